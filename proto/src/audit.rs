@@ -1,0 +1,147 @@
+//! The skill audit and the agent audit.
+
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use crate::context::Scope;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SkillAudit {
+    pub project: Utf8PathBuf,
+    pub skills: Vec<SkillScore>,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SkillScore {
+    #[serde(flatten)]
+    pub card: Scorecard,
+    pub effort: Inference,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AgentAudit {
+    pub project: Utf8PathBuf,
+    pub agents: Vec<AgentScore>,
+    /// Most alike first.
+    pub conflicts: Vec<Conflict>,
+    /// Names that conflict with each other, directly or through others.
+    pub conflict_groups: Vec<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AgentScore {
+    #[serde(flatten)]
+    pub card: Scorecard,
+    pub description: String,
+    /// `None` inherits the session's tools.
+    pub tools: Option<Vec<String>>,
+    pub write_tools: Vec<String>,
+    pub prompt_lines: usize,
+    pub model: Inference,
+    pub flags: Vec<Flag>,
+    pub flag_notes: Vec<FlagNote>,
+    pub waits_for_human: Vec<Quote>,
+    pub suggested_tools: Option<Vec<String>>,
+    pub suggested_description: Option<String>,
+    pub priority_fixes: Vec<String>,
+}
+
+/// What both audits say about one file.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Scorecard {
+    pub name: String,
+    pub path: Utf8PathBuf,
+    pub scope: Scope,
+    pub loaded: bool,
+    pub score: u8,
+    pub max_score: u8,
+    pub status: Status,
+    /// Points by criterion, for programs.
+    pub criteria: serde_json::Map<String, serde_json::Value>,
+    /// The same criteria with their maximum and notes, for people.
+    pub notes: Vec<Criterion>,
+    pub placeholders: Vec<Quote>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Criterion {
+    pub criterion: String,
+    pub points: u8,
+    pub max: u8,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Fix,
+    NeedsWork,
+    Good,
+}
+
+/// An effort level or a model tier.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Inference {
+    pub declared: Option<String>,
+    pub inferred: String,
+    /// The words that led to it.
+    pub evidence: Vec<String>,
+    pub mismatch: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Quote {
+    pub line: usize,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Skipped {
+    pub path: Utf8PathBuf,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Conflict {
+    pub a: String,
+    pub b: String,
+    pub shared: Vec<String>,
+    /// From 0 to 1.
+    pub similarity: f32,
+    pub same_trigger: bool,
+    pub suggestion: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FlagNote {
+    pub flag: Flag,
+    pub note: String,
+}
+
+/// Gravest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Flag {
+    Unreadable,
+    BypassPermissions,
+    DuplicateName,
+    StemConflict,
+    NoTools,
+    WildcardTools,
+    WaitsForHuman,
+    ModelTooWeak,
+    ModelTooCostly,
+    ShortDescription,
+    CatchAll,
+    StubPrompt,
+    NoModel,
+    LongDescription,
+    NeedlessWorktree,
+    Twin,
+    UnknownField,
+    RedundantDisallowed,
+}

@@ -1,0 +1,52 @@
+//! Edits that the daemon proposes and the client applies.
+
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+use crate::summary::Summary;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Proposal {
+    pub before: Summary,
+    /// Measured with every safe fix applied.
+    pub after: Summary,
+    /// Safe fixes come first, and each builds on those before it.
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Fix {
+    pub id: String,
+    /// Shared by fixes that do the same thing to different files.
+    pub kind: String,
+    pub rule: String,
+    pub title: String,
+    /// Why a person must decide. A fix without one is safe.
+    pub caution: Option<String>,
+    /// Always-on tokens; negative when the fix makes lost text load.
+    pub saves_tokens: isize,
+    pub saves_ondemand_tokens: isize,
+    pub edits: Vec<Edit>,
+}
+
+impl Fix {
+    pub fn is_safe(&self) -> bool {
+        self.caution.is_none()
+    }
+}
+
+/// One file's whole text on both sides; `None` is no file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    pub path: Utf8PathBuf,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    /// The file that a new one takes its text, and so its permissions, from.
+    pub source: Option<Utf8PathBuf>,
+}
+
+impl Edit {
+    pub fn write(path: impl Into<Utf8PathBuf>, before: Option<String>, after: String) -> Self {
+        Self { path: path.into(), before, after: Some(after), source: None }
+    }
+}

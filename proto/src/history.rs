@@ -1,0 +1,64 @@
+//! Changes to a project over time.
+
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+use crate::summary::Cost;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct History {
+    pub project: Utf8PathBuf,
+    /// Oldest first.
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub project: Utf8PathBuf,
+    /// Seconds since the Unix epoch.
+    pub time: u64,
+    pub cause: Cause,
+    pub score: usize,
+    pub score_delta: isize,
+    pub always_tokens: usize,
+    pub always_delta: isize,
+    pub cost: Cost,
+    /// Largest effect first.
+    pub files: Vec<FileChange>,
+    /// Changed files left out of `files`.
+    pub more_files: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    FirstSeen,
+    Edit,
+    /// The model or plan changed, and with it the way of counting.
+    Model,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FileChange {
+    pub path: Utf8PathBuf,
+    pub change: Change,
+    pub always_delta: isize,
+    pub ondemand_delta: isize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
+pub enum Change {
+    Added,
+    Edited,
+    Removed,
+    /// The file is the same, but another one changed how it loads.
+    Affected,
+}
+
+/// How far a count moved.
+pub fn delta(before: usize, after: usize) -> isize {
+    after.cast_signed() - before.cast_signed()
+}

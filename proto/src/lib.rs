@@ -1,0 +1,14 @@
+//! What the `ctxc` client and the `ctxcd` daemon share: messages, answers, framing and places.
+
+pub mod audit;
+pub mod context;
+pub mod edit;
+pub mod health;
+pub mod history;
+pub mod i18n;
+pub mod places;
+pub mod process;
+pub mod report;
+pub mod request;
+pub mod summary;
+pub mod wire;

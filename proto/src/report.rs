@@ -1,0 +1,159 @@
+//! Checks, findings and the CI gate.
+
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+use strum::Display;
+
+use crate::context::Kind;
+use crate::i18n::Language;
+use crate::summary::{Summary, Totals};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub summary: Summary,
+    pub language: Language,
+    pub checks: Vec<Check>,
+    pub findings: Vec<Finding>,
+    pub quick_wins: Vec<QuickWin>,
+    pub tokens_by_kind: Vec<KindTokens>,
+    pub agent_costs: Vec<AgentCost>,
+    /// What each subagent reloads: the instruction files and always-on rules.
+    pub spawn_tokens: usize,
+    /// The project's own limit on always-on tokens.
+    pub max_tokens: Option<usize>,
+    /// The totals of the last saved report.
+    pub before: Option<Totals>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub id: u8,
+    pub rule: String,
+    pub name: String,
+    pub outcome: Outcome,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Na,
+    Pass,
+    Warn,
+    Fail,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub rule: String,
+    pub title: String,
+    pub severity: Severity,
+    /// Claude Code does this without telling anyone.
+    pub silent: bool,
+    #[serde(flatten)]
+    pub location: Location,
+    /// The other place, for a duplicate or a shadowed name.
+    pub related: Option<Location>,
+    /// Every name, where the message has room for only some.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
+    pub message: String,
+    pub fix: String,
+    /// Always-on tokens.
+    pub saves_tokens: usize,
+    /// Tokens on each use of a skill or scoped rule.
+    pub saves_ondemand_tokens: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub path: Utf8PathBuf,
+    pub line: usize,
+    pub end_line: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    Critical,
+    Warning,
+    Info,
+}
+
+/// All findings of one rule, taken as one job.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct QuickWin {
+    pub rule: String,
+    pub title: String,
+    pub findings: usize,
+    /// The place to start.
+    pub path: Utf8PathBuf,
+    pub fix: String,
+    pub saves_tokens: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KindTokens {
+    pub kind: Kind,
+    pub always_tokens: usize,
+    pub ondemand_tokens: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AgentCost {
+    pub name: String,
+    pub model: String,
+    /// Price relative to Sonnet.
+    pub weight: f64,
+    /// The agent's prompt plus everything that a spawn reloads.
+    pub spawn_tokens: usize,
+}
+
+/// A report on the project's own files, with the limits that it sets for itself.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Gate {
+    #[serde(flatten)]
+    pub report: Report,
+    /// The repository root, to which CI paths are relative.
+    pub root: Utf8PathBuf,
+    pub min_score: Option<usize>,
+    pub base: Option<Comparison>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Comparison {
+    pub revision: String,
+    #[serde(flatten)]
+    pub totals: Totals,
+    pub files: Vec<crate::history::FileChange>,
+    pub checks: Vec<CheckChange>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CheckChange {
+    pub id: u8,
+    pub name: String,
+    pub before: Outcome,
+    pub after: Outcome,
+    /// The changed files that this check finds fault with, on either side.
+    pub paths: Vec<Utf8PathBuf>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RuleDoc {
+    pub rule: String,
+    pub check: Option<u8>,
+    pub title: String,
+    pub severity: Severity,
+    pub silent: bool,
+    pub what: String,
+    pub why: String,
+    pub fix: String,
+}
+
+/// What `report --save` writes in `.claude/scratch/`.
+pub const SAVED_REPORT: &str = "ctxcraft-report.md";
+pub const SAVED_TOTALS: &str = "ctxcraft-before.json";
