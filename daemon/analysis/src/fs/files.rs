@@ -1,0 +1,245 @@
+//! Reading with a memory: each path is looked at once, and written into the [`Record`].
+
+use std::io;
+use std::sync::Arc;
+
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use ctxc_proto::i18n::Text;
+use ctxc_proto::text;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use super::record::{Content, Seen, sorted_listing};
+use super::{Cache, DirEntry, Document, FileSystem, Record, Stat};
+use crate::tokens::Tokens;
+
+const MAX_LINK_HOPS: usize = 40;
+
+/// Something that exists.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Found {
+    /// As Claude Code names it.
+    pub path: Utf8PathBuf,
+    /// With every link followed.
+    pub real: Utf8PathBuf,
+    pub is_dir: bool,
+}
+
+/// Why a path gives no text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Absent,
+    DeadLink,
+    LinkLoop,
+    NotAFile,
+    NameNotUtf8,
+    TooLarge { limit: u64 },
+    TooMany { limit: usize },
+    Io(io::ErrorKind),
+}
+
+impl Fault {
+    pub fn describe(self) -> Text {
+        match self {
+            Self::Absent => text!("fault.absent"),
+            Self::DeadLink => text!("fault.dead-link"),
+            Self::LinkLoop => text!("fault.link-loop"),
+            Self::NotAFile => text!("fault.not-a-file"),
+            Self::NameNotUtf8 => text!("fault.name-not-utf8"),
+            Self::TooLarge { limit } => text!("fault.too-large", mebibytes = (limit >> 20) as usize),
+            Self::TooMany { limit } => text!("fault.too-many", limit = limit),
+            Self::Io(io::ErrorKind::PermissionDenied) => text!("fault.denied"),
+            Self::Io(kind) => text!("fault.io", cause = kind.to_string()),
+        }
+    }
+}
+
+pub(crate) struct Files<'a> {
+    fs: &'a dyn FileSystem,
+    cache: &'a Cache,
+    /// What the last load saw and still holds. Whatever isn't asked for again is dropped.
+    earlier: Record,
+    record: Record,
+    /// When set, nothing exists outside this folder and the way to it.
+    confined_to: Option<Utf8PathBuf>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(fs: &'a dyn FileSystem, cache: &'a Cache, earlier: Record) -> Self {
+        let mut record = Record::default();
+        record.paths.reserve(earlier.paths.len());
+        Self { fs, cache, earlier, record, confined_to: None }
+    }
+
+    pub fn confine_to(&mut self, root: &Utf8Path) {
+        self.confined_to = Some(root.to_owned());
+    }
+
+    pub fn into_record(self) -> Record {
+        self.record
+    }
+
+    /// Follows an absolute path.
+    pub fn find(&mut self, path: &Utf8Path) -> Result<Found, Fault> {
+        let (real, is_dir) = self.follow(Utf8PathBuf::new(), path, &mut 0)?;
+        Ok(Found { path: path.to_owned(), real, is_dir })
+    }
+
+    pub fn find_in(&mut self, dir: &Found, relative: &str) -> Result<Found, Fault> {
+        let (real, is_dir) = self.follow(dir.real.clone(), relative.into(), &mut 0)?;
+        Ok(Found { path: dir.path.join(relative), real, is_dir })
+    }
+
+    pub fn dir_in(&mut self, dir: &Found, relative: &str) -> Option<Found> {
+        self.find_in(dir, relative).ok().filter(|found| found.is_dir)
+    }
+
+    /// The parsed file, or nothing for any fault.
+    pub fn document_in<D: Document>(&mut self, dir: &Found, relative: &str) -> Option<Arc<D>> {
+        let file = self.find_in(dir, relative).ok()?;
+        self.document(&file).ok()
+    }
+
+    /// Sorted by name.
+    pub fn list(&mut self, dir: &Found) -> Result<Arc<[DirEntry]>, Fault> {
+        let fs = self.fs;
+        let seen = self.seen(&dir.real);
+        if let Content::Listing(entries) = &seen.content {
+            return Ok(entries.clone());
+        }
+        let listing = sorted_listing(fs, &dir.real).map_err(|error| Fault::Io(error.kind()));
+        seen.content = listing.clone().map_or(Content::Refused, Content::Listing);
+        listing
+    }
+
+    pub fn document<D: Document>(&mut self, file: &Found) -> Result<Arc<D>, Fault> {
+        let (fs, cache) = (self.fs, self.cache);
+        let seen = self.seen(&file.real);
+        match held(seen) {
+            Some(document) => Ok(document),
+            None => keep(seen, read(fs, cache, &file.real, &seen.stat)),
+        }
+    }
+
+    /// Parses on all cores whichever of these files need it, ahead of [`Self::document`].
+    pub fn preload<'f, D: Document>(&mut self, files: impl IntoIterator<Item = &'f Found>) {
+        let mut missing = Vec::new();
+        for file in files {
+            let seen = self.seen(&file.real);
+            if held::<D>(seen).is_none() && !matches!(seen.content, Content::Refused) {
+                missing.push((&file.real, seen.stat.clone()));
+            }
+        }
+        // A few edits must not queue behind another project's first scan.
+        if missing.len() < 4 {
+            return;
+        }
+        let (fs, cache) = (self.fs, self.cache);
+        let results: Vec<_> = missing.par_iter().map(|(path, stat)| read::<D>(fs, cache, path, stat)).collect();
+        for ((path, _), result) in missing.iter().zip(results) {
+            // The fault comes up again when the document is asked for.
+            let _ = keep(self.seen(path), result);
+        }
+    }
+
+    pub fn count(&mut self, text: &str) -> Tokens {
+        let hash = xxh3_64(text.as_bytes());
+        let earlier = self.earlier.counts.get(&hash).copied();
+        *self.record.counts.entry(hash).or_insert_with(|| earlier.unwrap_or_else(|| Tokens::count(text)))
+    }
+
+    fn seen(&mut self, real: &Utf8Path) -> &mut Seen {
+        let key = real.as_str();
+        if !self.record.paths.contains_key(key) {
+            let look = || (key.into(), Seen { stat: self.fs.stat(real), content: Content::Unread });
+            let (key, seen) = self.earlier.paths.remove_entry(key).unwrap_or_else(look);
+            self.record.paths.insert(key, seen);
+        }
+        self.record.paths.get_mut(key).expect("it was there or has just been added")
+    }
+
+    /// Walks one part at a time, so that every link and the first missing folder are recorded.
+    fn follow(
+        &mut self,
+        mut real: Utf8PathBuf,
+        path: &Utf8Path,
+        hops: &mut usize,
+    ) -> Result<(Utf8PathBuf, bool), Fault> {
+        let mut is_dir = true;
+        for part in path.components() {
+            if !is_dir {
+                return Err(Fault::Absent);
+            }
+            match part {
+                Utf8Component::CurDir => {}
+                Utf8Component::ParentDir => _ = real.pop(),
+                Utf8Component::Prefix(_) | Utf8Component::RootDir => real.push(part),
+                Utf8Component::Normal(name) => {
+                    real.push(name);
+                    (real, is_dir) = self.step(real, hops)?;
+                }
+            }
+        }
+        Ok((real, is_dir))
+    }
+
+    fn step(&mut self, mut path: Utf8PathBuf, hops: &mut usize) -> Result<(Utf8PathBuf, bool), Fault> {
+        if self.confined_to.as_ref().is_some_and(|root| !path.starts_with(root) && !root.starts_with(&path)) {
+            return Err(Fault::Absent);
+        }
+        match self.seen(&path).stat.clone() {
+            Stat::Dir { .. } => Ok((path, true)),
+            Stat::File { .. } | Stat::Special => Ok((path, false)),
+            Stat::Absent if path.file_name().is_some_and(|name| name.contains('\u{fffd}')) => Err(Fault::NameNotUtf8),
+            Stat::Absent => Err(Fault::Absent),
+            Stat::Failed(kind) => Err(Fault::Io(kind)),
+            Stat::Link(_) if *hops == MAX_LINK_HOPS => Err(Fault::LinkLoop),
+            Stat::Link(target) => {
+                *hops += 1;
+                path.pop();
+                let dead = |fault| if fault == Fault::Absent { Fault::DeadLink } else { fault };
+                self.follow(path, &target, hops).map_err(dead)
+            }
+        }
+    }
+}
+
+fn held<D: Document>(seen: &Seen) -> Option<Arc<D>> {
+    let Content::Parsed { documents, .. } = &seen.content else {
+        return None;
+    };
+    documents.iter().find_map(|document| document.clone().downcast().ok())
+}
+
+fn read<D: Document>(
+    fs: &dyn FileSystem,
+    cache: &Cache,
+    path: &Utf8Path,
+    stat: &Stat,
+) -> Result<(u128, Arc<D>), Fault> {
+    let too_large = Fault::TooLarge { limit: D::MAX_BYTES };
+    match stat {
+        Stat::File { size, .. } if *size > D::MAX_BYTES => return Err(too_large),
+        Stat::File { .. } => {}
+        _ => return Err(Fault::NotAFile),
+    }
+    let bytes = fs.read(path, D::MAX_BYTES + 1).map_err(|error| Fault::Io(error.kind()))?;
+    if bytes.len() as u64 > D::MAX_BYTES {
+        return Err(too_large);
+    }
+    let hash = xxh3_128(&bytes);
+    Ok((hash, cache.document(hash, &bytes)))
+}
+
+fn keep<D: Document>(seen: &mut Seen, result: Result<(u128, Arc<D>), Fault>) -> Result<Arc<D>, Fault> {
+    match (&result, &mut seen.content) {
+        // The first hash stays, so a write between two reads fails the next revalidation.
+        (Ok((_, document)), Content::Parsed { documents, .. }) => documents.push(document.clone()),
+        (Ok((hash, document)), content) => {
+            *content = Content::Parsed { hash: *hash, documents: vec![document.clone()] }
+        }
+        (Err(Fault::NotAFile), _) => {}
+        (Err(_), content) => *content = Content::Refused,
+    }
+    result.map(|(_, document)| document)
+}

@@ -1,0 +1,69 @@
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::edit::Edit;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{DirEntry, FileSystem, Stamp, Stat};
+
+/// A file system as it would be after some edits.
+#[derive(Clone)]
+pub(crate) struct Overlay<'a> {
+    base: &'a dyn FileSystem,
+    /// `None` is a deleted file.
+    files: FxHashMap<Utf8PathBuf, Option<Arc<str>>>,
+    /// Every folder above an edited file.
+    dirs: FxHashSet<Utf8PathBuf>,
+}
+
+impl<'a> Overlay<'a> {
+    pub fn new(base: &'a dyn FileSystem) -> Self {
+        Self { base, files: FxHashMap::default(), dirs: FxHashSet::default() }
+    }
+
+    pub fn apply(&mut self, edit: &Edit) {
+        self.dirs.extend(edit.path.ancestors().skip(1).map(Utf8Path::to_owned));
+        self.files.insert(edit.path.clone(), edit.after.as_deref().map(Arc::from));
+    }
+}
+
+impl FileSystem for Overlay<'_> {
+    fn stat(&self, path: &Utf8Path) -> Stat {
+        match self.files.get(path) {
+            Some(Some(text)) => Stat::File {
+                size: text.len() as u64,
+                stamp: Stamp { version: xxh3_64(text.as_bytes()), ..Stamp::default() },
+            },
+            Some(None) => Stat::Absent,
+            None if self.dirs.contains(path) => Stat::Dir { stamp: Stamp { recent: true, ..Stamp::default() } },
+            None => self.base.stat(path),
+        }
+    }
+
+    fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
+        if !self.dirs.contains(dir) {
+            return self.base.list(dir);
+        }
+        let below = self.base.list(dir).unwrap_or_default();
+        let mut entries: BTreeMap<_, _> = below.into_iter().map(|entry| (entry.name, entry.may_be_dir)).collect();
+        for path in self.files.keys().chain(&self.dirs).filter(|path| path.parent() == Some(dir)) {
+            let name = path.file_name().unwrap_or_default().to_owned();
+            match self.files.get(path) {
+                Some(None) => entries.remove(&name),
+                file => entries.insert(name, file.is_none()),
+            };
+        }
+        Ok(entries.into_iter().map(|(name, may_be_dir)| DirEntry { name, may_be_dir }).collect())
+    }
+
+    fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
+        match self.files.get(file) {
+            Some(Some(text)) => Ok(text.bytes().take(limit as usize).collect()),
+            Some(None) => Err(io::ErrorKind::NotFound.into()),
+            None => self.base.read(file, limit),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Every path that an answer depends on, and what was seen there.
+
+use std::any::Any;
+use std::io;
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{DirEntry, FileSystem, Stat};
+use crate::tokens::Tokens;
+
+/// The daemon watches and revalidates this record, and the next load reuses what still holds.
+#[derive(Clone, Default)]
+pub struct Record {
+    /// By real path. Strings hash much faster than paths.
+    pub(super) paths: FxHashMap<Arc<str>, Seen>,
+    /// Token counts of text put together from several files, by its hash.
+    pub(super) counts: FxHashMap<u64, Tokens>,
+}
+
+#[derive(Clone)]
+pub(super) struct Seen {
+    pub stat: Stat,
+    pub content: Content,
+}
+
+#[derive(Clone)]
+pub(super) enum Content {
+    /// Only the kind of thing at the path matters.
+    Unread,
+    Listing(Arc<[DirEntry]>),
+    Parsed {
+        hash: u128,
+        /// One per role: a `SKILL.md` can also be imported.
+        documents: Vec<Arc<dyn Any + Send + Sync>>,
+    },
+    /// Too large, or reading failed.
+    Refused,
+}
+
+/// What about a path matters to the answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Interest {
+    Existence,
+    Entries,
+    Bytes,
+}
+
+impl Record {
+    /// Forgets whatever no longer holds, and says whether there was any such thing.
+    pub fn revalidate(&mut self, fs: &dyn FileSystem) -> bool {
+        let before = self.paths.len();
+        self.paths.retain(|path, seen| seen.still_holds(fs, Utf8Path::new(&**path)));
+        self.paths.len() < before
+    }
+
+    pub fn interests(&self) -> impl Iterator<Item = (&Arc<str>, Interest)> {
+        self.paths.iter().map(|(path, seen)| match (&seen.content, &seen.stat) {
+            (Content::Unread, _) => (path, Interest::Existence),
+            (_, Stat::Dir { .. }) => (path, Interest::Entries),
+            _ => (path, Interest::Bytes),
+        })
+    }
+
+    /// Whether a file that was read can change with no event in its own folder.
+    pub fn has_hard_links(&self) -> bool {
+        let aliased = |seen: &Seen| matches!(seen.stat, Stat::File { stamp, .. } if stamp.aliased);
+        self.paths.values().any(|seen| !matches!(seen.content, Content::Unread) && aliased(seen))
+    }
+
+    pub(crate) fn content_hashes(&self) -> impl Iterator<Item = (&str, u128)> {
+        self.paths.iter().filter_map(|(path, seen)| match seen.content {
+            Content::Parsed { hash, .. } => Some((&**path, hash)),
+            _ => None,
+        })
+    }
+}
+
+impl Seen {
+    fn still_holds(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
+        let now = fs.stat(path);
+        let holds = match (&self.stat, &now) {
+            (Stat::File { stamp: old, .. }, Stat::File { stamp: new, .. })
+            | (Stat::Dir { stamp: old }, Stat::Dir { stamp: new }) => {
+                (old.version == new.version && !old.recent) || self.has_same_content(fs, path, &now)
+            }
+            (before, now) => before == now,
+        };
+        self.stat = now;
+        holds
+    }
+
+    fn has_same_content(&self, fs: &dyn FileSystem, path: &Utf8Path, now: &Stat) -> bool {
+        match (&self.content, &self.stat, now) {
+            (Content::Unread, ..) => true,
+            (Content::Listing(entries), ..) => sorted_listing(fs, path).is_ok_and(|now| now == *entries),
+            (Content::Parsed { hash, .. }, Stat::File { size: old, .. }, Stat::File { size, .. }) => {
+                old == size && fs.read(path, size + 1).is_ok_and(|bytes| xxh3_128(&bytes) == *hash)
+            }
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn sorted_listing(fs: &dyn FileSystem, dir: &Utf8Path) -> io::Result<Arc<[DirEntry]>> {
+    let mut entries = fs.list(dir)?;
+    entries.sort_unstable();
+    Ok(entries.into())
+}

@@ -1,0 +1,27 @@
+//! What Claude Code loads, what that costs, and what is wrong with it.
+//!
+//! Data flows one way: a [`Loader`] reads files into [`Loaded`], which an [`Assessment`] judges for
+//! one model. Every path that was looked at ends up in a [`Record`].
+
+mod assessment;
+mod audit;
+mod fixes;
+mod fs;
+mod load;
+mod model;
+mod parse;
+mod paths;
+mod report;
+mod rules;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+pub use assessment::Assessment;
+pub use fixes::set_field;
+pub use fs::{Cache, DirEntry, Disk, FileSystem, Interest, Record, Stamp, Stat, Store};
+pub use load::{Error, Loaded, Loader, Viewpoint};
+pub use model::Preferences;
+pub use rules::rule_docs;
+pub use snapshot::Snapshot;

@@ -1,0 +1,181 @@
+//! Agents, and the line that announces each.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::context::{Kind, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::listing::Line;
+use super::plugins::Plugin;
+use super::settings::Settings;
+use super::site::Site;
+use super::walk::Reader;
+use crate::fs::Found;
+use crate::parse::agent::AgentFile;
+use crate::parse::frontmatter::State;
+
+pub(crate) const AGENT_FILE: &str = "AGENT.md";
+/// Folders whose files without frontmatter are material for agents rather than agents.
+const MATERIAL_DIRS: [&str; 7] = ["docs", "examples", "helpers", "reference", "references", "shared", "templates"];
+
+pub(crate) struct Agent {
+    /// Its `name`, or else what its file is called.
+    pub name: String,
+    pub scope: Scope,
+    pub file: Found,
+    pub doc: Arc<AgentFile>,
+    pub standing: Standing,
+    /// Only an agent that is `Listed` sends it.
+    pub line: Line,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Standing {
+    Listed,
+    Denied,
+    ShadowedBy(Utf8PathBuf),
+    Invalid(Defect),
+}
+
+/// Why Claude Code skips the file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Defect {
+    NoFrontmatter,
+    UnreadableFrontmatter,
+    NoName,
+    BadName,
+    NoDescription,
+}
+
+impl Agent {
+    pub fn is_valid(&self) -> bool {
+        !matches!(self.standing, Standing::Invalid(_))
+    }
+
+    pub fn description(&self) -> &str {
+        self.doc.text_field("description").unwrap_or_default()
+    }
+
+    pub fn model(&self) -> Option<&str> {
+        self.doc.frontmatter.scalar("model")
+    }
+}
+
+/// The folder's name for an `AGENT.md`, or else the file's.
+pub(crate) fn stem(path: &Utf8Path) -> &str {
+    let folder = path.parent().filter(|_| path.file_name() == Some(AGENT_FILE)).and_then(Utf8Path::file_name);
+    folder.or(path.file_stem()).unwrap_or_default()
+}
+
+pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugins: &[Plugin]) -> Vec<Agent> {
+    let mut groups = Vec::new();
+    for (dir, scope) in site.component_dirs(reader, "agents", Kind::Agent) {
+        groups.push(read_dir(reader, &dir, scope, None));
+    }
+    for plugin in plugins {
+        for place in plugin.places(&mut reader.files, "agents", "agents") {
+            groups.push(read_dir(reader, &place, Scope::Plugin, Some(plugin)));
+        }
+    }
+    let mut agents = settle_names(groups);
+    let is_denied = |name: &str| {
+        let mut denied =
+            settings.values.denied.iter().filter_map(|rule| rule.strip_prefix("Agent(").or(rule.strip_prefix("Task(")));
+        denied.any(|rest| rest.strip_suffix(')') == Some(name))
+    };
+    for agent in agents.iter_mut().filter(|agent| agent.standing == Standing::Listed && is_denied(&agent.name)) {
+        agent.standing = Standing::Denied;
+    }
+    agents
+}
+
+/// An earlier folder wins a name. Within one, Claude Code follows directory order; the last in
+/// name order stands in for that here.
+pub(crate) fn settle_names(groups: Vec<Vec<Agent>>) -> Vec<Agent> {
+    let mut holders = FxHashMap::<String, Utf8PathBuf>::default();
+    let mut real_paths = FxHashSet::default();
+    let mut all = Vec::new();
+    for mut group in groups {
+        group.retain(|agent| real_paths.insert(agent.file.real.as_str().to_owned()));
+        for agent in group.iter_mut().rev().filter(|agent| agent.is_valid()) {
+            match holders.get(&agent.name) {
+                Some(holder) => agent.standing = Standing::ShadowedBy(holder.clone()),
+                None => _ = holders.insert(agent.name.clone(), agent.file.path.clone()),
+            }
+        }
+        all.append(&mut group);
+    }
+    all
+}
+
+pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: Option<&Plugin>) -> Vec<Agent> {
+    let role = (Kind::Agent, scope);
+    let files = reader.markdown_below(top, role);
+    reader.files.preload::<AgentFile>(&files);
+    let agent_dirs: Vec<_> = files
+        .iter()
+        .filter(|file| file.path.file_name() == Some(AGENT_FILE))
+        .filter_map(|file| file.path.parent())
+        .collect();
+    let mut agents = Vec::new();
+    for file in &files {
+        let Some(doc) = reader.document::<AgentFile>(file, role) else { continue };
+        let folders: Vec<_> =
+            file.path.parent().and_then(|dir| dir.strip_prefix(&top.path).ok()).into_iter().flatten().collect();
+        let defect = defect(&doc).filter(|_| plugin.is_none());
+        if defect.is_some() && is_document(&file.path, &doc, &folders, &agent_dirs) {
+            continue;
+        }
+        let own_name = doc.text_field("name").unwrap_or(stem(&file.path));
+        let (name, fallback) = match plugin {
+            Some(plugin) => (
+                [&[&*plugin.name], &folders[..], &[own_name]].concat().join(":"),
+                format!("Agent from {} plugin", plugin.name),
+            ),
+            None => (own_name.to_owned(), String::new()),
+        };
+        let description = doc.text_field("description").unwrap_or(&fallback).replace("\\n", "\n");
+        let line = Line::new(&mut reader.files, format!("- {name}: {description} (Tools: {})", tools_label(&doc)));
+        agents.push(Agent {
+            name,
+            scope,
+            file: file.clone(),
+            doc,
+            standing: defect.map_or(Standing::Listed, Standing::Invalid),
+            line,
+        });
+    }
+    agents
+}
+
+fn defect(doc: &AgentFile) -> Option<Defect> {
+    match (doc.frontmatter.state, doc.text_field("name"), doc.text_field("description")) {
+        (State::Absent, ..) => Some(Defect::NoFrontmatter),
+        _ if !doc.frontmatter.is_readable() => Some(Defect::UnreadableFrontmatter),
+        (_, None, _) => Some(Defect::NoName),
+        (_, Some(name), _) if name.contains(':') || name.starts_with('-') => Some(Defect::BadName),
+        (_, _, None) => Some(Defect::NoDescription),
+        _ => None,
+    }
+}
+
+/// Whether a file that isn't a valid agent was never meant to be one.
+fn is_document(path: &Utf8Path, doc: &AgentFile, folders: &[&str], agent_dirs: &[&Utf8Path]) -> bool {
+    let name = path.file_stem().unwrap_or_default().to_ascii_lowercase();
+    let is_index =
+        name.starts_with("readme") || name.ends_with("index") || matches!(&*name, "claude" | "agents" | "changelog");
+    let is_beside_agent = path.file_name() != Some(AGENT_FILE) && agent_dirs.iter().any(|dir| path.starts_with(dir));
+    let is_material =
+        name.starts_with('_') || folders.iter().any(|folder| folder.starts_with('_') || MATERIAL_DIRS.contains(folder));
+    is_index || is_beside_agent || (is_material && doc.frontmatter.key("name").is_none())
+}
+
+fn tools_label(doc: &AgentFile) -> String {
+    match (doc.granted_tools(), doc.disallowed_tools()) {
+        (Some(tools), _) if tools.is_empty() => "None".to_owned(),
+        (Some(tools), _) => tools.join(", "),
+        (None, disallowed) if disallowed.is_empty() => "All tools".to_owned(),
+        (None, disallowed) => format!("All tools except {}", disallowed.join(", ")),
+    }
+}

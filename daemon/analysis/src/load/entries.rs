@@ -1,0 +1,202 @@
+//! Everything loaded, as one flat list for one model.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::i18n::Text;
+use ctxc_proto::text;
+
+use super::agents::{self, Agent, Defect};
+use super::instructions::{Instruction, MAX_IMPORT_HOPS, Skip};
+use super::listing::{Line, Listing};
+use super::skills::{Misplacement, Skill, Standing};
+use super::{Loaded, memory};
+use crate::fs::Found;
+use crate::tokens::Tokens;
+
+#[derive(Clone)]
+pub(crate) struct Entry<'a> {
+    pub kind: Kind,
+    pub scope: Scope,
+    pub load: Load,
+    /// `None` for what has no name but its path.
+    pub name: Option<&'a str>,
+    pub path: &'a Utf8Path,
+    pub real: &'a Utf8Path,
+    pub tokens: Tokens,
+    pub reason: Text,
+    pub imported_by: &'a [Utf8PathBuf],
+    /// `None` for the body of a skill or agent, which isn't kept in memory.
+    pub text: Option<&'a str>,
+}
+
+impl<'a> Entry<'a> {
+    fn never(kind: Kind, scope: Scope, file: &'a Found, reason: Text) -> Self {
+        Self::never_at(kind, scope, (&file.path, &file.real), reason)
+    }
+
+    fn never_at(kind: Kind, scope: Scope, (path, real): (&'a Utf8Path, &'a Utf8Path), reason: Text) -> Self {
+        Self {
+            kind,
+            scope,
+            load: Load::Never,
+            name: None,
+            path,
+            real,
+            tokens: Tokens::default(),
+            reason,
+            imported_by: &[],
+            text: Some(""),
+        }
+    }
+
+    fn listed(&self, line: &'a Line, reason: Text) -> Self {
+        Self { load: Load::Always, tokens: line.tokens, text: Some(&line.text), reason, ..self.clone() }
+    }
+}
+
+impl Loaded {
+    pub(crate) fn entries<'a>(&'a self, listing: &Listing<'a>) -> Vec<Entry<'a>> {
+        let mut entries: Vec<_> = self.instructions.files.iter().map(|file| self.instruction_entry(file)).collect();
+        entries.extend(self.memory.iter().map(|memory| {
+            let reason = match memory.first_lost_line {
+                Some(line) => text!("reason.memory-cut", line = line),
+                None => text!("reason.memory", lines = memory::MAX_LINES),
+            };
+            Entry {
+                load: Load::Always,
+                tokens: memory.tokens,
+                text: Some(&memory.text),
+                ..Entry::never(Kind::Memory, Scope::User, &memory.file, reason)
+            }
+        }));
+        entries.extend(self.style.iter().map(|style| Entry {
+            load: Load::Always,
+            name: Some(&style.name),
+            tokens: style.doc.tokens,
+            text: Some(&style.doc.text),
+            ..Entry::never(Kind::OutputStyle, style.scope, &style.file, text!("reason.style"))
+        }));
+        for (skill, line) in self.skills.all.iter().zip(&listing.lines) {
+            let body = self.skill_body(skill);
+            entries.extend(line.map(|line| body.listed(line, listing_reason(skill, line))));
+            entries.push(body);
+        }
+        for agent in &self.agents {
+            let body = self.agent_body(agent);
+            entries.extend((body.load == Load::OnDemand).then(|| body.listed(&agent.line, text!("reason.listed"))));
+            entries.push(body);
+        }
+        entries.extend(
+            self.instructions
+                .skipped
+                .iter()
+                .map(|skipped| Entry::never(skipped.kind, skipped.scope, &skipped.file, skipped.why.describe())),
+        );
+        entries.extend(self.problems.iter().map(|problem| {
+            Entry::never_at(problem.kind, problem.scope, (&problem.path, &problem.path), problem.fault.describe())
+        }));
+        entries
+    }
+
+    fn instruction_entry<'a>(&self, file: &'a Instruction) -> Entry<'a> {
+        let reason = match (file.load, file.imported_by.last(), file.kind) {
+            _ if file.doc.text.is_empty() => {
+                return Entry::never(file.kind, file.scope, &file.file, text!("reason.empty"));
+            }
+            (Load::OnDemand, ..) => {
+                text!("reason.scoped", patterns = file.doc.frontmatter.narrow_patterns("paths").join(", "))
+            }
+            (_, Some(importer), _) => text!("reason.imported", file = self.site.show(importer)),
+            (_, _, Kind::Rule) => text!("reason.unscoped"),
+            _ => text!("reason.launch"),
+        };
+        Entry {
+            load: file.load,
+            tokens: file.doc.tokens,
+            imported_by: &file.imported_by,
+            text: Some(&file.doc.text),
+            ..Entry::never(file.kind, file.scope, &file.file, reason)
+        }
+    }
+
+    fn skill_body<'a>(&self, skill: &'a Skill) -> Entry<'a> {
+        let reason = match &skill.standing {
+            Standing::Listed | Standing::NameOnly => text!("reason.body"),
+            Standing::Manual => text!("reason.manual"),
+            Standing::Scoped => {
+                text!("reason.scoped", patterns = skill.doc.frontmatter.narrow_patterns("paths").join(", "))
+            }
+            Standing::Off => text!("reason.off"),
+            Standing::ShadowedBy(winner) => text!("reason.shadowed", file = self.site.show(winner)),
+            Standing::Misplaced(how) => how.describe(),
+        };
+        Entry {
+            load: if skill.is_callable() { Load::OnDemand } else { Load::Never },
+            name: Some(&skill.name),
+            tokens: skill.doc.body_tokens,
+            text: None,
+            ..Entry::never(skill.kind, skill.scope, &skill.file, reason)
+        }
+    }
+
+    fn agent_body<'a>(&self, agent: &'a Agent) -> Entry<'a> {
+        let (load, reason) = match &agent.standing {
+            agents::Standing::Listed => (Load::OnDemand, text!("reason.prompt")),
+            agents::Standing::Denied => (Load::Never, text!("reason.denied")),
+            agents::Standing::ShadowedBy(winner) => {
+                (Load::Never, text!("reason.shadowed", file = self.site.show(winner)))
+            }
+            agents::Standing::Invalid(defect) => (Load::Never, defect.describe()),
+        };
+        Entry {
+            load,
+            name: Some(&agent.name),
+            tokens: agent.doc.body_tokens,
+            text: None,
+            ..Entry::never(Kind::Agent, agent.scope, &agent.file, reason)
+        }
+    }
+}
+
+fn listing_reason(skill: &Skill, line: &Line) -> Text {
+    match skill.standing {
+        Standing::NameOnly => text!("reason.name-only"),
+        _ if line.characters < skill.full_line.characters => text!("reason.over-budget"),
+        _ => text!("reason.listed"),
+    }
+}
+
+impl Skip {
+    pub fn describe(self) -> Text {
+        match self {
+            Self::TooDeep => text!("reason.too-deep", hops = MAX_IMPORT_HOPS),
+            Self::NotApproved => text!("reason.not-approved"),
+            Self::NotText => text!("reason.not-text"),
+            Self::Folder => text!("reason.folder"),
+            Self::Excluded => text!("reason.excluded"),
+            Self::Superseded => text!("reason.superseded"),
+        }
+    }
+}
+
+impl Misplacement {
+    pub fn describe(self) -> Text {
+        match self {
+            Self::Flat => text!("reason.flat"),
+            Self::WrongCase => text!("reason.wrong-case"),
+            Self::TooDeep => text!("reason.nested"),
+        }
+    }
+}
+
+impl Defect {
+    pub fn describe(self) -> Text {
+        match self {
+            Self::NoFrontmatter => text!("reason.no-frontmatter"),
+            Self::UnreadableFrontmatter => text!("reason.bad-frontmatter"),
+            Self::NoName => text!("reason.no-name"),
+            Self::BadName => text!("reason.bad-name"),
+            Self::NoDescription => text!("reason.no-description"),
+        }
+    }
+}

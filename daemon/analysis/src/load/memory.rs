@@ -1,0 +1,97 @@
+//! Auto memory: the start of `MEMORY.md`.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::request::DISABLE_AUTO_MEMORY;
+
+use super::settings::Settings;
+use super::site::Site;
+use super::walk::Reader;
+use crate::fs::Found;
+use crate::parse::instruction::InstructionFile;
+use crate::parse::source::{characters, first_characters};
+use crate::tokens::Tokens;
+
+pub(crate) const MAX_LINES: usize = 200;
+pub(crate) const MAX_CHARACTERS: usize = 25_000;
+const MAX_FOLDER_NAME: usize = 200;
+
+pub(crate) struct Memory {
+    pub file: Found,
+    pub doc: Arc<InstructionFile>,
+    pub text: String,
+    pub tokens: Tokens,
+    /// Of the whole file's text.
+    pub characters: usize,
+    /// In the file.
+    pub first_lost_line: Option<usize>,
+}
+
+impl Memory {
+    pub fn read(reader: &mut Reader, path: &Utf8Path) -> Option<Self> {
+        let role = (Kind::Memory, Scope::User);
+        let file = reader.files.find(path).map_err(|fault| reader.note(path, role, fault)).ok()?;
+        let doc = reader.document::<InstructionFile>(&file, role)?;
+        let kept = within_limits(&doc.text);
+        let text = kept.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
+        let whole_lines =
+            kept.lines().count() - usize::from(!kept.is_empty() && !doc.text[kept.len()..].starts_with('\n'));
+        Some(Self {
+            tokens: reader.files.count(&text),
+            characters: characters(&doc.text),
+            first_lost_line: (kept.len() < doc.text.len()).then(|| doc.file_line(whole_lines + 1)),
+            file,
+            text,
+            doc,
+        })
+    }
+}
+
+fn within_limits(text: &str) -> &str {
+    let lines = text.match_indices('\n').nth(MAX_LINES - 1).map_or(text, |(end, _)| &text[..end]);
+    if characters(lines) <= MAX_CHARACTERS {
+        return lines;
+    }
+    let last_line_end = first_characters(lines, MAX_CHARACTERS + 1).rfind('\n');
+    last_line_end.map_or(first_characters(lines, MAX_CHARACTERS), |end| &lines[..end])
+}
+
+/// `None` when auto memory is off.
+pub(super) fn path(site: &Site, settings: &Settings) -> Option<Utf8PathBuf> {
+    let config = site.config_path.as_ref()?;
+    if settings.values.auto_memory == Some(false) || settings.values.is_on(DISABLE_AUTO_MEMORY) {
+        return None;
+    }
+    let chosen = settings.values.memory_dir.as_deref().and_then(|dir| site.expand(dir)).filter(|dir| dir.is_absolute());
+    let dir =
+        chosen.unwrap_or_else(|| config.join("projects").join(folder_name(site.project_key().as_str())).join("memory"));
+    Some(dir.join("MEMORY.md"))
+}
+
+fn folder_name(project: &str) -> String {
+    let plain = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+    let name: String = project.encode_utf16().map(plain).collect();
+    if name.len() <= MAX_FOLDER_NAME {
+        return name;
+    }
+    let hash = project.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    format!("{}-{}", &name[..MAX_FOLDER_NAME], base36(hash.unsigned_abs()))
+}
+
+fn base36(number: u32) -> String {
+    let higher = if number >= 36 { base36(number / 36) } else { String::new() };
+    higher.chars().chain(char::from_digit(number % 36, 36)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folder_names_count_utf16_units_and_hash_long_paths() {
+        assert_eq!(folder_name("/a b/프로😀"), "-a-b-----");
+        assert_eq!(folder_name(&format!("/{}", "a".repeat(250))), format!("-{}-feo44x", "a".repeat(199)));
+    }
+}

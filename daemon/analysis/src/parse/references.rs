@@ -1,0 +1,107 @@
+//! Mentions of skills and commands in instructions.
+
+use serde::{Deserialize, Serialize};
+
+use super::markdown::{Span, covers};
+use super::pattern;
+use super::source::Source;
+
+/// How much of the line on each side of a mention can say what it is.
+const CONTEXT_BYTES: usize = 160;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Reference {
+    pub name: String,
+    pub line: usize,
+    /// The text calls it a skill or command of Claude Code, so it is broken if there is none.
+    pub insists: bool,
+}
+
+/// `ignored` is what isn't prose: frontmatter, comments and fenced code.
+pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
+    let text = &*source.text;
+    let mut found = Vec::new();
+    let slashed = pattern!(r#"(?m)(?:^|[ \t(`"'*\[|]|[^\x00-\x7f])/([A-Za-z0-9][A-Za-z0-9_-]*(?::[A-Za-z0-9_-]+)*)"#);
+    for name in slashed.captures_iter(text).filter_map(|mention| mention.get(1)) {
+        let line = source.line_around(name.start());
+        let before = &text
+            [text.ceil_char_boundary(line.start.max(name.start().saturating_sub(CONTEXT_BYTES)))..name.start() - 1];
+        let after = &text[name.end()..text.floor_char_boundary(line.end.min(name.end() + CONTEXT_BYTES))];
+        let is_longer_path = pattern!(r"^(?:/|\.[A-Za-z0-9]|[?=]\S|:?[*{<])").is_match(after);
+        if !is_longer_path && !covers(ignored, name.start()) {
+            let insists = is_presented_as_skill(name.as_str(), &before.to_lowercase(), &after.to_lowercase());
+            found.push(Reference { name: name.as_str().to_owned(), line: source.line_at(name.start()), insists });
+        }
+    }
+    let named = pattern!(
+        r"skills/([A-Za-z0-9_-]+)|[`*]([A-Za-z0-9_:-]+)[`*]+ ?(?:[Ss]kill|스킬|スキル|技能)|[Ss]kill:? ?[(`]+([A-Za-z0-9_:-]+)"
+    );
+    for name in named.captures_iter(text).filter_map(|mention| mention.iter().skip(1).flatten().next()) {
+        if !covers(ignored, name.start()) {
+            found.push(Reference {
+                name: name.as_str().to_owned(),
+                line: source.line_at(name.start()),
+                insists: false,
+            });
+        }
+    }
+    found
+}
+
+fn is_presented_as_skill(name: &str, before: &str, after: &str) -> bool {
+    let is_sample =
+        pattern!(r"^(?:(?:my|your|some|example)-.*|.*-name|name|foo|bar|xxx+|skills?|commands?|slash|[0-9]+|.)$")
+            .is_match(name);
+    let is_retired = pattern!(
+        r"\b(?:no longer|removed|deprecated|retired|renamed|replace[sd]|former(?:ly)?|legacy|not exist)\b|廃止|폐기|废弃"
+    );
+    if is_sample || is_retired.is_match(before) || is_retired.is_match(after) {
+        return false;
+    }
+    let called_skill = pattern!(r#"(?:\bskills?|slash commands?|see also|심화|스킬|スキル|技能)[:：]?[ `*"'(]*$"#)
+        .is_match(before)
+        || pattern!(r#"^[`*"')]* ?(?:skill\b|slash command|스킬|スキル|技能)"#).is_match(after);
+    let called_command = pattern!(r#"\b(?:run|invoke|command:?) [`*]*$|(?:运行|执行|调用) ?`?$"#).is_match(before)
+        || pattern!(r"^[`*]* ?(?:command\b|커맨드|명령|コマンド|命令|[을를] 실행|を実行)").is_match(after);
+    let elsewhere = pattern!(
+        r"\b(?:bots?|comments?|slack|discord|telegram|github|gitlab|prow|chat|repl|tui|cli|codex|cursor|gemini|copilot|",
+        r"endpoints?|routes?|urls?|api|http|get|post|pages?|paths?|director(?:y|ies)|folders?|scripts?|binary|container|users? can)\b",
+    );
+    let is_foreign = elsewhere.is_match(before) || elsewhere.is_match(after);
+    let is_folder = pattern!(r"^[`*]* (?:folder|director|path|route|page|endpoint)").is_match(after);
+    !is_folder && (called_skill || called_command && !is_foreign)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn insisted(text: &str) -> Vec<String> {
+        let found = find(&Source::decode(text.as_bytes()), &[]);
+        found.into_iter().filter(|reference| reference.insists).map(|reference| reference.name).collect()
+    }
+
+    #[test]
+    fn text_that_presents_a_skill() {
+        for text in
+            ["run the `/ship` skill", "Run `/ship` first", "> See also: /ship", "> 심화: /ship", "`/ship` スキルを使う"]
+        {
+            assert_eq!(insisted(text), ["ship"], "{text}");
+        }
+    }
+
+    #[test]
+    fn paths_routes_and_other_programs() {
+        let texts = [
+            "Use `/tests` for test files",
+            "GET /health-check and /api/users",
+            "Comment the `/retest` command on the PR",
+            "run /usr/bin/env or /run.sh",
+            "type the `/skill-name` command",
+            "The `/old` skill was removed",
+        ];
+        for text in texts {
+            assert_eq!(insisted(text), [""; 0], "{text}");
+        }
+    }
+}

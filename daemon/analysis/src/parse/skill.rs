@@ -1,0 +1,138 @@
+//! A `SKILL.md` or a command.
+
+use ctxc_proto::audit::Quote;
+use serde::{Deserialize, Serialize};
+
+use super::frontmatter::Frontmatter;
+use super::pattern;
+use super::prose::{Prose, trigger_position};
+use super::signals::Signals;
+use super::source::{Encoding, Source, shortened};
+use super::terms::{Term, key_terms};
+use crate::fs::Document;
+use crate::tokens::Tokens;
+
+const FIRST_LINE_LENGTH: usize = 100;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SkillFile {
+    pub encoding: Encoding,
+    pub frontmatter: Frontmatter,
+    /// Stands in for a missing description.
+    pub first_line: Option<String>,
+    pub body_tokens: Tokens,
+    pub file_lines: usize,
+    pub links: Vec<FileLink>,
+    pub has_trigger: bool,
+    pub has_purpose: bool,
+    pub has_example: bool,
+    pub has_workflow: bool,
+    pub only_reads: bool,
+    pub placeholders: Vec<Quote>,
+    pub signals: Signals,
+    pub terms: Vec<Term>,
+}
+
+/// A relative path to a file that should exist.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct FileLink {
+    pub target: String,
+    pub line: usize,
+}
+
+impl Document for SkillFile {
+    const STORE_TAG: Option<u8> = Some(b's');
+
+    fn parse(bytes: &[u8]) -> Self {
+        let source = Source::decode(bytes);
+        let frontmatter = Frontmatter::parse(&source);
+        let prose = Prose::new(&source);
+        let labels = prose.labels();
+        let field = |key| frontmatter.scalar(key).unwrap_or_default().to_lowercase();
+        let description = field("description");
+        let acts = pattern!(
+            r"\b(?:writ|edit|creat|fix|implement|updat|generat|run|build|deploy|install|commit|format|sync|push|execut)"
+        );
+        Self {
+            encoding: source.encoding,
+            first_line: prose.body().lines().next().map(first_line),
+            body_tokens: Tokens::count(prose.body()),
+            file_lines: source.line_count(),
+            links: file_links(&prose),
+            has_trigger: trigger_position(&description).is_some() || frontmatter.get("when_to_use").is_some(),
+            has_purpose: pattern!(r"\b(?:purpose|when|overview|goals?|objectives?|about|use cases?|triggers?|what (?:this|it))\b|목적|개요|언제|사용 시|目的|概要|いつ|概述|何时|用途|场景")
+                .is_match(&labels),
+            has_example: !prose.outline.fenced_code.is_empty() || pattern!(r"\b(?:examples?|usage|quick start)\b|예시|예제|사용법|例|使い方|用法").is_match(&labels),
+            has_workflow: prose.outline.most_steps >= 2
+                || pattern!(r"\b(?:workflows?|steps?|process|procedure|instructions|phases?)\b|절차|단계|워크플로|手順|ステップ|步骤|流程").is_match(&labels),
+            only_reads: !acts.is_match(&description) && !prose.orders_writing() && !prose.orders_running(),
+            placeholders: prose.placeholders(),
+            signals: Signals::read(&format!("{} {description}", field("name")), &prose),
+            terms: key_terms(&description),
+            frontmatter,
+        }
+    }
+}
+
+impl SkillFile {
+    /// `description - when_to_use` on one line, before any cap.
+    pub fn summary(&self, fallback: &str) -> String {
+        let description = self.frontmatter.scalar("description").or(self.first_line.as_deref()).unwrap_or(fallback);
+        let when = self.frontmatter.get("when_to_use").map(|when| when.strings().collect::<Vec<_>>().join(","));
+        let mut summary = one_line(description);
+        if let Some(when) = when.filter(|when| !when.trim().is_empty()) {
+            summary = format!("{summary} - {}", one_line(&when));
+        }
+        if summary.contains(['<', '>']) { summary.replace('<', "&lt;").replace('>', "&gt;") } else { summary }
+    }
+
+    /// As opposed to a document that happens to lie among the skills.
+    pub fn has_skill_frontmatter(&self) -> bool {
+        ["description", "name"].iter().any(|key| self.frontmatter.key(key).is_some())
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn first_line(line: &str) -> String {
+    let title = line.trim_start_matches('#');
+    let text = if title.starts_with([' ', '\t']) { title } else { line };
+    shortened(text.trim(), FIRST_LINE_LENGTH, "...")
+}
+
+/// The file that a link points to, unless it is a URL, an anchor or a placeholder.
+pub(crate) fn relative_target(link: &str) -> Option<String> {
+    let path = link.split(['#', '?']).next()?;
+    let is_elsewhere = path.contains(':') || path.starts_with(['/', '~', '@']) || path.starts_with("www.");
+    let is_placeholder = pattern!(
+        r"[{}<>$*\[\]|…]|\.\.\.|path/to|[Xx]{3}|NNN|YYYY|(?:^|/)(?:foo|bar|file(?:name)?|name|url|link)\.[a-z]+$"
+    )
+    .is_match(path);
+    let is_path = path.contains(['.', '/']);
+    (is_path && !is_elsewhere && !is_placeholder)
+        .then(|| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned())
+}
+
+fn file_links(prose: &Prose) -> Vec<FileLink> {
+    let text = &*prose.source.text;
+    let linked = prose.outline.links.iter().map(|link| (link.span.start, link.target.as_str()));
+    let in_link = |offset: usize| prose.outline.links.iter().any(|link| link.span.contains(&offset));
+    let mentioned =
+        prose.matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b")).filter(|span| {
+            let before = text[..span.start].strip_suffix("./").unwrap_or(&text[..span.start]);
+            let continues_path =
+                before.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '/' | '.' | '-' | '_'));
+            !continues_path && !in_link(span.start)
+        });
+    let mut links: Vec<_> = linked
+        .chain(mentioned.map(|span| (span.start, &text[span])))
+        .filter_map(|(offset, link)| {
+            Some(FileLink { target: relative_target(link)?, line: prose.source.line_at(offset) })
+        })
+        .collect();
+    links.sort_by(|a, b| (&a.target, a.line).cmp(&(&b.target, b.line)));
+    links.dedup_by(|a, b| a.target == b.target);
+    links
+}

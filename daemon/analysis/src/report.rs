@@ -1,0 +1,181 @@
+//! The full report, in one language.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use camino::Utf8Path;
+use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::i18n::{Catalog, Language};
+use ctxc_proto::report::{
+    AgentCost, Check, CheckChange, Comparison, Finding, Gate, KindTokens, Location, QuickWin, Report, Severity,
+};
+
+use crate::assessment::{Assessment, saveable};
+use crate::fs::Record;
+use crate::load::agents::Standing;
+use crate::model::Tier;
+use crate::parse::script::ScriptLines;
+use crate::parse::source::Lines;
+use crate::rules::{Class, Draft, Rule, Saving};
+
+const QUICK_WINS: usize = 3;
+
+impl Assessment<'_> {
+    /// The language is detected unless one is given.
+    pub fn report(&self, language: Option<Language>) -> Report {
+        let language = language.unwrap_or_else(|| self.detected_language());
+        let catalog = Catalog::new(language);
+        let mut drafts: Vec<_> = self.drafts().collect();
+        let quick_wins = quick_wins(&drafts, &catalog);
+        drafts.sort_by_key(|(rule, draft)| (severity(rule, draft), rule.class != Class::Silent));
+        let spawn_tokens = self.loaded.instructions.always_on().map(|file| file.doc.tokens.of(self.basis.family)).sum();
+        let checks = self.verdicts.iter().filter_map(|(rule, verdict)| {
+            Some(Check {
+                id: rule.check()?,
+                rule: rule.name.to_owned(),
+                name: catalog.say(&rule.title()),
+                outcome: verdict.outcome,
+                reason: catalog.say(verdict.reason.as_ref()?),
+            })
+        });
+        Report {
+            summary: self.summary(),
+            language,
+            checks: checks.collect(),
+            findings: drafts.into_iter().map(|(rule, draft)| finding(rule, draft, &catalog)).collect(),
+            quick_wins,
+            tokens_by_kind: self.tokens_by_kind(),
+            agent_costs: self.agent_costs(spawn_tokens),
+            spawn_tokens,
+            max_tokens: self.loaded.policy.budget.max_tokens,
+            before: self.loaded.scratch.saved_totals.clone(),
+        }
+    }
+
+    pub fn gate(&self, language: Option<Language>) -> Gate {
+        Gate {
+            report: Report { before: None, ..self.report(language) },
+            root: self.loaded.root().to_owned(),
+            min_score: self.loaded.policy.budget.min_score,
+            base: None,
+        }
+    }
+
+    /// What changed since `base`, which is the same project at a git revision.
+    pub fn compare(
+        &self,
+        record: &Record,
+        (base, base_record): (&Assessment, &Record),
+        revision: &str,
+        language: Language,
+    ) -> Comparison {
+        let catalog = Catalog::new(language);
+        let files = self.snapshot(record).changes_since(&base.snapshot(base_record));
+        let moved =
+            self.verdicts.iter().zip(&base.verdicts).filter(|((_, now), (_, then))| now.outcome != then.outcome);
+        let checks = moved.filter_map(|((rule, now), (_, then))| {
+            let is_blamed =
+                |path: &Utf8Path| now.findings.iter().chain(&then.findings).any(|draft| path.starts_with(&draft.path));
+            let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
+            Some(CheckChange {
+                id: rule.check()?,
+                name: catalog.say(&rule.title()),
+                before: then.outcome,
+                after: now.outcome,
+                paths,
+            })
+        });
+        Comparison { revision: revision.to_owned(), totals: base.summary().totals, checks: checks.collect(), files }
+    }
+
+    /// The opening of the project's `CLAUDE.md` decides, or else the majority of all its instructions.
+    fn detected_language(&self) -> Language {
+        let files = || self.loaded.shared.files.iter().filter(|file| file.is_markdown());
+        let opening: ScriptLines =
+            files().filter(|file| file.origin == Kind::ClaudeMd).map(|file| file.doc.opening_script).sum();
+        opening
+            .language()
+            .or_else(|| files().map(|file| file.doc.script).sum::<ScriptLines>().language())
+            .unwrap_or_default()
+    }
+
+    fn tokens_by_kind(&self) -> Vec<KindTokens> {
+        let mut kinds = BTreeMap::new();
+        for entry in self.entries.iter().filter(|entry| entry.load != Load::Never) {
+            let totals = kinds.entry(entry.kind).or_insert(KindTokens {
+                kind: entry.kind,
+                always_tokens: 0,
+                ondemand_tokens: 0,
+            });
+            let total =
+                if entry.load == Load::Always { &mut totals.always_tokens } else { &mut totals.ondemand_tokens };
+            *total += entry.tokens.of(self.basis.family);
+        }
+        kinds.into_values().collect()
+    }
+
+    /// Dearest first.
+    fn agent_costs(&self, reloaded_tokens: usize) -> Vec<AgentCost> {
+        let session_tier = self.basis.model.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
+        let agents = self.loaded.agents.iter().filter(|agent| agent.standing == Standing::Listed);
+        let mut costs: Vec<_> = agents
+            .map(|agent| AgentCost {
+                name: agent.name.clone(),
+                model: agent.model().unwrap_or("inherit").to_owned(),
+                weight: agent.model().and_then(Tier::of).unwrap_or(session_tier).weight(),
+                spawn_tokens: reloaded_tokens + agent.doc.body_tokens.of(self.basis.family),
+            })
+            .collect();
+        let price = |cost: &AgentCost| cost.weight * cost.spawn_tokens as f64;
+        costs.sort_by(|a, b| price(b).total_cmp(&price(a)));
+        costs
+    }
+}
+
+fn severity(rule: &Rule, draft: &Draft) -> Severity {
+    draft.severity.unwrap_or(rule.severity)
+}
+
+fn finding(rule: &Rule, draft: &Draft, catalog: &Catalog) -> Finding {
+    let location =
+        |path: &Utf8Path, lines: Lines| Location { path: path.to_owned(), line: lines.first, end_line: lines.last };
+    Finding {
+        rule: rule.name.to_owned(),
+        title: catalog.say(&rule.title()),
+        severity: severity(rule, draft),
+        silent: rule.class == Class::Silent,
+        location: location(&draft.path, draft.lines),
+        related: draft.related.as_ref().map(|(path, lines)| location(path, *lines)),
+        names: draft.names.clone(),
+        message: catalog.say(&draft.message),
+        fix: catalog.say(&draft.fix),
+        saves_tokens: draft.saving.always_on(),
+        saves_ondemand_tokens: if let Saving::OnDemand(tokens) = draft.saving { tokens } else { 0 },
+    }
+}
+
+/// The best saving for the effort; where nothing is saved, the gravest of the easy fixes.
+fn quick_wins(drafts: &[(&'static Rule, &Draft)], catalog: &Catalog) -> Vec<QuickWin> {
+    let jobs = drafts.chunk_by(|(a, _), (b, _)| a.name == b.name).filter_map(|job| {
+        let (rule, first) = job.iter().min_by_key(|(_, draft)| Reverse(draft.saving.always_on()))?;
+        Some((*rule, *first, job.len(), saveable(job.iter().map(|(_, draft)| *draft))))
+    });
+    let mut jobs: Vec<_> = jobs.collect();
+    jobs.sort_by_key(|&(rule, first, _, saving)| {
+        (Reverse(saving / rule.effort as usize), rule.effort, severity(rule, first))
+    });
+    // Savings that may come from anywhere all describe the same job.
+    let mut has_general = false;
+    jobs.retain(|(_, first, ..)| {
+        !matches!(first.saving, Saving::Anywhere(_)) || !std::mem::replace(&mut has_general, true)
+    });
+    let win = |(rule, first, findings, saves_tokens): (&Rule, &Draft, usize, usize)| QuickWin {
+        rule: rule.name.to_owned(),
+        title: catalog.say(&rule.title()),
+        findings,
+        path: first.path.clone(),
+        fix: catalog.say(&first.fix),
+        saves_tokens,
+    };
+    jobs.into_iter().take(QUICK_WINS).map(win).collect()
+}

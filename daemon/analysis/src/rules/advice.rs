@@ -1,0 +1,157 @@
+//! Findings that aren't scored and aren't failures.
+
+use ctxc_proto::report::Severity;
+use ctxc_proto::text;
+use rustc_hash::FxHashMap;
+
+use super::verdict::name_list;
+use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, fields};
+use crate::load::instructions::Instruction;
+use crate::load::skills::Standing;
+use crate::parse::pattern;
+use crate::parse::source::Lines;
+use crate::parse::terms::Term;
+
+const SAME_TERMS_PERCENT: usize = 70;
+const MIN_SHARED_TERMS: usize = 4;
+const WORTH_A_SKILL_TOKENS: usize = 300;
+const TINY_RULE_LINES: usize = 5;
+const MANY_TINY_RULES: usize = 3;
+
+pub(crate) static AGENT_DUPLICATES_SKILL: Rule = Rule {
+    name: "agent-duplicates-skill",
+    class: Class::Advice,
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "An agent and a skill have descriptions with nearly all key terms in common, and the agent doesn't preload that skill.",
+    why: "Both are announced in every request, and the model picks between them by chance.",
+    fix: "Keep one, or let the agent use the skill through `skills` and describe each by its own part.",
+    run: agent_duplicates_skill,
+};
+
+fn agent_duplicates_skill(subject: &Subject) -> Verdict {
+    let skills: Vec<_> = subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed).collect();
+    // Two descriptions this alike share one of any few of their terms, so a few are enough to index.
+    let sample = |terms: &[Term]| {
+        let mut stems: Vec<_> = terms.iter().map(|term| term.stem).collect();
+        stems.sort_unstable();
+        stems.into_iter().take(terms.len() * (100 - SAME_TERMS_PERCENT) / 100 + 1)
+    };
+    let mut by_stem = FxHashMap::<u64, Vec<_>>::default();
+    for skill in skills {
+        sample(&skill.doc.terms).for_each(|stem| by_stem.entry(stem).or_default().push(skill));
+    }
+    let findings = subject.agents().into_iter().filter(|agent| agent.is_valid()).filter_map(|agent| {
+        let terms = &agent.doc.terms;
+        let mut candidates = sample(terms).filter_map(|stem| by_stem.get(&stem)).flatten();
+        let skill = candidates.find(|skill| {
+            let shared =
+                terms.iter().filter(|term| skill.doc.terms.iter().any(|other| other.stem == term.stem)).count();
+            shared >= MIN_SHARED_TERMS && shared * 100 >= terms.len().max(skill.doc.terms.len()) * SAME_TERMS_PERCENT
+        })?;
+        let preloads = agent.doc.frontmatter.names("skills").is_some_and(|names| names.contains(&&*skill.name));
+        let message = text!("agent-duplicates-skill.found", agent = &*agent.name, skill = &*skill.name);
+        let draft = Draft::new(
+            &agent.file.path,
+            agent.doc.frontmatter.lines_of("description"),
+            message,
+            text!("agent-duplicates-skill.fix"),
+        );
+        (!preloads).then(|| {
+            draft
+                .related(&skill.file.path, skill.doc.frontmatter.lines_of("description"))
+                .saves(Saving::File(agent.line.tokens.of(subject.family)))
+        })
+    });
+    findings.collect()
+}
+
+pub(crate) static RULE_COULD_BE_SKILL: Rule = Rule {
+    name: "rule-could-be-skill",
+    class: Class::Advice,
+    severity: Severity::Info,
+    effort: Effort::Medium,
+    yields_to: &[&fields::RULE_SCOPE_IGNORED],
+    what: "An always-on rule of 300 tokens or more is about an occasional task, such as a release, a migration or debugging.",
+    why: "As a skill it would cost one line until that task comes up.",
+    fix: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize --only rule-could-be-skill` offers to.",
+    run: |subject| {
+        let finding = |rule: &Instruction| {
+            let message = text!("rule-could-be-skill.found", topic = occasional_topic(rule)?);
+            let draft = Draft::new(&rule.file.path, rule.doc.all_lines(), message, text!("rule-could-be-skill.fix"));
+            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.family))))
+        };
+        subject.rules().into_iter().filter_map(finding).collect()
+    },
+};
+
+pub(crate) fn occasional_topic(rule: &Instruction) -> Option<String> {
+    if !rule.is_always_on() || rule.doc.tokens.current < WORTH_A_SKILL_TOKENS {
+        return None;
+    }
+    let title = rule.doc.sections.iter().find(|section| section.level > 0).map_or("", |section| &section.title);
+    let label = format!("{} {title}", rule.file.path.file_stem().unwrap_or_default()).to_lowercase();
+    let topics = pattern!(
+        r"\b(?:releas(?:es?|ing)|deploy(?:ment|ing)?|publishing|migrations?|troubleshooting|debugging|onboarding|setup|runbook|incidents?|changelog|pull[- ]requests?)\b",
+        "|배포|릴리스|마이그레이션|디버깅|リリース|デプロイ|デバッグ|发布|部署|迁移|调试",
+    );
+    topics.find(&label).map(|topic| topic.as_str().to_owned())
+}
+
+pub(crate) static RULES_TOO_GRANULAR: Rule = Rule {
+    name: "rules-too-granular",
+    class: Class::Advice,
+    severity: Severity::Info,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Three or more always-on rules have five lines or fewer.",
+    why: "Claude Code sends a header with the path of each file, which can cost more than such a rule.",
+    fix: "Merge them into one file.",
+    run: |subject| {
+        let tiny: Vec<_> = subject
+            .rules()
+            .into_iter()
+            .filter(|rule| rule.is_always_on() && rule.doc.loaded_lines <= TINY_RULE_LINES)
+            .collect();
+        let finding = tiny.first().filter(|_| tiny.len() >= MANY_TINY_RULES).map(|first| {
+            let names = name_list(tiny.iter().map(|rule| rule.file.path.file_name().unwrap_or_default()));
+            Draft::new(
+                &first.file.path,
+                first.doc.all_lines(),
+                text!("rules-too-granular.found", count = tiny.len(), names = names),
+                text!("rules-too-granular.fix"),
+            )
+        });
+        finding.into_iter().collect()
+    },
+};
+
+pub(crate) static SKILL_UNUSED: Rule = Rule {
+    name: "skill-unused",
+    class: Class::Advice,
+    severity: Severity::Info,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "The project has a learning log (`.claude/learning-log.md`, `.json` or `.jsonl`) that never names a listed skill.",
+    why: "The skill's description is sent with every request.",
+    fix: "Set `disable-model-invocation: true`, which keeps the skill and drops its line.",
+    run: |subject| {
+        let log = subject.loaded.scratch.learning_log.as_ref().filter(|log| !log.0.trim().is_empty());
+        let unused = subject
+            .skills()
+            .into_iter()
+            .filter(|skill| skill.standing == Standing::Listed && log.is_some_and(|log| !log.0.contains(&skill.name)));
+        unused
+            .map(|skill| {
+                Draft::new(
+                    &skill.file.path,
+                    Lines::one(1),
+                    text!("skill-unused.found", name = &*skill.name),
+                    text!("skill-unused.fix"),
+                )
+                .saves(Saving::File(skill.full_line.tokens.of(subject.family)))
+            })
+            .collect()
+    },
+};

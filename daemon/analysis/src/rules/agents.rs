@@ -1,0 +1,159 @@
+//! Checks on the project's agents.
+
+use ctxc_proto::i18n::Text;
+use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::text;
+
+use super::verdict::{by_limits, name_list};
+use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
+use crate::load::agents::Agent;
+use crate::model::Tier;
+use crate::parse::pattern;
+
+const OPUS_AGENTS: [usize; 2] = [2, 3];
+
+fn each_agent(subject: &Subject, otherwise: Outcome, reason: Text, fault: impl Fn(&Agent) -> Option<Draft>) -> Verdict {
+    let agents = subject.agents();
+    if agents.is_empty() {
+        return Verdict::not_applicable(text!("none.agents"));
+    }
+    Verdict::unless_any(otherwise, reason, agents.len(), agents.into_iter().filter_map(fault))
+}
+
+/// A field lost with its frontmatter is one fault, which check 9 already counts.
+fn lacks(agent: &Agent, field: &str) -> bool {
+    let frontmatter = &agent.doc.frontmatter;
+    if frontmatter.is_readable() { frontmatter.scalar(field).is_none() } else { frontmatter.key(field).is_none() }
+}
+
+pub(crate) static AGENT_FRONTMATTER: Rule = Rule {
+    name: "agent-frontmatter",
+    class: Class::Check(9),
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    what: "Every agent has frontmatter that Claude Code can read. A README, an index, a file beside an `AGENT.md`, and a file with no `name` in a folder such as `_shared` or `helpers` is not an agent.",
+    why: "Without it the agent is skipped.",
+    fix: "Start the file with a `---` block, and quote values that have special characters.",
+    run: |subject| {
+        each_agent(subject, Outcome::Fail, text!("agent-frontmatter.reason"), |agent| {
+            lost_files::agent_not_loaded(agent).filter(|_| !agent.doc.frontmatter.is_readable())
+        })
+    },
+};
+
+pub(crate) static AGENT_FIELDS: Rule = Rule {
+    name: "agent-fields",
+    class: Class::Check(10),
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    what: "Every agent has a `name` and a `description`.",
+    why: "Without both the agent is skipped.",
+    fix: "Add the missing field.",
+    run: |subject| {
+        each_agent(subject, Outcome::Warn, text!("agent-fields.reason"), |agent| {
+            lost_files::agent_not_loaded(agent).filter(|_| lacks(agent, "name") || lacks(agent, "description"))
+        })
+    },
+};
+
+pub(crate) static AGENT_PRIVILEGE: Rule = Rule {
+    name: "agent-privilege",
+    class: Class::Check(18),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    what: "An agent with the word review, reviewer, audit or auditor in its name can't Write or Edit, by its `tools` or by inheriting all tools.",
+    why: "A reviewer that can change files may mend what it should report.",
+    fix: "List only the tools that it reads with, such as `tools: Read, Grep, Glob`.",
+    run: |subject| {
+        let is_reviewer = |agent: &&Agent| {
+            pattern!("(?:(?:^|[^A-Za-z])(?i-u:review(?:er)?|audit(?:or)?)|Review(?:er)?|Audit(?:or)?)(?:[^a-z]|$)")
+                .is_match(&agent.name)
+        };
+        let reviewers: Vec<_> = subject.agents().into_iter().filter(is_reviewer).collect();
+        if reviewers.is_empty() {
+            return Verdict::not_applicable(text!("none.reviewers"));
+        }
+        let findings = reviewers.iter().filter_map(|agent| {
+            let tools = agent.doc.among_its_tools(&["Write", "Edit"]);
+            let message = match agent.doc.granted_tools() {
+                Some(_) => text!("agent-privilege.found", name = &*agent.name, tools = tools.join(", ")),
+                None => text!("agent-privilege.inherits", name = &*agent.name),
+            };
+            (!tools.is_empty()).then(|| {
+                Draft::new(
+                    &agent.file.path,
+                    agent.doc.frontmatter.lines_of("tools"),
+                    message,
+                    text!("agent-privilege.fix"),
+                )
+            })
+        });
+        Verdict::unless_any(Outcome::Fail, text!("agent-privilege.reason"), reviewers.len(), findings)
+    },
+};
+
+pub(crate) static AGENT_MODEL: Rule = Rule {
+    name: "agent-model",
+    class: Class::Check(22),
+    severity: Severity::Info,
+    effort: Effort::Small,
+    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    what: "Every agent names a `model`. `inherit` counts.",
+    why: "An agent without one runs on the session's model, however simple its task.",
+    fix: "Add `model: haiku`, `sonnet`, `opus` or `inherit`. `ctxc agents` suggests one.",
+    run: |subject| {
+        each_agent(subject, Outcome::Fail, text!("agent-model.reason"), |agent| {
+            let fix = || text!("agent-model.fix", model = agent.doc.signals.likely.model());
+            lacks(agent, "model").then(|| {
+                Draft::new(
+                    &agent.file.path,
+                    agent.doc.frontmatter.lines,
+                    text!("agent-model.found", name = &*agent.name),
+                    fix(),
+                )
+            })
+        })
+    },
+};
+
+pub(crate) static AGENT_MODEL_COST: Rule = Rule {
+    name: "agent-model-cost",
+    class: Class::Check(24),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "The number of agents on an Opus or Fable model. Two pass; four fail.",
+    why: "Each of their tokens costs about five times what it does on Sonnet.",
+    fix: "Keep Opus for architecture and adversarial work, and move the others to `sonnet`.",
+    run: |subject| {
+        let agents = subject.agents();
+        if agents.is_empty() {
+            return Verdict::not_applicable(text!("none.agents"));
+        }
+        let mut costly: Vec<_> =
+            agents.into_iter().filter(|agent| agent.model().and_then(Tier::of) == Some(Tier::Opus)).collect();
+        costly.sort_by_key(|agent| agent.doc.signals.likely);
+        let (count, limit) = (costly.len(), OPUS_AGENTS[0]);
+        let finding = costly.first().map(|first| {
+            let message = text!(
+                "agent-model-cost.found",
+                count = count,
+                names = name_list(costly.iter().map(|agent| &*agent.name))
+            );
+            Draft::new(
+                &first.file.path,
+                first.doc.frontmatter.lines_of("model"),
+                message,
+                text!("agent-model-cost.fix", limit = limit),
+            )
+        });
+        Verdict::new(
+            by_limits(count, OPUS_AGENTS),
+            text!("agent-model-cost.reason", count = count, limit = limit),
+            finding,
+        )
+    },
+};

@@ -1,0 +1,138 @@
+//! The balance between what always loads and what loads on demand.
+
+use ctxc_proto::context::Scope;
+use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::text;
+
+use super::verdict::by_limits;
+use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict};
+use crate::load::skills::Standing;
+
+/// A project this small has nothing worth moving.
+const SMALL_PROJECT_TOKENS: usize = 2000;
+const LARGE_RULES_TOKENS: usize = 4000;
+const ALWAYS_ON_PERCENT: [usize; 2] = [30, 50];
+
+#[derive(Default)]
+struct Balance {
+    always_files: usize,
+    instruction_tokens: usize,
+    listing_tokens: usize,
+    ondemand_files: usize,
+    ondemand_tokens: usize,
+}
+
+impl Balance {
+    /// `None` for a small project.
+    fn of(subject: &Subject) -> Option<Self> {
+        let mut balance = Self::default();
+        for file in subject.instructions() {
+            if file.is_always_on() {
+                balance.always_files += 1;
+                balance.instruction_tokens += file.doc.tokens.current;
+            } else {
+                balance.add_ondemand(0, file.doc.tokens.current);
+            }
+        }
+        // Personal overrides and the listing budget must not move the score.
+        for skill in subject.own_skills().filter(|skill| skill.scope == Scope::Project && skill.is_found()) {
+            let is_announced =
+                skill.standing != Standing::Scoped && !skill.doc.frontmatter.is_true("disable-model-invocation");
+            balance.add_ondemand(
+                if is_announced { skill.full_line.tokens.current } else { 0 },
+                skill.doc.body_tokens.current,
+            );
+        }
+        for agent in subject.agents().into_iter().filter(|agent| agent.is_valid()) {
+            balance.add_ondemand(agent.line.tokens.current, agent.doc.body_tokens.current);
+        }
+        (balance.instruction_tokens > SMALL_PROJECT_TOKENS).then_some(balance)
+    }
+
+    fn add_ondemand(&mut self, listing_tokens: usize, body_tokens: usize) {
+        self.listing_tokens += listing_tokens;
+        self.ondemand_files += 1;
+        self.ondemand_tokens += body_tokens;
+    }
+}
+
+fn too_small() -> Verdict {
+    Verdict::not_applicable(text!("none.small", limit = SMALL_PROJECT_TOKENS))
+}
+
+pub(crate) static PROGRESSIVE_DISCLOSURE: Rule = Rule {
+    name: "progressive-disclosure",
+    class: Class::Check(6),
+    severity: Severity::Warning,
+    effort: Effort::Large,
+    yields_to: &[],
+    what: "The share of files that load on demand: scoped rules, skills, commands and agents. Half or more passes; under 30% fails. Not scored while always-on instructions are 2,000 tokens or less.",
+    why: "Text that loads only for the task that needs it costs nothing the rest of the time.",
+    fix: "Turn procedures into skills, and give rules about certain files a `paths` field.",
+    run: |subject| {
+        let Some(Balance { always_files, ondemand_files, .. }) = Balance::of(subject) else {
+            return too_small();
+        };
+        let all = always_files + ondemand_files;
+        let outcome = match ondemand_files * 100 / all {
+            50.. => Outcome::Pass,
+            30.. => Outcome::Warn,
+            _ => Outcome::Fail,
+        };
+        let message = text!("progressive-disclosure.found", count = ondemand_files, all = all);
+        let finding = Draft::at(subject.main_file(), message, text!("progressive-disclosure.fix"));
+        Verdict::new(outcome, text!("progressive-disclosure.reason", count = ondemand_files, all = all), [finding])
+    },
+};
+
+pub(crate) static TOKEN_ALLOCATION: Rule = Rule {
+    name: "token-allocation",
+    class: Class::Check(8),
+    severity: Severity::Info,
+    effort: Effort::Large,
+    yields_to: &[],
+    what: "The share of the project's tokens that is always on. Up to 30% passes; over 50% fails. Not scored while always-on instructions are 2,000 tokens or less.",
+    why: "Most of what a project knows is needed for few of its tasks.",
+    fix: "Move task-specific text into skills or scoped rules.",
+    run: |subject| {
+        let Some(balance) = Balance::of(subject) else {
+            return too_small();
+        };
+        let always = balance.instruction_tokens + balance.listing_tokens;
+        let total = always + balance.ondemand_tokens;
+        let (percent, limit) = ((always * 100 + total / 2) / total, ALWAYS_ON_PERCENT[0]);
+        let to_move = always.saturating_sub(total * limit / 100).min(balance.instruction_tokens - SMALL_PROJECT_TOKENS);
+        let message = text!("token-allocation.found", percent = percent, limit = limit);
+        let finding = Draft::at(subject.main_file(), message, text!("token-allocation.fix", tokens = to_move))
+            .saves(Saving::Anywhere(to_move));
+        Verdict::new(
+            by_limits(percent, ALWAYS_ON_PERCENT),
+            text!("token-allocation.reason", percent = percent, limit = limit),
+            [finding],
+        )
+    },
+};
+
+pub(crate) static RULE_SCOPING: Rule = Rule {
+    name: "rule-scoping",
+    class: Class::Check(14),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "Warns when always-on rules exceed 4,000 tokens and no rule is scoped.",
+    why: "A rule with `paths` loads only once a matching file is read.",
+    fix: "Add `paths: [\"src/**/*.ts\"]`, with your own patterns, to the frontmatter of rules about certain files.",
+    run: |subject| {
+        let (always, scoped): (Vec<_>, Vec<_>) = subject.rules().into_iter().partition(|rule| rule.is_always_on());
+        if always.is_empty() && scoped.is_empty() {
+            return Verdict::not_applicable(text!("none.rules"));
+        }
+        let tokens: usize = always.iter().map(|rule| rule.doc.tokens.current).sum();
+        let outcome = if scoped.is_empty() && tokens > LARGE_RULES_TOKENS { Outcome::Warn } else { Outcome::Pass };
+        let finding = always.iter().max_by_key(|rule| rule.doc.tokens.current).map(|largest| {
+            Draft::at(&largest.file.path, text!("rule-scoping.found", tokens = tokens), text!("rule-scoping.fix"))
+                .saves(Saving::Anywhere(tokens.saturating_sub(LARGE_RULES_TOKENS)))
+        });
+        Verdict::new(outcome, text!("rule-scoping.reason", scoped = scoped.len(), tokens = tokens), finding)
+    },
+};

@@ -1,0 +1,143 @@
+//! Text that is sent twice.
+
+use ctxc_proto::context::Kind;
+use ctxc_proto::report::Severity;
+use ctxc_proto::text;
+use rustc_hash::FxHashMap;
+
+use super::verdict::by_limits;
+use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict};
+use crate::load::instructions::Instruction;
+use crate::parse::passages::{MIN_TOKENS, Passage, Section};
+use crate::parse::source::Lines;
+
+const DUPLICATES: [usize; 2] = [0, 2];
+/// Of the shorter passage's word runs. One changed word in thirty leaves about 90%.
+const SHARED_PERCENT: usize = 78;
+/// A run of words in this many passages is a stock phrase. Skipping it keeps the search linear.
+const MAX_HOLDERS: usize = 32;
+
+pub(crate) static DUPLICATE_SECTION: Rule = Rule {
+    name: "duplicate-section",
+    class: Class::Check(5),
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Sections or paragraphs of 25 tokens or more that stand, nearly word for word, in two always-on files. None passes; three fail.",
+    why: "Both copies are paid for, and once one is edited they contradict each other.",
+    fix: "Keep one copy. `ctxc optimize` removes exact copies.",
+    run: duplicate_section,
+};
+
+fn duplicate_section(subject: &Subject) -> Verdict {
+    let files: Vec<_> = subject.always_on().collect();
+    if files.len() < 2 {
+        return Verdict::not_applicable(text!("none.second-file"));
+    }
+    let copies = find(&files);
+    let findings = copies.chunk_by(|a, b| std::ptr::eq(a.copy.section, b.copy.section)).map(|in_section| {
+        let (Duplicate { copy, original, .. }, last) = (&in_section[0], &in_section[in_section.len() - 1]);
+        let place = text!(
+            "place",
+            file = subject.show(&original.file.file.path),
+            first = original.passage.lines.first.to_string(),
+            last = original.passage.lines.last.to_string()
+        );
+        let lines = Lines { first: copy.passage.lines.first, last: last.copy.passage.lines.last };
+        Draft::new(
+            &copy.file.file.path,
+            lines,
+            text!("duplicate-section.found", place = place),
+            text!("duplicate-section.fix"),
+        )
+        .related(&original.file.file.path, original.passage.lines)
+        .saves(Saving::Lines(in_section.iter().map(|duplicate| duplicate.tokens).sum()))
+        .milder_if((copy.file.kind == Kind::Rule) != (original.file.kind == Kind::Rule), Severity::Warning)
+    });
+    let findings: Vec<_> = findings.collect();
+    Verdict::new(
+        by_limits(findings.len(), DUPLICATES),
+        text!("duplicate-section.reason", count = findings.len()),
+        findings,
+    )
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Place<'a> {
+    pub file: &'a Instruction,
+    pub section: &'a Section,
+    pub passage: &'a Passage,
+}
+
+pub(crate) struct Duplicate<'a> {
+    pub copy: Place<'a>,
+    pub original: Place<'a>,
+    tokens: usize,
+}
+
+/// Passages that repeat one in an earlier file, in order.
+pub(crate) fn find<'a>(files: &[&'a Instruction]) -> Vec<Duplicate<'a>> {
+    let mut index = Index::default();
+    let mut duplicates = Vec::new();
+    for file in files {
+        let mut fresh = Vec::new();
+        for section in &file.doc.sections {
+            let mut places = section.passages.iter().map(|passage| Place { file, section, passage });
+            let Some(whole) = places.next() else { continue };
+            let of_whole = index.original_of(whole);
+            if let Some(duplicate) =
+                of_whole.as_ref().filter(|duplicate| duplicate.tokens * 100 >= whole.passage.tokens * SHARED_PERCENT)
+            {
+                duplicates.push(Duplicate { ..*duplicate });
+                continue;
+            }
+            let known = duplicates.len();
+            fresh.push(whole);
+            for part in places {
+                match index.original_of(part) {
+                    Some(duplicate) => duplicates.push(duplicate),
+                    None => fresh.push(part),
+                }
+            }
+            if duplicates.len() == known {
+                duplicates.extend(of_whole);
+            }
+        }
+        fresh.into_iter().for_each(|place| index.add(place));
+    }
+    duplicates
+}
+
+#[derive(Default)]
+struct Index<'a> {
+    places: Vec<Place<'a>>,
+    holders: FxHashMap<u32, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    fn add(&mut self, place: Place<'a>) {
+        for &shingle in &place.passage.shingles {
+            let holders = self.holders.entry(shingle).or_default();
+            if holders.len() < MAX_HOLDERS {
+                holders.push(self.places.len());
+            }
+        }
+        self.places.push(place);
+    }
+
+    fn original_of(&self, copy: Place<'a>) -> Option<Duplicate<'a>> {
+        let size = copy.passage.shingles.len();
+        let mut shared = FxHashMap::<usize, usize>::default();
+        for &holder in copy.passage.shingles.iter().filter_map(|shingle| self.holders.get(shingle)).flatten() {
+            *shared.entry(holder).or_default() += 1;
+        }
+        let size_of = |holder: usize| self.places[holder].passage.shingles.len();
+        let close =
+            shared.into_iter().filter(|&(holder, count)| count * 100 >= size.min(size_of(holder)) * SHARED_PERCENT);
+        // The tightest match, so that a paragraph is paired with a paragraph and not its section.
+        let (holder, count) = close.min_by_key(|&(holder, count)| (size + size_of(holder) - 2 * count, holder))?;
+        let original = self.places[holder];
+        let tokens = copy.passage.tokens * count / size;
+        (tokens * 100 >= MIN_TOKENS * SHARED_PERCENT).then_some(Duplicate { copy, original, tokens })
+    }
+}

@@ -1,0 +1,203 @@
+//! Frontmatter that doesn't do what it seems to.
+
+use ctxc_proto::context::Kind;
+use ctxc_proto::report::Severity;
+use ctxc_proto::text;
+
+use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
+use crate::fs::Found;
+use crate::load::instructions::Instruction;
+use crate::parse::frontmatter::{Frontmatter, Key, State};
+use crate::parse::source::Lines;
+
+/// The fields of one kind of file.
+pub(crate) struct Fields {
+    known: &'static [&'static str],
+    /// What other kinds of file call the same thing.
+    borrowed: &'static [(&'static str, &'static str)],
+}
+
+pub(crate) const SKILL_FIELDS: Fields = Fields {
+    known: &[
+        "name",
+        "description",
+        "when_to_use",
+        "argument-hint",
+        "arguments",
+        "allowed-tools",
+        "disallowed-tools",
+        "model",
+        "effort",
+        "context",
+        "agent",
+        "hooks",
+        "paths",
+        "shell",
+        "disable-model-invocation",
+        "user-invocable",
+    ],
+    borrowed: &[],
+};
+
+pub(crate) const AGENT_FIELDS: Fields = Fields {
+    known: &[
+        "name",
+        "description",
+        "model",
+        "tools",
+        "disallowedTools",
+        "permissionMode",
+        "effort",
+        "isolation",
+        "maxTurns",
+        "memory",
+        "background",
+        "skills",
+        "mcpServers",
+        "hooks",
+        "color",
+        "initialPrompt",
+    ],
+    borrowed: &[("allowedtools", "tools")],
+};
+
+impl Fields {
+    pub fn knows(&self, key: &str) -> bool {
+        self.known.contains(&key)
+    }
+
+    /// Each key that is a near miss, with the field that it misses.
+    pub fn near_misses<'a>(&'a self, frontmatter: &'a Frontmatter) -> impl Iterator<Item = (&'a Key, &'static str)> {
+        let unknown = frontmatter.keys.iter().filter(|key| frontmatter.is_readable() && !self.knows(&key.name));
+        unknown
+            .filter_map(|key| Some((key, self.meant_by(&key.name)?)))
+            .filter(|(_, meant)| frontmatter.key(meant).is_none())
+    }
+
+    fn meant_by(&self, key: &str) -> Option<&'static str> {
+        // Short words one letter apart are different words: `agents` is not `agent`.
+        const MIN_TYPO_LENGTH: usize = 9;
+        let key = letters(key).collect::<String>();
+        let is_typo = |field: &str| {
+            key.len() >= MIN_TYPO_LENGTH
+                && key.len().abs_diff(letters(field).count()) <= 1
+                && strsim::osa_distance(&key, &letters(field).collect::<String>()) == 1
+        };
+        let borrowed = self.borrowed.iter().find(|(other, _)| *other == key).map(|(_, field)| *field);
+        borrowed.or_else(|| self.known.iter().copied().find(|field| letters(field).eq(key.chars()) || is_typo(field)))
+    }
+}
+
+fn letters(key: &str) -> impl Iterator<Item = char> {
+    key.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase())
+}
+
+pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
+    name: "rule-scope-ignored",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "A rule tries to be scoped, with `globs`, `applyTo`, `path` or frontmatter that is broken or misplaced, but is always on.",
+    why: "Only `paths`, in readable frontmatter on line 1, scopes a rule. The whole rule is sent with every request.",
+    fix: "Name the field `paths` and quote each pattern. `ctxc optimize` does.",
+    run: |subject| {
+        let finding = |rule: &Instruction| {
+            let (key, frontmatter) = (ignored_scope(rule)?, &rule.doc.frontmatter);
+            let (cause, fix) = if frontmatter.is_readable() {
+                (
+                    text!("rule-scope-ignored.key", key = &*key.name),
+                    text!("field-ignored.fix", key = &*key.name, field = "paths"),
+                )
+            } else {
+                let (_, cause, fix) = lost_text::unreadable_frontmatter(frontmatter.state);
+                (cause, fix)
+            };
+            let draft = Draft::new(
+                &rule.file.path,
+                Lines::one(key.line),
+                text!("rule-scope-ignored.found", cause = cause),
+                fix,
+            );
+            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.family))))
+        };
+        subject.own_instructions().filter_map(finding).collect()
+    },
+};
+
+/// The key by which an always-on rule tries to be scoped.
+pub(crate) fn ignored_scope(rule: &Instruction) -> Option<&Key> {
+    let frontmatter = &rule.doc.frontmatter;
+    let is_plain_rule = rule.kind == Kind::Rule && rule.is_always_on() && rule.imported_by.is_empty();
+    if !is_plain_rule || frontmatter.is_true("alwaysApply") {
+        return None;
+    }
+    let is_scope = |key: &&Key| {
+        ["paths", "path", "globs", "glob", "applyto", "appliesto"]
+            .iter()
+            .any(|name| letters(&key.name).eq(name.chars()))
+    };
+    let is_narrow = |key: &&Key| {
+        !frontmatter.is_readable()
+            || frontmatter.narrow_patterns(&key.name).iter().any(|pattern| !matches!(*pattern, "**/*" | "*"))
+    };
+    frontmatter.keys.iter().filter(is_scope).find(is_narrow)
+}
+
+pub(crate) static FIELD_IGNORED: Rule = Rule {
+    name: "field-ignored",
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "A key is a near miss of a real field, such as `allowed_tools` on a skill or `allowed-tools` on an agent. Keys of your own are fine.",
+    why: "Claude Code ignores it, so the limit or setting isn't in force.",
+    fix: "Rename the key. `ctxc optimize` does, and asks first where that would grant a permission.",
+    run: |subject| {
+        let findings = definitions(subject).flat_map(|(file, frontmatter, fields)| {
+            fields.near_misses(frontmatter).map(move |(key, field)| {
+                let message = text!("field-ignored.found", key = &*key.name, field = field);
+                Draft::new(
+                    &file.path,
+                    Lines::one(key.line),
+                    message,
+                    text!("field-ignored.fix", key = &*key.name, field = field),
+                )
+            })
+        });
+        findings.collect()
+    },
+};
+
+/// The frontmatter of every skill, command and agent that the user can edit.
+pub(crate) fn definitions<'a>(
+    subject: &Subject<'a>,
+) -> impl Iterator<Item = (&'a Found, &'a Frontmatter, &'static Fields)> {
+    let skills = subject.own_skills().map(|skill| (&skill.file, &skill.doc.frontmatter, &SKILL_FIELDS));
+    skills.chain(subject.own_agents().map(|agent| (&agent.file, &agent.doc.frontmatter, &AGENT_FIELDS)))
+}
+
+pub(crate) static FRONTMATTER_NOT_STRICT: Rule = Rule {
+    name: "frontmatter-not-strict",
+    class: Class::Advice,
+    severity: Severity::Info,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Frontmatter isn't valid YAML, though Claude Code reads it.",
+    why: "Other tools reject it, and one more odd line can make Claude Code lose every field.",
+    fix: "Quote the value.",
+    run: frontmatter_not_strict,
+};
+
+fn frontmatter_not_strict(subject: &Subject) -> Verdict {
+    let findings = definitions(subject).filter_map(|(file, frontmatter, _)| match frontmatter.state {
+        State::Repaired { line } => Some(Draft::new(
+            &file.path,
+            Lines::one(line),
+            text!("frontmatter-not-strict.found"),
+            text!("frontmatter-not-strict.fix"),
+        )),
+        _ => None,
+    });
+    findings.collect()
+}

@@ -1,0 +1,58 @@
+//! Checks on how the instructions are put.
+
+use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::text;
+
+use super::{Class, Draft, Effort, Rule, Verdict};
+
+pub(crate) static RULE_KEYWORDS: Rule = Rule {
+    name: "rule-keywords",
+    class: Class::Check(19),
+    severity: Severity::Info,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Some rule uses must, should, never or always, or their Korean, Japanese or Chinese equivalents.",
+    why: "The model can't tell an order from a remark unless the wording does.",
+    fix: "Word what is binding with MUST or NEVER, and what is preferred with SHOULD.",
+    run: |subject| {
+        let rules = subject.rules();
+        let Some(first) = rules.first() else {
+            return Verdict::not_applicable(text!("none.rules"));
+        };
+        let firm = rules.iter().filter(|rule| rule.doc.has_firm_words).count();
+        let finding = Draft::new(
+            &first.file.path,
+            first.doc.all_lines(),
+            text!("rule-keywords.found"),
+            text!("rule-keywords.fix"),
+        );
+        let outcome = if firm > 0 { Outcome::Pass } else { Outcome::Fail };
+        Verdict::new(outcome, text!("rule-keywords.reason", count = firm, all = rules.len()), [finding])
+    },
+};
+
+pub(crate) static CONTEXT_SAVING: Rule = Rule {
+    name: "context-saving",
+    class: Class::Check(23),
+    severity: Severity::Info,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Half: `.claude/scratch/` is named in `.gitignore`, or holds something besides ctxc's reports. Half: an instruction says to save output there.",
+    why: "Long output that goes to a file can be searched instead of filling the window.",
+    fix: "Add `.claude/scratch/` to `.gitignore`, and to `CLAUDE.md` a line such as \"Save long command output to .claude/scratch/ and read only what you need.\"",
+    run: |subject| {
+        let is_told = subject.instructions().any(|file| file.doc.says_to_use_scratch);
+        let (outcome, reason, fix) = match (subject.loaded.scratch.in_use, is_told) {
+            (true, true) => return Verdict::new(Outcome::Pass, text!("context-saving.both"), []),
+            (true, false) => {
+                (Outcome::Warn, text!("context-saving.folder-only"), text!("context-saving.fix-instruction"))
+            }
+            (false, true) => {
+                (Outcome::Warn, text!("context-saving.instruction-only"), text!("context-saving.fix-folder"))
+            }
+            (false, false) => (Outcome::Fail, text!("context-saving.neither"), text!("context-saving.fix-both")),
+        };
+        let first = subject.always_on().next().map_or(subject.main_file(), |file| &file.file.path);
+        Verdict::new(outcome, reason.clone(), [Draft::at(first, text!("context-saving.found", state = reason), fix)])
+    },
+};

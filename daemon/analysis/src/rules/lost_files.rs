@@ -1,0 +1,273 @@
+//! Files that Claude Code leaves out without a word.
+
+use camino::Utf8Path;
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::report::Severity;
+use ctxc_proto::text;
+
+use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_text};
+use crate::fs::Fault;
+use crate::load::agents::{self, Agent, Defect};
+use crate::load::instructions::{ImportOutcome, Instruction, Skip};
+use crate::load::skills::{self, Misplacement, SKILL_FILE};
+use crate::parse::imports::Import;
+use crate::parse::source::Lines;
+
+pub(crate) static IMPORT_MISSING: Rule = Rule {
+    name: "import-missing",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "An `@path` names a file that isn't there.",
+    why: "The model never sees the text. Imports start from the importing file's folder, which often surprises in `.claude/CLAUDE.md` and in rules.",
+    fix: "Correct the path. `ctxc optimize` does when exactly one file fits.",
+    run: |subject| {
+        let files = subject.own_instructions().filter(|file| file.is_markdown());
+        files
+            .flat_map(|file| file.imports().filter_map(|(import, outcome)| missing_import(file, import, outcome)))
+            .collect()
+    },
+};
+
+pub(super) fn missing_import(file: &Instruction, import: &Import, outcome: &ImportOutcome) -> Option<Draft> {
+    let ImportOutcome::Missing(candidates) = outcome else {
+        return None;
+    };
+    let fix = match &candidates[..candidates.len().min(3)] {
+        [] => text!("import-missing.fix"),
+        some => text!("import-missing.fix-meant", paths = format!("@{}", some.join(", @"))),
+    };
+    Some(Draft::new(
+        &file.file.path,
+        Lines::one(import.line),
+        text!("import-missing.found", target = &*import.target),
+        fix,
+    ))
+}
+
+pub(crate) static IMPORT_SKIPPED: Rule = Rule {
+    name: "import-skipped",
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "An import is more than four hops deep, is of a type that doesn't load, or leaves the launch directory without approval. A linked rule needs that approval too.",
+    why: "The file exists, but the model never sees it.",
+    fix: "Import it from a file nearer the top, use a text type, or approve outside imports when Claude Code asks.",
+    run: import_skipped,
+};
+
+fn import_skipped(subject: &Subject) -> Verdict {
+    let finding = |path: &Utf8Path, line, target: String, why: Skip| {
+        let fix = match why {
+            Skip::TooDeep => text!("import-skipped.fix-depth"),
+            Skip::NotApproved => text!("import-skipped.fix-approve"),
+            Skip::NotText | Skip::Folder => text!("import-skipped.fix-type"),
+            Skip::Excluded | Skip::Superseded => return None,
+        };
+        Some(Draft::new(
+            path,
+            Lines::one(line),
+            text!("import-skipped.found", target = target, cause = why.describe()),
+            fix,
+        ))
+    };
+    let imports = subject.own_instructions().filter(|file| file.is_markdown()).flat_map(|file| {
+        file.imports().filter_map(move |(import, outcome)| match outcome {
+            ImportOutcome::Skipped(why) if !import.accidental => {
+                finding(&file.file.path, import.line, format!("@{}", import.target), *why)
+            }
+            _ => None,
+        })
+    });
+    let skipped = subject.loaded.instructions.skipped.iter();
+    let linked_rules =
+        skipped.filter(|skipped| skipped.kind == Kind::Rule && subject.is_own(skipped.scope, &skipped.file.path));
+    imports
+        .chain(linked_rules.filter_map(|rule| finding(&rule.file.path, 1, subject.show(&rule.file.real), rule.why)))
+        .collect()
+}
+
+pub(crate) static SKILL_NOT_LOADED: Rule = Rule {
+    name: "skill-not-loaded",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "A skill is a flat file, is called `skill.md`, or lies too deep. Only `skills/<name>/SKILL.md` loads.",
+    why: "Neither you nor the model can call it.",
+    fix: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize` moves flat and lower-case ones.",
+    run: |subject| {
+        let misplaced = subject.own_skills().filter_map(|skill| match skill.standing {
+            skills::Standing::Misplaced(how) => Some((skill, how)),
+            _ => None,
+        });
+        let finding = |(skill, how): (&skills::Skill, Misplacement)| {
+            let name = if skill.name == "SKILL" {
+                skill.doc.frontmatter.scalar("name").unwrap_or("NAME")
+            } else {
+                &skill.name
+            };
+            let fix = text!("skill-not-loaded.fix", path = format!("skills/{name}/{SKILL_FILE}"));
+            Draft::at(&skill.file.path, text!("skill-not-loaded.found", name = name, cause = how.describe()), fix)
+        };
+        misplaced.map(finding).collect()
+    },
+};
+
+pub(crate) static AGENT_NOT_LOADED: Rule = Rule {
+    name: "agent-not-loaded",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "An agent's frontmatter is missing or unreadable, or its `name` or `description` is missing or invalid.",
+    why: "Claude Code skips the file.",
+    fix: "Add both fields, keep `:` out of the name, and quote values that have special characters. `ctxc optimize` does the quoting.",
+    run: |subject| subject.own_agents().filter_map(agent_not_loaded).collect(),
+};
+
+pub(super) fn agent_not_loaded(agent: &Agent) -> Option<Draft> {
+    let agents::Standing::Invalid(defect) = agent.standing else {
+        return None;
+    };
+    let frontmatter = &agent.doc.frontmatter;
+    let (line, cause, fix) = match defect {
+        Defect::UnreadableFrontmatter => lost_text::unreadable_frontmatter(frontmatter.state),
+        Defect::NoFrontmatter => (1, defect.describe(), text!("agent-not-loaded.fix-frontmatter")),
+        Defect::NoName | Defect::BadName => {
+            (frontmatter.lines_of("name").first, defect.describe(), text!("agent-not-loaded.fix-name"))
+        }
+        Defect::NoDescription => {
+            (frontmatter.lines_of("description").first, defect.describe(), text!("agent-not-loaded.fix-description"))
+        }
+    };
+    Some(Draft::new(&agent.file.path, Lines::one(line), text!("agent-not-loaded.found", cause = cause), fix))
+}
+
+pub(crate) static SHADOWED: Rule = Rule {
+    name: "shadowed",
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Another skill, command or agent has the same name. A user's skill beats the project's, a skill beats a command, and a project's agent beats the user's.",
+    why: "The loser is never used, and edits to it change nothing.",
+    fix: "Rename or remove one of the two.",
+    run: shadowed,
+};
+
+fn shadowed(subject: &Subject) -> Verdict {
+    let finding = |path: &Utf8Path, message, winner: &Utf8Path| {
+        Draft::at(path, message, text!("shadowed.fix")).related(winner, Lines::one(1))
+    };
+    let skills = subject.own_skills().filter_map(|skill| match &skill.standing {
+        skills::Standing::ShadowedBy(winner) => Some(finding(
+            &skill.file.path,
+            text!("shadowed.found", name = &*skill.name, file = subject.show(winner)),
+            winner,
+        )),
+        _ => None,
+    });
+    let agents = subject.own_agents().filter_map(|agent| {
+        let agents::Standing::ShadowedBy(winner) = &agent.standing else { return None };
+        let agents_dir = agent.file.path.ancestors().filter(|dir| dir.ends_with("agents")).last();
+        let message = if agents_dir.is_some_and(|dir| winner.starts_with(dir)) {
+            text!("shadowed.by-order")
+        } else {
+            text!("shadowed.found")
+        };
+        Some(finding(&agent.file.path, message.with("name", &*agent.name).with("file", subject.show(winner)), winner))
+    });
+    skills.chain(agents).collect()
+}
+
+pub(crate) static AGENTS_MD_IGNORED: Rule = Rule {
+    name: "agents-md-ignored",
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "An `AGENTS.md` exists, and nothing loads it or the same text.",
+    why: "Claude Code reads `AGENTS.md` only when there is no `CLAUDE.md` or `CLAUDE.local.md` in the launch directory or above it.",
+    fix: "Put `@AGENTS.md` in `CLAUDE.md`. If the file is only for other tools, switch this rule off.",
+    run: |subject| {
+        let skipped = subject.loaded.instructions.skipped.iter();
+        let ignored = skipped.filter(|skipped| {
+            skipped.why == Skip::Superseded && skipped.scope == Scope::Project && subject.covers(&skipped.file.path)
+        });
+        ignored
+            .map(|skipped| {
+                Draft::at(&skipped.file.path, text!("agents-md-ignored.found"), text!("agents-md-ignored.fix"))
+            })
+            .collect()
+    },
+};
+
+pub(crate) static SETTINGS_IGNORED: Rule = Rule {
+    name: "settings-ignored",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "A settings file isn't strict JSON, or can't be read.",
+    why: "Claude Code ignores all of it, permissions included.",
+    fix: "Remove comments and trailing commas.",
+    run: |subject| {
+        let ignored = subject.loaded.settings.ignored.iter().filter(|settings| subject.covers(&settings.path));
+        ignored
+            .map(|settings| match settings.cause {
+                Ok(line) => Draft::new(
+                    &settings.path,
+                    Lines::one(line),
+                    text!("settings-ignored.found"),
+                    text!("settings-ignored.fix"),
+                ),
+                Err(fault) => unreadable(&settings.path, fault),
+            })
+            .collect()
+    },
+};
+
+pub(crate) static FILE_TOO_LARGE: Rule = Rule {
+    name: "file-too-large",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "A file is over 4 MiB.",
+    why: "Claude Code skips such an instruction file whole, and ctxc doesn't read it.",
+    fix: "Cut it down, and let the model read the rest when it needs to.",
+    run: |subject| problems(subject, true),
+};
+
+pub(crate) static FILE_UNREADABLE: Rule = Rule {
+    name: "file-unreadable",
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "A file can't be read: no permission, a dead link, a link loop, a FIFO or device, or a folder of more than 20,000 entries.",
+    why: "Its text doesn't load, and isn't counted.",
+    fix: "Mend the link or the permissions, or remove the file.",
+    run: |subject| problems(subject, false),
+};
+
+fn problems(subject: &Subject, too_large: bool) -> Verdict {
+    let problems =
+        subject.loaded.problems.iter().filter(|problem| matches!(problem.fault, Fault::TooLarge { .. }) == too_large);
+    problems
+        .filter(|problem| subject.covers(&problem.path))
+        .map(|problem| unreadable(&problem.path, problem.fault))
+        .collect()
+}
+
+fn unreadable(path: &Utf8Path, fault: Fault) -> Draft {
+    let fix = if matches!(fault, Fault::TooLarge { .. } | Fault::TooMany { .. }) {
+        text!("file-too-large.fix")
+    } else {
+        text!("file-unreadable.fix")
+    };
+    Draft::at(path, text!("file-unreadable.found", cause = fault.describe()), fix)
+}

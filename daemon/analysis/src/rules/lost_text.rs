@@ -1,0 +1,174 @@
+//! Text that Claude Code cuts or garbles without a word.
+
+use camino::Utf8Path;
+use ctxc_proto::context::Scope;
+use ctxc_proto::i18n::Text;
+use ctxc_proto::report::Severity;
+use ctxc_proto::text;
+
+use super::{Class, Draft, Effort, Rule, Subject, Verdict};
+use crate::load::memory::{self, Memory};
+use crate::load::skills::Skill;
+use crate::parse::frontmatter::{Cut, Frontmatter, State};
+use crate::parse::source::{Encoding, Lines};
+
+const NEAR_LIMIT_PERCENT: usize = 90;
+
+pub(crate) static DESCRIPTION_CUT: Rule = Rule {
+    name: "description-cut",
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "A description ends early at ` #`, at `---` or at the 1,536-character cap, or is lost with frontmatter that can't be read.",
+    why: "The model chooses skills and agents by their descriptions, and the part that says when to use one tends to come last.",
+    fix: "Put the description in double quotes, keep `---` out of it, and shorten it. `ctxc optimize` does the quoting.",
+    run: description_cut,
+};
+
+fn description_cut(subject: &Subject) -> Verdict {
+    let cap = subject.loaded.settings.description_cap();
+    let skills = subject.own_skills().filter(|skill| skill.is_found()).filter_map(|skill| {
+        cut_short(&skill.file.path, &skill.doc.frontmatter)
+            .or_else(|| (skill.summary_length > cap).then(|| over_cap(skill, skill.summary_length, cap)))
+    });
+    let agents = subject
+        .own_agents()
+        .filter(|agent| agent.is_valid())
+        .filter_map(|agent| cut_short(&agent.file.path, &agent.doc.frontmatter));
+    skills.chain(agents).collect()
+}
+
+fn cut_short(path: &Utf8Path, frontmatter: &Frontmatter) -> Option<Draft> {
+    let mut keys = ["description", "when_to_use"].iter().filter_map(|name| frontmatter.key(name)).peekable();
+    keys.peek()?;
+    let (line, message, fix) = match keys.find_map(|key| Some((key.line, key.cut?))) {
+        Some((line, Cut::Fence)) => (line, text!("description-cut.fence"), text!("description-cut.fix-fence")),
+        Some((line, Cut::Comment)) => (line, text!("description-cut.comment"), text!("description-cut.fix-quote")),
+        None if frontmatter.is_readable() => return None,
+        None => {
+            let (line, cause, fix) = unreadable_frontmatter(frontmatter.state);
+            (line, text!("description-cut.lost", cause = cause), fix)
+        }
+    };
+    Some(Draft::new(path, Lines::one(line), message, fix))
+}
+
+pub(super) fn over_cap(skill: &Skill, length: usize, cap: usize) -> Draft {
+    let message = text!("description-cut.cap", length = length, limit = cap);
+    Draft::new(
+        &skill.file.path,
+        skill.doc.frontmatter.lines_of("description"),
+        message,
+        text!("description-cut.fix-shorten"),
+    )
+}
+
+/// The line, cause and fix of frontmatter that is there but gives no fields.
+pub(super) fn unreadable_frontmatter(state: State) -> (usize, Text, Text) {
+    match state {
+        State::Unreadable { line } => (line, text!("frontmatter.invalid"), text!("frontmatter.fix-invalid")),
+        State::OverLimit => (1, text!("frontmatter.over-limit"), text!("frontmatter.fix-over-limit")),
+        _ => (1, text!("frontmatter.misplaced"), text!("frontmatter.fix-misplaced")),
+    }
+}
+
+pub(crate) static LISTING_OVER_BUDGET: Rule = Rule {
+    name: "listing-over-budget",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "The listing of skills and commands exceeds its budget: 30,000 characters on a current model with a 1M window, 8,000 on an older 200K one. Bundled skills take about 6,300 first.",
+    why: "Those that don't fit are listed by name alone, so the model rarely picks them.",
+    fix: "Shorten descriptions, set `disable-model-invocation: true` on skills that only you call, or raise `skillListingBudgetFraction`.",
+    run: listing_over_budget,
+};
+
+fn listing_over_budget(subject: &Subject) -> Verdict {
+    let listing = subject.listing;
+    let finding = listing.stripped.iter().min_by_key(|skill| skill.scope != Scope::Project).map(|first| {
+        let is_top = |dir: &&Utf8Path| dir.ends_with("skills") || dir.ends_with("commands");
+        let dir = first.file.path.ancestors().skip(1).find(is_top).unwrap_or(&first.file.path);
+        let skills_dir = dir.with_file_name("skills");
+        let has_skills = subject.loaded.skills.all.iter().any(|skill| skill.file.path.starts_with(&skills_dir));
+        let names = super::verdict::name_list(listing.stripped.iter().map(|skill| &*skill.name));
+        let message = text!(
+            "listing-over-budget.found",
+            wanted = listing.wanted,
+            budget = listing.budget,
+            count = listing.stripped.len(),
+            names = names
+        );
+        Draft {
+            names: listing.stripped.iter().map(|skill| skill.name.clone()).collect(),
+            ..Draft::at(if has_skills { &skills_dir } else { dir }, message, text!("listing-over-budget.fix"))
+        }
+    });
+    finding.into_iter().filter(|finding| subject.covers(&finding.path)).collect()
+}
+
+pub(crate) static MEMORY_CUT: Rule = Rule {
+    name: "memory-cut",
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "`MEMORY.md` is over 200 lines or 25,000 characters.",
+    why: "The rest doesn't load, and the newest notes tend to be last.",
+    fix: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
+    run: |subject| subject.loaded.memory.iter().filter_map(lost_memory).collect(),
+};
+
+pub(super) fn lost_memory(memory: &Memory) -> Option<Draft> {
+    let lines = Lines { first: memory.first_lost_line?, last: memory.doc.file_lines };
+    Some(Draft::new(&memory.file.path, lines, text!("memory-cut.found", line = lines.first), text!("memory-cut.fix")))
+}
+
+pub(crate) static MEMORY_NEAR_LIMIT: Rule = Rule {
+    name: "memory-near-limit",
+    class: Class::Silent,
+    severity: Severity::Info,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "`MEMORY.md` has reached 90% of 200 lines or of 25,000 characters.",
+    why: "Notes added from now on may not load.",
+    fix: "Move detail into topic files beside it.",
+    run: |subject| {
+        let finding = |memory: &Memory| {
+            let percent = (memory.doc.loaded_lines * 100 / memory::MAX_LINES)
+                .max(memory.characters * 100 / memory::MAX_CHARACTERS);
+            let message = text!("memory-near-limit.found", percent = percent);
+            (percent >= NEAR_LIMIT_PERCENT)
+                .then(|| Draft::new(&memory.file.path, memory.doc.all_lines(), message, text!("memory-cut.fix")))
+        };
+        subject.loaded.memory.iter().filter(|memory| memory.first_lost_line.is_none()).filter_map(finding).collect()
+    },
+};
+
+pub(crate) static BAD_ENCODING: Rule = Rule {
+    name: "bad-encoding",
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "A file isn't UTF-8.",
+    why: "Claude Code reads every file as UTF-8, so UTF-16 arrives as noise and other encodings lose their letters.",
+    fix: "Save the file as UTF-8.",
+    run: |subject| {
+        let instructions = subject.own_instructions().map(|file| (&file.file, file.doc.encoding));
+        let memory = subject.loaded.memory.iter().map(|memory| (&memory.file, memory.doc.encoding));
+        let skills = subject.own_skills().map(|skill| (&skill.file, skill.doc.encoding));
+        let agents = subject.own_agents().map(|agent| (&agent.file, agent.doc.encoding));
+        let findings =
+            instructions.chain(memory).chain(skills).chain(agents).filter_map(|(file, encoding)| match encoding {
+                Encoding::Utf8 => None,
+                Encoding::Utf16 => Some(Draft::at(&file.path, text!("bad-encoding.utf16"), text!("bad-encoding.fix"))),
+                Encoding::Other { line } => Some(
+                    Draft::new(&file.path, Lines::one(line), text!("bad-encoding.found"), text!("bad-encoding.fix"))
+                        .milder_if(true, Severity::Warning),
+                ),
+            });
+        findings.collect()
+    },
+};

@@ -1,0 +1,178 @@
+//! References from one file to another.
+
+use ctxc_proto::context::Kind;
+use ctxc_proto::i18n::Text;
+use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::text;
+use rustc_hash::FxHashSet;
+
+use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
+use crate::load::instructions::{ImportOutcome, Instruction};
+use crate::parse::source::Lines;
+
+/// Claude Code's own slash commands and bundled skills.
+const BUILT_IN: &str = include_str!("builtin_commands.txt");
+const LIKELY_TYPO: f64 = 0.75;
+
+/// The names that a reference can resolve to, from every scope.
+struct Names<'a>(FxHashSet<&'a str>);
+
+impl<'a> Names<'a> {
+    fn of(subject: &Subject<'a>) -> Self {
+        let skills = subject.loaded.skills.all.iter().filter(|skill| skill.is_found());
+        let names = skills.flat_map(|skill| {
+            [Some(&*skill.name), skill.name.rsplit(':').next(), skill.doc.frontmatter.scalar("name")]
+        });
+        Self(names.flatten().chain(subject.loaded.policy.external.iter().map(String::as_str)).collect())
+    }
+
+    fn resolves(&self, name: &str) -> bool {
+        let is_listed_by_prefix =
+            || name.split_once(':').is_some_and(|(plugin, _)| self.0.contains(&*format!("{plugin}:*")));
+        self.0.contains(name) || BUILT_IN.split_whitespace().any(|built_in| built_in == name) || is_listed_by_prefix()
+    }
+
+    fn fix_for(&self, name: &str) -> Text {
+        let scored = self.0.iter().map(|known| (strsim::normalized_levenshtein(known, name), *known));
+        match scored
+            .filter(|(likeness, _)| *likeness >= LIKELY_TYPO)
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
+        {
+            Some((_, nearest)) => text!("cross-references.fix-typo", name = nearest),
+            None => text!("cross-references.fix"),
+        }
+    }
+
+    /// One item for each reference in the file: a finding if it is broken.
+    fn judge<'s>(&'s self, file: &'s Instruction) -> impl Iterator<Item = Option<Draft>> + 's {
+        let references = file.doc.references.iter().filter(|_| file.is_markdown());
+        references.filter_map(|reference| match (self.resolves(&reference.name), reference.insists) {
+            (true, _) => Some(None),
+            (false, false) => None,
+            (false, true) => {
+                let message = text!("cross-references.found", name = &*reference.name);
+                Some(Some(Draft::new(
+                    &file.file.path,
+                    Lines::one(reference.line),
+                    message,
+                    self.fix_for(&reference.name),
+                )))
+            }
+        })
+    }
+}
+
+fn all_valid(reason: Text, references: impl Iterator<Item = Option<Draft>>) -> Verdict {
+    let references: Vec<_> = references.collect();
+    if references.is_empty() {
+        return Verdict::not_applicable(text!("none.references"));
+    }
+    Verdict::unless_any(Outcome::Fail, reason, references.len(), references.into_iter().flatten())
+}
+
+pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
+    name: "rule-skill-pointers",
+    class: Class::Check(13),
+    severity: Severity::Info,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "The share of rules that point to a skill, with `> See also`, `> 심화` or any valid reference. All passes; under half fails.",
+    why: "A rule can stay short when it says where the detail is.",
+    fix: "End each rule with a line such as `> See also: /release-notes`.",
+    run: |subject| {
+        let rules = subject.rules();
+        if rules.is_empty() || subject.loaded.skills.of_project().next().is_none() {
+            return Verdict::not_applicable(if rules.is_empty() { text!("none.rules") } else { text!("none.skills") });
+        }
+        let names = Names::of(subject);
+        let points = |rule: &&&Instruction| {
+            rule.doc.has_see_also || rule.doc.references.iter().any(|reference| names.0.contains(&*reference.name))
+        };
+        let (pointing, silent): (Vec<_>, Vec<_>) = rules.iter().partition(points);
+        let outcome = match silent.len() {
+            0 => Outcome::Pass,
+            count if count <= pointing.len() => Outcome::Warn,
+            _ => Outcome::Fail,
+        };
+        let finding = |rule: &&Instruction| {
+            Draft::new(
+                &rule.file.path,
+                Lines::one(rule.doc.file_lines),
+                text!("rule-skill-pointers.found"),
+                text!("rule-skill-pointers.fix"),
+            )
+        };
+        Verdict::new(
+            outcome,
+            text!("rule-skill-pointers.reason", count = pointing.len(), all = rules.len()),
+            silent.into_iter().map(finding),
+        )
+    },
+};
+
+pub(crate) static AGENT_SKILLS: Rule = Rule {
+    name: "agent-skills",
+    class: Class::Check(17),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Every name in an agent's `skills` is a skill in some scope.",
+    why: "The agent starts without the knowledge that it was meant to have.",
+    fix: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
+    run: |subject| {
+        let names = Names::of(subject);
+        let wanted = subject.agents().into_iter().flat_map(|agent| {
+            agent.doc.frontmatter.names("skills").into_iter().flatten().map(move |name| (agent, name))
+        });
+        let judged = wanted.map(|(agent, name)| {
+            let finding = || {
+                Draft::new(
+                    &agent.file.path,
+                    agent.doc.frontmatter.lines_of("skills"),
+                    text!("agent-skills.found", name = name),
+                    names.fix_for(name),
+                )
+            };
+            (!names.resolves(name)).then(finding)
+        });
+        all_valid(text!("cross-references.reason"), judged)
+    },
+};
+
+pub(crate) static CLAUDE_MD_SKILLS: Rule = Rule {
+    name: "claude-md-skills",
+    class: Class::Check(20),
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[&CROSS_REFERENCES],
+    what: "Every `/name` that `CLAUDE.md` presents as a skill or command exists, in some scope or built in. Paths, routes and other programs' commands are left out.",
+    why: "The model is told to use something that it doesn't have.",
+    fix: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
+    run: |subject| {
+        let names = Names::of(subject);
+        let files = subject.instructions().filter(|file| file.origin == Kind::ClaudeMd && file.kind != Kind::Rule);
+        all_valid(text!("cross-references.reason"), files.flat_map(|file| names.judge(file)))
+    },
+};
+
+pub(crate) static CROSS_REFERENCES: Rule = Rule {
+    name: "cross-references",
+    class: Class::Check(25),
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    yields_to: &[&lost_files::IMPORT_MISSING],
+    what: "Every skill reference and import in `CLAUDE.md` and the rules leads somewhere. An `@word` counts only if it looks like a file.",
+    why: "The model is pointed to something that isn't there.",
+    fix: "Correct the name or path. If a skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
+    run: |subject| {
+        let names = Names::of(subject);
+        let imports = subject.instructions().filter(|file| file.is_markdown()).flat_map(|file| {
+            let counted = file.imports().filter(|(_, outcome)| **outcome != ImportOutcome::Ignored);
+            counted.map(|(import, outcome)| lost_files::missing_import(file, import, outcome))
+        });
+        all_valid(
+            text!("cross-references.reason"),
+            subject.instructions().flat_map(|file| names.judge(file)).chain(imports),
+        )
+    },
+};

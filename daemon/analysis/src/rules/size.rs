@@ -1,0 +1,204 @@
+//! Limits on lines, files and tokens.
+
+use ctxc_proto::context::Kind;
+use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::text;
+
+use super::verdict::by_limits;
+use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
+use crate::load::memory;
+use crate::parse::source::Lines;
+
+const CLAUDE_MD_LINES: [usize; 2] = [200, 500];
+const ALWAYS_ON: [usize; 2] = [8000, 12_000];
+const RULE_LINES: [usize; 2] = [100, 150];
+const RULES: [usize; 2] = [15, 20];
+pub(crate) const SKILL_LINES: [usize; 2] = [150, 500];
+
+pub(crate) static CLAUDE_MD_SIZE: Rule = Rule {
+    name: "claude-md-size",
+    class: Class::Check(1),
+    severity: Severity::Critical,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "The longest always-on `CLAUDE.md` or `AGENTS.md`, or Markdown file that one imports. Up to 200 loaded lines pass; over 500 fail.",
+    why: "Every line is sent with every request, and the model follows a long file less closely.",
+    fix: "Move what only some tasks need into a skill or a rule with `paths`. An import doesn't help: it loads at launch too.",
+    run: claude_md_size,
+};
+
+fn claude_md_size(subject: &Subject) -> Verdict {
+    let files: Vec<_> =
+        subject.always_on().filter(|file| file.origin == Kind::ClaudeMd && file.is_markdown()).collect();
+    let Some(longest) = files.iter().max_by_key(|file| file.doc.loaded_lines) else {
+        return Verdict::not_applicable(text!("none.claude-md"));
+    };
+    let limit = CLAUDE_MD_LINES[0];
+    let findings = files.iter().filter(|file| file.doc.loaded_lines > limit).map(|file| {
+        let (lines, tokens) = file.doc.beyond(limit);
+        let message = text!("claude-md-size.found", lines = file.doc.loaded_lines, limit = limit);
+        let sections = file.doc.sections.iter().filter(|section| section.level > 1);
+        let fix = match sections.max_by_key(|section| section.tokens) {
+            Some(section) => text!("claude-md-size.fix-section", title = &*section.title, line = section.lines.first),
+            None => text!("claude-md-size.fix"),
+        };
+        Draft::new(&file.file.path, lines, message, fix).saves(Saving::Lines(tokens))
+    });
+    let reason =
+        text!("longest", file = subject.show(&longest.file.path), lines = longest.doc.loaded_lines, limit = limit);
+    Verdict::new(by_limits(longest.doc.loaded_lines, CLAUDE_MD_LINES), reason, findings)
+}
+
+pub(crate) static ALWAYS_ON_TOKENS: Rule = Rule {
+    name: "always-on-tokens",
+    class: Class::Check(2),
+    severity: Severity::Warning,
+    effort: Effort::Large,
+    yields_to: &[],
+    what: "Tokens of the project's `CLAUDE.md` files, their imports and its always-on rules. Up to 8,000 pass; over 12,000 fail.",
+    why: "They fill the window before any work starts, and again in every subagent.",
+    fix: "Start with the largest file in `ctxc context`: scope it with `paths`, turn it into a skill, or cut it.",
+    run: |subject| {
+        if subject.instructions().next().is_none() {
+            return Verdict::not_applicable(text!("none.instructions"));
+        }
+        let (tokens, limit) = (subject.always_on().map(|file| file.doc.tokens.current).sum(), ALWAYS_ON[0]);
+        let reason = text!("always-on-tokens.reason", tokens = tokens, limit = limit);
+        let message = text!("always-on-tokens.found", tokens = tokens, limit = limit);
+        let finding = Draft::at(subject.main_file(), message, text!("always-on-tokens.fix"))
+            .saves(Saving::Anywhere(usize::saturating_sub(tokens, limit)));
+        Verdict::new(by_limits(tokens, ALWAYS_ON), reason, [finding])
+    },
+};
+
+pub(crate) static RULE_SIZE: Rule = Rule {
+    name: "rule-size",
+    class: Class::Check(3),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "Loaded lines of each rule, scoped or not. Up to 100 pass; over 150 fail.",
+    why: "A long rule mixes topics, and what matters in it gets less attention.",
+    fix: "Keep the orders in the rule, and move examples and background into a skill.",
+    run: rule_size,
+};
+
+fn rule_size(subject: &Subject) -> Verdict {
+    let rules = subject.rules();
+    let Some(longest) = rules.iter().max_by_key(|rule| rule.doc.loaded_lines) else {
+        return Verdict::not_applicable(text!("none.rules"));
+    };
+    let limit = RULE_LINES[0];
+    let findings = rules.iter().filter(|rule| rule.doc.loaded_lines > limit).map(|rule| {
+        let (lines, tokens) = rule.doc.beyond(limit);
+        let message = text!("rule-size.found", lines = rule.doc.loaded_lines, limit = limit);
+        Draft::new(&rule.file.path, lines, message, text!("rule-size.fix"))
+            .saves(if rule.is_always_on() { Saving::Lines(tokens) } else { Saving::OnDemand(tokens) })
+            .milder_if(rule.doc.loaded_lines <= RULE_LINES[1], Severity::Info)
+    });
+    let reason =
+        text!("longest", file = subject.show(&longest.file.path), lines = longest.doc.loaded_lines, limit = limit);
+    Verdict::new(by_limits(longest.doc.loaded_lines, RULE_LINES), reason, findings)
+}
+
+pub(crate) static RULE_COUNT: Rule = Rule {
+    name: "rule-count",
+    class: Class::Check(4),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "The number of always-on rules. Up to 15 pass; over 20 fail. Scoped rules don't count.",
+    why: "Many rules that all apply at once are hard to keep free of contradictions.",
+    fix: "Give rules about certain files a `paths` field, and merge related ones.",
+    run: |subject| {
+        let rules = subject.rules();
+        let Some(first) = rules.iter().min_by_key(|rule| !rule.is_always_on()) else {
+            return Verdict::not_applicable(text!("none.rules"));
+        };
+        let (count, limit) = (rules.iter().filter(|rule| rule.is_always_on()).count(), RULES[0]);
+        let finding = Draft::at(
+            &first.file.path,
+            text!("rule-count.found", count = count, limit = limit),
+            text!("rule-count.fix"),
+        );
+        Verdict::new(by_limits(count, RULES), text!("rule-count.reason", count = count, limit = limit), [finding])
+    },
+};
+
+pub(crate) static SKILL_SIZE: Rule = Rule {
+    name: "skill-size",
+    class: Class::Check(7),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    yields_to: &[],
+    what: "Lines of each `SKILL.md`. Up to 150 pass; over 500 fail.",
+    why: "The whole file loads on each use, while files that it links to load only when needed.",
+    fix: "Move detail into `references/` and link to it. `ctxc optimize --only skill-size` offers to.",
+    run: skill_size,
+};
+
+fn skill_size(subject: &Subject) -> Verdict {
+    let skills = subject.skills();
+    let Some(longest) = skills.iter().max_by_key(|skill| skill.doc.file_lines) else {
+        return Verdict::not_applicable(text!("none.skills"));
+    };
+    let limit = SKILL_LINES[0];
+    let findings = skills.iter().filter(|skill| skill.doc.file_lines > limit).map(|skill| {
+        let lines = skill.doc.file_lines;
+        let message = text!("skill-size.found", lines = lines, limit = limit);
+        Draft::new(&skill.file.path, Lines { first: limit + 1, last: lines }, message, text!("skill-size.fix"))
+            .saves(Saving::OnDemand(skill.doc.body_tokens.current * (lines - limit) / lines))
+            .milder_if(lines <= SKILL_LINES[1], Severity::Info)
+    });
+    let reason =
+        text!("longest", file = subject.show(&longest.file.path), lines = longest.doc.file_lines, limit = limit);
+    Verdict::new(by_limits(longest.doc.file_lines, SKILL_LINES), reason, findings)
+}
+
+pub(crate) static MEMORY_SIZE: Rule = Rule {
+    name: "memory-size",
+    class: Class::Check(21),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    yields_to: &[&lost_text::MEMORY_CUT],
+    what: "`MEMORY.md` is within 200 lines and 25,000 characters, or absent.",
+    why: "Claude Code loads no more than that.",
+    fix: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
+    run: |subject| {
+        let Some(memory) = &subject.loaded.memory else {
+            return Verdict::new(Outcome::Pass, text!("memory-size.absent"), []);
+        };
+        let reason = text!(
+            "memory-size.reason",
+            lines = memory.doc.loaded_lines,
+            line_limit = memory::MAX_LINES,
+            characters = memory.characters,
+            character_limit = memory::MAX_CHARACTERS,
+        );
+        let outcome = if memory.first_lost_line.is_some() { Outcome::Warn } else { Outcome::Pass };
+        Verdict::new(outcome, reason, lost_text::lost_memory(memory))
+    },
+};
+
+pub(crate) static TOKEN_BUDGET: Rule = Rule {
+    name: "token-budget",
+    class: Class::Advice,
+    severity: Severity::Warning,
+    effort: Effort::Large,
+    yields_to: &[],
+    what: "Always-on tokens exceed `budget.max_tokens` in `.ctxc.toml`.",
+    why: "`ctxc check` fails when the project's own files exceed it.",
+    fix: "Trim what `ctxc context` shows as largest, or raise the budget.",
+    run: |subject| {
+        let tokens = subject.always_tokens;
+        let exceeded = subject.loaded.policy.budget.max_tokens.filter(|&limit| tokens > limit);
+        let finding = |limit| {
+            Draft::at(
+                subject.main_file(),
+                text!("token-budget.found", tokens = tokens, limit = limit),
+                text!("always-on-tokens.fix"),
+            )
+        };
+        exceeded.map(|limit| finding(limit).saves(Saving::Anywhere(tokens - limit))).into_iter().collect()
+    },
+};

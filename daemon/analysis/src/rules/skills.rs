@@ -1,0 +1,116 @@
+//! Checks on the project's skills.
+
+use ctxc_proto::i18n::Text;
+use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::text;
+
+use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files, lost_text};
+use crate::load::listing::DESCRIPTION_CAP;
+use crate::load::skills::Skill;
+use crate::parse::frontmatter::State;
+use crate::parse::source::{Lines, characters};
+
+fn each_skill<'a, F: IntoIterator<Item = Draft>>(
+    subject: &Subject<'a>,
+    otherwise: Outcome,
+    reason: Text,
+    faults: impl Fn(&'a Skill) -> F,
+) -> Verdict {
+    let skills = subject.skills();
+    if skills.is_empty() {
+        return Verdict::not_applicable(text!("none.skills"));
+    }
+    Verdict::unless_any(otherwise, reason, skills.len(), skills.into_iter().flat_map(faults))
+}
+
+pub(crate) static SKILL_FRONTMATTER: Rule = Rule {
+    name: "skill-frontmatter",
+    class: Class::Check(11),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[&lost_text::DESCRIPTION_CUT, &lost_text::BAD_ENCODING],
+    what: "Every `SKILL.md` has frontmatter that Claude Code can read.",
+    why: "Otherwise the first line of the file stands in for the description, and the model can't tell when to use the skill.",
+    fix: "Start the file with a `---` block that has a `description`, and quote values that have special characters.",
+    run: |subject| {
+        each_skill(subject, Outcome::Fail, text!("skill-frontmatter.reason"), |skill| {
+            let (line, cause, fix) = match skill.doc.frontmatter.state {
+                State::Valid | State::Repaired { .. } => return None,
+                State::Absent => (1, text!("reason.no-frontmatter"), text!("skill-frontmatter.fix")),
+                state => lost_text::unreadable_frontmatter(state),
+            };
+            Some(Draft::new(
+                &skill.file.path,
+                Lines::one(line),
+                text!("skill-frontmatter.found", name = &*skill.name, cause = cause),
+                fix,
+            ))
+        })
+    },
+};
+
+pub(crate) static SKILL_LINKS: Rule = Rule {
+    name: "skill-links",
+    class: Class::Check(12),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[],
+    what: "Relative links and `references/…` paths in each `SKILL.md` lead to a file. Fenced code and placeholders are left out.",
+    why: "The model goes looking for the file, and carries on without what it held.",
+    fix: "Correct the path, add the file, or remove the link.",
+    run: |subject| {
+        each_skill(subject, Outcome::Fail, text!("skill-links.reason"), |skill| {
+            let finding = |line, target: &str| {
+                Draft::new(
+                    &skill.file.path,
+                    Lines::one(line),
+                    text!("skill-links.found", target = target),
+                    text!("skill-links.fix"),
+                )
+            };
+            skill.missing_links().map(move |link| finding(link.line, &link.target))
+        })
+    },
+};
+
+pub(crate) static SKILL_ORPHAN: Rule = Rule {
+    name: "skill-orphan",
+    class: Class::Check(15),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[&lost_files::SKILL_NOT_LOADED],
+    what: "Every folder in `skills/` has a `SKILL.md`, unless its name starts with `_` or `.` or it is a plugin.",
+    why: "Nothing in such a folder is offered to the model.",
+    fix: "Add a `SKILL.md`, or start the folder's name with `_` if it only holds shared files.",
+    run: |subject| {
+        let orphans: Vec<_> = subject.loaded.skills.orphans.iter().filter(|folder| subject.covers(folder)).collect();
+        let all = subject.skills().len() + orphans.len();
+        if all == 0 {
+            return Verdict::not_applicable(text!("none.skills"));
+        }
+        let findings =
+            orphans.into_iter().map(|folder| Draft::at(folder, text!("skill-orphan.found"), text!("skill-orphan.fix")));
+        Verdict::unless_any(Outcome::Fail, text!("skill-orphan.reason"), all, findings)
+    },
+};
+
+pub(crate) static SKILL_DESCRIPTION_LENGTH: Rule = Rule {
+    name: "skill-description-length",
+    class: Class::Check(16),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    yields_to: &[&lost_text::DESCRIPTION_CUT],
+    what: "`description` and `when_to_use` together have at most 1,536 characters.",
+    why: "The listing cuts the rest.",
+    fix: "Say what the skill does and when to use it, and move the rest into its body.",
+    run: |subject| {
+        each_skill(subject, Outcome::Warn, text!("skill-description-length.reason", limit = DESCRIPTION_CAP), |skill| {
+            let length = ["description", "when_to_use"]
+                .iter()
+                .filter_map(|key| skill.doc.frontmatter.scalar(key))
+                .map(characters)
+                .sum();
+            (length > DESCRIPTION_CAP).then(|| lost_text::over_cap(skill, length, DESCRIPTION_CAP))
+        })
+    },
+};

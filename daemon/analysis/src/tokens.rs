@@ -1,0 +1,45 @@
+//! Token counts: real for current models, estimated for older ones.
+
+use serde::{Deserialize, Serialize};
+use tokwc::claude::{ClaudeTokenizer, ClaudeVersion};
+
+use crate::model::Family;
+use crate::parse::script::is_cjk;
+
+const TOKENIZER: ClaudeTokenizer = ClaudeTokenizer::new(ClaudeVersion::V4_8);
+/// The tokenizer counts a whole message.
+const MESSAGE_FRAME: usize = 6;
+/// Current tokens per older token, on Markdown in English.
+const LATIN_RATIO: f64 = 1.43;
+/// Both families spend about one token on a Korean, Japanese or Chinese character.
+const TOKENS_PER_CJK_CHARACTER: f64 = 1.05;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tokens {
+    pub current: usize,
+    older: usize,
+}
+
+impl Tokens {
+    pub fn count(text: &str) -> Self {
+        let current = count(text);
+        let cjk_characters = if text.is_ascii() { 0 } else { text.chars().filter(|&c| is_cjk(c)).count() };
+        let cjk = (cjk_characters as f64 * TOKENS_PER_CJK_CHARACTER).min(current as f64);
+        Self { current, older: (cjk + (current as f64 - cjk) / LATIN_RATIO).round() as usize }
+    }
+
+    pub fn of(self, family: Family) -> usize {
+        match family {
+            Family::Current => self.current,
+            Family::Older => self.older,
+        }
+    }
+}
+
+/// In current-model tokens.
+pub(crate) fn count(text: &str) -> usize {
+    if text.is_empty() {
+        return 0;
+    }
+    TOKENIZER.token_count(text).saturating_sub(MESSAGE_FRAME)
+}
