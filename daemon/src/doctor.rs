@@ -1,0 +1,108 @@
+//! What `ctxc doctor` can only learn from the daemon.
+
+use std::time::{Duration, Instant};
+
+use ctxc_analysis::Loaded;
+use ctxc_proto::health::Diagnosis;
+use ctxc_proto::i18n::{Catalog, Language, Text, grouped};
+use ctxc_proto::report::Outcome::{Fail, Na, Pass, Warn};
+use ctxc_proto::request::{Launch, Query};
+use ctxc_proto::summary::{PlanSource, Summary};
+
+use crate::config::Notifications;
+use crate::desktop;
+use crate::projects::{Keep, Projects, Resident};
+
+/// A project seen for the first time gets its watches a moment after the answer.
+const WATCH_PATIENCE: Duration = Duration::from_millis(700);
+
+pub fn examine(projects: &Projects, Query { launch, choices }: &Query) -> Vec<Diagnosis> {
+    let path = projects.config.path();
+    let mut found = vec![match projects.config.current() {
+        Ok(_) if path.exists() => Diagnosis::new("config", Pass, path.display().to_string()),
+        Ok(_) => Diagnosis::new("config", Pass, format!("defaults; there is no {}", path.display())),
+        Err(error) => Diagnosis::new("config", Fail, format!("{error:#}")).remedy("Correct the file, or remove it."),
+    }];
+    let config = projects.config.last_valid();
+    let visit = projects.visit(launch, Keep::IfConfigured, None);
+    if let Some(resident) = &projects.resident {
+        found.extend([watches(projects, resident, launch), store(resident)]);
+    }
+    found.push(notifications(&config.notifications));
+    match visit {
+        Ok((_, loaded)) => {
+            let summary = loaded.assess(&projects.preferences(&config, launch, choices)).summary();
+            found.extend([memory(&loaded), model(&summary), plan(&summary, &path.display().to_string())]);
+        }
+        Err(error) => found.push(
+            Diagnosis::new("project", Fail, format!("{error:#}")).remedy("Correct it, then run `ctxc doctor` again."),
+        ),
+    }
+    found
+}
+
+fn watches(projects: &Projects, Resident { watcher, .. }: &Resident, launch: &Launch) -> Diagnosis {
+    let started = Instant::now();
+    let has_gaps = || projects.known.contains(launch) && watcher.has_gaps(launch);
+    while has_gaps() && started.elapsed() < WATCH_PATIENCE {
+        std::thread::sleep(WATCH_PATIENCE / 50);
+    }
+    let detail = format!("{} folders for {} projects", grouped(watcher.count()), projects.known.launches().len());
+    if !has_gaps() {
+        return Diagnosis::new("watches", Pass, detail);
+    }
+    Diagnosis::new("watches", Warn, format!("{detail}; this project is polled, which is still right but slower"))
+        .remedy("Raise `max_watches` in config.toml or the system's limit (fs.inotify.max_user_watches on Linux). Network drives are always polled.")
+}
+
+fn store(resident: &Resident) -> Diagnosis {
+    match resident.store.health() {
+        Ok((dir, bytes)) => {
+            Diagnosis::new("store", Pass, format!("{} ({} KiB)", dir.display(), grouped((bytes >> 10) as usize)))
+        }
+        Err(cause) => Diagnosis::new("store", Warn, format!("off, so a restart parses everything: {cause}"))
+            .remedy("Make room in the state folder or make it writable, then run `ctxc daemon restart`."),
+    }
+}
+
+fn notifications(settings: &Notifications) -> Diagnosis {
+    let diagnosis = |outcome, detail: String| Diagnosis::new("notifications", outcome, detail);
+    match settings.command.first() {
+        _ if !settings.enabled => diagnosis(Na, "switched off".to_owned()).remedy("Set `enabled = true` under [notifications] in config.toml."),
+        Some(program) => diagnosis(Pass, format!("sent to {program}")),
+        None => match desktop::server() {
+            Ok(server) => diagnosis(Pass, format!("shown by {server}")),
+            Err(error) => diagnosis(Warn, format!("only logged, since there is no desktop: {error}"))
+                .remedy("Run `ctxc daemon restart` from a desktop session, or set `command` under [notifications] in config.toml."),
+        },
+    }
+}
+
+fn memory(loaded: &Loaded) -> Diagnosis {
+    match loaded.memory_path() {
+        None => Diagnosis::new("memory", Na, "auto memory is switched off")
+            .remedy("See `autoMemoryEnabled` and CLAUDE_CODE_DISABLE_AUTO_MEMORY."),
+        Some(path) if path.exists() => Diagnosis::new("memory", Pass, path.as_str()),
+        Some(path) => Diagnosis::new("memory", Na, format!("none yet at {path}"))
+            .remedy("If Claude Code keeps it elsewhere, give ctxc the same CLAUDE_CONFIG_DIR."),
+    }
+}
+
+fn model(summary: &Summary) -> Diagnosis {
+    let counts = if summary.estimated { "estimated" } else { "exact" };
+    let window = format!("a window of {} tokens, and {counts} counts", grouped(summary.window));
+    match &summary.model {
+        Some(model) => Diagnosis::new("model", Pass, format!("{model}, with {window}")),
+        None => Diagnosis::new("model", Na, format!("unknown, so a current one, with {window}"))
+            .remedy("Run `ctxc setup claude`: the status line reports the model."),
+    }
+}
+
+fn plan(summary: &Summary, config_file: &str) -> Diagnosis {
+    if summary.plan_source == PlanSource::Default {
+        return Diagnosis::new("plan", Na, format!("{}, the default", summary.plan.label()))
+            .remedy(format!("Set `plan` to pro, max5x, max20x, team or opus1m in {config_file}."));
+    }
+    let source = Catalog::new(Language::En).say(&Text::new(format!("plan-source.{}", summary.plan_source)));
+    Diagnosis::new("plan", Pass, format!("{}, {source}", summary.plan.label()))
+}

@@ -1,0 +1,31 @@
+//! `ctxc check`: the repository alone, so that every machine gets the same answer.
+
+use anyhow::{Context, Result};
+use ctxc_analysis::{Loader, Preferences, Record, Viewpoint};
+use ctxc_proto::report::Gate;
+use ctxc_proto::request::Query;
+
+use crate::git_tree::GitTree;
+
+pub fn check(loader: Loader, Query { launch, choices }: &Query, base: Option<&str>) -> Result<Gate> {
+    let preferences =
+        Preferences { plan_flag: choices.plan, model_flag: choices.model.clone(), ..Preferences::default() };
+    let mut record = Record::default();
+    let loaded = loader.load(launch, Viewpoint::Team, &mut record)?;
+    let assessment = loaded.assess(&preferences);
+    let mut gate = assessment.gate(choices.language);
+    if let Some(revision) = base {
+        let tree = GitTree::open(loaded.root(), &launch.dir, revision)?;
+        let mut base_record = Record::default();
+        let earlier = Loader { fs: &tree, ..loader }
+            .load(launch, Viewpoint::Team, &mut base_record)
+            .with_context(|| format!("at {revision}"))?;
+        gate.base = Some(assessment.compare(
+            &record,
+            (&earlier.assess(&preferences), &base_record),
+            revision,
+            gate.report.language,
+        ));
+    }
+    Ok(gate)
+}

@@ -1,0 +1,98 @@
+//! Each project's changes, in a file of its own.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ctxc_analysis::Snapshot;
+use ctxc_proto::history::{Cause, Change, Event, delta};
+use ctxc_proto::request::Launch;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::state_file::{StateFile, now};
+
+const MAX_EVENTS: usize = 500;
+const MAX_FILES_PER_EVENT: usize = 10;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Content {
+    events: Vec<Event>,
+}
+
+impl StateFile for Content {
+    const FORMAT: u32 = 1;
+}
+
+pub struct Histories {
+    dir: PathBuf,
+}
+
+impl Histories {
+    pub fn new(dir: PathBuf) -> Self {
+        Self { dir }
+    }
+
+    /// One per folder and Claude Code profile. The name is part of the format.
+    fn path(&self, Launch { dir, env }: &Launch) -> PathBuf {
+        let profile = env.config_dir.as_ref().or(env.home.as_ref()).map_or("", |profile| profile.as_str());
+        self.dir.join(format!("{:016x}.json", xxh3_64(format!("{dir}\0{profile}").as_bytes())))
+    }
+
+    pub fn read(&self, launch: &Launch) -> Result<Vec<Event>> {
+        Ok(Content::read(&self.path(launch))?.events)
+    }
+
+    pub fn append(&self, launch: &Launch, event: Event) -> Result<()> {
+        Content::update(&self.path(launch), |Content { events }| {
+            // Shells whose environments differ a little each see the same edit.
+            let is_repeat = events
+                .last()
+                .is_some_and(|last| *last == Event { time: last.time, ..event.clone() } && event.time <= last.time + 1);
+            if !is_repeat {
+                events.push(event);
+            }
+            events.drain(..events.len().saturating_sub(MAX_EVENTS));
+        })
+    }
+}
+
+fn unexplained(current: &Snapshot, cause: Cause, (score, always_tokens): (usize, usize)) -> Event {
+    let summary = &current.summary;
+    Event {
+        project: summary.project.clone(),
+        time: now(),
+        cause,
+        score: summary.totals.score,
+        score_delta: delta(score, summary.totals.score),
+        always_tokens: summary.totals.always_tokens,
+        always_delta: delta(always_tokens, summary.totals.always_tokens),
+        cost: summary.cost,
+        files: Vec::new(),
+        more_files: 0,
+    }
+}
+
+fn numbers(snapshot: &Snapshot) -> (usize, usize) {
+    (snapshot.summary.totals.score, snapshot.summary.totals.always_tokens)
+}
+
+/// `None` when nothing changed that a user would call a change.
+pub fn between(earlier: &Snapshot, current: &Snapshot) -> Option<Event> {
+    let moved = numbers(earlier) != numbers(current);
+    let mut files = current.changes_since(earlier);
+    if !current.has_same_basis(earlier) {
+        files.retain(|file| file.change != Change::Affected);
+    }
+    let cause = if current.has_same_basis(earlier) || !files.is_empty() { Cause::Edit } else { Cause::Model };
+    let more_files = files.len().saturating_sub(MAX_FILES_PER_EVENT);
+    files.truncate(MAX_FILES_PER_EVENT);
+    (moved || !files.is_empty()).then(|| Event { files, more_files, ..unexplained(current, cause, numbers(earlier)) })
+}
+
+/// With no earlier snapshot, the last event still gives the size of a change, though not its files.
+pub fn following(last: Option<&Event>, current: &Snapshot) -> Option<Event> {
+    match last.map(|last| (last.score, last.always_tokens)) {
+        None => Some(unexplained(current, Cause::FirstSeen, numbers(current))),
+        Some(before) => (before != numbers(current)).then(|| unexplained(current, Cause::Edit, before)),
+    }
+}

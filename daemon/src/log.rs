@@ -1,0 +1,38 @@
+//! The log: one file of bounded size, and the one before it.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+const MAX_BYTES: u64 = 512 << 10;
+
+/// Opens the file for each line, since lines are rare and the file may have been deleted.
+struct Log {
+    path: PathBuf,
+    also_to_stderr: bool,
+}
+
+impl Write for Log {
+    /// A full disk or a closed pipe must not stop the daemon, so this never fails.
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        if self.also_to_stderr {
+            let _ = io::stderr().write_all(line);
+        }
+        if fs::metadata(&self.path).is_ok_and(|log| log.len() > MAX_BYTES) {
+            let _ = fs::rename(&self.path, self.path.with_extension("log.1"));
+        }
+        let _ =
+            fs::File::options().create(true).append(true).open(&self.path).and_then(|mut file| file.write_all(line));
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn start(path: PathBuf, also_to_stderr: bool) {
+    tracing_subscriber::fmt().with_target(false).with_writer(Mutex::new(Log { path, also_to_stderr })).init();
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+}

@@ -1,0 +1,178 @@
+//! The socket. Each client has a task of its own, with limits, so that none can hold up another.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ctxc_proto::places::Places;
+use ctxc_proto::request::{Launch, Request};
+use ctxc_proto::wire::{self, HEARTBEAT, MAX_REQUEST_BYTES, Reply};
+use interprocess::local_socket::ListenerOptions;
+use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
+use parking_lot::Mutex;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::sync::{Semaphore, broadcast};
+use tokio::time::{sleep, timeout};
+
+use crate::lifecycle::Tenancy;
+use crate::service::{self, Service};
+
+const CLIENT_PATIENCE: Duration = Duration::from_secs(30);
+/// Longer requests are read one at a time, which bounds the memory that clients can tie up.
+const ORDINARY_REQUEST_BYTES: usize = 64 << 10;
+
+/// The caller holds the lock, so a socket that is still there is a dead daemon's.
+pub fn bind(places: &Places) -> io::Result<Listener> {
+    let options = ListenerOptions::new().name(places.socket_name()?).reclaim_name(false);
+    #[cfg(unix)]
+    let _ = std::fs::remove_file(places.socket());
+    #[cfg(windows)]
+    let options = {
+        use interprocess::os::windows::local_socket::ListenerOptionsExt;
+        use interprocess::os::windows::security_descriptor::SecurityDescriptor;
+        // Full access for the pipe's owner, and none for anyone else.
+        options.security_descriptor(SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?)
+    };
+    options.create_tokio()
+}
+
+struct Shared {
+    service: Arc<Service>,
+    tenancy: Arc<Tenancy>,
+    long_requests: Semaphore,
+    farewells: Mutex<Vec<Stream>>,
+}
+
+/// Returns the connections that are waiting for the daemon to be gone.
+pub async fn serve(listener: Listener, service: Arc<Service>, tenancy: Arc<Tenancy>) -> Vec<Stream> {
+    let shared = Arc::new(Shared { service, tenancy, long_requests: Semaphore::new(1), farewells: Mutex::default() });
+    let accept = async {
+        loop {
+            match listener.accept().await {
+                Ok(stream) if is_same_user(&stream) => {
+                    _ = tokio::spawn(Client { stream: BufReader::new(stream), shared: shared.clone() }.attend())
+                }
+                Ok(_) => tracing::warn!("refused a connection from another user"),
+                // Out of descriptors, most likely, until some clients have timed out.
+                Err(_) => sleep(HEARTBEAT).await,
+            }
+        }
+    };
+    tokio::select! {
+        () = accept => {}
+        () = shared.tenancy.stop.notified() => {}
+        Ok(()) = tokio::signal::ctrl_c() => {}
+        Some(()) = terminated() => {}
+    }
+    std::mem::take(&mut shared.farewells.lock())
+}
+
+#[cfg(unix)]
+async fn terminated() -> Option<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    signal(SignalKind::terminate()).ok()?.recv().await
+}
+
+#[cfg(windows)]
+async fn terminated() -> Option<()> {
+    tokio::signal::windows::ctrl_shutdown().ok()?.recv().await
+}
+
+#[cfg(unix)]
+fn is_same_user(stream: &Stream) -> bool {
+    stream.peer_creds().is_ok_and(|peer| peer.euid() == Some(rustix::process::geteuid().as_raw()))
+}
+
+/// The pipe's security descriptor has already turned others away.
+#[cfg(windows)]
+fn is_same_user(_: &Stream) -> bool {
+    true
+}
+
+struct Client {
+    stream: BufReader<Stream>,
+    shared: Arc<Shared>,
+}
+
+impl Client {
+    async fn attend(mut self) -> io::Result<()> {
+        loop {
+            let line = timeout(CLIENT_PATIENCE, self.read_line()).await??;
+            if line.last() != Some(&b'\n') {
+                if line.len() >= MAX_REQUEST_BYTES {
+                    self.send(&service::refusal(wire::too_long(MAX_REQUEST_BYTES))).await?;
+                }
+                return Ok(());
+            }
+            if self.shared.tenancy.is_outdated() {
+                // With no answer, the client starts the new program and asks again.
+                self.say_farewell();
+                return Ok(());
+            }
+            match service::decode(&line) {
+                Err(refusal) => return self.send(&refusal).await,
+                Ok(Request::Watch { launch }) => return self.stream_changes(launch).await,
+                Ok(Request::Stop) => {
+                    let _ = self.answer(Request::Stop).await;
+                    self.say_farewell();
+                    return Ok(());
+                }
+                Ok(request) => self.answer(request).await?,
+            }
+        }
+    }
+
+    fn say_farewell(self) {
+        self.shared.farewells.lock().push(self.stream.into_inner());
+        self.shared.tenancy.stop.notify_one();
+    }
+
+    async fn read_line(&mut self) -> io::Result<Vec<u8>> {
+        let mut line = Vec::new();
+        (&mut self.stream).take(ORDINARY_REQUEST_BYTES as u64).read_until(b'\n', &mut line).await?;
+        if line.len() == ORDINARY_REQUEST_BYTES && line.last() != Some(&b'\n') {
+            let _turn = self.shared.long_requests.acquire().await;
+            (&mut self.stream).take((MAX_REQUEST_BYTES - line.len()) as u64).read_until(b'\n', &mut line).await?;
+        }
+        Ok(line)
+    }
+
+    async fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
+        timeout(CLIENT_PATIENCE, self.stream.get_mut().write_all(bytes)).await?
+    }
+
+    async fn answer(&mut self, request: Request) -> io::Result<()> {
+        if let Some(reply) = self.shared.service.answer_at_once(&request) {
+            return self.send(&reply).await;
+        }
+        let service = self.shared.service.clone();
+        let mut work = tokio::task::spawn_blocking(move || service.answer(request));
+        loop {
+            match timeout(HEARTBEAT, &mut work).await {
+                Ok(Ok(reply)) => return self.send(&reply).await,
+                Ok(Err(_)) => return self.send(&service::refusal("the daemon failed; its log says where")).await,
+                Err(_) => self.send(b"\n").await?,
+            }
+        }
+    }
+
+    async fn stream_changes(mut self, launch: Launch) -> io::Result<()> {
+        let Some(mut changes) =
+            self.shared.service.projects.resident.as_ref().map(|resident| resident.changes.subscribe())
+        else {
+            return Ok(());
+        };
+        self.answer(Request::Watch { launch: launch.clone() }).await?;
+        loop {
+            let change = tokio::select! {
+                change = changes.recv() => change,
+                _ = self.stream.read_u8() => return Ok(()),
+            };
+            match change {
+                Ok((changed, event)) if changed == launch => self.send(&wire::encode(&Reply::Ok(event))).await?,
+                Ok(_) | Err(broadcast::error::RecvError::Lagged(_)) => {}
+                Err(broadcast::error::RecvError::Closed) => return Ok(()),
+            }
+        }
+    }
+}
