@@ -1,0 +1,364 @@
+//! The command line. Doc comments here are the help text and the man pages.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ctxc_proto::i18n::Language;
+use ctxc_proto::summary::Plan;
+use strum::VariantNames;
+
+/// Shows what Claude Code loads, what it costs in tokens, and what silently fails to load
+#[derive(Parser)]
+#[command(
+    name = "ctxc",
+    version,
+    after_help = "With no command, runs `ctxc status`. Exits 0 for an answer, 1 for a failed gate and 2 for an error."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Score, grade, tokens and cost in a few lines
+    Status {
+        #[command(flatten)]
+        query: QueryArgs,
+        /// A row for each known project
+        #[arg(long, conflicts_with = "path")]
+        all: bool,
+    },
+    /// What loads, from where, why, and its tokens
+    Context {
+        #[command(flatten)]
+        query: QueryArgs,
+        /// Also show the loaded text
+        #[arg(long)]
+        text: bool,
+        /// Show every entry of long groups
+        #[arg(long)]
+        all: bool,
+    },
+    /// The full report: checks, findings, cost and quick wins
+    #[command(visible_alias = "evaluate")]
+    Report(ReportArgs),
+    /// A gate for CI and pre-commit, on the project's own files
+    Check(CheckArgs),
+    /// Audit skills
+    Skills(SkillsArgs),
+    /// Audit agents
+    Agents(AgentsArgs),
+    /// Preview and apply fixes
+    Optimize(OptimizeArgs),
+    /// Take back the last run of edits
+    Undo(UndoArgs),
+    /// A segment for a shell prompt
+    Prompt(PromptArgs),
+    /// A line for Claude Code's status line, from its JSON on standard input
+    Statusline(StatuslineArgs),
+    /// A line for each change, as it happens
+    Watch(QueryArgs),
+    /// The trend, and the changes behind it
+    History {
+        #[command(flatten)]
+        query: QueryArgs,
+        /// Show every recorded change
+        #[arg(long)]
+        all: bool,
+    },
+    /// Print the script that puts ctxc in a shell's prompt
+    Init { shell: InitShell },
+    /// Set up another program
+    #[command(subcommand)]
+    Setup(Setup),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    Man { dir: PathBuf },
+    /// What a rule is, why it matters and how to fix it
+    Explain {
+        /// A rule's name or a check's number; with none, all are listed
+        rule: Option<String>,
+        #[command(flatten)]
+        output: OutputArgs,
+        /// Short for --format json
+        #[arg(long)]
+        json: bool,
+    },
+    /// Examine the installation
+    Doctor(QueryArgs),
+    /// Control the daemon, which the first query otherwise starts
+    Daemon {
+        action: DaemonAction,
+        /// Answer in JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Command {
+    /// Parses `prompt` and `statusline` without building the whole command tree, which would
+    /// take longer than their answer does. Help and mistakes take the long way.
+    pub fn parse_hot() -> Option<Self> {
+        let arguments = std::env::args_os().skip(1);
+        match std::env::args_os().nth(1)?.to_str()? {
+            "prompt" => PromptArgs::try_parse_from(arguments).ok().map(Self::Prompt),
+            "statusline" => StatuslineArgs::try_parse_from(arguments).ok().map(Self::Statusline),
+            _ => None,
+        }
+    }
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Status { query: QueryArgs::default(), all: false }
+    }
+}
+
+fn one_of<T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static>()
+-> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+#[derive(Args, Default)]
+pub struct QueryArgs {
+    /// The launch directory [default: the nearest project upward]
+    pub path: Option<PathBuf>,
+    /// Answer in JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Work it out once, without the daemon, and store nothing
+    #[arg(long)]
+    pub no_daemon: bool,
+    /// The plan whose thresholds set the cost level
+    #[arg(long, value_parser = one_of::<Plan>())]
+    pub plan: Option<Plan>,
+    /// The model to count for
+    #[arg(long)]
+    pub model: Option<String>,
+    /// The language of the answer
+    #[arg(long, value_parser = one_of::<Language>())]
+    pub lang: Option<Language>,
+}
+
+#[derive(Args)]
+pub struct OutputArgs {
+    /// The form of the answer
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+    Html,
+}
+
+impl OutputArgs {
+    pub fn format(&self, json: bool) -> Format {
+        if json { Format::Json } else { self.format }
+    }
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub query: QueryArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    /// Show every finding of each kind
+    #[arg(long)]
+    pub all: bool,
+    /// Write the report and its totals into .claude/scratch/
+    #[arg(long)]
+    pub save: bool,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    pub query: QueryArgs,
+    /// Fail below this score [default: from .ctxc.toml]
+    #[arg(long, value_name = "SCORE", value_parser = clap::value_parser!(u8).range(0..=100))]
+    pub min_score: Option<u8>,
+    /// Fail above this many always-on tokens [default: from .ctxc.toml]
+    #[arg(long, value_name = "TOKENS")]
+    pub max_tokens: Option<usize>,
+    /// Show what moved since this git revision
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// The form of the answer
+    #[arg(long, value_enum, default_value_t)]
+    pub format: CheckFormat,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum CheckFormat {
+    #[default]
+    Text,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+#[derive(Args)]
+pub struct AuditArgs {
+    #[command(flatten)]
+    pub query: QueryArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    /// Only the one with this name
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Show the details of every one
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct SkillsArgs {
+    #[command(flatten)]
+    pub audit: AuditArgs,
+    /// Add the missing effort fields to the project's skills, after showing them
+    #[arg(long, conflicts_with_all = ["json", "format"])]
+    pub fix: bool,
+    /// Don't ask
+    #[arg(long, short, requires = "fix")]
+    pub yes: bool,
+}
+
+#[derive(Args)]
+pub struct AgentsArgs {
+    #[command(flatten)]
+    pub audit: AuditArgs,
+    /// Audit the agents in this folder instead
+    #[arg(long)]
+    pub dir: Option<PathBuf>,
+    /// Go through the agents one by one, and edit them
+    #[arg(long, conflicts_with = "json")]
+    pub review: bool,
+}
+
+#[derive(Args)]
+pub struct OptimizeArgs {
+    #[command(flatten)]
+    pub query: QueryArgs,
+    /// Apply every safe fix without asking
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Only fixes for this rule; can be repeated
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Only preview, even at a terminal
+    #[arg(long, conflicts_with = "yes")]
+    pub dry_run: bool,
+    /// Also fix files outside the project, such as your own skills
+    #[arg(long)]
+    pub include_outside: bool,
+}
+
+#[derive(Args)]
+pub struct UndoArgs {
+    #[command(flatten)]
+    pub query: QueryArgs,
+    /// Don't ask
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Leave files that have changed since as they are, and restore the rest
+    #[arg(long)]
+    pub skip_changed: bool,
+}
+
+#[derive(Parser)]
+pub struct PromptArgs {
+    /// The launch directory [default: the nearest project upward]
+    pub path: Option<PathBuf>,
+    /// A template with {icon} {score} {grade} {tokens} {always_tokens} {ondemand_tokens} {percent} {cost} {plan} {silent} {project}
+    #[arg(long, env = "CTXC_PROMPT_FORMAT", default_value = "{icon} {score} {grade} {tokens}")]
+    pub format: String,
+    /// Escape text and colours for this program
+    #[arg(long, value_enum, default_value_t)]
+    pub shell: PromptHost,
+    /// Use only ASCII
+    #[arg(long, env = "CTXC_ASCII", value_parser = clap::builder::FalseyValueParser::new())]
+    pub ascii: bool,
+    /// No colour, as with NO_COLOR
+    #[arg(long)]
+    pub no_color: bool,
+    /// Give up after this many milliseconds
+    #[arg(long, value_name = "MS", env = "CTXC_PROMPT_DEADLINE", default_value = "50")]
+    pub deadline: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum PromptHost {
+    #[default]
+    Plain,
+    Bash,
+    Zsh,
+    Fish,
+    Powershell,
+    Tmux,
+}
+
+#[derive(Parser)]
+pub struct StatuslineArgs {
+    /// Run this status line command with the same input, and add to its output
+    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
+    pub after: Option<String>,
+    /// Use only ASCII
+    #[arg(long)]
+    pub ascii: bool,
+    /// Work it out once, without the daemon, and store nothing
+    #[arg(long)]
+    pub no_daemon: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum InitShell {
+    Bash,
+    Zsh,
+    Fish,
+    Powershell,
+}
+
+#[derive(Subcommand)]
+pub enum Setup {
+    /// Add ctxc to Claude Code's status line, after showing the change
+    Claude {
+        /// Take it out again
+        #[arg(long)]
+        remove: bool,
+        /// Don't ask
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DaemonAction {
+    Start,
+    Stop,
+    Restart,
+    Status,
+    /// Stay in the foreground, for a service manager
+    Run,
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn arguments_are_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
+}

@@ -1,0 +1,112 @@
+use anyhow::{Result, ensure};
+use camino::Utf8PathBuf;
+use ctxc_proto::audit::{AgentAudit, SkillAudit, SkillScore};
+use ctxc_proto::context::Scope;
+use ctxc_proto::edit::Edit;
+use ctxc_proto::i18n::Language;
+use ctxc_proto::request::Request;
+
+use super::{Inquiry, present, review};
+use crate::cli::{AgentsArgs, Format, SkillsArgs};
+use crate::page::{Page, Table, Tone, row};
+use crate::render::{self, counted};
+use crate::{console, edit, launch};
+
+pub fn skills(args: &SkillsArgs) -> Result<()> {
+    let options = &args.audit;
+    let inquiry = Inquiry::new(&options.query)?;
+    let mut audit: SkillAudit = inquiry.ask(|query| Request::Skills { query })?;
+    if let Some(name) = &options.name {
+        audit.skills.retain(|skill| skill.card.name == *name);
+        ensure!(!audit.skills.is_empty(), "there is no skill named {name}");
+    }
+    if args.fix {
+        // A skill outside the project is edited only when it is asked for by name.
+        let is_wanted = |skill: &&SkillScore| {
+            options.name.is_some() || (skill.card.scope == Scope::Project && is_inside(skill, &inquiry))
+        };
+        return add_effort(
+            &inquiry,
+            audit.skills.iter().filter(|skill| skill.effort.declared.is_none()).filter(is_wanted),
+            args.yes,
+        );
+    }
+    let format = options.output.format(options.query.json);
+    present(format, Language::En, &audit, || {
+        render::skills::skills(&audit, options.all || format != Format::Text, &inquiry.voice())
+    })
+}
+
+fn is_inside(skill: &SkillScore, inquiry: &Inquiry) -> bool {
+    let dir = &inquiry.query.launch.dir;
+    edit::disk::resolved(&skill.card.path)
+        .starts_with(dir.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(dir))
+}
+
+fn add_effort<'a>(inquiry: &Inquiry, skills: impl Iterator<Item = &'a SkillScore>, yes: bool) -> Result<()> {
+    let voice = inquiry.voice();
+    let (mut edits, mut table) = (Vec::new(), Table::new("lll"));
+    for SkillScore { card, effort } in skills {
+        let path = Tone::Accent.on(voice.path(&card.path));
+        match edit::read_text(&card.path)
+            .and_then(|text| Ok((inquiry.with_field(&text, "effort", &effort.inferred)?, text)))
+        {
+            Ok((after, before)) => {
+                edits.push(Edit::write(&card.path, Some(before), after));
+                row!(
+                    table,
+                    path,
+                    Tone::Good.on(format!("+ effort: {}", effort.inferred)),
+                    Tone::Faint.on(effort.evidence.join(", "))
+                )
+            }
+            Err(error) => row!(table, path, Tone::Warn.on("skipped"), format!("{error:#}")),
+        };
+    }
+    console::show(Page::default().table(table))?;
+    if edits.is_empty() {
+        return console::say("There is no effort field to add.");
+    }
+    if console::confirm(&format!("Edit {}?", counted(edits.len(), "file")), yes)? {
+        inquiry.edit_run("skills --fix").apply(&edits)?;
+        console::say(format!("Added `effort` to {}. `ctxc undo` takes it back.", counted(edits.len(), "skill")))?;
+    }
+    Ok(())
+}
+
+/// Which agents are audited.
+pub struct Selection<'a> {
+    dir: Option<Utf8PathBuf>,
+    name: Option<&'a str>,
+}
+
+impl Selection<'_> {
+    pub(super) fn audit(&self, inquiry: &Inquiry) -> Result<AgentAudit> {
+        let mut audit: AgentAudit = inquiry.ask(|query| Request::Agents { query, dir: self.dir.clone() })?;
+        if let Some(name) = self.name {
+            audit.agents.retain(|agent| agent.card.name == name);
+            audit.conflicts.retain(|conflict| conflict.a == name || conflict.b == name);
+            audit.conflict_groups.retain(|group| group.iter().any(|member| member == name));
+        }
+        Ok(audit)
+    }
+}
+
+pub fn agents(args: &AgentsArgs) -> Result<()> {
+    let options = &args.audit;
+    let inquiry = Inquiry::new(&options.query)?;
+    ensure!(!args.review || console::is_interactive(), "--review needs a terminal; nothing was changed");
+    let selection =
+        Selection { dir: args.dir.as_deref().map(launch::real_dir).transpose()?, name: options.name.as_deref() };
+    let audit = selection.audit(&inquiry)?;
+    if let Some(name) = selection.name {
+        ensure!(!audit.agents.is_empty(), "there is no agent named {name}");
+    }
+    if args.review && !audit.agents.is_empty() {
+        return review::review(&inquiry, &selection, audit);
+    }
+    let format = options.output.format(options.query.json);
+    present(format, Language::En, &audit, || {
+        render::agents::agents(&audit, options.all || format != Format::Text, &[], &inquiry.voice())
+    })
+}

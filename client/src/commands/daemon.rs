@@ -1,0 +1,101 @@
+//! `ctxc daemon` and `ctxc doctor`.
+
+use anyhow::{Result, bail};
+use ctxc_proto::health::{DaemonStatus, Diagnosis};
+use ctxc_proto::report::Outcome;
+use ctxc_proto::request::Request;
+use serde_json::json;
+
+use super::{Inquiry, text_or_json};
+use crate::cli::{DaemonAction, QueryArgs};
+use crate::link::{Link, spawn, unwrap_reply};
+use crate::page::{Page, Table, Tone, row};
+use crate::render::counted;
+
+fn started(link: &Link) -> Result<DaemonStatus> {
+    unwrap_reply(link.open(&Request::DaemonStatus)?.0)
+}
+
+fn describe(status: &DaemonStatus) -> String {
+    let (Some(pid), Some(release)) = (status.pid, &status.release) else {
+        return "not running".to_owned();
+    };
+    format!(
+        "running: release {release}, process {pid}, {}, {} parsed",
+        counted(status.projects, "project"),
+        counted(status.files_parsed, "file")
+    )
+}
+
+pub fn control(action: DaemonAction, json: bool) -> Result<()> {
+    let link = Link::new(false)?;
+    if matches!(action, DaemonAction::Stop | DaemonAction::Restart | DaemonAction::Run) {
+        link.stop();
+    }
+    let status = match action {
+        DaemonAction::Run => return run_in_foreground(),
+        DaemonAction::Start | DaemonAction::Restart => started(&link)?,
+        DaemonAction::Stop => DaemonStatus::default(),
+        DaemonAction::Status => match link.status() {
+            Ok(status) => status,
+            Err(_) => bail!("the daemon does not answer; `ctxc daemon restart` replaces it"),
+        },
+    };
+    let mut page = Page::default();
+    page.text(format!("The daemon is {}.", describe(&status)));
+    text_or_json(json, &status, || page)
+}
+
+fn run_in_foreground() -> Result<()> {
+    let mut command = spawn::ctxcd();
+    command.arg("serve");
+    // A service manager's signals then reach the daemon itself.
+    #[cfg(unix)]
+    bail!("cannot run ctxcd: {}", std::os::unix::process::CommandExt::exec(&mut command));
+    #[cfg(windows)]
+    match spawn::run(&mut command)?.wait()? {
+        status if status.success() => Ok(()),
+        status => bail!("ctxcd ended with {status}"),
+    }
+}
+
+pub fn doctor(args: &QueryArgs) -> Result<()> {
+    let mut inquiry = Inquiry::new(args)?;
+    let socket = inquiry.link.places.socket().display().to_string();
+    let mut found = match (!args.no_daemon).then(|| started(&inquiry.link)) {
+        None => vec![Diagnosis::new("daemon", Outcome::Na, "not asked, because of --no-daemon")],
+        Some(Ok(status)) => vec![
+            Diagnosis::new("daemon", Outcome::Pass, describe(&status)),
+            Diagnosis::new("socket", Outcome::Pass, format!("{socket}, private to this user")),
+            Diagnosis::new("log", Outcome::Pass, inquiry.link.places.log_file().display().to_string()),
+        ],
+        Some(Err(error)) => {
+            inquiry.link = Link::new(true)?;
+            vec![
+                Diagnosis::new("daemon", Outcome::Fail, format!("{error:#}"))
+                    .remedy("Make the state folder writable, or point CTXC_HOME at one that is."),
+                Diagnosis::new("socket", Outcome::Fail, format!("nothing listens at {socket}"))
+                    .remedy("Run `ctxc daemon run` to see the daemon start."),
+            ]
+        }
+    };
+    match inquiry.ask::<Vec<Diagnosis>>(|query| Request::Doctor { query }) {
+        Ok(more) => found.extend(more),
+        Err(error) => found.push(
+            Diagnosis::new("ctxcd", Outcome::Fail, format!("{error:#}"))
+                .remedy("Install ctxc again, so that ctxcd lies beside it."),
+        ),
+    }
+    text_or_json(args.json, &json!({ "checks": found }), || {
+        let (voice, mut table) = (inquiry.voice(), Table::new("lll"));
+        for diagnosis in &found {
+            row!(table, voice.outcome(diagnosis.outcome), Tone::Strong.on(&diagnosis.topic), &diagnosis.detail);
+            if let Some(remedy) = &diagnosis.remedy {
+                row!(table, "", "", Tone::Faint.on(format!("→ {remedy}")));
+            }
+        }
+        let mut page = Page::default();
+        page.table(table);
+        page
+    })
+}

@@ -1,0 +1,99 @@
+//! One function for each command: ask, then show or edit.
+
+mod audits;
+mod check;
+mod daemon;
+mod help;
+mod optimize;
+mod prompt;
+mod queries;
+mod review;
+mod setup;
+mod statusline;
+mod undo;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use ctxc_proto::i18n::Language;
+use ctxc_proto::request::{Query, Request};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::cli::{Command, Format, QueryArgs, Setup};
+use crate::console;
+use crate::edit::Run;
+use crate::link::Link;
+use crate::page::{Page, html, markdown};
+use crate::render::Voice;
+
+pub fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Check(args) => return check::check(&args),
+        Command::Prompt(args) => prompt::prompt(&args),
+        Command::Statusline(args) => statusline::statusline(&args),
+        Command::Status { query, all: false } => queries::status(&query)?,
+        Command::Status { query, all: true } => queries::status_all(&query)?,
+        Command::Context { query, text, all } => queries::context(&query, text, all)?,
+        Command::Report(args) => queries::report(&args)?,
+        Command::Watch(query) => queries::watch(&query)?,
+        Command::History { query, all } => queries::history(&query, all)?,
+        Command::Skills(args) => audits::skills(&args)?,
+        Command::Agents(args) => audits::agents(&args)?,
+        Command::Optimize(args) => optimize::optimize(&args)?,
+        Command::Undo(args) => undo::undo(&args)?,
+        Command::Setup(Setup::Claude { remove, yes }) => setup::claude(remove, yes)?,
+        Command::Init { shell } => help::init(shell)?,
+        Command::Completions { shell } => help::completions(shell)?,
+        Command::Man { dir } => help::man(&dir)?,
+        Command::Explain { rule, output, json } => help::explain(rule, output.format(json))?,
+        Command::Doctor(query) => daemon::doctor(&query)?,
+        Command::Daemon { action, json } => daemon::control(action, json)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A project, and the way to ask about it.
+struct Inquiry {
+    link: Link,
+    query: Query,
+}
+
+impl Inquiry {
+    fn new(args: &QueryArgs) -> Result<Self> {
+        Ok(Self { query: args.query()?, link: Link::new(args.no_daemon)? })
+    }
+
+    fn ask<T: DeserializeOwned>(&self, request: impl FnOnce(Query) -> Request) -> Result<T> {
+        self.link.ask(&request(self.query.clone()))
+    }
+
+    fn voice(&self) -> Voice<'_> {
+        self.voice_in(self.query.choices.language.unwrap_or_default())
+    }
+
+    fn voice_in(&self, language: Language) -> Voice<'_> {
+        Voice::new(language, &self.query.launch.dir)
+    }
+
+    fn edit_run(&self, command: &str) -> Run {
+        Run::new(&self.link.places, &self.query.launch.dir, command)
+    }
+
+    fn with_field(&self, text: &str, key: &str, value: &str) -> Result<String> {
+        self.link.ask(&Request::SetField { text: text.to_owned(), key: key.to_owned(), value: value.to_owned() })
+    }
+}
+
+fn present(format: Format, language: Language, answer: &impl Serialize, page: impl FnOnce() -> Page) -> Result<()> {
+    match format {
+        Format::Json => console::print_json(answer),
+        Format::Text => console::show(&page()),
+        Format::Markdown => console::print_raw(&markdown::render(&page())).map(drop),
+        Format::Html => console::print_raw(&html::render(&page(), &language.to_string())).map(drop),
+    }
+}
+
+fn text_or_json(json: bool, answer: &impl Serialize, page: impl FnOnce() -> Page) -> Result<()> {
+    if json { console::print_json(answer) } else { console::show(&page()) }
+}

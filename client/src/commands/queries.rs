@@ -1,0 +1,117 @@
+//! The commands that only look.
+
+use anyhow::{Result, ensure};
+use ctxc_proto::context::Context;
+use ctxc_proto::history::{Event, History};
+use ctxc_proto::report::{Report, SAVED_REPORT, SAVED_TOTALS};
+use ctxc_proto::request::Request;
+use ctxc_proto::summary::{Overview, Summary};
+use ctxc_proto::text;
+use ctxc_proto::wire::Reply;
+
+use super::{Inquiry, present, text_or_json};
+use crate::cli::{Format, QueryArgs, ReportArgs};
+use crate::console::{self, Versioned};
+use crate::edit::disk::{self, Content};
+use crate::link::{Link, Patience, unwrap_reply};
+use crate::page::{Page, Tone, markdown, terminal};
+use crate::render::report::Pictures;
+use crate::render::{self, Voice};
+
+fn unless_unconfigured(summary: &Summary, voice: &Voice, page: impl FnOnce() -> Page) -> Page {
+    if summary.configured { page() } else { render::status::unconfigured(summary, voice) }
+}
+
+pub fn status(args: &QueryArgs) -> Result<()> {
+    let inquiry = Inquiry::new(args)?;
+    let summary: Summary = inquiry.ask(|query| Request::Status { query })?;
+    text_or_json(args.json, &summary, || {
+        let voice = inquiry.voice();
+        unless_unconfigured(&summary, &voice, || render::status::status(&summary, &voice))
+    })
+}
+
+pub fn status_all(args: &QueryArgs) -> Result<()> {
+    let overview: Overview = Link::new(args.no_daemon)?.ask(&Request::StatusAll { choices: args.choices() })?;
+    text_or_json(args.json, &overview, || {
+        render::status::overview(&overview, &Voice::new(args.lang.unwrap_or_default(), "".into()))
+    })
+}
+
+pub fn context(args: &QueryArgs, text: bool, all: bool) -> Result<()> {
+    let inquiry = Inquiry::new(args)?;
+    let context: Context = inquiry.ask(|query| Request::Context { query, text })?;
+    text_or_json(args.json, &context, || match &context.entries[..] {
+        [] => render::status::unconfigured(&context.summary, &inquiry.voice()),
+        _ => render::context::context(&context, all, &inquiry.voice()),
+    })
+}
+
+pub fn report(args: &ReportArgs) -> Result<()> {
+    let inquiry = Inquiry::new(&args.query)?;
+    let report: Report = inquiry.ask(|query| Request::Report { query })?;
+    let format = args.output.format(args.query.json);
+    let voice = inquiry.voice_in(report.language);
+    let pictures = || -> Result<_> {
+        let history = inquiry.ask(|query| Request::History { launch: query.launch })?;
+        Ok(Pictures { context: inquiry.ask(|query| Request::Context { query, text: false })?, history })
+    };
+    let pictures = (format == Format::Html).then(pictures).transpose()?;
+
+    let saved = report.summary.project.join(".claude").join("scratch").join(SAVED_REPORT);
+    let saves = args.save && report.summary.configured;
+    if saves {
+        let full = markdown::render(&render::report::report(&report, true, None, &voice));
+        let totals = serde_json::to_string_pretty(&report.summary.totals)? + "\n";
+        disk::put(&saved, Some(&Content::text(&full, None)))?;
+        disk::put(&saved.with_file_name(SAVED_TOTALS), Some(&Content::text(&totals, None)))?;
+    }
+    present(format, report.language, &report, || {
+        let all = args.all || format != Format::Text;
+        let mut page = unless_unconfigured(&report.summary, &voice, || {
+            render::report::report(&report, all, pictures.as_ref(), &voice)
+        });
+        if saves && format == Format::Text {
+            page.text(Tone::Faint.on(voice.say(text!("report.saved", file = voice.path(&saved)))));
+        }
+        page
+    })
+}
+
+pub fn history(args: &QueryArgs, all: bool) -> Result<()> {
+    let inquiry = Inquiry::new(args)?;
+    let history: History = inquiry.ask(|query| Request::History { launch: query.launch })?;
+    text_or_json(args.json, &history, || render::history::history(&history, all, &inquiry.voice()))
+}
+
+/// Runs until the daemon is stopped or nobody reads any more.
+pub fn watch(args: &QueryArgs) -> Result<()> {
+    ensure!(!args.no_daemon, "`watch` needs the daemon");
+    let inquiry = Inquiry::new(args)?;
+    let voice = inquiry.voice();
+    let (first, mut changes) =
+        inquiry.link.open::<Summary>(&Request::Watch { launch: inquiry.query.launch.clone() })?;
+    let summary = unwrap_reply(first)?;
+    let watching = text!(
+        "history.watching",
+        project = voice.full_path(&summary.project),
+        tokens = summary.totals.always_tokens,
+        score = summary.totals.score
+    );
+    // Standard output holds nothing but changes.
+    console::remark(&voice.say(watching));
+    changes.set_patience(Patience::Endless);
+    while let Ok(Reply::Ok(event)) = changes.next::<Event>() {
+        let is_read = match args.json {
+            true => console::print_raw(&(serde_json::to_string(&Versioned::new(&event))? + "\n")),
+            false => console::print(&terminal::render(
+                Page::default().text(render::history::event(&event, &voice)),
+                usize::MAX,
+            )),
+        };
+        if !is_read? {
+            return Ok(());
+        }
+    }
+    anyhow::bail!("the daemon has stopped")
+}

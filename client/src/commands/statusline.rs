@@ -1,0 +1,135 @@
+//! `ctxc statusline`. It always exits 0, because Claude Code blanks the line otherwise.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use ctxc_proto::request::{Request, Session};
+use ctxc_proto::summary::Summary;
+use serde_json::Value;
+use textwrap::core::display_width;
+
+use crate::cli::StatuslineArgs;
+use crate::link::Link;
+use crate::link::pump::Pump;
+use crate::render::{compact, cost_tone, percent};
+use crate::{console, launch};
+
+const INPUT_DEADLINE: Duration = Duration::from_millis(500);
+const MAX_INPUT_BYTES: usize = 1 << 20;
+const OTHER_COMMAND_DEADLINE: Duration = Duration::from_secs(10);
+
+pub fn statusline(args: &StatuslineArgs) {
+    let (bytes, input) = read_input();
+    let other = args.after.as_deref().and_then(|command| start_other(command, bytes).ok());
+    let summary = summary(&input, args.no_daemon);
+    let mut line = other.map(finish_other).unwrap_or_default();
+    if !line.is_empty() {
+        line += if args.ascii { " | " } else { " │ " };
+    }
+    let room =
+        console::columns().unwrap_or(usize::MAX).saturating_sub(display_width(line.lines().last().unwrap_or_default()));
+    line += &match summary {
+        Ok(summary) => fitted(&summary, room, args.ascii),
+        Err(_) => "ctxc: run `ctxc doctor`".chars().take(room).collect(),
+    };
+    let _ = console::print_raw(&(line + "\n"));
+}
+
+/// One JSON value. Claude Code may leave the pipe open after it.
+fn read_input() -> (Vec<u8>, Value) {
+    let deadline = Instant::now() + INPUT_DEADLINE;
+    let (mut bytes, mut chunk, mut read) = (Vec::new(), [0; 8192], stdin_reader());
+    while let Ok(length @ 1..) = read(&mut chunk, deadline.saturating_duration_since(Instant::now())) {
+        bytes.extend(&chunk[..length]);
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        match serde_json::Deserializer::from_slice(json).into_iter().next() {
+            Some(Ok(value)) => return (bytes, value),
+            Some(Err(error)) if !error.is_eof() => break,
+            _ if bytes.len() > MAX_INPUT_BYTES => break,
+            _ => {}
+        }
+    }
+    (bytes, Value::Null)
+}
+
+/// Polling is quicker than starting a thread.
+#[cfg(unix)]
+fn stdin_reader() -> impl FnMut(&mut [u8], Duration) -> io::Result<usize> {
+    use rustix::event::{PollFd, PollFlags, poll};
+    |buffer, limit| match poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], limit.try_into().ok().as_ref())? {
+        0 => Err(io::ErrorKind::TimedOut.into()),
+        _ => Ok(rustix::io::read(io::stdin(), buffer)?),
+    }
+}
+
+#[cfg(windows)]
+fn stdin_reader() -> impl FnMut(&mut [u8], Duration) -> io::Result<usize> {
+    let mut pump = Pump::start(|| Ok(io::stdin()));
+    move |buffer, limit| pump.receive(buffer, Some(limit))
+}
+
+fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {
+    let text = |value: &'_ Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
+    let dir = [&input["workspace"]["project_dir"], &input["workspace"]["current_dir"], &input["cwd"]]
+        .into_iter()
+        .find_map(text);
+    let window = input["context_window"]["context_window_size"].as_u64().filter(|&size| size > 0);
+    let session = Session { model: text(&input["model"]["id"]), window: window.map(|size| size as usize) };
+    let launch = launch::locate(dir.as_deref().map(Path::new)).or_else(|_| launch::locate(None))?.launch;
+    Link::new(no_daemon)?
+        .ask(&Request::Glance { launch, session: Some(session).filter(|session| *session != Session::default()) })
+}
+
+/// The longest form that fits.
+fn fitted(summary: &Summary, room: usize, ascii: bool) -> String {
+    let (totals, cost) = (&summary.totals, summary.cost);
+    let tokens = format!("{}{}", if summary.estimated { "~" } else { "" }, compact(totals.always_tokens));
+    let (share, window) = (percent(totals.always_tokens, summary.window), compact(summary.window));
+    let score = if summary.configured { format!("{} {}", totals.score, totals.grade) } else { "-".to_owned() };
+    let dot = if ascii { "|" } else { "·" };
+    let forms = [
+        format!("ctxc {score} {dot} {tokens} always on {dot} {share}% of {window} {dot} {cost}"),
+        format!("{score} {dot} {tokens} {dot} {share}% {dot} {cost}"),
+        format!("{score} {tokens} {share}%"),
+        format!("{score} {tokens}"),
+    ];
+    let text = forms
+        .into_iter()
+        .find(|form| display_width(form) <= room)
+        .unwrap_or_else(|| tokens.chars().take(room.max(1)).collect());
+    let style = cost_tone(cost).style();
+    if console::wants_color() { format!("{style}{text}{style:#}") } else { text }
+}
+
+/// The user's own status line, run as Claude Code would run it.
+fn start_other(command: &str, input: Vec<u8>) -> io::Result<(Child, Pump)> {
+    let spawn = |shell: &str, flag: &str| {
+        Command::new(shell).args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
+    };
+    let mut child = spawn("sh", "-c").or_else(|error| if cfg!(windows) { spawn("cmd", "/C") } else { Err(error) })?;
+    let (stdin, stdout) = (child.stdin.take(), child.stdout.take());
+    let output = Pump::start(move || {
+        // It may not care for its input.
+        let _ = stdin.map(|mut stdin| stdin.write_all(&input));
+        stdout.ok_or_else(|| io::ErrorKind::BrokenPipe.into())
+    });
+    Ok((child, output))
+}
+
+fn finish_other((mut child, mut output): (Child, Pump)) -> String {
+    let deadline = Instant::now() + OTHER_COMMAND_DEADLINE;
+    let (mut bytes, mut chunk) = (Vec::new(), [0; 8192]);
+    while let Ok(length @ 1..) = output.receive(&mut chunk, Some(deadline.saturating_duration_since(Instant::now()))) {
+        bytes.extend(&chunk[..length]);
+        if bytes.len() > MAX_INPUT_BYTES {
+            break;
+        }
+    }
+    if Instant::now() >= deadline {
+        let _ = child.kill();
+    }
+    String::from_utf8_lossy(&bytes).trim_end().to_owned()
+}

@@ -1,0 +1,110 @@
+//! Standard input, output and error. A closed pipe is never an error.
+
+use std::env;
+use std::io::{self, BufRead, IsTerminal, Write};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::page::{Page, terminal};
+
+const SCHEMA: u32 = 1;
+const DEFAULT_WIDTH: usize = 100;
+
+/// False once nobody is reading. Colour codes are dropped where they don't belong.
+pub fn print(text: &str) -> Result<bool> {
+    write(anstream::stdout().lock(), text)
+}
+
+/// As it is, for programs and prompts.
+pub fn print_raw(text: &str) -> Result<bool> {
+    write(io::stdout().lock(), text)
+}
+
+fn write(mut output: impl Write, text: &str) -> Result<bool> {
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        written => Ok(written.map(|()| true)?),
+    }
+}
+
+pub fn show(page: &Page) -> Result<()> {
+    print(&terminal::render(page, width())).map(drop)
+}
+
+/// One sentence, wrapped.
+pub fn say(text: impl Into<String>) -> Result<()> {
+    show(Page::default().text(text.into()))
+}
+
+#[derive(Serialize)]
+pub struct Versioned<T> {
+    schema: u32,
+    #[serde(flatten)]
+    answer: T,
+}
+
+impl<T> Versioned<T> {
+    pub fn new(answer: T) -> Self {
+        Self { schema: SCHEMA, answer }
+    }
+}
+
+pub fn print_json(answer: &impl Serialize) -> Result<()> {
+    print_raw(&(serde_json::to_string_pretty(&Versioned::new(answer))? + "\n")).map(drop)
+}
+
+pub fn complain(error: &anyhow::Error) {
+    remark(&format!("ctxc: {error:#}"));
+}
+
+/// On standard error.
+pub fn remark(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", terminal::inert_lines(text));
+}
+
+pub fn columns() -> Option<usize> {
+    env::var("COLUMNS").ok()?.trim().parse().ok().filter(|&columns| columns > 0)
+}
+
+pub fn width() -> usize {
+    let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+    columns().or_else(measured).unwrap_or(DEFAULT_WIDTH).max(20)
+}
+
+pub fn wants_color() -> bool {
+    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// `None` at the end of input.
+pub fn ask(question: &str) -> Result<Option<String>> {
+    print(&format!("{} ", terminal::inert(question)))?;
+    let mut answer = Vec::new();
+    if io::stdin().lock().read_until(b'\n', &mut answer)? == 0 {
+        print("\n")?;
+        return Ok(None);
+    }
+    Ok(Some(String::from_utf8_lossy(&answer).trim().to_owned()))
+}
+
+/// With no terminal to ask at, says how to go on and gives false.
+pub fn confirm(question: &str, yes: bool) -> Result<bool> {
+    if yes {
+        return Ok(true);
+    }
+    if !is_interactive() {
+        say("Nothing was changed, since there is no terminal to ask at. Add --yes to go ahead.")?;
+        return Ok(false);
+    }
+    let agreed =
+        ask(&format!("{question} [y/N]"))?.is_some_and(|answer| matches!(&*answer.to_lowercase(), "y" | "yes"));
+    if !agreed {
+        say("Nothing was changed.")?;
+    }
+    Ok(agreed)
+}

@@ -1,0 +1,80 @@
+//! Which project is meant, and in what environment.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use camino::Utf8PathBuf;
+use ctxc_proto::request::{Choices, Environment, LOADING_VARIABLES, Launch, Query};
+
+use crate::cli::QueryArgs;
+
+const INSTRUCTION_FILES: [&str; 3] = ["CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"];
+const MANAGED_DIR: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
+pub fn environment() -> Environment {
+    let absolute = |path: PathBuf| Utf8PathBuf::try_from(std::path::absolute(path).ok()?).ok();
+    let path_in = |variable| env::var_os(variable).map(PathBuf::from).and_then(absolute);
+    Environment {
+        home: env::home_dir().and_then(absolute),
+        config_dir: path_in("CLAUDE_CONFIG_DIR"),
+        managed_dir: path_in("CTXC_MANAGED_DIR").or_else(|| Some(MANAGED_DIR.into())),
+        variables: LOADING_VARIABLES.iter().filter_map(|&name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
+    }
+}
+
+/// With every link followed, as a process started there would see it.
+pub fn real_dir(path: &Path) -> Result<Utf8PathBuf> {
+    let real = dunce::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
+    ensure!(real.is_dir(), "{} is not a folder", path.display());
+    utf8(real)
+}
+
+fn utf8(path: PathBuf) -> Result<Utf8PathBuf> {
+    Utf8PathBuf::try_from(path).map_err(|error| anyhow!("{} is not a UTF-8 path", error.as_path().display()))
+}
+
+pub struct Located {
+    pub launch: Launch,
+    /// False when the search upward found no configuration.
+    pub may_be_configured: bool,
+}
+
+/// `path` exactly, or else the nearest folder upward that has configuration or is a repository.
+pub fn locate(path: Option<&Path>) -> Result<Located> {
+    let env = environment();
+    if let Some(path) = path {
+        return Ok(Located { launch: Launch { dir: real_dir(path)?, env }, may_be_configured: true });
+    }
+    let here = utf8(env::current_dir().context("cannot open the current folder")?)?;
+    let is_same = |dir: &Path, other: &Option<Utf8PathBuf>| {
+        other.as_ref().is_some_and(|other| other == dir || dunce::canonicalize(other).is_ok_and(|real| real == dir))
+    };
+    let is_configured = |dir: &Path| {
+        let has_instructions = || INSTRUCTION_FILES.iter().any(|name| dir.join(name).symlink_metadata().is_ok());
+        let has_own_folder = || dir.join(".claude").is_dir() && !is_same(dir, &env.home);
+        !dir.ends_with(".claude") && (has_instructions() || has_own_folder()) && !is_same(dir, &env.config_dir)
+    };
+    let found = here.ancestors().find_map(|dir| match is_configured(dir.as_std_path()) {
+        true => Some((dir, true)),
+        false => dir.join(".git").exists().then_some((dir, false)),
+    });
+    let (dir, may_be_configured) = found.unwrap_or((&here, false));
+    Ok(Located { launch: Launch { dir: dir.to_owned(), env }, may_be_configured })
+}
+
+impl QueryArgs {
+    pub fn choices(&self) -> Choices {
+        Choices { plan: self.plan, model: self.model.clone(), language: self.lang }
+    }
+
+    pub fn query(&self) -> Result<Query> {
+        Ok(Query { launch: locate(self.path.as_deref())?.launch, choices: self.choices() })
+    }
+}

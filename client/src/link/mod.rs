@@ -1,0 +1,173 @@
+//! Getting an answer from `ctxcd`, over its socket or from a run of its own.
+
+mod exchange;
+pub mod pump;
+pub mod spawn;
+
+use std::io::{self, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use ctxc_proto::health::DaemonStatus;
+use ctxc_proto::places::Places;
+use ctxc_proto::request::Request;
+use ctxc_proto::wire::{self, MAX_REPLY_BYTES, Reply};
+use serde::de::DeserializeOwned;
+
+pub use self::exchange::{Exchange, Patience};
+use crate::console;
+
+/// A daemon at work sends a heartbeat several times a second, so this much silence means frozen.
+const FROZEN_AFTER: Duration = Duration::from_secs(3);
+const START_PATIENCE: Duration = Duration::from_secs(10);
+const ATTEMPTS: usize = 5;
+
+/// Why the daemon gave no reply.
+#[derive(Debug)]
+pub enum Failure {
+    Absent,
+    Silent,
+    OtherRelease,
+    /// It died or left while answering.
+    Dropped,
+}
+
+pub struct Link {
+    pub places: Places,
+    use_daemon: bool,
+}
+
+impl Link {
+    pub fn new(no_daemon: bool) -> Result<Self> {
+        Ok(Self { places: Places::from_env()?, use_daemon: !no_daemon })
+    }
+
+    /// An answer matters more than the daemon: if none can be had, the work is done once here.
+    pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+        if self.use_daemon {
+            match self.open(request) {
+                Ok((reply, _)) => return unwrap_reply(reply),
+                Err(error) => console::complain(&error.context("answering without the daemon")),
+            }
+        }
+        unwrap_reply(ask_once(request)?)
+    }
+
+    /// The first reply and the open connection, from a daemon of this release. Starts, replaces
+    /// or restarts the daemon as needed.
+    pub fn open<T: DeserializeOwned>(&self, request: &Request) -> Result<(Reply<T>, Exchange)> {
+        for _ in 0..ATTEMPTS {
+            match self.try_ask(request, Patience::Silence(FROZEN_AFTER)) {
+                Ok(answered) => return Ok(answered),
+                Err(Failure::Dropped) => {}
+                Err(Failure::Absent) => self.start()?,
+                Err(Failure::Silent) => self.kill(),
+                Err(Failure::OtherRelease) => _ = self.stop(),
+            }
+        }
+        bail!("the daemon gives no answer; see {}", self.places.log_file().display())
+    }
+
+    /// One try, which starts nothing.
+    pub fn try_ask<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        patience: Patience,
+    ) -> Result<(Reply<T>, Exchange), Failure> {
+        let mut exchange = Exchange::open(&self.places, wire::encode(request), patience)?;
+        Ok((exchange.next()?, exchange))
+    }
+
+    /// Of any release. `Err` when one is there but doesn't answer.
+    pub fn status(&self) -> Result<DaemonStatus, Failure> {
+        let line = Exchange::open(&self.places, wire::encode(&Request::DaemonStatus), Patience::Silence(FROZEN_AFTER))
+            .and_then(|mut exchange| exchange.next_line());
+        match line.map(|line| wire::decode(&line).ok().and_then(|envelope| envelope.body.ok())) {
+            Ok(Some(Reply::Ok(status))) => Ok(status),
+            Ok(_) => Err(Failure::OtherRelease),
+            Err(Failure::Absent | Failure::Dropped) => Ok(DaemonStatus::default()),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    /// Returns once the daemon is gone, and says whether there was one.
+    pub fn stop(&self) -> bool {
+        let exchange = Exchange::open(&self.places, wire::encode(&Request::Stop), Patience::Silence(FROZEN_AFTER));
+        // The connection closes when the process ends.
+        let ending = exchange.map_or_else(
+            |failure| failure,
+            |mut exchange| loop {
+                if let Err(failure) = exchange.next_line() {
+                    break failure;
+                }
+            },
+        );
+        if matches!(ending, Failure::Silent) {
+            self.kill();
+        }
+        !matches!(ending, Failure::Absent)
+    }
+
+    fn kill(&self) {
+        let Some(pid) = exchange::daemon_pid(&self.places) else { return };
+        // Another client may have replaced the frozen daemon in the meantime.
+        if !matches!(
+            self.try_ask::<DaemonStatus>(&Request::DaemonStatus, Patience::Silence(wire::HEARTBEAT)),
+            Err(Failure::Silent)
+        ) {
+            return;
+        }
+        ctxc_proto::process::kill(pid);
+        let started = Instant::now();
+        while exchange::daemon_pid(&self.places) == Some(pid) && started.elapsed() < FROZEN_AFTER {
+            thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    fn start(&self) -> Result<()> {
+        let mut daemon = spawn::daemon(Stdio::piped())?;
+        let started = Instant::now();
+        while !exchange::is_listening(&self.places) {
+            match daemon.try_wait()? {
+                // It lost the race to another.
+                Some(status) if status.success() => break,
+                Some(_) => bail!("{}", last_words(daemon)),
+                None if started.elapsed() > START_PATIENCE => {
+                    bail!("the daemon did not start; see {}", self.places.log_file().display())
+                }
+                None => thread::sleep(Duration::from_millis(1)),
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn unwrap_reply<T>(reply: Reply<T>) -> Result<T> {
+    match reply {
+        Reply::Ok(answer) => Ok(answer),
+        Reply::Error(message) => Err(anyhow!(message)),
+    }
+}
+
+fn last_words(mut daemon: Child) -> String {
+    let words = daemon.stderr.take().and_then(|stderr| io::read_to_string(stderr).ok()).unwrap_or_default();
+    if words.trim().is_empty() { "ctxcd ended without a word".to_owned() } else { words.trim().to_owned() }
+}
+
+fn ask_once<T: DeserializeOwned>(request: &Request) -> Result<Reply<T>> {
+    let mut child =
+        spawn::run(spawn::ctxcd().arg("stdio").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+    // If it ends early, what it said is the better error.
+    let _ = child.stdin.take().context("no pipe to ctxcd")?.write_all(&wire::encode(request));
+    let line =
+        wire::read_line(&mut BufReader::new(child.stdout.take().context("no pipe from ctxcd")?), MAX_REPLY_BYTES);
+    let Ok(Some(line)) = line else { bail!("{}", last_words(child)) };
+    child.wait()?;
+    let envelope = wire::decode(&line)?;
+    if !envelope.is_this_release() {
+        bail!("ctxcd is release {} but ctxc is {}; install both together", envelope.release, wire::RELEASE);
+    }
+    Ok(envelope.body?)
+}

@@ -1,0 +1,164 @@
+//! An answer laid out once, for the terminal, Markdown and HTML.
+//!
+//! A page holds only plain text. Each writer escapes all of it, which is how text from users'
+//! files stays text.
+
+pub mod html;
+pub mod markdown;
+pub mod terminal;
+
+#[derive(Default)]
+pub struct Page {
+    blocks: Vec<Block>,
+}
+
+enum Block {
+    /// Level 1 is the title.
+    Heading(u8, Line),
+    Text(Line),
+    Item(Item),
+    Table(Table),
+    Code(String),
+    Diff(String),
+    /// Shown only in HTML, and escaped by whoever made it.
+    Figure(String),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Warn,
+    Bad,
+    /// A path or a name.
+    Accent,
+}
+
+impl Tone {
+    pub fn on(self, text: impl Into<String>) -> Span {
+        Span { text: text.into(), tone: self }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Span {
+    text: String,
+    tone: Tone,
+}
+
+impl<T: Into<String>> From<T> for Span {
+    fn from(text: T) -> Self {
+        Tone::Plain.on(text)
+    }
+}
+
+/// Spans with a space between them.
+#[derive(Clone, Default)]
+pub struct Line(Vec<Span>);
+
+impl Line {
+    pub fn and(mut self, span: impl Into<Span>) -> Self {
+        self.0.extend(Some(span.into()).filter(|span| !span.text.is_empty()));
+        self
+    }
+
+    fn joined(&self, write: impl Fn(&Span) -> String) -> String {
+        self.0.iter().map(write).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl<T: Into<Span>> From<T> for Line {
+    fn from(span: T) -> Self {
+        Self::default().and(span)
+    }
+}
+
+impl Span {
+    pub fn and(self, next: impl Into<Self>) -> Line {
+        Line::from(self).and(next)
+    }
+}
+
+struct Item {
+    lead: Line,
+    details: Vec<Line>,
+}
+
+pub struct Table {
+    /// One letter for each column: `l`eft or `r`ight.
+    alignment: &'static str,
+    header: Vec<String>,
+    rows: Vec<Vec<Span>>,
+}
+
+impl Table {
+    pub fn new(alignment: &'static str) -> Self {
+        Self { alignment, header: Vec::new(), rows: Vec::new() }
+    }
+
+    pub fn header<T: Into<String>>(self, titles: impl IntoIterator<Item = T>) -> Self {
+        Self { header: titles.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Span>) -> &mut Self {
+        self.rows.push(cells.into_iter().collect());
+        self
+    }
+
+    fn is_right(&self, column: usize) -> bool {
+        self.alignment.as_bytes().get(column) == Some(&b'r')
+    }
+}
+
+/// `row![table, a, b]` adds a row of anything that converts to a [`Span`].
+macro_rules! row {
+    ($table:expr, $($cell:expr),+ $(,)?) => {
+        $table.row([$($crate::page::Span::from($cell)),+])
+    };
+}
+pub(crate) use row;
+
+impl Page {
+    fn push(&mut self, block: Block) -> &mut Self {
+        self.blocks.push(block);
+        self
+    }
+
+    pub fn heading(&mut self, level: u8, line: impl Into<Line>) -> &mut Self {
+        self.push(Block::Heading(level, line.into()))
+    }
+
+    pub fn text(&mut self, line: impl Into<Line>) -> &mut Self {
+        self.push(Block::Text(line.into()))
+    }
+
+    pub fn item(&mut self, lead: impl Into<Line>, details: impl IntoIterator<Item = Line>) -> &mut Self {
+        self.push(Block::Item(Item { lead: lead.into(), details: details.into_iter().collect() }))
+    }
+
+    pub fn table(&mut self, table: Table) -> &mut Self {
+        if table.rows.is_empty() { self } else { self.push(Block::Table(table)) }
+    }
+
+    pub fn code(&mut self, text: impl Into<String>) -> &mut Self {
+        self.push(Block::Code(text.into()))
+    }
+
+    pub fn diff(&mut self, text: String) -> &mut Self {
+        self.push(Block::Diff(text))
+    }
+
+    pub fn figure(&mut self, html: String) -> &mut Self {
+        self.push(Block::Figure(html))
+    }
+}
+
+/// The text in runs, each with whether it stood between backticks.
+fn code_runs(text: &str) -> Vec<(&str, bool)> {
+    let runs: Vec<_> = text.split('`').zip([false, true].into_iter().cycle()).collect();
+    let is_well_formed = runs.len() % 2 == 1 && !text.contains("``");
+    if is_well_formed { runs } else { vec![(text, false)] }
+}

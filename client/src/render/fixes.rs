@@ -1,0 +1,49 @@
+use ctxc_proto::edit::{Edit, Fix};
+use ctxc_proto::i18n::grouped;
+use similar::TextDiff;
+
+use super::Voice;
+use crate::page::terminal::inert;
+use crate::page::{Line, Page, Span, Tone};
+
+const CONTEXT_LINES: usize = 2;
+
+/// A moved file is shown as one change rather than as a new file and a deleted one.
+pub fn diff(edits: &[Edit], voice: &Voice) -> String {
+    let moved_from =
+        |edit: &Edit| edits.iter().find(|other| other.after.is_none() && edit.source.as_ref() == Some(&other.path));
+    let is_moved = |edit: &Edit| edits.iter().any(|other| moved_from(other) == Some(edit));
+    let one = |edit: &Edit| {
+        let old = moved_from(edit).unwrap_or(edit);
+        let name = |edit: &Edit, text: &Option<String>| {
+            if text.is_some() { inert(&voice.path(&edit.path)) } else { "(no file)".to_owned() }
+        };
+        let lines =
+            TextDiff::from_lines(old.before.as_deref().unwrap_or_default(), edit.after.as_deref().unwrap_or_default());
+        format!(
+            "--- {}\n+++ {}\n{}",
+            name(old, &old.before),
+            name(edit, &edit.after),
+            lines.unified_diff().context_radius(CONTEXT_LINES)
+        )
+    };
+    edits.iter().filter(|edit| !is_moved(edit)).map(one).collect()
+}
+
+pub fn effect(fix: &Fix) -> Span {
+    match (fix.saves_tokens, fix.saves_ondemand_tokens) {
+        (saved @ 1.., _) => Tone::Good.on(format!("saves {} always-on tokens", grouped(saved.unsigned_abs()))),
+        (0, saved @ 1..) => Tone::Good.on(format!("saves {} tokens per use", grouped(saved.unsigned_abs()))),
+        (0, _) => Tone::Faint.on("no change in always-on tokens"),
+        (added, _) => Tone::Faint.on(format!("adds {} always-on tokens", grouped(added.unsigned_abs()))),
+    }
+}
+
+pub fn fix(page: &mut Page, fix: &Fix, voice: &Voice) {
+    page.heading(3, Line::from(&fix.title).and(Tone::Faint.on(format!("[{}]", fix.rule))))
+        .diff(diff(&fix.edits, voice))
+        .text(effect(fix));
+    if let Some(caution) = &fix.caution {
+        page.text(Tone::Warn.on(caution));
+    }
+}

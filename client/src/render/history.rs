@@ -1,0 +1,113 @@
+use ctxc_proto::history::{Cause, Event, History};
+use ctxc_proto::i18n::grouped;
+use ctxc_proto::text;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::{Voice, change, cost_tone, signed};
+use crate::page::{Line, Page, Table, Tone, row};
+
+const ROWS: usize = 15;
+const SPARKLINE_EVENTS: usize = 40;
+const NAMED_FILES: usize = 3;
+
+pub(super) fn time(event: &Event) -> String {
+    let moment = Timestamp::from_second(event.time.cast_signed()).unwrap_or_default();
+    moment.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+fn sparkline(values: &[usize]) -> String {
+    const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let (low, high) = values.iter().fold((usize::MAX, 0), |(low, high), &value| (low.min(value), high.max(value)));
+    values
+        .iter()
+        .map(|value| LEVELS[((value - low) * (LEVELS.len() - 1)).checked_div(high - low).unwrap_or(0)])
+        .collect()
+}
+
+fn cause(event: &Event, voice: &Voice) -> String {
+    if event.files.is_empty() {
+        return voice.say(match event.cause {
+            Cause::FirstSeen => text!("history.first-seen"),
+            Cause::Model => text!("history.model"),
+            _ => text!("history.unseen"),
+        });
+    }
+    let files = event.files.iter().take(NAMED_FILES).map(|file| {
+        let effect = if event.files.len() > 1 && file.always_delta != 0 {
+            format!(", {}", signed(file.always_delta))
+        } else {
+            String::new()
+        };
+        format!("{} ({}{effect})", voice.path(&file.path), voice.word("history", file.change))
+    });
+    let more = event.files.len().saturating_sub(NAMED_FILES) + event.more_files;
+    files.chain((more > 0).then(|| voice.say(text!("report.others", count = more)))).collect::<Vec<_>>().join(", ")
+}
+
+/// The latest, newest first.
+pub(super) fn changes(events: &[Event], rows: usize, voice: &Voice) -> Table {
+    let mut table = Table::new("lrrrrl").header([
+        String::new(),
+        voice.label("always"),
+        String::new(),
+        voice.label("score"),
+        String::new(),
+        String::new(),
+    ]);
+    for event in events.iter().rev().take(rows) {
+        let tokens = cost_tone(event.cost).on(grouped(event.always_tokens));
+        row!(
+            table,
+            Tone::Faint.on(time(event)),
+            tokens,
+            change(event.always_delta, false),
+            event.score.to_string(),
+            change(event.score_delta, true),
+            cause(event, voice)
+        );
+    }
+    table
+}
+
+pub fn history(history: &History, all: bool, voice: &Voice) -> Page {
+    let mut page = Page::default();
+    page.heading(1, Tone::Accent.on(voice.full_path(&history.project)));
+    let recent = &history.events[history.events.len().saturating_sub(SPARKLINE_EVENTS)..];
+    if recent.is_empty() {
+        page.text(voice.say(text!("report.no-history")));
+        return page;
+    }
+    let mut trends = Table::new("lll");
+    let series: [(_, fn(&Event) -> usize); 2] =
+        [("always", |event| event.always_tokens), ("score", |event| event.score)];
+    for (label, value) in series {
+        let values: Vec<_> = recent.iter().map(value).collect();
+        row!(
+            trends,
+            voice.label(label),
+            Tone::Accent.on(sparkline(&values)),
+            format!("{} → {}", grouped(values[0]), grouped(values[values.len() - 1]))
+        );
+    }
+    let rows = if all { usize::MAX } else { ROWS };
+    page.table(trends).table(changes(&history.events, rows, voice));
+    if history.events.len() > rows {
+        page.text(Tone::Faint.on(voice.say(text!("report.more", count = history.events.len() - rows))));
+    }
+    page
+}
+
+/// One line of `ctxc watch`.
+pub fn event(event: &Event, voice: &Voice) -> Line {
+    let tokens = cost_tone(event.cost).on(voice.say(text!("summary.tokens", tokens = event.always_tokens)));
+    let score = format!("· {} {}", voice.label("score"), event.score);
+    Tone::Faint
+        .on(time(event))
+        .and(tokens)
+        .and(change(event.always_delta, false))
+        .and(score)
+        .and(change(event.score_delta, true))
+        .and("·")
+        .and(cause(event, voice))
+}

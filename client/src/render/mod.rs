@@ -1,0 +1,163 @@
+//! Answers to pages. Nothing here does any input or output.
+
+pub mod agents;
+mod audit;
+pub mod context;
+pub mod figures;
+pub mod findings;
+pub mod fixes;
+pub mod gate;
+pub mod history;
+pub mod machine;
+pub mod report;
+pub mod skills;
+pub mod status;
+
+use camino::Utf8Path;
+use ctxc_proto::i18n::{Catalog, Language, Text, grouped};
+use ctxc_proto::report::{Location, Outcome, Severity};
+use ctxc_proto::summary::Cost;
+
+use crate::page::{Span, Tone};
+
+/// The language, and the folder that paths are shown from.
+pub struct Voice<'a> {
+    catalog: Catalog,
+    base: &'a Utf8Path,
+    home: Option<camino::Utf8PathBuf>,
+}
+
+impl<'a> Voice<'a> {
+    pub fn new(language: Language, base: &'a Utf8Path) -> Self {
+        Self { catalog: Catalog::new(language), base, home: crate::launch::environment().home }
+    }
+
+    pub fn say(&self, text: Text) -> String {
+        self.catalog.say(&text)
+    }
+
+    /// The label of an enum's variant, such as `cost.warning`.
+    pub fn word(&self, group: &str, variant: impl std::fmt::Display) -> String {
+        self.say(Text::new(format!("{group}.{variant}")))
+    }
+
+    pub fn label(&self, name: &str) -> String {
+        self.word("label", name)
+    }
+
+    pub fn path(&self, path: &Utf8Path) -> String {
+        match path.strip_prefix(self.base) {
+            Ok(inside) if inside.as_str().is_empty() => ".".to_owned(),
+            Ok(inside) => inside.to_string(),
+            Err(_) => self.full_path(path),
+        }
+    }
+
+    pub fn full_path(&self, path: &Utf8Path) -> String {
+        let in_home = self.home.as_ref().and_then(|home| path.strip_prefix(home).ok());
+        in_home.map_or_else(|| path.to_string(), |rest| Utf8Path::new("~").join(rest).into_string())
+    }
+
+    pub fn location(&self, Location { path, line, end_line }: &Location) -> String {
+        match (line, end_line) {
+            (1, 1) => self.path(path),
+            _ if line == end_line => format!("{}:{line}", self.path(path)),
+            _ => format!("{}:{line}-{end_line}", self.path(path)),
+        }
+    }
+
+    pub fn cost(&self, cost: Cost) -> Span {
+        cost_tone(cost).on(self.word("cost", cost))
+    }
+
+    pub fn outcome(&self, outcome: Outcome) -> Span {
+        let tone = match outcome {
+            Outcome::Pass => Tone::Good,
+            Outcome::Warn => Tone::Warn,
+            Outcome::Fail => Tone::Bad,
+            Outcome::Na => Tone::Faint,
+        };
+        tone.on(self.word("outcome", outcome))
+    }
+}
+
+pub fn cost_tone(cost: Cost) -> Tone {
+    match cost {
+        Cost::Comfortable => Tone::Good,
+        Cost::Warning => Tone::Warn,
+        Cost::Critical => Tone::Bad,
+    }
+}
+
+fn severity_tone(severity: Severity) -> Tone {
+    match severity {
+        Severity::Critical => Tone::Bad,
+        Severity::Warning => Tone::Warn,
+        Severity::Info => Tone::Good,
+    }
+}
+
+fn score_tone(score: usize) -> Tone {
+    match score {
+        80.. => Tone::Good,
+        60.. => Tone::Warn,
+        _ => Tone::Bad,
+    }
+}
+
+pub fn signed(delta: isize) -> String {
+    let sign = ["-", "±", "+"][(delta.signum() + 1).cast_unsigned()];
+    format!("{sign}{}", grouped(delta.unsigned_abs()))
+}
+
+/// Green when it moved the good way.
+fn change(delta: isize, more_is_better: bool) -> Span {
+    let tone = match delta {
+        0 => Tone::Faint,
+        _ if (delta > 0) == more_is_better => Tone::Good,
+        _ => Tone::Bad,
+    };
+    tone.on(signed(delta))
+}
+
+/// `950`, `6.8k`, `112k`, `1M`.
+pub fn compact(count: usize) -> String {
+    let (value, unit) = match count {
+        ..1000 => return count.to_string(),
+        1000..999_500 => (count as f64 / 1e3, "k"),
+        _ => (count as f64 / 1e6, "M"),
+    };
+    let digits = format!("{value:.*}", usize::from(value < 99.95));
+    format!("{}{unit}", digits.trim_end_matches(".0"))
+}
+
+pub fn percent(part: usize, whole: usize) -> String {
+    format!("{:.1}", part as f64 * 100.0 / whole.max(1) as f64)
+}
+
+fn bar(part: usize, whole: usize) -> String {
+    const CELLS: usize = 12;
+    let eighths = (part * CELLS * 8).div_ceil(whole.max(1)).min(CELLS * 8);
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let plural = if count == 1 {
+        ""
+    } else if noun.ends_with(['x', 'h']) {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{} {noun}{plural}", grouped(count))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn compact_counts_round_into_the_next_unit() {
+        let counts = [999, 1000, 6827, 99_960, 112_486, 999_600].map(super::compact);
+        assert_eq!(counts, ["999", "1k", "6.8k", "100k", "112k", "1M"]);
+    }
+}
