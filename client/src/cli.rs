@@ -233,7 +233,7 @@ pub struct SkillsArgs {
     #[arg(long, conflicts_with_all = ["json", "format"])]
     pub fix: bool,
     /// Don't ask
-    #[arg(long, short, requires = "fix")]
+    #[arg(long, short, requires = "fix", conflicts_with = "json")]
     pub yes: bool,
 }
 

@@ -17,6 +17,12 @@ use clap::Parser;
 
 use crate::cli::{Cli, Command};
 
+// Loading libgcc_s would take a tenth of a prompt's time.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
+#[expect(unsafe_code, reason = "the block declares nothing")]
+unsafe extern "C" {}
+
 fn main() -> ExitCode {
     let command = Command::parse_hot().unwrap_or_else(|| Cli::parse().command.unwrap_or_else(Command::default));
     commands::run(command).unwrap_or_else(|error| {

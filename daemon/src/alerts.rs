@@ -60,7 +60,12 @@ impl Track {
     fn settle(&mut self) -> Option<Crossing> {
         let current = self.pending.take()?.snapshot;
         let earlier = std::mem::replace(&mut self.settled, current);
-        let (summary, old_cost) = (&self.settled.summary, self.level);
+        let summary = &self.settled.summary;
+        if summary.plan != earlier.summary.plan {
+            // New thresholds are no crossing, but an edit that comes with them can be one.
+            (self.level, self.announced) = (summary.plan.cost(earlier.summary.totals.always_tokens), None);
+        }
+        let old_cost = self.level;
         let new_tokens = summary.totals.always_tokens;
         let hovers = self.announced.is_some_and(|announced| announced.abs_diff(new_tokens) < margin(summary, old_cost));
         if summary.cost == old_cost || hovers {

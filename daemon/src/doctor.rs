@@ -47,7 +47,7 @@ fn watches(projects: &Projects, Resident { watcher, .. }: &Resident, launch: &La
     while has_gaps() && started.elapsed() < WATCH_PATIENCE {
         std::thread::sleep(WATCH_PATIENCE / 50);
     }
-    let detail = format!("{} folders for {} projects", grouped(watcher.count()), projects.known.launches().len());
+    let detail = format!("folders: {}, projects: {}", grouped(watcher.count()), projects.known.launches().len());
     if !has_gaps() {
         return Diagnosis::new("watches", Pass, detail);
     }

@@ -38,7 +38,6 @@ pub struct Tenancy {
 impl Tenancy {
     pub fn stop_if_evicted(&self) {
         if self.own_files.iter().any(|(path, identity)| inode(path) != *identity) {
-            tracing::info!("the socket or the state folder is gone");
             self.stop.notify_one();
         }
     }

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ctxc_proto::history::Cause;
 use ctxc_proto::places::Places;
 use ctxc_proto::request::{Launch, Request};
 use ctxc_proto::wire::{self, HEARTBEAT, MAX_REQUEST_BYTES, Reply};
@@ -169,7 +170,9 @@ impl Client {
                 _ = self.stream.read_u8() => return Ok(()),
             };
             match change {
-                Ok((changed, event)) if changed == launch => self.send(&wire::encode(&Reply::Ok(event))).await?,
+                Ok((changed, event)) if changed == launch && event.cause != Cause::FirstSeen => {
+                    self.send(&wire::encode(&Reply::Ok(event))).await?
+                }
                 Ok(_) | Err(broadcast::error::RecvError::Lagged(_)) => {}
                 Err(broadcast::error::RecvError::Closed) => return Ok(()),
             }

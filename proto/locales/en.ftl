@@ -174,7 +174,7 @@ frontmatter-not-strict = Frontmatter is not strict YAML
 
 # Parts of other messages.
 
-longest = longest: { $file }, { $lines } lines (limit { $limit })
+longest = longest: { $file } (lines: { $lines }, limit { $limit })
 place = { $file }:{ $first }-{ $last }
 names =
     .all = { $names }
@@ -340,10 +340,10 @@ gate =
     .unchanged = No file changed.
 history =
     .first-seen = first seen
-    .model = model or plan changed
     .unseen = changed while not watched
     .added = added
     .edited = edited
     .removed = removed
     .affected = affected
     .watching = Watching { $project }: { $tokens } always-on tokens, score { $score }.
+    .model = model changed

@@ -35,7 +35,7 @@ pub struct Event {
 pub enum Cause {
     FirstSeen,
     Edit,
-    /// The model or plan changed, and with it the way of counting.
+    /// The model changed, and with it the way of counting.
     Model,
 }
 

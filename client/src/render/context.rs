@@ -81,7 +81,7 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, voice: &
             Tone::Strong.on(title),
             Tone::Faint.on(format!("{}%", percent(sum, whole)))
         );
-        let (shown, rest) = entries.split_at(entries.len().min(rows));
+        let (shown, rest) = entries.split_at(if entries.len() - 1 > rows { rows } else { entries.len() });
         for entry in shown {
             row!(
                 table,

@@ -52,9 +52,9 @@ impl Assessment<'_> {
 }
 
 impl Snapshot {
-    /// Whether the same file would get the same count and cost level in both.
+    /// Whether the same file would get the same count in both.
     pub fn has_same_basis(&self, other: &Self) -> bool {
-        let basis = |summary: &Summary| (summary.plan, summary.estimated, summary.window);
+        let basis = |summary: &Summary| (summary.estimated, summary.window);
         basis(&self.summary) == basis(&other.summary)
     }
 

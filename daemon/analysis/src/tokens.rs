@@ -10,9 +10,9 @@ const TOKENIZER: ClaudeTokenizer = ClaudeTokenizer::new(ClaudeVersion::V4_8);
 /// The tokenizer counts a whole message.
 const MESSAGE_FRAME: usize = 6;
 /// Current tokens per older token, on Markdown in English.
-const LATIN_RATIO: f64 = 1.43;
-/// Both families spend about one token on a Korean, Japanese or Chinese character.
-const TOKENS_PER_CJK_CHARACTER: f64 = 1.05;
+const LATIN_RATIO: f64 = 1.42;
+/// Tokens that both families spend alike, for each Korean, Japanese or Chinese character.
+const TOKENS_PER_CJK_CHARACTER: f64 = 1.45;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tokens {

@@ -169,8 +169,8 @@ fn is_unconstrained(agent: &Agent) -> bool {
 fn needless_tools(agent: &Agent) -> Vec<&str> {
     let prompt = &agent.doc.prompt;
     let is_needless = |tool: &&str| match *tool {
-        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => !prompt.writes_files,
-        "Bash" => !prompt.writes_files && !prompt.runs_commands,
+        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => prompt.only_reads,
+        "Bash" => prompt.only_reads && !prompt.runs_commands,
         _ => false,
     };
     agent.doc.frontmatter.names("tools").into_iter().flatten().filter(is_needless).collect()

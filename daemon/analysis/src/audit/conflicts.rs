@@ -9,6 +9,10 @@ use crate::parse::terms::Term;
 const MIN_SHARED_TERMS: usize = 4;
 /// Cosine of the two descriptions, with rare terms weighing more.
 const MIN_SIMILARITY: f32 = 0.5;
+/// Among many pairs, more are alike by chance.
+const MIN_FLEET_SIMILARITY: f32 = 0.55;
+/// For two written from one template, such as a Godot and a Unity specialist.
+const MIN_SIBLING_SIMILARITY: f32 = 0.75;
 /// From this size on, a term that most agents use tells nothing.
 const FLEET: usize = 5;
 const MIN_TRIGGER_TERMS: usize = 2;
@@ -23,31 +27,34 @@ pub(super) struct Pair {
     pub conflict: Conflict,
 }
 
-struct Vocabulary(FxHashMap<u64, Vec<usize>>, usize);
+struct Vocabulary {
+    holders: FxHashMap<u64, Vec<usize>>,
+    agents: usize,
+}
 
 impl Vocabulary {
     fn holders(&self, term: &Term) -> &[usize] {
-        self.0.get(&term.stem).map_or(&[], Vec::as_slice)
+        self.holders.get(&term.stem).map_or(&[], Vec::as_slice)
     }
 
     fn is_key(&self, term: &Term) -> bool {
-        self.1 < FLEET || self.holders(term).len() * 2 <= self.1
+        self.agents < FLEET || self.holders(term).len() * 2 <= self.agents
     }
 
     /// The square of the term's weight.
     fn energy(&self, term: &Term) -> f32 {
         // A pair's own two uses of a term are no sign that it is common.
         let others = self.holders(term).len().max(2) as f32;
-        if self.is_key(term) { (1.0 + self.1 as f32 / others).ln().powi(2) } else { 0.0 }
+        if self.is_key(term) { (1.0 + self.agents as f32 / others).ln().powi(2) } else { 0.0 }
     }
 }
 
 /// Most alike first.
 pub(super) fn find(agents: &[&Agent], competes: impl Fn(&Agent) -> bool) -> Vec<Pair> {
     let fleet: Vec<_> = agents.iter().copied().enumerate().filter(|(_, agent)| competes(agent)).collect();
-    let mut vocabulary = Vocabulary(FxHashMap::default(), fleet.len());
+    let mut vocabulary = Vocabulary { holders: FxHashMap::default(), agents: fleet.len() };
     for (index, agent) in &fleet {
-        agent.doc.terms.iter().for_each(|term| vocabulary.0.entry(term.stem).or_default().push(*index));
+        agent.doc.terms.iter().for_each(|term| vocabulary.holders.entry(term.stem).or_default().push(*index));
     }
     let lengths: Vec<_> = agents
         .iter()
@@ -77,7 +84,14 @@ fn compare(a: &Agent, b: &Agent, vocabulary: &Vocabulary, lengths: f32) -> Optio
     let stems = |agent: &Agent| agent.doc.trigger_terms.iter().map(|term| term.stem).collect::<Vec<_>>();
     let same_trigger = a.doc.trigger_terms.iter().filter(|term| vocabulary.is_key(term)).count() >= MIN_TRIGGER_TERMS
         && stems(a) == stems(b);
-    let is_alike = shared.len() >= MIN_SHARED_TERMS && similarity >= MIN_SIMILARITY;
+    let needed = if stands_apart(a, b) && stands_apart(b, a) {
+        MIN_SIBLING_SIMILARITY
+    } else if vocabulary.agents >= FLEET {
+        MIN_FLEET_SIMILARITY
+    } else {
+        MIN_SIMILARITY
+    };
+    let is_alike = shared.len() >= MIN_SHARED_TERMS && similarity >= needed;
     (a.name != b.name && (is_alike || same_trigger)).then(|| Conflict {
         a: a.name.clone(),
         b: b.name.clone(),
@@ -86,6 +100,11 @@ fn compare(a: &Agent, b: &Agent, vocabulary: &Vocabulary, lengths: f32) -> Optio
         same_trigger,
         suggestion: suggestion(a, b),
     })
+}
+
+/// Its description bears out a word of its name that the other's lacks.
+fn stands_apart(agent: &Agent, other: &Agent) -> bool {
+    agent.doc.name_terms.iter().any(|term| has(agent, term) && !has(other, term))
 }
 
 fn has(agent: &Agent, term: &Term) -> bool {

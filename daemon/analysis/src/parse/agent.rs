@@ -8,12 +8,13 @@ use super::pattern;
 use super::prose::{Prose, trigger_position};
 use super::signals::Signals;
 use super::source::{Encoding, Source};
-use super::terms::{Term, key_terms};
+use super::terms::{Term, key_terms, own_words};
 use super::yaml::Value;
 use crate::fs::Document;
 use crate::tokens::Tokens;
 
 const ROLE_WITHIN_BYTES: usize = 700;
+const MAX_NAMED_SKILLS: usize = 32;
 const MEMORY_TOOLS: [&str; 3] = ["Write", "Edit", "Read"];
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -25,6 +26,9 @@ pub(crate) struct AgentFile {
     pub prompt: Prompt,
     pub signals: Signals,
     pub terms: Vec<Term>,
+    pub name_terms: Vec<Term>,
+    /// Hyphenated words on lines that speak of skills.
+    pub named_skills: Vec<String>,
     /// Characters into the description at which it says when it applies.
     pub trigger_at: Option<usize>,
     /// The key terms of the sentence that says so.
@@ -39,6 +43,8 @@ pub(crate) struct Prompt {
     pub has_output_format: bool,
     pub justifies_all_tools: bool,
     pub writes_files: bool,
+    /// There is positive reason to think that it changes nothing.
+    pub only_reads: bool,
     pub runs_commands: bool,
     pub uses_the_web: bool,
     pub placeholders: Vec<Quote>,
@@ -54,7 +60,7 @@ impl Document for AgentFile {
         let prose = Prose::new(&source);
         let field = |key| frontmatter.scalar(key).unwrap_or_default().to_lowercase();
         let description = field("description");
-        let own_words = description.split("<example").next().unwrap_or_default();
+        let own_words = own_words(&description);
         let trigger = trigger_position(&description);
         let trigger_sentence = trigger.and_then(|at| description[at..].split_terminator(". ").next());
         let summary = format!("{} {own_words}", field("name"));
@@ -63,14 +69,24 @@ impl Document for AgentFile {
             body_tokens: Tokens::count(prose.body()),
             prompt_lines: prose.body().lines().count(),
             prompt: Prompt::read(&prose, &summary),
-            signals: Signals::read(&summary, &prose),
+            signals: Signals::read(&field("name"), &description, &prose),
             terms: key_terms(&description),
+name_terms: key_terms(&field("name")),
+named_skills: named_skills(&prose),
             trigger_at: trigger.map(|at| description[..at].chars().count()),
             trigger_terms: trigger_sentence.map(key_terms).unwrap_or_default(),
-            is_catch_all: pattern!(r"\b(?:for (?:everything|anything|any task|all tasks)(?:[.,;]|$)|general[- ]purpose|catch-all)|모든 작업|あらゆるタスク|所有任务").is_match(own_words),
+            is_catch_all: pattern!(r"\b(?:for (?:everything|anything|any task|all tasks)(?:[.,;]|$)|general[- ]purpose|catch-all)|모든 작업|あらゆるタスク|所有任务").is_match(&own_words),
             frontmatter,
         }
     }
+}
+
+fn named_skills(prose: &Prose) -> Vec<String> {
+    let mut lines: Vec<_> =
+        prose.matches(pattern!("skill|스킬|スキル|技能")).map(|span| prose.source.line_around(span.start)).collect();
+    lines.dedup();
+    let words = lines.into_iter().flat_map(|line| pattern!("[a-z0-9]+(?:-[a-z0-9]+)+").find_iter(&prose.lower[line]));
+    words.take(MAX_NAMED_SKILLS).map(|word| word.as_str().to_owned()).collect()
 }
 
 impl Prompt {
@@ -93,12 +109,16 @@ impl Prompt {
         let makes = pattern!(
             r"\b(?:writ|edit|creat|fix|implement|updat|generat|refactor|build|develop|maintain|produc|draft|author|engineer|programm|design)"
         );
+        let writes_files = makes.is_match(summary) || (prose.orders_writing() && !prose.says(forbids_writing));
+        let looks =
+            pattern!(r"\b(?:review|audit|analy|explor|search|inspect|summari|count|find|read-only)").is_match(summary);
         Self {
+only_reads: !writes_files && (prose.says(forbids_writing) || (looks && prose.outline.fenced_code.is_empty())),
             has_role: role.is_match(prose.opening(ROLE_WITHIN_BYTES)),
             has_boundaries: pattern!(r"\b(?:scope|boundar|constraints|limitations)|범위|제약|範囲|制約|范围|边界").is_match(&labels) || prose.says(limits),
             has_output_format: pattern!(r"\b(?:outputs?|format|deliverables?|returns?|report|response)\b|출력|산출물|出力|输出").is_match(&labels) || prose.says(contract),
             justifies_all_tools: prose.says(pattern!(r"\b(?:all|every|any|unrestricted|full) tools?\b[^.\n]*\b(?:because|since|needed|required|so that)\b|\b(?:needs?|requires?) (?:access to )?(?:all|every|unrestricted|full) tools?\b|\bgeneral[- ]purpose\b")),
-            writes_files: makes.is_match(summary) || (prose.orders_writing() && !prose.says(forbids_writing)),
+            writes_files,
             runs_commands: prose.orders_running() || prose.says(pattern!(r"\b(?:bash|shell|git|gh|npm|cargo|cli)\b")),
             uses_the_web: prose.says(pattern!(r"\b(?:web ?search|web ?fetch|search the web)\b")),
             placeholders: prose.placeholders(),

@@ -25,7 +25,9 @@ pub(crate) struct Prose<'a> {
 impl<'a> Prose<'a> {
     pub fn new(source: &'a Source<'a>) -> Self {
         let start = frontmatter::body_start(&source.text);
-        Self { source, outline: Outline::parse(&source.text, start), lower: source.text.to_ascii_lowercase(), start }
+        let mut outline = Outline::parse(&source.text, start);
+        outline.extend_markdown_samples(&source.text);
+        Self { source, outline, lower: source.text.to_ascii_lowercase(), start }
     }
 
     pub fn body(&self) -> &str {
@@ -99,14 +101,14 @@ impl<'a> Prose<'a> {
         let orders = pattern!(
             r"\b(?:ask|prompt|consult|(?:confirm|check|clarify) with) (?:the |your |a )?(?:user|human|operator|requester)\b",
             r"|\bask (?:for )?(?:more |any |explicit |user )?(?:clarif[a-z]+|confirmation|approval|permission|guidance|before|first)\b",
-            r"|\b(?:unsure|uncertain|unclear|ambiguous|in doubt),? (?:stop and |always |just )?ask\b",
+            r"|\b(?:unsure|uncertain|unclear|ambiguous|in doubt),? (?:stop and |always |just )?ask(?:[.,;!\r\n]|$| (?:rather|instead|for|about|them|a))",
             r#"|\bask[:*]* ["“](?:may|should|shall|can|would|do) (?:i|you|we)\b"#,
             r#"|\b(?:(?:wait|pause|stop) for|await) (?:the |an? |their )?(?:explicit )?(?:user\b|human\b|approval|confirmation|sign-?off|go-ahead|["“]yes)"#,
             r"|\bwait until the user\b|\blet the user (?:decide|choose|confirm)\b",
-            r"|\b(?:get|obtain|request|seek) (?:the )?(?:explicit )?(?:user |user's |human )?(?:approval|confirmation|permission|consent|sign-?off|clarification)\b",
+            r"|\b(?:get|obtain|request|seek) (?:the )?(?:explicit )?(?:user |user's |human )?(?:approval|confirmation|permission|consent|sign-?off)\b",
             r"|\bconfirm before (?:delet|remov|overwrit|proceed|continu|writ|mak|apply|push|execut|runn)",
             r"|\b(?:use|call|invoke) (?:the )?`?askuserquestion\b",
-            "|사용자(?:에게|의) ?(?:먼저 )?(?:확인|질문|물어|묻|승인)|승인을 (?:받|기다)",
+            "|사용자(?:에게|의) ?(?:먼저 )?(?:확인|질문|물어|묻|승인|선택을? 요청)|승인을 (?:받|기다)",
             "|ユーザー(?:に|の)(?:確認|質問|尋ね|承認)|承認を(?:得|待)",
             "|(?:询问|请示)用户|向用户(?:确认|询问|提问)|等待用户",
         );
@@ -218,6 +220,7 @@ mod tests {
             "Don't stop, and don't wait for approval.",
             "Return the question for the orchestrator to ask the user.",
             "Wait for the build to finish.",
+            "If in doubt, ask: would a reader care?",
             "## Do not\n\n- Ask the user questions",
             "```\nask the user\n```",
             "사용자에게 묻지 않는다.",

@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::pattern;
 use super::prose::Prose;
+use super::terms::own_words;
 
 /// A word in the name or description says what the task is; one in the body may be one step.
 const SUMMARY_WEIGHT: usize = 3;
 const OPENING_BYTES: usize = 3000;
 const MECHANICAL_MAX_LINES: usize = 60;
 const MECHANICAL_MAX_STEPS: usize = 4;
-const BOUNDED_MAX_LINES: usize = 80;
+const BOUNDED_MAX_LINES: usize = 40;
 const MAX_EVIDENCE: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -65,22 +66,28 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
-    /// `summary` is the name and description, in lower case.
-    pub fn read(summary: &str, prose: &Prose) -> Self {
+    /// `name` and `description` are in lower case.
+    pub fn read(name: &str, description: &str, prose: &Prose) -> Self {
+        let description = own_words(description);
         let [(low, low_words), (middle, middle_words), (high, high_words)] =
-            [Demand::Mechanical, Demand::Judgement, Demand::Deep].map(|demand| weigh(demand, summary, prose));
+            [Demand::Mechanical, Demand::Judgement, Demand::Deep]
+                .map(|demand| weigh(demand, name, &description, prose));
         let lines = prose.body().lines().count();
         let is_small = lines <= MECHANICAL_MAX_LINES && prose.outline.most_steps <= MECHANICAL_MAX_STEPS;
         let thinking = middle + high;
 
         let likely = if high > SUMMARY_WEIGHT && high * 3 >= middle * 2 {
             Demand::Deep
-        } else if low > thinking * 2 && lines <= BOUNDED_MAX_LINES * 2 {
+        } else if low > thinking * 2 && lines <= MECHANICAL_MAX_LINES * 3 {
             Demand::Mechanical
         } else {
             Demand::Judgement
         };
-        let least = if likely == Demand::Deep && high >= SUMMARY_WEIGHT * 2 && high > middle {
+        // The thinking is then done by the other model.
+        let relays = pattern!(r"\b(?:codex|gemini|gpt|wrapper|relays?|forwards)\b").is_match(&description);
+        let least = if relays {
+            Demand::Mechanical
+        } else if likely == Demand::Deep && high >= SUMMARY_WEIGHT * 2 && high > middle {
             Demand::Deep
         } else if (thinking > SUMMARY_WEIGHT && thinking > low * 2) || (is_small && thinking >= 2 && low == 0) {
             Demand::Judgement
@@ -102,9 +109,11 @@ impl Signals {
     }
 }
 
-fn weigh(demand: Demand, summary: &str, prose: &Prose) -> (usize, Vec<String>) {
+fn weigh(demand: Demand, name: &str, description: &str, prose: &Prose) -> (usize, Vec<String>) {
     const SAME_WORD_PREFIX: usize = 5;
-    let in_summary = demand.words().find_iter(summary).map(|found| (found, summary, SUMMARY_WEIGHT));
+    let in_summary = [description, name]
+        .into_iter()
+        .flat_map(|text| demand.words().find_iter(text).map(move |found| (found, text, SUMMARY_WEIGHT)));
     let opening = prose.opening(OPENING_BYTES);
     let in_body = demand.words().find_iter(opening).filter(|found| !prose.outline.in_code(prose.start + found.start()));
     let (mut total, mut words) = (0, Vec::<String>::new());
@@ -117,6 +126,9 @@ fn weigh(demand: Demand, summary: &str, prose: &Prose) -> (usize, Vec<String>) {
         if !is_excluded && !is_known {
             total += weight;
             words.push(found.as_str().to_owned());
+        } else if std::ptr::eq(text, name) {
+            // The name bears out the description.
+            total += 1;
         }
     }
     words.truncate(MAX_EVIDENCE);

@@ -67,7 +67,7 @@ impl Document for SkillFile {
                 || pattern!(r"\b(?:workflows?|steps?|process|procedure|instructions|phases?)\b|절차|단계|워크플로|手順|ステップ|步骤|流程").is_match(&labels),
             only_reads: !acts.is_match(&description) && !prose.orders_writing() && !prose.orders_running(),
             placeholders: prose.placeholders(),
-            signals: Signals::read(&format!("{} {description}", field("name")), &prose),
+            signals: Signals::read(&field("name"), &description, &prose),
             terms: key_terms(&description),
             frontmatter,
         }
@@ -117,7 +117,12 @@ pub(crate) fn relative_target(link: &str) -> Option<String> {
 
 fn file_links(prose: &Prose) -> Vec<FileLink> {
     let text = &*prose.source.text;
-    let linked = prose.outline.links.iter().map(|link| (link.span.start, link.target.as_str()));
+    let linked = prose
+        .outline
+        .links
+        .iter()
+        .filter(|link| !prose.outline.in_fence(link.span.start))
+        .map(|link| (link.span.start, link.target.as_str()));
     let in_link = |offset: usize| prose.outline.links.iter().any(|link| link.span.contains(&offset));
     let mentioned =
         prose.matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b")).filter(|span| {

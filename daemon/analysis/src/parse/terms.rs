@@ -32,11 +32,16 @@ pub(crate) struct Term {
     pub word: String,
 }
 
-/// In order of appearance, each once. Sample dialogues and what a description rules out are left out.
-pub(crate) fn key_terms(lower_description: &str) -> Vec<Term> {
+/// A description without its sample dialogues and without what it rules out.
+pub(crate) fn own_words(lower_description: &str) -> String {
     let own = pattern!(r"(?s)<example.*|\bexamples?:.*|\b(?:not for|do not use|don't use|never use)\b[^.\n]*")
         .replace_all(lower_description, " ");
-    let own = own.replace("\\n", " ");
+    own.replace("\\n", " ")
+}
+
+/// In order of appearance, each once.
+pub(crate) fn key_terms(lower_description: &str) -> Vec<Term> {
+    let own = own_words(lower_description);
     let mut seen = FxHashSet::default();
     let terms =
         own.split(|c: char| !c.is_alphanumeric()).flat_map(words).map(|word| Term { stem: stem_hash(&word), word });

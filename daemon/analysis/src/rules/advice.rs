@@ -24,7 +24,7 @@ pub(crate) static AGENT_DUPLICATES_SKILL: Rule = Rule {
     severity: Severity::Warning,
     effort: Effort::Medium,
     yields_to: &[],
-    what: "An agent and a skill have descriptions with nearly all key terms in common, and the agent doesn't preload that skill.",
+    what: "An agent and a skill have descriptions with nearly all key terms in common, and the agent neither preloads nor names that skill.",
     why: "Both are announced in every request, and the model picks between them by chance.",
     fix: "Keep one, or let the agent use the skill through `skills` and describe each by its own part.",
     run: agent_duplicates_skill,
@@ -51,6 +51,7 @@ fn agent_duplicates_skill(subject: &Subject) -> Verdict {
             shared >= MIN_SHARED_TERMS && shared * 100 >= terms.len().max(skill.doc.terms.len()) * SAME_TERMS_PERCENT
         })?;
         let preloads = agent.doc.frontmatter.names("skills").is_some_and(|names| names.contains(&&*skill.name));
+        let uses_it = preloads || agent.doc.named_skills.contains(&skill.name);
         let message = text!("agent-duplicates-skill.found", agent = &*agent.name, skill = &*skill.name);
         let draft = Draft::new(
             &agent.file.path,
@@ -58,7 +59,7 @@ fn agent_duplicates_skill(subject: &Subject) -> Verdict {
             message,
             text!("agent-duplicates-skill.fix"),
         );
-        (!preloads).then(|| {
+        (!uses_it).then(|| {
             draft
                 .related(&skill.file.path, skill.doc.frontmatter.lines_of("description"))
                 .saves(Saving::File(agent.line.tokens.of(subject.family)))

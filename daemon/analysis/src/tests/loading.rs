@@ -1,0 +1,119 @@
+//! Each expectation here was observed in Claude Code's own requests.
+
+use ctxc_proto::context::Load;
+use ctxc_proto::i18n::Language;
+
+use super::{Nothing, load, load_from};
+use crate::{Loaded, Preferences};
+
+fn sent_to(model: Option<&str>, loaded: &Loaded) -> Vec<String> {
+    let preferences = Preferences { model_flag: model.map(str::to_owned), ..Preferences::default() };
+    let context = loaded.assess(&preferences).context(Language::En, Some(&Nothing));
+    context.entries.into_iter().filter(|entry| entry.load == Load::Always).filter_map(|entry| entry.text).collect()
+}
+
+fn sent(fixture: &str) -> Vec<String> {
+    sent_to(None, &load(fixture))
+}
+
+#[test]
+fn instructions_come_from_the_user_and_every_ancestor() {
+    let fixture = "//- /home/.claude/CLAUDE.md\nuser\n//- /CLAUDE.md\nabove\n//- CLAUDE.md\nroot\n//- CLAUDE.local.md\nlocal\n\
+        //- app/.claude/rules/a/b.md\nrule\n//- app/sub/CLAUDE.md\nbelow\n//- app/AGENTS.md\nagents\n//- app/.claude/rules/empty.md\n";
+    assert_eq!(sent_to(None, &load_from("/p/app", fixture)), ["user", "above", "root", "local", "rule"]);
+}
+
+#[test]
+fn agents_md_stands_in_only_for_a_missing_or_empty_claude_md() {
+    assert_eq!(sent("//- AGENTS.md\nagents\n//- CLAUDE.md\n//- /home/.claude/CLAUDE.md\nuser\n"), ["user", "agents"]);
+    assert_eq!(sent("//- AGENTS.md\nagents\n//- CLAUDE.local.md\nlocal\n"), ["local"]);
+}
+
+#[test]
+fn imports_go_four_hops_and_need_approval_to_leave() {
+    let chain = "//- CLAUDE.md\n@1.md @../out.md\n//- 1.md\n@2.md\n//- 2.md\n@3.md\n//- 3.md\n@4.md\n//- 4.md\n@5.md\n//- 5.md\nfive\n//- /out.md\nout\n";
+    assert_eq!(sent(chain).last().unwrap(), "@5.md");
+    let approval = r#"{"projects": {"/p": {"hasClaudeMdExternalIncludesApproved": true}}}"#;
+    assert_eq!(sent(&format!("{chain}//- /home/.claude.json\n{approval}")).last().unwrap(), "out");
+}
+
+#[test]
+fn a_scoped_rule_waits_but_its_imports_do_not() {
+    assert_eq!(
+        sent(
+            "//- .claude/rules/a.md\n---\npaths: src/**\n---\n@../../b.md\n//- b.md\nb\n//- .claude/rules/all.md\n---\npaths: \"**\"\n---\nall\n"
+        ),
+        ["b", "all"]
+    );
+}
+
+#[test]
+fn memory_is_quoted_and_cut_by_lines_or_characters() {
+    let memory = |text: String| sent(&format!("//- /home/.claude/projects/-p/memory/MEMORY.md\n{text}")).remove(0);
+    assert_eq!(memory("a\r\n\r\nb\r\n".into()), "> a\n> \n> b");
+    assert_eq!(memory("a\n".repeat(300)).lines().count(), 200);
+    assert_eq!(memory(format!("{}\n", "가".repeat(249)).repeat(120)).lines().count(), 100);
+}
+
+#[test]
+fn skill_and_command_lines() {
+    let fixture = "//- .claude/skills/b/SKILL.md\n---\nname: other\ndescription: |\n  one <a>\n  two\nwhen_to_use: now\n---\n\
+        //- .claude/skills/a/SKILL.md\n## First line\nSecond\n//- .claude/skills/manual/SKILL.md\n---\ndisable-model-invocation: yes\n---\n\
+        //- /home/.claude/skills/z/SKILL.md\nMine\n//- .claude/skills/z/SKILL.md\nShadowed\n//- .claude/commands/git/sync.md\n//- .claude/commands/a.md\nLoses\n";
+    assert_eq!(
+        sent(fixture),
+        ["- z: Mine", "- a: First line", "- b (other): one &lt;a&gt; two - now", "- git:sync: Custom command"]
+    );
+}
+
+#[test]
+fn the_listing_budget_depends_on_the_model() {
+    let described = |count: usize, model| {
+        let skill =
+            |index| format!("//- .claude/skills/zz{index:03}/SKILL.md\n---\ndescription: {}\n---\n", "d".repeat(92));
+        let lines = sent_to(model, &load(&(0..count).map(skill).collect::<String>()));
+        assert_eq!(lines.len(), count);
+        lines.iter().filter(|line| line.contains(": ")).count()
+    };
+    assert_eq!(
+        [described(420, None), described(420, Some("claude-sonnet-4-6[1m]")), described(40, Some("claude-sonnet-4-5"))],
+        [216, 322, 14]
+    );
+}
+
+#[test]
+fn agent_lines() {
+    let line = |fields: &str| {
+        sent(&format!("//- .claude/agents/a.md\n---\nname: a\ndescription: x\\ny\n{fields}\n---\n")).remove(0)
+    };
+    assert_eq!(line("tools: \"*\""), "- a: x\ny (Tools: All tools)");
+    assert_eq!(line("disallowedTools: Bash Edit"), "- a: x\ny (Tools: All tools except Bash, Edit)");
+    assert_eq!(line("tools: Read, Bash\ndisallowedTools: Bash\nmemory: user"), "- a: x\ny (Tools: Read, Write, Edit)");
+}
+
+#[test]
+fn plugins_add_prefixed_names_and_settings_choose_a_style() {
+    let fixture = r#"//- /home/.claude/plugins/installed_plugins.json
+{"version": 2, "plugins": {"on@m": [{"installPath": "/on"}], "off@m": [{"installPath": "/off"}]}}
+//- /home/.claude/settings.json
+{"enabledPlugins": {"on@m": true, "off@m": true}, "outputStyle": "Terse"}
+//- .claude/settings.json
+{"enabledPlugins": {"off@m": false}}
+//- .claude/output-styles/a.md
+---
+name: Terse
+---
+Be brief.
+//- /on/skills/s/SKILL.md
+---
+description: S
+---
+//- /on/agents/sub/a.md
+Prompt
+//- /on/CLAUDE.md
+Never
+//- /off/agents/b.md
+Never
+"#;
+    assert_eq!(sent(fixture), ["Be brief.", "- on:s: S", "- on:sub:a: Agent from on plugin (Tools: All tools)"]);
+}

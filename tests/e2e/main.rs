@@ -1,0 +1,19 @@
+//! End to end, with the real binaries, sockets, sled, shells and D-Bus.
+
+#![cfg(unix)]
+
+mod audits;
+mod bad_input;
+mod faults;
+mod freshness;
+mod gate;
+mod history;
+mod manual;
+mod notifications;
+mod optimize;
+mod prompt;
+mod properties;
+mod protocol;
+mod report;
+mod sandbox;
+mod statusline;

@@ -1,0 +1,49 @@
+//! What the repository says about itself stays true.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::sandbox::{CTXC, Sandbox, rows, succeeded};
+
+fn repository(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+#[test]
+fn the_rules_page_is_what_explain_prints() {
+    let printed = Sandbox::new("").run(&["explain", "--format", "markdown"]);
+    assert!(
+        fs::read_to_string(repository("docs/rules.md")).unwrap() == printed,
+        "run: ctxc explain --format markdown > docs/rules.md"
+    );
+}
+
+#[test]
+fn man_pages_and_completions_cover_the_commands() {
+    let sandbox = Sandbox::new("");
+    sandbox.run(&["man", "../man"]);
+    assert!(sandbox.read("man/ctxc-check.1").contains(r"min\-score"));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(sandbox.run(&["completions", shell]).contains("statusline"));
+    }
+}
+
+/// A linked crate leaves the paths of its sources in the program, for its panic messages.
+#[test]
+fn the_client_links_no_runtime_store_watcher_or_tokenizer() {
+    let links = |program: &Path| {
+        let bytes = String::from_utf8_lossy(&fs::read(program).unwrap()).into_owned();
+        ["/tokio-1", "/sled-0", "/notify-9", "/tokwc-0"].map(|source| bytes.contains(source))
+    };
+    assert_eq!(links(&Path::new(CTXC).with_file_name("ctxcd")), [true; 4]);
+    assert_eq!(links(Path::new(CTXC)), [false; 4]);
+}
+
+#[test]
+fn the_plugin_costs_nothing_at_launch_and_scores_good() {
+    let sandbox = Sandbox::new("//- project/.claude/settings.json\n{}");
+    succeeded(sandbox.program("cp").arg("-R").arg(repository("contrib/plugin/skills")).arg(".claude/skills"));
+    assert_eq!(sandbox.tokens(), 0);
+    let audit = sandbox.json(&["skills"]);
+    assert_eq!(rows(&audit["skills"]).map(|skill| &skill["status"]).collect::<Vec<_>>(), ["good"; 4]);
+}

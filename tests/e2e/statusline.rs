@@ -1,0 +1,95 @@
+//! `ctxc statusline` and `ctxc setup claude`.
+
+use std::io::{Read, Write};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{SMALL, Sandbox, fed, filler, in_terminal, reply};
+
+fn payload(sandbox: &Sandbox, model: &str, window: u64) -> String {
+    let workspace = json!({ "current_dir": "/", "project_dir": sandbox.path("project") });
+    json!({ "model": { "id": model }, "workspace": workspace, "context_window": { "context_window_size": window } })
+        .to_string()
+}
+
+fn line(sandbox: &Sandbox, input: &str, columns: &str) -> String {
+    let output = fed(sandbox.ctxc(&["statusline"]).env("NO_COLOR", "1").env("COLUMNS", columns), input);
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn the_first_answer_is_real_and_fits_the_columns() {
+    let sandbox = Sandbox::new(&format!("{SMALL}//- home/.claude/CLAUDE.md\n{}", filler(30_000)));
+    let input = payload(&sandbox, "claude-opus-5-6", 1_000_000);
+    assert_eq!(line(&sandbox, &input, "120"), "ctxc 75 B+ · 30k always on · 3.0% of 1M · comfortable\n");
+    for columns in [40, 20, 10, 3] {
+        let line = line(&sandbox, &input, &columns.to_string());
+        assert!(line.contains("30k") && line.trim_end().chars().count() <= columns, "{line}");
+    }
+}
+
+#[test]
+fn the_reported_model_is_remembered_even_without_the_daemon() {
+    let sandbox = Sandbox::new(SMALL);
+    line(&sandbox, &payload(&sandbox, "claude-opus-5-6", 1_000_000), "80");
+    let status = sandbox.json(&["status", "--no-daemon"]);
+    assert_eq!((&status["plan"], &status["plan_source"]), (&json!("opus1m"), &json!("status_line")));
+
+    assert!(line(&sandbox, &payload(&sandbox, "claude-haiku-4-5", 200_000), "80").contains("of 200k"));
+    sandbox.run(&["daemon", "restart"]);
+    let status = sandbox.json(&["status"]);
+    assert_eq!((&status["plan"], &status["estimated"]), (&json!("max5x"), &json!(true)));
+}
+
+#[test]
+fn missing_null_and_mistyped_fields_still_get_an_answer() {
+    let sandbox = Sandbox::new(SMALL);
+    for input in [
+        "",
+        "{}",
+        "null",
+        "junk",
+        r#"{"model":null,"workspace":{"project_dir":null},"context_window":{"context_window_size":"big"}}"#,
+    ] {
+        assert!(line(&sandbox, input, "80").starts_with("ctxc 75 B+"), "{input}");
+    }
+}
+
+#[test]
+fn it_answers_while_stdin_stays_open() {
+    let sandbox = Sandbox::new(SMALL);
+    for input in [payload(&sandbox, "opus", 200_000), "{\"half".to_owned()] {
+        let mut child = sandbox.ctxc(&["statusline"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+        let mut output = String::new();
+        child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
+        assert!(child.wait().unwrap().success() && output.contains("75 B+"), "{output}");
+    }
+}
+
+#[test]
+fn setup_asks_keeps_an_existing_line_and_can_be_removed() {
+    const SETTINGS: &str = "home/.claude/settings.json";
+    let original = "{\n    \"model\": \"opus\",\n    \"statusLine\": {\"type\": \"command\", \"command\": \"grep -o 'claude-[a-z]*' | head -1\"}\n}\n";
+    let sandbox = Sandbox::new(&format!("{SMALL}//- {SETTINGS}\n{original}"));
+    assert!(sandbox.run(&["setup", "claude"]).contains("Nothing was changed"));
+    assert_eq!(sandbox.read(SETTINGS), original);
+
+    let mut terminal = in_terminal(sandbox.ctxc(&["setup", "claude"]));
+    assert!(reply(&mut terminal, "[y/N]", "y").contains("statusline --after"));
+    terminal.exp_eof().unwrap();
+    let settings: Value = serde_json::from_str(&sandbox.read(SETTINGS)).unwrap();
+    let command = settings["statusLine"]["command"].as_str().unwrap();
+    let output = fed(
+        sandbox.program("sh").args(["-c", command]).env("NO_COLOR", "1"),
+        &payload(&sandbox, "claude-opus-5-6", 1_000_000),
+    );
+    assert!(String::from_utf8_lossy(&output.stdout).starts_with("claude-opus │ ctxc 75 B+"), "{output:?}");
+
+    sandbox.run(&["setup", "claude", "--remove", "--yes"]);
+    assert_eq!(sandbox.read(SETTINGS), original);
+    sandbox.write(SETTINGS, "{\"a\": 1,}");
+    assert!(sandbox.error(&["setup", "claude", "--yes"]).contains("not strict JSON"));
+}
