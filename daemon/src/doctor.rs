@@ -11,7 +11,7 @@ use ctxc_proto::summary::{PlanSource, Summary};
 
 use crate::config::Notifications;
 use crate::desktop;
-use crate::projects::{Keep, Projects, Resident};
+use crate::projects::{Projects, Resident};
 
 /// A project seen for the first time gets its watches a moment after the answer.
 const WATCH_PATIENCE: Duration = Duration::from_millis(700);
@@ -24,13 +24,13 @@ pub fn examine(projects: &Projects, Query { launch, choices }: &Query) -> Vec<Di
         Err(error) => Diagnosis::new("config", Fail, format!("{error:#}")).remedy("Correct the file, or remove it."),
     }];
     let config = projects.config.last_valid();
-    let visit = projects.visit(launch, Keep::IfConfigured, None);
+    let visit = projects.load(launch);
     if let Some(resident) = &projects.resident {
         found.extend([watches(projects, resident, launch), store(resident)]);
     }
     found.push(notifications(&config.notifications));
     match visit {
-        Ok((_, loaded)) => {
+        Ok(loaded) => {
             let summary = loaded.assess(&projects.preferences(&config, launch, choices)).summary();
             found.extend([memory(&loaded), model(&summary), plan(&summary, &path.display().to_string())]);
         }

@@ -117,6 +117,9 @@ impl<'a> Monitor<'a> {
             self.due.remove(&launch);
             self.follow(&launch);
             self.resident.store.flush();
+            if self.due.is_empty() {
+                release_free_memory();
+            }
         }
         for notice in self.alerts.take_due() {
             self.courier.send(notice, self.projects.config.last_valid().notifications.clone());
@@ -167,5 +170,18 @@ impl<'a> Monitor<'a> {
             self.alerts.forget(&launch);
             self.followed.remove(&launch);
         }
+    }
+}
+
+/// glibc keeps what a first scan has freed, unless it is asked to give it back.
+fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and the function has no preconditions.
+        #[expect(unsafe_code)]
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
     }
 }

@@ -82,14 +82,25 @@ impl Projects {
     }
 
     /// The project as it is on disk now.
-    pub fn visit(&self, launch: &Launch, keep: Keep, session: Option<&Session>) -> Result<(Arc<Project>, Arc<Loaded>)> {
+    pub fn load(&self, launch: &Launch) -> Result<Arc<Loaded>> {
+        self.visit(launch, Keep::IfConfigured, None, |state| state.loaded())
+    }
+
+    /// `read` runs before any background work on the change can hold it up.
+    pub fn visit<T>(
+        &self,
+        launch: &Launch,
+        keep: Keep,
+        session: Option<&Session>,
+        read: impl FnOnce(&mut State) -> Result<T>,
+    ) -> Result<T> {
         let project = self.project(launch);
         let mut state = project.state.lock();
         let reloaded = state.refresh(self.loader(), launch);
-        let loaded = state.loaded();
+        let (loaded, answer) = (state.loaded(), read(&mut state));
         drop(state);
         let Some(resident) = &self.resident else {
-            return Ok((project, loaded?));
+            return answer;
         };
         let is_wanted = loaded.as_ref().is_ok_and(|loaded| keep == Keep::Always || loaded.is_configured());
         let is_news = session.is_some() && !self.known.is_up_to_date(launch, session);
@@ -97,7 +108,7 @@ impl Projects {
             self.known.note_use(launch, session);
         } else if !self.known.contains(launch) {
             self.close(launch);
-            return Ok((project, loaded?));
+            return answer;
         }
         // The first state is recorded before the answer, or the user's next edit could pass for it.
         let is_first = project.recorded.try_lock().is_some_and(|recorded| recorded.is_none());
@@ -107,7 +118,7 @@ impl Projects {
         if reloaded || is_news || is_first {
             let _ = resident.tasks.send(Task::Reloaded(launch.clone()));
         }
-        Ok((project, loaded?))
+        answer
     }
 
     /// Freshens a project without counting that as use.

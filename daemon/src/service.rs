@@ -103,7 +103,7 @@ impl Service {
 
     fn case(&self, Query { launch, choices }: &Query) -> Result<Case> {
         let config = self.projects.config.current()?;
-        let (_, loaded) = self.projects.visit(launch, Keep::IfConfigured, None)?;
+        let loaded = self.projects.load(launch)?;
         Ok(Case {
             loaded,
             preferences: self.projects.preferences(&config, launch, choices),
@@ -113,10 +113,9 @@ impl Service {
 
     fn summary(&self, launch: &Launch, choices: &Choices, keep: Keep, session: Option<&Session>) -> Result<Summary> {
         let config = self.projects.config.current()?;
-        let (project, _) = self.projects.visit(launch, keep, session)?;
         let mut preferences = self.projects.preferences(&config, launch, choices);
         preferences.session = session.cloned().unwrap_or(preferences.session);
-        project.state.lock().summary(&preferences)
+        self.projects.visit(launch, keep, session, |state| state.summary(&preferences))
     }
 
     fn overview(&self, choices: &Choices) -> Result<Overview> {
@@ -138,11 +137,8 @@ impl Service {
     }
 
     fn history(&self, launch: &Launch) -> Result<History> {
-        if self.projects.resident.is_some() {
-            let (project, loaded) = self.projects.visit(launch, Keep::IfConfigured, None)?;
-            if loaded.is_configured() {
-                self.projects.record(&project);
-            }
+        if self.projects.resident.is_some() && self.projects.load(launch)?.is_configured() {
+            self.projects.record(&self.projects.project(launch));
         }
         Ok(History { project: launch.dir.clone(), events: self.projects.histories.read(launch)? })
     }

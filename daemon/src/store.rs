@@ -73,7 +73,7 @@ impl Store {
     }
 
     fn using<T>(&self, operation: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
-        let result = guarded(|| Ok(self.db.read().as_ref().ok().map(operation).transpose()?));
+        let result = guarded(|| self.db.read().as_ref().ok().map(operation).transpose());
         result.unwrap_or_else(|error| {
             tracing::warn!("the cache failed: {error}");
             *self.db.write() = Err(error);

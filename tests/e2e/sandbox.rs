@@ -264,7 +264,7 @@ pub fn filler(tokens: usize) -> String {
 pub fn skip(what: &str) {
     assert!(std::env::var_os("CTXC_TEST_REQUIRE_ALL").is_none(), "this test needs {what}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: it needs {what}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: it needs {what}\n").as_bytes()).unwrap();
 }
 
 pub fn lacks(program: &str) -> bool {

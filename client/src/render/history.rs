@@ -79,8 +79,7 @@ pub fn history(history: &History, all: bool, voice: &Voice) -> Page {
         return page;
     }
     let mut trends = Table::new("lll");
-    let series: [(_, fn(&Event) -> usize); 2] =
-        [("always", |event| event.always_tokens), ("score", |event| event.score)];
+    let series: [(_, fn(&Event) -> _); 2] = [("always", |event| event.always_tokens), ("score", |event| event.score)];
     for (label, value) in series {
         let values: Vec<_> = recent.iter().map(value).collect();
         row!(

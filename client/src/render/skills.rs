@@ -36,7 +36,7 @@ fn summary(page: &mut Page, skills: &[&SkillScore]) {
     page.heading(2, "Summary").table(audit::status_counts(skills.iter().map(|skill| &skill.card)));
     let with_effort = skills.iter().filter(|skill| skill.effort.declared.is_some()).count();
     page.text(format!("Effort coverage: {with_effort}/{} skills have an effort field", skills.len()));
-    let alarms: [(_, fn(&SkillScore) -> bool); 3] = [
+    let alarms: [(_, fn(&SkillScore) -> _); 3] = [
         ("Not loaded", |skill| !skill.card.loaded),
         ("Effort mismatch", |skill| skill.effort.mismatch),
         ("Placeholder text", |skill| !skill.card.placeholders.is_empty()),

@@ -92,7 +92,10 @@ fn compare(a: &Agent, b: &Agent, vocabulary: &Vocabulary, lengths: f32) -> Optio
         MIN_SIMILARITY
     };
     let is_alike = shared.len() >= MIN_SHARED_TERMS && similarity >= needed;
-    (a.name != b.name && (is_alike || same_trigger)).then(|| Conflict {
+    let points_to = |agent: &Agent, other: &Agent| {
+        other.name.contains('-') && !agent.name.contains(&other.name) && agent.description().contains(&other.name)
+    };
+    (a.name != b.name && (is_alike || same_trigger) && !points_to(a, b) && !points_to(b, a)).then(|| Conflict {
         a: a.name.clone(),
         b: b.name.clone(),
         shared: shared.iter().map(|term| term.word.clone()).collect(),
@@ -104,7 +107,11 @@ fn compare(a: &Agent, b: &Agent, vocabulary: &Vocabulary, lengths: f32) -> Optio
 
 /// Its description bears out a word of its name that the other's lacks.
 fn stands_apart(agent: &Agent, other: &Agent) -> bool {
-    agent.doc.name_terms.iter().any(|term| has(agent, term) && !has(other, term))
+    // Stemming leaves `tester` and `testing` apart.
+    let bears_out = |agent: &Agent, name: &Term| {
+        agent.doc.terms.iter().any(|term| term.word.chars().take(4).eq(name.word.chars().take(4)))
+    };
+    agent.doc.name_terms.iter().any(|name| bears_out(agent, name) && !bears_out(other, name))
 }
 
 fn has(agent: &Agent, term: &Term) -> bool {

@@ -26,6 +26,9 @@ use crate::rules::{self, Rule};
 const SKILL_GRANTS: [&str; 2] = ["allowed-tools", "hooks"];
 const AGENT_GRANTS: [&str; 4] = ["permissionMode", "hooks", "mcpServers", "memory"];
 
+/// Gives nothing when the files turn out not to allow the fix.
+type WriteOut<'a> = dyn Fn(&Workspace) -> Option<Vec<Edit>> + 'a;
+
 /// A fix that hasn't been written out or measured yet.
 struct Idea<'a> {
     rule: &'static Rule,
@@ -34,7 +37,7 @@ struct Idea<'a> {
     key: String,
     title: String,
     caution: Option<&'static str>,
-    edits: Box<dyn Fn(&Workspace) -> Option<Vec<Edit>> + 'a>,
+    edits: Box<WriteOut<'a>>,
 }
 
 impl<'a> Idea<'a> {

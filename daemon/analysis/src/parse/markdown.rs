@@ -83,22 +83,15 @@ impl Outline {
         outline
     }
 
-    /// Authors nest fences in a `markdown` sample as if that worked. Text inside what they meant
-    /// as the sample is no more an order or a link than the sample is.
-    pub fn extend_markdown_samples(&mut self, text: &str) {
-        let is_sample =
-            |fence: &&Span| ["```markdown", "```md"].iter().any(|opening| text[(*fence).clone()].starts_with(opening));
-        let mut samples = Vec::<Span>::new();
-        for fence in self.fenced_code.iter().filter(is_sample) {
-            if !covers(&samples, fence.start) {
-                // An unclosed sample ends the search, which would otherwise be quadratic.
-                let Some(end) = nested_end(text, fence.start) else { break };
-                samples.push(fence.start..end);
-            }
-        }
-        self.fenced_code.retain(|fence| !covers(&samples, fence.start));
-        self.fenced_code.extend(samples);
-        self.fenced_code.sort_by_key(|fence| fence.start);
+    /// Where a fence is first nested in one of the same length. That doesn't work, so from there
+    /// on what is code and what is prose is no longer as the author meant it.
+    pub fn first_nested_fence(&self, text: &str) -> Option<usize> {
+        let nests = |fence: &&Span| {
+            let mut lines = text[(*fence).clone()].lines().map(str::trim);
+            !lines.next().is_some_and(|opening| opening.starts_with("````") || opening.starts_with('~'))
+                && lines.any(|line| line.strip_prefix("```").is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
+        };
+        self.fenced_code.iter().find(nests).map(|fence| fence.start)
     }
 
     pub fn in_fence(&self, offset: usize) -> bool {
@@ -130,16 +123,6 @@ impl BlockKind {
             _ => Self::Other,
         }
     }
-}
-
-/// Where a fence closes if every fence line that names a language opens another.
-fn nested_end(text: &str, start: usize) -> Option<usize> {
-    let (mut depth, mut end) = (0_usize, start);
-    text[start..].split_inclusive('\n').find_map(|line| {
-        end += line.len();
-        depth = if line.trim().strip_prefix("```")?.is_empty() { depth.saturating_sub(1) } else { depth + 1 };
-        (depth == 0).then_some(end)
-    })
 }
 
 /// `spans` are in order and don't overlap.

@@ -25,9 +25,7 @@ pub(crate) struct Prose<'a> {
 impl<'a> Prose<'a> {
     pub fn new(source: &'a Source<'a>) -> Self {
         let start = frontmatter::body_start(&source.text);
-        let mut outline = Outline::parse(&source.text, start);
-        outline.extend_markdown_samples(&source.text);
-        Self { source, outline, lower: source.text.to_ascii_lowercase(), start }
+        Self { source, outline: Outline::parse(&source.text, start), lower: source.text.to_ascii_lowercase(), start }
     }
 
     pub fn body(&self) -> &str {

@@ -34,7 +34,7 @@ pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
         }
     }
     let named = pattern!(
-        r"skills/([A-Za-z0-9_-]+)|[`*]([A-Za-z0-9_:-]+)[`*]+ ?(?:[Ss]kill|스킬|スキル|技能)|[Ss]kill:? ?[(`]+([A-Za-z0-9_:-]+)"
+        r"skills/([A-Za-z0-9_-]+)|[`*]([A-Za-z0-9_:-]+)[`*]+ ?(?:[Ss]kill|스킬|スキル|技能)|[Ss]kill:? ?[(`\x22]+([A-Za-z0-9_:-]+)"
     );
     for name in named.captures_iter(text).filter_map(|mention| mention.iter().skip(1).flatten().next()) {
         if !covers(ignored, name.start()) {

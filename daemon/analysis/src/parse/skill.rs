@@ -117,12 +117,7 @@ pub(crate) fn relative_target(link: &str) -> Option<String> {
 
 fn file_links(prose: &Prose) -> Vec<FileLink> {
     let text = &*prose.source.text;
-    let linked = prose
-        .outline
-        .links
-        .iter()
-        .filter(|link| !prose.outline.in_fence(link.span.start))
-        .map(|link| (link.span.start, link.target.as_str()));
+    let linked = prose.outline.links.iter().map(|link| (link.span.start, link.target.as_str()));
     let in_link = |offset: usize| prose.outline.links.iter().any(|link| link.span.contains(&offset));
     let mentioned =
         prose.matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b")).filter(|span| {
@@ -131,8 +126,10 @@ fn file_links(prose: &Prose) -> Vec<FileLink> {
                 before.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '/' | '.' | '-' | '_'));
             !continues_path && !in_link(span.start)
         });
+    let trusted_until = prose.outline.first_nested_fence(text).unwrap_or(text.len());
     let mut links: Vec<_> = linked
         .chain(mentioned.map(|span| (span.start, &text[span])))
+        .filter(|(offset, _)| *offset < trusted_until)
         .filter_map(|(offset, link)| {
             Some(FileLink { target: relative_target(link)?, line: prose.source.line_at(offset) })
         })

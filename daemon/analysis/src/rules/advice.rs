@@ -10,7 +10,6 @@ use crate::load::instructions::Instruction;
 use crate::load::skills::Standing;
 use crate::parse::pattern;
 use crate::parse::source::Lines;
-use crate::parse::terms::Term;
 
 const SAME_TERMS_PERCENT: usize = 70;
 const MIN_SHARED_TERMS: usize = 4;
@@ -32,22 +31,15 @@ pub(crate) static AGENT_DUPLICATES_SKILL: Rule = Rule {
 
 fn agent_duplicates_skill(subject: &Subject) -> Verdict {
     let skills: Vec<_> = subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed).collect();
-    // Two descriptions this alike share one of any few of their terms, so a few are enough to index.
-    let sample = |terms: &[Term]| {
-        let mut stems: Vec<_> = terms.iter().map(|term| term.stem).collect();
-        stems.sort_unstable();
-        stems.into_iter().take(terms.len() * (100 - SAME_TERMS_PERCENT) / 100 + 1)
-    };
-    let mut by_stem = FxHashMap::<u64, Vec<_>>::default();
-    for skill in skills {
-        sample(&skill.doc.terms).for_each(|stem| by_stem.entry(stem).or_default().push(skill));
+    let mut holders = FxHashMap::<u64, Vec<usize>>::default();
+    for (index, skill) in skills.iter().enumerate() {
+        skill.doc.terms.iter().for_each(|term| holders.entry(term.stem).or_default().push(index));
     }
     let findings = subject.agents().into_iter().filter(|agent| agent.is_valid()).filter_map(|agent| {
         let terms = &agent.doc.terms;
-        let mut candidates = sample(terms).filter_map(|stem| by_stem.get(&stem)).flatten();
-        let skill = candidates.find(|skill| {
-            let shared =
-                terms.iter().filter(|term| skill.doc.terms.iter().any(|other| other.stem == term.stem)).count();
+        let mut shared = vec![0; skills.len()];
+        terms.iter().filter_map(|term| holders.get(&term.stem)).flatten().for_each(|&index| shared[index] += 1);
+        let (_, skill) = shared.into_iter().zip(&skills).find(|&(shared, skill)| {
             shared >= MIN_SHARED_TERMS && shared * 100 >= terms.len().max(skill.doc.terms.len()) * SAME_TERMS_PERCENT
         })?;
         let preloads = agent.doc.frontmatter.names("skills").is_some_and(|names| names.contains(&&*skill.name));

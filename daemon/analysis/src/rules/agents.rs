@@ -82,10 +82,14 @@ pub(crate) static AGENT_PRIVILEGE: Rule = Rule {
                 Some(_) => text!("agent-privilege.found", name = &*agent.name, tools = tools.join(", ")),
                 None => text!("agent-privilege.inherits", name = &*agent.name),
             };
+            let frontmatter = &agent.doc.frontmatter;
+            let is_by_memory =
+                frontmatter.names("tools").is_some_and(|named| tools.iter().all(|tool| !named.contains(tool)))
+                    && frontmatter.get("memory").is_some();
             (!tools.is_empty()).then(|| {
                 Draft::new(
                     &agent.file.path,
-                    agent.doc.frontmatter.lines_of("tools"),
+                    frontmatter.lines_of(if is_by_memory { "memory" } else { "tools" }),
                     message,
                     text!("agent-privilege.fix"),
                 )

@@ -14,6 +14,9 @@ use crate::parse::source::Lines;
 const DUPLICATES: [usize; 2] = [0, 2];
 /// Of the shorter passage's word runs. One changed word in thirty leaves about 90%.
 const SHARED_PERCENT: usize = 78;
+/// Word runs from which a passage counts even when it is only part of the other. A command or a
+/// name can stand inside any sentence.
+const MIN_EXCERPT: usize = 16;
 /// A run of words in this many passages is a stock phrase. Skipping it keeps the search linear.
 const MAX_HOLDERS: usize = 32;
 
@@ -132,8 +135,10 @@ impl<'a> Index<'a> {
             *shared.entry(holder).or_default() += 1;
         }
         let size_of = |holder: usize| self.places[holder].passage.shingles.len();
-        let close =
-            shared.into_iter().filter(|&(holder, count)| count * 100 >= size.min(size_of(holder)) * SHARED_PERCENT);
+        let close = shared.into_iter().filter(|&(holder, count)| {
+            let (shorter, longer) = (size.min(size_of(holder)), size.max(size_of(holder)));
+            count * 100 >= if shorter >= MIN_EXCERPT { shorter } else { shorter.midpoint(longer) } * SHARED_PERCENT
+        });
         // The tightest match, so that a paragraph is paired with a paragraph and not its section.
         let (holder, count) = close.min_by_key(|&(holder, count)| (size + size_of(holder) - 2 * count, holder))?;
         let original = self.places[holder];

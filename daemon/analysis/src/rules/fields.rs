@@ -80,6 +80,7 @@ impl Fields {
         let key = letters(key).collect::<String>();
         let is_typo = |field: &str| {
             key.len() >= MIN_TYPO_LENGTH
+                && key.as_bytes().first() == field.as_bytes().first()
                 && key.len().abs_diff(letters(field).count()) <= 1
                 && strsim::osa_distance(&key, &letters(field).collect::<String>()) == 1
         };

@@ -33,7 +33,8 @@ impl<'a> Names<'a> {
     }
 
     fn fix_for(&self, name: &str) -> Text {
-        let scored = self.0.iter().map(|known| (strsim::normalized_levenshtein(known, name), *known));
+        let similar_length = self.0.iter().filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
+        let scored = similar_length.map(|known| (strsim::normalized_levenshtein(known, name), *known));
         match scored
             .filter(|(likeness, _)| *likeness >= LIKELY_TYPO)
             .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))

@@ -55,7 +55,7 @@ pub(crate) static SKILL_LINKS: Rule = Rule {
     severity: Severity::Warning,
     effort: Effort::Small,
     yields_to: &[],
-    what: "Relative links and `references/…` paths in each `SKILL.md` lead to a file. Fenced code and placeholders are left out.",
+    what: "Relative links and `references/…` paths in each `SKILL.md` lead to a file. Fenced code, placeholders and all that follows a wrongly nested fence are left out.",
     why: "The model goes looking for the file, and carries on without what it held.",
     fix: "Correct the path, add the file, or remove the link.",
     run: |subject| {

@@ -159,6 +159,14 @@ fn personal_files_and_the_model_move_the_cost_but_not_the_score() {
 }
 
 #[test]
+fn a_command_inside_a_longer_sentence_is_no_duplicate() {
+    let command = "ToolSearch(query: \"select:AskUserQuestion,TaskCreate,TaskUpdate\", max_results: 5)";
+    let fixture =
+        format!("//- CLAUDE.md\nCall {command} first. {PARAGRAPH}") + &rules(1, &format!("```\n{command}\n```"));
+    assert_eq!(load(&fixture).assess(&Preferences::default()).report(None).checks[4].outcome, Outcome::Pass);
+}
+
+#[test]
 fn siblings_from_one_template_are_no_conflict_but_copies_are() {
     let engine = |name: &str, language: &str| {
         agent(
@@ -171,5 +179,14 @@ fn siblings_from_one_template_are_no_conflict_but_copies_are() {
     assert_eq!(
         conflicts(engine("godot", "GDScript") + &engine("godot", "GDScript").replace("godot-specialist", "games")),
         1
+    );
+    assert_eq!(
+        conflicts(
+            engine("godot", "GDScript")
+                + &engine("godot", "GDScript, unlike X")
+                    .replace("godot-specialist", "games")
+                    .replace('X', "godot-specialist")
+        ),
+        0
     );
 }
