@@ -1,4 +1,8 @@
 //! What the `ctxc` client and the `ctxcd` daemon share: messages, answers, framing and places.
+//!
+//! This crate is a part of ctxc, pinned to its exact version. It offers no API of its own.
+
+#![doc(hidden)]
 
 pub mod audit;
 pub mod context;

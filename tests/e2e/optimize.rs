@@ -95,6 +95,42 @@ Mine.
 }
 
 #[test]
+fn yes_leaves_alone_whatever_is_not_plain() {
+    const LIST: &str = "- force push to the main branch of the repository\n- run migrations against the production database\n- delete tags that a release has been made from\n";
+    let fixtures = [
+        "//- project/.claude/agents/a.md\n---\nname: a\ndescription: Reviews code\ntools:Read, Grep\n---\n".to_owned(),
+        "//- project/.claude/agents/a.md\n---\nname: a\ndescription: Reviews\n<example>\ntools: Read\n---\n".to_owned(),
+        "//- project/.claude/skills/a/SKILL.md\n---\nallowed-tools: Read, Bash(echo ---), Bash\ndescription: A\n---\n"
+            .to_owned(),
+        "//- project/.claude/skills/linked.md\n---\ndescription: Its folder is a link.\n---\n".to_owned(),
+        "//- project/.claude/rules/a.md\n---\nglobs: *.py # backend\n---\nA".to_owned(),
+        "//- project/.claude/rules/a.md\n---\nglobs: [*.ts, *.tsx]\n---\nA".to_owned(),
+        "//- project/.claude/rules/a.md\n---\npaths: src/**\nIMPORTANT: never push\n\nA".to_owned(),
+        "//- project/.claude/rules/a.md\n# API\n---\nPath: /v1/users\n---\nA".to_owned(),
+        "//- project/CLAUDE.md\n@../shared/README.md\n//- project/README.md\nOurs.".to_owned(),
+        "//- project/CLAUDE.md\n@guide.md\n//- project/c#/guide.md\nGuide.".to_owned(),
+        format!("//- project/CLAUDE.md\n# You may\n\n{LIST}//- project/.claude/rules/a.md\n# Never\n\n{LIST}"),
+        format!("//- project/CLAUDE.md\n@README.md\n\n{LIST}//- project/README.md\n{LIST}"),
+        format!(
+            "//- project/CLAUDE.md\n@local-notes.md\n//- project/local-notes.md\n{LIST}//- project/.claude/rules/a.md\n{LIST}"
+        ),
+    ];
+    for fixture in fixtures {
+        let sandbox = Sandbox::new(&fixture);
+        sandbox.link("project/.claude/skills/linked", "../../../home");
+        assert_eq!(sandbox.json(&["optimize", "--yes", "--no-daemon"])["applied"], 0, "{fixture}");
+    }
+
+    let sandbox = Sandbox::new(&format!(
+        "//- project/CLAUDE.md\n# Git\n\n{LIST}//- project/.claude/rules/a.md\n# Git\n\n<!-- mine -->\n\n{LIST}"
+    ));
+    sandbox.write("project/.claude/rules/b.md", "---\npaths:\n  - **/*.ts # frontend\n---\nB");
+    sandbox.run(&["optimize", "--yes", "--no-daemon"]);
+    assert_eq!(sandbox.read("project/.claude/rules/a.md"), "# Git\n\n<!-- mine -->\n\n");
+    assert!(sandbox.read("project/.claude/rules/b.md").contains("- \"**/*.ts\" # frontend"));
+}
+
+#[test]
 fn at_a_terminal_each_fix_is_asked_about() {
     let sandbox = Sandbox::new(FLAWED);
     let mut terminal = in_terminal(sandbox.ctxc(&["optimize"]));

@@ -67,9 +67,8 @@ pub fn report(args: &ReportArgs) -> Result<()> {
         disk::put(&saved.with_file_name(SAVED_TOTALS), Some(&Content::text(&totals, None)))?;
     }
     present(format, report.language, &report, || {
-        let all = args.all || format != Format::Text;
         let mut page = unless_unconfigured(&report.summary, &voice, || {
-            render::report::report(&report, all, pictures.as_ref(), &voice)
+            render::report::report(&report, args.all, pictures.as_ref(), &voice)
         });
         if saves && format == Format::Text {
             page.text(Tone::Faint.on(voice.say(text!("report.saved", file = voice.path(&saved)))));

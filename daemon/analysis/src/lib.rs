@@ -2,6 +2,10 @@
 //!
 //! Data flows one way: a [`Loader`] reads files into [`Loaded`], which an [`Assessment`] judges for
 //! one model. Every path that was looked at ends up in a [`Record`].
+//!
+//! This crate is a part of ctxc, pinned to its exact version. It offers no API of its own.
+
+#![doc(hidden)]
 
 mod assessment;
 mod audit;

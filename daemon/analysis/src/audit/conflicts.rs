@@ -11,6 +11,8 @@ const MIN_SHARED_TERMS: usize = 4;
 const MIN_SIMILARITY: f32 = 0.5;
 /// Among many pairs, more are alike by chance.
 const MIN_FLEET_SIMILARITY: f32 = 0.55;
+/// For one that is a special case of the other.
+const MIN_SPECIAL_CASE_SIMILARITY: f32 = 0.65;
 /// For two written from one template, such as a Godot and a Unity specialist.
 const MIN_SIBLING_SIMILARITY: f32 = 0.75;
 /// From this size on, a term that most agents use tells nothing.
@@ -84,12 +86,11 @@ fn compare(a: &Agent, b: &Agent, vocabulary: &Vocabulary, lengths: f32) -> Optio
     let stems = |agent: &Agent| agent.doc.trigger_terms.iter().map(|term| term.stem).collect::<Vec<_>>();
     let same_trigger = a.doc.trigger_terms.iter().filter(|term| vocabulary.is_key(term)).count() >= MIN_TRIGGER_TERMS
         && stems(a) == stems(b);
-    let needed = if stands_apart(a, b) && stands_apart(b, a) {
-        MIN_SIBLING_SIMILARITY
-    } else if vocabulary.agents >= FLEET {
-        MIN_FLEET_SIMILARITY
-    } else {
-        MIN_SIMILARITY
+    let needed = match (stands_apart(a, b), stands_apart(b, a)) {
+        (true, true) => MIN_SIBLING_SIMILARITY,
+        _ if vocabulary.agents < FLEET => MIN_SIMILARITY,
+        (false, false) => MIN_FLEET_SIMILARITY,
+        _ => MIN_SPECIAL_CASE_SIMILARITY,
     };
     let is_alike = shared.len() >= MIN_SHARED_TERMS && similarity >= needed;
     let points_to = |agent: &Agent, other: &Agent| {

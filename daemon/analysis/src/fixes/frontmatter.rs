@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::{keeping_bom, line_end};
 use crate::load::Error;
 use crate::parse::frontmatter::{self, Entry, Frontmatter, State};
+use crate::parse::pattern;
 use crate::parse::source::Source;
 use crate::parse::yaml::Value;
 
 const PROSE_FIELDS: [&str; 2] = ["description", "when_to_use"];
 
-fn parsed(text: &str) -> Frontmatter {
+pub(super) fn parsed(text: &str) -> Frontmatter {
     Frontmatter::parse(&Source::decode(text.as_bytes()))
 }
 
@@ -120,6 +121,14 @@ fn requoted(key: &str, written: &str) -> Option<String> {
     if value.starts_with('\n') && !PROSE_FIELDS.contains(&key) {
         return Some(written.lines().map(requoted_line).collect::<Vec<_>>().join("\n"));
     }
+    // A field that lacks its space, or follows an unclosed example, must not become part of the text.
+    let is_field = |line: &str| {
+        pattern!("^[a-z][A-Za-z_-]*:").is_match(line)
+            && !pattern!("^(?:user|assistant|commentary|https?):").is_match(line)
+    };
+    if value.lines().skip(1).any(is_field) {
+        return None;
+    }
     let strict = frontmatter::parse_strictly(written).ok().filter(|_| value.starts_with(['"', '\'', '|', '>']));
     if let Some(text) = strict.as_ref().and_then(|fields| fields.get(key)?.as_string()) {
         return Some(format!("{key}: {}", quoted(text)));
@@ -144,7 +153,8 @@ fn requoted_line(line: &str) -> String {
     if !content.contains("---") && frontmatter::parse_strictly(content).is_ok() {
         return format!("{indent}{content}");
     }
-    format!("{indent}{lead}{}", quoted(unquoted(value.trim())))
+    let (value, comment) = value.split_at(value.find(" # ").unwrap_or(value.len()));
+    format!("{indent}{lead}{}{comment}", quoted(unquoted(value.trim())))
 }
 
 /// Without the quotes that were meant to enclose it, closed or not.

@@ -22,6 +22,8 @@ use crate::model::Preferences;
 use crate::parse::PlainText;
 use crate::rules::{self, Rule};
 
+/// The same mistake can stand in one file many times, but not without end.
+const MAX_REPEATS: usize = 100;
 /// Frontmatter fields that let a skill or an agent do more without asking.
 const SKILL_GRANTS: [&str; 2] = ["allowed-tools", "hooks"];
 const AGENT_GRANTS: [&str; 4] = ["permissionMode", "hooks", "mcpServers", "memory"];
@@ -104,7 +106,8 @@ struct Stage<'a> {
 struct Measure {
     summary: Summary,
     failures: BTreeSet<(&'static str, String)>,
-    grants: BTreeSet<String>,
+    /// Each with its value, since a mended value can grant more.
+    grants: BTreeSet<(String, String)>,
 }
 
 impl Measure {
@@ -119,7 +122,8 @@ impl Measure {
         let listed = loaded.agents.iter().filter(|agent| agent.standing == agents::Standing::Listed);
         let holders = skills.chain(listed.map(|agent| (&agent.name, &agent.doc.frontmatter, &AGENT_GRANTS[..])));
         let grants = holders.flat_map(|(name, frontmatter, keys)| {
-            keys.iter().filter(|key| frontmatter.get(key).is_some()).map(move |key| format!("`{key}` of {name}"))
+            keys.iter()
+                .filter_map(move |key| Some((format!("`{key}` of {name}"), format!("{:?}", frontmatter.get(key)?))))
         });
         Self {
             summary: assessment.summary(),
@@ -134,7 +138,7 @@ impl Measure {
             .grants
             .difference(&before.grants)
             .next()
-            .map(|grant| format!("It grants a permission: {grant} takes effect."));
+            .map(|(grant, _)| format!("It grants a permission: {grant} takes effect."));
         let failure = self
             .failures
             .difference(&before.failures)
@@ -173,6 +177,10 @@ impl<'a> Planner<'a> {
         let mut fixes = Vec::new();
         let mut tried = BTreeSet::new();
         while let Some((fix, next)) = self.next_safe(&stage, &mut tried)? {
+            let repeats = fixes.iter().filter(|earlier: &&Fix| earlier.id == fix.id).count();
+            if repeats == MAX_REPEATS {
+                return Err(Error(format!("a fix does not take effect: {}", fix.title)));
+            }
             fixes.push(fix);
             stage = next;
             if is_next {
@@ -219,7 +227,11 @@ impl<'a> Planner<'a> {
     }
 
     fn try_out(&self, idea: &Idea, stage: &Stage<'a>, before: &Measure) -> Result<Option<(Fix, Stage<'a>)>, Error> {
-        let is_allowed = |edit: &Edit| self.wanted.outside || stage.loaded.site.owns(&edit.path);
+        // Through a link, a new file could land anywhere.
+        let is_real =
+            |path: &Utf8Path| path.ancestors().all(|part| !matches!(self.loader.fs.stat(part), Stat::Link(_)));
+        let is_allowed =
+            |edit: &Edit| is_real(&edit.path) && (self.wanted.outside || stage.loaded.site.owns(&edit.path));
         let Some(edits) = (idea.edits)(&Workspace(&stage.fs)).filter(|edits| edits.iter().all(is_allowed)) else {
             return Ok(None);
         };

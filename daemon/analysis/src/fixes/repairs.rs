@@ -4,17 +4,18 @@ use camino::Utf8Path;
 use ctxc_proto::edit::Edit;
 
 use super::excerpt::{relinked, repointed, span_of};
-use super::frontmatter::{mend, rename_key};
+use super::frontmatter::{mend, parsed, rename_key};
 use super::{Idea, Workspace, keeping_bom};
 use crate::assessment::Assessment;
 use crate::fs::Found;
 use crate::load::instructions::{ImportOutcome, Instruction};
 use crate::load::skills::{Misplacement, SKILL_FILE, Standing};
-use crate::parse::frontmatter::{Cut, Frontmatter};
+use crate::parse::frontmatter::{Cut, Frontmatter, State};
 use crate::parse::pattern;
 use crate::parse::source::Lines;
+use crate::paths::normalized;
 use crate::rules::Rule;
-use crate::rules::duplicates::{self, DUPLICATE_SECTION, Duplicate};
+use crate::rules::duplicates::{self, DUPLICATE_SECTION, Duplicate, Place};
 use crate::rules::fields::{self, FIELD_IGNORED, RULE_SCOPE_IGNORED};
 use crate::rules::lost_files::{AGENT_NOT_LOADED, IMPORT_MISSING, SKILL_NOT_LOADED};
 use crate::rules::lost_text::DESCRIPTION_CUT;
@@ -35,14 +36,24 @@ fn scopes<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
             let readable = if rule.doc.frontmatter.is_readable() { text.to_owned() } else { mend(text)? };
             // With an empty `paths` beside it, the author's wish is not plain.
             let is_taken = key.name != "paths" && rule.doc.frontmatter.key("paths").is_some();
+            // A comment or a list that YAML can't read would end up inside the pattern.
+            let is_pattern = |pattern: &&str| !pattern.contains(" #") && !pattern.starts_with('[');
             rename_key(&readable, &key.name, "paths")
+                .filter(|renamed| parsed(renamed).narrow_patterns("paths").iter().all(is_pattern))
                 .filter(|_| !is_taken && !pattern!(r"(?m)^alwaysApply: *true").is_match(text))
         };
-        Some(Idea::new(&RULE_SCOPE_IGNORED, "scope", &rule.file.path, title, move |files| {
+        let idea = Idea::new(&RULE_SCOPE_IGNORED, "scope", &rule.file.path, title, move |files| {
             files.rewrite(&rule.file, repair)
-        }))
+        });
+        Some(idea.caution(may_be_prose(&rule.doc.frontmatter)))
     };
     subject.own_instructions().filter_map(idea).collect()
+}
+
+fn may_be_prose(frontmatter: &Frontmatter) -> Option<&'static str> {
+    let has_sentence = frontmatter.keys.iter().any(|key| !key.name.starts_with(|c: char| c.is_ascii_lowercase()));
+    (frontmatter.state == State::Misplaced && has_sentence)
+        .then_some("Some of these lines may be meant as text, which frontmatter hides from the model.")
 }
 
 fn quoting<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
@@ -60,7 +71,9 @@ fn quoting<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
         let may_be_comment =
             frontmatter.key("description").is_some_and(|key| key.cut == Some(Cut::Comment) && key.looks_like_remark);
         let idea = Idea::new(rule, "quote", path, title, move |files| files.rewrite(file, mend));
-        Some(idea.caution(may_be_comment.then_some("The text after ` # ` may be meant as a comment.")))
+        Some(idea.caution(
+            may_be_comment.then_some("The text after ` # ` may be meant as a comment.").or(may_be_prose(frontmatter)),
+        ))
     };
     let rules = [&DESCRIPTION_CUT, &AGENT_NOT_LOADED];
     rules
@@ -148,6 +161,8 @@ fn imports<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
     let ideas = broken.filter_map(|(file, (import, outcome))| {
         let ImportOutcome::Missing(candidates) = outcome else { return None };
         let [meant] = &candidates[..] else { return None };
+        let leaves_project =
+            !assessment.loaded.site.contains(&normalized(&file.file.real.with_file_name(&import.target)));
         let title = format!("Import @{meant} instead of @{} in {}", import.target, subject.show(&file.file.path));
         let repair = move |text: &str| {
             let run_on = &import.target[import.meant_target().len()..];
@@ -156,12 +171,15 @@ fn imports<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
             let dot = if meant.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '.') { "" } else { "./" };
             Some([text.get(..import.span.start)?, dot, meant, gap, run_on, text.get(import.span.end..)?].concat())
         };
-        Some(Idea::new(
+        let idea = Idea::new(
             &IMPORT_MISSING,
             "import",
             format!("{}:{}", file.file.path, import.target),
             title,
             move |files| files.rewrite(&file.file, repair),
+        );
+        Some(idea.caution(
+            leaves_project.then_some("The import leaves the project, perhaps for a file that only this machine lacks."),
         ))
     });
     ideas.collect()
@@ -183,8 +201,25 @@ fn exact_copies<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
         let key =
             format!("{}:{:x}", copy.file.file.path, copy.passage.shingles.iter().fold(0, |all, shingle| all ^ shingle));
         Idea::new(&DUPLICATE_SECTION, "remove-copy", key, title, move |files| without_copy(files, &duplicate))
+            .caution(may_need_both(copy, original))
     };
     duplicates::find(&files).into_iter().map(idea).collect()
+}
+
+fn may_need_both(copy: Place, original: Place) -> Option<&'static str> {
+    let name = |place: Place| place.file.file.path.file_name().unwrap_or_default().to_lowercase();
+    let takes_sides = |place: Place| {
+        pattern!(r"(?i)\b(?:never|not|no|may|allowed|avoid|forbidden|good|bad|only|when|if)\b|n't|금지|허용|禁止|許可|允许|不要").is_match(&place.section.title)
+    };
+    if copy.section.title != original.section.title && (takes_sides(copy) || takes_sides(original)) {
+        Some("The two stand under headings that may give them different meanings.")
+    } else if pattern!("^(?:readme|contributing)").is_match(&name(copy)) {
+        Some("People read this file too.")
+    } else {
+        pattern!("local|private|personal")
+            .is_match(&name(original))
+            .then_some("The copy that stays is in a file that teammates may not have.")
+    }
 }
 
 fn without_copy(files: &Workspace, Duplicate { copy, original, .. }: &Duplicate) -> Option<Vec<Edit>> {
@@ -208,7 +243,9 @@ fn without_copy(files: &Workspace, Duplicate { copy, original, .. }: &Duplicate)
             .find(|next| next.lines.first > copy.section.lines.last)
             .is_some_and(|next| next.level > copy.section.level);
         let is_whole_body = copy.section.passages.first().is_some_and(|body| body.lines == copy.passage.lines);
-        let is_same_section = is_whole_body && !has_subsections && copy.section.title == original.section.title;
+        let has_comment = text[span_of(text, copy.section.lines)].contains("<!--");
+        let is_same_section =
+            is_whole_body && !has_comment && !has_subsections && copy.section.title == original.section.title;
         let span = span_of(text, if is_same_section { copy.section.lines } else { copy.passage.lines });
         let blank: usize =
             text[span.end..].split_inclusive('\n').take_while(|line| line.trim().is_empty()).map(str::len).sum();

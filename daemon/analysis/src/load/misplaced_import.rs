@@ -27,7 +27,8 @@ pub(super) fn candidates(files: &mut Files, site: &Site, base: &Utf8Path, import
     }
     found.sort();
     found.dedup();
-    found.iter().map(|path| relative_link(base, path).replace(' ', "\\ ")).collect()
+    // An import ends at `#`, so such a path can't be written as one.
+    found.iter().map(|path| relative_link(base, path).replace(' ', "\\ ")).filter(|link| !link.contains('#')).collect()
 }
 
 /// Files of that name in any case, nearest the root first.

@@ -85,11 +85,13 @@ impl Signals {
         };
         // The thinking is then done by the other model.
         let relays = pattern!(r"\b(?:codex|gemini|gpt|wrapper|relays?|forwards)\b").is_match(&description);
+        // A long prompt mentions a few such words whatever its task is.
+        let by_chance = if lines <= MECHANICAL_MAX_LINES { SUMMARY_WEIGHT } else { SUMMARY_WEIGHT * 2 };
         let least = if relays {
             Demand::Mechanical
         } else if likely == Demand::Deep && high >= SUMMARY_WEIGHT * 2 && high > middle {
             Demand::Deep
-        } else if (thinking > SUMMARY_WEIGHT && thinking > low * 2) || (is_small && thinking >= 2 && low == 0) {
+        } else if (thinking > by_chance && thinking > low * 2) || (is_small && thinking >= 2 && low == 0) {
             Demand::Judgement
         } else {
             Demand::Mechanical

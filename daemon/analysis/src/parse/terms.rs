@@ -34,8 +34,9 @@ pub(crate) struct Term {
 
 /// A description without its sample dialogues and without what it rules out.
 pub(crate) fn own_words(lower_description: &str) -> String {
-    let own = pattern!(r"(?s)<example.*|\bexamples?:.*|\b(?:not for|do not use|don't use|never use)\b[^.\n]*")
-        .replace_all(lower_description, " ");
+    let own =
+        pattern!(r"(?s)<example.*|\bexamples?:.*|\b(?:not for|do not use|don't use|never use)\b(?:[^.\n]|\.[a-z])*")
+            .replace_all(lower_description, " ");
     own.replace("\\n", " ")
 }
 
