@@ -106,6 +106,10 @@ impl Signals {
         Self { likely, plausible: least..=most, words: [low_words, middle_words, high_words] }
     }
 
+    pub fn inconclusive(self) -> Self {
+        Self { plausible: Demand::Mechanical..=Demand::Deep, ..self }
+    }
+
     pub fn evidence(&self, demand: Demand) -> Vec<String> {
         self.words[demand as usize].clone()
     }

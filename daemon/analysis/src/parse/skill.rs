@@ -53,6 +53,9 @@ impl Document for SkillFile {
         let acts = pattern!(
             r"\b(?:writ|edit|creat|fix|implement|updat|generat|run|build|deploy|install|commit|format|sync|push|execut)"
         );
+        let signals = Signals::read(&field("name"), &description, &prose);
+        // The words of background knowledge describe its subject, not a task.
+        let is_background = field("user-invocable") == "false";
         Self {
             encoding: source.encoding,
             first_line: prose.body().lines().next().map(first_line),
@@ -67,7 +70,7 @@ impl Document for SkillFile {
                 || pattern!(r"\b(?:workflows?|steps?|process|procedure|instructions|phases?)\b|절차|단계|워크플로|手順|ステップ|步骤|流程").is_match(&labels),
             only_reads: !acts.is_match(&description) && !prose.orders_writing() && !prose.orders_running(),
             placeholders: prose.placeholders(),
-            signals: Signals::read(&field("name"), &description, &prose),
+            signals: if is_background { signals.inconclusive() } else { signals },
             terms: key_terms(&description),
             frontmatter,
         }

@@ -167,6 +167,17 @@ fn a_command_inside_a_longer_sentence_is_no_duplicate() {
 }
 
 #[test]
+fn background_knowledge_has_no_effort_mismatch() {
+    let mismatch = |more: &str| {
+        load(&skill("a", &format!("description: Analyzes and reviews\neffort: low\n{more}"), "")).audit_skills().skills
+            [0]
+        .effort
+        .mismatch
+    };
+    assert_eq!([mismatch(""), mismatch("user-invocable: false")], [true, false]);
+}
+
+#[test]
 fn siblings_from_one_template_are_no_conflict_but_copies_are() {
     let engine = |name: &str, language: &str| {
         agent(
