@@ -4,8 +4,8 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
 use super::markdown::{self, Span};
-use super::pattern;
 use super::source::Source;
+use super::{MAX_MENTIONS, pattern};
 
 /// File types that load when imported, besides files with no extension.
 const TEXT_TYPES: &str = "md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs \
@@ -58,7 +58,7 @@ pub(crate) fn find(source: &Source, body_start: usize) -> Vec<Import> {
         return Vec::new();
     }
     let runs = text_runs(&source.text, body_start);
-    runs.into_iter().flat_map(|(run, accidental)| mentions(source, run, accidental)).collect()
+    runs.into_iter().flat_map(|(run, accidental)| mentions(source, run, accidental)).take(MAX_MENTIONS).collect()
 }
 
 /// Stretches of plain text, each with whether it is a code span that Claude Code reads as text.

@@ -19,6 +19,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::fs::Document;
 
+/// Imports, references or links that are followed from one file. Each costs a look at the disk.
+const MAX_MENTIONS: usize = 2000;
+
 /// A small file that is wanted as it is.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PlainText(pub String);

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::markdown::{Span, covers};
-use super::pattern;
 use super::source::Source;
+use super::{MAX_MENTIONS, pattern};
 
 /// How much of the line on each side of a mention can say what it is.
 const CONTEXT_BYTES: usize = 160;
@@ -22,7 +22,7 @@ pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
     let text = &*source.text;
     let mut found = Vec::new();
     let slashed = pattern!(r#"(?m)(?:^|[ \t(`"'*\[|]|[^\x00-\x7f])/([A-Za-z0-9][A-Za-z0-9_-]*(?::[A-Za-z0-9_-]+)*)"#);
-    for name in slashed.captures_iter(text).filter_map(|mention| mention.get(1)) {
+    for name in slashed.captures_iter(text).take(MAX_MENTIONS).filter_map(|mention| mention.get(1)) {
         let line = source.line_around(name.start());
         let before = &text
             [text.ceil_char_boundary(line.start.max(name.start().saturating_sub(CONTEXT_BYTES)))..name.start() - 1];
@@ -36,7 +36,9 @@ pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
     let named = pattern!(
         r"skills/([A-Za-z0-9_-]+)|[`*]([A-Za-z0-9_:-]+)[`*]+ ?(?:[Ss]kill|스킬|スキル|技能)|[Ss]kill:? ?[(`\x22]+([A-Za-z0-9_:-]+)"
     );
-    for name in named.captures_iter(text).filter_map(|mention| mention.iter().skip(1).flatten().next()) {
+    for name in
+        named.captures_iter(text).take(MAX_MENTIONS).filter_map(|mention| mention.iter().skip(1).flatten().next())
+    {
         if !covers(ignored, name.start()) {
             found.push(Reference {
                 name: name.as_str().to_owned(),

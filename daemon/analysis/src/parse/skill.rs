@@ -4,11 +4,11 @@ use ctxc_proto::audit::Quote;
 use serde::{Deserialize, Serialize};
 
 use super::frontmatter::Frontmatter;
-use super::pattern;
 use super::prose::{Prose, trigger_position};
 use super::signals::Signals;
 use super::source::{Encoding, Source, shortened};
 use super::terms::{Term, key_terms};
+use super::{MAX_MENTIONS, pattern};
 use crate::fs::Document;
 use crate::tokens::Tokens;
 
@@ -120,8 +120,8 @@ pub(crate) fn relative_target(link: &str) -> Option<String> {
 
 fn file_links(prose: &Prose) -> Vec<FileLink> {
     let text = &*prose.source.text;
-    let linked = prose.outline.links.iter().map(|link| (link.span.start, link.target.as_str()));
-    let in_link = |offset: usize| prose.outline.links.iter().any(|link| link.span.contains(&offset));
+    let linked = prose.outline.links.iter().take(MAX_MENTIONS).map(|link| (link.span.start, link.target.as_str()));
+    let in_link = |offset: usize| prose.outline.links.iter().take(MAX_MENTIONS).any(|link| link.span.contains(&offset));
     let mentioned =
         prose.matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b")).filter(|span| {
             let before = text[..span.start].strip_suffix("./").unwrap_or(&text[..span.start]);
@@ -131,7 +131,7 @@ fn file_links(prose: &Prose) -> Vec<FileLink> {
         });
     let trusted_until = prose.outline.first_nested_fence(text).unwrap_or(text.len());
     let mut links: Vec<_> = linked
-        .chain(mentioned.map(|span| (span.start, &text[span])))
+        .chain(mentioned.take(MAX_MENTIONS).map(|span| (span.start, &text[span])))
         .filter(|(offset, _)| *offset < trusted_until)
         .filter_map(|(offset, link)| {
             Some(FileLink { target: relative_target(link)?, line: prose.source.line_at(offset) })
