@@ -17,7 +17,7 @@ use clap::Parser;
 
 use crate::cli::{Cli, Command};
 
-// Loading libgcc_s would take a tenth of a prompt's time.
+// Loading libgcc_s would take a tenth of a prompt's time. See also build.rs.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
 #[expect(unsafe_code, reason = "the block declares nothing")]

@@ -20,7 +20,7 @@ use crate::projects::{Projects, Resident};
 use crate::service::Service;
 use crate::store::Store;
 use crate::watcher::Watcher;
-use crate::{log, server};
+use crate::{allocator, log, server};
 
 /// How long the lock's holder may go without a socket before it counts as stuck.
 const HANDOVER: Duration = Duration::from_secs(3);
@@ -66,6 +66,7 @@ fn inode(path: &Path) -> Option<u64> {
 }
 
 pub fn run(places: &Places, detach: bool) -> Result<()> {
+    allocator::share_heaps();
     settle_in(detach);
     let socket = places.socket();
     let socket_dir = if cfg!(unix) { socket.parent().unwrap_or(&socket).to_owned() } else { places.run_dir() };

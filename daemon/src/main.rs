@@ -1,6 +1,7 @@
 //! `ctxcd`: watches projects and answers `ctxc`.
 
 mod alerts;
+mod allocator;
 mod config;
 mod desktop;
 mod doctor;

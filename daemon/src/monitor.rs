@@ -9,6 +9,7 @@ use ctxc_analysis::Snapshot;
 use ctxc_proto::request::Launch;
 
 use crate::alerts::Alerts;
+use crate::allocator;
 use crate::desktop::Courier;
 use crate::lifecycle::Tenancy;
 use crate::projects::{Projects, Resident};
@@ -118,7 +119,7 @@ impl<'a> Monitor<'a> {
             self.follow(&launch);
             self.resident.store.flush();
             if self.due.is_empty() {
-                release_free_memory();
+                allocator::release_free_memory();
             }
         }
         for notice in self.alerts.take_due() {
@@ -170,18 +171,5 @@ impl<'a> Monitor<'a> {
             self.alerts.forget(&launch);
             self.followed.remove(&launch);
         }
-    }
-}
-
-/// glibc keeps what a first scan has freed, unless it is asked to give it back.
-fn release_free_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        // SAFETY: this is glibc's signature, and the function has no preconditions.
-        #[expect(unsafe_code)]
-        unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
     }
 }

@@ -1,20 +1,29 @@
 //! One launch directory, kept fresh.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use ctxc_analysis::{Error, Loaded, Loader, Preferences, Record, Snapshot, Viewpoint};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
 
+const REMEMBERED_EVENTS: usize = 16;
+
 pub struct Project {
     pub launch: Launch,
-    /// File events so far that may concern it.
-    events: AtomicU64,
+    events: Mutex<Events>,
     pub state: Mutex<State>,
     /// The last state that went into the history. Locked before `state`.
     pub recorded: Mutex<Option<Arc<Snapshot>>>,
+}
+
+/// File events that may concern the project.
+#[derive(Default)]
+struct Events {
+    count: usize,
+    /// The paths of the latest, with no gap.
+    latest: VecDeque<String>,
 }
 
 #[derive(Default)]
@@ -23,29 +32,52 @@ pub struct State {
     loaded: Option<Result<Arc<Loaded>, Error>>,
     summary: Option<(Preferences, Summary)>,
     /// Set when every recorded path is watched, to the event count at which the record last held.
-    pub watched_at: Option<u64>,
+    pub watched_at: Option<usize>,
     /// Counts loads.
     pub generation: u64,
 }
 
 impl Project {
     pub fn new(launch: Launch) -> Self {
-        Self { launch, events: AtomicU64::new(0), state: Mutex::default(), recorded: Mutex::default() }
+        Self { launch, events: Mutex::default(), state: Mutex::default(), recorded: Mutex::default() }
     }
 
-    pub fn events(&self) -> u64 {
-        self.events.load(Ordering::SeqCst)
+    pub fn events(&self) -> usize {
+        self.events.lock().count
     }
 
-    pub fn note_event(&self) {
-        self.events.fetch_add(1, Ordering::SeqCst);
+    /// With no path, anything may have changed.
+    pub fn note_event(&self, path: Option<&str>) {
+        let Events { count, latest } = &mut *self.events.lock();
+        *count += 1;
+        match path {
+            Some(path) => latest.push_back(path.to_owned()),
+            None => latest.clear(),
+        }
+        latest.drain(..latest.len().saturating_sub(REMEMBERED_EVENTS));
+    }
+
+    /// The paths of all events after the first `count`, if there are some and all are known.
+    pub fn touched_since(&self, count: usize) -> Option<Vec<String>> {
+        let events = self.events.lock();
+        let known = events.latest.len().checked_sub(events.count - count).filter(|_| events.count > count)?;
+        Some(events.latest.range(known..).cloned().collect())
     }
 }
 
 impl State {
     /// Looks at every recorded path, and loads again if any changed. Says whether it did.
     pub fn refresh(&mut self, loader: Loader, launch: &Launch) -> bool {
-        if !self.record.revalidate(loader.fs) && self.loaded.is_some() {
+        self.refresh_around(loader, launch, None)
+    }
+
+    /// Given all the paths that have had events, looks only there.
+    pub fn refresh_around(&mut self, loader: Loader, launch: &Launch, touched: Option<&[String]>) -> bool {
+        let is_stale = match touched {
+            Some(touched) => self.record.revalidate_around(loader.fs, touched),
+            None => self.record.revalidate(loader.fs),
+        };
+        if !is_stale && self.loaded.is_some() {
             return false;
         }
         // Cleared first, so that a panic in loading leaves nothing stale behind.

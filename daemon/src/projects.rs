@@ -96,7 +96,10 @@ impl Projects {
     ) -> Result<T> {
         let project = self.project(launch);
         let mut state = project.state.lock();
-        let reloaded = state.refresh(self.loader(), launch);
+        let vouched =
+            state.watched_at.filter(|_| self.resident.as_ref().is_some_and(|resident| resident.watcher.catch_up()));
+        let touched = vouched.and_then(|count| project.touched_since(count));
+        let reloaded = state.refresh_around(self.loader(), launch, touched.as_deref());
         let (loaded, answer) = (state.loaded(), read(&mut state));
         drop(state);
         let Some(resident) = &self.resident else {

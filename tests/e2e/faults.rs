@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use rustix::process::Signal;
@@ -17,6 +18,11 @@ fn events(sandbox: &Sandbox) -> usize {
 /// The number of events on disk, read without asking the daemon.
 fn recorded(sandbox: &Sandbox) -> usize {
     rows(&sandbox.json(&["history", "--no-daemon"])["events"]).count()
+}
+
+fn cache_dir(sandbox: &Sandbox) -> PathBuf {
+    let mut entries = sandbox.state.read_dir().unwrap().flatten();
+    entries.find(|entry| entry.file_name().to_string_lossy().starts_with("cache-")).unwrap().path()
 }
 
 #[test]
@@ -52,15 +58,8 @@ fn damaged_sled_files_are_rebuilt() {
     for (damage, only_data) in damages.into_iter().flat_map(|damage| [(damage, true), (damage, false)]) {
         let known = events(&sandbox);
         sandbox.run(&["daemon", "stop"]);
-        let cache = sandbox
-            .state
-            .read_dir()
-            .unwrap()
-            .flatten()
-            .find(|entry| entry.file_name().to_string_lossy().starts_with("cache-"))
-            .unwrap();
+        let cache = cache_dir(&sandbox);
         for file in cache
-            .path()
             .read_dir()
             .unwrap()
             .flatten()
@@ -241,14 +240,8 @@ fn unused_projects_are_dropped_and_the_log_is_bounded() {
 fn an_oversized_store_is_started_afresh() {
     let sandbox = Sandbox::new(SMALL);
     sandbox.run(&["status"]);
-    let cache = sandbox
-        .state
-        .read_dir()
-        .unwrap()
-        .flatten()
-        .find(|entry| entry.file_name().to_string_lossy().starts_with("cache-"))
-        .unwrap();
-    let ballast = cache.path().join("blobs").join("999999999");
+    let cache = cache_dir(&sandbox);
+    let ballast = cache.join("blobs").join("999999999");
     fs::File::create(&ballast).unwrap().set_len(200 << 20).unwrap();
     sandbox.write("project/CLAUDE.md", filler(20));
     wait_for(|| !ballast.exists());

@@ -206,7 +206,7 @@ impl Handler {
             table.active.retain(|(_, dir), _| !(dir.starts_with(&*path) && Path::new(&**dir).starts_with(&*path)));
         }
         for project in concerned {
-            project.note_event();
+            project.note_event(Some(&path));
             let _ = self.tasks.send(Task::Touched(project.launch.clone()));
         }
     }
@@ -217,7 +217,7 @@ impl Handler {
         let mut table = self.table.lock();
         table.active.clear();
         for (launch, subscription) in &table.subscriptions {
-            subscription.project.note_event();
+            subscription.project.note_event(None);
             let _ = self.tasks.send(Task::Touched(launch.clone()));
         }
         let _ = self.tasks.send(Task::CheckOwnFiles);

@@ -51,8 +51,21 @@ pub enum Interest {
 impl Record {
     /// Forgets whatever no longer holds, and says whether there was any such thing.
     pub fn revalidate(&mut self, fs: &dyn FileSystem) -> bool {
+        self.revalidate_where(fs, |_| true)
+    }
+
+    /// The same, for a caller who knows that nothing has changed but these paths and what is in them.
+    pub fn revalidate_around(&mut self, fs: &dyn FileSystem, touched: &[String]) -> bool {
+        let parents: Vec<_> =
+            touched.iter().filter_map(|path| Utf8Path::new(path).parent()).map(Utf8Path::as_str).collect();
+        self.revalidate_where(fs, |path| {
+            parents.contains(&path) || touched.iter().any(|touched| path.starts_with(touched))
+        })
+    }
+
+    fn revalidate_where(&mut self, fs: &dyn FileSystem, is_suspect: impl Fn(&str) -> bool) -> bool {
         let before = self.paths.len();
-        self.paths.retain(|path, seen| seen.still_holds(fs, Utf8Path::new(&**path)));
+        self.paths.retain(|path, seen| !is_suspect(path) || seen.still_holds(fs, Utf8Path::new(&**path)));
         self.paths.len() < before
     }
 

@@ -1,0 +1,26 @@
+//! Keeps glibc's allocator from holding on to what a first scan has freed.
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod glibc {
+    use std::ffi::c_int;
+
+    pub const M_ARENA_MAX: c_int = -8;
+
+    // SAFETY: these are glibc's signatures, and any arguments are sound.
+    #[expect(unsafe_code)]
+    unsafe extern "C" {
+        pub safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+        pub safe fn malloc_trim(pad: usize) -> c_int;
+    }
+}
+
+/// Each thread would otherwise get a heap of its own. Call it before there are any.
+pub fn share_heaps() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    glibc::mallopt(glibc::M_ARENA_MAX, 2);
+}
+
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    glibc::malloc_trim(0);
+}
