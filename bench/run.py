@@ -182,7 +182,7 @@ def resident(bench: Bench, projects: list[Path]) -> None:
     bench.row(f"Resident with {len(projects)} projects, against the limit", int(memory) * 1024 / 1e6, 60, "MB", 1)
 
     def written() -> int:
-        return int(re.findall(r"^write_bytes: (\d+)", bench.daemon_file("io"), re.M)[0])
+        return int(re.findall(r"^write_bytes: (\d+)", bench.daemon_file("io"), re.MULTILINE)[0])
 
     written_before, cpu = written(), bench.cpu_meter()
     before = cpu()

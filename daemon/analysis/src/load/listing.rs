@@ -49,7 +49,7 @@ pub(super) fn skill_lines(
     let alias = doc
         .frontmatter
         .scalar("name")
-        .filter(|_| kind == Kind::Skill)
+        .filter(|alias| kind == Kind::Skill && is_typeable(alias))
         .map(|alias| format!("{prefix}{}", alias.trim_start_matches(prefix)));
     let label = match alias {
         Some(alias) if alias != name => format!("- {name} ({alias})"),
@@ -58,6 +58,11 @@ pub(super) fn skill_lines(
     let summary = doc.summary(if kind == Kind::Skill { "Skill" } else { "Custom command" });
     let full = format!("{label}: {}", shortened(&summary, settings.description_cap(), "…"));
     (Line::new(files, label), Line::new(files, full), characters(&summary))
+}
+
+/// Any other `name` is a title, and is left out of the line.
+fn is_typeable(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | ':'))
 }
 
 pub(crate) struct Listing<'a> {

@@ -148,7 +148,7 @@ fn split_outside<'a>(text: &'a str, separators: &'a [char], open: char, close: c
 fn as_read(text: &str) -> Option<Range<usize>> {
     let after_fence = text.strip_prefix(FENCE)?;
     let blank = &after_fence[..after_fence.len() - after_fence.trim_start().len()];
-    let start = FENCE.len() + blank.rfind('\n')? + 1;
+    let start = FENCE.len() + blank.rfind(['\n', '\r'])? + 1;
     Some(start..start + text[start..].find(FENCE)?)
 }
 
@@ -211,7 +211,9 @@ pub(crate) fn entries(text: &str, yaml: Range<usize>) -> Vec<Entry<'_>> {
 }
 
 fn read_fields(yaml: &str, first_line: usize) -> (State, Value) {
-    let yaml = yaml.replace("\r\n", "\n");
+    // Claude Code's parser takes a lone CR for a line end, and lets control characters pass.
+    let is_tolerated = |c: char| c.is_control() && !matches!(c, '\0' | '\t' | '\n');
+    let yaml = yaml.replace("\r\n", "\n").replace('\r', "\n").replace(is_tolerated, "\u{fffd}");
     let in_file = |line: usize| first_line + line.clamp(1, yaml.lines().count().max(1)) - 1;
     match parse_strictly(&yaml) {
         Ok(fields) => (State::Valid, fields),
@@ -282,6 +284,7 @@ mod tests {
             ("description: \"a\nb\"", None),
             ("description: \"a\nContext: b\"", None),
             ("description: ends with:", None),
+            ("description: a\x1bb", Some("a\u{fffd}b")),
             ("description: a\nmeta:\n\tb: c", Some("a")),
         ];
         for (yaml, expected) in cases {
@@ -289,6 +292,11 @@ mod tests {
                 assert_eq!(parse(&text).scalar("description"), expected, "{text:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_lone_carriage_return_ends_a_line() {
+        assert_eq!(parse("---\rname: a\rdescription: b\r---\r").scalar("description"), Some("b"));
     }
 
     #[test]
