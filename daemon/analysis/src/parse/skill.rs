@@ -84,7 +84,8 @@ impl SkillFile {
         let when = self.frontmatter.get("when_to_use").map(|when| when.strings().collect::<Vec<_>>().join(","));
         let mut summary = one_line(description);
         if let Some(when) = when.filter(|when| !when.trim().is_empty()) {
-            summary = format!("{summary} - {}", one_line(&when));
+            // Unlike the description, it isn't trimmed before its line ends become spaces.
+            summary = format!("{summary} - {}{}", one_line(&when), if when.ends_with('\n') { " " } else { "" });
         }
         if summary.contains(['<', '>']) { summary.replace('<', "&lt;").replace('>', "&gt;") } else { summary }
     }

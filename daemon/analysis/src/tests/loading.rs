@@ -57,12 +57,12 @@ fn memory_is_quoted_and_cut_by_lines_or_characters() {
 
 #[test]
 fn skill_and_command_lines() {
-    let fixture = "//- .claude/skills/b/SKILL.md\n---\nname: other\ndescription: |\n  one <a>\n  two\nwhen_to_use: now\n---\n\
+    let fixture = "//- .claude/skills/b/SKILL.md\n---\nname: other\ndescription: |\n  one <a>\n  two\nwhen_to_use: >\n  now\n---\n\
         //- .claude/skills/a/SKILL.md\n---\nname: A Title\n---\n## First line\nSecond\n//- .claude/skills/manual/SKILL.md\n---\ndisable-model-invocation: yes\n---\n\
         //- /home/.claude/skills/z/SKILL.md\nMine\n//- .claude/skills/z/SKILL.md\nShadowed\n//- .claude/commands/git/sync.md\n//- .claude/commands/a.md\nLoses\n";
     assert_eq!(
         sent(fixture),
-        ["- z: Mine", "- a: First line", "- b (other): one &lt;a&gt; two - now", "- git:sync: Custom command"]
+        ["- z: Mine", "- a: First line", "- b (other): one &lt;a&gt; two - now ", "- git:sync: Custom command"]
     );
 }
 
