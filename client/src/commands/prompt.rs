@@ -11,7 +11,7 @@ use ctxc_proto::wire::Reply;
 use crate::cli::{PromptArgs, PromptHost};
 use crate::link::{Failure, Link, Patience, spawn};
 use crate::page::terminal::inert;
-use crate::render::{compact, cost_tone, percent};
+use crate::render::{compact, cost_tone, marked, percent};
 use crate::{console, launch};
 
 pub fn prompt(args: &PromptArgs) {
@@ -59,7 +59,7 @@ fn filled(args: &PromptArgs, summary: &Summary) -> String {
             "icon" => if args.ascii { "ctx" } else { "◆" }.to_owned(),
             "score" => totals.score.to_string(),
             "grade" => totals.grade.clone(),
-            "tokens" => format!("{}{}", if summary.estimated { "~" } else { "" }, compact(totals.always_tokens)),
+            "tokens" => marked(summary, compact(totals.always_tokens)),
             "always_tokens" => totals.always_tokens.to_string(),
             "ondemand_tokens" => totals.ondemand_tokens.to_string(),
             "percent" => percent(totals.always_tokens, summary.window),

@@ -14,7 +14,7 @@ use textwrap::core::display_width;
 use crate::cli::StatuslineArgs;
 use crate::link::Link;
 use crate::link::pump::Pump;
-use crate::render::{compact, cost_tone, percent};
+use crate::render::{compact, cost_tone, marked, percent};
 use crate::{console, launch};
 
 const INPUT_DEADLINE: Duration = Duration::from_millis(500);
@@ -86,7 +86,7 @@ fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {
 /// The longest form that fits.
 fn fitted(summary: &Summary, room: usize, ascii: bool) -> String {
     let (totals, cost) = (&summary.totals, summary.cost);
-    let tokens = format!("{}{}", if summary.estimated { "~" } else { "" }, compact(totals.always_tokens));
+    let tokens = marked(summary, compact(totals.always_tokens));
     let (share, window) = (percent(totals.always_tokens, summary.window), compact(summary.window));
     let score = if summary.configured { format!("{} {}", totals.score, totals.grade) } else { "-".to_owned() };
     let dot = if ascii { "|" } else { "·" };

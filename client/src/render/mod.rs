@@ -16,7 +16,7 @@ pub mod status;
 use camino::Utf8Path;
 use ctxc_proto::i18n::{Catalog, Language, Text, grouped};
 use ctxc_proto::report::{Location, Outcome, Severity};
-use ctxc_proto::summary::Cost;
+use ctxc_proto::summary::{Cost, Summary};
 
 use crate::page::{Span, Tone};
 
@@ -129,6 +129,11 @@ pub fn compact(count: usize) -> String {
     };
     let digits = format!("{value:.*}", usize::from(value < 99.95));
     format!("{}{unit}", digits.trim_end_matches(".0"))
+}
+
+/// A token count, with `~` when it is an estimate.
+pub fn marked(summary: &Summary, count: String) -> String {
+    if summary.estimated { format!("~{count}") } else { count }
 }
 
 pub fn percent(part: usize, whole: usize) -> String {

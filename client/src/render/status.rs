@@ -2,7 +2,7 @@ use ctxc_proto::i18n::grouped;
 use ctxc_proto::summary::{Overview, Summary};
 use ctxc_proto::text;
 
-use super::{Voice, percent, score_tone};
+use super::{Voice, marked, percent, score_tone};
 use crate::page::{Page, Table, Tone, row};
 
 pub fn unconfigured(summary: &Summary, voice: &Voice) -> Page {
@@ -24,7 +24,7 @@ pub(super) fn headline(summary: &Summary, voice: &Voice) -> Table {
         warning = summary.plan.warning_from(),
         critical = summary.plan.critical_above()
     ));
-    let tokens = |tokens: usize| format!("{}{}", if summary.estimated { "~" } else { "" }, grouped(tokens));
+    let tokens = |tokens: usize| marked(summary, grouped(tokens));
     let share = voice.say(text!("summary.window", percent = percent(totals.always_tokens, summary.window)));
     let mut table = Table::new("lll");
     row!(table, voice.label("quality"), score_tone(totals.score).on(quality), Tone::Faint.on(checks));

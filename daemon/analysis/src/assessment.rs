@@ -25,6 +25,7 @@ pub struct Assessment<'a> {
     pub(crate) basis: Basis,
     pub(crate) listing: Listing<'a>,
     pub(crate) entries: Vec<Entry<'a>>,
+    always_tokens: usize,
     /// In the order of [`rules::ALL`].
     pub(crate) verdicts: Vec<(&'static Rule, Verdict)>,
 }
@@ -34,8 +35,9 @@ impl Loaded {
         let values = &self.settings.values;
         let basis = Basis::new(preferences, values.model.as_deref(), values.is_on(DISABLE_1M_CONTEXT));
         let listing = Listing::fit(&self.skills.all, &self.settings, &basis);
-        let mut assessment =
-            Assessment { loaded: self, entries: self.entries(&listing), basis, listing, verdicts: Vec::new() };
+        let entries = self.entries(&listing);
+        let always_tokens = total(&entries, Load::Always, basis.family);
+        let mut assessment = Assessment { loaded: self, entries, always_tokens, basis, listing, verdicts: Vec::new() };
         let judge = |rule: &&'static Rule| {
             (
                 *rule,
@@ -57,7 +59,7 @@ impl<'a> Assessment<'a> {
             loaded: self.loaded,
             listing: &self.listing,
             family: self.basis.family,
-            always_tokens: self.tokens(Load::Always),
+            always_tokens: self.always_tokens,
             rule,
         }
     }
@@ -92,15 +94,12 @@ impl<'a> Assessment<'a> {
         self.entries.iter().filter(move |entry| entry.load == load)
     }
 
-    pub(crate) fn tokens(&self, load: Load) -> usize {
-        self.loading(load).map(|entry| entry.tokens.of(self.basis.family)).sum()
-    }
-
     pub fn summary(&self) -> Summary {
         let count = |outcome| self.verdicts.iter().filter(|(_, verdict)| verdict.outcome == outcome).count();
         let (pass, warn, fail) = (count(Outcome::Pass), count(Outcome::Warn), count(Outcome::Fail));
         let score = (pass * 100 + warn * 50).checked_div(pass + warn + fail).unwrap_or(100);
-        let (always_tokens, ondemand_tokens) = (self.tokens(Load::Always), self.tokens(Load::OnDemand));
+        let (always_tokens, ondemand_tokens) =
+            (self.always_tokens, total(&self.entries, Load::OnDemand, self.basis.family));
         let unreadable = [&lost_files::FILE_UNREADABLE, &lost_files::FILE_TOO_LARGE, &lost_text::BAD_ENCODING];
         Summary {
             project: self.loaded.site.dir.real.clone(),
@@ -145,6 +144,10 @@ impl<'a> Assessment<'a> {
         };
         Context { summary: self.summary(), entries: self.entries.iter().map(describe).collect() }
     }
+}
+
+fn total(entries: &[Entry], load: Load, family: Family) -> usize {
+    entries.iter().filter(|entry| entry.load == load).map(|entry| entry.tokens.of(family)).sum()
 }
 
 fn body(fs: &dyn FileSystem, path: &Utf8Path) -> String {
