@@ -117,7 +117,7 @@ impl<'a> Monitor<'a> {
         {
             self.due.remove(&launch);
             self.follow(&launch);
-            self.resident.store.flush();
+            self.resident.store.tidy();
             if self.due.is_empty() {
                 allocator::release_free_memory();
             }

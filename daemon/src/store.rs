@@ -4,29 +4,38 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::{fs, io};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
 
 use ctxc_analysis::Snapshot;
 use ctxc_proto::request::Launch;
 use ctxc_proto::wire::RELEASE;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 
 const PREFIX: &str = "cache-";
 const MEMORY_BYTES: u64 = 1 << 20;
 const MAX_DISK_BYTES: u64 = 128 << 20;
+/// Whatever its cache size, sled keeps hundreds of the pages that it has touched. Only closing it
+/// frees them.
+const REOPEN_AFTER_USES: usize = 200;
+/// sled's threads, or the daemon before this one, can hold its lock a moment longer than its owner.
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Store {
     dir: PathBuf,
     db: RwLock<Result<sled::Db, String>>,
+    uses: AtomicUsize,
     unflushed: AtomicBool,
+    /// Held for a whole flush, so that a daemon that is stopping waits for one under way.
+    flushing: Mutex<()>,
 }
 
 impl Store {
     /// Another build may parse differently, so each has a folder of its own and removes the others.
-    pub fn open(state: &Path, build: u64) -> Self {
-        let dir = state.join(format!("{PREFIX}{RELEASE}-{build:x}"));
-        let others = fs::read_dir(state).into_iter().flatten().flatten();
+    pub fn open(parent: &Path, build: u64) -> Self {
+        let dir = parent.join(format!("{PREFIX}{RELEASE}-{build:x}"));
+        let others = fs::read_dir(parent).into_iter().flatten().flatten();
         for other in others.filter(|entry| {
             entry.file_name().to_string_lossy().starts_with(PREFIX)
                 && entry.path().join("conf").exists()
@@ -34,11 +43,13 @@ impl Store {
         }) {
             let _ = fs::remove_dir_all(other.path());
         }
-        let db = open_guarded(&dir).or_else(|error| {
-            tracing::warn!("rebuilding the cache: {error}");
-            rebuild(&dir)
-        });
-        Self { dir, db: RwLock::new(db), unflushed: AtomicBool::new(false) }
+        Self {
+            db: RwLock::new(open_or_rebuild(&dir)),
+            dir,
+            uses: AtomicUsize::new(0),
+            unflushed: AtomicBool::new(false),
+            flushing: Mutex::default(),
+        }
     }
 
     /// The size on disk, or why the store is off.
@@ -59,20 +70,41 @@ impl Store {
         self.unflushed.store(true, Ordering::Relaxed);
     }
 
-    /// sled's own flusher would write twice a second while idle.
-    pub fn flush(&self) {
-        if !self.unflushed.swap(false, Ordering::Relaxed) {
-            return;
+    /// Returns once all that was stored before the call is on disk, and says whether that took a
+    /// write. sled's own flusher would write twice a second while idle.
+    pub fn flush(&self) -> bool {
+        let _turn = self.flushing.lock();
+        let has_news = self.unflushed.swap(false, Ordering::Relaxed);
+        if has_news {
+            self.using(|db| db.flush());
         }
-        self.using(|db| db.flush());
-        if !self.health().is_ok_and(|(_, bytes)| bytes <= MAX_DISK_BYTES) && self.dir.exists() {
-            let mut db = self.db.write();
-            *db = Err("it is being rebuilt".to_owned());
-            *db = rebuild(&self.dir);
+        has_news
+    }
+
+    /// Flushes, and keeps the store within its bounds on disk and in memory.
+    pub fn tidy(&self) {
+        let has_grown = self.flush();
+        if has_grown && !self.health().is_ok_and(|(_, bytes)| bytes <= MAX_DISK_BYTES) {
+            self.close_and(rebuild);
+        } else if self.uses.load(Ordering::Relaxed) > REOPEN_AFTER_USES {
+            self.close_and(open_or_rebuild);
         }
     }
 
+    fn close_and(&self, open: fn(&Path) -> Result<sled::Db, String>) {
+        // A state folder that the user has deleted stays deleted.
+        if !self.dir.exists() {
+            return;
+        }
+        let mut db = self.db.write();
+        let open_db = std::mem::replace(&mut *db, Err("it is being reopened".to_owned()));
+        let _ = guarded(|| open_db.map_or(Ok(0), |db| db.flush()));
+        *db = open(&self.dir);
+        self.uses.store(0, Ordering::Relaxed);
+    }
+
     fn using<T>(&self, operation: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
+        self.uses.fetch_add(1, Ordering::Relaxed);
         let result = guarded(|| self.db.read().as_ref().ok().map(operation).transpose());
         result.unwrap_or_else(|error| {
             tracing::warn!("the cache failed: {error}");
@@ -104,6 +136,23 @@ fn guarded<T>(operation: impl FnOnce() -> sled::Result<T>) -> Result<T, String> 
         .map_err(|error| error.to_string())
 }
 
+fn open_or_rebuild(dir: &Path) -> Result<sled::Db, String> {
+    wait_until_unlocked(dir);
+    open_guarded(dir).or_else(|error| {
+        tracing::warn!("rebuilding the cache: {error}");
+        rebuild(dir)
+    })
+}
+
+fn wait_until_unlocked(dir: &Path) {
+    let Ok(data) = fs::File::open(dir.join("db")) else { return };
+    let started = Instant::now();
+    while matches!(data.try_lock(), Err(fs::TryLockError::WouldBlock)) && started.elapsed() < LOCK_PATIENCE {
+        thread::sleep(Duration::from_millis(1));
+    }
+    let _ = data.unlock();
+}
+
 /// Damage can also abort the process. A marker left behind tells the next daemon not to try.
 fn open_guarded(dir: &Path) -> Result<sled::Db, String> {
     let marker = dir.join("opening");
@@ -120,4 +169,42 @@ fn open_guarded(dir: &Path) -> Result<sled::Db, String> {
 fn rebuild(dir: &Path) -> Result<sled::Db, String> {
     let _ = fs::remove_dir_all(dir);
     open_guarded(dir).inspect_err(|error| tracing::warn!("running without a cache: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use ctxc_analysis::Store as _;
+
+    use super::*;
+
+    #[test]
+    fn a_flush_waits_for_the_one_under_way() {
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::open(dir.path(), 0);
+        let is_on_disk =
+            |value: &str| String::from_utf8_lossy(&fs::read(store.dir.join("db")).unwrap()).contains(value);
+        for round in 0..20 {
+            let value = format!("value of round {round:02}");
+            store.put(b"key", value.clone().into_bytes());
+            thread::scope(|scope| {
+                scope.spawn(|| store.flush());
+                while store.unflushed.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+                store.flush();
+                assert!(is_on_disk(&value));
+            });
+        }
+    }
+
+    #[test]
+    fn reopening_loses_nothing() {
+        let dir = tempfile::tempdir().unwrap();
+        let store = Store::open(dir.path(), 0);
+        let keys = || (0..=REOPEN_AFTER_USES).map(usize::to_be_bytes);
+        keys().for_each(|key| store.put(&key, key.repeat(100)));
+        store.tidy();
+        assert_eq!(store.uses.load(Ordering::Relaxed), 0);
+        assert!(keys().all(|key| store.get(&key) == Some(key.repeat(100))));
+    }
 }
