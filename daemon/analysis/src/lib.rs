@@ -24,7 +24,7 @@ mod tokens;
 
 pub use assessment::Assessment;
 pub use fixes::set_field;
-pub use fs::{Cache, DirEntry, Disk, FileSystem, Interest, Record, Stamp, Stat, Store};
+pub use fs::{Cache, DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat, Store};
 pub use load::{Error, Loaded, Loader, Viewpoint};
 pub use model::Preferences;
 pub use rules::rule_docs;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use ctxc_proto::i18n::Text;
 use ctxc_proto::text;
-use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::parallel;
 use super::record::{Content, Seen, sorted_listing};
 use super::{Cache, DirEntry, Document, FileSystem, Record, Stat};
 use crate::tokens::Tokens;
@@ -107,9 +107,9 @@ impl<'a> Files<'a> {
         if let Content::Listing(entries) = &seen.content {
             return Ok(entries.clone());
         }
-        let listing = sorted_listing(fs, &dir.real).map_err(|error| Fault::Io(error.kind()));
-        seen.content = listing.clone().map_or(Content::Refused, Content::Listing);
-        listing
+        let listing = sorted_listing(fs, &dir.real).map_err(|error| error.kind());
+        seen.content = listing.clone().map_or_else(Content::Failed, Content::Listing);
+        listing.map_err(Fault::Io)
     }
 
     pub fn document<D: Document>(&mut self, file: &Found) -> Result<Arc<D>, Fault> {
@@ -126,16 +126,16 @@ impl<'a> Files<'a> {
         let mut missing = Vec::new();
         for file in files {
             let seen = self.seen(&file.real);
-            if held::<D>(seen).is_none() && !matches!(seen.content, Content::Refused) {
+            if held::<D>(seen).is_none() && !matches!(seen.content, Content::TooLarge | Content::Failed(_)) {
                 missing.push((&file.real, seen.stat.clone()));
             }
         }
-        // A few edits must not queue behind another project's first scan.
+        // A few edits aren't worth a thread.
         if missing.len() < 4 {
             return;
         }
         let (fs, cache) = (self.fs, self.cache);
-        let results: Vec<_> = missing.par_iter().map(|(path, stat)| read::<D>(fs, cache, path, stat)).collect();
+        let results = parallel::map(&missing, |(path, stat)| read::<D>(fs, cache, path, stat));
         for ((path, _), result) in missing.iter().zip(results) {
             // The fault comes up again when the document is asked for.
             let _ = keep(self.seen(path), result);
@@ -238,8 +238,9 @@ fn keep<D: Document>(seen: &mut Seen, result: Result<(u128, Arc<D>), Fault>) -> 
         (Ok((hash, document)), content) => {
             *content = Content::Parsed { hash: *hash, documents: vec![document.clone()] }
         }
-        (Err(Fault::NotAFile), _) => {}
-        (Err(_), content) => *content = Content::Refused,
+        (Err(Fault::Io(kind)), content) => *content = Content::Failed(*kind),
+        (Err(Fault::TooLarge { .. }), content) => *content = Content::TooLarge,
+        (Err(_), _) => {}
     }
     result.map(|(_, document)| document)
 }

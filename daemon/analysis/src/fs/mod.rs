@@ -3,7 +3,9 @@
 mod cache;
 mod disk;
 mod files;
+mod interruptible;
 mod overlay;
+mod parallel;
 mod record;
 
 use std::io;
@@ -14,6 +16,7 @@ pub(crate) use cache::Document;
 pub use cache::{Cache, Store};
 pub use disk::Disk;
 pub(crate) use files::{Fault, Files, Found};
+pub use interruptible::Interruptible;
 pub(crate) use overlay::Overlay;
 pub use record::{Interest, Record};
 

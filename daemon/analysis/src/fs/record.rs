@@ -36,8 +36,9 @@ pub(super) enum Content {
         /// One per role: a `SKILL.md` can also be imported.
         documents: Vec<Arc<dyn Any + Send + Sync>>,
     },
-    /// Too large, or reading failed.
-    Refused,
+    TooLarge,
+    /// Reading failed. That holds only for as long as it fails again.
+    Failed(io::ErrorKind),
 }
 
 /// What about a path matters to the answer.
@@ -83,6 +84,14 @@ impl Record {
         self.paths.values().any(|seen| !matches!(seen.content, Content::Unread) && aliased(seen))
     }
 
+    /// Whether something failed that may work the next time, with no change to the file.
+    pub fn has_passing_fault(&self) -> bool {
+        self.paths.values().any(|seen| match (&seen.stat, &seen.content) {
+            (Stat::Failed(kind), _) | (_, Content::Failed(kind)) => *kind != io::ErrorKind::PermissionDenied,
+            _ => false,
+        })
+    }
+
     pub(crate) fn content_hashes(&self) -> impl Iterator<Item = (&str, u128)> {
         self.paths.iter().filter_map(|(path, seen)| match seen.content {
             Content::Parsed { hash, .. } => Some((&**path, hash)),
@@ -95,6 +104,7 @@ impl Seen {
     fn still_holds(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
         let now = fs.stat(path);
         let holds = match (&self.stat, &now) {
+            _ if !self.fails_as_before(fs, path) => false,
             (Stat::File { stamp: old, .. }, Stat::File { stamp: new, .. })
             | (Stat::Dir { stamp: old }, Stat::Dir { stamp: new }) => {
                 (old.version == new.version && !old.recent) || self.has_same_content(fs, path, &now)
@@ -103,6 +113,17 @@ impl Seen {
         };
         self.stat = now;
         holds
+    }
+
+    fn fails_as_before(&self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
+        let Content::Failed(kind) = self.content else {
+            return true;
+        };
+        let error = match self.stat {
+            Stat::File { size, .. } => fs.read(path, size + 1).err(),
+            _ => fs.list(path).err(),
+        };
+        error.is_some_and(|error| error.kind() == kind)
     }
 
     fn has_same_content(&self, fs: &dyn FileSystem, path: &Utf8Path, now: &Stat) -> bool {
