@@ -322,6 +322,9 @@ pub struct StatuslineArgs {
     /// Work it out once, without the daemon, and store nothing
     #[arg(long)]
     pub no_daemon: bool,
+    /// Give up after this many milliseconds
+    #[arg(long, value_name = "MS", env = "CTXC_STATUSLINE_DEADLINE", default_value = "2000")]
+    pub deadline: u32,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

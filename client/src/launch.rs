@@ -4,7 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::memory_dir;
 use ctxc_proto::request::{Choices, Environment, LOADING_VARIABLES, Launch, Query};
 
 use crate::cli::QueryArgs;
@@ -42,7 +43,7 @@ fn utf8(path: PathBuf) -> Result<Utf8PathBuf> {
 
 pub struct Located {
     pub launch: Launch,
-    /// False when the search upward found no configuration.
+    /// False when there is surely nothing, which spares a prompt its question.
     pub may_be_configured: bool,
 }
 
@@ -61,12 +62,23 @@ pub fn locate(path: Option<&Path>) -> Result<Located> {
         let has_own_folder = || dir.join(".claude").is_dir() && !is_same(dir, &env.home);
         !dir.ends_with(".claude") && (has_instructions() || has_own_folder()) && !is_same(dir, &env.config_dir)
     };
-    let found = here.ancestors().find_map(|dir| match is_configured(dir.as_std_path()) {
-        true => Some((dir, true)),
-        false => dir.join(".git").exists().then_some((dir, false)),
-    });
-    let (dir, may_be_configured) = found.unwrap_or((&here, false));
+    let configured = here.ancestors().find(|dir| is_configured(dir.as_std_path()));
+    let repository = repository_root(here.ancestors().take_while(|dir| Some(*dir) != configured));
+    let dir = repository.or(configured).unwrap_or(&here);
+    // A worktree has its main checkout's skills and memory.
+    let is_worktree = || repository.is_some_and(|root| root.join(".git").is_file());
+    let has_memory = || env.config_path().is_some_and(|config| memory_dir::of_project(&config, dir).exists());
+    let may_be_configured = configured.is_some() || is_worktree() || has_memory();
     Ok(Located { launch: Launch { dir: dir.to_owned(), env }, may_be_configured })
+}
+
+fn repository_root<'a>(mut upward: impl Iterator<Item = &'a Utf8Path>) -> Option<&'a Utf8Path> {
+    upward.find(|dir| dir.join(".git").exists())
+}
+
+/// The root of the repository that `dir` is in, or outside git `dir` itself.
+pub fn root_of(dir: &Utf8Path) -> &Utf8Path {
+    repository_root(dir.ancestors()).unwrap_or(dir)
 }
 
 impl QueryArgs {

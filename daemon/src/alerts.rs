@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use ctxc_analysis::Snapshot;
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::{Cost, Summary};
@@ -40,6 +40,7 @@ struct Track {
     /// The tokens in the last notification.
     announced: Option<usize>,
     pending: Option<Pending>,
+    git_is_busy: bool,
 }
 
 struct Pending {
@@ -50,7 +51,7 @@ struct Pending {
 
 impl Track {
     fn new(settled: Arc<Snapshot>) -> Self {
-        Self { level: settled.summary.cost, settled, announced: None, pending: None }
+        Self { level: settled.summary.cost, settled, announced: None, pending: None, git_is_busy: false }
     }
 
     fn cause(&self) -> Option<Utf8PathBuf> {
@@ -114,6 +115,13 @@ impl Alerts {
         }
     }
 
+    /// Says whether a notification may now be waiting for git, which then needs another look.
+    pub fn note_git(&mut self, launch: &Launch, is_busy: bool) -> bool {
+        let Some(track) = self.0.get_mut(launch) else { return false };
+        track.git_is_busy = is_busy && track.pending.is_some();
+        track.git_is_busy
+    }
+
     pub fn forget(&mut self, launch: &Launch) {
         self.0.remove(launch);
     }
@@ -125,10 +133,10 @@ impl Alerts {
     pub fn take_due(&mut self) -> Vec<Notice> {
         let now = Instant::now();
         let mut causes = Vec::new();
-        for (launch, track) in &mut self.0 {
+        for track in self.0.values_mut() {
             match &mut track.pending {
                 Some(pending) if pending.due > now => {}
-                Some(pending) if now < pending.since + MAX_GIT_WAIT && git_is_busy(&launch.dir) => {
+                Some(pending) if now < pending.since + MAX_GIT_WAIT && track.git_is_busy => {
                     pending.due = now + QUIET / 2
                 }
                 Some(_) => causes.push(track.cause()),
@@ -144,13 +152,4 @@ impl Alerts {
         };
         causes.into_iter().filter_map(notice).collect()
     }
-}
-
-fn git_is_busy(dir: &Utf8Path) -> bool {
-    let Some(dot_git) = dir.ancestors().map(|dir| dir.join(".git")).find(|dot_git| dot_git.exists()) else {
-        return false;
-    };
-    let pointer = dot_git.is_file().then(|| std::fs::read_to_string(&dot_git).ok()).flatten();
-    let linked = pointer.and_then(|pointer| Some(dot_git.with_file_name(pointer.strip_prefix("gitdir:")?.trim())));
-    linked.unwrap_or(dot_git).join("index.lock").exists()
 }

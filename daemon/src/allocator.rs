@@ -4,6 +4,7 @@
 mod glibc {
     use std::ffi::c_int;
 
+    pub const M_MMAP_THRESHOLD: c_int = -3;
     pub const M_ARENA_MAX: c_int = -8;
 
     // SAFETY: these are glibc's signatures, and any arguments are sound.
@@ -14,10 +15,15 @@ mod glibc {
     }
 }
 
-/// Each thread would otherwise get a heap of its own. Call it before there are any.
-pub fn share_heaps() {
+/// Call it before there are any threads.
+pub fn configure() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    glibc::mallopt(glibc::M_ARENA_MAX, 2);
+    {
+        // Each thread would otherwise get a heap of its own.
+        glibc::mallopt(glibc::M_ARENA_MAX, 2);
+        // Left to rise, it would put sled's large and mostly untouched tables in the heap.
+        glibc::mallopt(glibc::M_MMAP_THRESHOLD, 256 << 10);
+    }
 }
 
 pub fn release_free_memory() {

@@ -21,6 +21,9 @@ impl Courier {
     pub fn start() -> Self {
         let (sender, queue) = mpsc::sync_channel::<(Notice, Notifications)>(QUEUE);
         thread::spawn(move || {
+            // Without a sender, the first notification opens a dialog to choose one.
+            #[cfg(target_os = "macos")]
+            let _ = notify_rust::set_application("com.apple.Terminal");
             for (notice, settings) in queue {
                 let delivered = match settings.command.split_first() {
                     Some((program, arguments)) => run_command(program, arguments, &notice),

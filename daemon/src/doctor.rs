@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ctxc_analysis::Loaded;
+use ctxc_analysis::{Loaded, Loader};
 use ctxc_proto::health::Diagnosis;
 use ctxc_proto::i18n::{Catalog, Language, Text, grouped};
 use ctxc_proto::report::Outcome::{Fail, Na, Pass, Warn};
@@ -16,7 +16,7 @@ use crate::projects::{Projects, Resident};
 /// A project seen for the first time gets its watches a moment after the answer.
 const WATCH_PATIENCE: Duration = Duration::from_millis(700);
 
-pub fn examine(projects: &Projects, Query { launch, choices }: &Query) -> Vec<Diagnosis> {
+pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices }: &Query) -> Vec<Diagnosis> {
     let path = projects.config.path();
     let mut found = vec![match projects.config.current() {
         Ok(_) if path.exists() => Diagnosis::new("config", Pass, path.display().to_string()),
@@ -24,7 +24,7 @@ pub fn examine(projects: &Projects, Query { launch, choices }: &Query) -> Vec<Di
         Err(error) => Diagnosis::new("config", Fail, format!("{error:#}")).remedy("Correct the file, or remove it."),
     }];
     let config = projects.config.last_valid();
-    let visit = projects.load(launch);
+    let visit = projects.load(loader, launch);
     if let Some(resident) = &projects.resident {
         found.extend([watches(projects, resident, launch), store(resident)]);
     }

@@ -1,5 +1,6 @@
 //! Each project's changes, in a file of its own.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +10,8 @@ use ctxc_proto::request::Launch;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::state_file::{StateFile, now};
+use crate::known::MAX_PROJECTS;
+use crate::state_file::{DAY, StateFile, now};
 
 const MAX_EVENTS: usize = 500;
 const MAX_FILES_PER_EVENT: usize = 10;
@@ -44,16 +46,46 @@ impl Histories {
 
     pub fn append(&self, launch: &Launch, event: Event) -> Result<()> {
         Content::update(&self.path(launch), |Content { events }| {
-            // Shells whose environments differ a little each see the same edit.
-            let is_repeat = events
-                .last()
-                .is_some_and(|last| *last == Event { time: last.time, ..event.clone() } && event.time <= last.time + 1);
-            if !is_repeat {
-                events.push(event);
-            }
+            add(events, event);
             events.drain(..events.len().saturating_sub(MAX_EVENTS));
         })
     }
+
+    /// The history of a project that was dropped stays for its return, until there are more
+    /// histories than there can be projects. Then the one that changed longest ago goes.
+    pub fn trim(&self, known: &[Launch]) {
+        let paths = fs::read_dir(&self.dir).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "json")).collect();
+        let surplus = paths.len().saturating_sub(MAX_PROJECTS);
+        if surplus == 0 {
+            return;
+        }
+        let in_use: Vec<_> = known.iter().map(|launch| self.path(launch)).collect();
+        paths.retain(|path| !in_use.contains(path));
+        paths.sort_by_cached_key(|path| path.metadata().and_then(|file| file.modified()).ok());
+        for path in paths.iter().take(surplus) {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+fn add(events: &mut Vec<Event>, mut event: Event) {
+    // Shells whose environments differ a little each see the same edit.
+    let is_repeat = |last: &Event| *last == Event { time: last.time, ..event.clone() } && event.time <= last.time + 1;
+    if events.last().is_some_and(is_repeat) {
+        return;
+    }
+    // A day's switching between models is one event, so that it can't push out the edits.
+    if event.cause == Cause::Model
+        && let Some(last) = events.pop_if(|last| last.cause == Cause::Model && event.time < last.time + DAY)
+    {
+        event.score_delta += last.score_delta;
+        event.always_delta += last.always_delta;
+        if (event.score_delta, event.always_delta) == (0, 0) {
+            return;
+        }
+    }
+    events.push(event);
 }
 
 fn unexplained(current: &Snapshot, cause: Cause, (score, always_tokens): (usize, usize)) -> Event {

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::request::{Launch, Session};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use crate::state_file::{StateFile, now};
+use crate::state_file::{DAY, StateFile, now};
 
-const DAY: u64 = 24 * 60 * 60;
 const UNUSED_AFTER: u64 = 30 * DAY;
-const MAX_PROJECTS: usize = 100;
+pub const MAX_PROJECTS: usize = 100;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Content {
@@ -34,13 +34,32 @@ struct Entry {
 pub struct Known {
     path: PathBuf,
     content: Mutex<Content>,
-    saving: Mutex<()>,
+    is_read: AtomicBool,
+    /// Held while the file is read or written.
+    using_file: Mutex<()>,
 }
 
 impl Known {
     pub fn open(path: PathBuf) -> Self {
-        let content = Content::read(&path).inspect_err(|error| tracing::warn!("{error:#}")).unwrap_or_default();
-        Self { path, content: Mutex::new(content), saving: Mutex::default() }
+        let known =
+            Self { path, content: Mutex::default(), is_read: AtomicBool::new(false), using_file: Mutex::default() };
+        known.read_if_unread();
+        known
+    }
+
+    /// The error that kept it from being read may have passed.
+    pub fn read_if_unread(&self) {
+        let _turn = self.using_file.lock();
+        if self.is_read.load(Ordering::Relaxed) {
+            return;
+        }
+        match Content::read(&self.path) {
+            Ok(content) => {
+                *self.content.lock() = content;
+                self.is_read.store(true, Ordering::Relaxed);
+            }
+            Err(error) => tracing::warn!("{error:#}"),
+        }
     }
 
     pub fn launches(&self) -> Vec<Launch> {
@@ -66,40 +85,41 @@ impl Known {
         if self.is_up_to_date(launch, session) {
             return;
         }
-        let mut content = self.content.lock();
-        content.projects.retain(|entry| entry.launch != *launch);
-        content.projects.push(Entry { launch: launch.clone(), last_used: now() });
-        content.sessions.extend(session.map(|session| (launch.dir.clone(), session.clone())));
-        drop(content);
-        self.save();
+        self.change(|content| {
+            content.projects.retain(|entry| entry.launch != *launch);
+            content.projects.push(Entry { launch: launch.clone(), last_used: now() });
+            content.sessions.extend(session.map(|session| (launch.dir.clone(), session.clone())));
+        });
     }
 
-    /// Forgets projects that are gone, long unused, or the oldest of too many, and returns them.
-    pub fn prune(&self) -> Vec<Launch> {
-        let entries = self.content.lock().projects.clone();
+    /// Those long unused, and the oldest of too many.
+    pub fn unused(&self) -> Vec<Launch> {
+        let entries = &self.content.lock().projects;
         let surplus = entries.len().saturating_sub(MAX_PROJECTS);
-        let is_stale = |(index, entry): &(usize, Entry)| {
-            *index < surplus || now() > entry.last_used + UNUSED_AFTER || !entry.launch.dir.is_dir()
-        };
-        let dropped: Vec<_> = entries.into_iter().enumerate().filter(is_stale).map(|(_, entry)| entry.launch).collect();
-        if !dropped.is_empty() {
-            let mut content = self.content.lock();
-            let Content { projects, sessions } = &mut *content;
-            projects.retain(|entry| !dropped.contains(&entry.launch));
-            sessions.retain(|dir, _| projects.iter().any(|entry| entry.launch.dir == *dir));
-            drop(content);
-            self.save();
+        let is_unused = |(index, entry): &(usize, &Entry)| *index < surplus || now() > entry.last_used + UNUSED_AFTER;
+        entries.iter().enumerate().filter(is_unused).map(|(_, entry)| entry.launch.clone()).collect()
+    }
+
+    pub fn forget(&self, launches: &[Launch]) {
+        if launches.is_empty() {
+            return;
         }
-        dropped
+        self.change(|Content { projects, sessions }| {
+            projects.retain(|entry| !launches.contains(&entry.launch));
+            sessions.retain(|dir, _| projects.iter().any(|entry| entry.launch.dir == *dir));
+        });
     }
 
     pub fn is_overfull(&self) -> bool {
         self.content.lock().projects.len() > MAX_PROJECTS
     }
 
-    fn save(&self) {
-        let _one_at_a_time = self.saving.lock();
-        if let Err(error) = Content::update(&self.path, |content| content.clone_from(&self.content.lock())) {
+    /// The file gets the same change rather than a copy, since another host may write it too.
+    fn change(&self, change: impl Fn(&mut Content)) {
+        self.read_if_unread();
+        let _turn = self.using_file.lock();
+        change(&mut self.content.lock());
+        if let Err(error) = Content::update(&self.path, change) {
             tracing::warn!("{error:#}");
         }
     }

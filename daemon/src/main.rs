@@ -5,23 +5,34 @@ mod allocator;
 mod config;
 mod desktop;
 mod doctor;
+mod follow;
 mod gate;
 mod git_tree;
 mod history;
+mod hosts;
 mod known;
 mod lifecycle;
+mod lock;
 mod log;
 mod monitor;
+mod overview;
+#[cfg(windows)]
+mod pipe_access;
 mod project;
 mod projects;
 mod server;
 mod service;
+mod sessions;
 mod state_file;
 mod store;
+mod turns;
 mod watcher;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::thread;
 
 use anyhow::Result;
 use clap::Parser;
@@ -39,6 +50,9 @@ enum Mode {
         /// Leave the terminal's session, and log only to the file
         #[arg(long)]
         detach: bool,
+        /// The program that this one is a copy of
+        #[arg(long, hide = true)]
+        installed: Option<PathBuf>,
     },
     /// Answer requests from standard input, and store nothing
     Stdio,
@@ -47,7 +61,7 @@ enum Mode {
 fn main() -> ExitCode {
     let mode = Mode::parse();
     let outcome = Places::from_env().map_err(Into::into).and_then(|places| match mode {
-        Mode::Serve { detach } => lifecycle::run(&places, detach),
+        Mode::Serve { detach, installed } => lifecycle::run(&places, detach, installed),
         Mode::Stdio => answer_on_pipes(&places),
     });
     outcome.map_or_else(
@@ -61,12 +75,26 @@ fn main() -> ExitCode {
 
 fn answer_on_pipes(places: &Places) -> Result<()> {
     let service = Service::transient(places);
-    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    thread::spawn(exit_once_unheard);
+    let mut input = io::stdin().lock();
     while let Some(line) = wire::read_line(&mut input, wire::MAX_REQUEST_BYTES)? {
-        output.write_all(&service::decode(&line).map_or_else(|refusal| refusal, |request| service.answer(request)))?;
-        output.flush()?;
+        let reply = match service::decode(&line) {
+            Ok(request) => service.answer(request, &AtomicBool::new(false)),
+            Err(refusal) => refusal,
+        };
+        io::stdout().write_all(&reply)?;
     }
     // Freeing thousands of documents one by one would only delay the exit.
     std::mem::forget(service);
     Ok(())
+}
+
+/// A heartbeat fails when the client has gone.
+fn exit_once_unheard() {
+    loop {
+        thread::sleep(wire::HEARTBEAT);
+        if io::stdout().write_all(b"\n").is_err() {
+            std::process::exit(0);
+        }
+    }
 }

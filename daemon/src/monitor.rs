@@ -1,8 +1,12 @@
-//! The background thread: lets changes settle, then reloads, records and announces them.
+//! The background thread: lets changes settle, has them followed up, and announces them.
+//!
+//! It never touches a project's files or waits for its locks. That is left to a worker thread, and
+//! one that is slow or hangs is soon overtaken.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
+use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 use ctxc_analysis::Snapshot;
@@ -11,17 +15,16 @@ use ctxc_proto::request::Launch;
 use crate::alerts::Alerts;
 use crate::allocator;
 use crate::desktop::Courier;
+use crate::follow::{Outcome, SETTLE, follow};
 use crate::lifecycle::Tenancy;
 use crate::projects::{Projects, Resident};
-use crate::watcher::Subscription;
 
-/// Quiet for this long, an edit is over.
-const SETTLE: Duration = Duration::from_millis(120);
 /// A project that never goes quiet is still looked at this often.
 const MAX_WAIT: Duration = Duration::from_secs(2);
-/// For a project that can't be watched in full; longer when a look takes long.
-const POLL: Duration = Duration::from_millis(800);
-const POLL_DUTY: u32 = 200;
+/// Workers run one after another, unless one takes longer than this.
+const HEAD_START: Duration = Duration::from_millis(100);
+/// No event tells when git lets go of its lock.
+const GIT_POLL: Duration = Duration::from_millis(300);
 const HOUSEKEEPING: Duration = Duration::from_secs(60);
 
 pub enum Task {
@@ -30,6 +33,8 @@ pub enum Task {
     /// A query found a change first.
     Reloaded(Launch),
     Recorded(Launch, Arc<Snapshot>),
+    /// A worker has ended, with an outcome if it looked at the project.
+    Finished(Launch, Option<Outcome>),
     CheckOwnFiles,
 }
 
@@ -39,13 +44,40 @@ struct Due {
     latest: Instant,
 }
 
+/// What is to be done for one project.
+#[derive(Default)]
+struct Agenda {
+    look: Option<Due>,
+    /// Since when a state that a query has seen waits to go into the history.
+    unrecorded: Option<Instant>,
+    has_worker: bool,
+    was_looked_at: bool,
+    is_gone: bool,
+}
+
+impl Agenda {
+    fn look_in(&mut self, delay: Duration) {
+        let now = Instant::now();
+        let due = self.look.get_or_insert(Due { at: now, latest: now + MAX_WAIT.max(delay) });
+        due.latest = due.latest.min(now + MAX_WAIT.max(delay));
+        due.at = (now + delay).min(due.latest);
+    }
+
+    fn next_work(&self) -> Option<Instant> {
+        if self.has_worker {
+            return None;
+        }
+        self.look.map(|due| due.at).into_iter().chain(self.unrecorded).min()
+    }
+}
+
 pub struct Monitor<'a> {
     projects: &'a Projects,
     resident: &'a Resident,
     tenancy: &'a Tenancy,
-    due: BTreeMap<Launch, Due>,
-    /// The load of each project that its subscription and history stand at.
-    followed: BTreeMap<Launch, u64>,
+    agendas: BTreeMap<Launch, Agenda>,
+    /// The latest worker's project, and the end of its head start.
+    latest_worker: Option<(Launch, Instant)>,
     alerts: Alerts,
     courier: Courier,
     next_housekeeping: Instant,
@@ -57,119 +89,159 @@ impl<'a> Monitor<'a> {
             projects,
             resident,
             tenancy,
-            due: BTreeMap::new(),
-            followed: BTreeMap::new(),
+            agendas: BTreeMap::new(),
+            latest_worker: None,
             alerts: Alerts::default(),
             courier: Courier::start(),
-            next_housekeeping: Instant::now() + HOUSEKEEPING,
+            next_housekeeping: Instant::now(),
         }
     }
 
     pub fn run(mut self, tasks: &mpsc::Receiver<Task>) {
-        self.keep_house();
-        for launch in self.projects.known.launches() {
-            self.projects.project(&launch);
-            self.schedule(launch, Duration::ZERO);
-        }
-        loop {
-            let deadlines = self.due.values().map(|due| due.at).chain(self.alerts.next_deadline());
-            let wait = deadlines.fold(self.next_housekeeping, Instant::min).saturating_duration_since(Instant::now());
-            let first = tasks.recv_timeout(wait).ok();
-            // The panic hook has logged it, and one bad project must not end the watch on the rest.
-            let _ = catch_unwind(AssertUnwindSafe(|| {
-                first.into_iter().chain(tasks.try_iter().take(10_000)).for_each(|task| self.handle(task));
-                self.work();
-            }));
-        }
+        thread::scope(|workers| {
+            loop {
+                let first = tasks.recv_timeout(self.next_deadline().saturating_duration_since(Instant::now())).ok();
+                // The panic hook has logged it, and one bad task must not end the watch.
+                let _ = catch_unwind(AssertUnwindSafe(|| {
+                    first.into_iter().chain(tasks.try_iter().take(10_000)).for_each(|task| self.handle(task));
+                    self.work(workers);
+                }));
+            }
+        })
+    }
+
+    fn next_deadline(&self) -> Instant {
+        let work = self.next_work().map(|(at, _)| at);
+        work.into_iter().chain(self.alerts.next_deadline()).fold(self.next_housekeeping, Instant::min)
+    }
+
+    /// When the next worker may start, and for which project.
+    fn next_work(&self) -> Option<(Instant, &Launch)> {
+        let waiting = self.agendas.iter().filter_map(|(launch, agenda)| Some((agenda.next_work()?, launch)));
+        let (at, launch) = waiting.min_by_key(|(at, _)| *at)?;
+        Some((self.latest_worker.as_ref().map_or(at, |(_, overtaken)| at.max(*overtaken)), launch))
     }
 
     fn handle(&mut self, task: Task) {
         match task {
             Task::Touched(launch) => {
                 self.alerts.postpone(&launch);
-                self.schedule(launch, SETTLE);
+                self.agendas.entry(launch).or_default().look_in(SETTLE);
             }
             Task::Reloaded(launch) => {
-                self.projects.find(&launch).inspect(|project| self.projects.record(project));
-                let delay = if self.followed.contains_key(&launch) { SETTLE } else { Duration::ZERO };
-                self.schedule(launch, delay);
+                let agenda = self.agendas.entry(launch).or_default();
+                agenda.unrecorded.get_or_insert_with(Instant::now);
+                agenda.look_in(if agenda.was_looked_at { SETTLE } else { Duration::ZERO });
             }
             Task::Recorded(launch, snapshot) => self.alerts.observe(launch, snapshot),
+            Task::Finished(launch, outcome) => self.finish(&launch, outcome),
             Task::CheckOwnFiles => self.tenancy.stop_if_evicted(),
         }
     }
 
-    fn schedule(&mut self, launch: Launch, delay: Duration) {
+    fn work<'scope>(&mut self, workers: &'scope Scope<'scope, '_>)
+    where
+        'a: 'scope,
+    {
         let now = Instant::now();
-        let due = self.due.entry(launch).or_insert(Due { at: now, latest: now + MAX_WAIT.max(delay) });
-        due.at = (now + delay).min(due.latest);
-    }
-
-    /// One project at a time, so that new tasks are seen in between.
-    fn work(&mut self) {
-        let now = Instant::now();
-        if let Some(launch) = self
-            .due
-            .iter()
-            .filter(|(_, due)| due.at <= now)
-            .min_by_key(|(_, due)| due.at)
-            .map(|(launch, _)| launch.clone())
+        if now >= self.next_housekeeping || self.projects.known.is_overfull() {
+            self.keep_house();
+        }
+        if let Some((at, launch)) = self.next_work()
+            && at <= now
         {
-            self.due.remove(&launch);
-            self.follow(&launch);
-            self.resident.store.tidy();
-            if self.due.is_empty() {
-                allocator::release_free_memory();
-            }
+            self.start_worker(launch.clone(), workers);
         }
         for notice in self.alerts.take_due() {
             self.courier.send(notice, self.projects.config.last_valid().notifications.clone());
         }
-        if now >= self.next_housekeeping || self.projects.known.is_overfull() {
-            self.keep_house();
+    }
+
+    fn start_worker<'scope>(&mut self, launch: Launch, workers: &'scope Scope<'scope, '_>)
+    where
+        'a: 'scope,
+    {
+        let (projects, resident, now) = (self.projects, self.resident, Instant::now());
+        let Some(project) = projects.find(&launch) else {
+            self.agendas.remove(&launch);
+            return;
+        };
+        self.latest_worker = Some((launch.clone(), now + HEAD_START));
+        let agenda = self.agendas.entry(launch.clone()).or_default();
+        let (records, looks) = (agenda.unrecorded.is_some(), agenda.look.is_some_and(|due| due.at <= now));
+        let work = move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| {
+                if records {
+                    projects.record(&project);
+                }
+                looks.then(|| follow(projects, &resident.watcher, &project))
+            }));
+            let _ = resident.tasks.send(Task::Finished(launch, outcome.unwrap_or_default()));
+        };
+        // With no thread to be had, the work stays due.
+        if thread::Builder::new().spawn_scoped(workers, work).is_ok() {
+            (agenda.has_worker, agenda.unrecorded) = (true, None);
+            agenda.look.take_if(|_| looks);
         }
     }
 
-    /// Brings a project's state, watches and history up to date.
-    fn follow(&mut self, launch: &Launch) {
-        let Some(project) = self.projects.find(launch) else { return };
-        let (started, events) = (Instant::now(), project.events());
-        let mut state = project.state.lock();
-        let reloaded = state.refresh(self.projects.loader(), launch);
-        let (generation, look) = (state.generation, if reloaded { Duration::ZERO } else { started.elapsed() });
-        let subscription = Subscription::new(project.clone(), &state.record);
-        drop(state);
-
-        if self.followed.insert(launch.clone(), generation) != Some(generation) {
-            self.projects.record(&project);
+    fn finish(&mut self, launch: &Launch, outcome: Option<Outcome>) {
+        self.latest_worker.take_if(|(latest, _)| latest == launch);
+        let agenda = self.agendas.entry(launch.clone()).or_default();
+        agenda.has_worker = false;
+        if let Some(Outcome { again_in, is_gone, git_is_busy }) = outcome {
+            // One that vanishes while it is watched gets until the next housekeeping to come back.
+            if is_gone && !agenda.was_looked_at {
+                self.projects.known.forget(std::slice::from_ref(launch));
+            }
+            (agenda.was_looked_at, agenda.is_gone) = (true, is_gone);
+            let waits_for_git = self.alerts.note_git(launch, git_is_busy);
+            let delay = again_in.into_iter().chain(waits_for_git.then_some(GIT_POLL)).min();
+            if let (Some(delay), None) = (delay, agenda.look) {
+                agenda.look_in(delay);
+            }
+            self.save();
         }
-        let watcher = &self.resident.watcher;
-        watcher.subscribe(launch, Some(subscription), self.projects.config.last_valid().max_watches);
-        let has_gaps = watcher.has_gaps(launch);
-
-        // A write before its watch was in place gave no event.
-        let mut state = project.state.lock();
-        state.refresh(self.projects.loader(), launch);
-        if state.generation != generation {
-            self.schedule(launch.clone(), SETTLE);
-        } else if has_gaps || state.record.has_hard_links() {
-            state.watched_at = None;
-            self.schedule(launch.clone(), POLL.max((look * POLL_DUTY).min(HOUSEKEEPING)));
-        } else {
-            state.watched_at = Some(events);
+        if !self.projects.known.contains(launch) {
+            self.stop_watching(launch);
+        }
+        if self.next_work().is_none_or(|(at, _)| at > Instant::now() + SETTLE) {
+            allocator::release_free_memory();
         }
     }
 
     fn keep_house(&mut self) {
         self.next_housekeeping = Instant::now() + HOUSEKEEPING;
         self.tenancy.stop_if_evicted();
-        for launch in self.projects.known.prune() {
-            tracing::info!("no longer watching {:?}", launch.dir);
-            self.projects.close(&launch);
-            self.resident.watcher.subscribe(&launch, None, None);
-            self.resident.store.set_snapshot(&launch, None);
-            self.alerts.forget(&launch);
-            self.followed.remove(&launch);
+        let known = &self.projects.known;
+        known.read_if_unread();
+        let mut dropped = known.unused();
+        dropped.extend(self.agendas.iter().filter(|(_, agenda)| agenda.is_gone).map(|(launch, _)| launch.clone()));
+        known.forget(&dropped);
+        dropped.iter().for_each(|launch| self.stop_watching(launch));
+
+        let launches = known.launches();
+        self.projects.histories.trim(&launches);
+        self.save();
+        for launch in launches {
+            if !self.agendas.contains_key(&launch) {
+                self.projects.project(&launch);
+                self.agendas.entry(launch).or_default().look_in(Duration::ZERO);
+            }
         }
+    }
+
+    fn save(&self) {
+        self.projects.cache.save();
+        self.resident.store.tidy();
+    }
+
+    fn stop_watching(&mut self, launch: &Launch) {
+        tracing::info!("no longer watching {:?}", launch.dir);
+        self.projects.close(launch);
+        self.resident.watcher.subscribe(launch, None, None);
+        self.resident.store.set_snapshot(launch, None);
+        self.alerts.forget(launch);
+        self.agendas.remove(launch);
     }
 }

@@ -9,6 +9,8 @@ use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
 
 const REMEMBERED_EVENTS: usize = 16;
+/// One for each model that a window of Claude Code is on.
+const REMEMBERED_SUMMARIES: usize = 4;
 
 pub struct Project {
     pub launch: Launch,
@@ -30,11 +32,14 @@ struct Events {
 pub struct State {
     pub record: Record,
     loaded: Option<Result<Arc<Loaded>, Error>>,
-    summary: Option<(Preferences, Summary)>,
+    /// The latest first.
+    summaries: VecDeque<(Preferences, Summary)>,
     /// Set when every recorded path is watched, to the event count at which the record last held.
     pub watched_at: Option<usize>,
     /// Counts loads.
     pub generation: u64,
+    /// The load that the subscription and the history stand at.
+    pub followed_generation: Option<u64>,
 }
 
 impl Project {
@@ -81,7 +86,8 @@ impl State {
             return false;
         }
         // Cleared first, so that a panic in loading leaves nothing stale behind.
-        (self.loaded, self.summary, self.watched_at) = (None, None, None);
+        (self.loaded, self.watched_at) = (None, None);
+        self.summaries.clear();
         self.generation += 1;
         self.loaded = Some(loader.load(launch, Viewpoint::Personal, &mut self.record).map(Arc::new));
         true
@@ -93,7 +99,7 @@ impl State {
     }
 
     pub fn cached_summary(&self, preferences: &Preferences) -> Option<&Summary> {
-        self.summary.as_ref().filter(|(cached_for, _)| cached_for == preferences).map(|(_, summary)| summary)
+        self.summaries.iter().find(|(cached_for, _)| cached_for == preferences).map(|(_, summary)| summary)
     }
 
     pub fn summary(&mut self, preferences: &Preferences) -> anyhow::Result<Summary> {
@@ -101,13 +107,23 @@ impl State {
             return Ok(summary.clone());
         }
         let summary = self.loaded()?.assess(preferences).summary();
-        self.summary = Some((preferences.clone(), summary.clone()));
+        self.remember(preferences, &summary);
         Ok(summary)
     }
 
+    /// `None` when the load failed, or met an error that may pass and so is no news.
     pub fn snapshot(&mut self, preferences: &Preferences) -> Option<Snapshot> {
+        if self.record.has_passing_fault() {
+            return None;
+        }
         let snapshot = self.loaded().ok()?.assess(preferences).snapshot(&self.record);
-        self.summary = Some((preferences.clone(), snapshot.summary.clone()));
+        self.remember(preferences, &snapshot.summary);
         Some(snapshot)
+    }
+
+    fn remember(&mut self, preferences: &Preferences, summary: &Summary) {
+        self.summaries.retain(|(cached_for, _)| cached_for != preferences);
+        self.summaries.push_front((preferences.clone(), summary.clone()));
+        self.summaries.truncate(REMEMBERED_SUMMARIES);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use anyhow::Result;
 use ctxc_analysis::{Cache, Disk, Loaded, Loader, Preferences};
@@ -44,6 +45,22 @@ pub enum Keep {
     Always,
 }
 
+/// How much is looked at again before an answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    Everywhere,
+    /// If the watcher can vouch for the rest. Misses what gives no event, such as a write to a map.
+    WhereEventsWere,
+}
+
+pub struct Visit<'a> {
+    pub loader: Loader<'a>,
+    pub look: Look,
+    pub keep: Keep,
+    /// The session whose model becomes the project's.
+    pub session: Option<&'a Session>,
+}
+
 impl Projects {
     pub fn new(places: &Places, resident: Option<Resident>) -> Self {
         Self {
@@ -82,24 +99,25 @@ impl Projects {
     }
 
     /// The project as it is on disk now.
-    pub fn load(&self, launch: &Launch) -> Result<Arc<Loaded>> {
-        self.visit(launch, Keep::IfConfigured, None, |state| state.loaded())
+    pub fn load(&self, loader: Loader, launch: &Launch) -> Result<Arc<Loaded>> {
+        let visit = Visit { loader, look: Look::Everywhere, keep: Keep::IfConfigured, session: None };
+        self.visit(launch, visit, |state| state.loaded())
     }
 
     /// `read` runs before any background work on the change can hold it up.
     pub fn visit<T>(
         &self,
         launch: &Launch,
-        keep: Keep,
-        session: Option<&Session>,
+        Visit { loader, look, keep, session }: Visit,
         read: impl FnOnce(&mut State) -> Result<T>,
     ) -> Result<T> {
         let project = self.project(launch);
         let mut state = project.state.lock();
-        let vouched =
-            state.watched_at.filter(|_| self.resident.as_ref().is_some_and(|resident| resident.watcher.catch_up()));
-        let touched = vouched.and_then(|count| project.touched_since(count));
-        let reloaded = state.refresh_around(self.loader(), launch, touched.as_deref());
+        let touched = match state.watched_at {
+            Some(count) if look == Look::WhereEventsWere && self.has_all_events() => project.touched_since(count),
+            _ => None,
+        };
+        let reloaded = state.refresh_around(loader, launch, touched.as_deref());
         let (loaded, answer) = (state.loaded(), read(&mut state));
         drop(state);
         let Some(resident) = &self.resident else {
@@ -124,26 +142,37 @@ impl Projects {
         answer
     }
 
-    /// Freshens a project without counting that as use.
-    pub fn peek<T>(&self, launch: &Launch, read: impl FnOnce(&mut State) -> T) -> T {
+    /// Freshens a project without counting that as use. `None` if it is busy for longer than `patience`.
+    pub fn peek<T>(&self, launch: &Launch, patience: Duration, read: impl FnOnce(&mut State) -> T) -> Option<T> {
         let project = self.project(launch);
-        let mut state = project.state.lock();
+        let mut state = project.state.try_lock_for(patience)?;
         if state.refresh(self.loader(), launch)
             && let Some(resident) = &self.resident
         {
             let _ = resident.tasks.send(Task::Reloaded(launch.clone()));
         }
-        read(&mut state)
+        Some(read(&mut state))
     }
 
     /// The last summary, if the watcher can vouch for it. Never blocks for long.
-    pub fn unchanged_summary(&self, launch: &Launch, session: Option<&Session>) -> Option<Summary> {
-        let project = self.find(launch).filter(|_| self.known.is_up_to_date(launch, session))?;
-        let preferences = self.preferences(&*self.config.current().ok()?, launch, &Choices::default());
+    pub fn unchanged_summary(
+        &self,
+        launch: &Launch,
+        session: Option<&Session>,
+        preferences: &Preferences,
+    ) -> Option<Summary> {
+        if !self.known.is_up_to_date(launch, session) {
+            return None;
+        }
+        let project = self.find(launch)?;
         let state = project.state.try_lock()?;
+        let summary = state.cached_summary(preferences)?;
         let is_quiet = || state.watched_at == Some(project.events());
-        let is_fresh = is_quiet() && self.resident.as_ref()?.watcher.catch_up() && is_quiet();
-        state.cached_summary(&preferences).filter(|_| is_fresh).cloned()
+        (is_quiet() && self.has_all_events() && is_quiet()).then(|| summary.clone())
+    }
+
+    fn has_all_events(&self) -> bool {
+        self.resident.as_ref().is_some_and(|resident| resident.watcher.catch_up())
     }
 
     /// Puts the project's state, as last read, into the history.
@@ -161,7 +190,7 @@ impl Projects {
         let event = match &earlier {
             Some(earlier) if *earlier == current => return,
             Some(earlier) => history::between(earlier, &current),
-            None => history::following(self.histories.read(launch).unwrap_or_default().last(), &current),
+            None => self.histories.read(launch).ok().and_then(|events| history::following(events.last(), &current)),
         };
         resident.store.set_snapshot(launch, Some(&current));
         if let Some(event) = event {

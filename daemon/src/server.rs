@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use ctxc_proto::history::Cause;
@@ -17,6 +18,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::lifecycle::Tenancy;
 use crate::service::{self, Service};
+use crate::turns::Turns;
 
 const CLIENT_PATIENCE: Duration = Duration::from_secs(30);
 /// Longer requests are read one at a time, which bounds the memory that clients can tie up.
@@ -30,9 +32,7 @@ pub fn bind(places: &Places) -> io::Result<Listener> {
     #[cfg(windows)]
     let options = {
         use interprocess::os::windows::local_socket::ListenerOptionsExt;
-        use interprocess::os::windows::security_descriptor::SecurityDescriptor;
-        // Full access for the pipe's owner, and none for anyone else.
-        options.security_descriptor(SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?)
+        options.security_descriptor(crate::pipe_access::this_user_only()?)
     };
     options.create_tokio()
 }
@@ -41,12 +41,19 @@ struct Shared {
     service: Arc<Service>,
     tenancy: Arc<Tenancy>,
     long_requests: Semaphore,
+    turns: Turns,
     farewells: Mutex<Vec<Stream>>,
 }
 
 /// Returns the connections that are waiting for the daemon to be gone.
 pub async fn serve(listener: Listener, service: Arc<Service>, tenancy: Arc<Tenancy>) -> Vec<Stream> {
-    let shared = Arc::new(Shared { service, tenancy, long_requests: Semaphore::new(1), farewells: Mutex::default() });
+    let shared = Arc::new(Shared {
+        service,
+        tenancy,
+        long_requests: Semaphore::new(1),
+        turns: Turns::default(),
+        farewells: Mutex::default(),
+    });
     let accept = async {
         loop {
             match listener.accept().await {
@@ -88,6 +95,18 @@ fn is_same_user(stream: &Stream) -> bool {
 #[cfg(windows)]
 fn is_same_user(_: &Stream) -> bool {
     true
+}
+
+async fn work_out(shared: Arc<Shared>, request: Request, client_left: Arc<AtomicBool>) -> Vec<u8> {
+    let turn = match request.launch() {
+        Some(launch) => Some(shared.turns.take(&launch.dir).await),
+        None => None,
+    };
+    let work = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        shared.service.answer(request, &client_left)
+    });
+    work.await.unwrap_or_else(|_| service::refusal("the daemon failed; its log says where"))
 }
 
 struct Client {
@@ -146,12 +165,18 @@ impl Client {
         if let Some(reply) = self.shared.service.answer_at_once(&request) {
             return self.send(&reply).await;
         }
-        let service = self.shared.service.clone();
-        let mut work = tokio::task::spawn_blocking(move || service.answer(request));
+        let client_left = Arc::new(AtomicBool::new(false));
+        let work = work_out(self.shared.clone(), request, client_left.clone());
+        self.send_when_done(work).await.inspect_err(|_| client_left.store(true, Ordering::Relaxed))
+    }
+
+    /// A heartbeat fails when the client has gone. The end of its input proves nothing: a script
+    /// may close that half and still wait for the reply.
+    async fn send_when_done(&mut self, work: impl Future<Output = Vec<u8>>) -> io::Result<()> {
+        let mut work = std::pin::pin!(work);
         loop {
             match timeout(HEARTBEAT, &mut work).await {
-                Ok(Ok(reply)) => return self.send(&reply).await,
-                Ok(Err(_)) => return self.send(&service::refusal("the daemon failed; its log says where")).await,
+                Ok(reply) => return self.send(&reply).await,
                 Err(_) => self.send(b"\n").await?,
             }
         }

@@ -2,19 +2,23 @@
 
 use std::fmt::Display;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use anyhow::Result;
-use ctxc_analysis::{Disk, FileSystem, Loaded, Preferences};
+use ctxc_analysis::{Disk, Interruptible, Loaded, Loader, Preferences};
 use ctxc_proto::health::DaemonStatus;
 use ctxc_proto::history::History;
 use ctxc_proto::i18n::Language;
 use ctxc_proto::places::Places;
 use ctxc_proto::request::{Choices, Launch, Query, Request, Session};
-use ctxc_proto::summary::{Overview, ProjectError, Summary};
+use ctxc_proto::summary::Summary;
 use ctxc_proto::wire::{self, PROTOCOL, RELEASE, Reply};
 use serde::Serialize;
 
-use crate::projects::{Keep, Projects};
+use crate::overview::overview;
+use crate::projects::{Keep, Look, Projects, Visit};
+use crate::sessions::Sessions;
 use crate::{doctor, gate};
 
 /// The request, or the reply that refuses it.
@@ -36,7 +40,8 @@ fn reply(answer: Result<impl Serialize>) -> Vec<u8> {
 }
 
 pub struct Service {
-    pub projects: Projects,
+    pub projects: Arc<Projects>,
+    sessions: Sessions,
 }
 
 /// A fresh project, with what the user chose for it.
@@ -47,63 +52,70 @@ struct Case {
 }
 
 impl Service {
+    pub fn new(projects: Projects) -> Self {
+        Self { projects: Arc::new(projects), sessions: Sessions::default() }
+    }
+
     /// Reads the configuration and the remembered models, and writes nothing.
     pub fn transient(places: &Places) -> Self {
-        Self { projects: Projects::new(places, None) }
+        Self::new(Projects::new(places, None))
     }
 
     /// For requests that can be answered without blocking.
     pub fn answer_at_once(&self, request: &Request) -> Option<Vec<u8>> {
         match request {
-            Request::Glance { launch, session } => {
-                self.projects.unchanged_summary(launch, session.as_ref()).map(|summary| reply(Ok(summary)))
+            Request::Glance { launch, session, session_id } => {
+                let leading = self.if_leading(launch, session.as_ref(), session_id.as_deref());
+                let preferences = self.glance_preferences(launch, session.as_ref()).ok()?;
+                self.projects.unchanged_summary(launch, leading, &preferences).map(|summary| reply(Ok(summary)))
             }
             Request::DaemonStatus | Request::Stop => Some(reply(Ok(self.status()))),
             _ => None,
         }
     }
 
-    pub fn answer(&self, request: Request) -> Vec<u8> {
-        let loader = self.projects.loader();
+    /// Once `client_left` is set, the work ends early and the reply means nothing.
+    pub fn answer(&self, request: Request, client_left: &AtomicBool) -> Vec<u8> {
+        let fs = Interruptible { base: &Disk, interrupted: client_left };
+        let loader = Loader { fs: &fs, cache: &self.projects.cache };
+        let case = |query| self.case(loader, query);
         match request {
-            Request::Glance { launch, session } => {
-                let keep = if session.is_some() { Keep::Always } else { Keep::IfConfigured };
-                reply(self.summary(&launch, &Choices::default(), keep, session.as_ref()))
+            Request::Glance { launch, session, session_id } => {
+                reply(self.glance(&launch, session.as_ref(), session_id.as_deref()))
             }
-            Request::Watch { launch } => reply(self.summary(&launch, &Choices::default(), Keep::Always, None)),
-            Request::Status { query } => reply(self.summary(&query.launch, &query.choices, Keep::IfConfigured, None)),
-            Request::StatusAll { choices } => reply(self.overview(&choices)),
-            Request::Context { query, text } => reply(self.case(&query).map(|case| {
-                case.loaded
-                    .assess(&case.preferences)
-                    .context(case.language.unwrap_or_default(), text.then_some(&Disk as &dyn FileSystem))
+            Request::Watch { launch } => reply(self.summary(loader, &launch, &Choices::default(), Keep::Always)),
+            Request::Status { query } => reply(self.summary(loader, &query.launch, &query.choices, Keep::IfConfigured)),
+            Request::StatusAll { choices } => reply(overview(&self.projects, &choices)),
+            Request::Context { query, text } => reply(case(&query).map(|case| {
+                let language = case.language.unwrap_or_default();
+                case.loaded.assess(&case.preferences).context(language, text.then_some(loader.fs))
             })),
             Request::Report { query } => {
-                reply(self.case(&query).map(|case| case.loaded.assess(&case.preferences).report(case.language)))
+                reply(case(&query).map(|case| case.loaded.assess(&case.preferences).report(case.language)))
             }
             Request::Check { query, base } => reply(gate::check(loader, &query, base.as_deref())),
-            Request::Skills { query } => reply(self.case(&query).map(|case| case.loaded.audit_skills())),
-            Request::Agents { query, dir: None } => reply(self.case(&query).map(|case| case.loaded.audit_agents())),
+            Request::Skills { query } => reply(case(&query).map(|case| case.loaded.audit_skills())),
+            Request::Agents { query, dir: None } => reply(case(&query).map(|case| case.loaded.audit_agents())),
             Request::Agents { query, dir: Some(dir) } => {
-                reply(self.case(&query).and_then(|case| Ok(case.loaded.audit_agents_in(loader, &dir)?)))
+                reply(case(&query).and_then(|case| Ok(case.loaded.audit_agents_in(loader, &dir)?)))
             }
             Request::Optimize { query, wanted } => {
-                reply(self.case(&query).and_then(|case| Ok(loader.propose(&query.launch, &case.preferences, &wanted)?)))
+                reply(case(&query).and_then(|case| Ok(loader.propose(&query.launch, &case.preferences, &wanted)?)))
             }
             Request::SetField { text, key, value } => {
                 reply(ctxc_analysis::set_field(&text, &key, &value).map_err(Into::into))
             }
-            Request::History { launch } => reply(self.history(&launch)),
+            Request::History { launch } => reply(self.history(loader, &launch)),
             Request::Rules { name } => reply(ctxc_analysis::rule_docs(name.as_deref()).map_err(Into::into)),
-            Request::Doctor { query } => reply(Ok(doctor::examine(&self.projects, &query))),
+            Request::Doctor { query } => reply(Ok(doctor::examine(&self.projects, loader, &query))),
             Request::DaemonStatus | Request::Stop => reply(Ok(self.status())),
             _ => refusal("this daemon does not know that request"),
         }
     }
 
-    fn case(&self, Query { launch, choices }: &Query) -> Result<Case> {
+    fn case(&self, loader: Loader, Query { launch, choices }: &Query) -> Result<Case> {
         let config = self.projects.config.current()?;
-        let loaded = self.projects.load(launch)?;
+        let loaded = self.projects.load(loader, launch)?;
         Ok(Case {
             loaded,
             preferences: self.projects.preferences(&config, launch, choices),
@@ -111,33 +123,36 @@ impl Service {
         })
     }
 
-    fn summary(&self, launch: &Launch, choices: &Choices, keep: Keep, session: Option<&Session>) -> Result<Summary> {
-        let config = self.projects.config.current()?;
-        let mut preferences = self.projects.preferences(&config, launch, choices);
-        preferences.session = session.cloned().unwrap_or(preferences.session);
-        self.projects.visit(launch, keep, session, |state| state.summary(&preferences))
+    fn summary(&self, loader: Loader, launch: &Launch, choices: &Choices, keep: Keep) -> Result<Summary> {
+        let preferences = self.projects.preferences(&*self.projects.config.current()?, launch, choices);
+        let visit = Visit { loader, look: Look::Everywhere, keep, session: None };
+        self.projects.visit(launch, visit, |state| state.summary(&preferences))
     }
 
-    fn overview(&self, choices: &Choices) -> Result<Overview> {
-        let config = self.projects.config.current()?;
-        let mut launches = self.projects.known.launches();
-        // One row for a folder, from the environment that used it last.
-        launches.reverse();
-        launches.sort_by(|a, b| a.dir.cmp(&b.dir));
-        launches.dedup_by(|a, b| a.dir == b.dir);
-        let mut overview = Overview::default();
-        for launch in launches.into_iter().filter(|launch| launch.dir.is_dir()) {
-            let preferences = self.projects.preferences(&config, &launch, choices);
-            match self.projects.peek(&launch, |state| state.summary(&preferences)) {
-                Ok(summary) => overview.projects.extend(summary.configured.then_some(summary)),
-                Err(error) => overview.errors.push(ProjectError { project: launch.dir, error: format!("{error:#}") }),
-            }
-        }
-        Ok(overview)
+    /// A prompt that has given up wants the answer next time, so this work is never cut short.
+    fn glance(&self, launch: &Launch, session: Option<&Session>, id: Option<&str>) -> Result<Summary> {
+        let preferences = self.glance_preferences(launch, session)?;
+        let visit = Visit {
+            loader: self.projects.loader(),
+            look: Look::WhereEventsWere,
+            keep: if session.is_some() { Keep::Always } else { Keep::IfConfigured },
+            session: self.if_leading(launch, session, id),
+        };
+        self.projects.visit(launch, visit, |state| state.summary(&preferences))
     }
 
-    fn history(&self, launch: &Launch) -> Result<History> {
-        if self.projects.resident.is_some() && self.projects.load(launch)?.is_configured() {
+    /// A status line is answered for its own session, whichever leads.
+    fn glance_preferences(&self, launch: &Launch, session: Option<&Session>) -> Result<Preferences> {
+        let preferences = self.projects.preferences(&*self.projects.config.current()?, launch, &Choices::default());
+        Ok(Preferences { session: session.cloned().unwrap_or(preferences.session), ..preferences })
+    }
+
+    fn if_leading<'s>(&self, launch: &Launch, session: Option<&'s Session>, id: Option<&str>) -> Option<&'s Session> {
+        session.filter(|session| self.sessions.report(&launch.dir, id, session, Instant::now()))
+    }
+
+    fn history(&self, loader: Loader, launch: &Launch) -> Result<History> {
+        if self.projects.resident.is_some() && self.projects.load(loader, launch)?.is_configured() {
             self.projects.record(&self.projects.project(launch));
         }
         Ok(History { project: launch.dir.clone(), events: self.projects.histories.read(launch)? })

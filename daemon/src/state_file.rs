@@ -9,6 +9,9 @@ use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+/// In seconds.
+pub const DAY: u64 = 24 * 60 * 60;
+
 pub trait StateFile: Default + Serialize + DeserializeOwned {
     const FORMAT: u32;
 

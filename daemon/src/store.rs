@@ -18,7 +18,7 @@ const MEMORY_BYTES: u64 = 1 << 20;
 const MAX_DISK_BYTES: u64 = 128 << 20;
 /// Whatever its cache size, sled keeps hundreds of the pages that it has touched. Only closing it
 /// frees them.
-const REOPEN_AFTER_USES: usize = 200;
+const REOPEN_AFTER_USES: usize = 100;
 /// sled's threads, or the daemon before this one, can hold its lock a moment longer than its owner.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 

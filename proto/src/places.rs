@@ -7,24 +7,54 @@ use directories::ProjectDirs;
 use interprocess::local_socket::Name;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::host;
+
 #[derive(Debug, Clone)]
 pub struct Places {
     state: PathBuf,
     config_dir: PathBuf,
+    host_dir: PathBuf,
 }
 
 impl Places {
     pub fn from_env() -> io::Result<Self> {
         if let Some(home) = env::var_os("CTXC_HOME").filter(|home| !home.is_empty()) {
             let state = std::path::absolute(home)?;
-            return Ok(Self { config_dir: state.clone(), state });
+            return Ok(Self::new(&state, &state));
         }
         let dirs = ProjectDirs::from("", "", "ctxc")
             .ok_or_else(|| io::Error::other("there is no home folder; set HOME or CTXC_HOME"))?;
-        Ok(Self {
-            state: dirs.state_dir().unwrap_or(dirs.data_local_dir()).to_owned(),
-            config_dir: dirs.config_dir().to_owned(),
-        })
+        Ok(Self::new(dirs.state_dir().unwrap_or(dirs.data_local_dir()), dirs.config_dir()))
+    }
+
+    fn new(state: &Path, config_dir: &Path) -> Self {
+        Self { state: state.to_owned(), config_dir: config_dir.to_owned(), host_dir: state.to_owned() }.for_this_host()
+    }
+
+    /// With the first host's name read anew.
+    #[must_use]
+    pub fn for_this_host(&self) -> Self {
+        let (first, this) = (fs::read_to_string(self.first_host_file()).unwrap_or_default(), host::name());
+        let host_dir = if first.is_empty() || first == this {
+            self.state.clone()
+        } else {
+            self.later_hosts_dir().join(format!("{:08x}", xxh3_64(this.as_bytes()) as u32))
+        };
+        Self { host_dir, ..self.clone() }
+    }
+
+    /// For what machines can't share: the socket, the lock and sled. The first host to use the
+    /// state folder keeps them at its top.
+    pub fn host_dir(&self) -> &Path {
+        &self.host_dir
+    }
+
+    pub fn first_host_file(&self) -> PathBuf {
+        self.state.join("host")
+    }
+
+    pub fn later_hosts_dir(&self) -> PathBuf {
+        self.state.join("hosts")
     }
 
     pub fn state(&self) -> &Path {
@@ -41,17 +71,17 @@ impl Places {
 
     /// Beside the state, since `XDG_RUNTIME_DIR` is missing under cron and ssh.
     pub fn run_dir(&self) -> PathBuf {
-        self.state.join("run")
+        self.host_dir.join("run")
     }
 
-    /// Locked by the running daemon, and holds its process id.
+    /// Locked by the running daemon.
     pub fn lock_file(&self) -> PathBuf {
         self.run_dir().join("ctxcd.lock")
     }
 
     fn state_id(&self) -> u64 {
         // Spellings such as a trailing slash must lead to the same daemon.
-        let state: PathBuf = self.state.components().collect();
+        let state: PathBuf = self.host_dir.components().collect();
         xxh3_64(state.as_os_str().as_encoded_bytes())
     }
 }

@@ -12,7 +12,7 @@ use crate::summary::Plan;
 #[non_exhaustive]
 pub enum Request {
     /// [`Summary`](crate::summary::Summary), by the quickest path that is still fresh.
-    Glance { launch: Launch, session: Option<Session> },
+    Glance { launch: Launch, session: Option<Session>, session_id: Option<String> },
     /// [`Summary`](crate::summary::Summary).
     Status { query: Query },
     /// [`Overview`](crate::summary::Overview).
@@ -43,6 +43,26 @@ pub enum Request {
     DaemonStatus,
     /// [`DaemonStatus`](crate::health::DaemonStatus), after which the daemon exits.
     Stop,
+}
+
+impl Request {
+    /// The launch that it is about, if it is about one.
+    pub fn launch(&self) -> Option<&Launch> {
+        match self {
+            Self::Glance { launch, .. } | Self::History { launch } | Self::Watch { launch } => Some(launch),
+            Self::Status { query }
+            | Self::Context { query, .. }
+            | Self::Report { query }
+            | Self::Check { query, .. }
+            | Self::Skills { query }
+            | Self::Agents { query, .. }
+            | Self::Optimize { query, .. }
+            | Self::Doctor { query } => Some(&query.launch),
+            Self::StatusAll { .. } | Self::SetField { .. } | Self::Rules { .. } | Self::DaemonStatus | Self::Stop => {
+                None
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -78,6 +98,13 @@ pub struct Environment {
     /// Those of [`LOADING_VARIABLES`] that are set.
     #[serde(default)]
     pub variables: Vec<(String, String)>,
+}
+
+impl Environment {
+    /// The user's own Claude Code folder.
+    pub fn config_path(&self) -> Option<Utf8PathBuf> {
+        self.config_dir.clone().or_else(|| Some(self.home.as_ref()?.join(".claude")))
+    }
 }
 
 pub const DISABLE_AUTO_MEMORY: &str = "CLAUDE_CODE_DISABLE_AUTO_MEMORY";

@@ -94,6 +94,7 @@ impl Sandbox {
         let mut command = Command::new(program.as_ref());
         command.env_clear().env("PATH", path).env("HOME", self.path("home")).env("CTXC_HOME", &self.state);
         command.env("CTXC_MANAGED_DIR", self.path("managed")).env("TMPDIR", &self.root).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env("CTXC_STATUSLINE_DEADLINE", PATIENCE.as_millis().to_string());
         command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.path("bus").display()));
         command.current_dir(Some(self.path("project")).filter(|dir| dir.exists()).unwrap_or_else(|| self.root.clone()));
         command
@@ -149,9 +150,8 @@ impl Sandbox {
         ]);
         let (warm, cold) = (self.json(&["context", "--text"]), self.json(&["context", "--text", "--no-daemon"]));
         assert_eq!(warm, cold);
-        if !glance.is_empty() {
-            assert_eq!(glance, format!("{} {} {}\n", cold["always_tokens"], cold["ondemand_tokens"], cold["score"]));
-        }
+        let segment = format!("{} {} {}\n", cold["always_tokens"], cold["ondemand_tokens"], cold["score"]);
+        assert_eq!(glance, if cold["configured"] == true { &segment } else { "" });
     }
 
     /// Until the daemon says that it watches all of the project.

@@ -38,9 +38,7 @@ pub fn skills(args: &SkillsArgs) -> Result<()> {
 }
 
 fn is_inside(skill: &SkillScore, inquiry: &Inquiry) -> bool {
-    let dir = &inquiry.query.launch.dir;
-    edit::disk::resolved(&skill.card.path)
-        .starts_with(dir.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(dir))
+    edit::disk::resolved(&skill.card.path).starts_with(launch::root_of(&inquiry.query.launch.dir))
 }
 
 fn add_effort<'a>(inquiry: &Inquiry, skills: impl Iterator<Item = &'a SkillScore>, yes: bool) -> Result<()> {

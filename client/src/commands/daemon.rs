@@ -33,7 +33,7 @@ pub fn control(action: DaemonAction, json: bool) -> Result<()> {
         link.stop();
     }
     let status = match action {
-        DaemonAction::Run => return run_in_foreground(),
+        DaemonAction::Run => return run_in_foreground(&link),
         DaemonAction::Start | DaemonAction::Restart => started(&link)?,
         DaemonAction::Stop => DaemonStatus::default(),
         DaemonAction::Status => match link.status() {
@@ -46,9 +46,8 @@ pub fn control(action: DaemonAction, json: bool) -> Result<()> {
     text_or_json(json, &status, || page)
 }
 
-fn run_in_foreground() -> Result<()> {
-    let mut command = spawn::ctxcd();
-    command.arg("serve");
+fn run_in_foreground(link: &Link) -> Result<()> {
+    let mut command = spawn::server(&link.places);
     // A service manager's signals then reach the daemon itself.
     #[cfg(unix)]
     bail!("cannot run ctxcd: {}", std::os::unix::process::CommandExt::exec(&mut command));

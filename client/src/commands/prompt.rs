@@ -23,7 +23,11 @@ pub fn prompt(args: &PromptArgs) {
 
 fn segment(args: &PromptArgs, deadline: Instant) -> Option<String> {
     let located = launch::locate(args.path.as_deref()).ok().filter(|located| located.may_be_configured)?;
-    match glance(&Link::new(false).ok()?, &Request::Glance { launch: located.launch, session: None }, deadline) {
+    match glance(
+        &Link::new(false).ok()?,
+        &Request::Glance { launch: located.launch, session: None, session_id: None },
+        deadline,
+    ) {
         Some(Reply::Ok(summary)) if summary.configured => Some(dressed(&filled(args, &summary), summary.cost, args)),
         Some(_) => None,
         None => Some(if args.ascii { "..." } else { "…" }.to_owned()),
@@ -37,7 +41,7 @@ fn glance(link: &Link, request: &Request, deadline: Instant) -> Option<Reply<Sum
         match link.try_ask(request, Patience::Until(deadline)) {
             Ok((reply, _)) => return Some(reply),
             Err(Failure::Absent | Failure::Dropped) if !has_started => {
-                has_started = spawn::daemon(Stdio::null()).ok().map(|_| true)?
+                has_started = spawn::daemon(&link.places, Stdio::null()).ok().map(|_| true)?
             }
             Err(Failure::Absent | Failure::Dropped) => thread::sleep(Duration::from_millis(1)),
             Err(Failure::Silent | Failure::OtherRelease) => {

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,8 +14,8 @@ use serde_json::Value;
 use textwrap::core::display_width;
 
 use crate::cli::StatuslineArgs;
-use crate::link::Link;
 use crate::link::pump::Pump;
+use crate::link::{Link, spawn};
 use crate::render::{compact, cost_tone, marked, percent};
 use crate::{console, launch};
 
@@ -24,7 +26,7 @@ const OTHER_COMMAND_DEADLINE: Duration = Duration::from_secs(10);
 pub fn statusline(args: &StatuslineArgs) {
     let (bytes, input) = read_input();
     let other = args.after.as_deref().and_then(|command| start_other(command, bytes).ok());
-    let summary = summary(&input, args.no_daemon);
+    let summary = summary_in_time(input, args);
     let mut line = other.map(finish_other).unwrap_or_default();
     if !line.is_empty() {
         line += if args.ascii { " | " } else { " │ " };
@@ -32,8 +34,9 @@ pub fn statusline(args: &StatuslineArgs) {
     let room =
         console::columns().unwrap_or(usize::MAX).saturating_sub(display_width(line.lines().last().unwrap_or_default()));
     line += &match summary {
-        Ok(summary) => fitted(&summary, room, args.ascii),
-        Err(_) => "ctxc: run `ctxc doctor`".chars().take(room).collect(),
+        Some(Ok(summary)) => fitted(&summary, room, args.ascii),
+        Some(Err(_)) => "ctxc: run `ctxc doctor`".chars().take(room).collect(),
+        None => if args.ascii { "ctxc ..." } else { "ctxc …" }.chars().take(room).collect(),
     };
     let _ = console::print_raw(&(line + "\n"));
 }
@@ -71,6 +74,18 @@ fn stdin_reader() -> impl FnMut(&mut [u8], Duration) -> io::Result<usize> {
     move |buffer, limit| pump.receive(buffer, Some(limit))
 }
 
+/// On a thread, since even finding the project can hang. `None` once the deadline has passed.
+fn summary_in_time(input: Value, args: &StatuslineArgs) -> Option<Result<Summary>> {
+    let (no_daemon, (sender, receiver)) = (args.no_daemon, mpsc::channel());
+    thread::spawn(move || _ = sender.send(summary(&input, no_daemon)));
+    let answer = receiver.recv_timeout(Duration::from_millis(args.deadline.into())).ok();
+    if answer.is_none() && !no_daemon {
+        // It may be the daemon that is frozen, rather than the project.
+        let _ = spawn::repair();
+    }
+    answer
+}
+
 fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {
     let text = |value: &'_ Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
     let dir = [&input["workspace"]["project_dir"], &input["workspace"]["current_dir"], &input["cwd"]]
@@ -79,8 +94,8 @@ fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {
     let window = input["context_window"]["context_window_size"].as_u64().filter(|&size| size > 0);
     let session = Session { model: text(&input["model"]["id"]), window: window.map(|size| size as usize) };
     let launch = launch::locate(dir.as_deref().map(Path::new)).or_else(|_| launch::locate(None))?.launch;
-    Link::new(no_daemon)?
-        .ask(&Request::Glance { launch, session: Some(session).filter(|session| *session != Session::default()) })
+    let session = Some(session).filter(|session| *session != Session::default());
+    Link::new(no_daemon)?.ask(&Request::Glance { launch, session, session_id: text(&input["session_id"]) })
 }
 
 /// The longest form that fits.
@@ -106,10 +121,13 @@ fn fitted(summary: &Summary, room: usize, ascii: bool) -> String {
 
 /// The user's own status line, run as Claude Code would run it.
 fn start_other(command: &str, input: Vec<u8>) -> io::Result<(Child, Pump)> {
-    let spawn = |shell: &str, flag: &str| {
-        Command::new(shell).args([flag, command]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
+    let spawn = |shell: &str, flags: &[&str]| {
+        Command::new(shell).args(flags).arg(command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
     };
-    let mut child = spawn("sh", "-c").or_else(|error| if cfg!(windows) { spawn("cmd", "/C") } else { Err(error) })?;
+    let mut child = match spawn("sh", &["-c"]) {
+        Err(_) if cfg!(windows) => spawn("powershell", &["-NoProfile", "-Command"])?,
+        child => child?,
+    };
     let (stdin, stdout) = (child.stdin.take(), child.stdout.take());
     let output = Pump::start(move || {
         // It may not care for its input.

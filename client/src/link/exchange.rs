@@ -1,6 +1,5 @@
 //! One request on the socket and its replies, with a limit on waiting.
 
-use std::fs;
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::time::{Duration, Instant};
 
@@ -94,15 +93,10 @@ pub fn is_listening(places: &Places) -> bool {
     connect(places, Some(PROBE)).is_ok()
 }
 
-/// From the socket, or else from the lock file while it is locked.
-pub fn daemon_pid(places: &Places) -> Option<u32> {
-    let from_socket =
-        connect(places, Some(PROBE)).and_then(|stream| stream.peer_creds()).ok().and_then(|peer| peer.pid());
-    from_socket.and_then(|pid| u32::try_from(i64::from(pid)).ok()).or_else(|| {
-        let lock = fs::File::open(places.lock_file()).ok()?;
-        matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock))
-            .then(|| io::read_to_string(lock).ok()?.parse().ok())?
-    })
+/// The process behind the socket, on the word of the system.
+pub fn listener_pid(places: &Places) -> Option<u32> {
+    let peer = connect(places, Some(PROBE)).and_then(|stream| stream.peer_creds()).ok()?;
+    u32::try_from(i64::from(peer.pid()?)).ok()
 }
 
 #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! Getting an answer from `ctxcd`, over its socket or from a run of its own.
 
 mod exchange;
+mod process;
 pub mod pump;
 pub mod spawn;
 
@@ -63,7 +64,7 @@ impl Link {
                 Ok(answered) => return Ok(answered),
                 Err(Failure::Dropped) => {}
                 Err(Failure::Absent) => self.start()?,
-                Err(Failure::Silent) => self.kill(),
+                Err(Failure::Silent) => self.evict(),
                 Err(Failure::OtherRelease) => _ = self.stop(),
             }
         }
@@ -105,13 +106,14 @@ impl Link {
             },
         );
         if matches!(ending, Failure::Silent) {
-            self.kill();
+            self.evict();
         }
         !matches!(ending, Failure::Absent)
     }
 
-    fn kill(&self) {
-        let Some(pid) = exchange::daemon_pid(&self.places) else { return };
+    /// Makes room for a new daemon. A listener that can't be shown to be one only loses its socket.
+    fn evict(&self) {
+        let pid = exchange::listener_pid(&self.places);
         // Another client may have replaced the frozen daemon in the meantime.
         if !matches!(
             self.try_ask::<DaemonStatus>(&Request::DaemonStatus, Patience::Silence(wire::HEARTBEAT)),
@@ -119,15 +121,19 @@ impl Link {
         ) {
             return;
         }
-        ctxc_proto::process::kill(pid);
+        if !pid.is_some_and(process::kill_if_daemon) {
+            #[cfg(unix)]
+            let _ = std::fs::remove_file(self.places.socket());
+            return;
+        }
         let started = Instant::now();
-        while exchange::daemon_pid(&self.places) == Some(pid) && started.elapsed() < FROZEN_AFTER {
+        while exchange::listener_pid(&self.places) == pid && started.elapsed() < FROZEN_AFTER {
             thread::sleep(Duration::from_millis(5));
         }
     }
 
     fn start(&self) -> Result<()> {
-        let mut daemon = spawn::daemon(Stdio::piped())?;
+        let mut daemon = spawn::daemon(&self.places, Stdio::piped())?;
         let started = Instant::now();
         while !exchange::is_listening(&self.places) {
             match daemon.try_wait()? {

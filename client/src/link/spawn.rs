@@ -1,9 +1,12 @@
 //! Starting `ctxcd`, and other helpers that outlive the client.
 
-use std::env;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result};
+use ctxc_proto::places::Places;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The one beside this program, so that the two always match; else the one on `PATH`.
 pub fn ctxcd() -> Command {
@@ -12,12 +15,44 @@ pub fn ctxcd() -> Command {
     Command::new(beside.ok().filter(|path| path.exists()).unwrap_or_else(|| name.into()))
 }
 
+/// The daemon proper. Windows can't replace a program while it runs, so there a copy does.
+pub fn server(places: &Places) -> Command {
+    let installed = PathBuf::from(ctxcd().get_program());
+    let copy = cfg!(windows).then(|| copy_of(&installed, &places.host_dir().join("bin")));
+    let Some(Ok(copy)) = copy else {
+        let mut command = Command::new(installed);
+        command.arg("serve");
+        return command;
+    };
+    let mut command = Command::new(copy);
+    command.args(["serve", "--installed"]).arg(installed);
+    command
+}
+
+/// One for each build. Those of other builds are removed, unless they still run.
+fn copy_of(program: &Path, copies: &Path) -> io::Result<PathBuf> {
+    let found = program.metadata()?;
+    let dir = copies.join(format!("{:016x}", xxh3_64(format!("{} {:?}", found.len(), found.modified()?).as_bytes())));
+    let copy = dir.join(program.file_name().unwrap_or_default());
+    if !copy.exists() {
+        fs::create_dir_all(&dir)?;
+        let unfinished = tempfile::NamedTempFile::new_in(&dir)?.into_temp_path();
+        fs::copy(program, &unfinished)?;
+        // Another client may have been quicker.
+        unfinished.persist(&copy).or_else(|failure| if copy.exists() { Ok(()) } else { Err(failure.error) })?;
+    }
+    for other in fs::read_dir(copies)?.flatten().filter(|other| other.path() != dir) {
+        let _ = fs::remove_dir_all(other.path());
+    }
+    Ok(copy)
+}
+
 pub fn run(command: &mut Command) -> Result<Child> {
     command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))
 }
 
-pub fn daemon(stderr: Stdio) -> Result<Child> {
-    run(detached(ctxcd().args(["serve", "--detach"])).stderr(stderr))
+pub fn daemon(places: &Places, stderr: Stdio) -> Result<Child> {
+    run(detached(server(places).arg("--detach")).stderr(stderr))
 }
 
 /// `ctxc daemon start` in the background, which also replaces a frozen or outdated daemon.
@@ -52,4 +87,22 @@ fn detached(command: &mut Command) -> &mut Command {
         let _ = unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }
     command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW).stdin(Stdio::null()).stdout(Stdio::null())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_build_runs_from_a_copy_of_its_own() {
+        let dir = tempfile::tempdir().unwrap();
+        let (program, copies) = (dir.path().join("ctxcd.exe"), dir.path().join("bin"));
+        fs::write(&program, "old").unwrap();
+        let old = copy_of(&program, &copies).unwrap();
+        assert_eq!(copy_of(&program, &copies).unwrap(), old);
+
+        fs::write(&program, "newer").unwrap();
+        let new = copy_of(&program, &copies).unwrap();
+        assert_eq!((fs::read_to_string(new).unwrap(), old.exists()), ("newer".to_owned(), false));
+    }
 }

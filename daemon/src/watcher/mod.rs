@@ -1,6 +1,7 @@
 //! Watches the folders that hold recorded paths, never recursively.
 
 mod cookie;
+mod mounts;
 mod platform;
 mod subscription;
 
@@ -14,6 +15,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cookie::Cookie;
+use self::mounts::Mounts;
 pub use self::subscription::Subscription;
 use crate::monitor::Task;
 
@@ -41,15 +43,28 @@ type Watch = (Depth, Arc<str>);
 #[derive(Default)]
 struct Table {
     subscriptions: FxHashMap<Launch, Subscription>,
-    /// Each with whether its file system reports every change.
-    active: FxHashMap<Watch, bool>,
+    active: FxHashSet<Watch>,
+}
+
+impl Table {
+    /// Anything may have happened, to any watch.
+    fn distrust_all(&mut self, tasks: &mpsc::Sender<Task>) {
+        self.active.clear();
+        for (launch, subscription) in &self.subscriptions {
+            subscription.project.note_event(None);
+            let _ = tasks.send(Task::Touched(launch.clone()));
+        }
+        let _ = tasks.send(Task::CheckOwnFiles);
+    }
 }
 
 pub struct Watcher {
-    /// By [`Depth`]. Never locked together with `table`, which their threads need.
+    /// By [`Depth`]. Never called while `table` is locked, which their threads need.
     backends: Mutex<Vec<RecommendedWatcher>>,
     table: Arc<Mutex<Table>>,
     cookie: Arc<Cookie>,
+    mounts: Mutex<Mounts>,
+    tasks: mpsc::Sender<Task>,
 }
 
 impl Watcher {
@@ -74,12 +89,20 @@ impl Watcher {
         let backends = Depth::BOTH.into_iter().map(backend).collect::<Result<_, _>>();
         let backends =
             backends.inspect_err(|error| tracing::warn!("cannot watch files, so polling: {error}")).unwrap_or_default();
-        Self { backends: Mutex::new(backends), table, cookie }
+        Self { backends: Mutex::new(backends), table, cookie, mounts: Mutex::new(Mounts::open()), tasks: tasks.clone() }
     }
 
     /// Waits until the events of every earlier write have been counted. False if that can't be known.
     pub fn catch_up(&self) -> bool {
+        self.note_mounts();
         self.cookie.round_trip()
+    }
+
+    fn note_mounts(&self) {
+        let mut mounts = self.mounts.lock();
+        if mounts.refresh() {
+            self.table.lock().distrust_all(&self.tasks);
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -88,24 +111,29 @@ impl Watcher {
 
     /// Whether some of the project's folders have to be polled.
     pub fn has_gaps(&self, launch: &Launch) -> bool {
-        let table = self.table.lock();
-        table
-            .subscriptions
-            .get(launch)
-            .is_none_or(|subscription| subscription.watches.iter().any(|watch| table.active.get(watch) != Some(&true)))
+        self.note_mounts();
+        let (mounts, table) = (self.mounts.lock(), self.table.lock());
+        table.subscriptions.get(launch).is_none_or(|subscription| {
+            // A file that is itself a mount is written through another folder.
+            !subscription.is_complete
+                || !subscription.watches.is_subset(&table.active)
+                || mounts.points().any(|point| subscription.reads(point))
+        })
     }
 
     /// Replaces what is watched for a project.
-    pub fn subscribe(&self, launch: &Launch, subscription: Option<Subscription>, limit: Option<usize>) {
+    pub fn subscribe(&self, launch: &Launch, mut subscription: Option<Subscription>, limit: Option<usize>) {
+        if let Some(subscription) = &mut subscription {
+            // Before any lock is taken, and before the backends see them: these are the drives that hang.
+            let is_active = |watch: &Watch| self.table.lock().active.contains(watch);
+            subscription.keep_only(|watch| is_active(watch) || platform::is_worth_watching(watch, launch));
+        }
+        let mut backends = self.backends.lock();
         let mut table = self.table.lock();
         let Table { subscriptions, active } = &mut *table;
         let earlier = subscriptions.remove(launch);
-        let missing: Vec<_> = subscription
-            .iter()
-            .flat_map(|new| &new.watches)
-            .filter(|watch| !active.contains_key(watch))
-            .cloned()
-            .collect();
+        let missing: Vec<_> =
+            subscription.iter().flat_map(|new| &new.watches).filter(|watch| !active.contains(watch)).cloned().collect();
         subscriptions.extend(subscription.map(|new| (launch.clone(), new)));
         let is_unwanted = |watch: &Watch| subscriptions.values().all(|other| !other.watches.contains(watch));
         let unwanted: Vec<_> = earlier.into_iter().flat_map(|old| old.watches).filter(is_unwanted).collect();
@@ -113,24 +141,17 @@ impl Watcher {
         let room = limit.unwrap_or_else(platform::max_watches).saturating_sub(active.len());
         let added = &missing[..missing.len().min(room)];
         // Entered first, so that an event which ends a watch at once also removes its entry.
-        active.extend(added.iter().map(|watch| (watch.clone(), false)));
+        active.extend(added.iter().cloned());
         drop(table);
 
-        let failed = self.update_backends(&unwanted, added);
-        for watch in added {
-            let is_reliable = platform::reports_every_change(Path::new(&*watch.1));
-            let mut table = self.table.lock();
-            if failed.contains(watch) {
-                table.active.remove(watch);
-            } else if let Some(entry) = table.active.get_mut(watch) {
-                *entry = is_reliable;
-            }
+        let failed = Self::update_backends(&mut backends, &unwanted, added);
+        if !failed.is_empty() {
+            self.table.lock().active.retain(|watch| !failed.contains(watch));
         }
     }
 
     /// Returns the watches that could not be added.
-    fn update_backends(&self, unwanted: &[Watch], added: &[Watch]) -> FxHashSet<Watch> {
-        let mut backends = self.backends.lock();
+    fn update_backends(backends: &mut [RecommendedWatcher], unwanted: &[Watch], added: &[Watch]) -> FxHashSet<Watch> {
         let mut failed: FxHashSet<_> = added.iter().filter(|_| backends.is_empty()).cloned().collect();
         for (backend, depth) in backends.iter_mut().zip(Depth::BOTH) {
             let dirs = |watches: &[Watch]| {
@@ -203,7 +224,7 @@ impl Handler {
             .map(|subscription| subscription.project.clone())
             .collect();
         if is_gone && !concerned.is_empty() {
-            table.active.retain(|(_, dir), _| !(dir.starts_with(&*path) && Path::new(&**dir).starts_with(&*path)));
+            table.active.retain(|(_, dir)| !(dir.starts_with(&*path) && Path::new(&**dir).starts_with(&*path)));
         }
         for project in concerned {
             project.note_event(Some(&path));
@@ -211,15 +232,8 @@ impl Handler {
         }
     }
 
-    /// Anything may have happened, to any watch.
     fn on_overflow(&self) {
         tracing::info!("file events were lost, so looking at everything again");
-        let mut table = self.table.lock();
-        table.active.clear();
-        for (launch, subscription) in &table.subscriptions {
-            subscription.project.note_event(None);
-            let _ = self.tasks.send(Task::Touched(launch.clone()));
-        }
-        let _ = self.tasks.send(Task::CheckOwnFiles);
+        self.table.lock().distrust_all(&self.tasks);
     }
 }

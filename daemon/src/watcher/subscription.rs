@@ -13,6 +13,8 @@ use crate::project::Project;
 pub struct Subscription {
     pub(super) project: Arc<Project>,
     pub(super) watches: FxHashSet<Watch>,
+    /// False when some folders were left to polling.
+    pub(super) is_complete: bool,
     interests: FxHashMap<Arc<str>, Interest>,
 }
 
@@ -31,13 +33,23 @@ impl Subscription {
         }
         let shared = |dir: &str| interests.get_key_value(dir).map_or_else(|| dir.into(), |(dir, _)| dir.clone());
         let watches = depths.into_iter().map(|(dir, depth)| (depth, shared(dir))).collect();
-        Self { project, watches, interests }
+        Self { project, watches, is_complete: true, interests }
+    }
+
+    pub(super) fn keep_only(&mut self, is_kept: impl Fn(&Watch) -> bool) {
+        let wanted = self.watches.len();
+        self.watches.retain(is_kept);
+        self.is_complete = self.watches.len() == wanted;
+    }
+
+    pub(super) fn reads(&self, path: &str) -> bool {
+        self.interests.get(path) == Some(&Interest::Bytes)
     }
 
     pub(super) fn is_concerned(&self, kind: EventKind, path: &str) -> bool {
         match kind {
             EventKind::Access(_) => false,
-            EventKind::Modify(ModifyKind::Data(_)) => self.interests.get(path) == Some(&Interest::Bytes),
+            EventKind::Modify(ModifyKind::Data(_)) => self.reads(path),
             EventKind::Modify(ModifyKind::Metadata(_)) => self.interests.contains_key(path),
             _ => self.interests.contains_key(path) || self.interests.get(parent(path)) == Some(&Interest::Entries),
         }

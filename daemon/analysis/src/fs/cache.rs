@@ -25,11 +25,16 @@ pub trait Store: Send + Sync {
     fn put(&self, key: &[u8], value: Vec<u8>);
 }
 
+type Save = Box<dyn FnOnce(&dyn Store) + Send>;
+
 #[derive(Default)]
 pub struct Cache {
     store: Option<Arc<dyn Store>>,
     /// Documents that some project holds, so that the user's own files are in memory once.
     live: Mutex<FxHashMap<(TypeId, u128), Weak<dyn Any + Send + Sync>>>,
+    unsaved: Mutex<Vec<Save>>,
+    /// Held for a whole save, so that a daemon that is stopping waits for one under way.
+    saving: Mutex<()>,
     parses: AtomicUsize,
 }
 
@@ -43,13 +48,22 @@ impl Cache {
         self.parses.load(Ordering::Relaxed)
     }
 
+    /// Stores what was parsed since the last call and is still in use. The passing states of a file
+    /// that is being edited never reach the store.
+    pub fn save(&self) {
+        let Some(store) = &self.store else { return };
+        let _turn = self.saving.lock();
+        let unsaved = std::mem::take(&mut *self.unsaved.lock());
+        unsaved.into_iter().for_each(|save| save(&**store));
+    }
+
     pub(crate) fn document<D: Document>(&self, hash: u128, bytes: &[u8]) -> Arc<D> {
         let key = (TypeId::of::<D>(), hash);
         let held = self.live.lock().get(&key).and_then(Weak::upgrade);
         if let Some(Ok(document)) = held.map(Arc::downcast) {
             return document;
         }
-        let document = Arc::new(self.fetch_or_parse::<D>(hash, bytes));
+        let document = self.fetch_or_parse::<D>(hash, bytes);
         let mut live = self.live.lock();
         if live.len() == live.capacity() {
             live.retain(|_, document| document.strong_count() > 0);
@@ -58,21 +72,24 @@ impl Cache {
         document
     }
 
-    fn fetch_or_parse<D: Document>(&self, hash: u128, bytes: &[u8]) -> D {
+    fn fetch_or_parse<D: Document>(&self, hash: u128, bytes: &[u8]) -> Arc<D> {
         let Some(tag) = D::STORE_TAG else {
-            return D::parse(bytes);
+            return Arc::new(D::parse(bytes));
         };
         let key = [&[tag][..], &hash.to_be_bytes()].concat();
         let stored = self.store.as_ref().and_then(|store| store.get(&key));
         if let Some(Ok(document)) = stored.as_deref().map(postcard::from_bytes) {
-            return document;
+            return Arc::new(document);
         }
         self.parses.fetch_add(1, Ordering::Relaxed);
-        let document = D::parse(bytes);
-        if let Some(store) = &self.store
-            && let Ok(value) = postcard::to_stdvec(&document)
-        {
-            store.put(&key, value);
+        let document = Arc::new(D::parse(bytes));
+        if self.store.is_some() {
+            let weak = Arc::downgrade(&document);
+            self.unsaved.lock().push(Box::new(move |store| {
+                if let Some(Ok(value)) = weak.upgrade().map(|document| postcard::to_stdvec(&*document)) {
+                    store.put(&key, value);
+                }
+            }));
         }
         document
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::memory_dir;
 use ctxc_proto::request::DISABLE_AUTO_MEMORY;
 
 use super::settings::Settings;
@@ -16,7 +17,6 @@ use crate::tokens::Tokens;
 
 pub(crate) const MAX_LINES: usize = 200;
 pub(crate) const MAX_CHARACTERS: usize = 25_000;
-const MAX_FOLDER_NAME: usize = 200;
 
 pub(crate) struct Memory {
     pub file: Found,
@@ -65,33 +65,6 @@ pub(super) fn path(site: &Site, settings: &Settings) -> Option<Utf8PathBuf> {
         return None;
     }
     let chosen = settings.values.memory_dir.as_deref().and_then(|dir| site.expand(dir)).filter(|dir| dir.is_absolute());
-    let dir =
-        chosen.unwrap_or_else(|| config.join("projects").join(folder_name(site.project_key().as_str())).join("memory"));
+    let dir = chosen.unwrap_or_else(|| memory_dir::of_project(config, site.project_key()));
     Some(dir.join("MEMORY.md"))
-}
-
-fn folder_name(project: &str) -> String {
-    let plain = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
-    let name: String = project.encode_utf16().map(plain).collect();
-    if name.len() <= MAX_FOLDER_NAME {
-        return name;
-    }
-    let hash = project.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
-    format!("{}-{}", &name[..MAX_FOLDER_NAME], base36(hash.unsigned_abs()))
-}
-
-fn base36(number: u32) -> String {
-    let higher = if number >= 36 { base36(number / 36) } else { String::new() };
-    higher.chars().chain(char::from_digit(number % 36, 36)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn folder_names_count_utf16_units_and_hash_long_paths() {
-        assert_eq!(folder_name("/a b/프로😀"), "-a-b-----");
-        assert_eq!(folder_name(&format!("/{}", "a".repeat(250))), format!("-{}-feo44x", "a".repeat(199)));
-    }
 }

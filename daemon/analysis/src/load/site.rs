@@ -70,7 +70,7 @@ impl Site {
         self.viewpoint = Viewpoint::Personal;
         self.main_checkout = main_checkout(files, &self.root);
         self.home.clone_from(&env.home);
-        self.config_path = env.config_dir.clone().or_else(|| Some(env.home.as_ref()?.join(".claude")));
+        self.config_path = env.config_path();
         self.state_file = env.config_dir.as_ref().or(env.home.as_ref()).map(|dir| dir.join(".claude.json"));
         self.variables.clone_from(&env.variables);
         let mut find = |path: &Option<Utf8PathBuf>| files.find(path.as_ref()?).ok();
