@@ -119,11 +119,13 @@ impl Projects {
         };
         let reloaded = state.refresh_around(loader, launch, touched.as_deref());
         let (loaded, answer) = (state.loaded(), read(&mut state));
+        let is_abandoned = reloaded && state.record.was_interrupted();
         drop(state);
         let Some(resident) = &self.resident else {
             return answer;
         };
-        let is_wanted = loaded.as_ref().is_ok_and(|loaded| keep == Keep::Always || loaded.is_configured());
+        let is_wanted =
+            !is_abandoned && loaded.as_ref().is_ok_and(|loaded| keep == Keep::Always || loaded.is_configured());
         let is_news = session.is_some() && !self.known.is_up_to_date(launch, session);
         if is_wanted {
             self.known.note_use(launch, session);

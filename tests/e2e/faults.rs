@@ -15,11 +15,6 @@ fn events(sandbox: &Sandbox) -> usize {
     rows(&sandbox.json(&["history"])["events"]).count()
 }
 
-/// The number of events on disk, read without asking the daemon.
-fn recorded(sandbox: &Sandbox) -> usize {
-    rows(&sandbox.json(&["history", "--no-daemon"])["events"]).count()
-}
-
 fn cache_dir(sandbox: &Sandbox) -> PathBuf {
     let mut entries = sandbox.state.read_dir().unwrap().flatten();
     entries.find(|entry| entry.file_name().to_string_lossy().starts_with("cache-")).unwrap().path()
@@ -156,6 +151,16 @@ fn an_upgrade_replaces_the_running_daemon() {
 }
 
 #[test]
+fn a_daemon_whose_program_was_deleted_is_replaced() {
+    let sandbox = Sandbox::new(SMALL);
+    succeeded(sandbox.program(sandbox.install("old")).arg("status"));
+    let old = sandbox.daemon("pid");
+    sandbox.remove("old");
+    sandbox.run(&["status"]);
+    assert_ne!(sandbox.daemon("pid"), old);
+}
+
+#[test]
 fn a_state_path_too_long_for_a_socket_works() {
     let mut sandbox = Sandbox::new(SMALL);
     sandbox.state = sandbox.path(&"long/".repeat(40));
@@ -186,11 +191,11 @@ fn lost_events_lead_to_a_rescan() {
     }
     sandbox.write("project/CLAUDE.md", filler(40));
     send(pid, Signal::CONT);
-    wait_for(|| recorded(&sandbox) == 2);
+    wait_for(|| sandbox.recorded_events() == 2);
     assert!(sandbox.read("state/ctxcd.log").contains("events were lost"));
     sandbox.wait_until_watched();
     sandbox.write("project/CLAUDE.md", filler(60));
-    wait_for(|| recorded(&sandbox) == 3);
+    wait_for(|| sandbox.recorded_events() == 3);
 }
 
 #[test]
@@ -198,7 +203,7 @@ fn with_too_few_watches_the_project_is_polled() {
     let sandbox = Sandbox::new(&format!("{SMALL}//- state/config.toml\nmax_watches = 1\n"));
     assert!(sandbox.run(&["doctor"]).contains("this project is polled"));
     sandbox.write("project/.claude/rules/new.md", filler(40));
-    wait_for(|| recorded(&sandbox) == 2);
+    wait_for(|| sandbox.recorded_events() == 2);
     sandbox.write("project/.claude/rules/new.md", filler(60));
     sandbox.assert_fresh();
 }
@@ -214,7 +219,7 @@ fn a_project_that_is_moved_deleted_or_replaced() {
 
     sandbox.remove("moved");
     sandbox.write("project/CLAUDE.md", filler(80));
-    wait_for(|| recorded(&sandbox) == 2);
+    wait_for(|| sandbox.recorded_events() == 2);
     sandbox.wait_until_watched();
     sandbox.write("project/CLAUDE.md", filler(90));
     sandbox.assert_fresh();
@@ -233,7 +238,17 @@ fn unused_projects_are_dropped_and_the_log_is_bounded() {
     sandbox.run(&["daemon", "start"]);
     wait_for(|| sandbox.daemon("projects") == 0);
     assert!(sandbox.read("state/ctxcd.log").len() < 4096);
-    assert_eq!(recorded(&sandbox), 1);
+    assert_eq!(sandbox.recorded_events(), 1);
+}
+
+#[test]
+fn the_histories_of_dropped_projects_are_bounded() {
+    let sandbox = Sandbox::new(SMALL);
+    sandbox.run(&["status"]);
+    (0..120).for_each(|index| sandbox.write(&format!("state/history/{index}.json"), r#"{"version":1,"events":[]}"#));
+    sandbox.run(&["daemon", "restart"]);
+    wait_for(|| sandbox.path("state/history").read_dir().unwrap().count() == 100);
+    assert_eq!(sandbox.recorded_events(), 1);
 }
 
 #[test]

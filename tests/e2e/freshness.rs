@@ -81,6 +81,46 @@ fn an_edit_through_a_hard_link_is_seen() {
 }
 
 #[test]
+fn status_sees_a_write_through_a_new_hard_link_beside_another_edit() {
+    let sandbox = Sandbox::new(PROJECT);
+    sandbox.wait_until_watched();
+    fs::hard_link(sandbox.path("project/.claude/rules/style.md"), sandbox.path("home/alias")).unwrap();
+    sandbox.write("home/alias", filler(99));
+    sandbox.write("project/CLAUDE.md", "Edited.");
+    assert_eq!(sandbox.json(&["status"]), sandbox.json(&["status", "--no-daemon"]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_prompt_sees_a_mount_and_the_edits_under_it() {
+    if crate::sandbox::lacks_namespaces() {
+        return;
+    }
+    let sandbox = Sandbox::new(&format!("{PROJECT}//- outside.md\nOutside.\n"));
+    let script = r#"
+        watched() { until ctxc doctor | grep -q 'pass *watches'; do :; done; }
+        both() { echo "$(ctxc prompt --deadline=60000 --no-color --format={always_tokens}) $(ctxc status --json --no-daemon | grep always_tokens | tr -dc 0-9)"; }
+        watched; mount -t tmpfs none .claude/rules; both
+        watched; seq 100 > .claude/rules/new.md; both
+        watched; mount --bind ../outside.md CLAUDE.md; both
+        ctxc doctor > /dev/null; seq 200 >> ../outside.md; both
+        ctxc daemon stop > /dev/null"#;
+    let said = succeeded(sandbox.program("unshare").args(["--mount", "sh", "-ec", script]));
+    let pairs: std::collections::BTreeSet<_> = said.lines().map(|line| line.split_once(' ').unwrap()).collect();
+    assert!(pairs.len() == 4 && pairs.iter().all(|(prompt, truth)| prompt == truth), "{said}");
+}
+
+#[test]
+fn the_prompt_shows_whatever_status_does() {
+    for path in ["CLAUDE.md", ".claude/rules/a.md", "memory"] {
+        let sandbox = Sandbox::new("");
+        sandbox.write(&path.replace("memory", &sandbox.memory_file()), "Text.");
+        assert_eq!(sandbox.json(&["status"])["configured"], true, "{path}");
+        sandbox.assert_fresh();
+    }
+}
+
+#[test]
 fn one_edit_is_one_parse_and_a_touch_or_an_audit_is_none() {
     let sandbox = Sandbox::new(PROJECT);
     sandbox.run(&["status"]);

@@ -4,10 +4,12 @@
 
 mod audits;
 mod bad_input;
+mod drive;
 mod faults;
 mod freshness;
 mod gate;
 mod history;
+mod isolation;
 mod manual;
 mod notifications;
 mod optimize;

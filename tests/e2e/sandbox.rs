@@ -133,6 +133,11 @@ impl Sandbox {
         self.json(&["daemon", "status"])[field].as_u64().unwrap_or(0)
     }
 
+    /// The number of events on disk, read without asking the daemon.
+    pub fn recorded_events(&self) -> usize {
+        rows(&self.json(&["history", "--no-daemon"])["events"]).count()
+    }
+
     pub fn signal_daemon(&self, signal: Signal) -> u64 {
         let pid = self.daemon("pid");
         send(pid, signal);
@@ -273,4 +278,15 @@ pub fn lacks(program: &str) -> bool {
         skip(program);
     }
     is_missing
+}
+
+/// For tests that mount something or take another host name.
+#[cfg(target_os = "linux")]
+pub fn lacks_namespaces() -> bool {
+    let works =
+        Command::new("unshare").args(["--mount", "--uts", "true"]).output().is_ok_and(|run| run.status.success());
+    if !works {
+        skip("root, for namespaces of its own");
+    }
+    !works
 }

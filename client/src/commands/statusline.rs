@@ -79,8 +79,7 @@ fn summary_in_time(input: Value, args: &StatuslineArgs) -> Option<Result<Summary
     let (no_daemon, (sender, receiver)) = (args.no_daemon, mpsc::channel());
     thread::spawn(move || _ = sender.send(summary(&input, no_daemon)));
     let answer = receiver.recv_timeout(Duration::from_millis(args.deadline.into())).ok();
-    if answer.is_none() && !no_daemon {
-        // It may be the daemon that is frozen, rather than the project.
+    if answer.is_none() && !no_daemon && Link::new(false).is_ok_and(|link| link.is_silent()) {
         let _ = spawn::repair();
     }
     answer

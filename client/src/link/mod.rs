@@ -111,14 +111,17 @@ impl Link {
         !matches!(ending, Failure::Absent)
     }
 
+    /// Whether a daemon is there, and doesn't give even the answer that takes no work.
+    pub fn is_silent(&self) -> bool {
+        let reply = self.try_ask::<DaemonStatus>(&Request::DaemonStatus, Patience::Silence(wire::HEARTBEAT));
+        matches!(reply, Err(Failure::Silent))
+    }
+
     /// Makes room for a new daemon. A listener that can't be shown to be one only loses its socket.
     fn evict(&self) {
         let pid = exchange::listener_pid(&self.places);
         // Another client may have replaced the frozen daemon in the meantime.
-        if !matches!(
-            self.try_ask::<DaemonStatus>(&Request::DaemonStatus, Patience::Silence(wire::HEARTBEAT)),
-            Err(Failure::Silent)
-        ) {
+        if !self.is_silent() {
             return;
         }
         if !pid.is_some_and(process::kill_if_daemon) {

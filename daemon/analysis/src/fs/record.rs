@@ -86,9 +86,18 @@ impl Record {
 
     /// Whether something failed that may work the next time, with no change to the file.
     pub fn has_passing_fault(&self) -> bool {
-        self.paths.values().any(|seen| match (&seen.stat, &seen.content) {
-            (Stat::Failed(kind), _) | (_, Content::Failed(kind)) => *kind != io::ErrorKind::PermissionDenied,
-            _ => false,
+        self.failures().any(|kind| kind != io::ErrorKind::PermissionDenied)
+    }
+
+    /// Whether the load was cut short by an [`Interruptible`](super::Interruptible).
+    pub fn was_interrupted(&self) -> bool {
+        self.failures().any(|kind| kind == io::ErrorKind::Interrupted)
+    }
+
+    fn failures(&self) -> impl Iterator<Item = io::ErrorKind> {
+        self.paths.values().filter_map(|seen| match (&seen.stat, &seen.content) {
+            (Stat::Failed(kind), _) | (_, Content::Failed(kind)) => Some(*kind),
+            _ => None,
         })
     }
 
