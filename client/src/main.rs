@@ -10,6 +10,7 @@ mod launch;
 mod link;
 mod page;
 mod render;
+mod shell_words;
 
 use std::process::ExitCode;
 

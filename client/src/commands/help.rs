@@ -7,6 +7,7 @@ use clap::CommandFactory;
 use ctxc_proto::i18n::Language;
 use ctxc_proto::report::RuleDoc;
 use ctxc_proto::request::Request;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
 use super::present;
@@ -16,12 +17,15 @@ use crate::link::Link;
 use crate::page::{Page, Table, Tone, row};
 
 pub fn init(shell: InitShell) -> Result<()> {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'\\').remove(b':').remove(b'.').remove(b'-');
     let program = std::env::current_exe()?.to_string_lossy().into_owned();
     let (script, quoted) = match shell {
         InitShell::Bash => (include_str!("../shell/init.bash"), program.replace('\'', r"'\''")),
         InitShell::Zsh => (include_str!("../shell/init.zsh"), program.replace('\'', r"'\''")),
         InitShell::Fish => (include_str!("../shell/init.fish"), program.replace('\\', r"\\").replace('\'', r"\'")),
-        InitShell::Powershell => (include_str!("../shell/init.ps1"), program.replace('\'', "''")),
+        InitShell::Powershell => {
+            (include_str!("../shell/init.ps1"), utf8_percent_encode(&program, ESCAPED).to_string())
+        }
     };
     console::print_raw(&script.replace("@CTXC@", &quoted)).map(drop)
 }

@@ -1,17 +1,17 @@
 //! `ctxc setup claude`: the status line in the user's settings.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use ctxc_proto::edit::Edit;
 use ctxc_proto::i18n::Language;
 use ctxc_proto::places::Places;
-use jsonc_parser::cst::{CstInputValue, CstRootNode};
-use jsonc_parser::{ParseOptions, json};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::{Map, Value};
 
 use crate::edit::{self, Run, disk};
 use crate::page::Page;
 use crate::render::{self, Voice};
-use crate::{console, launch};
+use crate::{console, launch, shell_words};
 
 const KEY: &str = "statusLine";
 /// Claude Code doesn't refresh the line when a file is edited.
@@ -41,11 +41,40 @@ pub fn claude(remove: bool, yes: bool) -> Result<()> {
     Ok(())
 }
 
-/// `Some` when the command is ctxc's, with the command that it was added to, if any.
-fn parse_ours(command: &str) -> Option<Option<String>> {
-    let words = shlex::split(command)?;
-    let is_ours = camino::Utf8Path::new(words.first()?).file_stem() == Some("ctxc") && words.get(1)? == "statusline";
-    is_ours.then(|| words.iter().skip_while(|word| *word != "--after").nth(1).cloned())
+/// What a status line's command is made of.
+enum Line {
+    None,
+    Other(String),
+    /// ctxc alone, with the command that it was added to, if any.
+    Ours {
+        after: Option<String>,
+    },
+    /// The user's own shell line, with ctxc somewhere in it.
+    Mixed,
+}
+
+impl Line {
+    fn of(command: &str) -> Self {
+        if command.trim().is_empty() {
+            return Self::None;
+        }
+        let is_ctxc = |word: &String| camino::Utf8Path::new(word).file_stem() == Some("ctxc");
+        if let Some([program, subcommand, flags @ ..]) = shell_words::plain_command(command).as_deref()
+            && is_ctxc(program)
+            && subcommand == "statusline"
+        {
+            let joined = flags.iter().find_map(|flag| flag.strip_prefix("--after="));
+            let separate = flags.iter().skip_while(|flag| *flag != "--after").nth(1);
+            return Self::Ours { after: joined.map(str::to_owned).or(separate.cloned()) };
+        }
+        let words: Vec<_> =
+            command.split(|c: char| !c.is_alphanumeric()).filter(|word| !["", "exe"].contains(word)).collect();
+        if words.windows(2).any(|pair| pair == ["ctxc", "statusline"]) {
+            Self::Mixed
+        } else {
+            Self::Other(command.to_owned())
+        }
+    }
 }
 
 /// With `program` added to the status line, or with none, taken out. `None` when it is so already.
@@ -55,31 +84,48 @@ fn edited(settings: &str, program: Option<&str>) -> Result<Option<String>> {
     let text = if text.trim().is_empty() { "{}\n" } else { text };
     let values: Map<String, Value> =
         serde_json::from_str(text).context("it is not strict JSON, so Claude Code ignores it too")?;
-    let current =
-        values.get(KEY).and_then(|line| line["command"].as_str()).filter(|command| !command.trim().is_empty());
+    let line = Line::of(values.get(KEY).and_then(|line| line["command"].as_str()).unwrap_or_default());
 
     let root = CstRootNode::parse(text, &ParseOptions::default()).map_err(|error| anyhow!("{error}"))?;
-    let object = root.object_value_or_set();
-    let set_command =
-        |command: String| object.object_value_or_set(KEY).get("command").map(|entry| entry.set_value(command.into()));
-    match (program, current.map(|command| (command, parse_ours(command)))) {
-        (Some(_), Some((_, Some(_)))) | (None, None | Some((_, None))) => return Ok(None),
-        (Some(program), Some((other, None))) => {
-            _ = set_command(shlex::try_join([program, "statusline", "--after", other])?)
+    let settings = root.object_value_or_set();
+    let ours = program.map(|program| format!("{} statusline", shell_words::program(program)));
+    let status_line = || ensure_once(&settings, KEY).map(|()| settings.object_value_or_set(KEY));
+    match (ours, line) {
+        (Some(_), Line::Ours { .. } | Line::Mixed) | (None, Line::None | Line::Other(_)) => return Ok(None),
+        (Some(ours), Line::Other(other)) => {
+            set(&status_line()?, "command", format!("{ours} {}", shell_words::option("--after", &other)).into())?
         }
-        (None, Some((_, Some(Some(other))))) => _ = set_command(other),
-        (None, Some((_, Some(None)))) => _ = object.get(KEY).map(|entry| entry.remove()),
-        (Some(program), None) => {
-            let command = shlex::try_join([program, "statusline"])?;
-            let line: CstInputValue =
-                json!({ "type": "command", "command": command, "refreshInterval": REFRESH_SECONDS });
-            match object.get(KEY) {
-                Some(entry) => entry.set_value(line),
-                None => _ = object.append(KEY, line),
+        (Some(ours), Line::None) => {
+            let line = status_line()?;
+            set(&line, "type", "command".into())?;
+            set(&line, "command", ours.into())?;
+            if line.get("refreshInterval").is_none() {
+                line.append("refreshInterval", REFRESH_SECONDS.into());
             }
         }
+        (None, Line::Ours { after: Some(other) }) => set(&status_line()?, "command", other.into())?,
+        (None, Line::Ours { after: None }) => {
+            ensure_once(&status_line()?, "command")?;
+            settings.get(KEY).into_iter().for_each(|entry| entry.remove());
+        }
+        (None, Line::Mixed) => bail!("the status line does more than run ctxc; take ctxc out of it by hand"),
     }
     Ok(Some(format!("{bom}{root}")))
+}
+
+fn set(object: &CstObject, key: &str, value: CstInputValue) -> Result<()> {
+    ensure_once(object, key)?;
+    match object.get(key) {
+        Some(entry) => entry.set_value(value),
+        None => _ = object.append(key, value),
+    }
+    Ok(())
+}
+
+fn ensure_once(object: &CstObject, key: &str) -> Result<()> {
+    let names = object.properties().into_iter().filter_map(|entry| entry.name()?.decoded_value().ok());
+    ensure!(names.filter(|name| name == key).count() < 2, "it has `{key}` twice, and only the last counts; remove one");
+    Ok(())
 }
 
 #[cfg(test)]
@@ -94,6 +140,31 @@ mod tests {
             let added = edited(settings, Some("/my tools/ctxc")).unwrap().unwrap();
             assert_eq!(edited(&added, Some("/my tools/ctxc")).unwrap(), None);
             assert_eq!(edited(&added, None).unwrap().unwrap(), settings);
+        }
+    }
+
+    #[test]
+    fn a_key_that_stands_twice_is_refused() {
+        for settings in [
+            r#"{"statusLine": {"command": "old"}, "statusLine": {"command": "new"}}"#,
+            r#"{"statusLine": {"command": "old", "comm\u0061nd": "new"}}"#,
+        ] {
+            assert!(edited(settings, Some("/bin/ctxc")).unwrap_err().to_string().contains("twice"));
+        }
+    }
+
+    #[test]
+    fn a_line_that_does_more_than_run_ctxc_is_left_alone() {
+        for command in [
+            "ctxc statusline ; ~/mine.sh",
+            "ctxc statusline --ascii|tr a b",
+            "ctxc statusline --after a;b",
+            "ctxc statusline --after \"$(mine)\"",
+            "date; '/my tools/ctxc.exe' statusline",
+        ] {
+            let settings = serde_json::json!({ KEY: { "command": command } }).to_string();
+            assert_eq!(edited(&settings, Some("/bin/ctxc")).unwrap(), None);
+            assert!(edited(&settings, None).unwrap_err().to_string().contains("by hand"), "{command}");
         }
     }
 }
