@@ -27,6 +27,16 @@ pub struct Fix {
     pub saves_tokens: isize,
     pub saves_ondemand_tokens: isize,
     pub edits: Vec<Edit>,
+    /// Files that it doesn't edit, but that must still be as they were: the copy that stays, say.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub relies_on: Vec<KnownFile>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KnownFile {
+    pub path: Utf8PathBuf,
+    /// XXH3-64 of its bytes, in 16 hexadecimal digits.
+    pub hash: String,
 }
 
 impl Fix {

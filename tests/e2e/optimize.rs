@@ -11,7 +11,7 @@ fn kinds(outcome: &Value) -> Vec<&str> {
     rows(&outcome["fixes"]).map(|fix| fix["kind"].as_str().unwrap()).collect()
 }
 
-fn accept_all(sandbox: &Sandbox, rule: &str) {
+pub fn accept_all(sandbox: &Sandbox, rule: &str) {
     let mut terminal = in_terminal(sandbox.ctxc(&["optimize", "--only", rule]));
     while terminal.exp_string("[q]uit:").is_ok() {
         terminal.send_line("y").unwrap();

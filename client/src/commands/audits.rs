@@ -65,10 +65,18 @@ fn add_effort<'a>(inquiry: &Inquiry, skills: impl Iterator<Item = &'a SkillScore
     if edits.is_empty() {
         return console::say("There is no effort field to add.");
     }
-    if console::confirm(&format!("Edit {}?", counted(edits.len(), "file")), yes)? {
-        inquiry.edit_run("skills --fix").apply(&edits)?;
-        console::say(format!("Added `effort` to {}. `ctxc undo` takes it back.", counted(edits.len(), "skill")))?;
+    if !console::confirm(&format!("Edit {}?", counted(edits.len(), "file")), yes)? {
+        return Ok(());
     }
+    // Each stands alone, so one that fails keeps back no other.
+    let mut run = inquiry.edit_run("skills --fix");
+    let failures: Vec<_> = edits.chunks(1).filter_map(|edit| run.apply(edit).err()).collect();
+    if failures.len() < edits.len() {
+        let added = counted(edits.len() - failures.len(), "skill");
+        console::say(format!("Added `effort` to {added}. `ctxc undo` takes it back."))?;
+    }
+    failures.iter().for_each(console::complain);
+    ensure!(failures.is_empty(), "{} could not be edited", counted(failures.len(), "skill"));
     Ok(())
 }
 

@@ -8,6 +8,7 @@ mod optimize;
 mod prompt;
 mod queries;
 mod review;
+mod save;
 mod setup;
 mod statusline;
 mod undo;

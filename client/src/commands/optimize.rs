@@ -48,7 +48,7 @@ pub fn optimize(args: &OptimizeArgs) -> Result<()> {
 }
 
 fn apply(run: &mut Run, fix: &Fix, applied: usize) -> Result<()> {
-    run.apply(&fix.edits)
+    run.apply_fix(fix)
         .with_context(|| format!("stopped after {} (`ctxc undo` takes the run back)", counted(applied, "fix")))
 }
 

@@ -3,16 +3,16 @@
 use anyhow::{Result, ensure};
 use ctxc_proto::context::Context;
 use ctxc_proto::history::{Event, History};
-use ctxc_proto::report::{Report, SAVED_REPORT, SAVED_TOTALS};
+use ctxc_proto::report::Report;
 use ctxc_proto::request::Request;
 use ctxc_proto::summary::{Overview, Summary};
 use ctxc_proto::text;
 use ctxc_proto::wire::Reply;
 
+use super::save::save;
 use super::{Inquiry, present, text_or_json};
 use crate::cli::{Format, QueryArgs, ReportArgs};
 use crate::console::{self, Versioned};
-use crate::edit::disk::{self, Content};
 use crate::link::{Link, Patience, unwrap_reply};
 use crate::page::{Page, Tone, markdown, terminal};
 use crate::render::report::Pictures;
@@ -58,19 +58,14 @@ pub fn report(args: &ReportArgs) -> Result<()> {
     };
     let pictures = (format == Format::Html).then(pictures).transpose()?;
 
-    let saved = report.summary.project.join(".claude").join("scratch").join(SAVED_REPORT);
+    let in_full = || markdown::render(&render::report::report(&report, true, None, &voice));
     let saves = args.save && report.summary.configured;
-    if saves {
-        let full = markdown::render(&render::report::report(&report, true, None, &voice));
-        let totals = serde_json::to_string_pretty(&report.summary.totals)? + "\n";
-        disk::put(&saved, Some(&Content::text(&full, None)))?;
-        disk::put(&saved.with_file_name(SAVED_TOTALS), Some(&Content::text(&totals, None)))?;
-    }
+    let saved = saves.then(|| save(&inquiry, &report.summary, &in_full())).transpose()?;
     present(format, report.language, &report, || {
         let mut page = unless_unconfigured(&report.summary, &voice, || {
             render::report::report(&report, args.all, pictures.as_ref(), &voice)
         });
-        if saves && format == Format::Text {
+        if let (Some(saved), Format::Text) = (saved, format) {
             page.text(Tone::Faint.on(voice.say(text!("report.saved", file = voice.path(&saved)))));
         }
         page

@@ -18,12 +18,16 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
             console::say("There is nothing to undo here.")
         };
     };
-    let mut actions = undo.actions();
-    actions.retain(|(_, action)| *action != Action::Keep);
+    let entries = undo.entries();
+    let actions: Vec<_> = entries
+        .iter()
+        .filter(|entry| entry.action != Action::Nothing)
+        .map(|entry| (entry.path(), entry.action))
+        .collect();
     let label = |action| match action {
         Action::Remove => "remove",
-        Action::Conflict => "skip",
-        _ => "restore",
+        Action::Conflict | Action::Spare => "skip",
+        Action::Restore | Action::Nothing => "restore",
     };
     let changed: Vec<_> =
         actions.iter().filter(|(_, action)| *action == Action::Conflict).map(|(path, _)| voice.path(path)).collect();
@@ -34,23 +38,33 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
     );
 
     if json {
-        args.yes.then(|| undo.carry_out()).transpose()?;
+        args.yes.then(|| undo.carry_out(&entries)).transpose()?;
         let files: Vec<_> =
             actions.iter().map(|(path, action)| json!({ "path": path, "action": label(*action) })).collect();
         return console::print_json(&json!({ "undone": args.yes, "files": files }));
     }
-    let mut table = Table::new("ll");
+    let mut table = Table::new("lll");
     for (path, action) in &actions {
-        row!(table, label(*action), Tone::Accent.on(voice.path(path)));
+        let why = match action {
+            Action::Conflict => "edited since",
+            Action::Spare => "may hold the only copy of moved text",
+            _ => "",
+        };
+        row!(table, label(*action), Tone::Accent.on(voice.path(path)), Tone::Faint.on(why));
     }
-    console::show(
-        Page::default().text(format!("The last edits here were made by `ctxc {}`.", undo.command())).table(table),
-    )?;
+    let mut page = Page::default();
+    page.text(format!("The last edits here were made by `ctxc {}`.", undo.command()));
+    if undo.project() != inquiry.query.launch.dir {
+        page.text(format!("The project was then at {}.", voice.full_path(undo.project())));
+    }
+    console::show(page.table(table))?;
     if console::confirm("Take them back?", args.yes)? {
-        let kept = undo.carry_out()?.map(|kept| format!(" The old text of the skipped ones is in {}.", kept.display()));
+        let kept = undo
+            .carry_out(&entries)?
+            .map(|kept| format!(" The old text of the skipped ones is in {}.", kept.display()));
         console::say(format!(
             "Put {} back as before.{}",
-            counted(actions.len() - changed.len(), "file"),
+            counted(actions.iter().filter(|(_, action)| label(*action) != "skip").count(), "file"),
             kept.unwrap_or_default()
         ))?;
     }

@@ -1,73 +1,29 @@
-//! Reading and replacing whole files.
+//! Changing one file, in two steps: first all that takes room or time, then the change itself.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
+#[cfg(windows)]
+use std::os::windows::fs::symlink_file as symlink;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Part of the undo format.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Content {
-    File {
-        data: Data,
-        /// Unix permissions. `None` gives a new file the usual ones.
-        mode: Option<u32>,
-    },
-    Link(String),
-}
+use super::attributes::can_succeed;
+use super::content::{Content, hash_at};
+use super::rename;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Data {
-    Text(String),
-    Bytes(Vec<u8>),
-}
-
-impl Content {
-    /// With the permissions of `model`.
-    pub fn text(text: &str, model: Option<&Self>) -> Self {
-        let mode = if let Some(Self::File { mode, .. }) = model { *mode } else { None };
-        Self::File { data: Data::Text(text.to_owned()), mode }
-    }
-
-    /// Does not follow a link.
-    pub fn read(path: &Utf8Path) -> Result<Option<Self>> {
-        let context = || format!("cannot read {path}");
-        let found = match path.symlink_metadata() {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-                return Ok(None);
-            }
-            found => found.with_context(context)?,
-        };
-        if found.is_symlink() {
-            return Ok(Some(Self::Link(path.read_link_utf8().with_context(context)?.into_string())));
-        }
-        if !found.is_file() {
-            bail!("{path} is not a regular file");
-        }
-        let data = String::from_utf8(fs::read(path).with_context(context)?)
-            .map_or_else(|error| Data::Bytes(error.into_bytes()), Data::Text);
-        Ok(Some(Self::File { data, mode: platform::mode(&found) }))
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        match self {
-            Self::File { data: Data::Text(text), .. } | Self::Link(text) => text.as_bytes(),
-            Self::File { data: Data::Bytes(bytes), .. } => bytes,
-        }
-    }
-
-    pub fn hash(&self) -> u64 {
-        xxh3_64(self.bytes())
-    }
-}
-
+/// With every link followed, as far as the path exists.
 pub fn resolved(path: &Utf8Path) -> Utf8PathBuf {
-    dunce::canonicalize(path).ok().and_then(|real| real.try_into().ok()).unwrap_or_else(|| path.to_owned())
+    if let Some(real) = dunce::canonicalize(path).ok().and_then(|real| real.try_into().ok()) {
+        return real;
+    }
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolved(parent).join(name),
+        _ => path.to_owned(),
+    }
 }
 
 /// The name is fixed, so that what a killed run left behind can be found.
@@ -75,79 +31,107 @@ pub fn staging_path(path: &Utf8Path) -> Utf8PathBuf {
     path.with_file_name(format!(".ctxc-{:016x}.tmp", xxh3_64(path.file_name().unwrap_or_default().as_bytes())))
 }
 
-/// Makes `path` hold this content, or nothing.
-pub fn put(path: &Utf8Path, content: Option<&Content>) -> Result<()> {
-    let outcome = match content {
-        None => fs::remove_file(path),
-        Some(content) => replace(path, content).inspect_err(|_| _ = fs::remove_file(staging_path(path))),
+pub fn ensure_unchanged(path: &Utf8Path, now: Option<u64>, read: Option<u64>) -> Result<()> {
+    ensure!(now == read, "{path} has changed since it was read, so it was left alone");
+    Ok(())
+}
+
+/// Makes `path` hold `content` or nothing, if it still holds what has the hash `expected`.
+pub fn put(path: &Utf8Path, content: Option<&Content>, expected: Option<u64>) -> Result<()> {
+    Staged::new(path, content)?.commit(expected)
+}
+
+/// A change that is ready to be made. Dropping it leaves nothing behind.
+pub struct Staged<'a> {
+    path: &'a Utf8Path,
+    content: Option<&'a Content>,
+    staging: Utf8PathBuf,
+    /// The staged file can't be all that the old one is. It only shows that there is room.
+    in_place: bool,
+}
+
+impl<'a> Staged<'a> {
+    pub fn new(path: &'a Utf8Path, content: Option<&'a Content>) -> Result<Self> {
+        let mut staged = Self { path, content, staging: staging_path(path), in_place: false };
+        staged.write().with_context(|| format!("cannot write {path}"))?;
+        Ok(staged)
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        let _ = fs::remove_file(&self.staging);
+        let Some(content) = self.content else { return Ok(()) };
+        self.path.parent().map(fs::create_dir_all).transpose()?;
+        match content {
+            Content::Link(target) => symlink(target, &self.staging),
+            Content::File { attributes, .. } => {
+                let mut file = File::create_new(&self.staging)?;
+                let has_attributes = attributes.give_to(&file)?;
+                if let Some(old) = self.path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+                    self.in_place = !has_attributes || !can_succeed(&file, self.path, &old);
+                }
+                file.write_all(content.bytes())?;
+                file.sync_all()
+            }
+        }
+    }
+
+    /// `expected` is the hash of what must be there, or `None` if nothing must.
+    pub fn commit(self, expected: Option<u64>) -> Result<()> {
+        let (path, staging) = (self.path, &*self.staging);
+        let cannot_write = || format!("cannot write {path}");
+        ensure_unchanged(path, hash_at(path)?, expected)?;
+        match (self.content, expected) {
+            (None, None) => Ok(()),
+            (Some(_), None) => rename::without_replacing(staging, path).with_context(cannot_write),
+            (Some(content), Some(_)) if self.in_place => {
+                fs::remove_file(staging).with_context(cannot_write)?;
+                overwrite(path, content.bytes(), expected)
+            }
+            (Some(_), Some(_)) => match rename::exchange(staging, path) {
+                Ok(()) => self.check_displaced(expected, rename::exchange),
+                Err(_) => fs::rename(staging, path).with_context(cannot_write),
+            },
+            (None, Some(_)) => {
+                fs::rename(path, staging).with_context(cannot_write)?;
+                self.check_displaced(expected, rename::without_replacing)
+            }
+        }
+    }
+
+    /// A save can still land between the last look and the rename. Then the old file goes back.
+    fn check_displaced(
+        self,
+        expected: Option<u64>,
+        put_back: fn(&Utf8Path, &Utf8Path) -> io::Result<()>,
+    ) -> Result<()> {
+        let checked = hash_at(&self.staging).and_then(|now| ensure_unchanged(self.path, now, expected));
+        if checked.is_err() && put_back(&self.staging, self.path).is_err() {
+            let rescued = Utf8PathBuf::from(format!("{}.{}.kept", self.path, std::process::id()));
+            fs::rename(&self.staging, &rescued)?;
+            bail!("{} changed while it was being replaced; that version is in {rescued}", self.path);
+        }
+        checked
+    }
+}
+
+impl Drop for Staged<'_> {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.staging);
+    }
+}
+
+/// A write that fails part of the way is taken back, which needs no new room.
+fn overwrite(path: &Utf8Path, bytes: &[u8], expected: Option<u64>) -> Result<()> {
+    let cannot_write = || format!("cannot write {path}");
+    let mut file = File::options().read(true).write(true).open(path).with_context(cannot_write)?;
+    let mut old = Vec::new();
+    file.read_to_end(&mut old).with_context(cannot_write)?;
+    ensure_unchanged(path, Some(xxh3_64(&old)), expected)?;
+    let mut fill = |bytes: &[u8]| {
+        file.rewind()?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_all()
     };
-    outcome.with_context(|| format!("cannot write {path}"))
-}
-
-fn replace(path: &Utf8Path, content: &Content) -> io::Result<()> {
-    let existing = path.symlink_metadata().ok().filter(fs::Metadata::is_file);
-    // A rename would part the file from its other names.
-    if existing.as_ref().is_some_and(platform::has_hard_links) && matches!(content, Content::File { .. }) {
-        let mut file = fs::File::options().write(true).open(path)?;
-        file.write_all(content.bytes())?;
-        return file.set_len(content.bytes().len() as u64);
-    }
-    let staging = staging_path(path);
-    path.parent().map(fs::create_dir_all).transpose()?;
-    let _ = fs::remove_file(&staging);
-    match content {
-        Content::Link(target) => platform::symlink(target, &staging)?,
-        Content::File { mode, .. } => {
-            let mut file = fs::File::create_new(&staging)?;
-            platform::adopt(&file, *mode, existing.as_ref())?;
-            file.write_all(content.bytes())?;
-            file.sync_all()?;
-        }
-    }
-    fs::rename(staging, path)
-}
-
-#[cfg(unix)]
-mod platform {
-    use std::fs::{File, Metadata, Permissions};
-    use std::io;
-    pub use std::os::unix::fs::symlink;
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-
-    pub fn mode(found: &Metadata) -> Option<u32> {
-        Some(found.mode() & 0o7777)
-    }
-
-    pub fn has_hard_links(found: &Metadata) -> bool {
-        found.nlink() > 1
-    }
-
-    /// Gives a new file the permissions and owner of the one that it replaces.
-    pub fn adopt(file: &File, mode: Option<u32>, replaced: Option<&Metadata>) -> io::Result<()> {
-        if let Some(replaced) = replaced {
-            // Only root may give a file away, and only root needs to.
-            let _ = fchown(file, Some(replaced.uid()), Some(replaced.gid()));
-        }
-        mode.map_or(Ok(()), |mode| file.set_permissions(Permissions::from_mode(mode)))
-    }
-}
-
-#[cfg(windows)]
-mod platform {
-    use std::fs::{File, Metadata};
-    use std::io;
-    pub use std::os::windows::fs::symlink_file as symlink;
-
-    pub fn mode(_: &Metadata) -> Option<u32> {
-        None
-    }
-
-    pub fn has_hard_links(_: &Metadata) -> bool {
-        false
-    }
-
-    /// A new file inherits its folder's access list.
-    pub fn adopt(_: &File, _: Option<u32>, _: Option<&Metadata>) -> io::Result<()> {
-        Ok(())
-    }
+    fill(bytes).inspect_err(|_| _ = fill(&old)).with_context(cannot_write)
 }

@@ -1,7 +1,7 @@
 //! Undo data: a file of JSON lines for each run, a header and then a step for each edit.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +10,9 @@ use ctxc_proto::places::{Places, create_private_dir};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::disk::Content;
+use super::content::Content;
+use super::moved::folder_id;
+use crate::launch::root_of;
 
 const FORMAT: u32 = 1;
 const KEPT_RUNS: usize = 50;
@@ -18,8 +20,11 @@ const KEPT_RUNS: usize = 50;
 #[derive(Serialize, Deserialize)]
 pub struct Header {
     version: u32,
-    project: Utf8PathBuf,
+    pub project: Utf8PathBuf,
     pub command: String,
+    /// These two find the project again after a move.
+    pub root: Option<Utf8PathBuf>,
+    pub folder_id: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -30,6 +35,20 @@ pub struct Step {
     pub after: Option<u64>,
     /// Folders made for it, deepest first.
     pub new_dirs: Vec<Utf8PathBuf>,
+    /// Shared by the steps of one fix. Where it is missing, the whole run is one group.
+    #[serde(default)]
+    pub group: usize,
+}
+
+impl Step {
+    pub fn before_hash(&self) -> Option<u64> {
+        self.before.as_ref().map(Content::hash)
+    }
+
+    /// One that has files in it stays.
+    pub fn remove_new_dirs(&self) {
+        self.new_dirs.iter().for_each(|dir| _ = fs::remove_dir(dir));
+    }
 }
 
 pub struct Journal {
@@ -38,8 +57,15 @@ pub struct Journal {
     file: Option<File>,
 }
 
-fn dir_of(places: &Places, project: &Utf8Path) -> PathBuf {
+pub fn dir_of(places: &Places, project: &Utf8Path) -> PathBuf {
     places.state().join("undo").join(format!("{:016x}", xxh3_64(project.as_str().as_bytes())))
+}
+
+/// Those of all other projects.
+pub fn other_dirs(places: &Places, project: &Utf8Path) -> Vec<PathBuf> {
+    let own = dir_of(places, project);
+    let all = fs::read_dir(places.state().join("undo")).into_iter().flatten().flatten().map(|entry| entry.path());
+    all.filter(|dir| *dir != own).collect()
 }
 
 /// Oldest first.
@@ -60,28 +86,41 @@ impl Journal {
     pub fn new(places: &Places, project: &Utf8Path, command: &str) -> Self {
         Self {
             dir: dir_of(places, project),
-            header: Header { version: FORMAT, project: project.to_owned(), command: command.to_owned() },
+            header: Header {
+                version: FORMAT,
+                project: project.to_owned(),
+                command: command.to_owned(),
+                root: Some(root_of(project).to_owned()),
+                folder_id: folder_id(project),
+            },
             file: None,
         }
     }
 
-    pub fn append<'a>(&mut self, steps: impl Iterator<Item = &'a Step>) -> Result<()> {
+    /// Returns where they start, for [`Self::retract`].
+    pub fn append<'a>(&mut self, steps: impl Iterator<Item = &'a Step>) -> Result<u64> {
         let lines = steps.map(line).collect::<Result<Vec<_>>>()?.concat();
         let file = match &mut self.file {
             Some(file) => file,
             None => self.file.insert(self.begin().with_context(|| self.dir.display().to_string())?),
         };
-        let length = file.metadata()?.len();
+        let start = file.metadata()?.len();
         // Half a line must not be left in front of a later step.
-        Ok(file.write_all(&lines).and_then(|()| file.sync_data()).inspect_err(|_| _ = file.set_len(length))?)
+        file.write_all(&lines).and_then(|()| file.sync_data()).inspect_err(|_| self.retract(start))?;
+        Ok(start)
+    }
+
+    pub fn retract(&mut self, start: u64) {
+        if let Some(file) = &mut self.file {
+            let _ = file.set_len(start).and_then(|()| file.seek(SeekFrom::End(0)));
+        }
     }
 
     fn begin(&self) -> Result<File> {
         create_private_dir(&self.dir)?;
         let earlier = runs(&self.dir);
         let number = earlier.last().map_or(1, |(number, _)| number + 1);
-        let mut file =
-            File::options().append(true).create_new(true).open(self.dir.join(format!("{number:06}.jsonl")))?;
+        let mut file = File::create_new(self.dir.join(format!("{number:06}.jsonl")))?;
         file.write_all(&line(&self.header)?)?;
         earlier.iter().rev().skip(KEPT_RUNS - 1).for_each(|(_, path)| _ = fs::remove_file(path));
         Ok(file)
@@ -94,25 +133,32 @@ pub struct Recorded {
     pub steps: Vec<Step>,
 }
 
-/// The latest run that got as far as an edit.
-pub fn latest(places: &Places, project: &Utf8Path) -> Result<Option<Recorded>> {
-    for (_, file) in runs(&dir_of(places, project)).into_iter().rev() {
-        let context = || format!("cannot read the undo data in {}", file.display());
-        let bytes = fs::read(&file).with_context(context)?;
-        // A line without its end was cut short before its edit began.
-        let lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")).collect();
-        if let [header, steps @ ..] = &lines[..]
-            && !steps.is_empty()
-        {
-            let header: Header = serde_json::from_slice(header).with_context(context)?;
-            ensure!(header.version <= FORMAT, "{} was written by a newer ctxc", file.display());
-            let steps = steps
-                .iter()
-                .map(|step| serde_json::from_slice(step))
-                .collect::<Result<_, _>>()
-                .with_context(context)?;
-            return Ok(Some(Recorded { file, header, steps }));
+/// The latest wanted run that got as far as an edit.
+pub fn latest_in(dir: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<Option<Recorded>> {
+    for (_, file) in runs(dir).into_iter().rev() {
+        let run =
+            read(&file, &is_wanted).with_context(|| format!("cannot read the undo data in {}", file.display()))?;
+        if run.is_some() {
+            return Ok(run);
         }
     }
     Ok(None)
+}
+
+/// A line without its end was cut short before its edit began.
+fn read(file: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<Option<Recorded>> {
+    let (mut reader, mut first, mut rest) = (BufReader::new(File::open(file)?), Vec::new(), Vec::new());
+    reader.read_until(b'\n', &mut first)?;
+    if !first.ends_with(b"\n") {
+        return Ok(None);
+    }
+    let header: Header = serde_json::from_slice(&first)?;
+    ensure!(header.version <= FORMAT, "it was written by a newer ctxc");
+    if !is_wanted(&header) {
+        return Ok(None);
+    }
+    reader.read_to_end(&mut rest)?;
+    let lines = rest.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
+    let steps: Vec<_> = lines.map(serde_json::from_slice).collect::<Result<_, _>>()?;
+    Ok((!steps.is_empty()).then(|| Recorded { file: file.to_owned(), header, steps }))
 }

@@ -1,23 +1,30 @@
 //! The one way that users' files are changed.
 //!
-//! Before a file is touched, its bytes are in the journal and on disk. Each write is atomic. So an
-//! interrupt at any point leaves every file whole, and `ctxc undo` able to restore it.
+//! Before a file is touched, its bytes are in the journal and on disk, and it is checked once more.
+//! So an interrupt at any point leaves `ctxc undo` able to restore it, and a save in between wins.
 
+mod attributes;
+mod content;
 pub mod disk;
 mod journal;
+mod moved;
+mod rename;
 pub mod undo;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::edit::Edit;
+use ctxc_proto::edit::{Edit, Fix};
 use ctxc_proto::places::Places;
+use xxhash_rust::xxh3::xxh3_64;
 
-use self::disk::Content;
+use self::content::{Content, hash_at};
+use self::disk::{Staged, ensure_unchanged};
 use self::journal::{Journal, Step};
 
 /// Edits that one `ctxc undo` takes back together.
 pub struct Run {
     journal: Journal,
+    groups: usize,
 }
 
 struct Planned {
@@ -28,47 +35,96 @@ struct Planned {
 impl Run {
     /// Nothing is stored until the first edit.
     pub fn new(places: &Places, project: &Utf8Path, command: &str) -> Self {
-        Self { journal: Journal::new(places, project, command) }
+        Self { journal: Journal::new(places, project, command), groups: 0 }
     }
 
-    /// Changes nothing if any of the files is no longer as it was read.
+    /// Also changes nothing if a file that the fix counts on has changed.
+    pub fn apply_fix(&mut self, fix: &Fix) -> Result<()> {
+        for file in &fix.relies_on {
+            ensure!(
+                hash_at(&file.path)?.is_some_and(|hash| format!("{hash:016x}") == file.hash),
+                "{} has changed since it was read, so a fix that counts on it was not made",
+                file.path
+            );
+        }
+        self.apply(&fix.edits)
+    }
+
+    /// All or none. None if any of the files is no longer as it was read.
     pub fn apply(&mut self, edits: &[Edit]) -> Result<()> {
-        let planned = edits.iter().map(|edit| {
-            // A write goes through a link, which stays a link.
-            let path = if edit.after.is_some() { disk::resolved(&edit.path) } else { edit.path.clone() };
-            let before = Content::read(&path)?;
-            ensure_unchanged(&path, before.as_ref().map(Content::bytes), edit.before.as_deref().map(str::as_bytes))?;
-            let model = match &edit.source {
-                Some(source) => Content::read(source)?,
-                None => before.clone(),
-            };
-            Ok(plan(path, before, edit.after.as_deref().map(|text| Content::text(text, model.as_ref()))))
-        });
-        self.carry_out(planned.collect::<Result<_>>()?)
+        self.carry_out(plan_all(edits)?)
     }
 
     /// `read` is what the file held when the user was shown it. A link is removed, not its target.
     pub fn delete(&mut self, path: &Utf8Path, read: &[u8]) -> Result<()> {
-        ensure_unchanged(path, std::fs::read(path).ok().as_deref(), Some(read))?;
-        self.carry_out(vec![plan(path.to_owned(), Content::read(path)?, None)])
+        let before = Content::read(path)?;
+        ensure_unchanged(path, std::fs::read(path).ok().as_deref().map(xxh3_64), Some(xxh3_64(read)))?;
+        self.carry_out(vec![plan(path.to_owned(), before, None)])
     }
 
-    fn carry_out(&mut self, planned: Vec<Planned>) -> Result<()> {
-        self.journal
-            .append(planned.iter().map(|planned| &planned.step))
-            .context("nothing was changed, because the undo data can't be saved")?;
-        planned.iter().try_for_each(|Planned { step, after }| disk::put(&step.path, after.as_ref()))
+    fn carry_out(&mut self, mut planned: Vec<Planned>) -> Result<()> {
+        self.groups += 1;
+        planned.iter_mut().for_each(|planned| planned.step.group = self.groups);
+        let steps = planned.iter().map(|planned| &planned.step);
+        let start = self.journal.append(steps).context("nothing was changed, because the undo data can't be saved")?;
+        write_all(&planned).inspect_err(|_| {
+            // A step that was never taken would make undo see a later edit in that file.
+            if !planned.iter().any(Planned::is_in_effect) {
+                self.journal.retract(start);
+            }
+        })
     }
 }
 
-fn ensure_unchanged(path: &Utf8Path, now: Option<&[u8]>, read: Option<&[u8]>) -> Result<()> {
-    ensure!(now == read, "{path} has changed since it was read, so it was left alone");
-    Ok(())
+/// With the guards of [`Run::apply`] but no undo data, for files that hold nothing of the user's.
+pub fn apply_unrecorded(edits: &[Edit]) -> Result<()> {
+    write_all(&plan_all(edits)?)
+}
+
+impl Planned {
+    fn is_in_effect(&self) -> bool {
+        hash_at(&self.step.path).is_ok_and(|now| now == self.step.after)
+    }
+}
+
+fn plan_all(edits: &[Edit]) -> Result<Vec<Planned>> {
+    let plan_one = |edit: &Edit| {
+        // A write goes through a link, which stays a link.
+        let path = if edit.after.is_some() { disk::resolved(&edit.path) } else { edit.path.clone() };
+        let before = Content::read(&path)?;
+        let read = edit.before.as_deref().map(|text| xxh3_64(text.as_bytes()));
+        ensure_unchanged(&path, before.as_ref().map(Content::hash), read)?;
+        let source = edit.source.as_deref().map(Content::read).transpose()?.flatten();
+        let after = edit.after.as_deref().map(|text| Content::text(text, source.as_ref().or(before.as_ref())));
+        Ok(plan(path, before, after))
+    };
+    edits.iter().map(plan_one).collect()
 }
 
 fn plan(path: Utf8PathBuf, before: Option<Content>, after: Option<Content>) -> Planned {
     let new_dirs = path.ancestors().skip(1).take_while(|dir| !dir.exists()).map(Utf8Path::to_owned).collect();
-    Planned { step: Step { after: after.as_ref().map(Content::hash), path, before, new_dirs }, after }
+    Planned { step: Step { after: after.as_ref().map(Content::hash), path, before, new_dirs, group: 0 }, after }
+}
+
+/// Every file is staged before the first is changed, so a full disk changes none.
+fn write_all(planned: &[Planned]) -> Result<()> {
+    let mut written = 0;
+    let mut write = || {
+        let staged = planned.iter().map(|Planned { step, after }| Staged::new(&step.path, after.as_ref()));
+        for (staged, Planned { step, .. }) in staged.collect::<Result<Vec<_>>>()?.into_iter().zip(planned) {
+            staged.commit(step.before_hash())?;
+            written += 1;
+        }
+        Ok(())
+    };
+    write().inspect_err(|_| take_back(planned, written))
+}
+
+fn take_back(planned: &[Planned], written: usize) {
+    // Last first, and no further than it works: a new file may hold the only copy of moved text.
+    let mut taken = planned[..written].iter().rev();
+    let _ = taken.try_for_each(|Planned { step, .. }| disk::put(&step.path, step.before.as_ref(), step.after));
+    planned.iter().for_each(|planned| planned.step.remove_new_dirs());
 }
 
 /// The text of a file that is about to be edited.

@@ -1,13 +1,16 @@
 //! Taking a run back. It can be interrupted and repeated.
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use camino::Utf8Path;
 use ctxc_proto::places::Places;
 
-use super::disk::{self, Content};
+use super::content::hash_at;
 use super::journal::{self, Recorded, Step};
+use super::{disk, moved};
 
 pub struct Undo(Recorded);
 
@@ -16,66 +19,111 @@ pub enum Action {
     Restore,
     Remove,
     /// It is already as it was.
-    Keep,
+    Nothing,
     /// Someone has edited it since.
     Conflict,
+    /// The run made it, out of a file that can't be restored. It may hold the only copy.
+    Spare,
+}
+
+/// One file of the run.
+pub struct Entry<'a> {
+    pub action: Action,
+    /// In order. The first holds how the file was before the run.
+    steps: Vec<&'a Step>,
+    hash_now: Option<u64>,
+}
+
+impl<'a> Entry<'a> {
+    fn new(steps: Vec<&'a Step>) -> Self {
+        // An edit by hand between two of the run's own would be lost as well.
+        let is_unbroken = steps
+            .windows(2)
+            .all(|pair| pair[1].before_hash() == pair[0].after || pair[1].before_hash() == pair[0].before_hash());
+        let now = hash_at(&steps[0].path).ok();
+        let action = if now == Some(steps[0].before_hash()) {
+            Action::Nothing
+        } else if !is_unbroken || steps.iter().all(|step| Some(step.after) != now) {
+            Action::Conflict
+        } else if steps[0].before.is_some() {
+            Action::Restore
+        } else {
+            Action::Remove
+        };
+        Self { action, steps, hash_now: now.flatten() }
+    }
+
+    pub fn path(&self) -> &'a Utf8Path {
+        &self.steps[0].path
+    }
 }
 
 impl Undo {
     pub fn latest(places: &Places, project: &Utf8Path) -> Result<Option<Self>> {
-        Ok(journal::latest(places, project)?.map(Self))
+        let here = journal::latest_in(&journal::dir_of(places, project), |_| true)?;
+        let runs = moved::runs_from_elsewhere(places, project).into_iter().chain(here);
+        Ok(runs.max_by_key(|run| run.file.metadata().and_then(|file| file.modified()).ok()).map(Self))
     }
 
     pub fn command(&self) -> &str {
         &self.0.header.command
     }
 
-    /// Each file once, with its first step, which holds how it was before the run.
-    fn files(&self) -> impl Iterator<Item = (&Step, Action)> {
-        let steps = &self.0.steps;
-        let firsts = steps
-            .iter()
-            .enumerate()
-            .filter(|(index, step)| steps[..*index].iter().all(|earlier| earlier.path != step.path));
-        firsts.map(|(_, first)| {
-            let own: Vec<_> = steps.iter().filter(|step| step.path == first.path).collect();
-            // An edit by hand between two of the run's own would be lost as well.
-            let is_unbroken = own.windows(2).all(|pair| {
-                pair[1].before.as_ref().map(Content::hash) == pair[0].after || pair[1].before == pair[0].before
-            });
-            let action = match Content::read(&first.path).map(|now| now.as_ref().map(Content::hash)) {
-                Ok(now) if now == first.before.as_ref().map(Content::hash) => Action::Keep,
-                Ok(now) if is_unbroken && own.iter().any(|step| step.after == now) => {
-                    first.before.as_ref().map_or(Action::Remove, |_| Action::Restore)
-                }
-                _ => Action::Conflict,
-            };
-            (first, action)
-        })
+    /// Where the project was at the time.
+    pub fn project(&self) -> &Utf8Path {
+        &self.0.header.project
     }
 
-    pub fn actions(&self) -> Vec<(&Utf8Path, Action)> {
-        self.files().map(|(step, action)| (&*step.path, action)).collect()
+    /// In the order that the run first touched them.
+    pub fn entries(&self) -> Vec<Entry<'_>> {
+        let (mut by_file, mut positions) = (Vec::<Vec<&Step>>::new(), HashMap::new());
+        for step in &self.0.steps {
+            let position = *positions.entry(&step.path).or_insert(by_file.len());
+            if position == by_file.len() {
+                by_file.push(Vec::new());
+            }
+            by_file[position].push(step);
+        }
+        let mut entries: Vec<_> = by_file.into_iter().map(Entry::new).collect();
+        spare_what_conflicts_need(&mut entries);
+        entries
     }
 
     /// Files in conflict are left alone. Returns where their old text is kept, if there are any.
-    pub fn carry_out(&self) -> Result<Option<std::path::PathBuf>> {
-        let mut files: Vec<_> = self.files().collect();
+    pub fn carry_out(&self, entries: &[Entry]) -> Result<Option<PathBuf>> {
+        entries.iter().for_each(|entry| _ = fs::remove_file(disk::staging_path(entry.path())));
         // Text is back in its old place before its new place goes.
-        files.sort_by_key(|(_, action)| *action == Action::Remove);
-        for (step, action) in &files {
-            let _ = fs::remove_file(disk::staging_path(&step.path));
-            if matches!(action, Action::Restore | Action::Remove) {
-                disk::put(&step.path, step.before.as_ref())?;
+        for action in [Action::Restore, Action::Remove] {
+            for entry in entries.iter().filter(|entry| entry.action == action) {
+                disk::put(entry.path(), entry.steps[0].before.as_ref(), entry.hash_now)?;
             }
         }
-        // One that someone has put other files in stays.
-        self.0.steps.iter().rev().flat_map(|step| &step.new_dirs).for_each(|dir| _ = fs::remove_dir(dir));
-        let kept = files
-            .iter()
-            .any(|(_, action)| *action == Action::Conflict)
-            .then(|| self.0.file.with_extension(format!("{}.skipped", std::process::id())));
-        kept.as_ref().map_or_else(|| fs::remove_file(&self.0.file), |kept| fs::rename(&self.0.file, kept))?;
-        Ok(kept)
+        self.0.steps.iter().rev().for_each(Step::remove_new_dirs);
+        if entries.iter().all(|entry| entry.action != Action::Conflict) {
+            fs::remove_file(&self.0.file)?;
+            return Ok(None);
+        }
+        let kept = self.0.file.with_extension(format!("{}.skipped", std::process::id()));
+        fs::rename(&self.0.file, &kept)?;
+        Ok(Some(kept))
+    }
+}
+
+/// Text moves between the files of one group of edits, and on through files that groups share.
+fn spare_what_conflicts_need(entries: &mut [Entry]) {
+    let mut members = HashMap::<usize, Vec<usize>>::new();
+    for (index, entry) in entries.iter().enumerate() {
+        entry.steps.iter().for_each(|step| members.entry(step.group).or_default().push(index));
+    }
+    let mut pending: Vec<_> = (0..entries.len()).filter(|&index| entries[index].action == Action::Conflict).collect();
+    let mut reached = HashSet::new();
+    while let Some(index) = pending.pop() {
+        if reached.insert(index) {
+            let entry = &mut entries[index];
+            if entry.action == Action::Remove {
+                entry.action = Action::Spare;
+            }
+            pending.extend(entry.steps.iter().filter_map(|step| members.remove(&step.group)).flatten());
+        }
     }
 }

@@ -250,6 +250,7 @@ impl<'a> Planner<'a> {
             saves_tokens: delta(after.always_tokens, before.always_tokens),
             saves_ondemand_tokens: delta(after.ondemand_tokens, before.ondemand_tokens),
             edits,
+            relies_on: Vec::new(),
         };
         Ok(Some((fix, next)))
     }

@@ -1,0 +1,58 @@
+//! `ctxc report --save`.
+
+use anyhow::{Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::edit::Edit;
+use ctxc_proto::report::{SAVED_REPORT, SAVED_TOTALS};
+use ctxc_proto::summary::{Summary, Totals};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Inquiry;
+use crate::edit::{self, disk};
+use crate::launch;
+
+/// Returns where the report is.
+pub fn save(inquiry: &Inquiry, summary: &Summary, markdown: &str) -> Result<Utf8PathBuf> {
+    let dir = summary.project.join(".claude").join("scratch");
+    let (report_path, totals_path) = (dir.join(SAVED_REPORT), dir.join(SAVED_TOTALS));
+    let root = launch::root_of(&summary.project);
+    let (old_report, old_totals) = (read(&report_path, root)?, read(&totals_path, root)?);
+    let replaces_only_ours =
+        old_report.as_deref().is_none_or(is_unedited_report) && old_totals.as_deref().is_none_or(is_unedited_totals);
+    let edits = [
+        Edit::write(&report_path, old_report, signed(markdown)),
+        Edit::write(totals_path, old_totals, to_json(&summary.totals)?),
+    ];
+    // Otherwise each save would stand between `ctxc undo` and the fixes before it.
+    if replaces_only_ours {
+        edit::apply_unrecorded(&edits)?;
+    } else {
+        inquiry.edit_run("report --save").apply(&edits)?;
+    }
+    Ok(report_path)
+}
+
+/// A link comes with the repository, and so can't be trusted with where to write.
+fn read(path: &Utf8Path, root: &Utf8Path) -> Result<Option<String>> {
+    let real = disk::resolved(path);
+    let is_inside =
+        real.strip_prefix(root).is_ok_and(|inner| inner.iter().all(|name| !name.eq_ignore_ascii_case(".git")));
+    ensure!(is_inside && !path.is_symlink(), "the report was not saved, because a link takes {path} elsewhere");
+    path.exists().then(|| edit::read_text(path)).transpose()
+}
+
+fn signed(markdown: &str) -> String {
+    format!("{markdown}\n<!-- ctxc {:016x} -->\n", xxh3_64(markdown.as_bytes()))
+}
+
+fn is_unedited_report(text: &str) -> bool {
+    text.rsplit_once("\n<!-- ctxc ").is_some_and(|(markdown, _)| signed(markdown) == text)
+}
+
+fn to_json(totals: &Totals) -> Result<String> {
+    Ok(serde_json::to_string_pretty(totals)? + "\n")
+}
+
+fn is_unedited_totals(text: &str) -> bool {
+    serde_json::from_str(text).is_ok_and(|totals| to_json(&totals).is_ok_and(|json| json == text))
+}
