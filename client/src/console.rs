@@ -6,6 +6,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::page::build_log::{defused, defused_json};
 use crate::page::{Page, terminal};
 
 const SCHEMA: u32 = 1;
@@ -51,7 +52,11 @@ impl<T> Versioned<T> {
 }
 
 pub fn print_json(answer: &impl Serialize) -> Result<()> {
-    print_raw(&(serde_json::to_string_pretty(&Versioned::new(answer))? + "\n")).map(drop)
+    print_unversioned_json(&Versioned::new(answer))
+}
+
+pub fn print_unversioned_json(value: &impl Serialize) -> Result<()> {
+    print_raw(&(defused_json(&serde_json::to_string_pretty(value)?) + "\n")).map(drop)
 }
 
 pub fn complain(error: &anyhow::Error) {
@@ -60,7 +65,7 @@ pub fn complain(error: &anyhow::Error) {
 
 /// On standard error.
 pub fn remark(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", terminal::inert_lines(text));
+    let _ = writeln!(io::stderr(), "{}", defused(&terminal::inert_lines(text)));
 }
 
 pub fn columns() -> Option<usize> {

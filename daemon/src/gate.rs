@@ -1,17 +1,18 @@
-//! `ctxc check`: the repository alone, so that every machine gets the same answer.
+//! `ctxc check`: what git would commit and nothing else, so that every machine gets the same answer.
 
 use anyhow::{Context, Result};
-use ctxc_analysis::{Loader, Preferences, Record, Viewpoint};
+use ctxc_analysis::{Committable, Loader, Preferences, Record, Viewpoint};
 use ctxc_proto::report::Gate;
 use ctxc_proto::request::Query;
 
-use crate::git_tree::GitTree;
+use crate::git::{self, GitTree};
 
 pub fn check(loader: Loader, Query { launch, choices }: &Query, base: Option<&str>) -> Result<Gate> {
     let preferences =
         Preferences { plan_flag: choices.plan, model_flag: choices.model.clone(), ..Preferences::default() };
     let mut record = Record::default();
-    let loaded = loader.load(launch, Viewpoint::Team, &mut record)?;
+    let repository = git::repository(loader, launch)?;
+    let loaded = Loader { fs: &Committable::new(&repository), ..loader }.load(launch, Viewpoint::Team, &mut record)?;
     let assessment = loaded.assess(&preferences);
     let mut gate = assessment.gate(choices.language);
     if let Some(revision) = base {

@@ -7,7 +7,7 @@ mod desktop;
 mod doctor;
 mod follow;
 mod gate;
-mod git_tree;
+mod git;
 mod history;
 mod hosts;
 mod known;

@@ -83,9 +83,7 @@ fn base_shows_what_moved_and_touches_nothing() {
     }
     let sandbox = Sandbox::new(&format!("{SMALL}//- project/old.md\n{}", filler(30)));
     sandbox.link("project/.claude/rules/linked.md", "../../old.md");
-    for arguments in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "start"]] {
-        sandbox.git(arguments);
-    }
+    sandbox.commit();
     let committed = sandbox.json(&["check", "--base", "HEAD"]);
     assert_eq!(
         (&committed["base"]["always_tokens"], &committed["base"]["files"]),

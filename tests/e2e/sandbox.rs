@@ -178,6 +178,13 @@ impl Sandbox {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Makes `project/` a real repository, and commits all that isn't ignored.
+    pub fn commit(&self) {
+        for arguments in [&["init", "-q"][..], &["add", "-A"], &["commit", "-q", "--allow-empty", "-m", "change"]] {
+            self.git(arguments);
+        }
+    }
+
     /// Every file, link and folder below `relative`, with its permissions.
     pub fn tree(&self, relative: &str) -> BTreeMap<PathBuf, (u32, String)> {
         let (mut tree, mut pending) = (BTreeMap::new(), vec![self.path(relative)]);

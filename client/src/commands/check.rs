@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use ctxc_proto::report::{Gate, RuleDoc};
 use ctxc_proto::request::{Environment, Request};
 use ctxc_proto::text;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::cli::{CheckArgs, CheckFormat};
 use crate::console;
 use crate::link::Link;
-use crate::page::markdown;
+use crate::page::{Page, markdown};
 use crate::render::{self, Voice, machine};
 
 #[derive(Serialize)]
@@ -21,6 +21,14 @@ struct Verdict<'a> {
 }
 
 pub fn check(args: &CheckArgs) -> Result<ExitCode> {
+    run(args).map_err(|error| match args.format {
+        // It quotes the repository, and may be posted along with the output.
+        CheckFormat::Markdown => anyhow!("{}", markdown::render(Page::default().text(format!("{error:#}"))).trim_end()),
+        _ => error,
+    })
+}
+
+fn run(args: &CheckArgs) -> Result<ExitCode> {
     let link = Link::new(true)?;
     let mut query = args.query.query()?;
     query.launch.env = Environment::default();
@@ -58,7 +66,7 @@ pub fn check(args: &CheckArgs) -> Result<ExitCode> {
         CheckFormat::Github => _ = console::print_raw(&machine::annotations(&gate, &failures))?,
         CheckFormat::Sarif => {
             let rules: Vec<RuleDoc> = link.ask(&Request::Rules { name: None })?;
-            console::print_raw(&format!("{:#}\n", machine::sarif(&gate, &rules, &failures)))?;
+            console::print_unversioned_json(&machine::sarif(&gate, &rules, &failures))?;
         }
     }
     Ok(ExitCode::from(u8::from(!failures.is_empty())))

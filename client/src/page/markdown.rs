@@ -1,3 +1,4 @@
+use super::build_log::defused;
 use super::terminal::{inert, inert_lines};
 use super::{Block, Item, Line, Page, Span, Table, Tone, code_runs};
 
@@ -20,7 +21,7 @@ pub fn render(page: &Page) -> String {
         out += if out.is_empty() || continues_list { "" } else { "\n" };
         out += &text;
     }
-    out
+    defused(&out)
 }
 
 fn line(line: &Line) -> String {
@@ -41,18 +42,60 @@ fn span(span: &Span) -> String {
     let text = text.trim();
     match span.tone {
         _ if text.is_empty() => String::new(),
-        Tone::Accent if !text.contains(['`', '|']) => format!("`{text}`"),
+        Tone::Accent => written(&[(text, true)]),
         Tone::Strong => format!("**{}**", escaped(text)),
         _ => escaped(text),
     }
 }
 
+/// No escape keeps GitHub from making a mention or a link of a word. Only a code span does.
 fn escaped(text: &str) -> String {
-    let escape = |c: char| r"\`*_[]<>|#&~$".contains(c).then_some('\\').into_iter().chain([c]);
-    let run = |(run, is_code): (&str, bool)| {
-        if is_code && !run.contains('|') { format!("`{run}`") } else { run.chars().flat_map(escape).collect() }
-    };
-    code_runs(text).into_iter().map(run).collect()
+    let mut runs = Vec::new();
+    for (run, is_code) in code_runs(text) {
+        if is_code {
+            runs.push((run, true));
+            continue;
+        }
+        for word in run.split_inclusive(' ') {
+            let (word, end) = word.split_at(word.trim_end_matches([' ', '.', ',', ';', ':']).len());
+            runs.extend([(word, comes_alive(word)), (end, false)]);
+        }
+    }
+    written(&runs)
+}
+
+/// As a mention, an address, or a reference to an issue or a commit.
+fn comes_alive(word: &str) -> bool {
+    const SHORTEST_COMMIT: usize = 7;
+    let word = word.to_ascii_lowercase();
+    let is_numbered = |mark: &str| word.split(mark).skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_commit = |part: &str| part.len() >= SHORTEST_COMMIT && part.chars().all(|c| c.is_ascii_hexdigit());
+    ["@", "://", "www."].iter().any(|mark| word.contains(mark))
+        || is_numbered("#")
+        || is_numbered("gh-")
+        || word.split(|c: char| !c.is_ascii_alphanumeric()).any(is_commit)
+}
+
+/// Each run with whether it is code. A backtick would end a code span and a bar a table's cell, so
+/// they stand between spans.
+fn written(runs: &[(&str, bool)]) -> String {
+    let (mut out, mut in_code) = (String::new(), false);
+    for (c, is_code) in runs.iter().flat_map(|(run, is_code)| run.chars().map(|c| (c, *is_code))) {
+        if in_code != (is_code && !matches!(c, '`' | '|')) {
+            in_code = !in_code;
+            out.push('`');
+        }
+        match c {
+            _ if in_code => out.push(c),
+            '`' => out += "&#96;",
+            '\\' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '$' => out.extend(['\\', c]),
+            _ => out.push(c),
+        }
+    }
+    if in_code {
+        out.push('`');
+    }
+    out
 }
 
 fn tabulated(table: &Table) -> String {

@@ -3,6 +3,7 @@
 //! A page holds only plain text. Each writer escapes all of it, which is how text from users'
 //! files stays text.
 
+pub mod build_log;
 pub mod html;
 pub mod markdown;
 pub mod terminal;

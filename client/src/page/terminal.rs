@@ -2,6 +2,7 @@ use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
+use super::build_log::defused;
 use super::{Block, Item, Line, Page, Span, Table, Tone};
 
 const GUTTER: usize = 2;
@@ -82,7 +83,8 @@ pub fn render(page: &Page, width: usize) -> String {
         };
         previous = Some(block);
     }
-    out
+    // Last, since wrapping decides what starts a line.
+    defused(&out)
 }
 
 fn ruled(heading: String, width: usize) -> String {

@@ -6,6 +6,7 @@ use ctxc_proto::wire::RELEASE;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use crate::page::build_log::defused;
 use crate::page::terminal::inert;
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -67,7 +68,7 @@ pub fn sarif(gate: &Gate, rules: &[RuleDoc], failures: &[String]) -> Value {
 
 /// Workflow commands, one on each line.
 pub fn annotations(gate: &Gate, failures: &[String]) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [");
+    let data = |text: &str| defused(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let property =
         |text: &str| data(text).replace(':', "%3A").replace(',', "%2C").replace(char::is_control, "\u{fffd}");
     let annotation = |finding: &Finding| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::{Kind, Load, Scope};
-use globset::{GlobBuilder, GlobSet};
+use globset::GlobSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,7 @@ use super::site::Site;
 use super::walk::{Reader, Role};
 use super::{Viewpoint, misplaced_import};
 use crate::fs::{Document, Fault, Found};
+use crate::globs;
 use crate::parse::imports::{Import, is_text_type};
 use crate::parse::instruction::InstructionFile;
 use crate::paths::normalized;
@@ -333,6 +334,5 @@ impl Document for Approvals {
 }
 
 fn excludes(patterns: &[String]) -> GlobSet {
-    let globs = patterns.iter().filter_map(|pattern| GlobBuilder::new(pattern).literal_separator(true).build().ok());
-    GlobSet::new(globs).unwrap_or_default()
+    GlobSet::new(patterns.iter().filter_map(|pattern| globs::compile(pattern).ok())).unwrap_or_default()
 }

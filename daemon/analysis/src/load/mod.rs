@@ -85,6 +85,12 @@ impl Loader<'_> {
         *record = reader.files.into_record();
         loaded
     }
+
+    /// The repository root, or the launch directory outside git.
+    pub fn root(self, launch: &Launch) -> Result<Utf8PathBuf, Error> {
+        let mut files = Files::new(self.fs, self.cache, Record::default());
+        Ok(Site::locate(&mut files, launch, Viewpoint::Team)?.root.real)
+    }
 }
 
 impl Loaded {

@@ -1,15 +1,17 @@
 //! `.ctxc.toml`: a project's budgets and exceptions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{Glob, GlobSet};
 use serde::Deserialize;
 
 use super::Error;
 use super::site::Site;
 use crate::fs::{Fault, Files};
+use crate::globs;
 use crate::parse::PlainText;
+use crate::parse::source::shortened;
 use crate::rules::{self, Rule};
 
 const FILE: &str = ".ctxc.toml";
@@ -45,7 +47,8 @@ pub(crate) struct Policy {
     /// Names of skills that exist outside the repository.
     pub external: Vec<String>,
     disabled: Vec<&'static str>,
-    disabled_for: Vec<(GlobMatcher, Vec<&'static str>)>,
+    /// By the name of the rule.
+    disabled_for: BTreeMap<&'static str, GlobSet>,
     /// The folder that the globs start from.
     base: Utf8PathBuf,
 }
@@ -54,34 +57,44 @@ impl Policy {
     /// The nearest file from the launch directory up to the repository root.
     pub fn read(files: &mut Files, site: &Site) -> Result<Self, Error> {
         for dir in site.upward.iter().take_while(|dir| site.contains(&dir.real)) {
-            let parsed = match files.find_in(dir, FILE).and_then(|file| files.document::<PlainText>(&file)) {
+            let file = files.find_in(dir, FILE);
+            let is_link = file.as_ref().is_ok_and(|file| file.real != dir.real.join(FILE));
+            let parsed = match file.and_then(|file| files.document::<PlainText>(&file)) {
+                // A link can lead to any file, so nothing of it is quoted.
+                Ok(text) if is_link => Self::parse(&text.0, &dir.real)
+                    .map_err(|_| "it is a link to a file with a mistake; copy that file here to see which".to_owned()),
                 Ok(text) => Self::parse(&text.0, &dir.real),
                 Err(Fault::Absent) => continue,
                 Err(Fault::Io(kind)) => Err(kind.to_string()),
                 Err(_) => Err("it is not a readable file".to_owned()),
             };
-            return parsed.map_err(|cause| Error(format!("{}: {}", dir.path.join(FILE), cause.trim_end())));
+            return parsed.map_err(|cause| Error(format!("{}: {}", dir.path.join(FILE), one_short_line(&cause))));
         }
         Ok(Self::default())
     }
 
     fn parse(text: &str, base: &Utf8Path) -> Result<Self, String> {
-        let file: PolicyFile = toml::from_str(text).map_err(|error| error.to_string())?;
+        let file: PolicyFile = toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        })?;
         if let Some(version) = file.version.filter(|&version| version > FORMAT) {
             return Err(format!("version {version} needs a newer ctxc"));
         }
         if file.budget.min_score > Some(100) {
             return Err("budget.min_score must be from 0 to 100".to_owned());
         }
-        let for_path = |(pattern, selectors): (&String, &Vec<Selector>)| {
-            let glob = GlobBuilder::new(pattern.trim_start_matches("./").trim_end_matches('/'))
-                .literal_separator(true)
-                .build();
-            Ok((glob.map_err(|error| error.to_string())?.compile_matcher(), rule_names(selectors)?))
-        };
+        let mut exempt = BTreeMap::<_, Vec<Glob>>::new();
+        for (pattern, selectors) in &file.disable_for {
+            let glob = globs::compile(pattern.trim_start_matches("./").trim_end_matches('/'))?;
+            for name in rule_names(selectors)?.into_iter().collect::<BTreeSet<_>>() {
+                exempt.entry(name).or_default().push(glob.clone());
+            }
+        }
+        let as_set = |(name, globs)| Ok((name, GlobSet::new(globs).map_err(|_| "disable_for has too many patterns")?));
         Ok(Self {
             disabled: rule_names(&file.disable)?,
-            disabled_for: file.disable_for.iter().map(for_path).collect::<Result<_, String>>()?,
+            disabled_for: exempt.into_iter().map(as_set).collect::<Result<_, String>>()?,
             external: file.external.iter().map(|name| name.trim_start_matches('/').to_owned()).collect(),
             budget: file.budget,
             base: base.to_owned(),
@@ -94,10 +107,16 @@ impl Policy {
 
     /// A pattern that matches a folder covers all that is in it.
     pub fn exempts(&self, rule: &Rule, path: &Utf8Path) -> bool {
-        self.disabled_for.iter().filter(|(_, names)| names.contains(&rule.name)).any(|(glob, _)| {
-            path.strip_prefix(&self.base).is_ok_and(|relative| relative.ancestors().any(|part| glob.is_match(part)))
-        })
+        let Some(globs) = self.disabled_for.get(rule.name) else {
+            return false;
+        };
+        path.strip_prefix(&self.base).is_ok_and(|relative| relative.ancestors().any(|part| globs.is_match(part)))
     }
+}
+
+/// A cause quotes the file, which may be a stranger's.
+fn one_short_line(cause: &str) -> String {
+    shortened(&cause.trim_end().replace(char::is_control, " "), 300, "…")
 }
 
 fn rule_names(selectors: &[Selector]) -> Result<Vec<&'static str>, String> {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use camino::Utf8Path;
 use ctxc_proto::report::{SAVED_REPORT, SAVED_TOTALS};
 use ctxc_proto::summary::Totals;
-use ignore::gitignore::GitignoreBuilder;
 
 use super::plugins::Json;
 use super::site::Site;
 use crate::fs::{Files, Found};
+use crate::git::Ignores;
 use crate::parse::PlainText;
 
 const LEARNING_LOGS: [&str; 4] =
@@ -44,18 +45,9 @@ impl Scratch {
 
 /// By a line that names it: ignoring all of `.claude/` sets up no scratch folder.
 fn is_ignored(files: &mut Files, base: &Found) -> bool {
-    let mut builder = GitignoreBuilder::new("");
-    [(".gitignore", ".claude/scratch/output"), (".claude/.gitignore", "scratch/output")].into_iter().any(
-        |(name, sample)| {
-            let Some(file) = files.document_in::<PlainText>(base, name).filter(|file| file.0.contains("scratch"))
-            else {
-                return false;
-            };
-            for line in file.0.lines().filter(|line| line.contains("scratch")) {
-                // Git skips a line that isn't a pattern, too.
-                let _ = builder.add_line(None, line);
-            }
-            builder.build().is_ok_and(|rules| rules.matched_path_or_any_parents(sample, false).is_ignore())
-        },
-    )
+    let naming_lines = |path: &Utf8Path| {
+        let file = files.document_in::<PlainText>(base, path.strip_prefix(&base.real).ok()?.as_str())?;
+        Some(file.0.split_inclusive('\n').filter(|line| line.contains("scratch")).collect())
+    };
+    Ignores::new(&base.real, "").covers(&base.real, &base.real.join(".claude/scratch/output"), false, naming_lines)
 }

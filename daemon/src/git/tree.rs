@@ -1,14 +1,15 @@
-//! A git revision as a file system. Only plumbing is run, which leaves the work tree and index
-//! alone and starts no hook or filter.
+//! A git revision as a file system.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_analysis::{DirEntry, FileSystem, Stamp, Stat};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
+
+use super::git;
 
 const MAX_LINK_BYTES: u64 = 4096;
 
@@ -22,12 +23,6 @@ pub struct GitTree {
     nodes: FxHashMap<Utf8PathBuf, Node>,
     /// `git cat-file --batch`.
     objects: Mutex<(Child, BufReader<ChildStdout>)>,
-}
-
-fn git(root: &Utf8Path) -> Command {
-    let mut git = Command::new("git");
-    git.current_dir(root).env("GIT_NO_LAZY_FETCH", "1").args(["-c", "core.fsmonitor=false"]).stdin(Stdio::null());
-    git
 }
 
 impl GitTree {
@@ -50,6 +45,10 @@ impl GitTree {
                 [_, "blob", id, size] => Node::File { id: id.to_owned(), size: size.parse().unwrap_or_default() },
                 _ => Node::Dir(Vec::new()),
             };
+            // A commit can hold names that git would refuse to check out.
+            if name.split('/').any(|part| part.eq_ignore_ascii_case(".git") || matches!(part, "" | "." | "..")) {
+                continue;
+            }
             let path = root.join(name);
             if let Some(Node::Dir(siblings)) = path.parent().and_then(|parent| nodes.get_mut(parent)) {
                 siblings.push(DirEntry {

@@ -1,0 +1,89 @@
+use std::io;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::{Index, Repository, Status, Tracked};
+use crate::fs::{Cache, DirEntry, FileSystem, Files, Record, Stamp, Stat};
+
+/// The work tree as a clone would have it after `git add -A` and a commit.
+pub struct Committable<'a> {
+    repository: &'a Repository<'a>,
+    /// Untracked folders, by whether anything in them would be committed.
+    has_files: Mutex<FxHashMap<Utf8PathBuf, bool>>,
+}
+
+impl<'a> Committable<'a> {
+    pub fn new(repository: &'a Repository<'a>) -> Self {
+        Self { repository, has_files: Mutex::default() }
+    }
+
+    fn shows(&self, path: &Utf8Path, stat: &Stat) -> bool {
+        let repository = self.repository;
+        if repository.root.starts_with(path) {
+            return true;
+        }
+        // In a copy of the staged files, what `.gitignore` names was added on purpose.
+        if matches!(repository.index, Index::None) {
+            return !repository.is_gits_own(path);
+        }
+        let is_dir = matches!(stat, Stat::Dir { .. });
+        match repository.status(path, is_dir) {
+            Status::Ignored => false,
+            Status::Untracked if is_dir => self.has_files(path),
+            Status::Untracked | Status::Tracked => true,
+        }
+    }
+
+    fn has_files(&self, dir: &Utf8Path) -> bool {
+        if let Some(known) = self.has_files.lock().get(dir) {
+            return *known;
+        }
+        let entries = self.repository.fs.list(dir).unwrap_or_default();
+        let has_files = entries.iter().any(|entry| self.stat(&dir.join(&entry.name)) != Stat::Absent);
+        self.has_files.lock().insert(dir.to_owned(), has_files);
+        has_files
+    }
+
+    /// A pull request can commit a link, and must not reach by it what only this checkout has.
+    fn leaves_what_is_tracked(&self, link: &Utf8Path) -> bool {
+        let repository = self.repository;
+        if repository.entry(link) != Some(Tracked::Link) {
+            return false;
+        }
+        let target = Files::new(repository.fs, &Cache::default(), Record::default()).find(link);
+        target.is_ok_and(|target| {
+            target.real != repository.root && repository.status(&target.real, target.is_dir) != Status::Tracked
+        })
+    }
+}
+
+impl FileSystem for Committable<'_> {
+    fn stat(&self, path: &Utf8Path) -> Stat {
+        let stat = self.repository.fs.stat(path);
+        let dot_git = self.repository.root.join(".git");
+        match stat {
+            Stat::Absent => stat,
+            // It marks the root, and holds nothing.
+            _ if path == dot_git => Stat::Dir { stamp: Stamp::default() },
+            _ if !self.shows(path, &stat) => Stat::Absent,
+            Stat::Link(_) if self.leaves_what_is_tracked(path) => Stat::Link(dot_git.join("nothing")),
+            _ => stat,
+        }
+    }
+
+    fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
+        if self.repository.is_gits_own(dir) {
+            return Ok(Vec::new());
+        }
+        let mut entries = self.repository.fs.list(dir)?;
+        // A name that isn't UTF-8 can't be looked up, and is reported as such.
+        entries.retain(|entry| entry.name.contains('\u{fffd}') || self.stat(&dir.join(&entry.name)) != Stat::Absent);
+        Ok(entries)
+    }
+
+    fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.repository.fs.read(file, limit)
+    }
+}

@@ -1,0 +1,57 @@
+use camino::{Utf8Path, Utf8PathBuf};
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashMap;
+
+use crate::globs;
+
+/// The `.gitignore` files of a work tree, each read when a path first leads through its folder.
+pub(crate) struct Ignores {
+    root: Utf8PathBuf,
+    excludes: Gitignore,
+    by_dir: FxHashMap<Utf8PathBuf, Gitignore>,
+}
+
+impl Ignores {
+    pub fn new(root: &Utf8Path, excludes: &str) -> Self {
+        Self { root: root.to_owned(), excludes: compile(root, excludes), by_dir: FxHashMap::default() }
+    }
+
+    /// Whether the files from the folder `top` down ignore the path, or a folder that it is in.
+    pub fn covers(
+        &mut self,
+        top: &Utf8Path,
+        path: &Utf8Path,
+        is_dir: bool,
+        mut read: impl FnMut(&Utf8Path) -> Option<String>,
+    ) -> bool {
+        let mut way: Vec<_> = path.ancestors().take_while(|part| part.starts_with(top)).collect();
+        way.reverse();
+        for depth in 1..way.len() {
+            let (dirs, step) = (&way[..depth], way[depth]);
+            let parent = way[depth - 1];
+            if !self.by_dir.contains_key(parent) {
+                let text = read(&parent.join(".gitignore")).unwrap_or_default();
+                self.by_dir.insert(parent.to_owned(), compile(parent, &text));
+            }
+            let nearest_first = dirs.iter().rev().map(|dir| &self.by_dir[*dir]);
+            let mut verdicts = nearest_first
+                .chain((top == self.root).then_some(&self.excludes))
+                .map(|rules| rules.matched(step, is_dir || step != path));
+            if matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_))) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+fn compile(dir: &Utf8Path, text: &str) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(dir);
+    for line in text.lines().filter(|line| line.len() <= globs::MAX_BYTES) {
+        // Braces are plain characters to git. It skips a line that isn't a pattern, too.
+        let _ = builder
+            .add_line(None, &line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}"));
+    }
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
+}

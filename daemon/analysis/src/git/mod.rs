@@ -1,0 +1,127 @@
+//! What git tracks, ignores and would commit.
+
+mod committable;
+mod ignores;
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use parking_lot::Mutex;
+
+pub use self::committable::Committable;
+pub(crate) use self::ignores::Ignores;
+use crate::fs::{Document, FileSystem, Stat};
+use crate::parse::PlainText;
+
+/// What only git can say about a work tree.
+pub enum Index {
+    /// The folder is no repository.
+    None,
+    /// It is one, but git gave no answer.
+    Unreadable,
+    Read {
+        /// By path from the root, with forward slashes.
+        entries: BTreeMap<String, Tracked>,
+        /// The lines of the user's global ignore file, and then of `.git/info/exclude`.
+        excludes: String,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tracked {
+    File,
+    Link,
+    Submodule,
+}
+
+/// From least to most likely to reach a teammate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    /// Also what is under `.git`, or in a repository of its own.
+    Ignored,
+    Untracked,
+    Tracked,
+}
+
+pub struct Repository<'a> {
+    fs: &'a dyn FileSystem,
+    root: Utf8PathBuf,
+    index: Index,
+    ignores: Mutex<Ignores>,
+}
+
+impl<'a> Repository<'a> {
+    pub fn new(fs: &'a dyn FileSystem, root: &Utf8Path, index: Index) -> Self {
+        let excludes = if let Index::Read { excludes, .. } = &index { excludes.as_str() } else { "" };
+        Self { fs, root: root.to_owned(), ignores: Mutex::new(Ignores::new(root, excludes)), index }
+    }
+
+    pub(crate) fn is_unreadable(&self) -> bool {
+        matches!(self.index, Index::Unreadable)
+    }
+
+    /// Of a path with no link on the way, which need not exist.
+    pub(crate) fn status(&self, path: &Utf8Path, is_dir: bool) -> Status {
+        if self.is_gits_own(path) {
+            return Status::Ignored;
+        }
+        if !path.starts_with(&self.root) {
+            return Status::Untracked;
+        }
+        if self.entry(path).is_some() || (is_dir && self.tracks_below(path)) {
+            return Status::Tracked;
+        }
+        let nested = self.nested_repository(path);
+        let read = |file: &Utf8Path| match self.fs.stat(file) {
+            Stat::File { .. } => Some(PlainText::parse(&self.fs.read(file, PlainText::MAX_BYTES).ok()?).0),
+            _ => None,
+        };
+        if self.ignores.lock().covers(nested.unwrap_or(&self.root), path, is_dir, read) {
+            return Status::Ignored;
+        }
+        match nested {
+            None => Status::Untracked,
+            Some(dir) if self.entry(dir).is_some() => Status::Tracked,
+            Some(_) => Status::Ignored,
+        }
+    }
+
+    /// The outermost submodule or other repository that the path lies in.
+    pub(crate) fn nested_repository<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
+        let between = path.ancestors().skip(1).take_while(|dir| *dir != self.root && dir.starts_with(&self.root));
+        let is_repository =
+            |dir: &&Utf8Path| !self.tracks_below(dir) && self.fs.stat(&dir.join(".git")) != Stat::Absent;
+        between.filter(is_repository).last()
+    }
+
+    pub(crate) fn tracked_links(&self) -> impl Iterator<Item = Utf8PathBuf> {
+        let links = self.entries().into_iter().flatten().filter(|(_, kind)| **kind == Tracked::Link);
+        links.map(|(path, _)| self.root.join(path))
+    }
+
+    fn is_gits_own(&self, path: &Utf8Path) -> bool {
+        path.strip_prefix(&self.root).unwrap_or(path).iter().any(|name| name.eq_ignore_ascii_case(".git"))
+    }
+
+    fn entries(&self) -> Option<&BTreeMap<String, Tracked>> {
+        if let Index::Read { entries, .. } = &self.index { Some(entries) } else { None }
+    }
+
+    fn key(&self, path: &Utf8Path) -> Option<String> {
+        Some(path.strip_prefix(&self.root).ok()?.iter().collect::<Vec<_>>().join("/"))
+    }
+
+    fn entry(&self, path: &Utf8Path) -> Option<Tracked> {
+        self.entries()?.get(&self.key(path)?).copied()
+    }
+
+    fn tracks_below(&self, dir: &Utf8Path) -> bool {
+        let (Some(entries), Some(key)) = (self.entries(), self.key(dir)) else {
+            return false;
+        };
+        let prefix = key + "/";
+        let next = entries.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded)).next();
+        next.is_some_and(|(path, _)| path.starts_with(&prefix))
+    }
+}

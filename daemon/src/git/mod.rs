@@ -1,0 +1,65 @@
+//! Asking git. Only plumbing is run, which changes nothing and starts no hook or filter.
+
+mod tree;
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use camino::Utf8Path;
+use ctxc_analysis::{Index, Loader, Repository, Tracked};
+use ctxc_proto::request::Launch;
+
+pub use self::tree::GitTree;
+
+/// Those that would point git at another repository: the daemon may have been started from a hook.
+const PLACE_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
+
+/// For the repository at `root`, and none above it.
+fn git(root: &Utf8Path) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(root).env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
+    git.args(["--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]);
+    PLACE_VARIABLES.iter().for_each(|variable| _ = git.env_remove(variable));
+    git
+}
+
+fn output(root: &Utf8Path, arguments: &[&str]) -> Option<String> {
+    let output = git(root).args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+pub fn repository<'a>(loader: Loader<'a>, launch: &Launch) -> Result<Repository<'a>> {
+    let root = loader.root(launch)?;
+    Ok(Repository::new(loader.fs, &root, index(&root)))
+}
+
+fn index(root: &Utf8Path) -> Index {
+    if !root.join(".git").is_file() && !root.join(".git/HEAD").exists() {
+        return Index::None;
+    }
+    let Some(listing) = output(root, &["ls-files", "--stage", "-z"]) else {
+        return Index::Unreadable;
+    };
+    let entry = |(details, path): (&str, &str)| {
+        let kind = match details.split(' ').next() {
+            Some("120000") => Tracked::Link,
+            Some("160000") => Tracked::Submodule,
+            _ => Tracked::File,
+        };
+        (path.to_owned(), kind)
+    };
+    let entries = listing.split('\0').filter_map(|line| line.split_once('\t')).map(entry).collect();
+    Index::Read { entries, excludes: excludes(root) }
+}
+
+fn excludes(root: &Utf8Path) -> String {
+    let default = match std::env::var("XDG_CONFIG_HOME") {
+        Ok(config) if !config.is_empty() => format!("--default={config}/git/ignore"),
+        _ => "--default=~/.config/git/ignore".to_owned(),
+    };
+    let global = output(root, &["config", "--path", &default, "core.excludesFile"]);
+    let own = output(root, &["rev-parse", "--git-path", "info/exclude"]);
+    let files = global.iter().chain(&own).filter_map(|path| fs::read(root.join(path.trim_end())).ok());
+    files.map(|bytes| String::from_utf8_lossy(&bytes).into_owned() + "\n").collect()
+}
