@@ -30,7 +30,7 @@ impl Language {
 }
 
 /// A message that has not been given a language yet. Build one with [`text!`](crate::text).
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Text {
     id: Cow<'static, str>,
     arguments: Vec<(&'static str, Argument)>,
@@ -56,7 +56,7 @@ macro_rules! text {
     };
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Argument {
     Count(usize),
     Verbatim(String),

@@ -1,3 +1,5 @@
+use std::collections::{HashMap, HashSet};
+
 use ctxc_proto::edit::{Edit, Fix};
 use ctxc_proto::i18n::grouped;
 use similar::TextDiff;
@@ -10,11 +12,12 @@ const CONTEXT_LINES: usize = 2;
 
 /// A moved file is shown as one change rather than as a new file and a deleted one.
 pub fn diff(edits: &[Edit], voice: &Voice) -> String {
-    let moved_from =
-        |edit: &Edit| edits.iter().find(|other| other.after.is_none() && edit.source.as_ref() == Some(&other.path));
-    let is_moved = |edit: &Edit| edits.iter().any(|other| moved_from(other) == Some(edit));
+    let removed: HashMap<_, _> =
+        edits.iter().filter(|edit| edit.after.is_none()).map(|edit| (&edit.path, edit)).collect();
+    let sources: HashSet<_> = edits.iter().filter_map(|edit| edit.source.as_ref()).collect();
+    let is_moved = |edit: &Edit| edit.after.is_none() && sources.contains(&edit.path);
     let one = |edit: &Edit| {
-        let old = moved_from(edit).unwrap_or(edit);
+        let old = edit.source.as_ref().and_then(|source| removed.get(source)).unwrap_or(&edit);
         let name = |edit: &Edit, text: &Option<String>| {
             if text.is_some() { inert(&voice.path(&edit.path)) } else { "(no file)".to_owned() }
         };

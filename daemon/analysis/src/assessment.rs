@@ -1,5 +1,7 @@
 //! A loaded context, counted and judged for one model.
 
+use std::collections::BTreeMap;
+
 use camino::Utf8Path;
 use ctxc_proto::context::{self, Context, Load};
 use ctxc_proto::i18n::{Catalog, Language};
@@ -76,9 +78,10 @@ impl<'a> Assessment<'a> {
             let by_message = matches!(rule.check(), Some(20 | 25));
             let covered: FxHashSet<_> =
                 others().filter(|_| !by_message).flat_map(|other| other.path.ancestors()).collect();
+            let repeated: FxHashSet<_> =
+                others().filter(|_| by_message).map(|other| (&other.path, &other.message)).collect();
             let is_covered = move |draft: &Draft| {
-                covered.contains(&*draft.path)
-                    || (by_message && others().any(|other| other.path == draft.path && other.message == draft.message))
+                covered.contains(&*draft.path) || repeated.contains(&(&draft.path, &draft.message))
             };
             verdict.findings.iter().filter(move |draft| !is_covered(draft)).map(|draft| (*rule, draft))
         })
@@ -160,7 +163,8 @@ fn body(fs: &dyn FileSystem, path: &Utf8Path) -> String {
 pub(crate) fn saveable<'d>(drafts: impl Iterator<Item = &'d Draft>) -> usize {
     let mut drafts: Vec<_> = drafts.filter(|draft| draft.saving.always_on() > 0).collect();
     drafts.sort_by_key(|draft| std::cmp::Reverse(draft.saving.always_on()));
-    let mut taken = FxHashMap::<&str, Vec<Lines>>::default();
+    // For each file, the last line of what is counted by its first.
+    let mut taken = FxHashMap::<&str, BTreeMap<usize, usize>>::default();
     let (mut placed, mut anywhere) = (0, 0);
     for draft in drafts {
         let lines = match draft.saving {
@@ -172,8 +176,8 @@ pub(crate) fn saveable<'d>(drafts: impl Iterator<Item = &'d Draft>) -> usize {
             }
         };
         let in_file = taken.entry(draft.path.as_str()).or_default();
-        if !in_file.iter().any(|other| other.overlaps(lines)) {
-            in_file.push(lines);
+        if in_file.range(..=lines.last).next_back().is_none_or(|(_, last)| *last < lines.first) {
+            in_file.insert(lines.first, lines.last);
             placed += draft.saving.always_on();
         }
     }

@@ -9,6 +9,7 @@ use ctxc_proto::i18n::{Catalog, Language};
 use ctxc_proto::report::{
     AgentCost, Check, CheckChange, Comparison, Finding, Gate, KindTokens, Location, QuickWin, Report, Severity,
 };
+use rustc_hash::FxHashSet;
 
 use crate::assessment::{Assessment, saveable};
 use crate::fs::Record;
@@ -74,8 +75,8 @@ impl Assessment<'_> {
         let moved =
             self.verdicts.iter().zip(&base.verdicts).filter(|((_, now), (_, then))| now.outcome != then.outcome);
         let checks = moved.filter_map(|((rule, now), (_, then))| {
-            let is_blamed =
-                |path: &Utf8Path| now.findings.iter().chain(&then.findings).any(|draft| path.starts_with(&draft.path));
+            let blamed: FxHashSet<_> = now.findings.iter().chain(&then.findings).map(|draft| &*draft.path).collect();
+            let is_blamed = |path: &Utf8Path| path.ancestors().any(|part| blamed.contains(part));
             let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
             Some(CheckChange {
                 id: rule.check()?,

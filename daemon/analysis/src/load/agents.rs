@@ -79,12 +79,11 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
         }
     }
     let mut agents = settle_names(groups);
-    let is_denied = |name: &str| {
-        let mut denied =
-            settings.values.denied.iter().filter_map(|rule| rule.strip_prefix("Agent(").or(rule.strip_prefix("Task(")));
-        denied.any(|rest| rest.strip_suffix(')') == Some(name))
-    };
-    for agent in agents.iter_mut().filter(|agent| agent.standing == Standing::Listed && is_denied(&agent.name)) {
+    let rules = settings.values.denied.iter();
+    let denied: FxHashSet<_> = rules
+        .filter_map(|rule| rule.strip_prefix("Agent(").or(rule.strip_prefix("Task("))?.strip_suffix(')'))
+        .collect();
+    for agent in agents.iter_mut().filter(|agent| agent.standing == Standing::Listed && denied.contains(&*agent.name)) {
         agent.standing = Standing::Denied;
     }
     agents
@@ -113,7 +112,7 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
     let role = (Kind::Agent, scope);
     let files = reader.markdown_below(top, role);
     reader.files.preload::<AgentFile>(&files);
-    let agent_dirs: Vec<_> = files
+    let agent_dirs: FxHashSet<_> = files
         .iter()
         .filter(|file| file.path.file_name() == Some(AGENT_FILE))
         .filter_map(|file| file.path.parent())
@@ -161,11 +160,11 @@ fn defect(doc: &AgentFile) -> Option<Defect> {
 }
 
 /// Whether a file that isn't a valid agent was never meant to be one.
-fn is_document(path: &Utf8Path, doc: &AgentFile, folders: &[&str], agent_dirs: &[&Utf8Path]) -> bool {
+fn is_document(path: &Utf8Path, doc: &AgentFile, folders: &[&str], agent_dirs: &FxHashSet<&Utf8Path>) -> bool {
     let name = path.file_stem().unwrap_or_default().to_ascii_lowercase();
     let is_index =
         name.starts_with("readme") || name.ends_with("index") || matches!(&*name, "claude" | "agents" | "changelog");
-    let is_beside_agent = path.file_name() != Some(AGENT_FILE) && agent_dirs.iter().any(|dir| path.starts_with(dir));
+    let is_beside_agent = path.file_name() != Some(AGENT_FILE) && path.ancestors().any(|dir| agent_dirs.contains(dir));
     let is_material =
         name.starts_with('_') || folders.iter().any(|folder| folder.starts_with('_') || MATERIAL_DIRS.contains(folder));
     is_index || is_beside_agent || (is_material && doc.frontmatter.key("name").is_none())

@@ -1,6 +1,7 @@
 //! YAML within limits, as loosely typed values.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
@@ -19,8 +20,8 @@ pub(crate) enum Value {
     Literal(String),
     String(String),
     List(Vec<Value>),
-    /// In file order, duplicates included.
-    Map(Vec<(String, Value)>),
+    /// The last duplicate wins.
+    Map(BTreeMap<String, Value>),
 }
 
 impl Value {
@@ -47,12 +48,11 @@ impl Value {
         items.iter().filter_map(Self::as_string)
     }
 
-    /// The last duplicate wins.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Self::Map(entries) = self else {
             return None;
         };
-        entries.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value)
+        entries.get(key)
     }
 }
 
@@ -144,9 +144,9 @@ impl<'de> Visitor<'de> for Budgeted<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
+        let mut entries = BTreeMap::new();
         while let Some((key, value)) = map.next_entry_seed(self, self)? {
-            entries.push((key.as_scalar().unwrap_or_default().to_owned(), value));
+            entries.insert(key.as_scalar().unwrap_or_default().to_owned(), value);
         }
         Ok(Value::Map(entries))
     }

@@ -13,6 +13,8 @@ use crate::parse::source::Lines;
 
 const SAME_TERMS_PERCENT: usize = 70;
 const MIN_SHARED_TERMS: usize = 4;
+/// A term that more skills have tells nothing, and skipping it keeps the search linear.
+const MAX_HOLDERS: usize = 256;
 const WORTH_A_SKILL_TOKENS: usize = 300;
 const TINY_RULE_LINES: usize = 5;
 const MANY_TINY_RULES: usize = 3;
@@ -37,9 +39,11 @@ fn agent_duplicates_skill(subject: &Subject) -> Verdict {
     }
     let findings = subject.agents().into_iter().filter(|agent| agent.is_valid()).filter_map(|agent| {
         let terms = &agent.doc.terms;
-        let mut shared = vec![0; skills.len()];
-        terms.iter().filter_map(|term| holders.get(&term.stem)).flatten().for_each(|&index| shared[index] += 1);
-        let (_, skill) = shared.into_iter().zip(&skills).find(|&(shared, skill)| {
+        let telling = terms.iter().filter_map(|term| holders.get(&term.stem)).filter(|all| all.len() <= MAX_HOLDERS);
+        let mut hits: Vec<_> = telling.flatten().copied().collect();
+        hits.sort_unstable();
+        let mut sharing = hits.chunk_by(|a, b| a == b).map(|hits| (hits.len(), skills[hits[0]]));
+        let (_, skill) = sharing.find(|&(shared, skill)| {
             shared >= MIN_SHARED_TERMS && shared * 100 >= terms.len().max(skill.doc.terms.len()) * SAME_TERMS_PERCENT
         })?;
         let preloads = agent.doc.frontmatter.names("skills").is_some_and(|names| names.contains(&&*skill.name));

@@ -1,5 +1,7 @@
 //! References from one file to another.
 
+use std::cell::Cell;
+
 use ctxc_proto::context::Kind;
 use ctxc_proto::i18n::Text;
 use ctxc_proto::report::{Outcome, Severity};
@@ -13,9 +15,14 @@ use crate::parse::source::Lines;
 /// Claude Code's own slash commands and bundled skills.
 const BUILT_IN: &str = include_str!("builtin_commands.txt");
 const LIKELY_TYPO: f64 = 0.75;
+/// Each compares a name with every other.
+const MAX_SUGGESTIONS: usize = 100;
 
 /// The names that a reference can resolve to, from every scope.
-struct Names<'a>(FxHashSet<&'a str>);
+struct Names<'a> {
+    known: FxHashSet<&'a str>,
+    suggestions_left: Cell<usize>,
+}
 
 impl<'a> Names<'a> {
     fn of(subject: &Subject<'a>) -> Self {
@@ -23,17 +30,24 @@ impl<'a> Names<'a> {
         let names = skills.flat_map(|skill| {
             [Some(&*skill.name), skill.name.rsplit(':').next(), skill.doc.frontmatter.scalar("name")]
         });
-        Self(names.flatten().chain(subject.loaded.policy.external.iter().map(String::as_str)).collect())
+        let known = names.flatten().chain(subject.loaded.policy.external.iter().map(String::as_str)).collect();
+        Self { known, suggestions_left: Cell::new(MAX_SUGGESTIONS) }
     }
 
     fn resolves(&self, name: &str) -> bool {
         let is_listed_by_prefix =
-            || name.split_once(':').is_some_and(|(plugin, _)| self.0.contains(&*format!("{plugin}:*")));
-        self.0.contains(name) || BUILT_IN.split_whitespace().any(|built_in| built_in == name) || is_listed_by_prefix()
+            || name.split_once(':').is_some_and(|(plugin, _)| self.known.contains(&*format!("{plugin}:*")));
+        self.known.contains(name)
+            || BUILT_IN.split_whitespace().any(|built_in| built_in == name)
+            || is_listed_by_prefix()
     }
 
     fn fix_for(&self, name: &str) -> Text {
-        let similar_length = self.0.iter().filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
+        let Some(left) = self.suggestions_left.get().checked_sub(1) else {
+            return text!("cross-references.fix");
+        };
+        self.suggestions_left.set(left);
+        let similar_length = self.known.iter().filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
         let scored = similar_length.map(|known| (strsim::normalized_levenshtein(known, name), *known));
         match scored
             .filter(|(likeness, _)| *likeness >= LIKELY_TYPO)
@@ -87,7 +101,7 @@ pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
         }
         let names = Names::of(subject);
         let points = |rule: &&&Instruction| {
-            rule.doc.has_see_also || rule.doc.references.iter().any(|reference| names.0.contains(&*reference.name))
+            rule.doc.has_see_also || rule.doc.references.iter().any(|reference| names.known.contains(&*reference.name))
         };
         let (pointing, silent): (Vec<_>, Vec<_>) = rules.iter().partition(points);
         let outcome = match silent.len() {
