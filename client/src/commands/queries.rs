@@ -25,10 +25,11 @@ fn unless_unconfigured(summary: &Summary, voice: &Voice, page: impl FnOnce() -> 
 pub fn status(args: &QueryArgs) -> Result<()> {
     let inquiry = Inquiry::new(args)?;
     let summary: Summary = inquiry.ask(|query| Request::Status { query })?;
-    text_or_json(args.json, &summary, || {
-        let voice = inquiry.voice();
-        unless_unconfigured(&summary, &voice, || render::status::status(&summary, &voice))
-    })
+    if summary.configured || args.json {
+        return text_or_json(args.json, &summary, || render::status::status(&summary, &inquiry.voice()));
+    }
+    let context: Context = inquiry.ask(|query| Request::Context { query, text: false })?;
+    console::show(&render::status::own_files(&context, &inquiry.voice()))
 }
 
 pub fn status_all(args: &QueryArgs) -> Result<()> {

@@ -9,7 +9,7 @@ use super::{Voice, bar, percent};
 use crate::page::{Page, Table, Tone, row};
 
 const ALWAYS_ROWS: usize = 10;
-const ONDEMAND_ROWS: usize = 3;
+const FEW_ROWS: usize = 3;
 const NEVER_ROWS: usize = 15;
 
 pub(super) fn total(entries: &[&Entry]) -> usize {
@@ -28,6 +28,10 @@ pub(super) fn groups(context: &Context, load: Load) -> Vec<(Kind, Vec<&Entry>)> 
     groups
 }
 
+pub(super) fn largest_always_on(context: &Context, voice: &Voice) -> Table {
+    breakdown(&groups(context, Load::Always), context.summary.totals.always_tokens, FEW_ROWS, voice)
+}
+
 pub fn context(context: &Context, all: bool, voice: &Voice) -> Page {
     let summary = &context.summary;
     let limit = |rows| if all { usize::MAX } else { rows };
@@ -39,7 +43,7 @@ pub fn context(context: &Context, all: bool, voice: &Voice) -> Page {
     }
     let sections = [
         (Load::Always, "always", summary.totals.always_tokens, ALWAYS_ROWS),
-        (Load::OnDemand, "ondemand", summary.totals.ondemand_tokens, ONDEMAND_ROWS),
+        (Load::OnDemand, "ondemand", summary.totals.ondemand_tokens, FEW_ROWS),
     ];
     for (load, label, whole, rows) in sections.into_iter().filter(|(_, _, whole, _)| *whole > 0) {
         page.heading(2, format!("{}: {}", voice.label(label), tokens(whole)));

@@ -1,16 +1,29 @@
+use ctxc_proto::context::Context;
 use ctxc_proto::i18n::grouped;
 use ctxc_proto::summary::{Overview, Summary};
 use ctxc_proto::text;
 
-use super::{Voice, marked, percent, score_tone};
+use super::{Voice, context, marked, percent, score_tone};
 use crate::page::{Page, Table, Tone, row};
 
 pub fn unconfigured(summary: &Summary, voice: &Voice) -> Page {
     let mut page = Page::default();
     page.text(voice.say(text!("summary.unconfigured", project = voice.full_path(&summary.project))));
     if summary.totals.always_tokens > 0 {
-        page.text(voice.say(text!("summary.user-only", tokens = summary.totals.always_tokens)));
+        page.text(
+            voice.say(text!("summary.user-only", tokens = marked(summary, grouped(summary.totals.always_tokens)))),
+        );
     }
+    page
+}
+
+/// Outside a project, all that loads is the user's own.
+pub fn own_files(context: &Context, voice: &Voice) -> Page {
+    let mut page = unconfigured(&context.summary, voice);
+    if context.summary.totals.always_tokens == 0 {
+        page.text(voice.say(text!("summary.user-none")));
+    }
+    page.table(context::largest_always_on(context, voice));
     page
 }
 

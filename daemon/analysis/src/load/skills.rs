@@ -110,9 +110,8 @@ impl Skills {
         }
 
         let Search { mut found, orphans, .. } = search;
-        let mut real_paths = FxHashSet::default();
         found.sort_by_key(|candidate| candidate.misplaced.is_some());
-        found.retain(|candidate| real_paths.insert(candidate.file.real.as_str().to_owned()));
+        let found = each_file_once(found);
         reader.files.preload::<SkillFile>(found.iter().map(|candidate| &candidate.file));
         let mut all: Vec<_> =
             found.into_iter().filter_map(|candidate| candidate.read(reader, site, settings)).collect();
@@ -124,6 +123,27 @@ impl Skills {
     pub fn of_project(&self) -> impl Iterator<Item = &Skill> {
         self.all.iter().filter(|skill| skill.scope == Scope::Project && skill.kind == Kind::Skill && skill.is_found())
     }
+}
+
+/// Under the first name that leads to it. A file of the project stays the project's, so that a
+/// user's own link to it doesn't move the score.
+fn each_file_once(candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let (mut kept, mut positions) = (Vec::<Candidate>::new(), FxHashMap::default());
+    for candidate in candidates {
+        let position = *positions.entry(candidate.file.real.as_str().to_owned()).or_insert(kept.len());
+        match kept.get_mut(position) {
+            None => kept.push(candidate),
+            Some(first)
+                if first.scope != Scope::Project
+                    && candidate.scope == Scope::Project
+                    && candidate.misplaced.is_none() =>
+            {
+                (first.scope, first.file) = (Scope::Project, candidate.file);
+            }
+            Some(_) => {}
+        }
+    }
+    kept
 }
 
 /// The first listed holder of a name keeps it.

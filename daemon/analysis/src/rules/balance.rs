@@ -1,12 +1,11 @@
 //! The balance between what always loads and what loads on demand.
 
-use ctxc_proto::context::Scope;
+use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::report::{Outcome, Severity};
 use ctxc_proto::text;
 
 use super::verdict::by_limits;
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict};
-use crate::load::skills::Standing;
 
 /// A project this small has nothing worth moving.
 const SMALL_PROJECT_TOKENS: usize = 2000;
@@ -36,8 +35,9 @@ impl Balance {
         }
         // Personal overrides and the listing budget must not move the score.
         for skill in subject.own_skills().filter(|skill| skill.scope == Scope::Project && skill.is_found()) {
-            let is_announced =
-                skill.standing != Standing::Scoped && !skill.doc.frontmatter.is_true("disable-model-invocation");
+            let frontmatter = &skill.doc.frontmatter;
+            let is_scoped = skill.kind == Kind::Skill && !frontmatter.narrow_patterns("paths").is_empty();
+            let is_announced = !is_scoped && !frontmatter.is_true("disable-model-invocation");
             balance.add_ondemand(
                 if is_announced { skill.full_line.tokens.current } else { 0 },
                 skill.doc.body_tokens.current,

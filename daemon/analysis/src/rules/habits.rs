@@ -39,9 +39,13 @@ pub(crate) static CONTEXT_SAVING: Rule = Rule {
     yields_to: &[],
     what: "Half: `.claude/scratch/` is named in `.gitignore`, or holds something besides ctxc's reports. Half: an instruction says to save output there.",
     why: "Long output that goes to a file can be searched instead of filling the window.",
-    fix: "Add `.claude/scratch/` to `.gitignore`, and to `CLAUDE.md` a line such as \"Save long command output to .claude/scratch/ and read only what you need.\"",
+    fix: "Add `.claude/scratch/` to `.gitignore`, and to an always-on instruction file a line such as \"Save long command output to .claude/scratch/ and read only what you need.\"",
     run: |subject| {
         let is_told = subject.instructions().any(|file| file.doc.says_to_use_scratch);
+        let first = subject.always_on().next().map(|file| &*file.file.path);
+        // A new CLAUDE.md would stop an AGENTS.md from loading.
+        let fix_both =
+            text!("context-saving.fix-both", file = first.map_or("CLAUDE.md".to_owned(), |path| subject.show(path)));
         let (outcome, reason, fix) = match (subject.loaded.scratch.in_use, is_told) {
             (true, true) => return Verdict::new(Outcome::Pass, text!("context-saving.both"), []),
             (true, false) => {
@@ -50,9 +54,9 @@ pub(crate) static CONTEXT_SAVING: Rule = Rule {
             (false, true) => {
                 (Outcome::Warn, text!("context-saving.instruction-only"), text!("context-saving.fix-folder"))
             }
-            (false, false) => (Outcome::Fail, text!("context-saving.neither"), text!("context-saving.fix-both")),
+            (false, false) => (Outcome::Fail, text!("context-saving.neither"), fix_both),
         };
-        let first = subject.always_on().next().map_or(subject.main_file(), |file| &file.file.path);
+        let first = first.unwrap_or(subject.main_file());
         Verdict::new(outcome, reason.clone(), [Draft::at(first, text!("context-saving.found", state = reason), fix)])
     },
 };
