@@ -19,7 +19,7 @@ use serde::Serialize;
 use crate::overview::overview;
 use crate::projects::{Keep, Look, Projects, Visit};
 use crate::sessions::Sessions;
-use crate::{doctor, gate};
+use crate::{doctor, gate, git};
 
 /// The request, or the reply that refuses it.
 pub fn decode(line: &[u8]) -> Result<Request, Vec<u8>> {
@@ -99,9 +99,10 @@ impl Service {
             Request::Agents { query, dir: Some(dir) } => {
                 reply(case(&query).and_then(|case| Ok(case.loaded.audit_agents_in(loader, &dir)?)))
             }
-            Request::Optimize { query, wanted } => {
-                reply(case(&query).and_then(|case| Ok(loader.propose(&query.launch, &case.preferences, &wanted)?)))
-            }
+            Request::Optimize { query, wanted } => reply(case(&query).and_then(|case| {
+                let repository = git::repository(loader, &query.launch)?;
+                Ok(loader.propose(&query.launch, &repository, &case.preferences, &wanted)?)
+            })),
             Request::SetField { text, key, value } => {
                 reply(ctxc_analysis::set_field(&text, &key, &value).map_err(Into::into))
             }

@@ -3,19 +3,15 @@
 use std::ops::Range;
 
 use camino::Utf8Path;
+use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use crate::parse::markdown::Outline;
 use crate::parse::pattern;
 use crate::parse::skill::relative_target;
-use crate::parse::source::{Lines, Source};
+use crate::parse::source::Source;
 use crate::parse::{frontmatter, imports};
 use crate::paths::{normalized, relative_link};
-
-/// With their line ends.
-pub(super) fn span_of(text: &str, lines: Lines) -> Range<usize> {
-    let offset = |count: usize| text.split_inclusive('\n').take(count).map(str::len).sum();
-    offset(lines.first - 1)..offset(lines.last)
-}
 
 /// `text` as it must read in the folder `to`, having been written for the folder `from`.
 pub(super) fn relinked(text: &str, from: &Utf8Path, to: &Utf8Path) -> String {
@@ -46,28 +42,56 @@ pub(super) fn relinked(text: &str, from: &Utf8Path, to: &Utf8Path) -> String {
     relinked.into_owned()
 }
 
-/// `text`, whose paths start at `base`, with those that name `from` now naming `to`.
-pub(super) fn repointed(text: &str, base: &Utf8Path, from: &Utf8Path, to: &Utf8Path) -> String {
-    let paths = pattern!(r#"[^\s()\[\]<>`'"@*]+\.md\b"#);
-    let repoint = |found: &regex::Captures| {
-        if normalized(&base.join(&found[0])) == from { relative_link(base, to) } else { found[0].to_owned() }
-    };
-    paths.replace_all(text, repoint).into_owned()
+fn markdown_path() -> &'static Regex {
+    pattern!(r#"[^\s()\[\]<>`'"@*]+\.md\b"#)
 }
 
-/// Whether the lines can stand in another file. Imports, links within the file and arguments
-/// all depend on where they are.
-pub(super) fn is_movable(text: &str, span: &Range<usize>) -> bool {
-    let (part, rest) = (&text[span.clone()], [&text[..span.start], &text[span.end..]].concat());
-    let has_imports = imports::find(&Source::decode(part.as_bytes()), 0).iter().any(|import| import.looks_like_file());
-    let is_bound = pattern!(r"\]\(#|\$ARGUMENTS|\$\{CLAUDE_|!`").is_match(part);
-    let has_definitions = pattern!(r"(?m)^ {0,3}\[[^\]]+\]: ").is_match(text) && !rest.trim().is_empty();
-    let is_linked_to = Outline::parse(part, 0).headings(part).any(|(_, _, title)| {
-        let anchor: String =
-            title.to_lowercase().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c)).collect();
-        rest.contains(&format!("(#{})", anchor.replace(' ', "-")))
-    });
-    !(has_imports || is_bound || has_definitions || is_linked_to)
+/// Whatever in the text looks like the path of a Markdown file.
+pub(super) fn markdown_paths(text: &str) -> impl Iterator<Item = &str> {
+    markdown_path().find_iter(text).map(|path| path.as_str())
+}
+
+/// `text`, whose paths start at `base`, with those of moved files naming their new places.
+pub(super) fn repointed(text: &str, base: &Utf8Path, new_places: &FxHashMap<&Utf8Path, &Utf8Path>) -> String {
+    let repoint = |found: &regex::Captures| match new_places.get(&*normalized(&base.join(&found[0]))) {
+        Some(to) => relative_link(base, to),
+        None => found[0].to_owned(),
+    };
+    markdown_path().replace_all(text, repoint).into_owned()
+}
+
+/// What ties the parts of a file to it: imports, links within the file, and arguments.
+pub(super) struct Ties<'a> {
+    text: &'a str,
+    has_definitions: bool,
+    /// From the first link to each anchor up to the last.
+    anchor_links: FxHashMap<&'a str, Range<usize>>,
+}
+
+impl<'a> Ties<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let mut anchor_links = FxHashMap::<_, Range<usize>>::default();
+        for link in pattern!(r"\(#[^()\n]*\)").find_iter(text) {
+            anchor_links.entry(&text[link.start() + 2..link.end() - 1]).or_insert(link.range()).end = link.end();
+        }
+        Self { text, has_definitions: pattern!(r"(?m)^ {0,3}\[[^\]]+\]: ").is_match(text), anchor_links }
+    }
+
+    /// Whether the lines can stand in another file.
+    pub fn let_go(&self, span: &Range<usize>) -> bool {
+        let part = &self.text[span.clone()];
+        let has_imports =
+            imports::find(&Source::decode(part.as_bytes()), 0).iter().any(|import| import.looks_like_file());
+        let is_bound = pattern!(r"\]\(#|\$ARGUMENTS|\$\{CLAUDE_|!`").is_match(part);
+        let is_all = || self.text[..span.start].trim().is_empty() && self.text[span.end..].trim().is_empty();
+        let is_linked_to = Outline::parse(part, 0).headings(part).any(|(_, _, title)| {
+            let anchor: String =
+                title.to_lowercase().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c)).collect();
+            let links = self.anchor_links.get(&*anchor.replace(' ', "-"));
+            links.is_some_and(|links| links.start < span.start || links.end > span.end)
+        });
+        !(has_imports || is_bound || (self.has_definitions && !is_all()) || is_linked_to)
+    }
 }
 
 /// A top-level section with all its subsections.

@@ -6,15 +6,12 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 
 use super::frontmatter::with_field;
-use super::{Idea, Workspace, keeping_bom};
-use crate::assessment::Assessment;
+use super::{Change, Idea, Workspace, keeping_bom};
 use crate::load::skills::{Skill, Standing};
 use crate::rules::lost_text::LISTING_OVER_BUDGET;
 
-/// More come up as these are taken.
-const LONGEST: usize = 20;
-
-pub(super) fn ideas<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
+pub(super) fn ideas<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
+    let assessment = files.assessment;
     if assessment.drafts_of(&LISTING_OVER_BUDGET).is_empty() {
         return Vec::new();
     }
@@ -25,24 +22,22 @@ pub(super) fn ideas<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
     let both_ways = |skill: &'a Skill| {
         let (name, freed, settings) =
             (&skill.name, skill.full_line.characters - skill.name_line.characters, settings.clone());
-        let manual = move |files: &Workspace| {
-            files.rewrite(&skill.file, |text| with_field(text, "disable-model-invocation", "true"))
-        };
+        let manual = move || files.rewrite(&skill.file, |text| with_field(text, "disable-model-invocation", "true"));
         let title = |way| format!("Make {name} {way}, freeing {freed} characters of the listing");
         [
             Idea::new(&LISTING_OVER_BUDGET, "manual-only", name, title("manual-only"), manual)
-                .caution("The model can no longer call it; you still can."),
-            Idea::new(&LISTING_OVER_BUDGET, "name-only", name, title("name-only"), move |files| {
+                .doubt("The model can no longer call it; you still can."),
+            Idea::new(&LISTING_OVER_BUDGET, "name-only", name, title("name-only"), move || {
                 name_only(files, &settings, name)
             })
-            .caution("The model will see its name but not its description."),
+            .doubt("The model will see its name but not its description."),
         ]
     };
-    listed.into_iter().take(LONGEST).flat_map(both_ways).collect()
+    listed.into_iter().flat_map(both_ways).collect()
 }
 
-fn name_only(files: &Workspace, settings: &Utf8Path, name: &str) -> Option<Vec<Edit>> {
-    let before = if files.is_free(settings) { None } else { Some(files.text(settings)?) };
+fn name_only(files: &Workspace, settings: &Utf8Path, name: &str) -> Option<Change> {
+    let before = if files.is_free(settings) { None } else { Some(files.text(settings)?.whole.clone()) };
     let after = keeping_bom(before.as_deref().unwrap_or("{}\n"), |text| {
         serde_json::from_str::<serde_json::Value>(text).ok()?;
         let root = CstRootNode::parse(text, &ParseOptions::default()).ok()?;
@@ -53,5 +48,5 @@ fn name_only(files: &Workspace, settings: &Utf8Path, name: &str) -> Option<Vec<E
         }
         Some(root.to_string())
     })?;
-    Some(vec![Edit::write(settings, before, after)])
+    Some(Change::of(vec![Edit::write(settings, before, after)]))
 }

@@ -1,14 +1,17 @@
 //! Fixes that change when text loads. Only a person can say whether that is right.
 
+use std::cmp::Reverse;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::Kind;
 use ctxc_proto::edit::Edit;
+use rustc_hash::FxHashSet;
 
-use super::excerpt::{Chapter, chapters, is_movable, relinked, slug};
+use super::excerpt::{Chapter, Ties, chapters, relinked, slug};
 use super::frontmatter::{quoted, scalar, with_field};
-use super::repairs::moved;
-use super::{Idea, Workspace, line_end};
-use crate::assessment::Assessment;
+use super::moves::{Move, Mover};
+use super::patches::{Splice, spliced};
+use super::{Change, Idea, Workspace, line_end};
 use crate::load::instructions::Instruction;
 use crate::load::skills::{SKILL_FILE, Skill};
 use crate::rules::advice::{RULE_COULD_BE_SKILL, occasional_topic};
@@ -37,46 +40,53 @@ const TOPICS: [(&[&str], &[&str]); 12] = [
     (&["test", "tests", "testing"], &["**/tests/**", "**/test/**", "**/*.test.*", "**/*.spec.*", "**/*_test.*"]),
 ];
 
-pub(super) fn ideas<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
-    [scope_rules, rules_to_skills, sections_to_skills, split_skills]
-        .iter()
-        .flat_map(|gather| gather(assessment))
-        .collect()
+const ONLY_WHEN_CALLED: &str = "The text will load only when the skill is called.";
+
+pub(super) fn ideas<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
+    let places = NewSkills::of(files);
+    let groups =
+        [scope_rules(files), rules_to_skills(files, &places), sections_to_skills(files, &places), split_skills(files)];
+    groups.into_iter().flatten().collect()
 }
 
 fn is_plain_always_on(rule: &&Instruction) -> bool {
     rule.is_always_on() && rule.imported_by.is_empty() && ignored_scope(rule).is_none()
 }
 
-fn scope_rules<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
-    let subject = assessment.subject(&RULE_SCOPING);
-    let ideas =
-        subject.rules().into_iter().filter(is_plain_always_on).filter_map(|rule| {
-            let name = rule.file.path.file_stem()?.to_lowercase();
-            let (_, patterns) = TOPICS
-                .iter()
-                .find(|(words, _)| name.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word)))?;
-            let title = format!("Scope {} to {}", subject.show(&rule.file.path), patterns.join(", "));
-            let list = format!("[{}]", patterns.iter().map(|pattern| quoted(pattern)).collect::<Vec<_>>().join(", "));
-            let idea = Idea::new(&RULE_SCOPING, "add-paths", &rule.file.path, title, move |files| {
-                files.rewrite(&rule.file, |text| with_field(text, "paths", &list))
-            });
-            Some(idea.caution(
-                "The patterns are a guess from the rule's name. It will load only once a matching file is read.",
-            ))
-        });
-    ideas.collect()
+fn scope_rules<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
+    let idea = |rule: &'a Instruction| {
+        let name = rule.file.path.file_stem()?.to_lowercase();
+        let (_, patterns) = TOPICS
+            .iter()
+            .find(|(words, _)| name.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word)))?;
+        let title = format!("Scope {} to {}", files.show(&rule.file.path), patterns.join(", "));
+        let list = format!("[{}]", patterns.iter().map(|pattern| quoted(pattern)).collect::<Vec<_>>().join(", "));
+        let write_out = move || files.rewrite(&rule.file, |text| with_field(text, "paths", &list));
+        let doubt = "The patterns are a guess from the rule's name. It will load only once a matching file is read.";
+        Some(Idea::new(&RULE_SCOPING, "add-paths", &rule.file.path, title, write_out).doubt(doubt))
+    };
+    files.assessment.subject(&RULE_SCOPING).rules().into_iter().filter(is_plain_always_on).filter_map(idea).collect()
 }
 
-/// Beside the `.claude` folder's other skills, unless that name is taken.
-fn new_skill_path(assessment: &Assessment, name: &str) -> Option<Utf8PathBuf> {
-    let loaded = assessment.loaded;
-    loaded
-        .skills
-        .all
-        .iter()
-        .all(|skill| skill.name != name)
-        .then(|| loaded.site.dir.real.join(".claude").join("skills").join(name).join(SKILL_FILE))
+/// Where new skills go: beside the `.claude` folder's others.
+struct NewSkills<'a> {
+    dir: Utf8PathBuf,
+    taken: FxHashSet<&'a str>,
+}
+
+impl<'a> NewSkills<'a> {
+    fn of(files: &'a Workspace) -> Self {
+        let loaded = files.assessment.loaded;
+        let taken = loaded.skills.all.iter().map(|skill| &*skill.name).collect();
+        Self { dir: loaded.site.dir.real.join(".claude").join("skills"), taken }
+    }
+
+    /// The name and the path for a title, unless that name is taken.
+    fn place(&self, title: &str) -> Option<(String, Utf8PathBuf)> {
+        let name = slug(title).filter(|name| !self.taken.contains(&**name))?;
+        let path = self.dir.join(&name).join(SKILL_FILE);
+        Some((name, path))
+    }
 }
 
 fn as_skill(text: &str, name: &str, title: &str) -> Option<String> {
@@ -85,129 +95,119 @@ fn as_skill(text: &str, name: &str, title: &str) -> Option<String> {
     with_field(&with_field(text, "name", &scalar(name))?, "description", &scalar(&description))
 }
 
-fn rules_to_skills<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
-    let subject = assessment.subject(&RULE_COULD_BE_SKILL);
-    let rules = subject
+fn rules_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<'a>> {
+    let mover = Mover::new(files);
+    let idea = |rule: &'a Instruction| {
+        let has_imports = rule.doc.imports.iter().any(|import| import.looks_like_file());
+        if occasional_topic(rule).is_none() || has_imports || rule.file.real != rule.file.path {
+            return None;
+        }
+        let (name, to) = places.place(rule.file.path.file_stem()?)?;
+        let heading = rule.doc.sections.iter().find(|section| section.level > 0);
+        let heading = heading.map_or(name.clone(), |section| section.title.clone());
+        let title = format!("Turn {} into the skill {name}", files.show(&rule.file.path));
+        let (mover, moves) = (mover.clone(), [Move { from: &rule.file.real, to }]);
+        let write_out = move || mover.carry_out(&moves, |text| as_skill(text, &name, &heading));
+        Some(
+            Idea::new(&RULE_COULD_BE_SKILL, "rule-to-skill", &rule.file.path, title, write_out).doubt(ONLY_WHEN_CALLED),
+        )
+    };
+    files
+        .assessment
+        .subject(&RULE_COULD_BE_SKILL)
         .rules()
         .into_iter()
         .filter(is_plain_always_on)
-        .filter(|rule| occasional_topic(rule).is_some() && rule.file.real == rule.file.path);
-    let ideas = rules.filter_map(|rule| {
-        let name = slug(rule.file.path.file_stem()?)?;
-        let to = new_skill_path(assessment, &name)?;
-        let heading = rule
-            .doc
-            .sections
-            .iter()
-            .find(|section| section.level > 0)
-            .map_or(name.clone(), |section| section.title.clone());
-        let title = format!("Turn {} into the skill {name}", subject.show(&rule.file.path));
-        let has_imports = rule.doc.imports.iter().any(|import| import.looks_like_file());
-        let edits = move |files: &Workspace| {
-            moved(assessment, files, &rule.file.real, &to, |text| {
-                as_skill(text, &name, &heading).filter(|_| !has_imports)
-            })
-        };
-        Some(
-            Idea::new(&RULE_COULD_BE_SKILL, "rule-to-skill", &rule.file.path, title, edits)
-                .caution("The text will load only when the skill is called."),
-        )
-    });
-    ideas.collect()
+        .filter_map(idea)
+        .collect()
 }
 
-fn sections_to_skills<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
-    let mut ideas = Vec::new();
-    let mut offered = Vec::new();
+fn sections_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<'a>> {
+    let (mut ideas, mut offered) = (Vec::new(), FxHashSet::default());
     for rule in [&CLAUDE_MD_SIZE, &ALWAYS_ON_TOKENS] {
-        let subject = assessment.subject(rule);
-        let is_flagged =
-            |file: &&Instruction| assessment.drafts_of(rule).iter().any(|draft| draft.path == file.file.path);
-        for file in subject.always_on().filter(|file| file.kind != Kind::Rule && file.is_markdown()).filter(is_flagged)
-        {
-            if offered.contains(&&file.file.path) {
+        let subject = files.assessment.subject(rule);
+        let flagged: FxHashSet<_> = files.assessment.drafts_of(rule).iter().map(|draft| &draft.path).collect();
+        for file in subject.always_on().filter(|file| file.kind != Kind::Rule && file.is_markdown()) {
+            if !flagged.contains(&file.file.path) || !offered.insert(&file.file.path) {
                 continue;
             }
-            offered.push(&file.file.path);
-            let mut large: Vec<_> = chapters(&file.doc.text)
-                .into_iter()
-                .map(|chapter| (crate::tokens::count(&file.doc.text[chapter.span]), chapter.title))
-                .collect();
-            large.retain(|(tokens, _)| *tokens >= MIN_SECTION_TOKENS);
-            large.sort_by_key(|(tokens, _)| std::cmp::Reverse(*tokens));
-            for (_, heading) in large.into_iter().take(SECTIONS_PER_FILE) {
-                let title = format!("Turn the section \"{heading}\" of {} into a skill", subject.show(&file.file.path));
+            for heading in largest_sections(&file.doc.text) {
+                let Some(place) = places.place(&heading) else { continue };
+                let title = format!("Turn the section \"{heading}\" of {} into a skill", files.show(&file.file.path));
                 let key = format!("{}:{heading}", file.file.path);
-                let idea = Idea::new(rule, "section-to-skill", key, title, move |files| {
-                    section_to_skill(assessment, files, file, &heading)
-                });
-                ideas.push(idea.caution("The text will load only when the skill is called."));
+                let write_out = move || section_to_skill(files, file, &heading, &place);
+                ideas.push(Idea::new(rule, "section-to-skill", key, title, write_out).doubt(ONLY_WHEN_CALLED));
             }
         }
     }
     ideas
 }
 
+fn largest_sections(text: &str) -> impl Iterator<Item = String> {
+    let sized = chapters(text).into_iter().map(|chapter| (crate::tokens::count(&text[chapter.span]), chapter.title));
+    let mut large: Vec<_> = sized.filter(|(tokens, _)| *tokens >= MIN_SECTION_TOKENS).collect();
+    large.sort_by_key(|(tokens, _)| Reverse(*tokens));
+    large.into_iter().take(SECTIONS_PER_FILE).map(|(_, title)| title)
+}
+
 fn section_to_skill(
-    assessment: &Assessment,
     files: &Workspace,
     file: &Instruction,
     heading: &str,
-) -> Option<Vec<Edit>> {
-    let name = slug(heading)?;
-    let to = new_skill_path(assessment, &name).filter(|to| files.is_free(to))?;
-    let mut created = None;
-    let shortened = files.rewrite(&file.file, |text| {
-        let chapter = chapters(text)
-            .into_iter()
-            .find(|chapter| chapter.title == heading)
-            .filter(|chapter| is_movable(text, &chapter.span))?;
-        created = Some(as_skill(&excerpt(text, &chapter, &file.file.real, &to)?, &name, heading)?);
-        Some(replaced(text, &chapter, &format!("Use the `/{name}` skill.")))
-    })?;
-    Some([vec![new_file(&to, created?, &file.file.real)], shortened].concat())
+    (name, to): &(String, Utf8PathBuf),
+) -> Option<Change> {
+    let text = files.text(&file.file.real)?;
+    let text = text.body();
+    let chapter = chapters(text).into_iter().find(|chapter| chapter.title == heading)?;
+    if !files.is_free(to) || !Ties::of(text).let_go(&chapter.span) {
+        return None;
+    }
+    let skill = as_skill(&excerpt(text, &chapter, &file.file.real, to)?, name, heading)?;
+    let pointer = pointer_for(text, &chapter, &format!("Use the `/{name}` skill."));
+    let mut change = files.rewrite(&file.file, |text| spliced(text, [&pointer]))?;
+    change.edits.insert(0, new_file(to, skill, &file.file.real));
+    Some(change)
 }
 
-fn split_skills<'a>(assessment: &'a Assessment) -> Vec<Idea<'a>> {
-    let subject = assessment.subject(&SKILL_SIZE);
-    let mut long: Vec<_> = subject.skills().into_iter().filter(|skill| skill.doc.file_lines > SKILL_LINES[0]).collect();
-    long.sort_by_key(|skill| std::cmp::Reverse(skill.doc.file_lines));
+fn split_skills<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
+    let mut long = files.assessment.subject(&SKILL_SIZE).skills();
+    long.retain(|skill| skill.doc.file_lines > SKILL_LINES[0]);
+    long.sort_by_key(|skill| Reverse(skill.doc.file_lines));
     let idea = |skill: &'a Skill| {
-        let title = format!("Split {} into references/", subject.show(&skill.file.path));
-        Idea::new(&SKILL_SIZE, "split-skill", &skill.file.path, title, move |files| split_skill(files, skill))
-            .caution("The moved sections will be read only when the model follows their links.")
+        let title = format!("Split {} into references/", files.show(&skill.file.path));
+        Idea::new(&SKILL_SIZE, "split-skill", &skill.file.path, title, move || split_skill(files, skill))
+            .doubt("The moved sections will be read only when the model follows their links.")
     };
     long.into_iter().map(idea).collect()
 }
 
 /// Moves the longest sections out until the rest is short enough. The first section stays.
-fn split_skill(files: &Workspace, skill: &Skill) -> Option<Vec<Edit>> {
-    let mut created = Vec::<Edit>::new();
-    let shortened = files.rewrite(&skill.file, |text| {
-        let mut text = text.to_owned();
-        while text.lines().count() > SKILL_LINES[0] {
-            let length = |chapter: &Chapter| text[chapter.span.clone()].lines().count();
-            let movable = chapters(&text)
-                .into_iter()
-                .skip(1)
-                .filter(|chapter| length(chapter) >= MIN_REFERENCE_LINES && is_movable(&text, &chapter.span));
-            let named =
-                movable.filter_map(|chapter| Some((format!("references/{}.md", slug(&chapter.title)?), chapter)));
-            let path_of = |link: &str| skill.file.real.with_file_name(link);
-            let free = named.filter(|(link, _)| {
-                files.is_free(&path_of(link)) && created.iter().all(|edit| edit.path != path_of(link))
-            });
-            let Some((link, chapter)) = free.max_by_key(|(_, chapter)| length(chapter)) else { break };
-            created.push(new_file(
-                &path_of(&link),
-                excerpt(&text, &chapter, &skill.file.real, &path_of(&link))?,
-                &skill.file.real,
-            ));
-            text = replaced(&text, &chapter, &format!("Read [{link}]({link})."));
+fn split_skill(files: &Workspace, skill: &Skill) -> Option<Change> {
+    let (from, text) = (&skill.file.real, files.text(&skill.file.real)?);
+    let (text, ties) = (text.body(), Ties::of(text.body()));
+    let line_ends = |part: &str| part.matches('\n').count();
+    let mut longest_first: Vec<_> = chapters(text).into_iter().skip(1).collect();
+    longest_first.retain(|chapter| text[chapter.span.clone()].lines().count() >= MIN_REFERENCE_LINES);
+    longest_first.sort_by_cached_key(|chapter| Reverse((line_ends(&text[chapter.span.clone()]), chapter.span.start)));
+
+    let (mut created, mut pointers, mut links) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut lines = text.lines().count();
+    for chapter in longest_first {
+        if lines <= SKILL_LINES[0] {
+            break;
         }
-        Some(text)
-    })?;
-    Some([created, shortened].concat())
+        let Some(link) = slug(&chapter.title).map(|name| format!("references/{name}.md")) else { continue };
+        let to = from.with_file_name(&link);
+        if ties.let_go(&chapter.span) && files.is_free(&to) && links.insert(link.clone()) {
+            let pointer = pointer_for(text, &chapter, &format!("Read [{link}]({link})."));
+            lines = lines + line_ends(&pointer.replacement) - line_ends(&text[pointer.range.clone()]);
+            created.push(new_file(&to, excerpt(text, &chapter, from, &to)?, from));
+            pointers.push(pointer);
+        }
+    }
+    let mut change = files.rewrite(&skill.file, |text| spliced(text, &pointers))?;
+    change.edits.splice(..0, created);
+    Some(change)
 }
 
 fn excerpt(text: &str, chapter: &Chapter, from: &Utf8Path, to: &Utf8Path) -> Option<String> {
@@ -215,18 +215,11 @@ fn excerpt(text: &str, chapter: &Chapter, from: &Utf8Path, to: &Utf8Path) -> Opt
 }
 
 /// The heading stays, with a pointer in place of its text.
-fn replaced(text: &str, chapter: &Chapter, pointer: &str) -> String {
-    let (newline, rest) = (line_end(text), &text[chapter.span.end..]);
-    [
-        text[..chapter.heading_end].trim_end(),
-        newline,
-        newline,
-        pointer,
-        newline,
-        if rest.is_empty() { "" } else { newline },
-        rest,
-    ]
-    .concat()
+fn pointer_for(text: &str, chapter: &Chapter, pointer: &str) -> Splice {
+    let newline = line_end(text);
+    let gap = if chapter.span.end == text.len() { "" } else { newline };
+    let heading_end = text[..chapter.heading_end].trim_end().len();
+    Splice { range: heading_end..chapter.span.end, replacement: [newline, newline, pointer, newline, gap].concat() }
 }
 
 fn new_file(path: &Utf8Path, text: String, source: &Utf8Path) -> Edit {

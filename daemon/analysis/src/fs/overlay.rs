@@ -15,17 +15,19 @@ pub(crate) struct Overlay<'a> {
     base: &'a dyn FileSystem,
     /// `None` is a deleted file.
     files: FxHashMap<Utf8PathBuf, Option<Arc<str>>>,
-    /// Every folder above an edited file.
-    dirs: FxHashSet<Utf8PathBuf>,
+    /// Every folder above an edited file, with the names in it that lead to one.
+    dirs: FxHashMap<Utf8PathBuf, FxHashSet<String>>,
 }
 
 impl<'a> Overlay<'a> {
     pub fn new(base: &'a dyn FileSystem) -> Self {
-        Self { base, files: FxHashMap::default(), dirs: FxHashSet::default() }
+        Self { base, files: FxHashMap::default(), dirs: FxHashMap::default() }
     }
 
     pub fn apply(&mut self, edit: &Edit) {
-        self.dirs.extend(edit.path.ancestors().skip(1).map(Utf8Path::to_owned));
+        for (dir, name) in edit.path.ancestors().filter_map(|path| Some((path.parent()?, path.file_name()?))) {
+            self.dirs.entry(dir.to_owned()).or_default().insert(name.to_owned());
+        }
         self.files.insert(edit.path.clone(), edit.after.as_deref().map(Arc::from));
     }
 }
@@ -38,22 +40,21 @@ impl FileSystem for Overlay<'_> {
                 stamp: Stamp { version: xxh3_64(text.as_bytes()), ..Stamp::default() },
             },
             Some(None) => Stat::Absent,
-            None if self.dirs.contains(path) => Stat::Dir { stamp: Stamp { recent: true, ..Stamp::default() } },
+            None if self.dirs.contains_key(path) => Stat::Dir { stamp: Stamp { recent: true, ..Stamp::default() } },
             None => self.base.stat(path),
         }
     }
 
     fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
-        if !self.dirs.contains(dir) {
+        let Some(names) = self.dirs.get(dir) else {
             return self.base.list(dir);
-        }
+        };
         let below = self.base.list(dir).unwrap_or_default();
         let mut entries: BTreeMap<_, _> = below.into_iter().map(|entry| (entry.name, entry.may_be_dir)).collect();
-        for path in self.files.keys().chain(&self.dirs).filter(|path| path.parent() == Some(dir)) {
-            let name = path.file_name().unwrap_or_default().to_owned();
-            match self.files.get(path) {
-                Some(None) => entries.remove(&name),
-                file => entries.insert(name, file.is_none()),
+        for name in names {
+            match self.files.get(&dir.join(name)) {
+                Some(None) => entries.remove(name),
+                file => entries.insert(name.clone(), file.is_none()),
             };
         }
         Ok(entries.into_iter().map(|(name, may_be_dir)| DirEntry { name, may_be_dir }).collect())

@@ -101,6 +101,17 @@ impl Record {
         })
     }
 
+    pub(crate) fn path_count(&self) -> usize {
+        self.paths.len()
+    }
+
+    pub(crate) fn content_hash(&self, real: &Utf8Path) -> Option<u128> {
+        match self.paths.get(real.as_str())?.content {
+            Content::Parsed { hash, .. } => Some(hash),
+            _ => None,
+        }
+    }
+
     pub(crate) fn content_hashes(&self) -> impl Iterator<Item = (&str, u128)> {
         self.paths.iter().filter_map(|(path, seen)| match seen.content {
             Content::Parsed { hash, .. } => Some((&**path, hash)),

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::{Kind, Load, Scope};
 use globset::GlobSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::Viewpoint;
+use super::misplaced_import::{Candidates, Finder};
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::{Reader, Role};
-use super::{Viewpoint, misplaced_import};
 use crate::fs::{Document, Fault, Found};
 use crate::globs;
 use crate::parse::imports::{Import, is_text_type};
@@ -57,8 +58,8 @@ impl Instruction {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum ImportOutcome {
     Loaded,
-    /// With the paths that may have been meant, as they would be written in the importer.
-    Missing(Vec<String>),
+    /// With the files that may have been meant.
+    Missing(Candidates),
     Skipped(Skip),
     /// Not a file name, or not for this viewpoint to judge.
     Ignored,
@@ -97,6 +98,8 @@ impl Instructions {
             site,
             excludes: excludes(&settings.values.excludes),
             seen: FxHashMap::default(),
+            skipped: FxHashSet::default(),
+            finder: Finder::new(site),
             found: Self::default(),
         };
         if let Some(managed) = &site.managed {
@@ -128,6 +131,9 @@ struct Pass<'p, 'r> {
     excludes: GlobSet,
     /// Real path to index in `found.files`.
     seen: FxHashMap<Utf8PathBuf, usize>,
+    /// The real paths of `found.skipped`.
+    skipped: FxHashSet<Utf8PathBuf>,
+    finder: Finder<'p>,
     found: Instructions,
 }
 
@@ -210,7 +216,7 @@ impl Pass<'_, '_> {
     }
 
     fn skip(&mut self, file: Found, (kind, scope): Role, why: Skip) -> ImportOutcome {
-        if self.found.skipped.iter().all(|skipped| skipped.file.real != file.real) {
+        if self.skipped.insert(file.real.clone()) {
             self.found.skipped.push(Skipped { file, kind, scope, why });
         }
         ImportOutcome::Skipped(why)
@@ -266,12 +272,7 @@ impl Pass<'_, '_> {
         let file = match self.reader.files.find(&path) {
             Ok(file) => file,
             Err(Fault::Absent | Fault::DeadLink) if import.looks_like_file() => {
-                return ImportOutcome::Missing(misplaced_import::candidates(
-                    &mut self.reader.files,
-                    self.site,
-                    base,
-                    import,
-                ));
+                return ImportOutcome::Missing(self.finder.candidates(&mut self.reader.files, base, import));
             }
             Err(Fault::Absent | Fault::DeadLink) => return ImportOutcome::Ignored,
             Err(fault) => {

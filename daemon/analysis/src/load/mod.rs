@@ -7,7 +7,7 @@ pub mod entries;
 pub mod instructions;
 pub mod listing;
 pub mod memory;
-mod misplaced_import;
+pub mod misplaced_import;
 pub mod plugins;
 pub mod policy;
 pub mod scratch;

@@ -34,7 +34,7 @@ pub(crate) struct Key {
     pub name: String,
     pub line: usize,
     pub cut: Option<Cut>,
-    /// The value has ` # `, which reads as a remark where ` #12` doesn't.
+    /// The value has ` # ` or ` #word`, which read as remarks where ` #12` and ` #N` don't.
     pub looks_like_remark: bool,
 }
 
@@ -75,7 +75,7 @@ impl Frontmatter {
                 name: entry.key.to_owned(),
                 line: source.line_at(entry.range.start),
                 cut,
-                looks_like_remark: text[entry.range].contains(" # "),
+                looks_like_remark: pattern!(r" #(?:\s|$|\p{L}{2})").is_match(&text[entry.range]),
             });
         }
         frontmatter

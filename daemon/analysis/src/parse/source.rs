@@ -26,10 +26,6 @@ impl Lines {
     pub fn one(line: usize) -> Self {
         Self { first: line, last: line }
     }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
 }
 
 pub(crate) struct Source<'a> {

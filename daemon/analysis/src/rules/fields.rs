@@ -130,7 +130,11 @@ pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
 pub(crate) fn ignored_scope(rule: &Instruction) -> Option<&Key> {
     let frontmatter = &rule.doc.frontmatter;
     let is_plain_rule = rule.kind == Kind::Rule && rule.is_always_on() && rule.imported_by.is_empty();
-    if !is_plain_rule || frontmatter.is_true("alwaysApply") {
+    // As Cursor, Windsurf and Kiro each say that the patterns don't count.
+    let is_meant_to_be_always_on = frontmatter.is_true("alwaysApply")
+        || frontmatter.scalar("trigger") == Some("always_on")
+        || frontmatter.scalar("inclusion") == Some("always");
+    if !is_plain_rule || is_meant_to_be_always_on {
         return None;
     }
     let is_scope = |key: &&Key| {

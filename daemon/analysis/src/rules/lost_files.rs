@@ -34,7 +34,8 @@ pub(super) fn missing_import(file: &Instruction, import: &Import, outcome: &Impo
     let ImportOutcome::Missing(candidates) = outcome else {
         return None;
     };
-    let fix = match &candidates[..candidates.len().min(3)] {
+    let links: Vec<_> = candidates.advisable().take(3).map(|candidate| &*candidate.link).collect();
+    let fix = match &links[..] {
         [] => text!("import-missing.fix"),
         some => text!("import-missing.fix-meant", paths = format!("@{}", some.join(", @"))),
     };

@@ -1,5 +1,6 @@
 //! Tests on whole projects, held in memory.
 
+mod fixes;
 mod loading;
 mod parsers;
 mod rules;
@@ -7,11 +8,13 @@ mod rules;
 use std::io;
 
 use camino::Utf8Path;
-use ctxc_proto::edit::Edit;
-use ctxc_proto::request::{Environment, Launch};
+use ctxc_proto::edit::{Edit, Proposal};
+use ctxc_proto::request::{Environment, Launch, Wanted};
 
 use crate::fs::{Cache, DirEntry, FileSystem, Overlay, Record, Stat};
+use crate::git::{Index, Repository};
 use crate::load::{Loaded, Loader, Viewpoint};
+use crate::model::Preferences;
 
 struct Nothing;
 
@@ -29,15 +32,30 @@ impl FileSystem for Nothing {
     }
 }
 
-/// `fixture` is files under `//- path` lines, relative to the repository `/p`. `HOME` is `/home`.
-fn load_from(dir: &str, fixture: &str) -> Loaded {
+/// `fixture` is files under `//- path` lines, relative to the repository `/p`.
+fn files(fixture: &str) -> Overlay<'static> {
     let mut fs = Overlay::new(&Nothing);
     let files = fixture.split("//- ").skip(1).filter_map(|file| file.split_once('\n'));
     for (path, text) in files.chain([(".git/HEAD", "")]) {
         fs.apply(&Edit::write(Utf8Path::new("/p").join(path), None, text.to_owned()));
     }
-    let launch = Launch { dir: dir.into(), env: Environment { home: Some("/home".into()), ..Environment::default() } };
-    Loader { fs: &fs, cache: &Cache::default() }.load(&launch, Viewpoint::Personal, &mut Record::default()).unwrap()
+    fs
+}
+
+/// `HOME` is `/home`.
+fn launch(dir: &str) -> Launch {
+    Launch { dir: dir.into(), env: Environment { home: Some("/home".into()), ..Environment::default() } }
+}
+
+fn load_from(dir: &str, fixture: &str) -> Loaded {
+    let loader = Loader { fs: &files(fixture), cache: &Cache::default() };
+    loader.load(&launch(dir), Viewpoint::Personal, &mut Record::default()).unwrap()
+}
+
+fn propose(fs: &dyn FileSystem) -> Proposal {
+    let repository = Repository::new(fs, "/p".into(), Index::None);
+    let loader = Loader { fs, cache: &Cache::default() };
+    loader.propose(&launch("/p"), &repository, &Preferences::default(), &Wanted::default()).unwrap()
 }
 
 fn load(fixture: &str) -> Loaded {

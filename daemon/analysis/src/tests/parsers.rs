@@ -1,11 +1,15 @@
 //! No bytes make a parser, a rule or a fix panic.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
-use super::load;
-use crate::fs::Document;
+use super::{files, load, propose};
+use crate::assessment::saveable;
+use crate::fs::{Document, FileSystem};
 use crate::parse::agent::AgentFile;
 use crate::parse::instruction::InstructionFile;
 use crate::parse::skill::SkillFile;
@@ -70,6 +74,15 @@ fn text() -> impl Strategy<Value = String> {
         .prop_map(|(start, pieces)| start.to_owned() + &pieces.concat())
 }
 
+fn in_every_role(text: &str) -> String {
+    let paths = ["CLAUDE.md", ".claude/rules/a.md", ".claude/skills/a/SKILL.md", ".claude/agents/a.md"];
+    paths.map(|path| format!("//- {path}\n{text}")).concat()
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
 fn parse_as_everything(bytes: &[u8]) {
     let file = InstructionFile::parse(bytes);
     assert!(file.imports.iter().all(|import| (1..=file.file_lines).contains(&import.line)));
@@ -78,7 +91,7 @@ fn parse_as_everything(bytes: &[u8]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config(1500))]
 
     #[test]
     fn any_bytes_parse(text in text(), noise in prop::collection::vec(any::<u8>(), 0..6), at in any::<prop::sample::Index>()) {
@@ -89,10 +102,10 @@ proptest! {
 
     #[test]
     fn any_text_is_judged(text in text()) {
-        let files = ["CLAUDE.md", ".claude/rules/a.md", ".claude/skills/a/SKILL.md", ".claude/agents/a.md"];
-        let loaded = load(&files.map(|path| format!("//- {path}\n{text}")).concat());
-        let totals = loaded.assess(&Preferences::default()).summary().totals;
- prop_assert!(totals.saveable_tokens <= totals.always_tokens);
+        let loaded = load(&in_every_role(&text));
+        let assessment = loaded.assess(&Preferences::default());
+        let saved = saveable(assessment.drafts().map(|(_, draft)| draft));
+        prop_assert!(saved <= assessment.summary().totals.always_tokens);
         prop_assert!(loaded.audit_skills().skills.len() == 1 && loaded.audit_agents().agents.len() == 1);
     }
 
@@ -105,4 +118,38 @@ proptest! {
             }
         }
     }
+}
+
+/// Random pieces alone would hardly ever make a fault that has a fix, so they are put around some.
+#[test]
+fn any_text_around_a_fault_gives_fixes_that_apply_and_do_as_predicted() {
+    const FAULTS: &[&str] = &[
+        "---\nglobs: src/**\n",
+        "---\nname: a\ndescription: \"",
+        "---\nname: a\ndescription: Fixes #1\nModel: haiku\n",
+        "\nSee @b.md\n",
+        "\n\nEvery change needs a test that fails without it, and a line in the changelog that a customer would understand.\n\n",
+    ];
+    let kinds = RefCell::new(BTreeSet::new());
+    let check = |(fault, inside, after): (&str, String, String)| {
+        let text = format!("{fault}{inside}\n---\n{after}");
+        let mut fs =
+            files(&format!("{}//- .claude/skills/flat.md\n{text}//- docs/b.md\n{after}", in_every_role(&text)));
+        let proposal = propose(&fs);
+        kinds.borrow_mut().extend(proposal.fixes.iter().map(|fix| fix.kind.clone()));
+        for edit in proposal.fixes.iter().filter(|fix| fix.is_safe()).flat_map(|fix| &fix.edits) {
+            prop_assert_eq!(fs.read(&edit.path, u64::MAX).ok(), edit.before.clone().map(String::into_bytes));
+            fs.apply(edit);
+        }
+        let again = propose(&fs);
+        prop_assert_eq!(again.before, proposal.after);
+        prop_assert!(!again.fixes.iter().any(|fix| fix.is_safe()));
+        Ok(())
+    };
+    let few_pieces = prop::collection::vec(select(PIECES), 0..6).prop_map(|pieces| pieces.concat());
+    TestRunner::new(config(300)).run(&(select(FAULTS), few_pieces, text()), check).unwrap();
+    assert_eq!(
+        kinds.into_inner(),
+        ["import", "move-skill", "quote", "remove-copy", "rename-field", "scope"].map(String::from).into()
+    );
 }

@@ -1,0 +1,103 @@
+//! The planner, on a file system that counts its calls or changes under it.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use camino::Utf8Path;
+
+use super::{files, propose};
+use crate::fs::{DirEntry, FileSystem, Overlay, Stat};
+
+/// Is one file system for its first calls, and then another.
+struct Changing {
+    states: [Overlay<'static>; 2],
+    changes_at: usize,
+    calls: AtomicUsize,
+}
+
+impl Changing {
+    fn new(fixtures: [&str; 2], changes_at: usize) -> Self {
+        Self { states: fixtures.map(files), changes_at, calls: AtomicUsize::new(0) }
+    }
+
+    fn now(&self) -> &Overlay<'static> {
+        &self.states[usize::from(self.calls.fetch_add(1, Ordering::Relaxed) >= self.changes_at)]
+    }
+}
+
+impl FileSystem for Changing {
+    fn stat(&self, path: &Utf8Path) -> Stat {
+        self.now().stat(path)
+    }
+
+    fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
+        self.now().list(dir)
+    }
+
+    fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.now().read(file, limit)
+    }
+}
+
+/// The calls that planning takes, and the bytes of the edits that it gives.
+fn cost(fixture: &str) -> [usize; 2] {
+    let fs = Changing::new([fixture, ""], usize::MAX);
+    let fixes = propose(&fs).fixes;
+    let texts = fixes.iter().flat_map(|fix| &fix.edits).flat_map(|edit| edit.before.iter().chain(&edit.after));
+    [fs.calls.into_inner(), texts.map(String::len).sum()]
+}
+
+#[test]
+fn planning_grows_in_line_with_the_fixes() {
+    let each =
+        |count, text: &str| (100..100 + count).map(|n: usize| text.replace('%', &n.to_string())).collect::<String>();
+    let section =
+        "## Part %\n\nNote %a says that %b needs %c, that %d needs %e, and that %f never goes without %g or %h.\n\n";
+    let shapes: [&dyn Fn(usize) -> String; 6] = [
+        &|n| each(n, "//- .claude/rules/%.md\n---\nglobs: a/**\n---\nRule %.\n"),
+        &|n| each(n, "//- .claude/rules/python-%.md\nRule %.\n"),
+        &|n| format!("//- CLAUDE.md\n{}{}", each(n, "@d%.md\n"), each(n, "//- docs/d%.md\nText.\n")),
+        &|n| format!("//- CLAUDE.md\n{}//- docs/a.md\nText.\n", each(n, "See @a.md for %.\n")),
+        &|n| format!("//- CLAUDE.md\n{0}//- .claude/rules/a.md\n{0}", each(n, section)),
+        &|n| {
+            let skills = each(n, "//- .claude/skills/s%.md\n---\ndescription: Does %.\n---\n");
+            format!("//- CLAUDE.md\n{}{skills}", each(n, "[a](.claude/skills/s%.md)\n"))
+        },
+    ];
+    for shape in shapes {
+        let (small, large) = (cost(&shape(20)), cost(&shape(120)));
+        assert!(
+            small[1] > 0 && large[0] <= small[0] * 7 && large[1] <= small[1] * 7,
+            "{small:?} {large:?} {}",
+            shape(1)
+        );
+    }
+}
+
+#[test]
+fn a_save_at_any_moment_of_planning_never_gets_the_old_offsets() {
+    let [old, new] = ["See @a.md now.\n", "A new first line.\nSee @a.md now.\n"];
+    let fixtures = [old, new].map(|text| format!("//- CLAUDE.md\n{text}//- docs/a.md\nText.\n"));
+    for changes_at in 0..cost(&fixtures[0])[0] {
+        let fixes = propose(&Changing::new([&fixtures[0], &fixtures[1]], changes_at)).fixes;
+        for edit in fixes.iter().flat_map(|fix| &fix.edits) {
+            assert_eq!(
+                edit.after,
+                edit.before.as_ref().map(|text| text.replace("@a.md", "@docs/a.md")),
+                "{changes_at}"
+            );
+        }
+    }
+}
+
+#[test]
+fn fixes_that_are_measured_together_each_get_their_own_effect() {
+    let rule = |name, words| format!("//- .claude/rules/{name}.md\n---\nglobs: a/**\n---\n{}\n", "word ".repeat(words));
+    let skill = |name, field| format!("//- .claude/skills/{name}.md\n---\ndescription: Does it.\n{field}\n---\n");
+    let fixture =
+        [rule("a", 10), rule("b", 200), skill("c", "allowed-tools: Bash"), skill("d", "model: haiku")].concat();
+    let fixes = propose(&files(&fixture)).fixes;
+    let told: Vec<_> = fixes.iter().map(|fix| (fix.id.rsplit('/').next().unwrap(), fix.is_safe())).collect();
+    assert_eq!(told, [("a.md", true), ("b.md", true), ("d.md", true), ("c.md", false)]);
+    assert_eq!([fixes[0].saves_tokens, fixes[1].saves_tokens], [10, 200]);
+}
