@@ -19,6 +19,7 @@ mod prompt;
 mod properties;
 mod protocol;
 mod report;
+mod safety;
 mod sandbox;
 mod statusline;
 mod untrusted;

@@ -124,6 +124,37 @@ fn saving_changes_no_score_and_a_later_report_compares() {
 }
 
 #[test]
+fn no_advice_would_displace_agents_md_or_send_an_ignored_file() {
+    let sandbox = Sandbox::new(
+        "//- project/AGENTS.md\n@app/config.json\n//- project/.gitignore\ndeploy/\n//- project/deploy/config.json\n{}",
+    );
+    let findings = sandbox.json(&["report"])["findings"].to_string();
+    assert!(findings.contains("to AGENTS.md") && findings.contains("import-missing"), "{findings}");
+    assert!(!findings.contains("CLAUDE.md") && !findings.contains("deploy/"), "{findings}");
+}
+
+#[test]
+fn a_users_own_links_into_the_project_move_no_check() {
+    for (link, target) in
+        [("skills/mine", "skills/triage"), ("skills", "skills"), ("agents", "agents"), ("rules", "rules")]
+    {
+        let sandbox = Sandbox::new(FLAWED);
+        let before = sandbox.json(&["report"])["checks"].clone();
+        sandbox.link(&format!("home/.claude/{link}"), sandbox.path("project/.claude").join(target).to_str().unwrap());
+        assert_eq!(sandbox.json(&["report"])["checks"], before, "{link}");
+    }
+}
+
+#[test]
+fn outside_a_project_status_says_what_the_users_own_files_cost() {
+    let sandbox = Sandbox::new("");
+    assert!(sandbox.run(&["status"]).contains("no files of your own"));
+    sandbox.write("home/.claude/CLAUDE.md", filler(1200));
+    let text = sandbox.run(&["status"]);
+    assert!(text.contains("1,200 always-on tokens to every project") && text.contains("~/.claude/CLAUDE.md"), "{text}");
+}
+
+#[test]
 fn users_text_stays_text_in_the_terminal() {
     let sandbox = hostile();
     for arguments in [&["report", "--all"][..], &["context", "--text"], &["agents"], &["optimize"]] {
