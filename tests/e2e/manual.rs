@@ -19,6 +19,18 @@ fn the_rules_page_is_what_explain_prints() {
 }
 
 #[test]
+fn the_readmes_first_command_ends_in_findings() {
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    let (_, command) = readme.lines().find_map(|line| line.split_once("--path . && ctxc ")).unwrap();
+    let sandbox = Sandbox::new("");
+    succeeded(sandbox.program("cp").arg("-R").arg(repository("example")).arg("."));
+    let report = sandbox.run(&command.split(' ').collect::<Vec<_>>());
+    for rule in ["rule-scope-ignored", "import-missing", "skill-not-loaded", "description-cut", "field-ignored"] {
+        assert!(report.contains(rule), "{rule} in {report}");
+    }
+}
+
+#[test]
 fn man_pages_and_completions_cover_the_commands() {
     let sandbox = Sandbox::new("");
     sandbox.run(&["man", "../man"]);
