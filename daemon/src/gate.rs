@@ -12,11 +12,12 @@ pub fn check(loader: Loader, Query { launch, choices }: &Query, base: Option<&st
         Preferences { plan_flag: choices.plan, model_flag: choices.model.clone(), ..Preferences::default() };
     let mut record = Record::default();
     let repository = git::repository(loader, launch)?;
-    let loaded = Loader { fs: &Committable::new(&repository), ..loader }.load(launch, Viewpoint::Team, &mut record)?;
+    let work_tree = Committable::new(&repository);
+    let loaded = Loader { fs: &work_tree, ..loader }.load(launch, Viewpoint::Team, &mut record)?;
     let assessment = loaded.assess(&preferences);
     let mut gate = assessment.gate(choices.language);
     if let Some(revision) = base {
-        let tree = GitTree::open(loaded.root(), &launch.dir, revision)?;
+        let tree = GitTree::open(&repository, &work_tree, &launch.dir, revision)?;
         let mut base_record = Record::default();
         let earlier = Loader { fs: &tree, ..loader }
             .load(launch, Viewpoint::Team, &mut base_record)

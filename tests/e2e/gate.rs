@@ -102,3 +102,22 @@ fn base_shows_what_moved_and_touches_nothing() {
     );
     assert!(sandbox.error(&["check", "--base=--output=x"]).contains("cannot read revision"));
 }
+
+#[test]
+fn a_clean_work_tree_equals_its_commit_with_a_submodule_and_windows_line_ends() {
+    if lacks("git") {
+        return;
+    }
+    let sandbox = Sandbox::new(&format!(
+        "{SMALL}//- project/.gitattributes\n*.md text eol=crlf\n//- project/.claude/rules/org/a.md\nOurs.\n"
+    ));
+    for arguments in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "start"]] {
+        sandbox.git(&[&["-C", ".claude/rules/org"], arguments].concat());
+    }
+    sandbox.commit();
+    sandbox.remove("project/CLAUDE.md");
+    sandbox.git(&["checkout", "CLAUDE.md"]);
+    let answer = sandbox.json(&["check", "--base", "HEAD"]);
+    assert!(sandbox.read("project/CLAUDE.md").contains('\r'));
+    assert_eq!((&answer["always_files"], &answer["base"]["files"]), (&json!(2), &json!([])));
+}

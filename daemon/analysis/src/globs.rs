@@ -1,13 +1,22 @@
-//! Patterns from users' files. Each becomes a regular expression, which a long one takes minutes for.
+//! Patterns from users' files. Each becomes a regular expression, at hundreds of times its size.
 
 use globset::{Glob, GlobBuilder};
 
 /// No path is longer.
-pub(crate) const MAX_BYTES: usize = 4096;
+const MAX_BYTES: usize = 4096;
+const MAX_TOTAL_BYTES: usize = 256 << 10;
 
-pub(crate) fn compile(pattern: &str) -> Result<Glob, String> {
-    if pattern.len() > MAX_BYTES {
-        return Err(format!("a pattern is over {MAX_BYTES} bytes"));
-    }
-    GlobBuilder::new(pattern).literal_separator(true).build().map_err(|error| error.to_string())
+pub(crate) const LIMITS: &str = "a pattern is over 4096 bytes, or all together are over 256 KiB";
+
+/// Less those beyond the [`LIMITS`].
+pub(crate) fn within_limits<'a>(patterns: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let mut total = 0;
+    patterns.into_iter().filter(|pattern| pattern.len() <= MAX_BYTES).take_while(move |pattern| {
+        total += pattern.len();
+        total <= MAX_TOTAL_BYTES
+    })
+}
+
+pub(crate) fn compile(pattern: &str) -> Result<Glob, globset::Error> {
+    GlobBuilder::new(pattern).literal_separator(true).build()
 }

@@ -1,5 +1,6 @@
 //! Asking git. Only plumbing is run, which changes nothing and starts no hook or filter.
 
+mod objects;
 mod tree;
 
 use std::fs;
@@ -10,6 +11,7 @@ use camino::Utf8Path;
 use ctxc_analysis::{Index, Loader, Repository, Tracked};
 use ctxc_proto::request::Launch;
 
+use self::objects::Objects;
 pub use self::tree::GitTree;
 
 /// Those that would point git at another repository: the daemon may have been started from a hook.
@@ -42,15 +44,13 @@ fn index(root: &Utf8Path) -> Index {
         return Index::Unreadable;
     };
     let entry = |(details, path): (&str, &str)| {
-        let kind = match details.split(' ').next() {
-            Some("120000") => Tracked::Link,
-            Some("160000") => Tracked::Submodule,
-            _ => Tracked::File,
-        };
-        (path.to_owned(), kind)
+        let mut fields = details.split(' ');
+        let is_link = fields.next() == Some("120000");
+        (path.to_owned(), Tracked { is_link, id: fields.next().unwrap_or_default().to_owned() })
     };
     let entries = listing.split('\0').filter_map(|line| line.split_once('\t')).map(entry).collect();
-    Index::Read { entries, excludes: excludes(root) }
+    let objects = Objects::of(root);
+    Index::Read { entries, excludes: excludes(root), blob: Box::new(move |id, limit| objects.blob(id, limit).ok()) }
 }
 
 fn excludes(root: &Utf8Path) -> String {

@@ -1,33 +1,45 @@
 //! A git revision as a file system.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::io;
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_analysis::{DirEntry, FileSystem, Stamp, Stat};
-use parking_lot::Mutex;
+use ctxc_analysis::{DirEntry, FileSystem, Repository, Stamp, Stat};
 use rustc_hash::FxHashMap;
 
 use super::git;
+use super::objects::Objects;
 
 const MAX_LINK_BYTES: u64 = 4096;
 
 enum Node {
     Dir(Vec<DirEntry>),
-    File { id: String, size: u64 },
-    Link { id: String },
+    File {
+        id: String,
+        size: u64,
+    },
+    Link {
+        id: String,
+    },
+    /// At the commit that is checked out, so the work tree has its files.
+    Submodule,
 }
 
-pub struct GitTree {
+pub struct GitTree<'a> {
     nodes: FxHashMap<Utf8PathBuf, Node>,
-    /// `git cat-file --batch`.
-    objects: Mutex<(Child, BufReader<ChildStdout>)>,
+    objects: Objects,
+    work_tree: &'a dyn FileSystem,
 }
 
-impl GitTree {
+impl<'a> GitTree<'a> {
     /// `launch_dir` exists in the tree even if the revision is older than it.
-    pub fn open(root: &Utf8Path, launch_dir: &Utf8Path, revision: &str) -> Result<Self> {
+    pub fn open(
+        repository: &Repository,
+        work_tree: &'a dyn FileSystem,
+        launch_dir: &Utf8Path,
+        revision: &str,
+    ) -> Result<Self> {
+        let root = repository.root();
         let listing = git(root)
             .args(["ls-tree", "-r", "-t", "-l", "-z", "--end-of-options", revision])
             .output()
@@ -43,6 +55,7 @@ impl GitTree {
             let node = match details.split_whitespace().collect::<Vec<_>>()[..] {
                 ["120000", _, id, _] => Node::Link { id: id.to_owned() },
                 [_, "blob", id, size] => Node::File { id: id.to_owned(), size: size.parse().unwrap_or_default() },
+                [_, "commit", id, _] if repository.object_id(&root.join(name)) == Some(id) => Node::Submodule,
                 _ => Node::Dir(Vec::new()),
             };
             // A commit can hold names that git would refuse to check out.
@@ -58,44 +71,31 @@ impl GitTree {
             }
             nodes.insert(path, node);
         }
-        let mut child = git(root)
-            .args(["cat-file", "--batch"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let output = BufReader::new(child.stdout.take().context("git has no output")?);
-        Ok(Self { nodes, objects: Mutex::new((child, output)) })
+        Ok(Self { nodes, objects: Objects::of(root), work_tree })
     }
 
-    fn blob(&self, id: &str, limit: u64) -> io::Result<Vec<u8>> {
-        let (child, output) = &mut *self.objects.lock();
-        writeln!(child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?, "{id}")?;
-        let mut header = String::new();
-        output.read_line(&mut header)?;
-        let size: u64 =
-            header.split_whitespace().nth(2).and_then(|size| size.parse().ok()).ok_or(io::ErrorKind::NotFound)?;
-        let mut bytes = Vec::new();
-        output.take(size.min(limit)).read_to_end(&mut bytes)?;
-        io::copy(&mut output.take(size + 1 - bytes.len() as u64), &mut io::sink())?;
-        Ok(bytes)
+    fn is_in_submodule(&self, path: &Utf8Path) -> bool {
+        path.ancestors().any(|part| matches!(self.nodes.get(part), Some(Node::Submodule)))
+    }
+
+    /// Where git has only changed the line ends on checking the file out, it is the same file.
+    fn as_checked_out(&self, file: &Utf8Path, blob: Vec<u8>, limit: u64) -> Vec<u8> {
+        let is_file = matches!(self.work_tree.stat(file), Stat::File { .. });
+        match is_file.then(|| self.work_tree.read(file, limit)) {
+            Some(Ok(bytes)) if bytes.iter().filter(|&&byte| byte != b'\r').eq(&blob) => bytes,
+            _ => blob,
+        }
     }
 }
 
-impl Drop for GitTree {
-    fn drop(&mut self) {
-        // Waiting closes its input first, which ends it.
-        let _ = self.objects.get_mut().0.wait();
-    }
-}
-
-impl FileSystem for GitTree {
+impl FileSystem for GitTree<'_> {
     fn stat(&self, path: &Utf8Path) -> Stat {
         match self.nodes.get(path) {
-            None => Stat::Absent,
+            _ if self.is_in_submodule(path) => self.work_tree.stat(path),
+            None | Some(Node::Submodule) => Stat::Absent,
             Some(Node::Dir(_)) => Stat::Dir { stamp: Stamp::default() },
             Some(Node::File { size, .. }) => Stat::File { size: *size, stamp: Stamp::default() },
-            Some(Node::Link { id }) => match self.blob(id, MAX_LINK_BYTES) {
+            Some(Node::Link { id }) => match self.objects.blob(id, MAX_LINK_BYTES) {
                 Ok(target) => Stat::Link(String::from_utf8_lossy(&target).into_owned().into()),
                 Err(error) => Stat::Failed(error.kind()),
             },
@@ -104,6 +104,7 @@ impl FileSystem for GitTree {
 
     fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
         match self.nodes.get(dir) {
+            _ if self.is_in_submodule(dir) => self.work_tree.list(dir),
             Some(Node::Dir(entries)) => Ok(entries.clone()),
             _ => Err(io::ErrorKind::NotADirectory.into()),
         }
@@ -111,7 +112,8 @@ impl FileSystem for GitTree {
 
     fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
         match self.nodes.get(file) {
-            Some(Node::File { id, .. }) => self.blob(id, limit),
+            _ if self.is_in_submodule(file) => self.work_tree.read(file, limit),
+            Some(Node::File { id, .. }) => Ok(self.as_checked_out(file, self.objects.blob(id, limit)?, limit)),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }

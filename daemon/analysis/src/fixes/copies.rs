@@ -4,11 +4,12 @@
 //! So a copy is safe to remove only if it is all of its section, and both stand under the same
 //! headings with nothing that introduces them.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use camino::Utf8Path;
 use ctxc_proto::context::Kind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::intent::Wording;
 use super::patches::{self, Patch, Splice};
@@ -51,12 +52,16 @@ struct Layout<'a> {
     parents: Vec<Option<usize>>,
     /// For each section, the first line of its own text that introduces what follows.
     lead_ins: Vec<Option<usize>>,
+    /// For each section, whether it has text of its own.
+    has_text: Vec<bool>,
     /// The heading that stands over the whole file.
     title: Option<usize>,
-    /// Something in it says "above" or links to a heading.
+    /// Something in it says "above" or "this file", or links to a heading.
     points_within: bool,
     is_meant: Option<String>,
     is_generated: Option<String>,
+    /// The lines that git has of it, if it has the file.
+    staged: OnceCell<Option<FxHashSet<String>>>,
 }
 
 impl<'a> Layout<'a> {
@@ -76,11 +81,16 @@ impl<'a> Layout<'a> {
         let mut top_headings = sections.iter().enumerate().filter(|(_, section)| section.level == 1);
         let title = top_headings.next().filter(|_| top_headings.next().is_none()).map(|(index, _)| index);
         let pointers = pattern!(
-            r"(?i)\b(?:above|below|previous|preceding|earlier|next section|exceptions?)\b|\]\(#|上記|下記|上述|以上|위의|아래"
+            r"(?i)\b(?:above|below|previous|preceding|earlier|next section|exceptions?|this (?:file|document|page)|listed)\b|\]\(#|上記|下記|上述|以上|위의|아래|このファイル|[此本该]文件|이 파일"
         );
         let wording = Wording::of(text.body());
         Some(Self {
             lead_ins: sections.iter().map(lead_in).collect(),
+            has_text: sections
+                .iter()
+                .map(|section| section.level == 0 || section.lines.last > section.lines.first)
+                .collect(),
+            staged: OnceCell::new(),
             points_within: pointers.is_match(text.body()),
             is_meant: wording.to_be_repeated(),
             is_generated: wording.to_be_left_alone(),
@@ -110,6 +120,22 @@ impl<'a> Layout<'a> {
         self.outward(place).filter_map(|index| self.lead_ins[index]).any(|line| line < place.passage.lines.first)
     }
 
+    /// Whether a section that the place's own is a part of has any text.
+    fn has_introduction(&self, place: Place) -> bool {
+        self.outward(place).skip(1).any(|index| self.has_text[index])
+    }
+
+    /// Whether git has the file, but not yet with this passage.
+    fn lacks_staged(&self, files: &Workspace, place: Place) -> bool {
+        let staged = self.staged.get_or_init(|| {
+            let text = files.safety.repository().staged_text(&place.file.file.real)?;
+            Some(text.lines().map(str::to_owned).collect())
+        });
+        staged
+            .as_ref()
+            .is_some_and(|staged| !self.text.lines(place.passage.lines).lines().all(|line| staged.contains(line)))
+    }
+
     fn has_neutral_title(&self) -> bool {
         self.title.is_some_and(|index| !takes_sides(&self.sections[index].title))
     }
@@ -136,7 +162,7 @@ fn leads_in(line: &str) -> bool {
 
 fn takes_sides(heading: &str) -> bool {
     pattern!(
-        r"(?i)\b(?:never|not|no|may|must|always|allowed|avoid|forbidden|banned|prohibited|anti|wrong|good|bad|old|legacy|deprecated|examples?|optional|only|when|if|before|after)\b",
+        r"(?i)\b(?:never|not|no|may|must|always|allowed|avoid|dont|deny|dangerous|forbidden|banned|prohibited|anti|wrong|good|bad|old|legacy|deprecated|examples?|optional|only|when|if|before|after)\b",
         "|n't|금지|허용|禁止|許可|允许|不要",
     )
     .is_match(heading)
@@ -164,6 +190,11 @@ fn removal(files: &Workspace, (copy, of_copy): Side, (original, of_original): Si
         of_meaning((copy, of_copy), (original, of_original)).map(str::to_owned),
         of_reach(original.file).map(str::to_owned),
         files.safety.of_survivor(&kept.real, &from.real),
+        of_original.lacks_staged(files, original).then(|| "The copy that stays has not been added to git.".to_owned()),
+        files
+            .naming(&from.real)
+            .find(|other| *other != from.real)
+            .map(|other| format!("{} names the file with the copy, and may mean what is in it.", files.show(other))),
         files.safety.of_way_to(kept),
         of_copy.is_meant.clone().or_else(|| of_original.is_meant.clone()),
         of_original.is_generated.as_ref().map(|said| format!("The copy that stays may not last: {said}.")),
@@ -198,13 +229,19 @@ fn of_meaning((copy, of_copy): Side, (original, of_original): Side) -> Option<&'
             .into_iter()
             .any(|with_title| of_copy.headings(copy, with_title) == headings)
     });
-    if !is_whole_body(copy) || of_copy.has_subsections(copy) || of_copy.points_within {
+    let is_step = pattern!(r"(?i)^\W*[0-9]|\b(?:step|phase|stage|first|then|next|finally)\b|手順|ステップ|步骤|단계")
+        .is_match(&copy.section.title);
+    let is_sided_name =
+        |place: Place| takes_sides(&place.file.file.path.file_stem().unwrap_or_default().replace('_', " "));
+    if is_step || !is_whole_body(copy) || of_copy.has_subsections(copy) || of_copy.points_within {
         Some("The text around the copy may depend on it.")
-    } else if !stands_alone(original, of_original) || of_original.is_introduced(original) || of_copy.is_introduced(copy)
+    } else if !stands_alone(original, of_original)
+        || of_original.is_introduced(original)
+        || of_copy.has_introduction(copy)
     {
         Some("The text around the two may give them different meanings.")
-    } else if !has_same_headings {
-        Some("The two stand under headings that may give them different meanings.")
+    } else if !has_same_headings || is_sided_name(copy) || is_sided_name(original) {
+        Some("The two stand under headings or file names that may give them different meanings.")
     } else {
         None
     }

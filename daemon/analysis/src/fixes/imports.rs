@@ -93,9 +93,9 @@ fn doubts(
     } else if files.safety.is_ignored(&named) {
         Some("git ignores the path that is imported, so it may be a file that only some machines have.")
     } else if !is_document {
-        Some("Only the name says that this code or data is what was meant.")
+        Some("Only the file's name matches, and it is code or data rather than a document.")
     } else if !meant.is_same_path && !is_plain_namesake(import.meant_target(), &site.show(&meant.file.path)) {
-        Some("Only the name says that this file is the one that was meant.")
+        Some("Only the file's name matches, so it may be a different one.")
     } else if !candidates.is_complete {
         Some("The project is too large to search for other files of that name.")
     } else {

@@ -63,10 +63,20 @@ impl<'a> Wording<'a> {
             r"(?i)\balways[- ](?:on|loaded|load|loads|applied|apply|applies|active|in (?:context|effect|force))\b",
             r"|\b(?:appl(?:y|ies)|loads?|loaded|holds?|needed)\b.{0,24}\b(?:always|everywhere|globally|unconditionally|at all times|regardless",
             r"|(?:all|every|any|each) (?:files?(?:\W*$| in the (?:repo|project)|,)|sessions?|requests?|conversations?|tasks?|turns?)|(?:whole|entire) (?:repo|project|codebase))",
-            r"|\b(?:repo|repository|project)-wide\b|\bunscoped\b|(?:\bnot|n't|\bnever) (?:be )?scope|\b(?:cursor|copilot|windsurf)\b",
+            r"|\b(?:repo|repository|project)-wide\b|\bunscoped\b|(?:\bnot|n't|\bnever) (?:be )?scope|\b(?:(?-i:Cursor)|copilot|windsurf)\b",
             "|常時|常に(?:適用|読み込|ロード)|始终(?:加载|生效|适用)|总是(?:加载|生效)|全局(?:生效|适用)|항상 ?(?:적용|로드)|상시",
         );
-        self.doubt(first_match(always, self.fields.lines().chain(self.about_itself())))
+        // These are about reach wherever they stand.
+        let everywhere = pattern!(
+            r"(?i)\b(?:regardless of|no matter|whatever|whichever)\b.{0,16}\b(?:files?|folders?|director|task|you|part)",
+            r"|\b(?:covers?|appl(?:y|ies) to|holds? for|throughout|across) the (?:whole|entire) (?:repo|project|codebase)",
+            r"|\b(?:every|all|each) (?:sessions?|conversations?)\b",
+            "|どの(?:ファイル|作業|セッション)|(?:すべて|全て|あらゆる)の?(?:ファイル|作業|セッション)|(?:リポジトリ|プロジェクト)全体",
+            "|(?:无论|不论|不管).{0,12}文件|(?:所有|任何|每个|每次)(?:文件|会话|任务)|整个(?:仓库|项目)",
+            "|(?:모든|어떤|어느) ?(?:파일|세션|작업)|(?:저장소|프로젝트) 전체",
+        );
+        let said = first_match(always, self.fields.lines().chain(self.about_itself()));
+        self.doubt(said.or_else(|| first_match(everywhere, self.fields.lines().chain(self.prose.iter().copied()))))
     }
 
     /// That text stands in two places for a reason.
@@ -83,8 +93,11 @@ impl<'a> Wording<'a> {
         let in_path = pattern!(
             r"(?i)(?:^|[^a-z])(?:drafts?|wip|disabled|off|deprecated|retired|archived?|old|unused|bak|backup|templates?|examples?|samples?)(?:[^a-z]|$)|/_"
         );
-        if in_path.is_match(path) {
-            return Some("Its path suggests that it is not meant to load.".to_owned());
+        if let Some(word) = in_path.find(path) {
+            return Some(format!(
+                "The `{}` in its path suggests that it is not meant to load.",
+                word.as_str().trim_matches(['/', '.', '-'])
+            ));
         }
         let off = pattern!(
             r"\b(?:DRAFT|WIP|DISABLED|DEPRECATED|ARCHIVED|RETIRED|OBSOLETE)\b",
@@ -132,6 +145,7 @@ impl<'a> Wording<'a> {
 pub(super) fn to_be_absent(around: &str) -> Option<String> {
     let absent = pattern!(
         r"(?i)\b(?:if (?:\w+ ){0,3}(?:present|available|there|have|has|any)|exists?|optional(?:ly)?|create|generated|for example|example:|e\.g|such as",
+        r"|only (?:when|if|for)|when(?:ever)? (?:you|working|needed)|(?:as|if) needed|on demand",
         r"|syntax|removed|deleted|gone|formerly|used to|old|outdated|obsolete|deprecated|no longer|your own|ignore)\b",
         r"|(?:\bnot|n't|\bnever) (?:\w+ )?(?:read|load|import|use|follow|open|edit|commit)",
         "|あれば|任意|例えば|読まない|如果|可选|例如|不要|있으면|선택|예를|지 마",
@@ -139,9 +153,15 @@ pub(super) fn to_be_absent(around: &str) -> Option<String> {
     first_match(absent, around.lines()).as_deref().map(meant_as_it_is)
 }
 
+/// That a key was switched off by its spelling, as `_paths` is.
+pub(super) fn to_be_skipped(key: &str) -> Option<String> {
+    let is_marked = key.starts_with('_') || key.ends_with(['_', '-']);
+    is_marked.then(|| format!("`{key}` may be spelled that way to switch it off."))
+}
+
 fn first_match<'t>(pattern: &Regex, mut lines: impl Iterator<Item = &'t str>) -> Option<String> {
     let line = lines.find(|line| pattern.is_match(line))?;
-    Some(format!("it says \"{}\"", shortened(line.trim(), QUOTED_LENGTH, "…")))
+    Some(format!("it says \"{}\"", shortened(line.trim().trim_end_matches('.'), QUOTED_LENGTH, "…")))
 }
 
 fn meant_as_it_is(said: &str) -> String {

@@ -26,7 +26,7 @@ const AGENT_GRANTS: [&str; 4] = ["permissionMode", "hooks", "mcpServers", "memor
 enum Fact {
     /// With its value, since a mended value can grant more.
     Grant {
-        field: String,
+        what: String,
         value: String,
     },
     Failure {
@@ -106,7 +106,7 @@ impl Measure {
         }
         for (path, fact) in after.facts.difference(&self.facts) {
             let doubt = match fact {
-                Fact::Grant { field, .. } => Some(format!("It grants a permission: {field} takes effect.")),
+                Fact::Grant { what, .. } => Some(format!("It grants a permission: {what} takes effect.")),
                 Fact::Failure { rule } => Some(format!("It leads to a new `{rule}` finding.")),
                 Fact::Sent(named) => match after.importers.get(path) {
                     Some(importer) => {
@@ -130,7 +130,9 @@ fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Fact)> 
     skills.chain(agents).flat_map(|(file, name, frontmatter, keys)| {
         keys.iter().filter_map(move |key| {
             let value = format!("{:?}", frontmatter.get(key)?);
-            Some((file.real.clone(), Fact::Grant { field: format!("`{key}` of {name}"), value }))
+            let names = frontmatter.names(key).unwrap_or_default().join(", ");
+            let names = if names.is_empty() { names } else { format!(" ({names})") };
+            Some((file.real.clone(), Fact::Grant { what: format!("`{key}` of {name}{names}"), value }))
         })
     })
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::excerpt::{Chapter, Ties, chapters, relinked, slug};
 use super::frontmatter::{quoted, scalar, with_field};
-use super::moves::{Move, Mover};
+use super::moves::{self, Move};
 use super::patches::{Splice, spliced};
 use super::{Change, Idea, Workspace, line_end};
 use crate::load::instructions::Instruction;
@@ -96,7 +96,6 @@ fn as_skill(text: &str, name: &str, title: &str) -> Option<String> {
 }
 
 fn rules_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<'a>> {
-    let mover = Mover::new(files);
     let idea = |rule: &'a Instruction| {
         let has_imports = rule.doc.imports.iter().any(|import| import.looks_like_file());
         if occasional_topic(rule).is_none() || has_imports || rule.file.real != rule.file.path {
@@ -106,8 +105,8 @@ fn rules_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<'a>
         let heading = rule.doc.sections.iter().find(|section| section.level > 0);
         let heading = heading.map_or(name.clone(), |section| section.title.clone());
         let title = format!("Turn {} into the skill {name}", files.show(&rule.file.path));
-        let (mover, moves) = (mover.clone(), [Move { from: &rule.file.real, to }]);
-        let write_out = move || mover.carry_out(&moves, |text| as_skill(text, &name, &heading));
+        let moved = [Move { from: &rule.file.real, to }];
+        let write_out = move || moves::carry_out(files, &moved, |text| as_skill(text, &name, &heading));
         Some(
             Idea::new(&RULE_COULD_BE_SKILL, "rule-to-skill", &rule.file.path, title, write_out).doubt(ONLY_WHEN_CALLED),
         )

@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frontmatter::rename_key;
-use super::intent::Wording;
+use super::intent::{self, Wording};
 use super::mend::mend;
 use super::{Change, Idea, Workspace};
 use crate::fs::Found;
@@ -48,6 +48,7 @@ fn quote(files: &Workspace, file: &Found, frontmatter: &Frontmatter) -> Option<C
         change
             .doubts(may_be_comment.then_some("The text after `#` may be meant as a comment."))
             .doubts(mended.doubt)
+            .doubts(files.safety.of_listing(file))
             .doubts(intent),
     )
 }
@@ -65,7 +66,13 @@ pub(super) fn near_misses<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
             let rename = move || {
                 let change = files.rewrite(file, |text| rename_key(text, &key.name, field))?;
                 let intent = Wording::of(files.text(&file.real)?.body()).to_be_as_it_is();
-                Some(change.doubts(of_value(frontmatter, key, field)).doubts(intent))
+                Some(
+                    change
+                        .doubts(intent::to_be_skipped(&key.name))
+                        .doubts(of_value(frontmatter, key, field))
+                        .doubts(files.safety.of_listing(file))
+                        .doubts(intent),
+                )
             };
             ideas.push(Idea::new(&FIELD_IGNORED, "rename-field", format!("{}:{}", file.path, key.name), title, rename));
         }

@@ -12,14 +12,18 @@ use super::intent::Wording;
 use crate::fs::{Files, Found, Record, Stat};
 use crate::git::{Repository, Status};
 use crate::load::Loader;
+use crate::load::plugins::Json;
 use crate::load::site::Site;
 use crate::parse::{PlainText, pattern};
 use crate::paths::normalized;
 
 /// What other assistants read. A file that one of these names is read by them too.
-const OTHER_TOOLS_FILES: [&str; 4] = ["AGENTS.md", "GEMINI.md", ".cursorrules", ".github/copilot-instructions.md"];
+const OTHER_TOOLS_FILES: [&str; 6] =
+    ["opencode.json", ".aider.conf.yml", "AGENTS.md", "GEMINI.md", ".cursorrules", ".github/copilot-instructions.md"];
 /// The sources of tools that write Claude Code's files anew on each run.
 const GENERATORS: [&str; 3] = [".ruler", ".rulesync", ".ai-rulez"];
+/// Lists the skills that an installer has put here.
+const SKILLS_LOCK: &str = "skills-lock.json";
 /// Of the hidden folders, in search of links that git doesn't track.
 const MAX_SEARCHED_DIRS: usize = 2000;
 
@@ -27,8 +31,8 @@ pub(super) struct Safety<'a> {
     loader: Loader<'a>,
     repository: &'a Repository<'a>,
     site: Site,
-    /// Files and folders that a link or another tool's file leads to, each with that link or file.
-    reached: OnceCell<FxHashMap<Utf8PathBuf, Utf8PathBuf>>,
+    /// Files and folders that a link or another tool's file leads to, each with what does so.
+    reached: OnceCell<FxHashMap<Utf8PathBuf, String>>,
 }
 
 impl<'a> Safety<'a> {
@@ -87,6 +91,19 @@ impl<'a> Safety<'a> {
         Some(format!("{} {why}, and would be sent to the model.", self.show(&file.path)))
     }
 
+    /// For a skill or an agent whose description starts to load.
+    pub fn of_listing(&self, file: &Found) -> Option<String> {
+        let is_personal =
+            pattern!(r"(?i)[./_-](?:local|private|personal)[./]").is_match(self.inside(&file.path).as_str());
+        let is_withheld = self.is_ignored(&file.real) || (is_personal && self.site.contains(&file.path));
+        is_withheld
+            .then(|| format!("{} may be private, and more of it would be sent to the model.", self.show(&file.path)))
+    }
+
+    pub fn repository(&self) -> &Repository<'a> {
+        self.repository
+    }
+
     pub fn is_ignored(&self, path: &Utf8Path) -> bool {
         self.status(path) == Status::Ignored
     }
@@ -120,7 +137,7 @@ impl<'a> Safety<'a> {
         } else if matches!(self.loader.fs.stat(path), Stat::File { stamp, .. } if stamp.aliased) {
             Some(format!("{name} has a hard link, so other projects or tools may read it."))
         } else if let Some(other) = path.ancestors().find_map(|part| reached.get(part)) {
-            Some(format!("{} leads to {name}, so other tools may read it.", self.show(other)))
+            Some(format!("Other tools may read or replace {name}: {other}."))
         } else if let Some(generator) = GENERATORS.iter().find(is_there).filter(|_| self.site.contains(path)) {
             Some(format!("{name} may be generated from {generator}, which would undo the edit."))
         } else {
@@ -136,7 +153,7 @@ impl<'a> Safety<'a> {
         matches!(name, "CLAUDE.md" | "CLAUDE.local.md") || (in_own_folder && !is_for_all)
     }
 
-    fn find_reached(&self) -> FxHashMap<Utf8PathBuf, Utf8PathBuf> {
+    fn find_reached(&self) -> FxHashMap<Utf8PathBuf, String> {
         let mut files = Files::new(self.loader.fs, self.loader.cache, Record::default());
         let mut reached = FxHashMap::default();
         for link in self.repository.tracked_links().chain(self.links_in_hidden_folders()) {
@@ -144,15 +161,20 @@ impl<'a> Safety<'a> {
                 && target.real != link
                 && !self.site.dir.real.starts_with(&target.real)
             {
-                reached.entry(target.real).or_insert(link);
+                reached.entry(target.real).or_insert_with(|| format!("{} links to it", self.show(&link)));
             }
         }
         for dir in [&self.site.root, &self.site.dir] {
             for name in OTHER_TOOLS_FILES {
                 let Some(text) = files.document_in::<PlainText>(dir, name) else { continue };
-                for path in markdown_paths(&text.0) {
-                    reached.entry(normalized(&dir.real.join(path))).or_insert_with(|| dir.real.join(name));
+                let folders = pattern!(r"(\.claude(?:/[\w.-]+)*)/\*").captures_iter(&text.0);
+                for path in markdown_paths(&text.0).chain(folders.filter_map(|found| Some(found.get(1)?.as_str()))) {
+                    reached.entry(normalized(&dir.real.join(path))).or_insert_with(|| format!("{name} names it"));
                 }
+            }
+            let installed = files.document_in::<Json>(dir, SKILLS_LOCK).unwrap_or_default();
+            for skill in installed.0["skills"].as_object().into_iter().flat_map(|skills| skills.keys()) {
+                reached.insert(dir.real.join(".claude/skills").join(skill), format!("{SKILLS_LOCK} lists it"));
             }
         }
         reached

@@ -1,9 +1,14 @@
 //! Rules that try to be scoped, and aren't.
 
+use camino::Utf8Path;
+use ctxc_proto::context::Scope;
+use ignore::gitignore::GitignoreBuilder;
+
 use super::frontmatter::{parsed, rename_key};
-use super::intent::Wording;
+use super::intent::{self, Wording};
 use super::mend::{Mended, mend};
 use super::{Change, Idea, Workspace};
+use crate::globs;
 use crate::load::instructions::Instruction;
 use crate::parse::frontmatter::{Frontmatter, Key};
 use crate::parse::pattern;
@@ -12,6 +17,8 @@ use crate::rules::fields::{self, RULE_SCOPE_IGNORED};
 /// Keys that say nothing about when a rule loads.
 const LABELS: [&str; 10] =
     ["name", "title", "description", "summary", "tags", "category", "version", "author", "created", "updated"];
+/// With fewer tracked files, a project may just not have its sources yet.
+const GROWN_PROJECT: usize = 20;
 /// How other tools say that a rule follows its patterns.
 const BY_PATTERN: [(&str, &str); 3] = [("alwaysApply", "false"), ("trigger", "glob"), ("inclusion", "fileMatch")];
 
@@ -47,7 +54,9 @@ fn scope(files: &Workspace, rule: &Instruction, key: &Key) -> Option<Change> {
     let doubts = [
         readable.doubt.map(str::to_owned),
         of_other_keys(&frontmatter),
+        intent::to_be_skipped(&key.name),
         patterns.iter().find_map(|pattern| of_pattern(pattern, &key.name)),
+        of_reach(files, rule, &patterns),
         Wording::of(text.body()).to_be_always_on(),
     ];
     Some(files.rewrite(&rule.file, |_| Some(scoped))?.doubts(doubts.into_iter().flatten()))
@@ -74,4 +83,23 @@ fn of_pattern(pattern: &str, key: &str) -> Option<String> {
     } else {
         None
     }
+}
+
+/// Claude Code matches much as `.gitignore` does, from the folder that holds `.claude`.
+fn of_reach(files: &Workspace, rule: &Instruction, patterns: &[&str]) -> Option<String> {
+    let repository = files.safety.repository();
+    let sources = || repository.tracked_paths().filter(|path| !path.contains(".claude/"));
+    if rule.scope != Scope::Project || sources().nth(GROWN_PROJECT).is_none() {
+        return None;
+    }
+    let base = rule.file.path.ancestors().find(|dir| dir.ends_with(".claude"))?.parent()?;
+    let mut builder = GitignoreBuilder::new("");
+    builder.case_insensitive(true).ok()?;
+    for pattern in globs::within_limits(patterns.iter().copied()) {
+        let _ = builder.add_line(None, pattern.trim_end_matches("/**"));
+    }
+    let (matcher, inner) = (builder.build().ok()?, base.strip_prefix(repository.root()).ok()?);
+    let mut below = sources().filter_map(|path| Utf8Path::new(path).strip_prefix(inner).ok());
+    let has_match = below.any(|path| matcher.matched_path_or_any_parents(path, false).is_ignore());
+    (!has_match).then(|| "No tracked file matches its patterns, so the rule would never load.".to_owned())
 }

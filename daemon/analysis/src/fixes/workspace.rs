@@ -1,6 +1,7 @@
 //! What an idea may read.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,12 +10,14 @@ use ctxc_proto::edit::Edit;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::excerpt::markdown_paths;
 use super::safety::Safety;
 use super::{Change, keeping_bom, without_bom};
 use crate::assessment::Assessment;
 use crate::fs::{Document, FileSystem, Found, Record, Stat};
 use crate::parse::PlainText;
 use crate::parse::source::Lines;
+use crate::paths::normalized;
 
 /// The project at one stage of the plan.
 pub(super) struct Workspace<'a> {
@@ -23,6 +26,7 @@ pub(super) struct Workspace<'a> {
     fs: &'a dyn FileSystem,
     record: &'a Record,
     texts: RefCell<FxHashMap<Utf8PathBuf, Option<Rc<FileText>>>>,
+    named_by: OnceCell<FxHashMap<Utf8PathBuf, BTreeSet<Utf8PathBuf>>>,
 }
 
 pub(super) struct FileText {
@@ -60,7 +64,7 @@ impl FileText {
 
 impl<'a> Workspace<'a> {
     pub fn new(assessment: &'a Assessment, safety: &'a Safety, fs: &'a dyn FileSystem, record: &'a Record) -> Self {
-        Self { assessment, safety, fs, record, texts: RefCell::default() }
+        Self { assessment, safety, fs, record, texts: RefCell::default(), named_by: OnceCell::new() }
     }
 
     pub fn show(&self, path: &Utf8Path) -> String {
@@ -81,6 +85,27 @@ impl<'a> Workspace<'a> {
             Some(Rc::new(FileText::new(String::from_utf8(bytes).ok()?)))
         };
         self.texts.borrow_mut().entry(real.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// The project's loaded files that have this path in their text.
+    pub fn naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> {
+        self.named_by.get_or_init(|| self.find_names()).get(path).into_iter().flatten().map(|file| &**file)
+    }
+
+    fn find_names(&self) -> FxHashMap<Utf8PathBuf, BTreeSet<Utf8PathBuf>> {
+        let site = &self.assessment.loaded.site;
+        let own: BTreeSet<_> =
+            self.assessment.entries.iter().map(|entry| entry.real).filter(|real| site.owns(real)).collect();
+        let mut named_by = FxHashMap::<_, BTreeSet<_>>::default();
+        for file in own {
+            let Some(text) = self.text(file) else { continue };
+            for path in markdown_paths(&text.whole) {
+                for base in file.parent().into_iter().chain([&*site.root.real]) {
+                    named_by.entry(normalized(&base.join(path))).or_default().insert(file.to_owned());
+                }
+            }
+        }
+        named_by
     }
 
     pub fn is_free(&self, path: &Utf8Path) -> bool {

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::{Index, Repository, Status, Tracked};
+use super::{Index, Repository, Status};
 use crate::fs::{Cache, DirEntry, FileSystem, Files, Record, Stamp, Stat};
 
 /// The work tree as a clone would have it after `git add -A` and a commit.
@@ -49,7 +49,7 @@ impl<'a> Committable<'a> {
     /// A pull request can commit a link, and must not reach by it what only this checkout has.
     fn leaves_what_is_tracked(&self, link: &Utf8Path) -> bool {
         let repository = self.repository;
-        if repository.entry(link) != Some(Tracked::Link) {
+        if !repository.entry(link).is_some_and(|entry| entry.is_link) {
             return false;
         }
         let target = Files::new(repository.fs, &Cache::default(), Record::default()).find(link);

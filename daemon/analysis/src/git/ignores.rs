@@ -48,7 +48,7 @@ impl Ignores {
 
 fn compile(dir: &Utf8Path, text: &str) -> Gitignore {
     let mut builder = GitignoreBuilder::new(dir);
-    for line in text.lines().filter(|line| line.len() <= globs::MAX_BYTES) {
+    for line in globs::within_limits(text.lines()) {
         // Braces are plain characters to git. It skips a line that isn't a pattern, too.
         let _ = builder
             .add_line(None, &line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}"));

@@ -25,14 +25,17 @@ pub enum Index {
         entries: BTreeMap<String, Tracked>,
         /// The lines of the user's global ignore file, and then of `.git/info/exclude`.
         excludes: String,
+        blob: Box<ReadBlob>,
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tracked {
-    File,
-    Link,
-    Submodule,
+/// At most so many bytes of the object with this id.
+type ReadBlob = dyn Fn(&str, u64) -> Option<Vec<u8>> + Sync;
+
+pub struct Tracked {
+    pub is_link: bool,
+    /// Of a blob, or for a submodule of a commit.
+    pub id: String,
 }
 
 /// From least to most likely to reach a teammate.
@@ -55,6 +58,25 @@ impl<'a> Repository<'a> {
     pub fn new(fs: &'a dyn FileSystem, root: &Utf8Path, index: Index) -> Self {
         let excludes = if let Index::Read { excludes, .. } = &index { excludes.as_str() } else { "" };
         Self { fs, root: root.to_owned(), ignores: Mutex::new(Ignores::new(root, excludes)), index }
+    }
+
+    pub fn root(&self) -> &Utf8Path {
+        &self.root
+    }
+
+    pub fn object_id(&self, path: &Utf8Path) -> Option<&str> {
+        Some(&self.entry(path)?.id)
+    }
+
+    /// The file as it was last added, with its line ends as line feeds.
+    pub(crate) fn staged_text(&self, path: &Utf8Path) -> Option<String> {
+        let Index::Read { blob, .. } = &self.index else { return None };
+        Some(PlainText::parse(&blob(self.object_id(path)?, PlainText::MAX_BYTES)?).0.replace("\r\n", "\n"))
+    }
+
+    /// From the root.
+    pub(crate) fn tracked_paths(&self) -> impl Iterator<Item = &str> {
+        self.entries().into_iter().flat_map(BTreeMap::keys).map(String::as_str)
     }
 
     pub(crate) fn is_unreadable(&self) -> bool {
@@ -96,7 +118,7 @@ impl<'a> Repository<'a> {
     }
 
     pub(crate) fn tracked_links(&self) -> impl Iterator<Item = Utf8PathBuf> {
-        let links = self.entries().into_iter().flatten().filter(|(_, kind)| **kind == Tracked::Link);
+        let links = self.entries().into_iter().flatten().filter(|(_, entry)| entry.is_link);
         links.map(|(path, _)| self.root.join(path))
     }
 
@@ -112,8 +134,8 @@ impl<'a> Repository<'a> {
         Some(path.strip_prefix(&self.root).ok()?.iter().collect::<Vec<_>>().join("/"))
     }
 
-    fn entry(&self, path: &Utf8Path) -> Option<Tracked> {
-        self.entries()?.get(&self.key(path)?).copied()
+    fn entry(&self, path: &Utf8Path) -> Option<&Tracked> {
+        self.entries()?.get(&self.key(path)?)
     }
 
     fn tracks_below(&self, dir: &Utf8Path) -> bool {

@@ -335,5 +335,6 @@ impl Document for Approvals {
 }
 
 fn excludes(patterns: &[String]) -> GlobSet {
-    GlobSet::new(patterns.iter().filter_map(|pattern| globs::compile(pattern).ok())).unwrap_or_default()
+    let patterns = globs::within_limits(patterns.iter().map(String::as_str));
+    GlobSet::new(patterns.filter_map(|pattern| globs::compile(pattern).ok())).unwrap_or_default()
 }

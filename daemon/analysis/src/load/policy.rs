@@ -84,9 +84,13 @@ impl Policy {
         if file.budget.min_score > Some(100) {
             return Err("budget.min_score must be from 0 to 100".to_owned());
         }
+        if globs::within_limits(file.disable_for.keys().map(String::as_str)).count() < file.disable_for.len() {
+            return Err(globs::LIMITS.to_owned());
+        }
         let mut exempt = BTreeMap::<_, Vec<Glob>>::new();
         for (pattern, selectors) in &file.disable_for {
-            let glob = globs::compile(pattern.trim_start_matches("./").trim_end_matches('/'))?;
+            let glob = globs::compile(pattern.trim_start_matches("./").trim_end_matches('/'));
+            let glob = glob.map_err(|error| format!("{} in `{pattern}`", error.kind()))?;
             for name in rule_names(selectors)?.into_iter().collect::<BTreeSet<_>>() {
                 exempt.entry(name).or_default().push(glob.clone());
             }
