@@ -31,7 +31,7 @@ pub fn follow(projects: &Projects, watcher: &Watcher, project: &Arc<Project>) ->
     let mut state = project.state.lock();
     let reloaded = state.refresh(projects.loader(), launch);
     let (generation, look) = (state.generation, if reloaded { Duration::ZERO } else { started.elapsed() });
-    let is_new = state.followed_generation.replace(generation) != Some(generation);
+    let is_new = state.is_news(started) && state.followed_generation.replace(generation) != Some(generation);
     let subscription = Subscription::new(project.clone(), &state.record);
     drop(state);
 

@@ -72,7 +72,12 @@ impl Histories {
 fn add(events: &mut Vec<Event>, mut event: Event) {
     // Shells whose environments differ a little each see the same edit.
     let is_repeat = |last: &Event| *last == Event { time: last.time, ..event.clone() } && event.time <= last.time + 1;
-    if events.last().is_some_and(is_repeat) {
+    // So does the daemon of another host, however much later.
+    let is_known = |last: &Event| {
+        (last.score, last.always_tokens) == (event.score, event.always_tokens)
+            && (event.score_delta, event.always_delta) != (0, 0)
+    };
+    if events.last().is_some_and(|last| is_repeat(last) || is_known(last)) {
         return;
     }
     // A day's switching between models is one event, so that it can't push out the edits.

@@ -1,4 +1,4 @@
-//! A state folder that several machines share: each has a socket, a lock and a cache of its own.
+//! A state folder that several machines share: each has a daemon of its own.
 
 use std::fs;
 use std::io::Write;

@@ -114,7 +114,7 @@ impl Known {
         self.content.lock().projects.len() > MAX_PROJECTS
     }
 
-    /// The file gets the same change rather than a copy, since another host may write it too.
+    /// The file gets the same change rather than a copy, since it may hold what couldn't be read.
     fn change(&self, change: impl Fn(&mut Content)) {
         self.read_if_unread();
         let _turn = self.using_file.lock();

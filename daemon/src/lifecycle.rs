@@ -114,7 +114,7 @@ pub fn run(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<
     tenancy.socket.iter().for_each(OwnFile::remove);
     if places.run_dir().exists() {
         service.projects.cache.save();
-        store.flush();
+        store.close();
         tracing::info!("stopped");
     }
     // Clients that asked for the stop see their connection close only when the process is gone.

@@ -2,12 +2,15 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use ctxc_analysis::{Error, Loaded, Loader, Preferences, Record, Snapshot, Viewpoint};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
 
+/// A read error that is older than this is part of how the project is.
+const PASSING: Duration = Duration::from_secs(60);
 const REMEMBERED_EVENTS: usize = 16;
 /// One for each model that a window of Claude Code is on.
 const REMEMBERED_SUMMARIES: usize = 4;
@@ -36,6 +39,8 @@ pub struct State {
     summaries: VecDeque<(Preferences, Summary)>,
     /// Set when every recorded path is watched, to the event count at which the record last held.
     pub watched_at: Option<usize>,
+    /// Since when every load has met an error that may pass.
+    faulty_since: Option<Instant>,
     /// Counts loads.
     pub generation: u64,
     /// The load that the subscription and the history stand at.
@@ -90,7 +95,13 @@ impl State {
         self.summaries.clear();
         self.generation += 1;
         self.loaded = Some(loader.load(launch, Viewpoint::Personal, &mut self.record).map(Arc::new));
+        self.faulty_since = self.record.has_passing_fault().then(|| self.faulty_since.unwrap_or_else(Instant::now));
         true
+    }
+
+    /// Whether the load stands for a change to the project, rather than for an error that may pass.
+    pub fn is_news(&self, now: Instant) -> bool {
+        self.faulty_since.is_none_or(|since| now > since + PASSING && !self.record.was_interrupted())
     }
 
     /// As of the last [`Self::refresh`].
@@ -111,9 +122,9 @@ impl State {
         Ok(summary)
     }
 
-    /// `None` when the load failed, or met an error that may pass and so is no news.
+    /// `None` when the load failed, or is no news.
     pub fn snapshot(&mut self, preferences: &Preferences) -> Option<Snapshot> {
-        if self.record.has_passing_fault() {
+        if !self.is_news(Instant::now()) {
             return None;
         }
         let snapshot = self.loaded().ok()?.assess(preferences).snapshot(&self.record);
@@ -125,5 +136,39 @@ impl State {
         self.summaries.retain(|(cached_for, _)| cached_for != preferences);
         self.summaries.push_front((preferences.clone(), summary.clone()));
         self.summaries.truncate(REMEMBERED_SUMMARIES);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io;
+
+    use camino::Utf8Path;
+    use ctxc_analysis::{Cache, DirEntry, FileSystem, Stat};
+
+    use super::*;
+
+    struct Failing;
+
+    impl FileSystem for Failing {
+        fn stat(&self, _: &Utf8Path) -> Stat {
+            Stat::Failed(io::ErrorKind::StaleNetworkFileHandle)
+        }
+
+        fn list(&self, _: &Utf8Path) -> io::Result<Vec<DirEntry>> {
+            Err(io::ErrorKind::StaleNetworkFileHandle.into())
+        }
+
+        fn read(&self, _: &Utf8Path, _: u64) -> io::Result<Vec<u8>> {
+            Err(io::ErrorKind::StaleNetworkFileHandle.into())
+        }
+    }
+
+    #[test]
+    fn a_read_error_is_news_only_once_it_has_lasted() {
+        let (mut state, before) = (State::default(), Instant::now());
+        let launch = Launch { dir: "/p".into(), env: Default::default() };
+        state.refresh(Loader { fs: &Failing, cache: &Cache::default() }, &launch);
+        assert!(!state.is_news(before) && state.is_news(Instant::now() + PASSING * 2));
     }
 }

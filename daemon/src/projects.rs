@@ -66,7 +66,7 @@ impl Projects {
         Self {
             config: ConfigFile::new(places.config_file()),
             cache: resident.as_ref().map_or_else(Cache::default, |resident| Cache::backed_by(resident.store.clone())),
-            known: Known::open(places.state().join("projects.json")),
+            known: Known::open(places.host_dir().join("projects.json")),
             histories: Histories::new(places.state().join("history")),
             resident,
             open: Mutex::default(),
@@ -129,6 +129,8 @@ impl Projects {
         let is_news = session.is_some() && !self.known.is_up_to_date(launch, session);
         if is_wanted {
             self.known.note_use(launch, session);
+            // A visit that was abandoned may have closed it meanwhile.
+            self.open.lock().entry(launch.clone()).or_insert_with(|| project.clone());
         } else if !self.known.contains(launch) {
             self.close(launch);
             return answer;

@@ -11,7 +11,7 @@ use std::{fs, io, thread};
 use ctxc_analysis::Snapshot;
 use ctxc_proto::request::Launch;
 use ctxc_proto::wire::RELEASE;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::RwLock;
 
 const PREFIX: &str = "cache-";
 const MEMORY_BYTES: u64 = 1 << 20;
@@ -27,8 +27,6 @@ pub struct Store {
     db: RwLock<Result<sled::Db, String>>,
     uses: AtomicUsize,
     unflushed: AtomicBool,
-    /// Held for a whole flush, so that a daemon that is stopping waits for one under way.
-    flushing: Mutex<()>,
 }
 
 impl Store {
@@ -48,7 +46,6 @@ impl Store {
             dir,
             uses: AtomicUsize::new(0),
             unflushed: AtomicBool::new(false),
-            flushing: Mutex::default(),
         }
     }
 
@@ -70,20 +67,21 @@ impl Store {
         self.unflushed.store(true, Ordering::Relaxed);
     }
 
-    /// Returns once all that was stored before the call is on disk, and says whether that took a
-    /// write. sled's own flusher would write twice a second while idle.
-    pub fn flush(&self) -> bool {
-        let _turn = self.flushing.lock();
-        let has_news = self.unflushed.swap(false, Ordering::Relaxed);
-        if has_news {
-            self.using(|db| db.flush());
-        }
-        has_news
+    /// For a daemon that is about to exit. Waits for a flush or a reopening that is under way, and
+    /// lets no other start.
+    pub fn close(&self) {
+        let db = self.db.write();
+        let _ = guarded(|| db.as_ref().map_or(Ok(0), |db| db.flush()));
+        std::mem::forget(db);
     }
 
-    /// Flushes, and keeps the store within its bounds on disk and in memory.
+    /// Flushes, and keeps the store within its bounds on disk and in memory. sled's own flusher would
+    /// write twice a second while idle.
     pub fn tidy(&self) {
-        let has_grown = self.flush();
+        let has_grown = self.unflushed.swap(false, Ordering::Relaxed);
+        if has_grown {
+            self.using(|db| db.flush());
+        }
         if has_grown && !self.health().is_ok_and(|(_, bytes)| bytes <= MAX_DISK_BYTES) {
             self.close_and(rebuild);
         } else if self.uses.load(Ordering::Relaxed) > REOPEN_AFTER_USES {
@@ -178,22 +176,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_flush_waits_for_the_one_under_way() {
-        let dir = tempfile::tempdir().unwrap();
-        let store = Store::open(dir.path(), 0);
-        let is_on_disk =
-            |value: &str| String::from_utf8_lossy(&fs::read(store.dir.join("db")).unwrap()).contains(value);
-        for round in 0..20 {
-            let value = format!("value of round {round:02}");
-            store.put(b"key", value.clone().into_bytes());
-            thread::scope(|scope| {
-                scope.spawn(|| store.flush());
-                while store.unflushed.load(Ordering::Relaxed) {
-                    std::hint::spin_loop();
-                }
-                store.flush();
-                assert!(is_on_disk(&value));
+    fn closing_leaves_no_flush_or_reopening_half_done() {
+        for round in 0..30 {
+            let dir = tempfile::tempdir().unwrap();
+            let store = std::sync::Arc::new(Store::open(dir.path(), 0));
+            (0..REOPEN_AFTER_USES).for_each(|key| store.put(&key.to_be_bytes(), b"the value".into()));
+            thread::spawn({
+                let store = store.clone();
+                move || store.tidy()
             });
+            // Each round lets it get a little further.
+            let started = Instant::now();
+            while store.unflushed.load(Ordering::Relaxed) || started.elapsed() < Duration::from_micros(round * 300) {
+                thread::yield_now();
+            }
+            store.close();
+            assert!(!store.dir.join("opening").exists());
+            assert!(String::from_utf8_lossy(&fs::read(store.dir.join("db")).unwrap()).contains("the value"));
         }
     }
 

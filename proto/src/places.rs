@@ -43,7 +43,7 @@ impl Places {
         Self { host_dir, ..self.clone() }
     }
 
-    /// For what machines can't share: the socket, the lock and sled. The first host to use the
+    /// For what machines can't share: the socket, the lock, sled and the list of projects. The first host to use the
     /// state folder keeps them at its top.
     pub fn host_dir(&self) -> &Path {
         &self.host_dir

@@ -98,13 +98,13 @@ fn the_prompt_sees_a_mount_and_the_edits_under_it() {
     }
     let sandbox = Sandbox::new(&format!("{PROJECT}//- outside.md\nOutside.\n"));
     let script = r#"
-        watched() { until ctxc doctor | grep -q 'pass *watches'; do :; done; }
+        watched() { for _ in $(seq 100); do ctxc doctor | grep -q 'pass *watches' && return; done; false; }
+        trap 'ctxc daemon stop > /dev/null' EXIT
         both() { echo "$(ctxc prompt --deadline=60000 --no-color --format={always_tokens}) $(ctxc status --json --no-daemon | grep always_tokens | tr -dc 0-9)"; }
         watched; mount -t tmpfs none .claude/rules; both
         watched; seq 100 > .claude/rules/new.md; both
         watched; mount --bind ../outside.md CLAUDE.md; both
-        ctxc doctor > /dev/null; seq 200 >> ../outside.md; both
-        ctxc daemon stop > /dev/null"#;
+        ctxc doctor > /dev/null; seq 200 >> ../outside.md; both"#;
     let said = succeeded(sandbox.program("unshare").args(["--mount", "sh", "-ec", script]));
     let pairs: std::collections::BTreeSet<_> = said.lines().map(|line| line.split_once(' ').unwrap()).collect();
     assert!(pairs.len() == 4 && pairs.iter().all(|(prompt, truth)| prompt == truth), "{said}");

@@ -73,11 +73,15 @@ fn the_status_line_gives_up_on_a_hung_project_with_or_without_the_daemon() {
     drive.start_daemon();
     drive.start(Trouble::StatHangs, "/stuck");
     let input = json!({ "cwd": sandbox.path("stuck") }).to_string();
-    let arguments = ["statusline", "--deadline=100"];
+    let arguments = ["statusline", "--deadline=1000"];
     for mut command in [sandbox.ctxc(&arguments), drive.ctxc(&[&arguments[..], &["--no-daemon"]].concat())] {
         let output = fed(&mut command, &input);
         assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), "ctxc …\n".as_bytes()));
     }
+    drive.wait_until_hung("/stuck");
+    drive.start(Trouble::OpenHangs, "/state/");
+    assert_eq!(fed(&mut drive.ctxc(&arguments), &input).stdout, "ctxc …\n".as_bytes());
+    drive.end(Trouble::OpenHangs);
 }
 
 #[test]
@@ -127,8 +131,7 @@ fn a_passing_read_error_is_neither_remembered_nor_history() {
     drive.start(Trouble::OpenFails, "project/CLAUDE.md");
     sandbox.write("project/CLAUDE.md", filler(40));
     // Many looks later, the file is no longer so new that it would be read again anyway.
-    wait_for(|| drive.count("open", "project/CLAUDE.md") > 12);
-    assert_eq!(sandbox.json(&["status"])["unreadable_files"], 1);
+    (0..20).for_each(|_| assert_eq!(sandbox.json(&["status"])["unreadable_files"], 1));
     drive.end(Trouble::OpenFails);
     sandbox.assert_fresh();
     let history = sandbox.json(&["history"]);
@@ -190,7 +193,7 @@ fn a_silent_listener_that_is_no_daemon_only_loses_the_socket() {
 }
 
 #[test]
-fn hosts_that_share_a_home_folder_each_have_a_daemon_and_keep_each_others_projects() {
+fn hosts_that_share_a_home_folder_each_have_a_daemon_and_record_an_edit_once() {
     if lacks_namespaces() {
         return;
     }
@@ -201,6 +204,7 @@ fn hosts_that_share_a_home_folder_each_have_a_daemon_and_keep_each_others_projec
     };
     sandbox.run(&["status"]);
     let here = sandbox.daemon("pid");
+    elsewhere("status");
     elsewhere("status ../a");
     let there = elsewhere("daemon status")["pid"].clone();
     sandbox.run(&["status", "../b"]);
@@ -208,5 +212,13 @@ fn hosts_that_share_a_home_folder_each_have_a_daemon_and_keep_each_others_projec
     assert!(there.is_u64() && there != here && sandbox.daemon("pid") == here);
     assert!(!sandbox.read("state/ctxcd.log").contains("rebuilding"));
     sandbox.run(&["daemon", "restart"]);
-    assert_eq!(sandbox.daemon("projects"), 3);
+    assert_eq!(sandbox.daemon("projects"), 2);
+
+    for tokens in [100, 200] {
+        sandbox.write("project/CLAUDE.md", filler(tokens));
+        sandbox.run(&["history"]);
+    }
+    let history = elsewhere("history");
+    elsewhere("daemon stop");
+    assert_eq!(rows(&history["events"]).count(), 3);
 }

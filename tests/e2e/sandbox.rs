@@ -49,7 +49,9 @@ impl Sandbox {
     pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
+        // Not emptied first: a daemon could see that, and count it as an edit.
+        let mut file = fs::File::options().create(true).truncate(false).write(true).open(path).unwrap();
+        file.write_all(content.as_ref()).and_then(|()| file.set_len(content.as_ref().len() as u64)).unwrap();
     }
 
     pub fn read(&self, relative: &str) -> String {

@@ -20,25 +20,31 @@ use crate::render::{compact, cost_tone, marked, percent};
 use crate::{console, launch};
 
 const INPUT_DEADLINE: Duration = Duration::from_millis(500);
+const PROBE_DEADLINE: Duration = Duration::from_millis(500);
 const MAX_INPUT_BYTES: usize = 1 << 20;
 const OTHER_COMMAND_DEADLINE: Duration = Duration::from_secs(10);
 
 pub fn statusline(args: &StatuslineArgs) {
     let (bytes, input) = read_input();
     let other = args.after.as_deref().and_then(|command| start_other(command, bytes).ok());
-    let summary = summary_in_time(input, args);
+    let no_daemon = args.no_daemon;
+    let summary = within(Duration::from_millis(args.deadline.into()), move || summary(&input, no_daemon));
     let mut line = other.map(finish_other).unwrap_or_default();
     if !line.is_empty() {
         line += if args.ascii { " | " } else { " │ " };
     }
     let room =
         console::columns().unwrap_or(usize::MAX).saturating_sub(display_width(line.lines().last().unwrap_or_default()));
-    line += &match summary {
-        Some(Ok(summary)) => fitted(&summary, room, args.ascii),
+    line += &match &summary {
+        Some(Ok(summary)) => fitted(summary, room, args.ascii),
         Some(Err(_)) => "ctxc: run `ctxc doctor`".chars().take(room).collect(),
         None => if args.ascii { "ctxc ..." } else { "ctxc …" }.chars().take(room).collect(),
     };
     let _ = console::print_raw(&(line + "\n"));
+    if summary.is_none() && !no_daemon {
+        // It may be the daemon that is frozen, rather than the project.
+        within(PROBE_DEADLINE, || Link::new(false).is_ok_and(|link| link.is_silent()).then(spawn::repair));
+    }
 }
 
 /// One JSON value. Claude Code may leave the pipe open after it.
@@ -74,15 +80,11 @@ fn stdin_reader() -> impl FnMut(&mut [u8], Duration) -> io::Result<usize> {
     move |buffer, limit| pump.receive(buffer, Some(limit))
 }
 
-/// On a thread, since even finding the project can hang. `None` once the deadline has passed.
-fn summary_in_time(input: Value, args: &StatuslineArgs) -> Option<Result<Summary>> {
-    let (no_daemon, (sender, receiver)) = (args.no_daemon, mpsc::channel());
-    thread::spawn(move || _ = sender.send(summary(&input, no_daemon)));
-    let answer = receiver.recv_timeout(Duration::from_millis(args.deadline.into())).ok();
-    if answer.is_none() && !no_daemon && Link::new(false).is_ok_and(|link| link.is_silent()) {
-        let _ = spawn::repair();
-    }
-    answer
+/// On a thread, since any look at the disk can hang. `None` once the time is up.
+fn within<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || _ = sender.send(work()));
+    receiver.recv_timeout(limit).ok()
 }
 
 fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {

@@ -60,7 +60,13 @@ fn reports_every_change(dir: &Utf8Path) -> bool {
     rustix::fs::statfs(dir.as_std_path()).is_ok_and(|mount| !silent.contains(&(mount.f_type as u32)))
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
+fn reports_every_change(dir: &Utf8Path) -> bool {
+    const MNT_LOCAL: u32 = 0x1000;
+    rustix::fs::statfs(dir.as_std_path()).is_ok_and(|mount| mount.f_flags & MNT_LOCAL != 0)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn reports_every_change(_: &Utf8Path) -> bool {
     true
 }
