@@ -122,6 +122,30 @@ fn undo_follows_a_renamed_project_and_one_moved_to_another_drive_but_not_a_copy(
 }
 
 #[test]
+fn undo_takes_no_run_of_a_merged_worktree_and_looks_at_no_other_project() {
+    let sandbox = Sandbox::new(&format!("{}//- stuck/.git\n", FIXABLE.replace("project/", "stuck/")));
+    sandbox.run(&["optimize", "--yes", "--no-daemon", "../stuck"]);
+    sandbox.write(RULE, sandbox.read("stuck/.claude/rules/a.md"));
+    sandbox.remove("stuck");
+    let drive = Drive::new(&sandbox);
+    drive.start(Trouble::StatHangs, "/stuck");
+    assert!(succeeded(&mut drive.ctxc(&["undo", "--yes"])).contains("nothing to undo"));
+}
+
+#[test]
+fn a_run_never_installs_what_another_has_staged() {
+    let sandbox = Sandbox::new(FIXABLE);
+    let (drive, before) = (Drive::new(&sandbox), sandbox.tree("project"));
+    drive.start(Trouble::SyncHangs, "sync");
+    let run = drive.ctxc(&["optimize", "--yes", "--no-daemon"]).stderr(Stdio::piped()).spawn().unwrap();
+    drive.wait_until_hung("sync");
+    fs::write(sandbox.tree("project").keys().find(|path| !before.contains_key(*path)).unwrap(), "Half of ano").unwrap();
+    drive.end(Trouble::SyncHangs);
+    assert!(String::from_utf8_lossy(&run.wait_with_output().unwrap().stderr).contains("another ctxc"));
+    assert_eq!(sandbox.tree("project"), before);
+}
+
+#[test]
 fn skipping_a_changed_file_keeps_the_only_copy_of_what_moved_out_of_it() {
     let section = |title| format!("## {title}\n\n{}\n", format!("- A fact about {title}.\n").repeat(110));
     let sandbox = Sandbox::new(FLAT_SKILL);

@@ -79,6 +79,10 @@ impl<'a> Staged<'a> {
     pub fn commit(self, expected: Option<u64>) -> Result<()> {
         let (path, staging) = (self.path, &*self.staging);
         let cannot_write = || format!("cannot write {path}");
+        ensure!(
+            hash_at(staging)? == self.content.map(Content::hash),
+            "another ctxc is editing {path}, so it was left alone"
+        );
         ensure_unchanged(path, hash_at(path)?, expected)?;
         match (self.content, expected) {
             (None, None) => Ok(()),

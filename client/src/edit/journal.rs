@@ -22,9 +22,11 @@ pub struct Header {
     version: u32,
     pub project: Utf8PathBuf,
     pub command: String,
-    /// These two find the project again after a move.
+    /// These find the project again after a move.
     pub root: Option<Utf8PathBuf>,
     pub folder_id: Option<String>,
+    #[serde(default)]
+    pub in_worktree: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,6 +94,7 @@ impl Journal {
                 command: command.to_owned(),
                 root: Some(root_of(project).to_owned()),
                 folder_id: folder_id(project),
+                in_worktree: root_of(project).join(".git").is_file(),
             },
             file: None,
         }

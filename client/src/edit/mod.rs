@@ -11,6 +11,9 @@ mod moved;
 mod rename;
 pub mod undo;
 
+use std::collections::HashMap;
+use std::time::SystemTime;
+
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::edit::{Edit, Fix};
@@ -25,7 +28,12 @@ use self::journal::{Journal, Step};
 pub struct Run {
     journal: Journal,
     groups: usize,
+    /// Thousands of fixes can count on one file, which is read again only when it looks changed.
+    relied_on: HashMap<Utf8PathBuf, (Looks, Option<u64>)>,
 }
+
+/// A file's length, and when it was made and changed.
+type Looks = (u64, [Option<SystemTime>; 2]);
 
 struct Planned {
     step: Step,
@@ -35,19 +43,28 @@ struct Planned {
 impl Run {
     /// Nothing is stored until the first edit.
     pub fn new(places: &Places, project: &Utf8Path, command: &str) -> Self {
-        Self { journal: Journal::new(places, project, command), groups: 0 }
+        Self { journal: Journal::new(places, project, command), groups: 0, relied_on: HashMap::new() }
     }
 
     /// Also changes nothing if a file that the fix counts on has changed.
     pub fn apply_fix(&mut self, fix: &Fix) -> Result<()> {
         for file in &fix.relies_on {
             ensure!(
-                hash_at(&file.path)?.is_some_and(|hash| format!("{hash:016x}") == file.hash),
+                self.current_hash(&file.path)?.is_some_and(|hash| format!("{hash:016x}") == file.hash),
                 "{} has changed since it was read, so a fix that counts on it was not made",
                 file.path
             );
         }
         self.apply(&fix.edits)
+    }
+
+    fn current_hash(&mut self, path: &Utf8Path) -> Result<Option<u64>> {
+        let Ok(found) = path.metadata() else { return hash_at(path) };
+        let looks = (found.len(), [found.created().ok(), found.modified().ok()]);
+        if self.relied_on.get(path).is_none_or(|(known, _)| *known != looks) {
+            self.relied_on.insert(path.to_owned(), (looks, hash_at(path)?));
+        }
+        Ok(self.relied_on[path].1)
     }
 
     /// All or none. None if any of the files is no longer as it was read.

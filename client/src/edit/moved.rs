@@ -1,5 +1,6 @@
 //! Finding the runs of a project that has been renamed or moved since.
 
+use std::collections::HashMap;
 use std::time::UNIX_EPOCH;
 
 use camino::Utf8Path;
@@ -20,18 +21,27 @@ pub fn folder_id(dir: &Utf8Path) -> Option<String> {
     Some(format!("{inode}-{born}"))
 }
 
-/// The latest run of each former place of `project`, with its paths as they are now.
-pub fn runs_from_elsewhere(places: &Places, project: &Utf8Path) -> Vec<Recorded> {
+/// The latest run of each place that this very folder had before.
+pub fn runs_before_renaming(places: &Places, project: &Utf8Path) -> Vec<Recorded> {
     let id = folder_id(project);
-    let is_renamed = |header: &Header| id.is_some() && header.folder_id == id;
-    let latest_in = |dir| {
-        let may_be_ours = |header: &Header| is_renamed(header) || matches!(header.project.try_exists(), Ok(false));
-        let mut run = journal::latest_in(dir, may_be_ours).ok()??;
-        rebase(&mut run, project);
-        // A move to another drive is a copy, and only the files can tell.
-        (is_renamed(&run.header) || shows_in_the_files(&run, project)).then_some(run)
-    };
-    journal::other_dirs(places, project).iter().filter_map(|dir| latest_in(dir)).collect()
+    runs_elsewhere(places, project, |header| id.is_some() && header.folder_id == id)
+}
+
+/// A move to another drive is a copy, and only the files can tell. A worktree that is gone has been
+/// merged rather than moved.
+pub fn runs_before_copying(places: &Places, project: &Utf8Path) -> Vec<Recorded> {
+    let mut runs = runs_elsewhere(places, project, |header| !header.in_worktree);
+    // The old place is looked at last, since its drive may hang.
+    runs.retain(|run| shows_in_the_files(run, project) && matches!(run.header.project.try_exists(), Ok(false)));
+    runs
+}
+
+/// With their paths as they would be here.
+fn runs_elsewhere(places: &Places, project: &Utf8Path, is_wanted: impl Fn(&Header) -> bool) -> Vec<Recorded> {
+    let dirs = journal::other_dirs(places, project);
+    let mut runs: Vec<_> = dirs.iter().filter_map(|dir| journal::latest_in(dir, &is_wanted).ok()?).collect();
+    runs.iter_mut().for_each(|run| rebase(run, project));
+    runs
 }
 
 fn rebase(Recorded { header, steps, .. }: &mut Recorded, project: &Utf8Path) {
@@ -45,6 +55,9 @@ fn rebase(Recorded { header, steps, .. }: &mut Recorded, project: &Utf8Path) {
 }
 
 fn shows_in_the_files(run: &Recorded, project: &Utf8Path) -> bool {
-    let mut written = run.steps.iter().filter(|step| step.after.is_some() && step.path.starts_with(root_of(project)));
-    written.any(|step| hash_at(&step.path).is_ok_and(|now| now == step.after))
+    let last_written: HashMap<_, _> = run.steps.iter().map(|step| (&step.path, step.after)).collect();
+    let root = root_of(project);
+    let mut here = last_written.iter().filter(|(path, _)| path.starts_with(root));
+    here.clone().any(|(_, after)| after.is_some())
+        && here.all(|(path, after)| hash_at(path).is_ok_and(|now| now == *after))
 }

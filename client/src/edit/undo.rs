@@ -61,8 +61,12 @@ impl<'a> Entry<'a> {
 impl Undo {
     pub fn latest(places: &Places, project: &Utf8Path) -> Result<Option<Self>> {
         let here = journal::latest_in(&journal::dir_of(places, project), |_| true)?;
-        let runs = moved::runs_from_elsewhere(places, project).into_iter().chain(here);
-        Ok(runs.max_by_key(|run| run.file.metadata().and_then(|file| file.modified()).ok()).map(Self))
+        let mut runs = moved::runs_before_renaming(places, project);
+        runs.extend(here);
+        if runs.is_empty() {
+            runs = moved::runs_before_copying(places, project);
+        }
+        Ok(runs.into_iter().max_by_key(|run| run.file.metadata().and_then(|file| file.modified()).ok()).map(Self))
     }
 
     pub fn command(&self) -> &str {

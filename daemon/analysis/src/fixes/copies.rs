@@ -229,8 +229,9 @@ fn of_meaning((copy, of_copy): Side, (original, of_original): Side) -> Option<&'
             .into_iter()
             .any(|with_title| of_copy.headings(copy, with_title) == headings)
     });
-    let is_step = pattern!(r"(?i)^\W*[0-9]|\b(?:step|phase|stage|first|then|next|finally)\b|手順|ステップ|步骤|단계")
-        .is_match(&copy.section.title);
+    let is_step =
+        pattern!(r"(?i)^\W*(?:[0-9]|(?:first|then|next|finally)\b)|\b(?:step|phase|stage)\b|手順|ステップ|步骤|단계")
+            .is_match(&copy.section.title);
     let is_sided_name =
         |place: Place| takes_sides(&place.file.file.path.file_stem().unwrap_or_default().replace('_', " "));
     if is_step || !is_whole_body(copy) || of_copy.has_subsections(copy) || of_copy.points_within {

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::globs;
 
+/// Stands in for patterns that can't be had, since ignoring too little could show a secret.
+pub(super) const EVERYTHING: &str = "*";
+
 /// The `.gitignore` files of a work tree, each read when a path first leads through its folder.
 pub(crate) struct Ignores {
     root: Utf8PathBuf,
@@ -53,5 +56,5 @@ fn compile(dir: &Utf8Path, text: &str) -> Gitignore {
         let _ = builder
             .add_line(None, &line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}"));
     }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
+    builder.build().unwrap_or_else(|_| compile(dir, EVERYTHING))
 }

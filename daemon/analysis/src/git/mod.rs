@@ -96,7 +96,10 @@ impl<'a> Repository<'a> {
         }
         let nested = self.nested_repository(path);
         let read = |file: &Utf8Path| match self.fs.stat(file) {
-            Stat::File { .. } => Some(PlainText::parse(&self.fs.read(file, PlainText::MAX_BYTES).ok()?).0),
+            Stat::File { .. } => match self.fs.read(file, PlainText::MAX_BYTES) {
+                Ok(bytes) => Some(PlainText::parse(&bytes).0),
+                Err(_) => Some(ignores::EVERYTHING.to_owned()),
+            },
             _ => None,
         };
         if self.ignores.lock().covers(nested.unwrap_or(&self.root), path, is_dir, read) {
