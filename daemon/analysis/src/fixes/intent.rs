@@ -12,6 +12,8 @@ use crate::parse::{frontmatter, pattern};
 
 const QUOTED_LENGTH: usize = 80;
 const OPENING_LINES: usize = 3;
+/// A comment with more bytes is a sentence, which may say anything in any language.
+const LONGEST_LABEL: usize = 40;
 
 /// A file's lines, by how likely they are to speak of the file itself.
 pub(super) struct Wording<'a> {
@@ -71,6 +73,7 @@ impl<'a> Wording<'a> {
             r"(?i)\b(?:regardless of|no matter|whatever|whichever)\b.{0,16}\b(?:files?|folders?|director|task|you|part)",
             r"|\b(?:covers?|appl(?:y|ies) to|holds? for|throughout|across) the (?:whole|entire) (?:repo|project|codebase)",
             r"|\b(?:every|all|each) (?:sessions?|conversations?)\b",
+            r"|\bth(?:is|ese) (?:file|rule|document)s?\b.{0,40}\b(?:in context|at (?:launch|start)|from the (?:start|first)|up front)",
             "|どの(?:ファイル|作業|セッション)|(?:すべて|全て|あらゆる)の?(?:ファイル|作業|セッション)|(?:リポジトリ|プロジェクト)全体",
             "|(?:无论|不论|不管).{0,12}文件|(?:所有|任何|每个|每次)(?:文件|会话|任务)|整个(?:仓库|项目)",
             "|(?:모든|어떤|어느) ?(?:파일|세션|작업)|(?:저장소|프로젝트) 전체",
@@ -91,7 +94,7 @@ impl<'a> Wording<'a> {
     /// That a skill or an agent is not to be used. `path` is from the project's root.
     pub fn to_be_off(&self, path: &str) -> Option<String> {
         let in_path = pattern!(
-            r"(?i)(?:^|[^a-z])(?:drafts?|wip|disabled|off|deprecated|retired|archived?|old|unused|bak|backup|templates?|examples?|samples?)(?:[^a-z]|$)|/_"
+            r"(?i)(?:^|[^a-z])(?:drafts?|wip|disabled|off|deprecated|retired|archived?|old|unused|bak|backup|templates?|examples?|samples?|index)(?:[^a-z]|$)|/_"
         );
         if let Some(word) = in_path.find(path) {
             return Some(format!(
@@ -121,12 +124,13 @@ impl<'a> Wording<'a> {
         );
         let in_remarks = pattern!(
             r"(?i)\b(?:always|global|everywhere|intended|meant|cursor|copilot|windsurf|codex|gemini|cline|kiro|other tools?|ignored?",
-            r"|disabled?|off|draft|wip|deprecated|unused|parked|leave|as is|not|never|only|copy|duplicate|sync)\b|n't",
+            r"|disabled?|off|draft|wip|deprecated|unused|parked|leave|as is|loads?|loaded|paths|scoped?|twice|again|not|never|only|copy|duplicate|sync)\b|n't",
             "|常に|そのまま|ないで|専用|始终|保持|不要|请勿|仅|항상|그대로|지 마|전용",
         );
         let said = said
             .or_else(|| first_match(on_purpose, self.fields.lines().chain(self.about_itself())))
-            .or_else(|| first_match(in_remarks, self.remarks.iter().copied()))?;
+            .or_else(|| first_match(in_remarks, self.remarks.iter().copied()))
+            .or_else(|| self.remarks.iter().copied().find(|line| line.trim().len() > LONGEST_LABEL).map(quote))?;
         Some(meant_as_it_is(&said))
     }
 
@@ -145,10 +149,10 @@ impl<'a> Wording<'a> {
 pub(super) fn to_be_absent(around: &str) -> Option<String> {
     let absent = pattern!(
         r"(?i)\b(?:if (?:\w+ ){0,3}(?:present|available|there|have|has|any)|exists?|optional(?:ly)?|create|generated|for example|example:|e\.g|such as",
-        r"|only (?:when|if|for)|when(?:ever)? (?:you|working|needed)|(?:as|if) needed|on demand",
+        r"|only (?:when|if|for)|when(?:ever)? (?:you|working|needed)|(?:as|if) needed|on demand|automatically|huge|too (?:large|long|big)",
         r"|syntax|removed|deleted|gone|formerly|used to|old|outdated|obsolete|deprecated|no longer|your own|ignore)\b",
         r"|(?:\bnot|n't|\bnever) (?:\w+ )?(?:read|load|import|use|follow|open|edit|commit)",
-        "|あれば|任意|例えば|読まない|如果|可选|例如|不要|있으면|선택|예를|지 마",
+        "|あれば|任意|例えば|ない|ません|だけ|とき|場合|如果|可选|例如|不要|无需|别|勿|仅|需要时|있으면|선택|예를|지 마|않|때만|경우",
     );
     first_match(absent, around.lines()).as_deref().map(meant_as_it_is)
 }
@@ -160,8 +164,11 @@ pub(super) fn to_be_skipped(key: &str) -> Option<String> {
 }
 
 fn first_match<'t>(pattern: &Regex, mut lines: impl Iterator<Item = &'t str>) -> Option<String> {
-    let line = lines.find(|line| pattern.is_match(line))?;
-    Some(format!("it says \"{}\"", shortened(line.trim().trim_end_matches('.'), QUOTED_LENGTH, "…")))
+    lines.find(|line| pattern.is_match(line)).map(quote)
+}
+
+fn quote(line: &str) -> String {
+    format!("it says \"{}\"", shortened(line.trim().trim_end_matches('.'), QUOTED_LENGTH, "…"))
 }
 
 fn meant_as_it_is(said: &str) -> String {

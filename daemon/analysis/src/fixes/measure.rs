@@ -59,6 +59,25 @@ pub(super) struct Effects {
     pub shared: Effect,
 }
 
+impl Effects {
+    /// Whether the fixes can't yet be taken as they are, each with its own effect.
+    pub fn need_another_load(&self) -> bool {
+        self.shared != Effect::default() || self.each.iter().any(|effect| !effect.doubts.is_empty())
+    }
+
+    /// In place of another load: any doubt counts against all, and the first gets the tokens.
+    pub fn share_out(&mut self) {
+        let shared = std::mem::take(&mut self.shared);
+        let any_doubt = self.each.iter().chain([&shared]).find_map(|effect| effect.doubts.first());
+        let doubt = any_doubt.map(|doubt| format!("It was measured with other fixes, and this holds for one: {doubt}"));
+        for effect in self.each.iter_mut().filter(|effect| effect.doubts.is_empty()) {
+            effect.doubts.extend(doubt.clone());
+        }
+        self.each[0].saves_tokens += shared.saves_tokens;
+        self.each[0].saves_ondemand_tokens += shared.saves_ondemand_tokens;
+    }
+}
+
 impl Measure {
     pub fn of(assessment: &Assessment) -> Self {
         let real_paths: FxHashMap<_, _> = assessment.entries.iter().map(|entry| (entry.path, entry.real)).collect();

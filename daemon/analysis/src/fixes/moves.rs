@@ -11,6 +11,7 @@ use super::intent::Wording;
 use super::patches::MAX_SEPARATE;
 use super::{Change, Idea, Workspace, keeping_bom};
 use crate::load::skills::{Misplacement, SKILL_FILE, Skill, Standing};
+use crate::parse::pattern;
 use crate::rules::lost_files::SKILL_NOT_LOADED;
 
 pub(super) struct Move<'a> {
@@ -47,8 +48,8 @@ pub(super) fn misplaced_skills<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
     let subject = files.assessment.subject(&SKILL_NOT_LOADED);
     let idea = |key: &str, title, moves: Vec<Move<'a>>| {
         let write_out = move || {
-            let intent = |one: &Move| Wording::of(files.text(one.from)?.body()).to_be_off(&files.show(one.from));
-            Some(carry_out(files, &moves, |text| Some(text.to_owned()))?.doubts(moves.iter().filter_map(intent)))
+            let doubts = moves.iter().filter_map(|one| of_skill(&files.show(one.from), files.text(one.from)?.body()));
+            Some(carry_out(files, &moves, |text| Some(text.to_owned()))?.doubts(doubts))
         };
         Idea::new(&SKILL_NOT_LOADED, "move-skill", key, title, write_out)
     };
@@ -67,6 +68,16 @@ pub(super) fn misplaced_skills<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
         ideas.push(idea("all", format!("Move {} skills to where they load", named.len()), named));
     }
     ideas
+}
+
+fn of_skill(path: &str, text: &str) -> Option<String> {
+    if text.contains("!`") {
+        Some(format!("{path} runs a command when it is called."))
+    } else if pattern!(r"(?:^|[\s`])(?:\.\.?/|@\.)").is_match(text) {
+        Some(format!("{path} has paths that may depend on where it is."))
+    } else {
+        Wording::of(text).to_be_off(path)
+    }
 }
 
 fn to_its_place(skill: &Skill) -> Option<Move<'_>> {

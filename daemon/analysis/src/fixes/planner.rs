@@ -53,7 +53,7 @@ impl Loader<'_> {
             answered: wanted.skip.iter().map(String::as_str).collect(),
             set_aside: FxHashMap::default(),
             repeats: FxHashMap::default(),
-            spare_loads: SPARE_WORK / stage.record.path_count().max(100),
+            spare_loads: (SPARE_WORK / stage.record.path_count()).clamp(4, 200),
         };
         planner.plan(stage)
     }
@@ -176,17 +176,11 @@ impl<'a> Planner<'a> {
     /// Adds those of the batch that are still safe once measured to `fixes`, and gives the stage after them.
     fn apply(&mut self, stage: Stage<'a>, mut batch: Vec<Trial>, fixes: &mut Vec<Fix>) -> Result<Stage<'a>, Error> {
         while !batch.is_empty() {
-            let (next, Effects { mut each, mut shared }) = self.try_out(&stage, &batch)?;
-            let doubted = each.iter().find(|effect| !effect.doubts.is_empty());
-            if (doubted.is_some() || shared != Effect::default()) && !self.take_spare_load() {
-                shared
-                    .doubts
-                    .extend(doubted.map(|_| "It was measured together with a fix that is in doubt.".to_owned()));
-                each.iter_mut().for_each(|effect| effect.doubts.extend(shared.doubts.iter().take(1).cloned()));
-                each[0].saves_tokens += shared.saves_tokens;
-                each[0].saves_ondemand_tokens += shared.saves_ondemand_tokens;
-                shared = Effect::default();
+            let (next, mut effects) = self.try_out(&stage, &batch)?;
+            if effects.need_another_load() && !self.take_spare_load() {
+                effects.share_out();
             }
+            let Effects { each, shared } = effects;
             if each.iter().any(|effect| !effect.doubts.is_empty()) {
                 batch = self.without_doubted(batch, each);
             } else if batch.len() > 1 && self.wants_one() {

@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::frontmatter::rename_key;
+use super::frontmatter::{parsed, rename_key};
 use super::intent::{self, Wording};
 use super::mend::mend;
 use super::{Change, Idea, Workspace};
@@ -43,7 +43,8 @@ fn quote(files: &Workspace, file: &Found, frontmatter: &Frontmatter) -> Option<C
     let wording = Wording::of(text.body());
     let intent =
         if frontmatter.is_readable() { wording.to_be_as_it_is() } else { wording.to_be_off(&files.show(&file.path)) };
-    let change = files.rewrite(file, |_| Some(mended.text))?;
+    let preloading = files.safety.of_preloading(&parsed(&mended.text).names("skills").unwrap_or_default());
+    let change = files.rewrite(file, |_| Some(mended.text))?.doubts(preloading);
     Some(
         change
             .doubts(may_be_comment.then_some("The text after `#` may be meant as a comment."))

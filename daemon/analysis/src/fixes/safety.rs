@@ -1,6 +1,6 @@
 //! Doubts about the files that a fix touches, keeps or brings in: whose they are, and who has them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -9,17 +9,26 @@ use rustc_hash::FxHashMap;
 use super::Change;
 use super::excerpt::markdown_paths;
 use super::intent::Wording;
-use crate::fs::{Files, Found, Record, Stat};
-use crate::git::{Repository, Status};
+use crate::fs::{Document, Files, Found, Record, Stat};
+use crate::git::{Ignores, Repository, Status};
 use crate::load::Loader;
 use crate::load::plugins::Json;
 use crate::load::site::Site;
+use crate::load::skills::SKILL_FILE;
 use crate::parse::{PlainText, pattern};
 use crate::paths::normalized;
 
 /// What other assistants read. A file that one of these names is read by them too.
-const OTHER_TOOLS_FILES: [&str; 6] =
-    ["opencode.json", ".aider.conf.yml", "AGENTS.md", "GEMINI.md", ".cursorrules", ".github/copilot-instructions.md"];
+const OTHER_TOOLS_FILES: [&str; 8] = [
+    "opencode.json",
+    ".gemini/settings.json",
+    ".codex/config.toml",
+    ".aider.conf.yml",
+    "AGENTS.md",
+    "GEMINI.md",
+    ".cursorrules",
+    ".github/copilot-instructions.md",
+];
 /// The sources of tools that write Claude Code's files anew on each run.
 const GENERATORS: [&str; 3] = [".ruler", ".rulesync", ".ai-rulez"];
 /// Lists the skills that an installer has put here.
@@ -33,11 +42,19 @@ pub(super) struct Safety<'a> {
     site: Site,
     /// Files and folders that a link or another tool's file leads to, each with what does so.
     reached: OnceCell<FxHashMap<Utf8PathBuf, String>>,
+    /// The patterns that `.gitattributes` files mark as generated or vendored.
+    marked: RefCell<Ignores>,
 }
 
 impl<'a> Safety<'a> {
     pub fn new(loader: Loader<'a>, repository: &'a Repository, site: &Site) -> Self {
-        Self { loader, repository, site: site.clone(), reached: OnceCell::new() }
+        Self {
+            loader,
+            repository,
+            site: site.clone(),
+            reached: OnceCell::new(),
+            marked: Ignores::new(&site.root.real, "").into(),
+        }
     }
 
     pub fn of_change(&self, change: &Change) -> Vec<String> {
@@ -100,6 +117,13 @@ impl<'a> Safety<'a> {
             .then(|| format!("{} may be private, and more of it would be sent to the model.", self.show(&file.path)))
     }
 
+    /// For an agent that starts to load, and would start with these skills.
+    pub fn of_preloading(&self, skills: &[&str]) -> Option<String> {
+        let file_of = |name: &str| self.site.dir.real.join(".claude/skills").join(name).join(SKILL_FILE);
+        let ignored = skills.iter().find(|name| self.is_ignored(&file_of(name)))?;
+        Some(format!("The agent would start with the skill {ignored}, which is kept out of git."))
+    }
+
     pub fn repository(&self) -> &Repository<'a> {
         self.repository
     }
@@ -140,9 +164,21 @@ impl<'a> Safety<'a> {
             Some(format!("Other tools may read or replace {name}: {other}."))
         } else if let Some(generator) = GENERATORS.iter().find(is_there).filter(|_| self.site.contains(path)) {
             Some(format!("{name} may be generated from {generator}, which would undo the edit."))
+        } else if self.is_marked_as_generated(path) {
+            Some(format!(".gitattributes marks {name} as generated or vendored."))
         } else {
             Wording::of(text).to_be_left_alone().map(|said| format!("{name} may be another tool's: {said}."))
         }
+    }
+
+    fn is_marked_as_generated(&self, path: &Utf8Path) -> bool {
+        let marked_patterns = |ignore_file: &Utf8Path| {
+            let bytes =
+                self.loader.fs.read(&ignore_file.with_file_name(".gitattributes"), PlainText::MAX_BYTES).ok()?;
+            let marks = pattern!(r"(?m)^(\S+)[ \t](?:.*[ \t])?linguist-(?:generated|vendored)(?:=true)?(?:\s|$)");
+            Some(marks.captures_iter(&PlainText::parse(&bytes).0).map(|line| format!("{}\n", &line[1])).collect())
+        };
+        self.marked.borrow_mut().covers(&self.site.root.real, path, false, marked_patterns)
     }
 
     fn is_claude_codes(&self, path: &Utf8Path) -> bool {
