@@ -1,24 +1,17 @@
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// On threads of its own. In a shared pool, reads that hang in one project would stall all others.
-pub(super) fn map<T: Sync, R: Send + Sync>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let work_through = || {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { break };
-            results[index].get_or_init(|| work(item));
-        }
+/// Kept for the next load, since every new thread would get its own cache in each regular expression.
+static IDLE_POOL: Mutex<Option<ThreadPool>> = Mutex::new(None);
+
+/// On threads that no other load is using, so that reads which hang in one project stall no other.
+pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let idle = IDLE_POOL.lock().take();
+    let Some(pool) = idle.or_else(|| ThreadPoolBuilder::new().build().ok()) else {
+        return items.iter().map(work).collect();
     };
-    thread::scope(|scope| {
-        for _ in 1..thread::available_parallelism().map_or(1, usize::from).min(items.len()) {
-            // This thread does the share of one that can't be started.
-            let _ = thread::Builder::new().spawn_scoped(scope, work_through);
-        }
-        work_through();
-    });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
+    let results = pool.install(|| items.par_iter().map(&work).collect());
+    IDLE_POOL.lock().get_or_insert(pool);
+    results
 }
