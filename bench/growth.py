@@ -19,7 +19,15 @@ FACTOR = 8
 LIMIT = 2 * FACTOR
 # Less processor time than this is mostly start-up, and noise.
 FLOOR_SECONDS = 0.03
-COMMANDS = ["report --all", "skills --all", "agents --all", "check", "optimize --dry-run", "optimize --yes", "undo --yes"]
+COMMANDS = [
+    "report --all",
+    "skills --all",
+    "agents --all",
+    "check",
+    "optimize --dry-run",
+    "optimize --yes",
+    "undo --yes",
+]
 
 Files = dict[str, str]
 chance = random.Random(1)
@@ -62,7 +70,9 @@ SHAPES: dict[str, Callable[[int], Files]] = {
     "Ignored files": lambda n: each(n, ".claude/rules/{}.md", str) | {".gitignore": lines(n, ".claude/*/{}.*")},
     "Repeated sections": lambda n: dict.fromkeys(["CLAUDE.md", ".claude/rules/a.md"], sections(n)),
     "Sections of one skill": lambda n: {".claude/skills/a/SKILL.md": definition("a") + sections(n, 15)},
-    "Long skills": lambda n: each(n // 4, ".claude/skills/s{}/SKILL.md", lambda i: definition(f"s{i}") + sections(9, 15)),
+    "Long skills": lambda n: each(
+        n // 4, ".claude/skills/s{}/SKILL.md", lambda i: definition(f"s{i}") + sections(9, 15)
+    ),
     "Flat skills": lambda n: each(n, ".claude/skills/s{}.md", lambda i: definition(f"s{i}")),
     "Flat skills that one file names": lambda n: (
         each(n, ".claude/skills/s{}.md", lambda i: definition(f"s{i}"))
@@ -70,7 +80,7 @@ SHAPES: dict[str, Callable[[int], Files]] = {
     ),
     "Skills, agents and broken references": lambda n: (
         each(n, ".claude/skills/s{}/SKILL.md", lambda i: definition(f"s{i}", "Model: haiku\n"))
-        | each(n, ".claude/agents/a{}/AGENT.md", lambda i: definition(f"a{i} #1", f"skills: t{i}\ncolor: \"red\n"))
+        | each(n, ".claude/agents/a{}/AGENT.md", lambda i: definition(f"a{i} #1", f'skills: t{i}\ncolor: "red\n'))
         | each(n, ".claude/agents/b{}.md", lambda i: definition(f"b{i}", f"skills: t{i}\nmodel: opus\ntools: Read\n"))
     ),
     "Keys of one skill": lambda n: {".claude/skills/a/SKILL.md": definition("a", lines(4 * n, "k{}: v #1") + 'a: "\n')},
