@@ -172,8 +172,8 @@ fn an_interrupted_review_keeps_its_edits_and_can_be_undone() {
     reply(&mut terminal, "n = rewrite)", "y");
     reply(&mut terminal, "inherit)", "opus");
     terminal.exp_string("set TOOL").unwrap();
-    terminal.send_control('c').unwrap();
-    terminal.exp_eof().unwrap();
+    // Not Ctrl-C, which a suite that is started in the background hands down as ignored.
+    terminal.process_mut().exit().unwrap();
     assert!(sandbox.read("project/.claude/agents/planner.md").contains("model: opus"));
     sandbox.run(&["undo", "--yes"]);
     assert_eq!(sandbox.tree("project"), before);
