@@ -62,11 +62,8 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
         let kept = undo
             .carry_out(&entries)?
             .map(|kept| format!(" The old text of the skipped ones is in {}.", kept.display()));
-        console::say(format!(
-            "Put {} back as before.{}",
-            counted(actions.iter().filter(|(_, action)| label(*action) != "skip").count(), "file"),
-            kept.unwrap_or_default()
-        ))?;
+        let put_back = actions.iter().filter(|(_, action)| matches!(action, Action::Restore | Action::Remove));
+        console::say(format!("Put {} back as before.{}", counted(put_back.count(), "file"), kept.unwrap_or_default()))?;
     }
     Ok(())
 }

@@ -75,8 +75,7 @@ impl<'a> Layout<'a> {
             open.push(index);
         }
         let lead_in = |section: &Section| {
-            let first = section.lines.first + usize::from(section.level > 0);
-            (first..=section.lines.last).find(|&line| leads_in(text.lines(Lines::one(line))))
+            (first_text_line(section)..=section.lines.last).find(|&line| leads_in(text.lines(Lines::one(line))))
         };
         let mut top_headings = sections.iter().enumerate().filter(|(_, section)| section.level == 1);
         let title = top_headings.next().filter(|_| top_headings.next().is_none()).map(|(index, _)| index);
@@ -142,14 +141,18 @@ impl<'a> Layout<'a> {
 
     /// The text of the section before and after the passage, less its heading.
     fn around(&self, Place { section, passage, .. }: Place) -> [&str; 2] {
-        let first = section.lines.first + usize::from(section.level > 0);
-        let before = Lines { first, last: passage.lines.first - 1 };
+        let before = Lines { first: first_text_line(section), last: passage.lines.first - 1 };
         [before, Lines { first: passage.lines.last + 1, last: section.lines.last }].map(|lines| self.text.lines(lines))
     }
 
     fn has_subsections(&self, place: Place) -> bool {
         self.sections.get(self.index_of(place) + 1).is_some_and(|next| next.level > place.section.level)
     }
+}
+
+/// The line after its heading, if it has one.
+fn first_text_line(section: &Section) -> usize {
+    section.lines.first + usize::from(section.level > 0)
 }
 
 fn leads_in(line: &str) -> bool {
