@@ -24,6 +24,13 @@ fn assert_offered(sandbox: &Sandbox, why: &str) {
 }
 
 #[test]
+fn the_preview_says_why_an_offer_is_not_safe() {
+    let sandbox = project("//- AGENTS.md\n@guide.md\n//- docs/guide.md\nText.");
+    let preview = sandbox.run(&["optimize", "--no-daemon"]);
+    assert!(preview.contains("AGENTS.md is not Claude Code's alone"), "{preview}");
+}
+
+#[test]
 fn only_a_file_that_is_claude_codes_alone() {
     let rule = format!("//- .claude/rules/a.md\n{SCOPED}");
     assert_safe(&project(&rule));

@@ -67,7 +67,7 @@ fn page(outcome: &Outcome, args: &OptimizeArgs, voice: &Voice) -> Page {
                 Line::from(&offer.title)
                     .and(Tone::Faint.on(format!("[{}]", offer.rule)))
                     .and(render::fixes::effect(offer)),
-                [],
+                offer.caution.as_ref().map(Line::from),
             );
         }
         if offers.len() > LISTED_OFFERS {
