@@ -90,7 +90,7 @@ fn page(outcome: &Outcome, args: &OptimizeArgs, voice: &Voice) -> Page {
         page.text("This is a preview: nothing was changed. Add --yes to apply the safe fixes.");
     }
     if args.yes {
-        page.text(Tone::Faint.on("`ctxc optimize` at a terminal also offers fixes that need your decision."));
+        page.text(Tone::Faint.on("Without --yes, `ctxc optimize` shows any fixes that need your decision."));
     }
     page
 }
