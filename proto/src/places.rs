@@ -117,6 +117,11 @@ impl Places {
     }
 }
 
+/// Whether the path goes through git's own folder. Case is ignored, as macOS and Windows do.
+pub fn goes_through_dot_git(path: impl AsRef<Path>) -> bool {
+    path.as_ref().iter().any(|name| name.eq_ignore_ascii_case(".git"))
+}
+
 /// Creates a folder that only this user can enter, and refuses one that is someone else's.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
     #[cfg(unix)]

@@ -137,6 +137,17 @@ fn only_if_nothing_ignored_private_or_guessed_starts_to_load() {
 }
 
 #[test]
+fn no_finding_advises_an_import_from_gits_folder_in_any_spelling() {
+    let advises = |folder: &str| {
+        let sandbox = project(&format!("//- .claude/CLAUDE.md\n@{folder}/notes.md\n//- {folder}/notes.md\nText."));
+        sandbox.run(&["report", "--no-daemon", "--json"]).contains(&format!("@../{folder}/notes.md"))
+    };
+    assert!(advises("docs"));
+    assert!(!advises(".git"));
+    assert!(!advises(".GIT"));
+}
+
+#[test]
 fn only_if_no_sentence_changes_what_governs_it() {
     let both = |kept: &str, copy: &str| {
         let fill = |text: &str| text.replace("TEXT", TEXT).replace("LIST", LIST);

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::edit::Edit;
+use ctxc_proto::places::goes_through_dot_git;
 use ctxc_proto::report::{SAVED_REPORT, SAVED_TOTALS};
 use ctxc_proto::summary::{Summary, Totals};
 use xxhash_rust::xxh3::xxh3_64;
@@ -35,8 +36,7 @@ pub fn save(inquiry: &Inquiry, summary: &Summary, markdown: &str) -> Result<Utf8
 /// A link comes with the repository, and so can't be trusted with where to write.
 fn read(path: &Utf8Path, root: &Utf8Path) -> Result<Option<String>> {
     let real = disk::resolved(path);
-    let is_inside =
-        real.strip_prefix(root).is_ok_and(|inner| inner.iter().all(|name| !name.eq_ignore_ascii_case(".git")));
+    let is_inside = real.strip_prefix(root).is_ok_and(|inner| !goes_through_dot_git(inner));
     ensure!(is_inside && !path.is_symlink(), "the report was not saved, because a link takes {path} elsewhere");
     path.exists().then(|| edit::read_text(path)).transpose()
 }

@@ -5,6 +5,7 @@ use std::io;
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_analysis::{DirEntry, FileSystem, Repository, Stamp, Stat};
+use ctxc_proto::places::goes_through_dot_git;
 use rustc_hash::FxHashMap;
 
 use super::git;
@@ -59,7 +60,7 @@ impl<'a> GitTree<'a> {
                 _ => Node::Dir(Vec::new()),
             };
             // A commit can hold names that git would refuse to check out.
-            if name.split('/').any(|part| part.eq_ignore_ascii_case(".git") || matches!(part, "" | "." | "..")) {
+            if goes_through_dot_git(name) || name.split('/').any(|part| matches!(part, "" | "." | "..")) {
                 continue;
             }
             let path = root.join(name);

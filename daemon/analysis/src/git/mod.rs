@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::places::goes_through_dot_git;
 use parking_lot::Mutex;
 
 pub use self::committable::Committable;
@@ -126,7 +127,7 @@ impl<'a> Repository<'a> {
     }
 
     fn is_gits_own(&self, path: &Utf8Path) -> bool {
-        path.strip_prefix(&self.root).unwrap_or(path).iter().any(|name| name.eq_ignore_ascii_case(".git"))
+        goes_through_dot_git(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
     fn entries(&self) -> Option<&BTreeMap<String, Tracked>> {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::places::goes_through_dot_git;
 use rustc_hash::FxHashMap;
 
 use super::site::Site;
@@ -98,8 +99,8 @@ impl<'a> Finder<'a> {
                 let found = files.find(path).ok()?;
                 Some(files.document::<PlainText>(&found).ok()?.0.clone())
             };
-            let is_ignored = file.real.iter().any(|folder| folder == ".git")
-                || self.ignores.covers(&site.root.real, &file.real, false, read);
+            let is_ignored =
+                goes_through_dot_git(&file.real) || self.ignores.covers(&site.root.real, &file.real, false, read);
             all.push(Candidate { file, link, is_same_path, is_ignored });
         }
         Candidates { all, is_complete }
