@@ -55,6 +55,14 @@ def lines(count: int, line: str) -> str:
 
 SHAPES: dict[str, Callable[[int], Files]] = {
     "Ignored scopes": lambda n: each(n, ".claude/rules/{}.md", lambda i: f"---\nglobs: a/**\n---\nRule {i}.\n"),
+    "Scopes and the sources they match": lambda n: (
+        each(n, ".claude/rules/{}.md", lambda i: f'---\nglobs: "src/m{i}/**"\n---\nRule {i}.\n')
+        | each(n, "src/m{}/a.ts", str)
+    ),
+    "Scopes that match no source": lambda n: (
+        each(n, ".claude/rules/{}.md", lambda i: f'---\nglobs: "**/*.x{i}"\n---\nRule {i}.\n')
+        | each(n, "src/m{}/a.ts", str)
+    ),
     "Rules to offer a scope": lambda n: each(n, ".claude/rules/python-{}.md", lambda i: f"Rule {i}.\n"),
     "Missing imports": lambda n: each(n, ".claude/rules/{}.md", lambda i: f"@gone{i}.md\n"),
     "Misplaced imports in one file": lambda n: (
@@ -87,7 +95,7 @@ SHAPES: dict[str, Callable[[int], Files]] = {
 }
 
 
-def costs(ctxc: Path, files: Files) -> list[tuple[float, int]]:
+def costs(ctxc: Path, files: Files, is_tracked: bool) -> list[tuple[float, int]]:
     """Processor seconds and peak memory of each command, in order."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
@@ -96,6 +104,8 @@ def costs(ctxc: Path, files: Files) -> list[tuple[float, int]]:
             (root / "project" / name).write_text(text)
         env = {"PATH": os.environ["PATH"], "HOME": scratch, "CTXC_HOME": f"{scratch}/s", "CTXC_MANAGED_DIR": scratch}
         subprocess.run(["git", "init", "-q", root / "project"], env=env, check=True)
+        if is_tracked:
+            subprocess.run(["git", "add", "--all"], cwd=root / "project", env=env, check=True)
         measured = []
         for command in COMMANDS:
             timed = ["/usr/bin/time", "-f", "%U %M", str(ctxc), *command.split(), "--no-daemon"]
@@ -110,12 +120,14 @@ def main() -> None:
     parser.add_argument("--ctxc", type=Path, default=Path(__file__).parent / "../target/release/ctxc")
     parser.add_argument("--size", type=int, default=500, help="of the smaller project")
     parser.add_argument("--only", default="", help="a part of a shape's name")
+    parser.add_argument("--untracked", action="store_true", help="add no file to git, which makes other fixes safe")
     args = parser.parse_args()
     print(f"| {FACTOR} times the | Time grows most for | By | To | Memory grows most by |\n|---|---|--:|--:|--:|")
     missed = False
     for name, shape in SHAPES.items():
         if args.only in name:
-            small, large = (costs(args.ctxc.resolve(), shape(size)) for size in (args.size, args.size * FACTOR))
+            sizes = (args.size, args.size * FACTOR)
+            small, large = (costs(args.ctxc.resolve(), shape(size), not args.untracked) for size in sizes)
             time, command, seconds = max((b[0] / a[0], c, b[0]) for a, b, c in zip(small, large, COMMANDS, strict=True))
             memory = max(b[1] / a[1] for a, b in zip(small, large, strict=True))
             print(f"| {name} | `{command}` | {time:.1f} | {seconds:.2f} s | {memory:.1f} |", flush=True)

@@ -18,6 +18,7 @@ mod planner;
 mod repairs;
 mod safety;
 mod scopes;
+mod sources;
 mod workspace;
 
 use camino::Utf8PathBuf;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Change;
 use super::excerpt::markdown_paths;
 use super::intent::Wording;
+use super::sources::Sources;
 use crate::fs::{Document, Files, Found, Record, Stat};
 use crate::git::{Ignores, Repository, Status};
 use crate::load::Loader;
@@ -44,6 +45,7 @@ pub(super) struct Safety<'a> {
     reached: OnceCell<FxHashMap<Utf8PathBuf, String>>,
     /// The patterns that `.gitattributes` files mark as generated or vendored.
     marked: RefCell<Ignores>,
+    sources: OnceCell<Sources>,
 }
 
 impl<'a> Safety<'a> {
@@ -54,6 +56,7 @@ impl<'a> Safety<'a> {
             site: site.clone(),
             reached: OnceCell::new(),
             marked: Ignores::new(&site.root.real, "").into(),
+            sources: OnceCell::new(),
         }
     }
 
@@ -126,6 +129,10 @@ impl<'a> Safety<'a> {
 
     pub fn repository(&self) -> &Repository<'a> {
         self.repository
+    }
+
+    pub fn sources(&self) -> &Sources {
+        self.sources.get_or_init(|| Sources::new(self.repository.tracked_paths()))
     }
 
     pub fn is_ignored(&self, path: &Utf8Path) -> bool {

@@ -1,14 +1,11 @@
 //! Rules that try to be scoped, and aren't.
 
-use camino::Utf8Path;
 use ctxc_proto::context::Scope;
-use ignore::gitignore::GitignoreBuilder;
 
 use super::frontmatter::{parsed, rename_key};
 use super::intent::{self, Wording};
 use super::mend::{Mended, mend};
 use super::{Change, Idea, Workspace};
-use crate::globs;
 use crate::load::instructions::Instruction;
 use crate::parse::frontmatter::{Frontmatter, Key};
 use crate::parse::pattern;
@@ -85,21 +82,13 @@ fn of_pattern(pattern: &str, key: &str) -> Option<String> {
     }
 }
 
-/// Claude Code matches much as `.gitignore` does, from the folder that holds `.claude`.
+/// Patterns start from the folder that holds `.claude`.
 fn of_reach(files: &Workspace, rule: &Instruction, patterns: &[&str]) -> Option<String> {
-    let repository = files.safety.repository();
-    let sources = || repository.tracked_paths().filter(|path| !path.contains(".claude/"));
-    if rule.scope != Scope::Project || sources().nth(GROWN_PROJECT).is_none() {
+    if rule.scope != Scope::Project || files.safety.sources().count() <= GROWN_PROJECT {
         return None;
     }
     let base = rule.file.path.ancestors().find(|dir| dir.ends_with(".claude"))?.parent()?;
-    let mut builder = GitignoreBuilder::new("");
-    builder.case_insensitive(true).ok()?;
-    for pattern in globs::within_limits(patterns.iter().copied()) {
-        let _ = builder.add_line(None, pattern.trim_end_matches("/**"));
-    }
-    let (matcher, inner) = (builder.build().ok()?, base.strip_prefix(repository.root()).ok()?);
-    let mut below = sources().filter_map(|path| Utf8Path::new(path).strip_prefix(inner).ok());
-    let has_match = below.any(|path| matcher.matched_path_or_any_parents(path, false).is_ignore());
+    let base = base.strip_prefix(files.safety.repository().root()).ok()?;
+    let has_match = files.safety.sources().any_matches(base, patterns)?;
     (!has_match).then(|| "No tracked file matches its patterns, so the rule would never load.".to_owned())
 }
