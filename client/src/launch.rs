@@ -65,10 +65,9 @@ pub fn locate(path: Option<&Path>) -> Result<Located> {
     let configured = here.ancestors().find(|dir| is_configured(dir.as_std_path()));
     let repository = repository_root(here.ancestors().take_while(|dir| Some(*dir) != configured));
     let dir = repository.or(configured).unwrap_or(&here);
-    // A worktree has its main checkout's skills and memory.
-    let is_worktree = || repository.is_some_and(|root| root.join(".git").is_file());
     let has_memory = || env.config_path().is_some_and(|config| memory_dir::of_project(&config, dir).exists());
-    let may_be_configured = configured.is_some() || is_worktree() || has_memory();
+    // A worktree has its main checkout's skills and memory.
+    let may_be_configured = configured.is_some() || repository.is_some_and(is_worktree) || has_memory();
     Ok(Located { launch: Launch { dir: dir.to_owned(), env }, may_be_configured })
 }
 
@@ -79,6 +78,10 @@ fn repository_root<'a>(mut upward: impl Iterator<Item = &'a Utf8Path>) -> Option
 /// The root of the repository that `dir` is in, or outside git `dir` itself.
 pub fn root_of(dir: &Utf8Path) -> &Utf8Path {
     repository_root(dir.ancestors()).unwrap_or(dir)
+}
+
+pub fn is_worktree(root: &Utf8Path) -> bool {
+    root.join(".git").is_file()
 }
 
 impl QueryArgs {

@@ -7,7 +7,9 @@ use std::time::Duration;
 use ctxc_proto::host;
 use ctxc_proto::places::{Places, create_private_dir};
 
-const UNUSED_AFTER: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+use crate::state_file::DAY;
+
+const UNUSED_AFTER: Duration = Duration::from_secs(30 * DAY);
 
 /// Becomes the state folder's first host, if it has none. Failing to changes nothing for this one.
 pub fn claim(places: &Places) {

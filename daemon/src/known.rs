@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::request::{Launch, Session};
@@ -34,29 +33,27 @@ struct Entry {
 pub struct Known {
     path: PathBuf,
     content: Mutex<Content>,
-    is_read: AtomicBool,
     /// Held while the file is read or written.
-    using_file: Mutex<()>,
+    is_read: Mutex<bool>,
 }
 
 impl Known {
     pub fn open(path: PathBuf) -> Self {
-        let known =
-            Self { path, content: Mutex::default(), is_read: AtomicBool::new(false), using_file: Mutex::default() };
+        let known = Self { path, content: Mutex::default(), is_read: Mutex::new(false) };
         known.read_if_unread();
         known
     }
 
     /// The error that kept it from being read may have passed.
     pub fn read_if_unread(&self) {
-        let _turn = self.using_file.lock();
-        if self.is_read.load(Ordering::Relaxed) {
+        let mut is_read = self.is_read.lock();
+        if *is_read {
             return;
         }
         match Content::read(&self.path) {
             Ok(content) => {
                 *self.content.lock() = content;
-                self.is_read.store(true, Ordering::Relaxed);
+                *is_read = true;
             }
             Err(error) => tracing::warn!("{error:#}"),
         }
@@ -117,7 +114,7 @@ impl Known {
     /// The file gets the same change rather than a copy, since it may hold what couldn't be read.
     fn change(&self, change: impl Fn(&mut Content)) {
         self.read_if_unread();
-        let _turn = self.using_file.lock();
+        let _turn = self.is_read.lock();
         change(&mut self.content.lock());
         if let Err(error) = Content::update(&self.path, change) {
             tracing::warn!("{error:#}");

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::content::Content;
 use super::moved::folder_id;
-use crate::launch::root_of;
+use crate::launch::{is_worktree, root_of};
 
 const FORMAT: u32 = 1;
 const KEPT_RUNS: usize = 50;
@@ -86,15 +86,16 @@ fn line(value: &impl Serialize) -> Result<Vec<u8>> {
 
 impl Journal {
     pub fn new(places: &Places, project: &Utf8Path, command: &str) -> Self {
+        let root = root_of(project);
         Self {
             dir: dir_of(places, project),
             header: Header {
                 version: FORMAT,
                 project: project.to_owned(),
                 command: command.to_owned(),
-                root: Some(root_of(project).to_owned()),
+                root: Some(root.to_owned()),
                 folder_id: folder_id(project),
-                in_worktree: root_of(project).join(".git").is_file(),
+                in_worktree: is_worktree(root),
             },
             file: None,
         }

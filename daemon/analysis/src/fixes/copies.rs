@@ -52,8 +52,6 @@ struct Layout<'a> {
     parents: Vec<Option<usize>>,
     /// For each section, the first line of its own text that introduces what follows.
     lead_ins: Vec<Option<usize>>,
-    /// For each section, whether it has text of its own.
-    has_text: Vec<bool>,
     /// The heading that stands over the whole file.
     title: Option<usize>,
     /// Something in it says "above" or "this file", or links to a heading.
@@ -85,10 +83,6 @@ impl<'a> Layout<'a> {
         let wording = Wording::of(text.body());
         Some(Self {
             lead_ins: sections.iter().map(lead_in).collect(),
-            has_text: sections
-                .iter()
-                .map(|section| section.level == 0 || section.lines.last > section.lines.first)
-                .collect(),
             staged: OnceCell::new(),
             points_within: pointers.is_match(text.body()),
             is_meant: wording.to_be_repeated(),
@@ -121,7 +115,8 @@ impl<'a> Layout<'a> {
 
     /// Whether a section that the place's own is a part of has any text.
     fn has_introduction(&self, place: Place) -> bool {
-        self.outward(place).skip(1).any(|index| self.has_text[index])
+        let has_text = |section: &Section| first_text_line(section) <= section.lines.last;
+        self.outward(place).skip(1).any(|index| has_text(&self.sections[index]))
     }
 
     /// Whether git has the file, but not yet with this passage.
