@@ -18,6 +18,7 @@ mod powershell;
 mod prompt;
 mod properties;
 mod protocol;
+mod released;
 mod report;
 mod safety;
 mod sandbox;

@@ -17,7 +17,7 @@ fn connect(sandbox: &Sandbox) -> UnixStream {
     stream
 }
 
-fn exchange(sandbox: &Sandbox, request: &[u8]) -> Value {
+pub fn exchange(sandbox: &Sandbox, request: &[u8]) -> Value {
     let mut stream = connect(sandbox);
     // The daemon stops reading a message that is too long.
     let _ = stream.write_all(request);

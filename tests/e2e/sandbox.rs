@@ -36,10 +36,14 @@ impl Sandbox {
         for dir in ["home", "project/.git"] {
             fs::create_dir_all(sandbox.path(dir)).unwrap();
         }
-        for (path, text) in fixture.split("//- ").skip(1).filter_map(|file| file.split_once('\n')) {
-            sandbox.write(path, text);
-        }
+        sandbox.write_all(fixture);
         sandbox
+    }
+
+    pub fn write_all(&self, fixture: &str) {
+        for (path, text) in fixture.split("//- ").skip(1).filter_map(|file| file.split_once('\n')) {
+            self.write(path, text);
+        }
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {

@@ -1,0 +1,135 @@
+//! What release 0.1.0 (ac1606c) stored and answered still opens and still holds.
+//!
+//! The files in `released/` were written by that build, in the folder [`RECORDED_IN`]. They are never
+//! regenerated: a later format gets fixtures of its own beside them.
+
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::protocol::exchange;
+use crate::sandbox::{Sandbox, fed, rows, wait_for};
+
+const RECORDED_IN: &str = "/tmp/released";
+const BEFORE_OPTIMIZE: &str = include_str!("released/before-optimize.txt");
+/// With the state folder, after `statusline`, `report --save` and `optimize --yes`.
+const AFTER_OPTIMIZE: &str = include_str!("released/after-optimize.txt");
+/// Each request, and then its reply.
+const SOCKET: &str = include_str!("released/socket.jsonl");
+/// The commands whose JSON is more than the daemon's reply.
+const COMMANDS: &str = include_str!("released/commands.jsonl");
+
+/// The history file and the undo folder, which are named by hashes of paths.
+fn hashed_names(root: &str) -> [String; 2] {
+    [format!("{root}/project\0{root}/home"), format!("{root}/project")]
+        .map(|key| format!("{:016x}", xxh3_64(key.as_bytes())))
+}
+
+/// A recording as it would have been made in this sandbox.
+fn relocated(recording: &str, sandbox: &Sandbox) -> String {
+    let root = sandbox.root.to_str().unwrap();
+    let mut text = recording.replace(RECORDED_IN, root);
+    for (old, new) in hashed_names(RECORDED_IN).iter().zip(hashed_names(root)) {
+        text = text.replace(old, &new);
+    }
+    text
+}
+
+fn restored(recording: &str) -> Sandbox {
+    let sandbox = Sandbox::new("");
+    sandbox.write_all(&relocated(recording, &sandbox));
+    sandbox
+}
+
+fn recorded_json(path_start: &str, sandbox: &Sandbox) -> Value {
+    let recording = relocated(AFTER_OPTIMIZE, sandbox);
+    let file = recording.split("//- ").find(|file| file.starts_with(path_start)).unwrap();
+    serde_json::from_str(file.split_once('\n').unwrap().1).unwrap()
+}
+
+/// Values may have been corrected since, but no field may go or change its type.
+#[track_caller]
+fn assert_keeps_fields(old: &Value, new: &Value, at: &str) {
+    match (old, new) {
+        (Value::Null, _) => {}
+        (Value::Object(fields), Value::Object(now)) => {
+            for (name, value) in fields {
+                assert!(now.contains_key(name), "{at}.{name} is gone");
+                assert_keeps_fields(value, &now[name], &format!("{at}.{name}"));
+            }
+        }
+        (Value::Array(items), Value::Array(now)) => {
+            for item in items {
+                let same_item = now.iter().find(|other| identity(other) == identity(item));
+                let same_item = same_item.unwrap_or_else(|| panic!("{at} has lost {item}"));
+                assert_keeps_fields(item, same_item, &format!("{at}[]"));
+            }
+        }
+        _ => assert_eq!(std::mem::discriminant(old), std::mem::discriminant(new), "{at}: {old} is now {new}"),
+    }
+}
+
+/// What tells an item of a list from the others.
+fn identity(item: &Value) -> Vec<&Value> {
+    ["id", "flag", "criterion", "topic", "kind", "load", "path"].iter().map(|key| &item[key]).collect()
+}
+
+/// As it was when the requests were recorded.
+fn before_optimize() -> Sandbox {
+    let sandbox = restored(BEFORE_OPTIMIZE);
+    let session = r#"{"model": {"id": "claude-opus-4-7"}, "context_window": {"context_window_size": 200000}}"#;
+    fed(&mut sandbox.ctxc(&["statusline", "--deadline=60000"]), session);
+    sandbox
+}
+
+#[test]
+fn its_configuration_model_and_saved_report_open() {
+    let sandbox = restored(AFTER_OPTIMIZE);
+    let report = sandbox.json(&["report", "--no-daemon"]);
+    assert_eq!([&report["plan"], &report["model"]], ["max20x", "claude-opus-4-7"]);
+    assert_eq!([&report["window"], &report["max_tokens"]], [200_000, 9000]);
+    assert_eq!(report["before"], recorded_json("project/.claude/scratch/ctxcraft-before.json", &sandbox));
+    let outcome = |id: usize| &report["checks"][id - 1]["outcome"];
+    assert_eq!([outcome(12), outcome(13), outcome(23)], ["pass", "na", "na"]);
+    assert_eq!(sandbox.json(&["status", "--all", "--no-daemon"])["projects"][0]["project"], report["project"]);
+}
+
+#[test]
+fn its_history_opens_whole_and_goes_on() {
+    let sandbox = restored(AFTER_OPTIMIZE);
+    let recorded = recorded_json("state/history/", &sandbox)["events"].clone();
+    assert_eq!(sandbox.json(&["history", "--no-daemon"])["events"], recorded);
+
+    sandbox.write("project/CLAUDE.md", "Shorter.\n");
+    wait_for(|| rows(&sandbox.json(&["history"])["events"]).count() > 2);
+    assert!(rows(&sandbox.json(&["history"])["events"]).take(2).eq(rows(&recorded)));
+}
+
+#[test]
+fn its_edits_can_be_undone() {
+    let sandbox = restored(AFTER_OPTIMIZE);
+    sandbox.run(&["undo", "--yes"]);
+    for (path, text) in BEFORE_OPTIMIZE.split("//- ").filter_map(|file| file.split_once('\n')) {
+        assert_eq!(sandbox.read(path), text);
+    }
+    assert!(!sandbox.path("project/.claude/skills/notes").exists());
+}
+
+#[test]
+fn its_requests_get_replies_with_every_field() {
+    let sandbox = before_optimize();
+    let recording = relocated(SOCKET, &sandbox);
+    let lines: Vec<_> = recording.split_inclusive('\n').collect();
+    for [request, reply] in lines.as_chunks().0 {
+        assert_keeps_fields(&serde_json::from_str(reply).unwrap(), &exchange(&sandbox, request.as_bytes()), request);
+    }
+}
+
+#[test]
+fn its_commands_give_every_field() {
+    let sandbox = before_optimize();
+    for line in relocated(COMMANDS, &sandbox).lines() {
+        let recorded: Value = serde_json::from_str(line).unwrap();
+        let arguments: Vec<_> = rows(&recorded["arguments"]).map(|word| word.as_str().unwrap()).collect();
+        assert_keeps_fields(&recorded["answer"], &sandbox.json(&arguments), arguments[0]);
+    }
+}
