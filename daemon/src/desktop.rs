@@ -15,9 +15,9 @@ const QUEUE: usize = 16;
 const LISTED_PROJECTS: usize = 5;
 const COMMAND_DEADLINE: Duration = Duration::from_secs(10);
 
-pub struct Courier(mpsc::SyncSender<(Notice, Notifications)>);
+pub struct Notifier(mpsc::SyncSender<(Notice, Notifications)>);
 
-impl Courier {
+impl Notifier {
     pub fn start() -> Self {
         let (sender, queue) = mpsc::sync_channel::<(Notice, Notifications)>(QUEUE);
         thread::spawn(move || {
@@ -78,10 +78,13 @@ fn body(Notice { file, crossings }: &Notice) -> String {
     if crossings.len() > LISTED_PROJECTS {
         lines.push(format!("and {} more", crossings.len() - LISTED_PROJECTS));
     }
-    lines.extend(file.as_ref().map(|file| {
-        let short = file.strip_prefix(&crossings[0].project).ok().filter(|_| crossings.len() == 1);
-        format!("Caused by {}", printable(short.unwrap_or(file).as_str()))
-    }));
+    if let Some(file) = file {
+        let shown = match &crossings[..] {
+            [only] => file.strip_prefix(&only.project).unwrap_or(file),
+            _ => file,
+        };
+        lines.push(format!("Caused by {}", printable(shown.as_str())));
+    }
     lines.join("\n")
 }
 

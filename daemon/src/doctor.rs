@@ -9,9 +9,10 @@ use ctxc_proto::report::Outcome::{Fail, Na, Pass, Warn};
 use ctxc_proto::request::{Launch, Query};
 use ctxc_proto::summary::{PlanSource, Summary};
 
+use crate::background::Background;
 use crate::config::Notifications;
 use crate::desktop;
-use crate::projects::{Projects, Resident};
+use crate::projects::Projects;
 
 /// A project seen for the first time gets its watches a moment after the answer.
 const WATCH_PATIENCE: Duration = Duration::from_millis(700);
@@ -24,12 +25,12 @@ pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices }: &
         Err(error) => Diagnosis::new("config", Fail, format!("{error:#}")).remedy("Correct the file, or remove it."),
     }];
     let config = projects.config.last_valid();
-    let visit = projects.load(loader, launch);
-    if let Some(resident) = &projects.resident {
-        found.extend([watches(projects, resident, launch), store(resident)]);
+    let loaded = projects.load_fresh(loader, launch);
+    if let Some(background) = &projects.background {
+        found.extend([watches(projects, background, launch), store(background)]);
     }
     found.push(notifications(&config.notifications));
-    match visit {
+    match loaded {
         Ok(loaded) => {
             let summary = loaded.assess(&projects.preferences(&config, launch, choices)).summary();
             found.extend([memory(&loaded), model(&summary), plan(&summary, &path.display().to_string())]);
@@ -41,7 +42,7 @@ pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices }: &
     found
 }
 
-fn watches(projects: &Projects, Resident { watcher, .. }: &Resident, launch: &Launch) -> Diagnosis {
+fn watches(projects: &Projects, Background { watcher, .. }: &Background, launch: &Launch) -> Diagnosis {
     let started = Instant::now();
     let has_gaps = || projects.known.contains(launch) && watcher.has_gaps(launch);
     while has_gaps() && started.elapsed() < WATCH_PATIENCE {
@@ -55,8 +56,8 @@ fn watches(projects: &Projects, Resident { watcher, .. }: &Resident, launch: &La
         .remedy("Raise `max_watches` in config.toml or the system's limit (fs.inotify.max_user_watches on Linux). Network drives are always polled.")
 }
 
-fn store(resident: &Resident) -> Diagnosis {
-    match resident.store.health() {
+fn store(background: &Background) -> Diagnosis {
+    match background.store.health() {
         Ok((dir, bytes)) => {
             Diagnosis::new("store", Pass, format!("{} ({} KiB)", dir.display(), grouped((bytes >> 10) as usize)))
         }

@@ -8,6 +8,7 @@ use camino::Utf8Path;
 
 use crate::project::Project;
 use crate::projects::Projects;
+use crate::task::Outcome;
 use crate::watcher::{Subscription, Watcher};
 
 /// Quiet for this long, an edit is over.
@@ -16,13 +17,6 @@ pub const SETTLE: Duration = Duration::from_millis(120);
 const POLL: Duration = Duration::from_millis(800);
 const POLL_DUTY: u32 = 200;
 const SLOWEST_POLL: Duration = Duration::from_secs(60);
-
-pub struct Outcome {
-    /// Set when no event can be counted on to ask for the next look.
-    pub again_in: Option<Duration>,
-    pub is_gone: bool,
-    pub git_is_busy: bool,
-}
 
 /// Brings a project's state, watches and history up to date.
 pub fn follow(projects: &Projects, watcher: &Watcher, project: &Arc<Project>) -> Outcome {
@@ -36,7 +30,7 @@ pub fn follow(projects: &Projects, watcher: &Watcher, project: &Arc<Project>) ->
     drop(state);
 
     if is_new {
-        projects.record(project);
+        projects.add_to_history(project);
     }
     watcher.subscribe(launch, Some(subscription), projects.config.last_valid().max_watches);
     let has_gaps = watcher.has_gaps(launch);

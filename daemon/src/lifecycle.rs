@@ -1,64 +1,26 @@
-//! Becoming the one daemon, and leaving when that is no longer so.
+//! Starting the daemon's parts, and stopping them.
 
-use std::hash::{Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
-use std::{fs, io, thread};
+use std::thread;
 
 use anyhow::{Context, Result, bail};
-use ctxc_proto::host;
 use ctxc_proto::places::{Places, create_private_dir};
 use ctxc_proto::wire::RELEASE;
-use tokio::sync::{Notify, broadcast};
-use xxhash_rust::xxh3::Xxh3Default;
+use tokio::sync::broadcast;
 
-use crate::lock::{self, OwnFile};
+use crate::background::Background;
+use crate::instance::Instance;
 use crate::monitor::Monitor;
-use crate::projects::{Projects, Resident};
+use crate::projects::Projects;
 use crate::service::Service;
 use crate::store::Store;
 use crate::watcher::Watcher;
-use crate::{allocator, hosts, log, server};
+use crate::{allocator, hosts, lock, log, server};
 
 /// One project takes only a few, but every folder on a drive that hangs is a project.
 const MAX_THREADS: usize = 4096;
 const EVENT_BACKLOG: usize = 256;
-
-/// The files whose loss or replacement means that this daemon should go.
-pub struct Tenancy {
-    lock: OwnFile,
-    /// A pipe has no file.
-    socket: Option<OwnFile>,
-    /// Under a new name, clients look for the socket elsewhere.
-    host: String,
-    program: PathBuf,
-    build: Option<u64>,
-    pub stop: Notify,
-}
-
-impl Tenancy {
-    pub fn stop_if_evicted(&self) {
-        let is_in_place = self.lock.is_in_place() && self.socket.as_ref().is_none_or(OwnFile::is_in_place);
-        if !is_in_place || host::name() != self.host {
-            self.stop.notify_one();
-        }
-    }
-
-    /// Catches an upgrade that keeps the version number, in place or at a new path.
-    pub fn is_outdated(&self) -> bool {
-        match build(&self.program) {
-            Ok(build) => Some(build) != self.build,
-            Err(error) => error.kind() == io::ErrorKind::NotFound && self.build.is_some(),
-        }
-    }
-}
-
-fn build(program: &Path) -> io::Result<u64> {
-    let found = fs::metadata(program)?;
-    let mut hasher = Xxh3Default::new();
-    (found.len(), found.modified().ok()).hash(&mut hasher);
-    Ok(hasher.finish())
-}
 
 /// `installed` is the program to watch for upgrades, when this one runs from a copy.
 pub fn run(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<()> {
@@ -83,42 +45,30 @@ pub fn run(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<
         .block_on(async { server::bind(places) })
         .with_context(|| format!("cannot listen on {}", socket.display()))?;
     let program = installed.map_or_else(std::env::current_exe, Ok)?;
-    let tenancy = Arc::new(Tenancy {
-        lock,
-        socket: cfg!(unix).then(|| OwnFile::at(socket)),
-        host: host::name(),
-        build: build(&program).ok(),
-        program,
-        stop: Notify::new(),
-    });
+    let instance = Arc::new(Instance::new(lock, socket, program));
 
     hosts::remove_unused(places);
     let (tasks, inbox) = mpsc::channel();
-    let store = Arc::new(Store::open(places.host_dir(), tenancy.build.unwrap_or_default()));
+    let store = Arc::new(Store::open(places.host_dir(), instance.build.unwrap_or_default()));
     let watcher = Watcher::start([places.run_dir(), socket_dir], &tasks);
-    let resident = Resident { store: store.clone(), watcher, tasks, changes: broadcast::Sender::new(EVENT_BACKLOG) };
-    let service = Arc::new(Service::new(Projects::new(places, Some(resident))));
+    let changes = broadcast::Sender::new(EVENT_BACKLOG);
+    let background = Arc::new(Background { store: store.clone(), watcher, tasks, changes });
+    let service = Arc::new(Service::new(Projects::new(places, Some(background.clone()))));
     thread::spawn({
-        let (service, tenancy) = (service.clone(), tenancy.clone());
-        move || {
-            service
-                .projects
-                .resident
-                .as_ref()
-                .map(|resident| Monitor::new(&service.projects, resident, &tenancy).run(&inbox))
-        }
+        let (projects, instance) = (service.projects.clone(), instance.clone());
+        move || Monitor::new(&projects, &background, &instance).run(&inbox)
     });
 
     tracing::info!("ctxcd {RELEASE} is listening, as process {}", std::process::id());
-    let farewells = runtime.block_on(server::serve(listener, service.clone(), tenancy.clone()));
-    tenancy.socket.iter().for_each(OwnFile::remove);
+    let awaiting_exit = runtime.block_on(server::serve(listener, service.clone(), instance.clone()));
+    instance.remove_socket();
     if places.run_dir().exists() {
         service.projects.cache.save();
         store.close();
         tracing::info!("stopped");
     }
     // Clients that asked for the stop see their connection close only when the process is gone.
-    std::mem::forget(farewells);
+    std::mem::forget(awaiting_exit);
     std::process::exit(0)
 }
 

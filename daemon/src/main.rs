@@ -2,6 +2,7 @@
 
 mod alerts;
 mod allocator;
+mod background;
 mod config;
 mod desktop;
 mod doctor;
@@ -10,6 +11,7 @@ mod gate;
 mod git;
 mod history;
 mod hosts;
+mod instance;
 mod known;
 mod lifecycle;
 mod lock;
@@ -25,6 +27,7 @@ mod service;
 mod sessions;
 mod state_file;
 mod store;
+mod task;
 mod turns;
 mod watcher;
 

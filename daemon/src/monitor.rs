@@ -5,19 +5,20 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
-use ctxc_analysis::Snapshot;
 use ctxc_proto::request::Launch;
 
 use crate::alerts::Alerts;
 use crate::allocator;
-use crate::desktop::Courier;
-use crate::follow::{Outcome, SETTLE, follow};
-use crate::lifecycle::Tenancy;
-use crate::projects::{Projects, Resident};
+use crate::background::Background;
+use crate::desktop::Notifier;
+use crate::follow::{SETTLE, follow};
+use crate::instance::Instance;
+use crate::projects::Projects;
+use crate::task::{Outcome, Task};
 
 /// A project that never goes quiet is still looked at this often.
 const MAX_WAIT: Duration = Duration::from_secs(2);
@@ -26,17 +27,6 @@ const HEAD_START: Duration = Duration::from_millis(100);
 /// No event tells when git lets go of its lock.
 const GIT_POLL: Duration = Duration::from_millis(300);
 const HOUSEKEEPING: Duration = Duration::from_secs(60);
-
-pub enum Task {
-    /// A file event came.
-    Touched(Launch),
-    /// A query found a change first.
-    Reloaded(Launch),
-    Recorded(Launch, Arc<Snapshot>),
-    /// A worker has ended, with an outcome if it looked at the project.
-    Finished(Launch, Option<Outcome>),
-    CheckOwnFiles,
-}
 
 #[derive(Clone, Copy)]
 struct Due {
@@ -73,26 +63,26 @@ impl Agenda {
 
 pub struct Monitor<'a> {
     projects: &'a Projects,
-    resident: &'a Resident,
-    tenancy: &'a Tenancy,
+    background: &'a Background,
+    instance: &'a Instance,
     agendas: BTreeMap<Launch, Agenda>,
     /// The latest worker's project, and the end of its head start.
     latest_worker: Option<(Launch, Instant)>,
     alerts: Alerts,
-    courier: Courier,
+    notifier: Notifier,
     next_housekeeping: Instant,
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(projects: &'a Projects, resident: &'a Resident, tenancy: &'a Tenancy) -> Self {
+    pub fn new(projects: &'a Projects, background: &'a Background, instance: &'a Instance) -> Self {
         Self {
             projects,
-            resident,
-            tenancy,
+            background,
+            instance,
             agendas: BTreeMap::new(),
             latest_worker: None,
             alerts: Alerts::default(),
-            courier: Courier::start(),
+            notifier: Notifier::start(),
             next_housekeeping: Instant::now(),
         }
     }
@@ -135,7 +125,7 @@ impl<'a> Monitor<'a> {
             }
             Task::Recorded(launch, snapshot) => self.alerts.observe(launch, snapshot),
             Task::Finished(launch, outcome) => self.finish(&launch, outcome),
-            Task::CheckOwnFiles => self.tenancy.stop_if_evicted(),
+            Task::CheckOwnFiles => self.instance.stop_if_evicted(),
         }
     }
 
@@ -153,7 +143,7 @@ impl<'a> Monitor<'a> {
             self.start_worker(launch.clone(), workers);
         }
         for notice in self.alerts.take_due() {
-            self.courier.send(notice, self.projects.config.last_valid().notifications.clone());
+            self.notifier.send(notice, self.projects.config.last_valid().notifications.clone());
         }
     }
 
@@ -161,8 +151,8 @@ impl<'a> Monitor<'a> {
     where
         'a: 'scope,
     {
-        let (projects, resident, now) = (self.projects, self.resident, Instant::now());
-        let Some(project) = projects.find(&launch) else {
+        let (projects, background, now) = (self.projects, self.background, Instant::now());
+        let Some(project) = projects.get(&launch) else {
             self.agendas.remove(&launch);
             return;
         };
@@ -172,11 +162,11 @@ impl<'a> Monitor<'a> {
         let work = move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 if records {
-                    projects.record(&project);
+                    projects.add_to_history(&project);
                 }
-                looks.then(|| follow(projects, &resident.watcher, &project))
+                looks.then(|| follow(projects, &background.watcher, &project))
             }));
-            let _ = resident.tasks.send(Task::Finished(launch, outcome.unwrap_or_default()));
+            let _ = background.tasks.send(Task::Finished(launch, outcome.unwrap_or_default()));
         };
         // With no thread to be had, the work stays due.
         if thread::Builder::new().spawn_scoped(workers, work).is_ok() {
@@ -212,7 +202,7 @@ impl<'a> Monitor<'a> {
 
     fn keep_house(&mut self) {
         self.next_housekeeping = Instant::now() + HOUSEKEEPING;
-        self.tenancy.stop_if_evicted();
+        self.instance.stop_if_evicted();
         let known = &self.projects.known;
         known.read_if_unread();
         let mut dropped = known.unused();
@@ -225,7 +215,7 @@ impl<'a> Monitor<'a> {
         self.save();
         for launch in launches {
             if !self.agendas.contains_key(&launch) {
-                self.projects.project(&launch);
+                self.projects.get_or_open(&launch);
                 self.agendas.entry(launch).or_default().look_in(Duration::ZERO);
             }
         }
@@ -233,14 +223,14 @@ impl<'a> Monitor<'a> {
 
     fn save(&self) {
         self.projects.cache.save();
-        self.resident.store.tidy();
+        self.background.store.tidy();
     }
 
     fn stop_watching(&mut self, launch: &Launch) {
         tracing::info!("no longer watching {:?}", launch.dir);
         self.projects.close(launch);
-        self.resident.watcher.subscribe(launch, None, None);
-        self.resident.store.set_snapshot(launch, None);
+        self.background.watcher.subscribe(launch, None, None);
+        self.background.store.set_snapshot(launch, None);
         self.alerts.forget(launch);
         self.agendas.remove(launch);
     }

@@ -52,7 +52,7 @@ fn start_reading(
 ) -> mpsc::Receiver<Result<Option<Summary>>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
-        projects.peek(&launch, PATIENCE, |state| {
+        projects.with_fresh_state_unless_busy(&launch, PATIENCE, |state| {
             let _ = sender.send(if is_gone(&launch.dir) { Ok(None) } else { state.summary(&preferences).map(Some) });
         })
     });

@@ -70,8 +70,11 @@ impl Project {
     /// The paths of all events after the first `count`, if there are some and all are known.
     pub fn touched_since(&self, count: usize) -> Option<Vec<String>> {
         let events = self.events.lock();
-        let known = events.latest.len().checked_sub(events.count - count).filter(|_| events.count > count)?;
-        Some(events.latest.range(known..).cloned().collect())
+        let new = events.count - count;
+        if new == 0 || new > events.latest.len() {
+            return None;
+        }
+        Some(events.latest.range(events.latest.len() - new..).cloned().collect())
     }
 }
 

@@ -1,40 +1,29 @@
 //! All the projects that this process knows, and the guarantee that an answer is never stale.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use ctxc_analysis::{Cache, Disk, Loaded, Loader, Preferences};
-use ctxc_proto::history::Event;
 use ctxc_proto::places::Places;
 use ctxc_proto::request::{Choices, Launch, Session};
 use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
-use tokio::sync::broadcast;
 
+use crate::background::Background;
 use crate::config::{Config, ConfigFile};
 use crate::history::{self, Histories};
 use crate::known::Known;
-use crate::monitor::Task;
 use crate::project::{Project, State};
-use crate::store::Store;
-use crate::watcher::Watcher;
-
-/// The parts that only a daemon has.
-pub struct Resident {
-    pub store: Arc<Store>,
-    pub watcher: Watcher,
-    pub tasks: mpsc::Sender<Task>,
-    pub changes: broadcast::Sender<(Launch, Event)>,
-}
+use crate::task::Task;
 
 pub struct Projects {
     pub config: ConfigFile,
     pub cache: Cache,
     pub known: Known,
     pub histories: Histories,
-    pub resident: Option<Resident>,
+    pub background: Option<Arc<Background>>,
     open: Mutex<BTreeMap<Launch, Arc<Project>>>,
 }
 
@@ -53,7 +42,8 @@ pub enum Look {
     WhereEventsWere,
 }
 
-pub struct Visit<'a> {
+/// How a query goes about getting a fresh state.
+pub struct Refresh<'a> {
     pub loader: Loader<'a>,
     pub look: Look,
     pub keep: Keep,
@@ -62,13 +52,15 @@ pub struct Visit<'a> {
 }
 
 impl Projects {
-    pub fn new(places: &Places, resident: Option<Resident>) -> Self {
+    pub fn new(places: &Places, background: Option<Arc<Background>>) -> Self {
         Self {
             config: ConfigFile::new(places.config_file()),
-            cache: resident.as_ref().map_or_else(Cache::default, |resident| Cache::backed_by(resident.store.clone())),
+            cache: background
+                .as_ref()
+                .map_or_else(Cache::default, |background| Cache::backed_by(background.store.clone())),
             known: Known::open(places.host_dir().join("projects.json")),
             histories: Histories::new(places.state().join("history")),
-            resident,
+            background,
             open: Mutex::default(),
         }
     }
@@ -86,11 +78,11 @@ impl Projects {
         }
     }
 
-    pub fn project(&self, launch: &Launch) -> Arc<Project> {
+    pub fn get_or_open(&self, launch: &Launch) -> Arc<Project> {
         self.open.lock().entry(launch.clone()).or_insert_with(|| Arc::new(Project::new(launch.clone()))).clone()
     }
 
-    pub fn find(&self, launch: &Launch) -> Option<Arc<Project>> {
+    pub fn get(&self, launch: &Launch) -> Option<Arc<Project>> {
         self.open.lock().get(launch).cloned()
     }
 
@@ -99,19 +91,19 @@ impl Projects {
     }
 
     /// The project as it is on disk now.
-    pub fn load(&self, loader: Loader, launch: &Launch) -> Result<Arc<Loaded>> {
-        let visit = Visit { loader, look: Look::Everywhere, keep: Keep::IfConfigured, session: None };
-        self.visit(launch, visit, |state| state.loaded())
+    pub fn load_fresh(&self, loader: Loader, launch: &Launch) -> Result<Arc<Loaded>> {
+        let refresh = Refresh { loader, look: Look::Everywhere, keep: Keep::IfConfigured, session: None };
+        self.with_fresh_state(launch, refresh, |state| state.loaded())
     }
 
-    /// `read` runs before any background work on the change can hold it up.
-    pub fn visit<T>(
+    /// Counts as use of the project. `read` runs before any background work on the change can hold it up.
+    pub fn with_fresh_state<T>(
         &self,
         launch: &Launch,
-        Visit { loader, look, keep, session }: Visit,
+        Refresh { loader, look, keep, session }: Refresh,
         read: impl FnOnce(&mut State) -> Result<T>,
     ) -> Result<T> {
-        let project = self.project(launch);
+        let project = self.get_or_open(launch);
         let mut state = project.state.lock();
         let touched = match state.watched_at {
             Some(count) if look == Look::WhereEventsWere && self.has_all_events() => project.touched_since(count),
@@ -121,7 +113,7 @@ impl Projects {
         let (loaded, answer) = (state.loaded(), read(&mut state));
         let is_abandoned = reloaded && state.record.was_interrupted();
         drop(state);
-        let Some(resident) = &self.resident else {
+        let Some(background) = &self.background else {
             return answer;
         };
         let is_wanted =
@@ -129,7 +121,7 @@ impl Projects {
         let is_news = session.is_some() && !self.known.is_up_to_date(launch, session);
         if is_wanted {
             self.known.note_use(launch, session);
-            // A visit that was abandoned may have closed it meanwhile.
+            // A query that was abandoned may have closed it meanwhile.
             self.open.lock().entry(launch.clone()).or_insert_with(|| project.clone());
         } else if !self.known.contains(launch) {
             self.close(launch);
@@ -138,22 +130,27 @@ impl Projects {
         // The first state is recorded before the answer, or the user's next edit could pass for it.
         let is_first = project.recorded.try_lock().is_some_and(|recorded| recorded.is_none());
         if is_first {
-            self.record(&project);
+            self.add_to_history(&project);
         }
         if reloaded || is_news || is_first {
-            let _ = resident.tasks.send(Task::Reloaded(launch.clone()));
+            let _ = background.tasks.send(Task::Reloaded(launch.clone()));
         }
         answer
     }
 
-    /// Freshens a project without counting that as use. `None` if it is busy for longer than `patience`.
-    pub fn peek<T>(&self, launch: &Launch, patience: Duration, read: impl FnOnce(&mut State) -> T) -> Option<T> {
-        let project = self.project(launch);
+    /// Does not count as use of the project. `None` if it is busy for longer than `patience`.
+    pub fn with_fresh_state_unless_busy<T>(
+        &self,
+        launch: &Launch,
+        patience: Duration,
+        read: impl FnOnce(&mut State) -> T,
+    ) -> Option<T> {
+        let project = self.get_or_open(launch);
         let mut state = project.state.try_lock_for(patience)?;
         if state.refresh(self.loader(), launch)
-            && let Some(resident) = &self.resident
+            && let Some(background) = &self.background
         {
-            let _ = resident.tasks.send(Task::Reloaded(launch.clone()));
+            let _ = background.tasks.send(Task::Reloaded(launch.clone()));
         }
         Some(read(&mut state))
     }
@@ -168,7 +165,7 @@ impl Projects {
         if !self.known.is_up_to_date(launch, session) {
             return None;
         }
-        let project = self.find(launch)?;
+        let project = self.get(launch)?;
         let state = project.state.try_lock()?;
         let summary = state.cached_summary(preferences)?;
         let is_quiet = || state.watched_at == Some(project.events());
@@ -176,12 +173,12 @@ impl Projects {
     }
 
     fn has_all_events(&self) -> bool {
-        self.resident.as_ref().is_some_and(|resident| resident.watcher.catch_up())
+        self.background.as_ref().is_some_and(|background| background.watcher.catch_up())
     }
 
     /// Puts the project's state, as last read, into the history.
-    pub fn record(&self, project: &Project) {
-        let (Some(resident), launch) = (&self.resident, &project.launch) else {
+    pub fn add_to_history(&self, project: &Project) {
+        let (Some(background), launch) = (&self.background, &project.launch) else {
             return;
         };
         let mut recorded = project.recorded.lock();
@@ -189,19 +186,19 @@ impl Projects {
         let Some(current) = project.state.lock().snapshot(&preferences).map(Arc::new) else {
             return;
         };
-        let earlier = recorded.replace(current.clone()).or_else(|| resident.store.snapshot(launch).map(Arc::new));
-        let _ = resident.tasks.send(Task::Recorded(launch.clone(), current.clone()));
+        let earlier = recorded.replace(current.clone()).or_else(|| background.store.snapshot(launch).map(Arc::new));
+        let _ = background.tasks.send(Task::Recorded(launch.clone(), current.clone()));
         let event = match &earlier {
             Some(earlier) if *earlier == current => return,
             Some(earlier) => history::between(earlier, &current),
             None => self.histories.read(launch).ok().and_then(|events| history::following(events.last(), &current)),
         };
-        resident.store.set_snapshot(launch, Some(&current));
+        background.store.set_snapshot(launch, Some(&current));
         if let Some(event) = event {
             if let Err(error) = self.histories.append(launch, event.clone()) {
                 tracing::warn!("{error:#}");
             }
-            let _ = resident.changes.send((launch.clone(), event));
+            let _ = background.changes.send((launch.clone(), event));
         }
     }
 }

@@ -16,7 +16,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Semaphore, broadcast};
 use tokio::time::{sleep, timeout};
 
-use crate::lifecycle::Tenancy;
+use crate::instance::Instance;
 use crate::service::{self, Service};
 use crate::turns::Turns;
 
@@ -39,20 +39,21 @@ pub fn bind(places: &Places) -> io::Result<Listener> {
 
 struct Shared {
     service: Arc<Service>,
-    tenancy: Arc<Tenancy>,
+    instance: Arc<Instance>,
     long_requests: Semaphore,
     turns: Turns,
-    farewells: Mutex<Vec<Stream>>,
+    /// Kept open until the process ends, which is how their clients learn that it has.
+    awaiting_exit: Mutex<Vec<Stream>>,
 }
 
 /// Returns the connections that are waiting for the daemon to be gone.
-pub async fn serve(listener: Listener, service: Arc<Service>, tenancy: Arc<Tenancy>) -> Vec<Stream> {
+pub async fn serve(listener: Listener, service: Arc<Service>, instance: Arc<Instance>) -> Vec<Stream> {
     let shared = Arc::new(Shared {
         service,
-        tenancy,
+        instance,
         long_requests: Semaphore::new(1),
         turns: Turns::default(),
-        farewells: Mutex::default(),
+        awaiting_exit: Mutex::default(),
     });
     let accept = async {
         loop {
@@ -68,11 +69,11 @@ pub async fn serve(listener: Listener, service: Arc<Service>, tenancy: Arc<Tenan
     };
     tokio::select! {
         () = accept => {}
-        () = shared.tenancy.stop.notified() => {}
+        () = shared.instance.stop.notified() => {}
         Ok(()) = tokio::signal::ctrl_c() => {}
         Some(()) = terminated() => {}
     }
-    std::mem::take(&mut shared.farewells.lock())
+    std::mem::take(&mut shared.awaiting_exit.lock())
 }
 
 #[cfg(unix)]
@@ -124,9 +125,9 @@ impl Client {
                 }
                 return Ok(());
             }
-            if self.shared.tenancy.is_outdated() {
+            if self.shared.instance.is_outdated() {
                 // With no answer, the client starts the new program and asks again.
-                self.say_farewell();
+                self.stop_daemon();
                 return Ok(());
             }
             match service::decode(&line) {
@@ -134,7 +135,7 @@ impl Client {
                 Ok(Request::Watch { launch }) => return self.stream_changes(launch).await,
                 Ok(Request::Stop) => {
                     let _ = self.answer(Request::Stop).await;
-                    self.say_farewell();
+                    self.stop_daemon();
                     return Ok(());
                 }
                 Ok(request) => self.answer(request).await?,
@@ -142,9 +143,9 @@ impl Client {
         }
     }
 
-    fn say_farewell(self) {
-        self.shared.farewells.lock().push(self.stream.into_inner());
-        self.shared.tenancy.stop.notify_one();
+    fn stop_daemon(self) {
+        self.shared.awaiting_exit.lock().push(self.stream.into_inner());
+        self.shared.instance.stop.notify_one();
     }
 
     async fn read_line(&mut self) -> io::Result<Vec<u8>> {
@@ -184,7 +185,7 @@ impl Client {
 
     async fn stream_changes(mut self, launch: Launch) -> io::Result<()> {
         let Some(mut changes) =
-            self.shared.service.projects.resident.as_ref().map(|resident| resident.changes.subscribe())
+            self.shared.service.projects.background.as_ref().map(|background| background.changes.subscribe())
         else {
             return Ok(());
         };

@@ -17,7 +17,7 @@ use ctxc_proto::wire::{self, PROTOCOL, RELEASE, Reply};
 use serde::Serialize;
 
 use crate::overview::overview;
-use crate::projects::{Keep, Look, Projects, Visit};
+use crate::projects::{Keep, Look, Projects, Refresh};
 use crate::sessions::Sessions;
 use crate::{doctor, gate, git};
 
@@ -116,7 +116,7 @@ impl Service {
 
     fn case(&self, loader: Loader, Query { launch, choices }: &Query) -> Result<Case> {
         let config = self.projects.config.current()?;
-        let loaded = self.projects.load(loader, launch)?;
+        let loaded = self.projects.load_fresh(loader, launch)?;
         Ok(Case {
             loaded,
             preferences: self.projects.preferences(&config, launch, choices),
@@ -126,20 +126,20 @@ impl Service {
 
     fn summary(&self, loader: Loader, launch: &Launch, choices: &Choices, keep: Keep) -> Result<Summary> {
         let preferences = self.projects.preferences(&*self.projects.config.current()?, launch, choices);
-        let visit = Visit { loader, look: Look::Everywhere, keep, session: None };
-        self.projects.visit(launch, visit, |state| state.summary(&preferences))
+        let refresh = Refresh { loader, look: Look::Everywhere, keep, session: None };
+        self.projects.with_fresh_state(launch, refresh, |state| state.summary(&preferences))
     }
 
     /// A prompt that has given up wants the answer next time, so this work is never cut short.
     fn glance(&self, launch: &Launch, session: Option<&Session>, id: Option<&str>) -> Result<Summary> {
         let preferences = self.glance_preferences(launch, session)?;
-        let visit = Visit {
+        let refresh = Refresh {
             loader: self.projects.loader(),
             look: Look::WhereEventsWere,
             keep: if session.is_some() { Keep::Always } else { Keep::IfConfigured },
             session: self.if_leading(launch, session, id),
         };
-        self.projects.visit(launch, visit, |state| state.summary(&preferences))
+        self.projects.with_fresh_state(launch, refresh, |state| state.summary(&preferences))
     }
 
     /// A status line is answered for its own session, whichever leads.
@@ -153,8 +153,8 @@ impl Service {
     }
 
     fn history(&self, loader: Loader, launch: &Launch) -> Result<History> {
-        if self.projects.resident.is_some() && self.projects.load(loader, launch)?.is_configured() {
-            self.projects.record(&self.projects.project(launch));
+        if self.projects.background.is_some() && self.projects.load_fresh(loader, launch)?.is_configured() {
+            self.projects.add_to_history(&self.projects.get_or_open(launch));
         }
         Ok(History { project: launch.dir.clone(), events: self.projects.histories.read(launch)? })
     }
@@ -166,7 +166,7 @@ impl Service {
             release: Some(RELEASE.to_owned()),
             projects: self.projects.known.launches().len(),
             files_parsed: self.projects.cache.parses(),
-            watches: self.projects.resident.as_ref().map_or(0, |resident| resident.watcher.count()),
+            watches: self.projects.background.as_ref().map_or(0, |background| background.watcher.count()),
         }
     }
 }

@@ -1,35 +1,19 @@
-//! Asking git. Only plumbing is run, which changes nothing and starts no hook or filter.
+//! What git says about a project: its index, its ignore files and its revisions.
 
+mod command;
 mod objects;
 mod tree;
 
 use std::fs;
-use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use camino::Utf8Path;
 use ctxc_analysis::{Index, Loader, Repository, Tracked};
 use ctxc_proto::request::Launch;
 
+use self::command::output;
 use self::objects::Objects;
 pub use self::tree::GitTree;
-
-/// Those that would point git at another repository: the daemon may have been started from a hook.
-const PLACE_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
-
-/// For the repository at `root`, and none above it.
-fn git(root: &Utf8Path) -> Command {
-    let mut git = Command::new("git");
-    git.current_dir(root).env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
-    git.args(["--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]);
-    PLACE_VARIABLES.iter().for_each(|variable| _ = git.env_remove(variable));
-    git
-}
-
-fn output(root: &Utf8Path, arguments: &[&str]) -> Option<String> {
-    let output = git(root).args(arguments).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
-}
 
 pub fn repository<'a>(loader: Loader<'a>, launch: &Launch) -> Result<Repository<'a>> {
     let root = loader.root(launch)?;

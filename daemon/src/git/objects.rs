@@ -4,7 +4,7 @@ use std::process::{Child, ChildStdout, Stdio};
 use camino::{Utf8Path, Utf8PathBuf};
 use parking_lot::Mutex;
 
-use super::git;
+use super::command::git;
 
 /// The repository's blobs, from one `git cat-file --batch` that starts when the first is wanted.
 pub(super) struct Objects {

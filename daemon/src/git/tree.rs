@@ -8,7 +8,7 @@ use ctxc_analysis::{DirEntry, FileSystem, Repository, Stamp, Stat};
 use ctxc_proto::places::goes_through_dot_git;
 use rustc_hash::FxHashMap;
 
-use super::git;
+use super::command::git;
 use super::objects::Objects;
 
 const MAX_LINK_BYTES: u64 = 4096;

@@ -48,9 +48,10 @@ impl Cookie {
 
     /// Whether the path was the cookie's.
     pub fn receive(&self, backend: usize, path: &Path) -> bool {
-        let Some(number) = number(path).filter(|_| path.parent() == Some(&self.dir)) else {
+        if path.parent() != Some(&self.dir) {
             return false;
-        };
+        }
+        let Some(number) = number(path) else { return false };
         let mut received = self.received.lock();
         if number > received[backend] {
             received[backend] = number;

@@ -4,41 +4,22 @@ mod cookie;
 mod mounts;
 mod platform;
 mod subscription;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
 use ctxc_proto::request::Launch;
 use notify::event::ModifyKind;
-use notify::{Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, Watcher as _};
+use notify::{Event, EventKind, PathOp, RecommendedWatcher, Watcher as _};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cookie::Cookie;
 use self::mounts::Mounts;
 pub use self::subscription::Subscription;
-use crate::monitor::Task;
-
-/// A folder in which no file is read gets no events for writes. That is why Claude Code's
-/// transcripts, beside the memory folder, cost nothing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Depth {
-    Names,
-    Contents,
-}
-
-impl Depth {
-    const BOTH: [Self; 2] = [Self::Names, Self::Contents];
-
-    fn mask(self) -> EventKindMask {
-        match self {
-            Self::Names => EventKindMask::CORE - EventKindMask::MODIFY_DATA,
-            Self::Contents => EventKindMask::CORE,
-        }
-    }
-}
-
-type Watch = (Depth, Arc<str>);
+use self::watch::{Depth, Watch};
+use crate::task::Task;
 
 #[derive(Default)]
 struct Table {
@@ -152,7 +133,10 @@ impl Watcher {
 
     /// Returns the watches that could not be added.
     fn update_backends(backends: &mut [RecommendedWatcher], unwanted: &[Watch], added: &[Watch]) -> FxHashSet<Watch> {
-        let mut failed: FxHashSet<_> = added.iter().filter(|_| backends.is_empty()).cloned().collect();
+        if backends.is_empty() {
+            return added.iter().cloned().collect();
+        }
+        let mut failed = FxHashSet::default();
         for (backend, depth) in backends.iter_mut().zip(Depth::BOTH) {
             let dirs = |watches: &[Watch]| {
                 watches

@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use ctxc_proto::request::Launch;
 
-use super::{Depth, Watch};
+use super::watch::{Depth, Watch};
 
 /// Windows has a pipe, and no socket file that could be deleted.
 pub(super) const WATCHES_OWN_FOLDERS: bool = cfg!(unix);

@@ -6,7 +6,7 @@ use notify::EventKind;
 use notify::event::ModifyKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Depth, Watch};
+use super::watch::{Depth, Watch};
 use crate::project::Project;
 
 /// What one project needs to hear about.
