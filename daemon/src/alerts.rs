@@ -1,4 +1,4 @@
-//! Decides when a change of cost level is worth a notification.
+//! Decides when a change of cost level is worth a notification. The caller gives the time.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -97,21 +97,20 @@ pub struct Alerts(BTreeMap<Launch, Track>);
 
 impl Alerts {
     /// The first state since the daemon started is only a baseline.
-    pub fn observe(&mut self, launch: Launch, snapshot: Arc<Snapshot>) {
+    pub fn observe(&mut self, launch: Launch, snapshot: Arc<Snapshot>, now: Instant) {
         let track = self.0.entry(launch).or_insert_with(|| Track::new(snapshot.clone()));
         let latest = track.pending.as_ref().map_or(&track.settled, |pending| &pending.snapshot);
         if !snapshot.has_same_basis(latest) {
             *track = Track::new(snapshot);
         } else if snapshot != *latest {
-            let now = Instant::now();
             track.pending = Some(Pending { snapshot, since: now, due: now + QUIET });
         }
     }
 
     /// Files are still changing.
-    pub fn postpone(&mut self, launch: &Launch) {
+    pub fn postpone(&mut self, launch: &Launch, now: Instant) {
         if let Some(pending) = self.0.get_mut(launch).and_then(|track| track.pending.as_mut()) {
-            pending.due = (Instant::now() + QUIET).min(pending.since + QUIET + QUIET / 2);
+            pending.due = (now + QUIET).min(pending.since + QUIET + QUIET / 2);
         }
     }
 
@@ -130,8 +129,7 @@ impl Alerts {
         self.0.values().filter_map(|track| Some(track.pending.as_ref()?.due)).min()
     }
 
-    pub fn take_due(&mut self) -> Vec<Notice> {
-        let now = Instant::now();
+    pub fn take_due(&mut self, now: Instant) -> Vec<Notice> {
         let mut causes = Vec::new();
         for track in self.0.values_mut() {
             match &mut track.pending {
@@ -151,5 +149,101 @@ impl Alerts {
             (!crossings.is_empty()).then_some(Notice { file, crossings })
         };
         causes.into_iter().filter_map(notice).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ctxc_proto::summary::Plan;
+
+    use super::*;
+    use crate::test_project::TestProject;
+
+    /// The default plan warns from here.
+    const THRESHOLD: usize = 20_000;
+
+    struct Watched {
+        project: TestProject,
+        alerts: Alerts,
+        start: Instant,
+    }
+
+    impl Watched {
+        fn with_tokens(tokens: usize) -> Self {
+            let mut watched = Self { project: TestProject::new(), alerts: Alerts::default(), start: Instant::now() };
+            watched.edit(tokens, 0);
+            watched
+        }
+
+        fn at(&self, millisecond: u64) -> Instant {
+            self.start + Duration::from_millis(millisecond)
+        }
+
+        fn edit(&mut self, tokens: usize, millisecond: u64) {
+            let snapshot = Arc::new(self.project.with_tokens(tokens));
+            self.alerts.observe(self.project.launch.clone(), snapshot, self.at(millisecond));
+        }
+
+        fn announced(&mut self, millisecond: u64) -> Vec<(Cost, Cost)> {
+            let crossings = self.alerts.take_due(self.at(millisecond)).into_iter().flat_map(|notice| notice.crossings);
+            crossings.map(|crossing| (crossing.old_cost, crossing.new_cost)).collect()
+        }
+    }
+
+    const UP: [(Cost, Cost); 1] = [(Cost::Comfortable, Cost::Warning)];
+
+    #[test]
+    fn a_crossing_is_announced_once_after_a_quiet_second() {
+        let mut watched = Watched::with_tokens(THRESHOLD - 1);
+        watched.edit(THRESHOLD, 0);
+        assert_eq!(watched.alerts.next_deadline(), Some(watched.at(1000)));
+        assert_eq!(watched.announced(999), []);
+        assert_eq!(watched.announced(1000), UP);
+        assert_eq!(watched.announced(9000), []);
+    }
+
+    #[test]
+    fn the_first_state_and_a_passing_one_are_not_announced() {
+        let mut watched = Watched::with_tokens(THRESHOLD);
+        watched.edit(10, 100);
+        watched.edit(THRESHOLD, 600);
+        assert_eq!(watched.announced(9000), []);
+    }
+
+    #[test]
+    fn hovering_around_a_threshold_is_announced_once() {
+        let mut watched = Watched::with_tokens(10);
+        watched.edit(THRESHOLD, 0);
+        assert_eq!(watched.announced(1000), UP);
+        watched.edit(THRESHOLD - 599, 1000);
+        assert_eq!(watched.announced(2000), []);
+        watched.edit(THRESHOLD - 600, 2000);
+        assert_eq!(watched.announced(3000), [(Cost::Warning, Cost::Comfortable)]);
+    }
+
+    #[test]
+    fn further_events_delay_a_notice_by_half_a_second_at_most() {
+        let mut watched = Watched::with_tokens(10);
+        watched.edit(THRESHOLD, 0);
+        watched.alerts.postpone(&watched.project.launch, watched.at(900));
+        assert_eq!(watched.announced(1499), []);
+        assert_eq!(watched.announced(1500), UP);
+    }
+
+    #[test]
+    fn a_notice_waits_for_git_but_not_for_ever() {
+        let mut watched = Watched::with_tokens(10);
+        watched.edit(THRESHOLD, 0);
+        assert!(watched.alerts.note_git(&watched.project.launch, true));
+        assert_eq!(watched.announced(29_000), []);
+        assert_eq!(watched.announced(30_000), UP);
+    }
+
+    #[test]
+    fn a_new_plan_is_no_crossing() {
+        let mut watched = Watched::with_tokens(THRESHOLD - 1);
+        watched.project.preferences.configured_plan = Some(Plan::Pro);
+        watched.edit(THRESHOLD - 1, 0);
+        assert_eq!(watched.announced(1000), []);
     }
 }

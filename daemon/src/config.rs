@@ -81,3 +81,20 @@ impl ConfigFile {
         Ok(last.1.clone())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_fails_queries_while_background_work_keeps_the_last_valid_file() {
+        let dir = tempfile::tempdir().unwrap();
+        let file = ConfigFile::new(dir.path().join("config.toml"));
+        fs::write(file.path(), "\u{feff}plan = \"pro\"\r\n").unwrap();
+        assert_eq!(file.current().unwrap().plan, Some(Plan::Pro));
+
+        fs::write(file.path(), "plna = \"team\"").unwrap();
+        assert!(format!("{:#}", file.current().unwrap_err()).contains("plna"));
+        assert_eq!(file.last_valid().plan, Some(Plan::Pro));
+    }
+}

@@ -133,3 +133,50 @@ pub fn following(last: Option<&Event>, current: &Snapshot) -> Option<Event> {
         Some(before) => (before != numbers(current)).then(|| unexplained(current, Cause::Edit, before)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_project::TestProject;
+
+    fn event(time: u64, cause: Cause, before: usize, after: usize) -> Event {
+        Event { time, ..unexplained(&TestProject::new().with_tokens(after), cause, (0, before)) }
+    }
+
+    #[test]
+    fn an_edit_names_its_file_and_no_change_is_no_event() {
+        let project = TestProject::new();
+        let (earlier, current) = (project.with_tokens(10), project.with_tokens(30));
+        let event = between(&earlier, &current).unwrap();
+        assert_eq!((event.cause, event.always_delta), (Cause::Edit, 20));
+        assert_eq!((event.files[0].path.file_name(), event.files[0].change), (Some("CLAUDE.md"), Change::Edited));
+        assert_eq!(between(&current, &current), None);
+    }
+
+    #[test]
+    fn another_way_of_counting_is_put_down_to_the_model() {
+        let mut project = TestProject::new();
+        let earlier = project.with_tokens(100);
+        project.preferences.model_flag = Some("claude-haiku-4-5".into());
+        let event = between(&earlier, &project.with_tokens(100)).unwrap();
+        assert_eq!((event.cause, event.files.len()), (Cause::Model, 0));
+    }
+
+    #[test]
+    fn an_edit_that_two_daemons_see_is_one_event() {
+        let mut events = Vec::new();
+        add(&mut events, event(0, Cause::Edit, 10, 30));
+        add(&mut events, event(DAY, Cause::Edit, 10, 30));
+        assert_eq!(events.len(), 1);
+    }
+
+    #[test]
+    fn switching_models_and_back_leaves_an_event_only_after_a_day() {
+        for (back_at, left) in [(DAY - 1, 0), (DAY, 2)] {
+            let mut events = Vec::new();
+            add(&mut events, Event { score_delta: 0, ..event(0, Cause::Model, 100, 70) });
+            add(&mut events, Event { score_delta: 0, ..event(back_at, Cause::Model, 70, 100) });
+            assert_eq!(events.len(), left);
+        }
+    }
+}

@@ -121,3 +121,35 @@ impl Known {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn launch(number: usize) -> Launch {
+        Launch { dir: format!("/p{number}").into(), env: Default::default() }
+    }
+
+    #[test]
+    fn a_model_lasts_over_a_restart_and_goes_with_its_project() {
+        let dir = tempfile::tempdir().unwrap();
+        let open = || Known::open(dir.path().join("projects.json"));
+        let session = Session { model: Some("opus".into()), window: None };
+        open().note_use(&launch(0), Some(&session));
+        assert_eq!(open().session(&launch(0).dir), session);
+        open().forget(&[launch(0)]);
+        assert_eq!((open().launches(), open().session(&launch(0).dir)), (vec![], Session::default()));
+    }
+
+    #[test]
+    fn the_oldest_of_too_many_and_the_long_unused_are_dropped() {
+        let dir = tempfile::tempdir().unwrap();
+        let known = Known::open(dir.path().join("projects.json"));
+        let mut entries: Vec<_> =
+            (0..=MAX_PROJECTS).map(|number| Entry { launch: launch(number), last_used: now() }).collect();
+        entries[5].last_used -= UNUSED_AFTER + DAY;
+        entries[6].last_used -= UNUSED_AFTER - DAY;
+        known.content.lock().projects = entries;
+        assert_eq!(known.unused(), [launch(0), launch(5)]);
+    }
+}

@@ -1,5 +1,6 @@
 //! `ctxcd`: watches projects and answers `ctxc`.
 
+mod agenda;
 mod alerts;
 mod allocator;
 mod background;
@@ -28,6 +29,8 @@ mod sessions;
 mod state_file;
 mod store;
 mod task;
+#[cfg(test)]
+mod test_project;
 mod turns;
 mod watcher;
 

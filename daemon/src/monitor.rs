@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use ctxc_proto::request::Launch;
 
+use crate::agenda::Agenda;
 use crate::alerts::Alerts;
 use crate::allocator;
 use crate::background::Background;
@@ -20,46 +21,11 @@ use crate::instance::Instance;
 use crate::projects::Projects;
 use crate::task::{Outcome, Task};
 
-/// A project that never goes quiet is still looked at this often.
-const MAX_WAIT: Duration = Duration::from_secs(2);
 /// Workers run one after another, unless one takes longer than this.
 const HEAD_START: Duration = Duration::from_millis(100);
 /// No event tells when git lets go of its lock.
 const GIT_POLL: Duration = Duration::from_millis(300);
 const HOUSEKEEPING: Duration = Duration::from_secs(60);
-
-#[derive(Clone, Copy)]
-struct Due {
-    at: Instant,
-    latest: Instant,
-}
-
-/// What is to be done for one project.
-#[derive(Default)]
-struct Agenda {
-    look: Option<Due>,
-    /// Since when a state that a query has seen waits to go into the history.
-    unrecorded: Option<Instant>,
-    has_worker: bool,
-    was_looked_at: bool,
-    is_gone: bool,
-}
-
-impl Agenda {
-    fn look_in(&mut self, delay: Duration) {
-        let now = Instant::now();
-        let due = self.look.get_or_insert(Due { at: now, latest: now + MAX_WAIT.max(delay) });
-        due.latest = due.latest.min(now + MAX_WAIT.max(delay));
-        due.at = (now + delay).min(due.latest);
-    }
-
-    fn next_work(&self) -> Option<Instant> {
-        if self.has_worker {
-            return None;
-        }
-        self.look.map(|due| due.at).into_iter().chain(self.unrecorded).min()
-    }
-}
 
 pub struct Monitor<'a> {
     projects: &'a Projects,
@@ -113,17 +79,18 @@ impl<'a> Monitor<'a> {
     }
 
     fn handle(&mut self, task: Task) {
+        let now = Instant::now();
         match task {
             Task::Touched(launch) => {
-                self.alerts.postpone(&launch);
-                self.agendas.entry(launch).or_default().look_in(SETTLE);
+                self.alerts.postpone(&launch, now);
+                self.agendas.entry(launch).or_default().look_in(SETTLE, now);
             }
             Task::Reloaded(launch) => {
                 let agenda = self.agendas.entry(launch).or_default();
-                agenda.unrecorded.get_or_insert_with(Instant::now);
-                agenda.look_in(if agenda.was_looked_at { SETTLE } else { Duration::ZERO });
+                agenda.unrecorded.get_or_insert(now);
+                agenda.look_in(if agenda.was_looked_at { SETTLE } else { Duration::ZERO }, now);
             }
-            Task::Recorded(launch, snapshot) => self.alerts.observe(launch, snapshot),
+            Task::Recorded(launch, snapshot) => self.alerts.observe(launch, snapshot, now),
             Task::Finished(launch, outcome) => self.finish(&launch, outcome),
             Task::CheckOwnFiles => self.instance.stop_if_evicted(),
         }
@@ -142,7 +109,7 @@ impl<'a> Monitor<'a> {
         {
             self.start_worker(launch.clone(), workers);
         }
-        for notice in self.alerts.take_due() {
+        for notice in self.alerts.take_due(now) {
             self.notifier.send(notice, self.projects.config.last_valid().notifications.clone());
         }
     }
@@ -171,7 +138,9 @@ impl<'a> Monitor<'a> {
         // With no thread to be had, the work stays due.
         if thread::Builder::new().spawn_scoped(workers, work).is_ok() {
             (agenda.has_worker, agenda.unrecorded) = (true, None);
-            agenda.look.take_if(|_| looks);
+            if looks {
+                agenda.look = None;
+            }
         }
     }
 
@@ -188,7 +157,7 @@ impl<'a> Monitor<'a> {
             let waits_for_git = self.alerts.note_git(launch, git_is_busy);
             let delay = again_in.into_iter().chain(waits_for_git.then_some(GIT_POLL)).min();
             if let (Some(delay), None) = (delay, agenda.look) {
-                agenda.look_in(delay);
+                agenda.look_in(delay, Instant::now());
             }
             self.save();
         }
@@ -216,7 +185,7 @@ impl<'a> Monitor<'a> {
         for launch in launches {
             if !self.agendas.contains_key(&launch) {
                 self.projects.get_or_open(&launch);
-                self.agendas.entry(launch).or_default().look_in(Duration::ZERO);
+                self.agendas.entry(launch).or_default().look_in(Duration::ZERO, Instant::now());
             }
         }
     }

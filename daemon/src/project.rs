@@ -168,6 +168,15 @@ mod tests {
     }
 
     #[test]
+    fn touched_paths_are_given_only_when_all_are_known() {
+        let project = Project::new(Launch { dir: "/p".into(), env: Default::default() });
+        project.note_event(Some("/p/a"));
+        project.note_event(None);
+        project.note_event(Some("/p/b"));
+        assert_eq!([1, 2, 3].map(|count| project.touched_since(count)), [None, Some(vec!["/p/b".into()]), None]);
+    }
+
+    #[test]
     fn a_read_error_is_news_only_once_it_has_lasted() {
         let (mut state, before) = (State::default(), Instant::now());
         let launch = Launch { dir: "/p".into(), env: Default::default() };

@@ -70,3 +70,31 @@ fn store(path: &Path, content: &impl Serialize) -> io::Result<()> {
 pub fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Default, Serialize, Deserialize)]
+    struct Counter {
+        count: u32,
+    }
+
+    impl StateFile for Counter {
+        const FORMAT: u32 = 1;
+    }
+
+    #[test]
+    fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("counter.json");
+        fs::write(&path, "{cut").unwrap();
+        Counter::update(&path, |counter| counter.count += 1).unwrap();
+        assert_eq!(fs::read_to_string(path.with_extension("damaged")).unwrap(), "{cut");
+        assert_eq!(fs::read_to_string(&path).unwrap(), r#"{"version":1,"count":1}"#);
+
+        fs::write(&path, r#"{"version":2}"#).unwrap();
+        assert!(Counter::update(&path, |counter| counter.count += 1).unwrap_err().to_string().contains("newer"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), r#"{"version":2}"#);
+    }
+}

@@ -1,0 +1,30 @@
+//! A real project in a scratch folder, for unit tests that need its snapshots.
+
+use camino::Utf8PathBuf;
+use ctxc_analysis::{Cache, Disk, Loader, Preferences, Record, Snapshot, Viewpoint};
+use ctxc_proto::request::{Environment, Launch};
+use tempfile::TempDir;
+
+pub struct TestProject {
+    _dir: TempDir,
+    pub launch: Launch,
+    pub preferences: Preferences,
+}
+
+impl TestProject {
+    pub fn new() -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let path = Utf8PathBuf::try_from(dunce::canonicalize(&dir).unwrap()).unwrap();
+        let launch = Launch { dir: path, env: Environment::default() };
+        Self { _dir: dir, launch, preferences: Preferences::default() }
+    }
+
+    /// Its state once `CLAUDE.md` has this many tokens.
+    pub fn with_tokens(&self, tokens: usize) -> Snapshot {
+        std::fs::write(self.launch.dir.join("CLAUDE.md"), "word ".repeat(tokens)).unwrap();
+        let mut record = Record::default();
+        let loader = Loader { fs: &Disk, cache: &Cache::default() };
+        let loaded = loader.load(&self.launch, Viewpoint::Team, &mut record).unwrap();
+        loaded.assess(&self.preferences).snapshot(&record)
+    }
+}
