@@ -1,13 +1,14 @@
 //! `ctxc check`: what git would commit and nothing else, so that every machine gets the same answer.
 
 use anyhow::{Context, Result};
-use ctxc_analysis::{Committable, Loader, Preferences, Record, Viewpoint};
+use ctxc_analysis::{Budget, Committable, Loader, Preferences, Record, Viewpoint};
 use ctxc_proto::report::Gate;
-use ctxc_proto::request::Query;
+use ctxc_proto::request::{Check, Query};
 
 use crate::git::{self, GitTree};
 
-pub fn check(loader: Loader, Query { launch, choices }: &Query, base: Option<&str>) -> Result<Gate> {
+pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
+    let Query { launch, choices } = &check.query;
     let preferences =
         Preferences { plan_flag: choices.plan, model_flag: choices.model.clone(), ..Preferences::default() };
     let mut record = Record::default();
@@ -15,8 +16,9 @@ pub fn check(loader: Loader, Query { launch, choices }: &Query, base: Option<&st
     let work_tree = Committable::new(&repository);
     let loaded = Loader { fs: &work_tree, ..loader }.load(launch, Viewpoint::Team, &mut record)?;
     let assessment = loaded.assess(&preferences);
-    let mut gate = assessment.gate(choices.language);
-    if let Some(revision) = base {
+    let mut gate =
+        assessment.gate(choices.language, Budget { min_score: check.min_score, max_tokens: check.max_tokens });
+    if let Some(revision) = &check.base {
         let tree = GitTree::open(&repository, &work_tree, &launch.dir, revision)?;
         let mut base_record = Record::default();
         let earlier = Loader { fs: &tree, ..loader }

@@ -85,7 +85,7 @@ fn answer_on_pipes(places: &Places) -> Result<()> {
     let mut input = io::stdin().lock();
     while let Some(line) = wire::read_line(&mut input, wire::MAX_REQUEST_BYTES)? {
         let reply = match service::decode(&line) {
-            Ok(request) => service.answer(request, &AtomicBool::new(false)),
+            Ok(request) => service.answer(&request, &AtomicBool::new(false)),
             Err(refusal) => refusal,
         };
         io::stdout().write_all(&reply)?;

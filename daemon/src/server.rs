@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ctxc_proto::history::Cause;
 use ctxc_proto::places::Places;
-use ctxc_proto::request::{Launch, Request};
+use ctxc_proto::request::{Request, Watch};
 use ctxc_proto::wire::{self, HEARTBEAT, MAX_REQUEST_BYTES, Reply};
 use interprocess::local_socket::ListenerOptions;
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
@@ -105,7 +105,7 @@ async fn work_out(shared: Arc<Shared>, request: Request, client_left: Arc<Atomic
     };
     let work = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        shared.service.answer(request, &client_left)
+        shared.service.answer(&request, &client_left)
     });
     work.await.unwrap_or_else(|_| service::refusal("the daemon failed; its log says where"))
 }
@@ -132,9 +132,9 @@ impl Client {
             }
             match service::decode(&line) {
                 Err(refusal) => return self.send(&refusal).await,
-                Ok(Request::Watch { launch }) => return self.stream_changes(launch).await,
-                Ok(Request::Stop) => {
-                    let _ = self.answer(Request::Stop).await;
+                Ok(Request::Watch(watch)) => return self.stream_changes(watch).await,
+                Ok(stop @ Request::Stop(_)) => {
+                    let _ = self.answer(stop).await;
                     self.stop_daemon();
                     return Ok(());
                 }
@@ -183,20 +183,20 @@ impl Client {
         }
     }
 
-    async fn stream_changes(mut self, launch: Launch) -> io::Result<()> {
+    async fn stream_changes(mut self, watch: Watch) -> io::Result<()> {
         let Some(mut changes) =
             self.shared.service.projects.background.as_ref().map(|background| background.changes.subscribe())
         else {
             return Ok(());
         };
-        self.answer(Request::Watch { launch: launch.clone() }).await?;
+        self.answer(watch.clone().into()).await?;
         loop {
             let change = tokio::select! {
                 change = changes.recv() => change,
                 _ = self.stream.read_u8() => return Ok(()),
             };
             match change {
-                Ok((changed, event)) if changed == launch && event.cause != Cause::FirstSeen => {
+                Ok((changed, event)) if changed == watch.launch && event.cause != Cause::FirstSeen => {
                     self.send(&wire::encode(&Reply::Ok(event))).await?
                 }
                 Ok(_) | Err(broadcast::error::RecvError::Lagged(_)) => {}

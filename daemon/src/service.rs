@@ -7,14 +7,17 @@ use std::time::Instant;
 
 use anyhow::Result;
 use ctxc_analysis::{Disk, Interruptible, Loaded, Loader, Preferences};
+use ctxc_proto::audit::{AgentAudit, SkillAudit};
+use ctxc_proto::context::Context;
+use ctxc_proto::edit::Proposal;
 use ctxc_proto::health::DaemonStatus;
 use ctxc_proto::history::History;
 use ctxc_proto::i18n::Language;
 use ctxc_proto::places::Places;
-use ctxc_proto::request::{Choices, Launch, Query, Request, Session};
+use ctxc_proto::report::Report;
+use ctxc_proto::request::{self, Ask, Choices, Glance, Launch, Query, Request, Session};
 use ctxc_proto::summary::Summary;
 use ctxc_proto::wire::{self, PROTOCOL, RELEASE, Reply};
-use serde::Serialize;
 
 use crate::overview::overview;
 use crate::projects::{Keep, Look, Projects, Refresh};
@@ -25,7 +28,7 @@ use crate::{doctor, gate, git};
 pub fn decode(line: &[u8]) -> Result<Request, Vec<u8>> {
     let envelope = wire::decode(line).map_err(|error| refusal(format!("not a ctxc message: {error}")))?;
     match envelope.body {
-        Ok(request) if envelope.protocol <= PROTOCOL || matches!(request, Request::Stop) => Ok(request),
+        Ok(request) if envelope.protocol <= PROTOCOL || matches!(request, Request::Stop(_)) => Ok(request),
         Err(error) if envelope.protocol <= PROTOCOL => Err(refusal(format!("bad request: {error}"))),
         _ => Err(refusal(format!("protocol {} is newer than this daemon's", envelope.protocol))),
     }
@@ -35,8 +38,9 @@ pub fn refusal(cause: impl Display) -> Vec<u8> {
     wire::encode(&Reply::<()>::Error(format!("{cause:#}").trim_end().to_owned()))
 }
 
-fn reply(answer: Result<impl Serialize>) -> Vec<u8> {
-    answer.map_or_else(refusal, |answer| wire::encode(&Reply::Ok(answer)))
+/// The compiler holds each answer to the type that its request names.
+fn reply<R: Ask>(request: &R, answer: impl FnOnce(&R) -> Result<R::Reply>) -> Vec<u8> {
+    answer(request).map_or_else(refusal, |answer| wire::encode(&Reply::Ok(answer)))
 }
 
 pub struct Service {
@@ -45,7 +49,7 @@ pub struct Service {
 }
 
 /// A fresh project, with what the user chose for it.
-struct Case {
+struct Queried {
     loaded: Arc<Loaded>,
     preferences: Preferences,
     language: Option<Language>,
@@ -64,64 +68,79 @@ impl Service {
     /// For requests that can be answered without blocking.
     pub fn answer_at_once(&self, request: &Request) -> Option<Vec<u8>> {
         match request {
-            Request::Glance { launch, session, session_id } => {
-                let leading = self.if_leading(launch, session.as_ref(), session_id.as_deref());
-                let preferences = self.glance_preferences(launch, session.as_ref()).ok()?;
-                self.projects.unchanged_summary(launch, leading, &preferences).map(|summary| reply(Ok(summary)))
+            Request::Glance(glance) => {
+                let summary = self.glance_if_unchanged(glance)?;
+                Some(reply(glance, |_| Ok(summary)))
             }
-            Request::DaemonStatus | Request::Stop => Some(reply(Ok(self.status()))),
+            Request::DaemonStatus(request) => Some(reply(request, |_| Ok(self.status()))),
+            Request::Stop(request) => Some(reply(request, |_| Ok(self.status()))),
             _ => None,
         }
     }
 
     /// Once `client_left` is set, the work ends early and the reply means nothing.
-    pub fn answer(&self, request: Request, client_left: &AtomicBool) -> Vec<u8> {
+    pub fn answer(&self, request: &Request, client_left: &AtomicBool) -> Vec<u8> {
         let fs = Interruptible { base: &Disk, interrupted: client_left };
         let loader = Loader { fs: &fs, cache: &self.projects.cache };
-        let case = |query| self.case(loader, query);
         match request {
-            Request::Glance { launch, session, session_id } => {
-                reply(self.glance(&launch, session.as_ref(), session_id.as_deref()))
+            Request::Glance(ask) => reply(ask, |ask| self.glance(ask)),
+            Request::Watch(ask) => {
+                reply(ask, |ask| self.summary(loader, &ask.launch, &Choices::default(), Keep::Always))
             }
-            Request::Watch { launch } => reply(self.summary(loader, &launch, &Choices::default(), Keep::Always)),
-            Request::Status { query } => reply(self.summary(loader, &query.launch, &query.choices, Keep::IfConfigured)),
-            Request::StatusAll { choices } => reply(overview(&self.projects, &choices)),
-            Request::Context { query, text } => reply(case(&query).map(|case| {
-                let language = case.language.unwrap_or_default();
-                case.loaded.assess(&case.preferences).context(language, text.then_some(loader.fs))
-            })),
-            Request::Report { query } => {
-                reply(case(&query).map(|case| case.loaded.assess(&case.preferences).report(case.language)))
+            Request::Status(ask) => {
+                reply(ask, |ask| self.summary(loader, &ask.query.launch, &ask.query.choices, Keep::IfConfigured))
             }
-            Request::Check { query, base } => reply(gate::check(loader, &query, base.as_deref())),
-            Request::Skills { query } => reply(case(&query).map(|case| case.loaded.audit_skills())),
-            Request::Agents { query, dir: None } => reply(case(&query).map(|case| case.loaded.audit_agents())),
-            Request::Agents { query, dir: Some(dir) } => {
-                reply(case(&query).and_then(|case| Ok(case.loaded.audit_agents_in(loader, &dir)?)))
-            }
-            Request::Optimize { query, wanted } => reply(case(&query).and_then(|case| {
-                let repository = git::repository(loader, &query.launch)?;
-                Ok(loader.propose(&query.launch, &repository, &case.preferences, &wanted)?)
-            })),
-            Request::SetField { text, key, value } => {
-                reply(ctxc_analysis::set_field(&text, &key, &value).map_err(Into::into))
-            }
-            Request::History { launch } => reply(self.history(loader, &launch)),
-            Request::Rules { name } => reply(ctxc_analysis::rule_docs(name.as_deref()).map_err(Into::into)),
-            Request::Doctor { query } => reply(Ok(doctor::examine(&self.projects, loader, &query))),
-            Request::DaemonStatus | Request::Stop => reply(Ok(self.status())),
-            _ => refusal("this daemon does not know that request"),
+            Request::StatusAll(ask) => reply(ask, |ask| overview(&self.projects, &ask.choices)),
+            Request::Context(ask) => reply(ask, |ask| self.context(loader, ask)),
+            Request::Report(ask) => reply(ask, |ask| self.report(loader, &ask.query)),
+            Request::Check(ask) => reply(ask, |ask| gate::check(loader, ask)),
+            Request::Skills(ask) => reply(ask, |ask| self.skills(loader, &ask.query)),
+            Request::Agents(ask) => reply(ask, |ask| self.agents(loader, ask)),
+            Request::Optimize(ask) => reply(ask, |ask| self.optimize(loader, ask)),
+            Request::SetField(ask) => reply(ask, |ask| Ok(ctxc_analysis::set_field(&ask.text, &ask.key, &ask.value)?)),
+            Request::History(ask) => reply(ask, |ask| self.history(loader, &ask.launch)),
+            Request::Rules(ask) => reply(ask, |ask| Ok(ctxc_analysis::rule_docs(ask.name.as_deref())?)),
+            Request::Doctor(ask) => reply(ask, |ask| Ok(doctor::examine(&self.projects, loader, &ask.query))),
+            Request::DaemonStatus(ask) => reply(ask, |_| Ok(self.status())),
+            Request::Stop(ask) => reply(ask, |_| Ok(self.status())),
         }
     }
 
-    fn case(&self, loader: Loader, Query { launch, choices }: &Query) -> Result<Case> {
+    fn load(&self, loader: Loader, Query { launch, choices }: &Query) -> Result<Queried> {
         let config = self.projects.config.current()?;
-        let loaded = self.projects.load_fresh(loader, launch)?;
-        Ok(Case {
-            loaded,
+        Ok(Queried {
+            loaded: self.projects.load_fresh(loader, launch)?,
             preferences: self.projects.preferences(&config, launch, choices),
             language: choices.language.or(config.language),
         })
+    }
+
+    fn context(&self, loader: Loader, request::Context { query, text }: &request::Context) -> Result<Context> {
+        let Queried { loaded, preferences, language } = self.load(loader, query)?;
+        Ok(loaded.assess(&preferences).context(language.unwrap_or_default(), text.then_some(loader.fs)))
+    }
+
+    fn report(&self, loader: Loader, query: &Query) -> Result<Report> {
+        let Queried { loaded, preferences, language } = self.load(loader, query)?;
+        Ok(loaded.assess(&preferences).report(language))
+    }
+
+    fn skills(&self, loader: Loader, query: &Query) -> Result<SkillAudit> {
+        Ok(self.load(loader, query)?.loaded.audit_skills())
+    }
+
+    fn agents(&self, loader: Loader, request::Agents { query, dir }: &request::Agents) -> Result<AgentAudit> {
+        let loaded = self.load(loader, query)?.loaded;
+        match dir {
+            Some(dir) => Ok(loaded.audit_agents_in(loader, dir)?),
+            None => Ok(loaded.audit_agents()),
+        }
+    }
+
+    fn optimize(&self, loader: Loader, request::Optimize { query, wanted }: &request::Optimize) -> Result<Proposal> {
+        let preferences = self.load(loader, query)?.preferences;
+        let repository = git::repository(loader, &query.launch)?;
+        Ok(loader.propose(&query.launch, &repository, &preferences, wanted)?)
     }
 
     fn summary(&self, loader: Loader, launch: &Launch, choices: &Choices, keep: Keep) -> Result<Summary> {
@@ -130,26 +149,34 @@ impl Service {
         self.projects.with_fresh_state(launch, refresh, |state| state.summary(&preferences))
     }
 
+    fn glance_if_unchanged(&self, glance: &Glance) -> Option<Summary> {
+        let leading = self.leading_session(glance);
+        self.projects.unchanged_summary(&glance.launch, leading, &self.glance_preferences(glance).ok()?)
+    }
+
     /// A prompt that has given up wants the answer next time, so this work is never cut short.
-    fn glance(&self, launch: &Launch, session: Option<&Session>, id: Option<&str>) -> Result<Summary> {
-        let preferences = self.glance_preferences(launch, session)?;
+    fn glance(&self, glance: &Glance) -> Result<Summary> {
+        let preferences = self.glance_preferences(glance)?;
         let refresh = Refresh {
             loader: self.projects.loader(),
             look: Look::WhereEventsWere,
-            keep: if session.is_some() { Keep::Always } else { Keep::IfConfigured },
-            session: self.if_leading(launch, session, id),
+            keep: if glance.session.is_some() { Keep::Always } else { Keep::IfConfigured },
+            session: self.leading_session(glance),
         };
-        self.projects.with_fresh_state(launch, refresh, |state| state.summary(&preferences))
+        self.projects.with_fresh_state(&glance.launch, refresh, |state| state.summary(&preferences))
     }
 
     /// A status line is answered for its own session, whichever leads.
-    fn glance_preferences(&self, launch: &Launch, session: Option<&Session>) -> Result<Preferences> {
+    fn glance_preferences(&self, Glance { launch, session, .. }: &Glance) -> Result<Preferences> {
         let preferences = self.projects.preferences(&*self.projects.config.current()?, launch, &Choices::default());
-        Ok(Preferences { session: session.cloned().unwrap_or(preferences.session), ..preferences })
+        Ok(Preferences { session: session.clone().unwrap_or(preferences.session), ..preferences })
     }
 
-    fn if_leading<'s>(&self, launch: &Launch, session: Option<&'s Session>, id: Option<&str>) -> Option<&'s Session> {
-        session.filter(|session| self.sessions.report(&launch.dir, id, session, Instant::now()))
+    /// The session that asks, if it is the one that sets its project's model.
+    fn leading_session<'g>(&self, glance: &'g Glance) -> Option<&'g Session> {
+        let session = glance.session.as_ref()?;
+        let leads = self.sessions.report(&glance.launch.dir, glance.session_id.as_deref(), session, Instant::now());
+        leads.then_some(session)
     }
 
     fn history(&self, loader: Loader, launch: &Launch) -> Result<History> {

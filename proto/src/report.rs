@@ -112,9 +112,12 @@ pub struct AgentCost {
     pub spawn_tokens: usize,
 }
 
-/// A report on the project's own files, with the limits that it sets for itself.
+/// A report on the project's own files, judged against its limits.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Gate {
+    pub passed: bool,
+    /// Each limit that was broken.
+    pub failures: Vec<String>,
     #[serde(flatten)]
     pub report: Report,
     /// The repository root, to which CI paths are relative.

@@ -1,66 +1,87 @@
 //! The questions a client can ask.
 
 use camino::Utf8PathBuf;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::i18n::Language;
-use crate::summary::Plan;
+use crate::summary::{self, Plan};
+use crate::{audit, context, edit, health, history, report};
 
-/// Each variant names the type of its answer.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(tag = "ask", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Request {
-    /// [`Summary`](crate::summary::Summary), by the quickest path that is still fresh.
-    Glance { launch: Launch, session: Option<Session>, session_id: Option<String> },
-    /// [`Summary`](crate::summary::Summary).
-    Status { query: Query },
-    /// [`Overview`](crate::summary::Overview).
-    StatusAll { choices: Choices },
-    /// [`Context`](crate::context::Context).
-    Context { query: Query, text: bool },
-    /// [`Report`](crate::report::Report).
-    Report { query: Query },
-    /// [`Gate`](crate::report::Gate).
-    Check { query: Query, base: Option<String> },
-    /// [`SkillAudit`](crate::audit::SkillAudit).
-    Skills { query: Query },
-    /// [`AgentAudit`](crate::audit::AgentAudit).
-    Agents { query: Query, dir: Option<Utf8PathBuf> },
-    /// [`Proposal`](crate::edit::Proposal).
-    Optimize { query: Query, wanted: Wanted },
-    /// The given text as a string, with one frontmatter field set.
-    SetField { text: String, key: String, value: String },
-    /// [`History`](crate::history::History).
-    History { launch: Launch },
-    /// A [`Summary`](crate::summary::Summary), then an [`Event`](crate::history::Event) per change.
-    Watch { launch: Launch },
-    /// A list of [`RuleDoc`](crate::report::RuleDoc).
-    Rules { name: Option<String> },
-    /// A list of [`Diagnosis`](crate::health::Diagnosis).
-    Doctor { query: Query },
-    /// [`DaemonStatus`](crate::health::DaemonStatus).
-    DaemonStatus,
-    /// [`DaemonStatus`](crate::health::DaemonStatus), after which the daemon exits.
-    Stop,
+/// A request, with the type of its reply.
+pub trait Ask: Clone + Into<Request> {
+    type Reply: Serialize + DeserializeOwned;
+}
+
+macro_rules! requests {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } -> $reply:ty;)+) => {
+        /// Any request, as it crosses the socket.
+        #[derive(Debug, Clone, Serialize, Deserialize)]
+        #[serde(tag = "ask", rename_all = "snake_case")]
+        pub enum Request {
+            $($name($name),)+
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Debug, Clone, Serialize, Deserialize)]
+            pub struct $name {
+                $(pub $field: $type,)*
+            }
+
+            impl Ask for $name {
+                type Reply = $reply;
+            }
+
+            impl From<$name> for Request {
+                fn from(request: $name) -> Self {
+                    Self::$name(request)
+                }
+            }
+        )+
+    };
+}
+
+requests! {
+    /// For a prompt or a status line: by the quickest path that is still fresh.
+    Glance { launch: Launch, session: Option<Session>, session_id: Option<String> } -> summary::Summary;
+    Status { query: Query } -> summary::Summary;
+    StatusAll { choices: Choices } -> summary::Overview;
+    Context { query: Query, text: bool } -> context::Context;
+    Report { query: Query } -> report::Report;
+    /// The limits take the place of those in `.ctxc.toml`.
+    Check { query: Query, base: Option<String>, min_score: Option<usize>, max_tokens: Option<usize> } -> report::Gate;
+    Skills { query: Query } -> audit::SkillAudit;
+    Agents { query: Query, dir: Option<Utf8PathBuf> } -> audit::AgentAudit;
+    Optimize { query: Query, wanted: Wanted } -> edit::Proposal;
+    /// Gives the text with one frontmatter field set.
+    SetField { text: String, key: String, value: String } -> String;
+    History { launch: Launch } -> history::History;
+    /// After the reply comes a [`history::Event`] for each change.
+    Watch { launch: Launch } -> summary::Summary;
+    Rules { name: Option<String> } -> Vec<report::RuleDoc>;
+    Doctor { query: Query } -> Vec<health::Diagnosis>;
+    DaemonStatus {} -> health::DaemonStatus;
+    /// The daemon exits after its reply.
+    Stop {} -> health::DaemonStatus;
 }
 
 impl Request {
     /// The launch that it is about, if it is about one.
     pub fn launch(&self) -> Option<&Launch> {
         match self {
-            Self::Glance { launch, .. } | Self::History { launch } | Self::Watch { launch } => Some(launch),
-            Self::Status { query }
-            | Self::Context { query, .. }
-            | Self::Report { query }
-            | Self::Check { query, .. }
-            | Self::Skills { query }
-            | Self::Agents { query, .. }
-            | Self::Optimize { query, .. }
-            | Self::Doctor { query } => Some(&query.launch),
-            Self::StatusAll { .. } | Self::SetField { .. } | Self::Rules { .. } | Self::DaemonStatus | Self::Stop => {
-                None
+            Self::Glance(Glance { launch, .. }) | Self::History(History { launch }) | Self::Watch(Watch { launch }) => {
+                Some(launch)
             }
+            Self::Status(Status { query })
+            | Self::Context(Context { query, .. })
+            | Self::Report(Report { query })
+            | Self::Check(Check { query, .. })
+            | Self::Skills(Skills { query })
+            | Self::Agents(Agents { query, .. })
+            | Self::Optimize(Optimize { query, .. })
+            | Self::Doctor(Doctor { query }) => Some(&query.launch),
+            Self::StatusAll(_) | Self::SetField(_) | Self::Rules(_) | Self::DaemonStatus(_) | Self::Stop(_) => None,
         }
     }
 }

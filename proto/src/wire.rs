@@ -36,7 +36,7 @@ impl<T> Envelope<T> {
 }
 
 /// One line, with its line end.
-pub fn encode(body: &impl Serialize) -> Vec<u8> {
+pub fn encode<T: Serialize>(body: &T) -> Vec<u8> {
     let envelope = Envelope { protocol: PROTOCOL, release: RELEASE.to_owned(), body };
     let mut line = serde_json::to_vec(&envelope).expect("messages have only string keys and UTF-8 paths");
     line.push(b'\n');

@@ -1,10 +1,10 @@
 use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
-use ctxc_proto::audit::{AgentAudit, SkillAudit, SkillScore};
+use ctxc_proto::audit::{AgentAudit, SkillScore};
 use ctxc_proto::context::Scope;
 use ctxc_proto::edit::Edit;
 use ctxc_proto::i18n::Language;
-use ctxc_proto::request::Request;
+use ctxc_proto::request;
 
 use super::{Inquiry, present, review};
 use crate::cli::{AgentsArgs, Format, SkillsArgs};
@@ -15,7 +15,7 @@ use crate::{console, edit, launch};
 pub fn skills(args: &SkillsArgs) -> Result<()> {
     let options = &args.audit;
     let inquiry = Inquiry::new(&options.query)?;
-    let mut audit: SkillAudit = inquiry.ask(|query| Request::Skills { query })?;
+    let mut audit = inquiry.ask(|query| request::Skills { query })?;
     if let Some(name) = &options.name {
         audit.skills.retain(|skill| skill.card.name == *name);
         ensure!(!audit.skills.is_empty(), "there is no skill named {name}");
@@ -88,7 +88,7 @@ pub struct Selection<'a> {
 
 impl Selection<'_> {
     pub(super) fn audit(&self, inquiry: &Inquiry) -> Result<AgentAudit> {
-        let mut audit: AgentAudit = inquiry.ask(|query| Request::Agents { query, dir: self.dir.clone() })?;
+        let mut audit = inquiry.ask(|query| request::Agents { query, dir: self.dir.clone() })?;
         if let Some(name) = self.name {
             audit.agents.retain(|agent| agent.card.name == name);
             audit.conflicts.retain(|conflict| conflict.a == name || conflict.b == name);

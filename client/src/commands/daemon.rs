@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use ctxc_proto::health::{DaemonStatus, Diagnosis};
 use ctxc_proto::report::Outcome;
-use ctxc_proto::request::Request;
+use ctxc_proto::request;
 use serde_json::json;
 
 use super::{Inquiry, text_or_json};
@@ -13,7 +13,7 @@ use crate::page::{Page, Table, Tone, row};
 use crate::render::counted;
 
 fn started(link: &Link) -> Result<DaemonStatus> {
-    unwrap_reply(link.open(&Request::DaemonStatus)?.0)
+    unwrap_reply(link.open(&request::DaemonStatus {})?.0)
 }
 
 fn describe(status: &DaemonStatus) -> String {
@@ -78,7 +78,7 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
             ]
         }
     };
-    match inquiry.ask::<Vec<Diagnosis>>(|query| Request::Doctor { query }) {
+    match inquiry.ask(|query| request::Doctor { query }) {
         Ok(more) => found.extend(more),
         Err(error) => found.push(
             Diagnosis::new("ctxcd", Outcome::Fail, format!("{error:#}"))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 use ctxc_proto::i18n::Language;
 use ctxc_proto::report::RuleDoc;
-use ctxc_proto::request::Request;
+use ctxc_proto::request;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
@@ -43,7 +43,7 @@ pub fn man(dir: &Path) -> Result<()> {
 
 pub fn explain(name: Option<String>, format: Format) -> Result<()> {
     let is_index = name.is_none();
-    let rules: Vec<RuleDoc> = Link::new(true)?.ask(&Request::Rules { name })?;
+    let rules = Link::new(true)?.ask(&request::Rules { name })?;
     present(format, Language::En, &json!({ "rules": rules }), || {
         let mut page = Page::default();
         if is_index {
@@ -55,7 +55,10 @@ pub fn explain(name: Option<String>, format: Format) -> Result<()> {
                 .text("`ctxc explain RULE` shows one. `ctxc explain --format markdown` writes this page.")
                 .table(table);
         }
-        for rule in rules.iter().filter(|_| !is_index || format != Format::Text) {
+        if is_index && format == Format::Text {
+            return page;
+        }
+        for rule in &rules {
             page.heading(2, &rule.rule).text(Tone::Faint.on(format!(
                 "{} ({}; at most {}).",
                 rule.title,

@@ -17,9 +17,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ctxc_proto::i18n::Language;
-use ctxc_proto::request::{Query, Request};
+use ctxc_proto::request::{self, Ask, Query};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::cli::{Command, Format, QueryArgs, Setup};
 use crate::console;
@@ -65,7 +64,7 @@ impl Inquiry {
         Ok(Self { query: args.query()?, link: Link::new(args.no_daemon)? })
     }
 
-    fn ask<T: DeserializeOwned>(&self, request: impl FnOnce(Query) -> Request) -> Result<T> {
+    fn ask<R: Ask>(&self, request: impl FnOnce(Query) -> R) -> Result<R::Reply> {
         self.link.ask(&request(self.query.clone()))
     }
 
@@ -82,7 +81,7 @@ impl Inquiry {
     }
 
     fn with_field(&self, text: &str, key: &str, value: &str) -> Result<String> {
-        self.link.ask(&Request::SetField { text: text.to_owned(), key: key.to_owned(), value: value.to_owned() })
+        self.link.ask(&request::SetField { text: text.to_owned(), key: key.to_owned(), value: value.to_owned() })
     }
 }
 

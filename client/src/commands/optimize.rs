@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
 use ctxc_proto::edit::{Fix, Proposal};
-use ctxc_proto::request::{Extent, Request, Wanted};
+use ctxc_proto::request::{self, Extent, Wanted};
 use ctxc_proto::summary::Summary;
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ pub fn optimize(args: &OptimizeArgs) -> Result<()> {
     }
     let extent = if args.yes { Extent::SafeOnly } else { Extent::All };
     let Proposal { before, after, fixes } =
-        inquiry.ask(|query| Request::Optimize { query, wanted: Wanted { extent, ..wanted } })?;
+        inquiry.ask(|query| request::Optimize { query, wanted: Wanted { extent, ..wanted } })?;
     let mut outcome = Outcome { applied: 0, before, predicted: after.clone(), after, fixes };
     if args.yes {
         let mut run = inquiry.edit_run("optimize");
@@ -42,7 +42,7 @@ pub fn optimize(args: &OptimizeArgs) -> Result<()> {
             apply(&mut run, fix, outcome.applied)?;
             outcome.applied += 1;
         }
-        outcome.after = inquiry.ask(|query| Request::Status { query })?;
+        outcome.after = inquiry.ask(|query| request::Status { query })?;
     }
     super::text_or_json(args.query.json, &outcome, || page(&outcome, args, &inquiry.voice()))
 }
@@ -103,11 +103,9 @@ fn conclude(page: &mut Page, before: &Summary, after: &Summary, applied: usize, 
 /// Each fix is worked out and measured against the files as the earlier answers have left them.
 fn one_by_one(inquiry: &Inquiry, mut wanted: Wanted) -> Result<()> {
     let voice = inquiry.voice();
-    let before: Summary = inquiry.ask(|query| Request::Status { query })?;
+    let before = inquiry.ask(|query| request::Status { query })?;
     let (mut run, mut applied) = (inquiry.edit_run("optimize"), 0);
-    while let Some(fix) =
-        inquiry.ask::<Proposal>(|query| Request::Optimize { query, wanted: wanted.clone() })?.fixes.pop()
-    {
+    while let Some(fix) = inquiry.ask(|query| request::Optimize { query, wanted: wanted.clone() })?.fixes.pop() {
         let mut page = Page::default();
         render::fixes::fix(&mut page, &fix, &voice);
         console::show(&page)?;
@@ -129,6 +127,6 @@ fn one_by_one(inquiry: &Inquiry, mut wanted: Wanted) -> Result<()> {
         return console::say("There is nothing more to offer. Nothing was changed.");
     }
     let mut page = Page::default();
-    conclude(&mut page, &before, &inquiry.ask(|query| Request::Status { query })?, applied, &voice);
+    conclude(&mut page, &before, &inquiry.ask(|query| request::Status { query })?, applied, &voice);
     console::show(&page)
 }

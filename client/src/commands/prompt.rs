@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use ctxc_proto::request::Request;
+use ctxc_proto::request::Glance;
 use ctxc_proto::summary::{Cost, Summary};
 use ctxc_proto::wire::Reply;
 
@@ -23,11 +23,8 @@ pub fn prompt(args: &PromptArgs) {
 
 fn segment(args: &PromptArgs, deadline: Instant) -> Option<String> {
     let located = launch::locate(args.path.as_deref()).ok().filter(|located| located.may_be_configured)?;
-    match glance(
-        &Link::new(false).ok()?,
-        &Request::Glance { launch: located.launch, session: None, session_id: None },
-        deadline,
-    ) {
+    match glance(&Link::new(false).ok()?, &Glance { launch: located.launch, session: None, session_id: None }, deadline)
+    {
         Some(Reply::Ok(summary)) if summary.configured => Some(dressed(&filled(args, &summary), summary.cost, args)),
         Some(_) => None,
         None => Some(if args.ascii { "..." } else { "…" }.to_owned()),
@@ -35,7 +32,7 @@ fn segment(args: &PromptArgs, deadline: Instant) -> Option<String> {
 }
 
 /// Whatever is wrong with the daemon is mended in the background, for the next prompt.
-fn glance(link: &Link, request: &Request, deadline: Instant) -> Option<Reply<Summary>> {
+fn glance(link: &Link, request: &Glance, deadline: Instant) -> Option<Reply<Summary>> {
     let mut has_started = false;
     loop {
         match link.try_ask(request, Patience::Until(deadline)) {

@@ -1,11 +1,9 @@
 //! The commands that only look.
 
 use anyhow::{Result, ensure};
-use ctxc_proto::context::Context;
-use ctxc_proto::history::{Event, History};
-use ctxc_proto::report::Report;
-use ctxc_proto::request::Request;
-use ctxc_proto::summary::{Overview, Summary};
+use ctxc_proto::history::Event;
+use ctxc_proto::request;
+use ctxc_proto::summary::Summary;
 use ctxc_proto::text;
 use ctxc_proto::wire::Reply;
 
@@ -24,16 +22,16 @@ fn unless_unconfigured(summary: &Summary, voice: &Voice, page: impl FnOnce() -> 
 
 pub fn status(args: &QueryArgs) -> Result<()> {
     let inquiry = Inquiry::new(args)?;
-    let summary: Summary = inquiry.ask(|query| Request::Status { query })?;
+    let summary = inquiry.ask(|query| request::Status { query })?;
     if summary.configured || args.json {
         return text_or_json(args.json, &summary, || render::status::status(&summary, &inquiry.voice()));
     }
-    let context: Context = inquiry.ask(|query| Request::Context { query, text: false })?;
+    let context = inquiry.ask(|query| request::Context { query, text: false })?;
     console::show(&render::status::own_files(&context, &inquiry.voice()))
 }
 
 pub fn status_all(args: &QueryArgs) -> Result<()> {
-    let overview: Overview = Link::new(args.no_daemon)?.ask(&Request::StatusAll { choices: args.choices() })?;
+    let overview = Link::new(args.no_daemon)?.ask(&request::StatusAll { choices: args.choices() })?;
     text_or_json(args.json, &overview, || {
         render::status::overview(&overview, &Voice::new(args.lang.unwrap_or_default(), "".into()))
     })
@@ -41,7 +39,7 @@ pub fn status_all(args: &QueryArgs) -> Result<()> {
 
 pub fn context(args: &QueryArgs, text: bool, all: bool) -> Result<()> {
     let inquiry = Inquiry::new(args)?;
-    let context: Context = inquiry.ask(|query| Request::Context { query, text })?;
+    let context = inquiry.ask(|query| request::Context { query, text })?;
     text_or_json(args.json, &context, || match &context.entries[..] {
         [] => render::status::unconfigured(&context.summary, &inquiry.voice()),
         _ => render::context::context(&context, all, &inquiry.voice()),
@@ -50,12 +48,12 @@ pub fn context(args: &QueryArgs, text: bool, all: bool) -> Result<()> {
 
 pub fn report(args: &ReportArgs) -> Result<()> {
     let inquiry = Inquiry::new(&args.query)?;
-    let report: Report = inquiry.ask(|query| Request::Report { query })?;
+    let report = inquiry.ask(|query| request::Report { query })?;
     let format = args.output.format(args.query.json);
     let voice = inquiry.voice_in(report.language);
     let pictures = || -> Result<_> {
-        let history = inquiry.ask(|query| Request::History { launch: query.launch })?;
-        Ok(Pictures { context: inquiry.ask(|query| Request::Context { query, text: false })?, history })
+        let history = inquiry.ask(|query| request::History { launch: query.launch })?;
+        Ok(Pictures { context: inquiry.ask(|query| request::Context { query, text: false })?, history })
     };
     let pictures = (format == Format::Html).then(pictures).transpose()?;
 
@@ -75,7 +73,7 @@ pub fn report(args: &ReportArgs) -> Result<()> {
 
 pub fn history(args: &QueryArgs, all: bool) -> Result<()> {
     let inquiry = Inquiry::new(args)?;
-    let history: History = inquiry.ask(|query| Request::History { launch: query.launch })?;
+    let history = inquiry.ask(|query| request::History { launch: query.launch })?;
     text_or_json(args.json, &history, || render::history::history(&history, all, &inquiry.voice()))
 }
 
@@ -84,8 +82,7 @@ pub fn watch(args: &QueryArgs) -> Result<()> {
     ensure!(!args.no_daemon, "`watch` needs the daemon");
     let inquiry = Inquiry::new(args)?;
     let voice = inquiry.voice();
-    let (first, mut changes) =
-        inquiry.link.open::<Summary>(&Request::Watch { launch: inquiry.query.launch.clone() })?;
+    let (first, mut changes) = inquiry.link.open(&request::Watch { launch: inquiry.query.launch.clone() })?;
     let summary = unwrap_reply(first)?;
     let watching = text!(
         "history.watching",

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use ctxc_proto::request::{Request, Session};
+use ctxc_proto::request::{self, Session};
 use ctxc_proto::summary::Summary;
 use serde_json::Value;
 use textwrap::core::display_width;
@@ -96,7 +96,7 @@ fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {
     let session = Session { model: text(&input["model"]["id"]), window: window.map(|size| size as usize) };
     let launch = launch::locate(dir.as_deref().map(Path::new)).or_else(|_| launch::locate(None))?.launch;
     let session = Some(session).filter(|session| *session != Session::default());
-    Link::new(no_daemon)?.ask(&Request::Glance { launch, session, session_id: text(&input["session_id"]) })
+    Link::new(no_daemon)?.ask(&request::Glance { launch, session, session_id: text(&input["session_id"]) })
 }
 
 /// The longest form that fits.

@@ -13,9 +13,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use ctxc_proto::health::DaemonStatus;
 use ctxc_proto::places::Places;
-use ctxc_proto::request::Request;
+use ctxc_proto::request::{self, Ask, Request};
 use ctxc_proto::wire::{self, MAX_REPLY_BYTES, Reply};
-use serde::de::DeserializeOwned;
 
 pub use self::exchange::{Exchange, Patience};
 use crate::console;
@@ -46,7 +45,7 @@ impl Link {
     }
 
     /// An answer matters more than the daemon: if none can be had, the work is done once here.
-    pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+    pub fn ask<R: Ask>(&self, request: &R) -> Result<R::Reply> {
         if self.use_daemon {
             match self.open(request) {
                 Ok((reply, _)) => return unwrap_reply(reply),
@@ -58,7 +57,7 @@ impl Link {
 
     /// The first reply and the open connection, from a daemon of this release. Starts, replaces
     /// or restarts the daemon as needed.
-    pub fn open<T: DeserializeOwned>(&self, request: &Request) -> Result<(Reply<T>, Exchange)> {
+    pub fn open<R: Ask>(&self, request: &R) -> Result<(Reply<R::Reply>, Exchange)> {
         for _ in 0..ATTEMPTS {
             match self.try_ask(request, Patience::Silence(FROZEN_AFTER)) {
                 Ok(answered) => return Ok(answered),
@@ -72,18 +71,14 @@ impl Link {
     }
 
     /// One try, which starts nothing.
-    pub fn try_ask<T: DeserializeOwned>(
-        &self,
-        request: &Request,
-        patience: Patience,
-    ) -> Result<(Reply<T>, Exchange), Failure> {
-        let mut exchange = Exchange::open(&self.places, wire::encode(request), patience)?;
+    pub fn try_ask<R: Ask>(&self, request: &R, patience: Patience) -> Result<(Reply<R::Reply>, Exchange), Failure> {
+        let mut exchange = Exchange::open(&self.places, encode(request), patience)?;
         Ok((exchange.next()?, exchange))
     }
 
     /// Of any release. `Err` when one is there but doesn't answer.
     pub fn status(&self) -> Result<DaemonStatus, Failure> {
-        let line = Exchange::open(&self.places, wire::encode(&Request::DaemonStatus), Patience::Silence(FROZEN_AFTER))
+        let line = Exchange::open(&self.places, encode(&request::DaemonStatus {}), Patience::Silence(FROZEN_AFTER))
             .and_then(|mut exchange| exchange.next_line());
         match line.map(|line| wire::decode(&line).ok().and_then(|envelope| envelope.body.ok())) {
             Ok(Some(Reply::Ok(status))) => Ok(status),
@@ -95,7 +90,7 @@ impl Link {
 
     /// Returns once the daemon is gone, and says whether there was one.
     pub fn stop(&self) -> bool {
-        let exchange = Exchange::open(&self.places, wire::encode(&Request::Stop), Patience::Silence(FROZEN_AFTER));
+        let exchange = Exchange::open(&self.places, encode(&request::Stop {}), Patience::Silence(FROZEN_AFTER));
         // The connection closes when the process ends.
         let ending = exchange.map_or_else(
             |failure| failure,
@@ -113,7 +108,7 @@ impl Link {
 
     /// Whether a daemon is there, and doesn't give even the answer that takes no work.
     pub fn is_silent(&self) -> bool {
-        let reply = self.try_ask::<DaemonStatus>(&Request::DaemonStatus, Patience::Silence(wire::HEARTBEAT));
+        let reply = self.try_ask(&request::DaemonStatus {}, Patience::Silence(wire::HEARTBEAT));
         matches!(reply, Err(Failure::Silent))
     }
 
@@ -165,11 +160,15 @@ fn last_words(mut daemon: Child) -> String {
     if words.trim().is_empty() { "ctxcd ended without a word".to_owned() } else { words.trim().to_owned() }
 }
 
-fn ask_once<T: DeserializeOwned>(request: &Request) -> Result<Reply<T>> {
+fn encode(request: &impl Ask) -> Vec<u8> {
+    wire::encode::<Request>(&request.clone().into())
+}
+
+fn ask_once<R: Ask>(request: &R) -> Result<Reply<R::Reply>> {
     let mut child =
         spawn::run(spawn::ctxcd().arg("stdio").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
     // If it ends early, what it said is the better error.
-    let _ = child.stdin.take().context("no pipe to ctxcd")?.write_all(&wire::encode(request));
+    let _ = child.stdin.take().context("no pipe to ctxcd")?.write_all(&encode(request));
     let line =
         wire::read_line(&mut BufReader::new(child.stdout.take().context("no pipe from ctxcd")?), MAX_REPLY_BYTES);
     let Ok(Some(line)) = line else { bail!("{}", last_words(child)) };

@@ -7,16 +7,16 @@ use crate::page::{Line, Page, Table, Tone, row};
 
 const FILE_ROWS: usize = 30;
 
-pub fn gate(gate: &Gate, failures: &[String], voice: &Voice) -> Page {
+pub fn gate(gate: &Gate, voice: &Voice) -> Page {
     let report = &gate.report;
-    let verdict = if failures.is_empty() {
+    let verdict = if gate.passed {
         Tone::Good.on(voice.say(text!("gate.passed")))
     } else {
         Tone::Bad.on(voice.say(text!("gate.failed")))
     };
     let mut page = Page::default();
     page.heading(1, Line::from("ctxc check:").and(verdict));
-    for failure in failures {
+    for failure in &gate.failures {
         page.item(Tone::Bad.on(failure), []);
     }
     page.table(status::headline(&report.summary, voice));

@@ -30,7 +30,7 @@ fn cause(event: &Event, voice: &Voice) -> String {
         return voice.say(match event.cause {
             Cause::FirstSeen => text!("history.first-seen"),
             Cause::Model => text!("history.model"),
-            _ => text!("history.unseen"),
+            Cause::Edit => text!("history.unseen"),
         });
     }
     let files = event.files.iter().take(NAMED_FILES).map(|file| {

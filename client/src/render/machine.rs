@@ -20,7 +20,7 @@ fn full_text(finding: &Finding) -> String {
     inert(&format!("{} {}", finding.message, finding.fix))
 }
 
-pub fn sarif(gate: &Gate, rules: &[RuleDoc], failures: &[String]) -> Value {
+pub fn sarif(gate: &Gate, rules: &[RuleDoc]) -> Value {
     let level = |severity| match severity {
         Severity::Critical => "error",
         Severity::Warning => "warning",
@@ -61,13 +61,13 @@ pub fn sarif(gate: &Gate, rules: &[RuleDoc], failures: &[String]) -> Value {
         "runs": [{
             "tool": { "driver": { "name": "ctxc", "version": RELEASE, "rules": rules.iter().map(rule).collect::<Vec<_>>() } },
             "results": gate.report.findings.iter().map(result).collect::<Vec<_>>(),
-            "properties": { "score": totals.score, "alwaysTokens": totals.always_tokens, "failures": failures },
+            "properties": { "score": totals.score, "alwaysTokens": totals.always_tokens, "failures": gate.failures },
         }],
     })
 }
 
 /// Workflow commands, one on each line.
-pub fn annotations(gate: &Gate, failures: &[String]) -> String {
+pub fn annotations(gate: &Gate) -> String {
     let data = |text: &str| defused(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let property =
         |text: &str| data(text).replace(':', "%3A").replace(',', "%2C").replace(char::is_control, "\u{fffd}");
@@ -81,7 +81,7 @@ pub fn annotations(gate: &Gate, failures: &[String]) -> String {
         let (file, title) = (property(&relative(path, &gate.root)), property(&format!("ctxc {}", finding.rule)));
         format!("::{level} file={file},line={line},endLine={end_line},title={title}::{}\n", data(&full_text(finding)))
     };
-    let gate_errors = failures.iter().map(|failure| format!("::error title=ctxc check::{}\n", data(failure)));
+    let gate_errors = gate.failures.iter().map(|failure| format!("::error title=ctxc check::{}\n", data(failure)));
     let totals = &gate.report.summary.totals;
     let summary =
         format!("ctxc: score {} ({}), {} always-on tokens\n", totals.score, totals.grade, totals.always_tokens);

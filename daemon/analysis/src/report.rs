@@ -6,13 +6,9 @@ use std::collections::BTreeMap;
 use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::i18n::{Catalog, Language};
-use ctxc_proto::report::{
-    AgentCost, Check, CheckChange, Comparison, Finding, Gate, KindTokens, Location, QuickWin, Report, Severity,
-};
-use rustc_hash::FxHashSet;
+use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, Location, QuickWin, Report, Severity};
 
 use crate::assessment::{Assessment, saveable};
-use crate::fs::Record;
 use crate::load::agents::Standing;
 use crate::model::Tier;
 use crate::parse::script::ScriptLines;
@@ -51,42 +47,6 @@ impl Assessment<'_> {
             max_tokens: self.loaded.policy.budget.max_tokens,
             before: self.loaded.scratch.saved_totals.clone(),
         }
-    }
-
-    pub fn gate(&self, language: Option<Language>) -> Gate {
-        Gate {
-            report: Report { before: None, ..self.report(language) },
-            root: self.loaded.root().to_owned(),
-            min_score: self.loaded.policy.budget.min_score,
-            base: None,
-        }
-    }
-
-    /// What changed since `base`, which is the same project at a git revision.
-    pub fn compare(
-        &self,
-        record: &Record,
-        (base, base_record): (&Assessment, &Record),
-        revision: &str,
-        language: Language,
-    ) -> Comparison {
-        let catalog = Catalog::new(language);
-        let files = self.snapshot(record).changes_since(&base.snapshot(base_record));
-        let moved =
-            self.verdicts.iter().zip(&base.verdicts).filter(|((_, now), (_, then))| now.outcome != then.outcome);
-        let checks = moved.filter_map(|((rule, now), (_, then))| {
-            let blamed: FxHashSet<_> = now.findings.iter().chain(&then.findings).map(|draft| &*draft.path).collect();
-            let is_blamed = |path: &Utf8Path| path.ancestors().any(|part| blamed.contains(part));
-            let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
-            Some(CheckChange {
-                id: rule.check()?,
-                name: catalog.say(&rule.title()),
-                before: then.outcome,
-                after: now.outcome,
-                paths,
-            })
-        });
-        Comparison { revision: revision.to_owned(), totals: base.summary().totals, checks: checks.collect(), files }
     }
 
     /// The opening of the project's `CLAUDE.md` decides, or else the majority of all its instructions.

@@ -29,7 +29,7 @@ struct PolicyFile {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Budget {
+pub struct Budget {
     pub min_score: Option<usize>,
     pub max_tokens: Option<usize>,
 }

@@ -1,0 +1,69 @@
+//! The verdict of `ctxc check`, and what moved since a revision.
+
+use camino::Utf8Path;
+use ctxc_proto::i18n::{Catalog, Language};
+use ctxc_proto::report::{CheckChange, Comparison, Gate, Report};
+use ctxc_proto::text;
+use rustc_hash::FxHashSet;
+
+use crate::assessment::Assessment;
+use crate::fs::Record;
+use crate::load::policy::Budget;
+
+impl Assessment<'_> {
+    /// A limit that is `asked` for takes the place of the project's own.
+    pub fn gate(&self, language: Option<Language>, asked: Budget) -> Gate {
+        let own = &self.loaded.policy.budget;
+        let (min_score, max_tokens) = (asked.min_score.or(own.min_score), asked.max_tokens.or(own.max_tokens));
+        let report = Report { before: None, max_tokens, ..self.report(language) };
+        let (score, tokens) = (report.summary.totals.score, report.summary.totals.always_tokens);
+
+        let (catalog, mut failures) = (Catalog::new(report.language), Vec::new());
+        if let Some(limit) = min_score
+            && score < limit
+            && report.summary.configured
+        {
+            failures.push(catalog.say(&text!("gate.score", score = score, limit = limit)));
+        }
+        if let Some(limit) = max_tokens
+            && tokens > limit
+        {
+            failures.push(catalog.say(&text!("gate.tokens", tokens = tokens, limit = limit)));
+        }
+        Gate {
+            passed: failures.is_empty(),
+            failures,
+            report,
+            root: self.loaded.root().to_owned(),
+            min_score,
+            base: None,
+        }
+    }
+
+    /// What changed since `base`, which is the same project at a git revision.
+    pub fn compare(
+        &self,
+        record: &Record,
+        (base, base_record): (&Assessment, &Record),
+        revision: &str,
+        language: Language,
+    ) -> Comparison {
+        let catalog = Catalog::new(language);
+        let files = self.snapshot(record).changes_since(&base.snapshot(base_record));
+        let moved =
+            self.verdicts.iter().zip(&base.verdicts).filter(|((_, now), (_, then))| now.outcome != then.outcome);
+        let checks = moved.filter_map(|((rule, now), (_, then))| {
+            let blamed: FxHashSet<_> = now.findings.iter().chain(&then.findings).map(|draft| &*draft.path).collect();
+            let is_blamed = |path: &Utf8Path| path.ancestors().any(|part| blamed.contains(part));
+            let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
+            Some(CheckChange {
+                id: rule.check()?,
+                name: catalog.say(&rule.title()),
+                before: then.outcome,
+                after: now.outcome,
+                paths,
+            })
+        });
+        Comparison { revision: revision.to_owned(), totals: base.summary().totals, checks: checks.collect(), files }
+    }
+}
