@@ -4,13 +4,12 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::memory_dir;
+use camino::Utf8PathBuf;
+use ctxc_common::project::{self, Nearest};
 use ctxc_proto::request::{Choices, Environment, LOADING_VARIABLES, Launch, Query};
 
 use crate::cli::QueryArgs;
 
-const INSTRUCTION_FILES: [&str; 3] = ["CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"];
 const MANAGED_DIR: &str = if cfg!(windows) {
     r"C:\Program Files\ClaudeCode"
 } else if cfg!(target_os = "macos") {
@@ -54,34 +53,8 @@ pub fn locate(path: Option<&Path>) -> Result<Located> {
         return Ok(Located { launch: Launch { dir: real_dir(path)?, env }, may_be_configured: true });
     }
     let here = utf8(env::current_dir().context("cannot open the current folder")?)?;
-    let is_same = |dir: &Path, other: &Option<Utf8PathBuf>| {
-        other.as_ref().is_some_and(|other| other == dir || dunce::canonicalize(other).is_ok_and(|real| real == dir))
-    };
-    let is_configured = |dir: &Path| {
-        let has_instructions = || INSTRUCTION_FILES.iter().any(|name| dir.join(name).symlink_metadata().is_ok());
-        let has_own_folder = || dir.join(".claude").is_dir() && !is_same(dir, &env.home);
-        !dir.ends_with(".claude") && (has_instructions() || has_own_folder()) && !is_same(dir, &env.config_dir)
-    };
-    let configured = here.ancestors().find(|dir| is_configured(dir.as_std_path()));
-    let repository = repository_root(here.ancestors().take_while(|dir| Some(*dir) != configured));
-    let dir = repository.or(configured).unwrap_or(&here);
-    let has_memory = || env.config_path().is_some_and(|config| memory_dir::of_project(&config, dir).exists());
-    // A worktree has its main checkout's skills and memory.
-    let may_be_configured = configured.is_some() || repository.is_some_and(is_worktree) || has_memory();
+    let Nearest { dir, may_be_configured } = project::nearest(&here, &env);
     Ok(Located { launch: Launch { dir: dir.to_owned(), env }, may_be_configured })
-}
-
-fn repository_root<'a>(mut upward: impl Iterator<Item = &'a Utf8Path>) -> Option<&'a Utf8Path> {
-    upward.find(|dir| dir.join(".git").exists())
-}
-
-/// The root of the repository that `dir` is in, or outside git `dir` itself.
-pub fn root_of(dir: &Utf8Path) -> &Utf8Path {
-    repository_root(dir.ancestors()).unwrap_or(dir)
-}
-
-pub fn is_worktree(root: &Utf8Path) -> bool {
-    root.join(".git").is_file()
 }
 
 impl QueryArgs {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
+use ctxc_common::bom;
 use ctxc_proto::i18n::Language;
 use ctxc_proto::summary::Plan;
 use parking_lot::Mutex;
@@ -72,7 +73,7 @@ impl ConfigFile {
         };
         let mut last = self.last.lock();
         if last.0 != text {
-            let config: Config = toml::from_str(text.trim_start_matches('\u{feff}'))?;
+            let config: Config = toml::from_str(bom::strip(&text))?;
             if let Some(version) = config.version.filter(|&version| version > FORMAT) {
                 bail!("version {version} needs a newer ctxc");
             }

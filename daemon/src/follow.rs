@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use camino::Utf8Path;
+use ctxc_common::repository;
 
 use crate::project::Project;
 use crate::projects::Projects;
@@ -60,10 +61,5 @@ pub fn is_gone(dir: &Utf8Path) -> bool {
 }
 
 fn git_is_busy(dir: &Utf8Path) -> bool {
-    let Some(dot_git) = dir.ancestors().map(|dir| dir.join(".git")).find(|dot_git| dot_git.exists()) else {
-        return false;
-    };
-    let pointer = dot_git.is_file().then(|| std::fs::read_to_string(&dot_git).ok()).flatten();
-    let linked = pointer.and_then(|pointer| Some(dot_git.with_file_name(pointer.strip_prefix("gitdir:")?.trim())));
-    linked.unwrap_or(dot_git).join("index.lock").exists()
+    repository::git_dir(repository::root_of(dir)).join("index.lock").exists()
 }

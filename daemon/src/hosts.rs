@@ -4,8 +4,9 @@ use std::fs;
 use std::io::Write;
 use std::time::Duration;
 
+use ctxc_common::private_dir::create_private_dir;
 use ctxc_proto::host;
-use ctxc_proto::places::{Places, create_private_dir};
+use ctxc_proto::places::Places;
 
 use crate::state_file::DAY;
 

@@ -5,7 +5,8 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 
 use anyhow::{Context, Result, bail};
-use ctxc_proto::places::{Places, create_private_dir};
+use ctxc_common::private_dir::create_private_dir;
+use ctxc_proto::places::Places;
 use ctxc_proto::wire::RELEASE;
 use tokio::sync::broadcast;
 

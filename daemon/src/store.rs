@@ -155,7 +155,7 @@ fn wait_until_unlocked(dir: &Path) {
 fn open_guarded(dir: &Path) -> Result<sled::Db, String> {
     let marker = dir.join("opening");
     let mark = || -> io::Result<_> {
-        ctxc_proto::places::create_private_dir(dir)?;
+        ctxc_common::private_dir::create_private_dir(dir)?;
         fs::File::create_new(&marker)
     };
     mark().map_err(|error| error.to_string())?;

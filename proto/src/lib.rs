@@ -11,7 +11,6 @@ pub mod health;
 pub mod history;
 pub mod host;
 pub mod i18n;
-pub mod memory_dir;
 pub mod places;
 pub mod report;
 pub mod request;

@@ -156,7 +156,3 @@ pub struct RuleDoc {
     pub why: String,
     pub fix: String,
 }
-
-/// What `report --save` writes in `.claude/scratch/`.
-pub const SAVED_REPORT: &str = "ctxcraft-report.md";
-pub const SAVED_TOTALS: &str = "ctxcraft-before.json";

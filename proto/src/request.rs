@@ -121,13 +121,6 @@ pub struct Environment {
     pub variables: Vec<(String, String)>,
 }
 
-impl Environment {
-    /// The user's own Claude Code folder.
-    pub fn config_path(&self) -> Option<Utf8PathBuf> {
-        self.config_dir.clone().or_else(|| Some(self.home.as_ref()?.join(".claude")))
-    }
-}
-
 pub const DISABLE_AUTO_MEMORY: &str = "CLAUDE_CODE_DISABLE_AUTO_MEMORY";
 pub const DISABLE_1M_CONTEXT: &str = "CLAUDE_CODE_DISABLE_1M_CONTEXT";
 pub const LISTING_BUDGET: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";

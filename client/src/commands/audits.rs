@@ -1,5 +1,6 @@
 use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
+use ctxc_common::repository;
 use ctxc_proto::audit::{AgentAudit, SkillScore};
 use ctxc_proto::context::Scope;
 use ctxc_proto::edit::Edit;
@@ -38,7 +39,7 @@ pub fn skills(args: &SkillsArgs) -> Result<()> {
 }
 
 fn is_inside(skill: &SkillScore, inquiry: &Inquiry) -> bool {
-    edit::disk::resolved(&skill.card.path).starts_with(launch::root_of(&inquiry.query.launch.dir))
+    edit::disk::resolved(&skill.card.path).starts_with(repository::root_of(&inquiry.query.launch.dir))
 }
 
 fn add_effort<'a>(inquiry: &Inquiry, skills: impl Iterator<Item = &'a SkillScore>, yes: bool) -> Result<()> {

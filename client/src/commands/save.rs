@@ -2,21 +2,20 @@
 
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::project::{CLAUDE_DIR, SAVED_REPORT, SAVED_TOTALS};
+use ctxc_common::repository::{goes_through_dot_git, root_of};
 use ctxc_proto::edit::Edit;
-use ctxc_proto::places::goes_through_dot_git;
-use ctxc_proto::report::{SAVED_REPORT, SAVED_TOTALS};
 use ctxc_proto::summary::{Summary, Totals};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Inquiry;
 use crate::edit::{self, disk};
-use crate::launch;
 
 /// Returns where the report is.
 pub fn save(inquiry: &Inquiry, summary: &Summary, markdown: &str) -> Result<Utf8PathBuf> {
-    let dir = summary.project.join(".claude").join("scratch");
+    let dir = summary.project.join(CLAUDE_DIR).join("scratch");
     let (report_path, totals_path) = (dir.join(SAVED_REPORT), dir.join(SAVED_TOTALS));
-    let root = launch::root_of(&summary.project);
+    let root = root_of(&summary.project);
     let (old_report, old_totals) = (read(&report_path, root)?, read(&totals_path, root)?);
     let replaces_only_ours =
         old_report.as_deref().is_none_or(is_unedited_report) && old_totals.as_deref().is_none_or(is_unedited_totals);

@@ -1,6 +1,7 @@
 //! `ctxc setup claude`: the status line in the user's settings.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use ctxc_common::{bom, project};
 use ctxc_proto::edit::Edit;
 use ctxc_proto::i18n::Language;
 use ctxc_proto::places::Places;
@@ -18,8 +19,7 @@ const KEY: &str = "statusLine";
 const REFRESH_SECONDS: u32 = 5;
 
 pub fn claude(remove: bool, yes: bool) -> Result<()> {
-    let env = launch::environment();
-    let config = env.config_dir.or(env.home.map(|home| home.join(".claude"))).context("there is no home folder")?;
+    let config = project::user_dir(&launch::environment()).context("there is no home folder")?;
     let path = config.join("settings.json");
     let before = path.exists().then(|| edit::read_text(&path)).transpose()?;
     let program = std::env::current_exe()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
@@ -79,8 +79,7 @@ impl Line {
 
 /// With `program` added to the status line, or with none, taken out. `None` when it is so already.
 fn edited(settings: &str, program: Option<&str>) -> Result<Option<String>> {
-    let text = settings.trim_start_matches('\u{feff}');
-    let bom = &settings[..settings.len() - text.len()];
+    let (bom, text) = bom::split(settings);
     let text = if text.trim().is_empty() { "{}\n" } else { text };
     let values: Map<String, Value> =
         serde_json::from_str(text).context("it is not strict JSON, so Claude Code ignores it too")?;

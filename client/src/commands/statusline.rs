@@ -8,6 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use ctxc_common::bom;
 use ctxc_proto::request::{self, Session};
 use ctxc_proto::summary::Summary;
 use serde_json::Value;
@@ -53,8 +54,7 @@ fn read_input() -> (Vec<u8>, Value) {
     let (mut bytes, mut chunk, mut read) = (Vec::new(), [0; 8192], stdin_reader());
     while let Ok(length @ 1..) = read(&mut chunk, deadline.saturating_duration_since(Instant::now())) {
         bytes.extend(&chunk[..length]);
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        match serde_json::Deserializer::from_slice(json).into_iter().next() {
+        match serde_json::Deserializer::from_slice(bom::strip_bytes(&bytes)).into_iter().next() {
             Some(Ok(value)) => return (bytes, value),
             Some(Err(error)) if !error.is_eof() => break,
             _ if bytes.len() > MAX_INPUT_BYTES => break,

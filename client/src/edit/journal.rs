@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::places::{Places, create_private_dir};
+use ctxc_common::private_dir::create_private_dir;
+use ctxc_common::repository::{is_worktree, root_of};
+use ctxc_proto::places::Places;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::content::Content;
 use super::moved::folder_id;
-use crate::launch::{is_worktree, root_of};
 
 const FORMAT: u32 = 1;
 const KEPT_RUNS: usize = 50;

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::time::UNIX_EPOCH;
 
 use camino::Utf8Path;
+use ctxc_common::repository::root_of;
 use ctxc_proto::places::Places;
 
 use super::content::hash_at;
 use super::journal::{self, Header, Recorded};
-use crate::launch::root_of;
 
 /// What stays the same when a folder is renamed. An inode's number alone is soon used again.
 pub fn folder_id(dir: &Utf8Path) -> Option<String> {

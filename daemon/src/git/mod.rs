@@ -9,6 +9,7 @@ use std::fs;
 use anyhow::Result;
 use camino::Utf8Path;
 use ctxc_analysis::{Index, Loader, Repository, Tracked};
+use ctxc_common::repository::{git_dir, is_worktree};
 use ctxc_proto::request::Launch;
 
 use self::command::output;
@@ -21,7 +22,7 @@ pub fn repository<'a>(loader: Loader<'a>, launch: &Launch) -> Result<Repository<
 }
 
 fn index(root: &Utf8Path) -> Index {
-    if !root.join(".git").is_file() && !root.join(".git/HEAD").exists() {
+    if !is_worktree(root) && !git_dir(root).join("HEAD").exists() {
         return Index::None;
     }
     let Some(listing) = output(root, &["ls-files", "--stage", "-z"]) else {

@@ -5,7 +5,7 @@ use std::io;
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_analysis::{DirEntry, FileSystem, Repository, Stamp, Stat};
-use ctxc_proto::places::goes_through_dot_git;
+use ctxc_common::repository::goes_through_dot_git;
 use rustc_hash::FxHashMap;
 
 use super::command::git;

@@ -37,7 +37,7 @@ pub(super) fn is_worth_watching((depth, dir): &Watch, launch: &Launch) -> bool {
 
 /// Not the folders above the project, nor those that hold the user's other work or transcripts.
 fn has_little_below(dir: &Utf8Path, depth: Depth, Launch { dir: project, env }: &Launch) -> bool {
-    let config = env.config_path();
+    let config = ctxc_common::project::user_dir(env);
     let mut busy = [project.parent(), env.home.as_deref(), config.as_deref()].into_iter().flatten();
     !busy.any(|busy| busy.starts_with(dir)) && (dir.starts_with(project) || depth == Depth::Contents)
 }

@@ -22,6 +22,7 @@ mod sources;
 mod workspace;
 
 use camino::Utf8PathBuf;
+use ctxc_common::bom;
 use ctxc_proto::edit::Edit;
 
 pub use self::frontmatter::set_field;
@@ -85,12 +86,8 @@ impl Change {
 }
 
 fn keeping_bom(text: &str, change: impl FnOnce(&str) -> Option<String>) -> Option<String> {
-    let body = without_bom(text);
-    Some([&text[..text.len() - body.len()], &change(body)?].concat())
-}
-
-fn without_bom(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
+    let (bom, body) = bom::split(text);
+    Some([bom, &change(body)?].concat())
 }
 
 fn line_end(text: &str) -> &'static str {

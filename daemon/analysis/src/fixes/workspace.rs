@@ -6,13 +6,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::bom;
 use ctxc_proto::edit::Edit;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::excerpt::markdown_paths;
 use super::safety::Safety;
-use super::{Change, keeping_bom, without_bom};
+use super::{Change, keeping_bom};
 use crate::assessment::Assessment;
 use crate::fs::{Document, FileSystem, Found, Record, Stat};
 use crate::parse::PlainText;
@@ -40,7 +41,7 @@ pub(super) struct FileText {
 impl FileText {
     fn new(whole: String) -> Self {
         let mut line_starts = vec![0];
-        for line in without_bom(&whole).split_inclusive('\n') {
+        for line in bom::strip(&whole).split_inclusive('\n') {
             line_starts.push(line_starts[line_starts.len() - 1] + line.len());
         }
         Self { hash: xxh3_64(whole.as_bytes()), whole, line_starts }
@@ -48,7 +49,7 @@ impl FileText {
 
     /// Without the byte order mark, which is how parsers count.
     pub fn body(&self) -> &str {
-        without_bom(&self.whole)
+        bom::strip(&self.whole)
     }
 
     /// With their line ends. Empty if the last comes before the first.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::places::goes_through_dot_git;
+use ctxc_common::repository::goes_through_dot_git;
 use parking_lot::Mutex;
 
 pub use self::committable::Committable;

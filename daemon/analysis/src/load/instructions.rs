@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::bom;
+use ctxc_common::project::{AGENTS_MD, CLAUDE_LOCAL_MD, CLAUDE_MD};
 use ctxc_proto::context::{Kind, Load, Scope};
 use globset::GlobSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,9 +23,8 @@ use crate::parse::instruction::InstructionFile;
 use crate::paths::normalized;
 
 pub(crate) const MAX_IMPORT_HOPS: usize = 4;
-const CLAUDE_FILES: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
-const AGENTS_FILES: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
-const LOCAL_FILE: &str = "CLAUDE.local.md";
+const CLAUDE_FILES: [&str; 2] = [CLAUDE_MD, ".claude/CLAUDE.md"];
+const AGENTS_FILES: [&str; 2] = [AGENTS_MD, ".claude/AGENTS.md"];
 
 pub(crate) struct Instruction {
     pub file: Found,
@@ -103,11 +104,11 @@ impl Instructions {
             found: Self::default(),
         };
         if let Some(managed) = &site.managed {
-            pass.add_named(managed, "CLAUDE.md", Scope::Managed);
+            pass.add_named(managed, CLAUDE_MD, Scope::Managed);
             pass.add_rules(managed, ".claude/rules", Scope::Managed);
         }
         if let Some(config) = &site.config {
-            pass.add_named(config, "CLAUDE.md", Scope::User);
+            pass.add_named(config, CLAUDE_MD, Scope::User);
             pass.add_rules(config, "rules", Scope::User);
         }
         pass.add_ancestry();
@@ -151,7 +152,7 @@ impl Pass<'_, '_> {
             (true, false) => &names[..],
         };
         let has_claude_md = site.upward.iter().any(|dir| {
-            let names = shared_names(dir, &CLAUDE_FILES).iter().chain(is_personal.then_some(&LOCAL_FILE));
+            let names = shared_names(dir, &CLAUDE_FILES).iter().chain(is_personal.then_some(&CLAUDE_LOCAL_MD));
             names
                 .filter_map(|name| self.reader.files.document_in::<InstructionFile>(dir, name))
                 .any(|file| !file.text.is_empty())
@@ -173,7 +174,7 @@ impl Pass<'_, '_> {
                 self.add_rules(dir, ".claude/rules", scope);
             }
             if is_personal {
-                self.add_named(dir, LOCAL_FILE, Scope::Local);
+                self.add_named(dir, CLAUDE_LOCAL_MD, Scope::Local);
             }
         }
         for (file, scope) in superseded {
@@ -328,7 +329,7 @@ impl Document for Approvals {
             #[serde(rename = "hasClaudeMdExternalIncludesApproved")]
             approved: Option<bool>,
         }
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let json = bom::strip_bytes(bytes);
         let projects = serde_json::from_slice::<State>(json).into_iter().flat_map(|state| state.projects);
         Self(projects.filter(|(_, project)| project.approved == Some(true)).map(|(dir, _)| dir).collect())
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::memory_dir;
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::memory_dir;
 use ctxc_proto::request::DISABLE_AUTO_MEMORY;
 
 use super::settings::Settings;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::places::goes_through_dot_git;
+use ctxc_common::repository::goes_through_dot_git;
 use rustc_hash::FxHashMap;
 
 use super::site::Site;

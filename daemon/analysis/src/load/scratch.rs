@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use ctxc_proto::report::{SAVED_REPORT, SAVED_TOTALS};
+use ctxc_common::project::{CLAUDE_DIR, SAVED_REPORT, SAVED_TOTALS};
 use ctxc_proto::summary::Totals;
 
 use super::plugins::Json;
@@ -28,7 +28,7 @@ impl Scratch {
         let mut scratch =
             Self { in_use: is_ignored(files, &site.dir) || is_ignored(files, &site.root), ..Self::default() };
         for base in [&site.dir, &site.root] {
-            let Some(claude) = files.dir_in(base, ".claude") else { continue };
+            let Some(claude) = files.dir_in(base, CLAUDE_DIR) else { continue };
             scratch.learning_log =
                 scratch.learning_log.or_else(|| LEARNING_LOGS.iter().find_map(|name| files.document_in(&claude, name)));
             let Some(dir) = files.dir_in(&claude, "scratch") else { continue };

@@ -1,6 +1,8 @@
 //! The folders that Claude Code looks in.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::project::{self, CLAUDE_DIR};
+use ctxc_common::repository;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::request::Launch;
 
@@ -39,13 +41,12 @@ impl Site {
             Err(Fault::Io(kind)) => return Err(Error(format!("cannot read {}: {kind}", launch.dir))),
             Err(_) => return Err(Error(format!("{} does not exist", launch.dir))),
         };
-        let upward: Vec<_> =
-            real.ancestors().map(|dir| Found { path: dir.to_owned(), real: dir.to_owned(), is_dir: true }).collect();
-        let repository = upward.iter().find(|dir| files.find_in(dir, ".git").is_ok());
+        let folder = |dir: &Utf8Path| Found { path: dir.to_owned(), real: dir.to_owned(), is_dir: true };
+        let repository = repository::find_root(real.ancestors(), |path| files.find(path).is_ok());
         let mut site = Self {
             viewpoint: Viewpoint::Team,
-            dir: upward[0].clone(),
-            root: repository.unwrap_or(&upward[0]).clone(),
+            dir: folder(&real),
+            root: folder(repository.unwrap_or(&real)),
             in_git: repository.is_some(),
             main_checkout: None,
             home: None,
@@ -56,13 +57,13 @@ impl Site {
             managed: None,
             variables: Vec::new(),
             has_claude_dir: false,
-            upward,
+            upward: real.ancestors().map(folder).collect(),
         };
         match viewpoint {
             Viewpoint::Personal => site.add_personal(files, launch),
             Viewpoint::Team => site = site.shared(),
         }
-        site.has_claude_dir = !site.is_home(&site.dir) && files.dir_in(&site.dir, ".claude").is_some();
+        site.has_claude_dir = !site.is_home(&site.dir) && files.dir_in(&site.dir, CLAUDE_DIR).is_some();
         Ok(site)
     }
 
@@ -70,7 +71,7 @@ impl Site {
         self.viewpoint = Viewpoint::Personal;
         self.main_checkout = main_checkout(files, &self.root);
         self.home.clone_from(&env.home);
-        self.config_path = env.config_path();
+        self.config_path = project::user_dir(env);
         self.state_file = env.config_dir.as_ref().or(env.home.as_ref()).map(|dir| dir.join(".claude.json"));
         self.variables.clone_from(&env.variables);
         let mut find = |path: &Option<Utf8PathBuf>| files.find(path.as_ref()?).ok();
@@ -139,7 +140,7 @@ impl Site {
 
     /// The `skills`, `commands`, `agents` or `output-styles` folders, the one that wins a name first.
     pub fn component_dirs(&self, reader: &mut Reader, name: &str, kind: Kind) -> Vec<(Found, Scope)> {
-        let relative = format!(".claude/{name}");
+        let relative = format!("{CLAUDE_DIR}/{name}");
         let mut find = |dir: &Found, relative: &str, role: Role| Some((reader.find_in(dir, relative, role)?, role.1));
         let searched =
             self.upward.iter().take_while(|dir| !self.is_home(dir) && (!self.in_git || self.contains(&dir.real)));
@@ -160,10 +161,10 @@ impl Site {
 
 /// A worktree's `.git` is a file that leads, through `commondir`, to the main repository.
 fn main_checkout(files: &mut Files, root: &Found) -> Option<Found> {
-    let pointer = files.document_in::<PlainText>(root, ".git")?;
-    let git_dir = files.dir_in(root, pointer.0.strip_prefix("gitdir:")?.trim())?;
+    let pointer = files.document_in::<PlainText>(root, repository::DOT_GIT)?;
+    let git_dir = files.dir_in(root, repository::linked_git_dir(&pointer.0)?)?;
     let common = files.document_in::<PlainText>(&git_dir, "commondir")?;
     let common = files.dir_in(&git_dir, common.0.trim())?.real;
-    let checkout = if common.file_name() == Some(".git") { common.parent()? } else { &common };
+    let checkout = if common.file_name() == Some(repository::DOT_GIT) { common.parent()? } else { &common };
     files.find(checkout).ok()
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use ctxc_common::bom;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     /// As Claude Code does: UTF-8, with replacement characters for anything else.
     pub fn decode(bytes: &'a [u8]) -> Self {
-        let body = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let body = bom::strip_bytes(bytes);
         let (text, invalid_at) = match str::from_utf8(body) {
             Ok(text) => (Cow::Borrowed(text), None),
             Err(error) => (String::from_utf8_lossy(body), Some(error.valid_up_to())),

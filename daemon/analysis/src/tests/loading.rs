@@ -1,10 +1,13 @@
 //! Each expectation here was observed in Claude Code's own requests.
 
+use std::collections::BTreeSet;
+
+use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES};
 use ctxc_proto::context::Load;
 use ctxc_proto::i18n::Language;
 
-use super::{Nothing, load, load_from};
-use crate::{Loaded, Preferences};
+use super::{Nothing, files, launch, load, load_from};
+use crate::{Cache, Loaded, Loader, Preferences, Record, Viewpoint};
 
 fn sent_to(model: Option<&str>, loaded: &Loaded) -> Vec<String> {
     let preferences = Preferences { model_flag: model.map(str::to_owned), ..Preferences::default() };
@@ -21,6 +24,17 @@ fn instructions_come_from_the_user_and_every_ancestor() {
     let fixture = "//- /home/.claude/CLAUDE.md\nuser\n//- /CLAUDE.md\nabove\n//- CLAUDE.md\nroot\n//- CLAUDE.local.md\nlocal\n\
         //- app/.claude/rules/a/b.md\nrule\n//- app/sub/CLAUDE.md\nbelow\n//- app/AGENTS.md\nagents\n//- app/.claude/rules/empty.md\n";
     assert_eq!(sent_to(None, &load_from("/p/app", fixture)), ["user", "above", "root", "local", "rule"]);
+}
+
+/// The client chooses the project by these names, and a prompt doesn't ask about a folder without them.
+#[test]
+fn nothing_loads_from_a_folder_but_what_makes_it_a_project() {
+    let mut record = Record::default();
+    let loader = Loader { fs: &files(""), cache: &Cache::default() };
+    loader.load(&launch("/p"), Viewpoint::Personal, &mut record).unwrap();
+    let looked_for: BTreeSet<_> = record.interests().filter_map(|(path, _)| path.strip_prefix("/p/")).collect();
+    let never_sent = [".git", ".gitignore", ".ctxc.toml"];
+    assert_eq!(looked_for, INSTRUCTION_FILES.into_iter().chain([CLAUDE_DIR]).chain(never_sent).collect());
 }
 
 #[test]
