@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 use ctxc_proto::summary::Plan;
 use strum::VariantNames;
 

@@ -11,6 +11,7 @@ mod link;
 mod page;
 mod render;
 mod shell_words;
+mod words;
 
 use std::process::ExitCode;
 

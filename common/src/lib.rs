@@ -9,3 +9,5 @@ pub mod memory_dir;
 pub mod private_dir;
 pub mod project;
 pub mod repository;
+pub mod text;
+pub mod words;

@@ -64,7 +64,8 @@ impl Track {
         let summary = &self.settled.summary;
         if summary.plan != earlier.summary.plan {
             // New thresholds are no crossing, but an edit that comes with them can be one.
-            (self.level, self.announced) = (summary.plan.cost(earlier.summary.totals.always_tokens), None);
+            (self.level, self.announced) =
+                (ctxc_analysis::cost(summary.plan, earlier.summary.totals.always_tokens), None);
         }
         let old_cost = self.level;
         let new_tokens = summary.totals.always_tokens;
@@ -85,9 +86,9 @@ impl Track {
 
 fn margin(summary: &Summary, old_cost: Cost) -> usize {
     let threshold = if old_cost.max(summary.cost) == Cost::Critical {
-        summary.plan.critical_above()
+        summary.thresholds.critical_above
     } else {
-        summary.plan.warning_from()
+        summary.thresholds.warning_from
     };
     threshold * HOVER_PERCENT / 100
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use ctxc_common::bom;
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 use ctxc_proto::summary::Plan;
 use parking_lot::Mutex;
 use serde::Deserialize;

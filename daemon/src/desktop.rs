@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use ctxc_proto::i18n::grouped;
+use ctxc_common::text::grouped;
 
 use crate::alerts::{Crossing, Notice};
 use crate::config::Notifications;

@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use ctxc_analysis::{Loaded, Loader};
+use ctxc_common::text::grouped;
+use ctxc_common::words;
 use ctxc_proto::health::Diagnosis;
-use ctxc_proto::i18n::{Catalog, Language, Text, grouped};
 use ctxc_proto::report::Outcome::{Fail, Na, Pass, Warn};
 use ctxc_proto::request::{Launch, Query};
 use ctxc_proto::summary::{PlanSource, Summary};
@@ -101,9 +102,9 @@ fn model(summary: &Summary) -> Diagnosis {
 
 fn plan(summary: &Summary, config_file: &str) -> Diagnosis {
     if summary.plan_source == PlanSource::Default {
-        return Diagnosis::new("plan", Na, format!("{}, the default", summary.plan.label()))
+        return Diagnosis::new("plan", Na, format!("{}, the default", words::plan(summary.plan)))
             .remedy(format!("Set `plan` to pro, max5x, max20x, team or opus1m in {config_file}."));
     }
-    let source = Catalog::new(Language::En).say(&Text::new(format!("plan-source.{}", summary.plan_source)));
-    Diagnosis::new("plan", Pass, format!("{}, {source}", summary.plan.label()))
+    let source = words::plan_source(summary.plan_source).in_english();
+    Diagnosis::new("plan", Pass, format!("{}, {source}", words::plan(summary.plan)))
 }

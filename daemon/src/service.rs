@@ -12,7 +12,7 @@ use ctxc_proto::context::Context;
 use ctxc_proto::edit::Proposal;
 use ctxc_proto::health::DaemonStatus;
 use ctxc_proto::history::History;
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 use ctxc_proto::places::Places;
 use ctxc_proto::report::Report;
 use ctxc_proto::request::{self, Ask, Choices, Glance, Launch, Query, Request, Session};

@@ -10,7 +10,7 @@ pub mod edit;
 pub mod health;
 pub mod history;
 pub mod host;
-pub mod i18n;
+pub mod language;
 pub mod places;
 pub mod report;
 pub mod request;

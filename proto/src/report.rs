@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::context::Kind;
-use crate::i18n::Language;
+use crate::language::Language;
 use crate::summary::{Summary, Totals};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::i18n::Language;
+use crate::language::Language;
 use crate::summary::{self, Plan};
 use crate::{audit, context, edit, health, history, report};
 

@@ -19,6 +19,7 @@ pub struct Summary {
     pub plan: Plan,
     pub plan_source: PlanSource,
     pub cost: Cost,
+    pub thresholds: Thresholds,
     pub model: Option<String>,
     pub window: usize,
     /// Token counts are estimates, because the model has the older tokenizer.
@@ -37,6 +38,15 @@ pub struct Totals {
     pub warn: usize,
     pub fail: usize,
     pub saveable_tokens: usize,
+}
+
+/// Where the plan's cost levels change, in always-on tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thresholds {
+    /// The lowest count that is no longer comfortable.
+    pub warning_from: usize,
+    /// The highest count that is not yet critical.
+    pub critical_above: usize,
 }
 
 /// Every project that the daemon knows.
@@ -63,51 +73,8 @@ pub enum Plan {
     Opus1m,
 }
 
-impl Plan {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Pro => "Pro",
-            Self::Max5x => "Max 5x",
-            Self::Max20x => "Max 20x",
-            Self::Team => "Team",
-            Self::Opus1m => "Opus 1M",
-        }
-    }
-
-    /// The lowest count that is no longer comfortable.
-    pub fn warning_from(self) -> usize {
-        match self {
-            Self::Pro => 15_000,
-            Self::Max5x | Self::Team => 20_000,
-            Self::Max20x => 25_000,
-            Self::Opus1m => 50_000,
-        }
-    }
-
-    /// The highest count that is not yet critical.
-    pub fn critical_above(self) -> usize {
-        match self {
-            Self::Pro => 25_000,
-            Self::Max5x | Self::Team => 35_000,
-            Self::Max20x => 40_000,
-            Self::Opus1m => 80_000,
-        }
-    }
-
-    pub fn cost(self, always_tokens: usize) -> Cost {
-        if always_tokens > self.critical_above() {
-            Cost::Critical
-        } else if always_tokens >= self.warning_from() {
-            Cost::Warning
-        } else {
-            Cost::Comfortable
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "kebab-case")]
 pub enum PlanSource {
     Flag,
     Config,
@@ -123,15 +90,4 @@ pub enum Cost {
     Comfortable,
     Warning,
     Critical,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn both_thresholds_belong_to_the_warning_band() {
-        let levels = [14_999, 15_000, 25_000, 25_001].map(|tokens| Plan::Pro.cost(tokens));
-        assert_eq!(levels, [Cost::Comfortable, Cost::Warning, Cost::Warning, Cost::Critical]);
-    }
 }

@@ -4,10 +4,10 @@ use ctxc_common::repository;
 use ctxc_proto::audit::{AgentAudit, SkillScore};
 use ctxc_proto::context::Scope;
 use ctxc_proto::edit::Edit;
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 use ctxc_proto::request;
 
-use super::{Inquiry, present, review};
+use super::{ProjectLink, present, review};
 use crate::cli::{AgentsArgs, Format, SkillsArgs};
 use crate::page::{Page, Table, Tone, row};
 use crate::render::{self, counted};
@@ -15,8 +15,8 @@ use crate::{console, edit, launch};
 
 pub fn skills(args: &SkillsArgs) -> Result<()> {
     let options = &args.audit;
-    let inquiry = Inquiry::new(&options.query)?;
-    let mut audit = inquiry.ask(|query| request::Skills { query })?;
+    let project = ProjectLink::new(&options.query)?;
+    let mut audit = project.ask(|query| request::Skills { query })?;
     if let Some(name) = &options.name {
         audit.skills.retain(|skill| skill.card.name == *name);
         ensure!(!audit.skills.is_empty(), "there is no skill named {name}");
@@ -24,31 +24,31 @@ pub fn skills(args: &SkillsArgs) -> Result<()> {
     if args.fix {
         // A skill outside the project is edited only when it is asked for by name.
         let is_wanted = |skill: &&SkillScore| {
-            options.name.is_some() || (skill.card.scope == Scope::Project && is_inside(skill, &inquiry))
+            options.name.is_some() || (skill.card.scope == Scope::Project && is_inside(skill, &project))
         };
         return add_effort(
-            &inquiry,
+            &project,
             audit.skills.iter().filter(|skill| skill.effort.declared.is_none()).filter(is_wanted),
             args.yes,
         );
     }
     let format = options.output.format(options.query.json);
     present(format, Language::En, &audit, || {
-        render::skills::skills(&audit, options.all || format != Format::Text, &inquiry.voice())
+        render::skills::skills(&audit, options.all || format != Format::Text, &project.formatter())
     })
 }
 
-fn is_inside(skill: &SkillScore, inquiry: &Inquiry) -> bool {
-    edit::disk::resolved(&skill.card.path).starts_with(repository::root_of(&inquiry.query.launch.dir))
+fn is_inside(skill: &SkillScore, project: &ProjectLink) -> bool {
+    edit::disk::resolved(&skill.card.path).starts_with(repository::root_of(&project.query.launch.dir))
 }
 
-fn add_effort<'a>(inquiry: &Inquiry, skills: impl Iterator<Item = &'a SkillScore>, yes: bool) -> Result<()> {
-    let voice = inquiry.voice();
+fn add_effort<'a>(project: &ProjectLink, skills: impl Iterator<Item = &'a SkillScore>, yes: bool) -> Result<()> {
+    let formatter = project.formatter();
     let (mut edits, mut table) = (Vec::new(), Table::new("lll"));
     for SkillScore { card, effort } in skills {
-        let path = Tone::Accent.on(voice.path(&card.path));
+        let path = Tone::Accent.on(formatter.path(&card.path));
         match edit::read_text(&card.path)
-            .and_then(|text| Ok((inquiry.with_field(&text, "effort", &effort.inferred)?, text)))
+            .and_then(|text| Ok((project.with_field(&text, "effort", &effort.inferred)?, text)))
         {
             Ok((after, before)) => {
                 edits.push(Edit::write(&card.path, Some(before), after));
@@ -70,7 +70,7 @@ fn add_effort<'a>(inquiry: &Inquiry, skills: impl Iterator<Item = &'a SkillScore
         return Ok(());
     }
     // Each stands alone, so one that fails keeps back no other.
-    let mut run = inquiry.edit_run("skills --fix");
+    let mut run = project.edit_run("skills --fix");
     let failures: Vec<_> = edits.chunks(1).filter_map(|edit| run.apply(edit).err()).collect();
     if failures.len() < edits.len() {
         let added = counted(edits.len() - failures.len(), "skill");
@@ -88,8 +88,8 @@ pub struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    pub(super) fn audit(&self, inquiry: &Inquiry) -> Result<AgentAudit> {
-        let mut audit = inquiry.ask(|query| request::Agents { query, dir: self.dir.clone() })?;
+    pub(super) fn audit(&self, project: &ProjectLink) -> Result<AgentAudit> {
+        let mut audit = project.ask(|query| request::Agents { query, dir: self.dir.clone() })?;
         if let Some(name) = self.name {
             audit.agents.retain(|agent| agent.card.name == name);
             audit.conflicts.retain(|conflict| conflict.a == name || conflict.b == name);
@@ -101,19 +101,19 @@ impl Selection<'_> {
 
 pub fn agents(args: &AgentsArgs) -> Result<()> {
     let options = &args.audit;
-    let inquiry = Inquiry::new(&options.query)?;
+    let project = ProjectLink::new(&options.query)?;
     ensure!(!args.review || console::is_interactive(), "--review needs a terminal; nothing was changed");
     let selection =
         Selection { dir: args.dir.as_deref().map(launch::real_dir).transpose()?, name: options.name.as_deref() };
-    let audit = selection.audit(&inquiry)?;
+    let audit = selection.audit(&project)?;
     if let Some(name) = selection.name {
         ensure!(!audit.agents.is_empty(), "there is no agent named {name}");
     }
     if args.review && !audit.agents.is_empty() {
-        return review::review(&inquiry, &selection, audit);
+        return review::review(&project, &selection, audit);
     }
     let format = options.output.format(options.query.json);
     present(format, Language::En, &audit, || {
-        render::agents::agents(&audit, options.all || format != Format::Text, &[], &inquiry.voice())
+        render::agents::agents(&audit, options.all || format != Format::Text, &[], &project.formatter())
     })
 }

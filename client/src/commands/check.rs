@@ -7,7 +7,7 @@ use crate::cli::{CheckArgs, CheckFormat};
 use crate::console;
 use crate::link::Link;
 use crate::page::{Page, markdown};
-use crate::render::{self, Voice, machine};
+use crate::render::{self, Formatter, machine};
 
 pub fn check(args: &CheckArgs) -> Result<ExitCode> {
     run(args).map_err(|error| match args.format {
@@ -24,12 +24,12 @@ fn run(args: &CheckArgs) -> Result<ExitCode> {
     let min_score = args.min_score.map(usize::from);
     let gate = link.ask(&request::Check { query, base: args.base.clone(), min_score, max_tokens: args.max_tokens })?;
 
-    let (voice, summary) = (Voice::new(gate.report.language, &gate.root), &gate.report.summary);
+    let (formatter, summary) = (Formatter::new(gate.report.language, &gate.root), &gate.report.summary);
     let page = || {
         if summary.configured {
-            render::gate::gate(&gate, &voice)
+            render::gate::gate(&gate, &formatter)
         } else {
-            render::status::unconfigured(summary, &voice)
+            render::status::unconfigured(summary, &formatter)
         }
     };
     match if args.query.json { CheckFormat::Json } else { args.format } {

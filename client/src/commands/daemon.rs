@@ -6,7 +6,7 @@ use ctxc_proto::report::Outcome;
 use ctxc_proto::request;
 use serde_json::json;
 
-use super::{Inquiry, text_or_json};
+use super::{ProjectLink, text_or_json};
 use crate::cli::{DaemonAction, QueryArgs};
 use crate::link::{Link, spawn, unwrap_reply};
 use crate::page::{Page, Table, Tone, row};
@@ -59,17 +59,17 @@ fn run_in_foreground(link: &Link) -> Result<()> {
 }
 
 pub fn doctor(args: &QueryArgs) -> Result<()> {
-    let mut inquiry = Inquiry::new(args)?;
-    let socket = inquiry.link.places.socket().display().to_string();
-    let mut found = match (!args.no_daemon).then(|| started(&inquiry.link)) {
+    let mut project = ProjectLink::new(args)?;
+    let socket = project.link.places.socket().display().to_string();
+    let mut found = match (!args.no_daemon).then(|| started(&project.link)) {
         None => vec![Diagnosis::new("daemon", Outcome::Na, "not asked, because of --no-daemon")],
         Some(Ok(status)) => vec![
             Diagnosis::new("daemon", Outcome::Pass, describe(&status)),
             Diagnosis::new("socket", Outcome::Pass, format!("{socket}, private to this user")),
-            Diagnosis::new("log", Outcome::Pass, inquiry.link.places.log_file().display().to_string()),
+            Diagnosis::new("log", Outcome::Pass, project.link.places.log_file().display().to_string()),
         ],
         Some(Err(error)) => {
-            inquiry.link = Link::new(true)?;
+            project.link = Link::new(true)?;
             vec![
                 Diagnosis::new("daemon", Outcome::Fail, format!("{error:#}"))
                     .remedy("Make the state folder writable, or point CTXC_HOME at one that is."),
@@ -78,7 +78,7 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
             ]
         }
     };
-    match inquiry.ask(|query| request::Doctor { query }) {
+    match project.ask(|query| request::Doctor { query }) {
         Ok(more) => found.extend(more),
         Err(error) => found.push(
             Diagnosis::new("ctxcd", Outcome::Fail, format!("{error:#}"))
@@ -86,9 +86,9 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
         ),
     }
     text_or_json(args.json, &json!({ "checks": found }), || {
-        let (voice, mut table) = (inquiry.voice(), Table::new("lll"));
+        let (formatter, mut table) = (project.formatter(), Table::new("lll"));
         for diagnosis in &found {
-            row!(table, voice.outcome(diagnosis.outcome), Tone::Strong.on(&diagnosis.topic), &diagnosis.detail);
+            row!(table, formatter.outcome(diagnosis.outcome), Tone::Strong.on(&diagnosis.topic), &diagnosis.detail);
             if let Some(remedy) = &diagnosis.remedy {
                 row!(table, "", "", Tone::Faint.on(format!("→ {remedy}")));
             }

@@ -16,7 +16,7 @@ mod undo;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 use ctxc_proto::request::{self, Ask, Query};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ use crate::console;
 use crate::edit::Run;
 use crate::link::Link;
 use crate::page::{Page, html, markdown};
-use crate::render::Voice;
+use crate::render::Formatter;
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
@@ -54,12 +54,12 @@ pub fn run(command: Command) -> Result<ExitCode> {
 }
 
 /// A project, and the way to ask about it.
-struct Inquiry {
+struct ProjectLink {
     link: Link,
     query: Query,
 }
 
-impl Inquiry {
+impl ProjectLink {
     fn new(args: &QueryArgs) -> Result<Self> {
         Ok(Self { query: args.query()?, link: Link::new(args.no_daemon)? })
     }
@@ -68,12 +68,12 @@ impl Inquiry {
         self.link.ask(&request(self.query.clone()))
     }
 
-    fn voice(&self) -> Voice<'_> {
-        self.voice_in(self.query.choices.language.unwrap_or_default())
+    fn formatter(&self) -> Formatter<'_> {
+        self.formatter_in(self.query.choices.language.unwrap_or_default())
     }
 
-    fn voice_in(&self, language: Language) -> Voice<'_> {
-        Voice::new(language, &self.query.launch.dir)
+    fn formatter_in(&self, language: Language) -> Formatter<'_> {
+        Formatter::new(language, &self.query.launch.dir)
     }
 
     fn edit_run(&self, command: &str) -> Run {

@@ -4,100 +4,99 @@ use anyhow::{Result, ensure};
 use ctxc_proto::history::Event;
 use ctxc_proto::request;
 use ctxc_proto::summary::Summary;
-use ctxc_proto::text;
 use ctxc_proto::wire::Reply;
 
 use super::save::save;
-use super::{Inquiry, present, text_or_json};
+use super::{ProjectLink, present, text_or_json};
 use crate::cli::{Format, QueryArgs, ReportArgs};
 use crate::console::{self, Versioned};
 use crate::link::{Link, Patience, unwrap_reply};
 use crate::page::{Page, Tone, markdown, terminal};
 use crate::render::report::Pictures;
-use crate::render::{self, Voice};
+use crate::render::{self, Formatter};
+use crate::words;
 
-fn unless_unconfigured(summary: &Summary, voice: &Voice, page: impl FnOnce() -> Page) -> Page {
-    if summary.configured { page() } else { render::status::unconfigured(summary, voice) }
+fn unless_unconfigured(summary: &Summary, formatter: &Formatter, page: impl FnOnce() -> Page) -> Page {
+    if summary.configured { page() } else { render::status::unconfigured(summary, formatter) }
 }
 
 pub fn status(args: &QueryArgs) -> Result<()> {
-    let inquiry = Inquiry::new(args)?;
-    let summary = inquiry.ask(|query| request::Status { query })?;
+    let project = ProjectLink::new(args)?;
+    let summary = project.ask(|query| request::Status { query })?;
     if summary.configured || args.json {
-        return text_or_json(args.json, &summary, || render::status::status(&summary, &inquiry.voice()));
+        return text_or_json(args.json, &summary, || render::status::status(&summary, &project.formatter()));
     }
-    let context = inquiry.ask(|query| request::Context { query, text: false })?;
-    console::show(&render::status::own_files(&context, &inquiry.voice()))
+    let context = project.ask(|query| request::Context { query, text: false })?;
+    console::show(&render::status::own_files(&context, &project.formatter()))
 }
 
 pub fn status_all(args: &QueryArgs) -> Result<()> {
     let overview = Link::new(args.no_daemon)?.ask(&request::StatusAll { choices: args.choices() })?;
     text_or_json(args.json, &overview, || {
-        render::status::overview(&overview, &Voice::new(args.lang.unwrap_or_default(), "".into()))
+        render::status::overview(&overview, &Formatter::new(args.lang.unwrap_or_default(), "".into()))
     })
 }
 
 pub fn context(args: &QueryArgs, text: bool, all: bool) -> Result<()> {
-    let inquiry = Inquiry::new(args)?;
-    let context = inquiry.ask(|query| request::Context { query, text })?;
+    let project = ProjectLink::new(args)?;
+    let context = project.ask(|query| request::Context { query, text })?;
     text_or_json(args.json, &context, || match &context.entries[..] {
-        [] => render::status::unconfigured(&context.summary, &inquiry.voice()),
-        _ => render::context::context(&context, all, &inquiry.voice()),
+        [] => render::status::unconfigured(&context.summary, &project.formatter()),
+        _ => render::context::context(&context, all, &project.formatter()),
     })
 }
 
 pub fn report(args: &ReportArgs) -> Result<()> {
-    let inquiry = Inquiry::new(&args.query)?;
-    let report = inquiry.ask(|query| request::Report { query })?;
+    let project = ProjectLink::new(&args.query)?;
+    let report = project.ask(|query| request::Report { query })?;
     let format = args.output.format(args.query.json);
-    let voice = inquiry.voice_in(report.language);
+    let formatter = project.formatter_in(report.language);
     let pictures = || -> Result<_> {
-        let history = inquiry.ask(|query| request::History { launch: query.launch })?;
-        Ok(Pictures { context: inquiry.ask(|query| request::Context { query, text: false })?, history })
+        let history = project.ask(|query| request::History { launch: query.launch })?;
+        Ok(Pictures { context: project.ask(|query| request::Context { query, text: false })?, history })
     };
     let pictures = (format == Format::Html).then(pictures).transpose()?;
 
-    let in_full = || markdown::render(&render::report::report(&report, true, None, &voice));
+    let in_full = || markdown::render(&render::report::report(&report, true, None, &formatter));
     let saves = args.save && report.summary.configured;
-    let saved = saves.then(|| save(&inquiry, &report.summary, &in_full())).transpose()?;
+    let saved = saves.then(|| save(&project, &report.summary, &in_full())).transpose()?;
     present(format, report.language, &report, || {
-        let mut page = unless_unconfigured(&report.summary, &voice, || {
-            render::report::report(&report, args.all, pictures.as_ref(), &voice)
+        let mut page = unless_unconfigured(&report.summary, &formatter, || {
+            render::report::report(&report, args.all, pictures.as_ref(), &formatter)
         });
         if let (Some(saved), Format::Text) = (saved, format) {
-            page.text(Tone::Faint.on(voice.say(text!("report.saved", file = voice.path(&saved)))));
+            page.text(Tone::Faint.on(formatter.say(words::report::saved(formatter.path(&saved)))));
         }
         page
     })
 }
 
 pub fn history(args: &QueryArgs, all: bool) -> Result<()> {
-    let inquiry = Inquiry::new(args)?;
-    let history = inquiry.ask(|query| request::History { launch: query.launch })?;
-    text_or_json(args.json, &history, || render::history::history(&history, all, &inquiry.voice()))
+    let project = ProjectLink::new(args)?;
+    let history = project.ask(|query| request::History { launch: query.launch })?;
+    text_or_json(args.json, &history, || render::history::history(&history, all, &project.formatter()))
 }
 
 /// Runs until the daemon is stopped or nobody reads any more.
 pub fn watch(args: &QueryArgs) -> Result<()> {
     ensure!(!args.no_daemon, "`watch` needs the daemon");
-    let inquiry = Inquiry::new(args)?;
-    let voice = inquiry.voice();
-    let (first, mut changes) = inquiry.link.open(&request::Watch { launch: inquiry.query.launch.clone() })?;
+    let project = ProjectLink::new(args)?;
+    let formatter = project.formatter();
+    let (first, mut changes) = project.link.open(&request::Watch { launch: project.query.launch.clone() })?;
     let summary = unwrap_reply(first)?;
-    let watching = text!(
-        "history.watching",
-        project = voice.full_path(&summary.project),
-        tokens = summary.totals.always_tokens,
-        score = summary.totals.score
+    let watching = words::history::watching(
+        formatter.full_path(&summary.project),
+        summary.totals.always_tokens,
+        summary.totals.score,
     );
     // Standard output holds nothing but changes.
-    console::remark(&voice.say(watching));
+    console::remark(&formatter.say(watching));
     changes.set_patience(Patience::Endless);
     while let Ok(Reply::Ok(event)) = changes.next::<Event>() {
         let is_read = match args.json {
             true => console::print_raw(&(serde_json::to_string(&Versioned::new(&event))? + "\n")),
             false => console::print(&terminal::render(
-                Page::default().text(render::history::event(&event, &voice)),
+                Page::default().text(render::history::event(&event, &formatter)),
                 usize::MAX,
             )),
         };

@@ -9,7 +9,7 @@ use ctxc_proto::audit::{AgentAudit, AgentScore};
 use ctxc_proto::context::Scope;
 use ctxc_proto::edit::Edit;
 
-use super::Inquiry;
+use super::ProjectLink;
 use super::audits::Selection;
 use crate::console;
 use crate::edit::Run;
@@ -41,19 +41,19 @@ struct Case {
 }
 
 struct Review<'a> {
-    inquiry: &'a Inquiry,
+    project: &'a ProjectLink,
     selection: &'a Selection<'a>,
     audit: AgentAudit,
     run: Run,
 }
 
-pub fn review(inquiry: &Inquiry, selection: &Selection, audit: AgentAudit) -> Result<()> {
+pub fn review(project: &ProjectLink, selection: &Selection, audit: AgentAudit) -> Result<()> {
     let editable = render::agents::by_urgency(&audit)
         .into_iter()
         .filter(|agent| !matches!(agent.card.scope, Scope::Plugin | Scope::Managed));
     let paths: Vec<_> = editable.map(|agent| agent.card.path.clone()).collect();
     let conflicts_before = audit.conflicts.len();
-    let mut review = Review { inquiry, selection, audit, run: inquiry.edit_run("agents --review") };
+    let mut review = Review { project, selection, audit, run: project.edit_run("agents --review") };
     console::say(
         "At any question, type `skip` for the next agent, `stale` to mark this one for removal, or `quit`. Enter keeps things as they are.",
     )?;
@@ -174,15 +174,15 @@ impl Review<'_> {
     }
 
     fn go_through(&mut self, case: &mut Case, position: (usize, usize)) -> Answer<()> {
-        self.audit = self.selection.audit(self.inquiry)?;
+        self.audit = self.selection.audit(self.project)?;
         let Some(agent) = self.agent(&case.path) else { return Ok(Err(Leave::Skip)) };
-        console::show(&render::agents::card(&agent, &self.audit, position, &self.inquiry.voice()))?;
+        console::show(&render::agents::card(&agent, &self.audit, position, &self.project.formatter()))?;
         let questions: [(_, fn(&AgentScore) -> _); 3] =
             [("description", ask_description), ("model", ask_model), ("tools", ask_tools)];
         for (field, question) in questions {
             match question(&agent)? {
                 Ok(Some(value)) => self.change(case, format!("Set {field}: {value}"), |review, text| {
-                    review.inquiry.with_field(text, field, &value)
+                    review.project.with_field(text, field, &value)
                 })?,
                 Ok(None) => {}
                 Err(leave) => return Ok(Err(leave)),
@@ -226,7 +226,7 @@ impl Review<'_> {
             Err(error) => return console::say(format!("{error:#}")),
         };
         let edits = [Edit::write(&case.path, Some(before.to_owned()), after.clone())];
-        console::show(Page::default().diff(render::fixes::diff(&edits, &self.inquiry.voice())))?;
+        console::show(Page::default().diff(render::fixes::diff(&edits, &self.project.formatter())))?;
         if let Err(error) = self.run.apply(&edits) {
             return console::say(format!("{error:#}. Your version is in {}", rescued(&after)?));
         }
@@ -234,14 +234,14 @@ impl Review<'_> {
         case.changes.push(summary);
         let score = |review: &Self| review.agent(&case.path).map_or(0, |agent| agent.card.score);
         let earlier = score(self);
-        self.audit = self.selection.audit(self.inquiry)?;
+        self.audit = self.selection.audit(self.project)?;
         console::show(Page::default().text(Tone::Good.on(format!("Applied. Score: {earlier} → {}", score(self)))))
     }
 
     fn offer_deletion(&mut self, case: &mut Case) -> Result<()> {
         let question = format!(
             "{} is marked as stale. Type \"{DELETION_PHRASE}\" to delete it:",
-            self.inquiry.voice().path(&case.path)
+            self.project.formatter().path(&case.path)
         );
         if console::ask(&question)?.as_deref() != Some(DELETION_PHRASE) {
             return console::say("Kept.");
@@ -252,7 +252,7 @@ impl Review<'_> {
     }
 
     fn conclude(&self, cases: &[Case], conflicts_before: usize) -> Result<()> {
-        let (audit, voice) = (self.selection.audit(self.inquiry)?, self.inquiry.voice());
+        let (audit, formatter) = (self.selection.audit(self.project)?, self.project.formatter());
         let count = |applies: fn(&Case) -> bool| cases.iter().filter(|case| applies(case)).count();
         let stale = count(|case| case.is_stale);
         let verdicts = [
@@ -261,7 +261,7 @@ impl Review<'_> {
             ("Marked as stale", stale),
         ];
         console::print("\n")?;
-        let mut page = render::agents::agents(&audit, false, &verdicts, &voice);
+        let mut page = render::agents::agents(&audit, false, &verdicts, &formatter);
         page.heading(2, "What changed this session");
         for case in cases.iter().filter(|case| case.is_stale || !case.changes.is_empty()) {
             let fate = case.is_stale.then_some(if case.is_deleted {
@@ -270,7 +270,7 @@ impl Review<'_> {
                 "Marked as stale, and kept"
             });
             page.item(
-                Tone::Accent.on(voice.path(&case.path)),
+                Tone::Accent.on(formatter.path(&case.path)),
                 case.changes.iter().map(String::as_str).chain(fate).map(Line::from),
             );
         }

@@ -8,11 +8,11 @@ use ctxc_proto::edit::Edit;
 use ctxc_proto::summary::{Summary, Totals};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Inquiry;
+use super::ProjectLink;
 use crate::edit::{self, disk};
 
 /// Returns where the report is.
-pub fn save(inquiry: &Inquiry, summary: &Summary, markdown: &str) -> Result<Utf8PathBuf> {
+pub fn save(project: &ProjectLink, summary: &Summary, markdown: &str) -> Result<Utf8PathBuf> {
     let dir = summary.project.join(CLAUDE_DIR).join("scratch");
     let (report_path, totals_path) = (dir.join(SAVED_REPORT), dir.join(SAVED_TOTALS));
     let root = root_of(&summary.project);
@@ -27,7 +27,7 @@ pub fn save(inquiry: &Inquiry, summary: &Summary, markdown: &str) -> Result<Utf8
     if replaces_only_ours {
         edit::apply_unrecorded(&edits)?;
     } else {
-        inquiry.edit_run("report --save").apply(&edits)?;
+        project.edit_run("report --save").apply(&edits)?;
     }
     Ok(report_path)
 }

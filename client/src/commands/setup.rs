@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ctxc_common::{bom, project};
 use ctxc_proto::edit::Edit;
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 use ctxc_proto::places::Places;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use crate::edit::{self, Run, disk};
 use crate::page::Page;
-use crate::render::{self, Voice};
+use crate::render::{self, Formatter};
 use crate::{console, launch, shell_words};
 
 const KEY: &str = "statusLine";
@@ -33,7 +33,7 @@ pub fn claude(remove: bool, yes: bool) -> Result<()> {
         });
     };
     let edits = [Edit::write(&path, before, after)];
-    console::show(Page::default().diff(render::fixes::diff(&edits, &Voice::new(Language::En, "".into()))))?;
+    console::show(Page::default().diff(render::fixes::diff(&edits, &Formatter::new(Language::En, "".into()))))?;
     if console::confirm("Make this change?", yes)? {
         Run::new(&Places::from_env()?, &disk::resolved(&config), "setup claude").apply(&edits)?;
         console::say(if remove { "Done." } else { "Done. `ctxc setup claude --remove` takes it out again." })?;

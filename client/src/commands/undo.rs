@@ -1,7 +1,7 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::Inquiry;
+use super::ProjectLink;
 use crate::cli::UndoArgs;
 use crate::console;
 use crate::edit::undo::{Action, Undo};
@@ -9,9 +9,9 @@ use crate::page::{Page, Table, Tone, row};
 use crate::render::counted;
 
 pub fn undo(args: &UndoArgs) -> Result<()> {
-    let inquiry = Inquiry::new(&args.query)?;
-    let (voice, json) = (inquiry.voice(), args.query.json);
-    let Some(undo) = Undo::latest(&inquiry.link.places, &inquiry.query.launch.dir)? else {
+    let project = ProjectLink::new(&args.query)?;
+    let (formatter, json) = (project.formatter(), args.query.json);
+    let Some(undo) = Undo::latest(&project.link.places, &project.query.launch.dir)? else {
         return if json {
             console::print_json(&json!({ "undone": false, "files": [] }))
         } else {
@@ -29,8 +29,11 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
         Action::Conflict | Action::Spare => "skip",
         Action::Restore | Action::Nothing => "restore",
     };
-    let changed: Vec<_> =
-        actions.iter().filter(|(_, action)| *action == Action::Conflict).map(|(path, _)| voice.path(path)).collect();
+    let changed: Vec<_> = actions
+        .iter()
+        .filter(|(_, action)| *action == Action::Conflict)
+        .map(|(path, _)| formatter.path(path))
+        .collect();
     ensure!(
         changed.is_empty() || args.skip_changed,
         "nothing was undone, because of later edits to {}; --skip-changed restores the other files",
@@ -50,12 +53,12 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
             Action::Spare => "may hold the only copy of moved text",
             _ => "",
         };
-        row!(table, label(*action), Tone::Accent.on(voice.path(path)), Tone::Faint.on(why));
+        row!(table, label(*action), Tone::Accent.on(formatter.path(path)), Tone::Faint.on(why));
     }
     let mut page = Page::default();
     page.text(format!("The last edits here were made by `ctxc {}`.", undo.command()));
-    if undo.project() != inquiry.query.launch.dir {
-        page.text(format!("The project was then at {}.", voice.full_path(undo.project())));
+    if undo.project() != project.query.launch.dir {
+        page.text(format!("The project was then at {}.", formatter.full_path(undo.project())));
     }
     console::show(page.table(table))?;
     if console::confirm("Take them back?", args.yes)? {

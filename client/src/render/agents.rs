@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use ctxc_proto::audit::{AgentAudit, AgentScore, Conflict, Flag};
 
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};
-use super::{Voice, counted};
+use super::{Formatter, counted};
 use crate::page::{Line, Page, Table, Tone, row};
 
 const CONFLICT_ROWS: usize = 3;
@@ -18,14 +18,14 @@ pub fn by_urgency(audit: &AgentAudit) -> Vec<&AgentScore> {
 }
 
 /// `verdicts` are further rows for the summary, from a review.
-pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(&str, usize)], voice: &Voice) -> Page {
+pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(&str, usize)], formatter: &Formatter) -> Page {
     let mut page = Page::default();
     if audit.agents.is_empty() {
         page.text("There are no agents here.");
         return page;
     }
     let agents = by_urgency(audit);
-    audit::title(&mut page, "Agent", agents.len(), voice);
+    audit::title(&mut page, "Agent", agents.len(), formatter);
     let mut summary = audit::status_counts(agents.iter().map(|agent| &agent.card));
     row!(summary, "Dispatch conflicts (pairs)", audit.conflicts.len().to_string());
     row!(
@@ -45,7 +45,7 @@ pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(&str, usize)], voice: 
     conflicts(&mut page, audit, if all { usize::MAX } else { CONFLICT_ROWS });
     if in_full {
         page.heading(2, "Per-agent results");
-        agents.iter().for_each(|agent| details(&mut page, agent, voice));
+        agents.iter().for_each(|agent| details(&mut page, agent, formatter));
     } else {
         let mut table = Table::new("lrl");
         for agent in agents.iter().take(LOWEST_ROWS) {
@@ -117,8 +117,8 @@ fn shared(conflict: &Conflict) -> String {
     format!("{how}: {}", some_names(conflict.shared.iter().map(String::as_str), 10))
 }
 
-fn facts(page: &mut Page, agent: &AgentScore, voice: &Voice) {
-    audit::heading(page, &agent.card, voice);
+fn facts(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
+    audit::heading(page, &agent.card, formatter);
     page.text(audit::inference("model", &agent.model, "inherits the session's"));
     let writes = if agent.write_tools.is_empty() {
         "(read-only)".to_owned()
@@ -141,8 +141,8 @@ fn flags(page: &mut Page, agent: &AgentScore) {
     }
 }
 
-fn details(page: &mut Page, agent: &AgentScore, voice: &Voice) {
-    facts(page, agent, voice);
+fn details(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
+    facts(page, agent, formatter);
     page.text(format!(
         "description: {} · prompt: {}",
         counted(agent.description.chars().count(), "character"),
@@ -159,10 +159,10 @@ fn details(page: &mut Page, agent: &AgentScore, voice: &Voice) {
 }
 
 /// What the review shows before its questions.
-pub fn card(agent: &AgentScore, audit: &AgentAudit, position: (usize, usize), voice: &Voice) -> Page {
+pub fn card(agent: &AgentScore, audit: &AgentAudit, position: (usize, usize), formatter: &Formatter) -> Page {
     let mut page = Page::default();
     page.text("").heading(2, format!("Agent {} of {}", position.0, position.1));
-    facts(&mut page, agent, voice);
+    facts(&mut page, agent, formatter);
     page.text(format!("description: \"{}\"", agent.description))
         .text(format!("System prompt: {}", counted(agent.prompt_lines, "line")));
     let name = &agent.card.name;

@@ -3,7 +3,7 @@
 use ctxc_proto::audit::{Inference, Scorecard, Status};
 use ctxc_proto::context::Scope;
 
-use super::{Voice, counted};
+use super::{Formatter, counted};
 use crate::page::{Line, Page, Span, Table, Tone, row};
 
 /// Up to this many get their full card without being asked.
@@ -22,8 +22,8 @@ pub fn score(card: &Scorecard) -> Span {
     tone(card.status).on(format!("{}/{}", card.score, card.max_score))
 }
 
-pub fn title(page: &mut Page, what: &str, count: usize, voice: &Voice) {
-    page.heading(1, Line::from(format!("{what}s audit")).and(Tone::Accent.on(voice.full_path(voice.base))));
+pub fn title(page: &mut Page, what: &str, count: usize, formatter: &Formatter) {
+    page.heading(1, Line::from(format!("{what}s audit")).and(Tone::Accent.on(formatter.full_path(formatter.base))));
     let today = jiff::ZonedDateTime::now().date();
     page.text(Tone::Faint.on(format!("Date: {today} · Scanned: {}", counted(count, &what.to_lowercase()))));
 }
@@ -40,7 +40,7 @@ pub fn status_counts<'a>(cards: impl Iterator<Item = &'a Scorecard> + Clone) -> 
     table
 }
 
-pub fn heading(page: &mut Page, card: &Scorecard, voice: &Voice) {
+pub fn heading(page: &mut Page, card: &Scorecard, formatter: &Formatter) {
     let status = match card.status {
         Status::Good => "good",
         Status::NeedsWork => "needs work",
@@ -52,7 +52,7 @@ pub fn heading(page: &mut Page, card: &Scorecard, voice: &Voice) {
         Line::from(&card.name).and(score(card)).and(tone(card.status).on(status)).and(Tone::Bad.on(unloaded)),
     );
     let scope = if card.scope == Scope::Project { String::new() } else { format!("({})", card.scope) };
-    page.text(Tone::Accent.on(voice.path(&card.path)).and(Tone::Faint.on(scope)));
+    page.text(Tone::Accent.on(formatter.path(&card.path)).and(Tone::Faint.on(scope)));
 }
 
 pub fn criteria(card: &Scorecard) -> Table {

@@ -1,12 +1,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use ctxc_common::text::grouped;
 use ctxc_proto::context::{Context, Entry, Kind, Load, Scope};
-use ctxc_proto::i18n::grouped;
-use ctxc_proto::text;
 
-use super::{Voice, bar, percent};
+use super::{Formatter, bar, percent};
 use crate::page::{Page, Table, Tone, row};
+use crate::words::{self, label};
 
 const ALWAYS_ROWS: usize = 10;
 const FEW_ROWS: usize = 3;
@@ -28,38 +28,38 @@ pub(super) fn groups(context: &Context, load: Load) -> Vec<(Kind, Vec<&Entry>)> 
     groups
 }
 
-pub(super) fn largest_always_on(context: &Context, voice: &Voice) -> Table {
-    breakdown(&groups(context, Load::Always), context.summary.totals.always_tokens, FEW_ROWS, voice)
+pub(super) fn largest_always_on(context: &Context, formatter: &Formatter) -> Table {
+    breakdown(&groups(context, Load::Always), context.summary.totals.always_tokens, FEW_ROWS, formatter)
 }
 
-pub fn context(context: &Context, all: bool, voice: &Voice) -> Page {
+pub fn context(context: &Context, all: bool, formatter: &Formatter) -> Page {
     let summary = &context.summary;
     let limit = |rows| if all { usize::MAX } else { rows };
-    let tokens = |tokens: usize| voice.say(text!("summary.tokens", tokens = tokens));
+    let tokens = |tokens: usize| formatter.say(words::summary::tokens(tokens));
     let mut page = Page::default();
-    page.heading(1, Tone::Accent.on(voice.full_path(&summary.project)));
+    page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project)));
     if summary.estimated {
-        page.text(Tone::Faint.on(voice.say(text!("summary.estimated"))));
+        page.text(Tone::Faint.on(formatter.say(words::summary::estimated())));
     }
     let sections = [
-        (Load::Always, "always", summary.totals.always_tokens, ALWAYS_ROWS),
-        (Load::OnDemand, "ondemand", summary.totals.ondemand_tokens, FEW_ROWS),
+        (Load::Always, label::always(), summary.totals.always_tokens, ALWAYS_ROWS),
+        (Load::OnDemand, label::ondemand(), summary.totals.ondemand_tokens, FEW_ROWS),
     ];
     for (load, label, whole, rows) in sections.into_iter().filter(|(_, _, whole, _)| *whole > 0) {
-        page.heading(2, format!("{}: {}", voice.label(label), tokens(whole)));
-        page.table(breakdown(&groups(context, load), whole, limit(rows), voice));
+        page.heading(2, format!("{}: {}", formatter.say(label), tokens(whole)));
+        page.table(breakdown(&groups(context, load), whole, limit(rows), formatter));
     }
 
     let never: Vec<_> = context.entries.iter().filter(|entry| entry.load == Load::Never).collect();
     if !never.is_empty() {
         let mut table = Table::new("ll");
         for entry in never.iter().take(limit(NEVER_ROWS)) {
-            row!(table, Tone::Accent.on(voice.path(&entry.path)), Tone::Warn.on(&entry.reason));
+            row!(table, Tone::Accent.on(formatter.path(&entry.path)), Tone::Warn.on(&entry.reason));
         }
         if let Some(more @ 1..) = never.len().checked_sub(limit(NEVER_ROWS)) {
-            row!(table, Tone::Faint.on(voice.say(text!("report.more", count = more))), "");
+            row!(table, Tone::Faint.on(formatter.say(words::report::more(more))), "");
         }
-        page.heading(2, voice.label("never")).table(table);
+        page.heading(2, formatter.say(label::never())).table(table);
     }
     for (entry, text) in context
         .entries
@@ -67,16 +67,17 @@ pub fn context(context: &Context, all: bool, voice: &Voice) -> Page {
         .filter(|entry| entry.load == Load::Always)
         .filter_map(|entry| Some((entry, entry.text.as_ref()?)))
     {
-        page.heading(2, Tone::Accent.on(voice.path(&entry.path)).and(Tone::Faint.on(tokens(entry.tokens)))).code(text);
+        page.heading(2, Tone::Accent.on(formatter.path(&entry.path)).and(Tone::Faint.on(tokens(entry.tokens))))
+            .code(text);
     }
     page
 }
 
-fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, voice: &Voice) -> Table {
+fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, formatter: &Formatter) -> Table {
     let mut table = Table::new("rlll");
     let largest = groups.first().map_or(0, |(_, entries)| total(entries));
     for (kind, entries) in groups {
-        let title = format!("{} ({})", voice.word("kind", kind), entries.len());
+        let title = format!("{} ({})", formatter.say(label::kind(*kind)), entries.len());
         let sum = total(entries);
         row!(
             table,
@@ -92,11 +93,11 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, voice: &
                 grouped(entry.tokens),
                 Tone::Faint.on(bar(entry.tokens, largest)),
                 Tone::Accent.on(name(entry)),
-                Tone::Faint.on(why(entry, voice))
+                Tone::Faint.on(why(entry, formatter))
             );
         }
         if !rest.is_empty() {
-            let more = voice.say(text!("report.more", count = rest.len()));
+            let more = formatter.say(words::report::more(rest.len()));
             row!(table, grouped(total(rest)), Tone::Faint.on(bar(total(rest), largest)), Tone::Faint.on(more), "");
         }
     }
@@ -111,12 +112,11 @@ fn name(entry: &Entry) -> String {
     }
 }
 
-fn why(entry: &Entry, voice: &Voice) -> String {
+fn why(entry: &Entry, formatter: &Formatter) -> String {
     if entry.imported_by.len() < 2 {
         return entry.reason.clone();
     }
-    voice.say(text!(
-        "reason.imported",
-        file = entry.imported_by.iter().map(|path| voice.path(path)).collect::<Vec<_>>().join(" → ")
+    formatter.say(words::imported_by(
+        entry.imported_by.iter().map(|path| formatter.path(path)).collect::<Vec<_>>().join(" → "),
     ))
 }

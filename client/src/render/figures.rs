@@ -1,14 +1,14 @@
 //! The pictures of the HTML report.
 
+use ctxc_common::text::grouped;
 use ctxc_proto::context::{Context, Entry, Kind, Load};
 use ctxc_proto::history::Event;
-use ctxc_proto::i18n::grouped;
-use ctxc_proto::text;
 
 use super::context::{groups, total};
-use super::{Voice, history};
+use super::{Formatter, history};
 use crate::page::Page;
 use crate::page::html::escaped;
+use crate::words::{self, label};
 
 /// The proportions of `.treemap`.
 const CANVAS: Rect = Rect { x: 0.0, y: 0.0, width: 1000.0, height: 400.0 };
@@ -43,8 +43,8 @@ fn layout(sizes: &[usize], area: Rect) -> Vec<Rect> {
     [layout(&sizes[..cut], first), layout(&sizes[cut..], second)].concat()
 }
 
-pub fn treemaps(page: &mut Page, context: &Context, voice: &Voice) {
-    for (load, label) in [(Load::Always, "always"), (Load::OnDemand, "ondemand")] {
+pub fn treemaps(page: &mut Page, context: &Context, formatter: &Formatter) {
+    for (load, label) in [(Load::Always, label::always()), (Load::OnDemand, label::ondemand())] {
         let groups = groups(context, load);
         let sizes: Vec<_> = groups.iter().map(|(_, entries)| total(entries)).collect();
         let whole: usize = sizes.iter().sum();
@@ -54,22 +54,22 @@ pub fn treemaps(page: &mut Page, context: &Context, voice: &Voice) {
         let tiles: String = groups
             .iter()
             .zip(layout(&sizes, CANVAS))
-            .map(|((kind, entries), area)| tiles(*kind, entries, area, whole, voice))
+            .map(|((kind, entries), area)| tiles(*kind, entries, area, whole, formatter))
             .collect();
         let key = |((kind, _), size): (&(Kind, _), &usize)| {
-            format!("<i class=\"{kind}\"></i>{} {}", escaped(&voice.word("kind", kind)), grouped(*size))
+            format!("<i class=\"{kind}\"></i>{} {}", escaped(&formatter.say(label::kind(*kind))), grouped(*size))
         };
         let legend: String = groups.iter().zip(&sizes).map(key).collect();
-        page.heading(3, format!("{}: {}", voice.label(label), voice.say(text!("summary.tokens", tokens = whole))));
+        page.heading(3, format!("{}: {}", formatter.say(label), formatter.say(words::summary::tokens(whole))));
         page.figure(format!("<div class=\"treemap\">\n{tiles}</div><p class=\"legend\">{legend}</p>"));
     }
 }
 
-fn tiles(kind: Kind, entries: &[&Entry], area: Rect, whole: usize, voice: &Voice) -> String {
+fn tiles(kind: Kind, entries: &[&Entry], area: Rect, whole: usize, formatter: &Formatter) -> String {
     let (large, small) =
         entries.split_at(entries.partition_point(|entry| entry.tokens as f64 >= whole as f64 * SMALLEST_TILE));
     let mut parts: Vec<_> = large.iter().map(|entry| (&*entry.name, entry.tokens)).collect();
-    let others = voice.say(text!("report.others", count = small.len()));
+    let others = formatter.say(words::report::others(small.len()));
     parts.extend((!small.is_empty()).then_some((&*others, total(small))));
     let sizes: Vec<_> = parts.iter().map(|(_, tokens)| *tokens).collect();
     let tile = |((name, tokens), rect): (&(&str, usize), Rect)| {

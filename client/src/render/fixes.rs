@@ -1,17 +1,17 @@
 use std::collections::{HashMap, HashSet};
 
+use ctxc_common::text::grouped;
 use ctxc_proto::edit::{Edit, Fix};
-use ctxc_proto::i18n::grouped;
 use similar::TextDiff;
 
-use super::Voice;
+use super::Formatter;
 use crate::page::terminal::inert;
 use crate::page::{Line, Page, Span, Tone};
 
 const CONTEXT_LINES: usize = 2;
 
 /// A moved file is shown as one change rather than as a new file and a deleted one.
-pub fn diff(edits: &[Edit], voice: &Voice) -> String {
+pub fn diff(edits: &[Edit], formatter: &Formatter) -> String {
     let removed: HashMap<_, _> =
         edits.iter().filter(|edit| edit.after.is_none()).map(|edit| (&edit.path, edit)).collect();
     let sources: HashSet<_> = edits.iter().filter_map(|edit| edit.source.as_ref()).collect();
@@ -19,7 +19,7 @@ pub fn diff(edits: &[Edit], voice: &Voice) -> String {
     let one = |edit: &Edit| {
         let old = edit.source.as_ref().and_then(|source| removed.get(source)).unwrap_or(&edit);
         let name = |edit: &Edit, text: &Option<String>| {
-            if text.is_some() { inert(&voice.path(&edit.path)) } else { "(no file)".to_owned() }
+            if text.is_some() { inert(&formatter.path(&edit.path)) } else { "(no file)".to_owned() }
         };
         let lines =
             TextDiff::from_lines(old.before.as_deref().unwrap_or_default(), edit.after.as_deref().unwrap_or_default());
@@ -42,9 +42,9 @@ pub fn effect(fix: &Fix) -> Span {
     }
 }
 
-pub fn fix(page: &mut Page, fix: &Fix, voice: &Voice) {
+pub fn fix(page: &mut Page, fix: &Fix, formatter: &Formatter) {
     page.heading(3, Line::from(&fix.title).and(Tone::Faint.on(format!("[{}]", fix.rule))))
-        .diff(diff(&fix.edits, voice))
+        .diff(diff(&fix.edits, formatter))
         .text(effect(fix));
     if let Some(caution) = &fix.caution {
         page.text(Tone::Warn.on(caution));

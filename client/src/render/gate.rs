@@ -1,69 +1,73 @@
 use ctxc_proto::report::{Comparison, Gate, Severity};
-use ctxc_proto::text;
 
 use super::report::before_and_after;
-use super::{Voice, change, findings, signed, status};
+use super::{Formatter, change, findings, signed, status};
 use crate::page::{Line, Page, Table, Tone, row};
+use crate::words::{self, label};
 
 const FILE_ROWS: usize = 30;
 
-pub fn gate(gate: &Gate, voice: &Voice) -> Page {
+pub fn gate(gate: &Gate, formatter: &Formatter) -> Page {
     let report = &gate.report;
     let verdict = if gate.passed {
-        Tone::Good.on(voice.say(text!("gate.passed")))
+        Tone::Good.on(formatter.say(words::gate::passed()))
     } else {
-        Tone::Bad.on(voice.say(text!("gate.failed")))
+        Tone::Bad.on(formatter.say(words::gate::failed()))
     };
     let mut page = Page::default();
     page.heading(1, Line::from("ctxc check:").and(verdict));
     for failure in &gate.failures {
         page.item(Tone::Bad.on(failure), []);
     }
-    page.table(status::headline(&report.summary, voice));
+    page.table(status::headline(&report.summary, formatter));
     if let Some(base) = &gate.base {
-        page.heading(2, voice.say(text!("gate.base", revision = &*base.revision)));
-        page.table(before_and_after(&base.totals, &report.summary.totals, voice));
-        moved(&mut page, base, voice);
+        page.heading(2, formatter.say(words::gate::base(&*base.revision)));
+        page.table(before_and_after(&base.totals, &report.summary.totals, formatter));
+        moved(&mut page, base, formatter);
     }
     let serious = &report.findings[..report.findings.partition_point(|finding| finding.severity != Severity::Info)];
     if !serious.is_empty() {
-        page.heading(2, voice.say(text!("report.issues")));
-        findings::list(&mut page, serious, false, voice);
+        page.heading(2, formatter.say(words::report::issues()));
+        findings::list(&mut page, serious, false, formatter);
     }
     page
 }
 
-fn moved(page: &mut Page, base: &Comparison, voice: &Voice) {
+fn moved(page: &mut Page, base: &Comparison, formatter: &Formatter) {
     if base.files.is_empty() {
-        page.text(voice.say(text!("gate.unchanged")));
+        page.text(formatter.say(words::gate::unchanged()));
     }
-    let mut files =
-        Table::new("llrr").header([voice.label("file"), String::new(), voice.label("always"), voice.label("ondemand")]);
+    let mut files = Table::new("llrr").header([
+        formatter.say(label::file()),
+        String::new(),
+        formatter.say(label::always()),
+        formatter.say(label::ondemand()),
+    ]);
     for file in base.files.iter().take(FILE_ROWS) {
         row!(
             files,
-            Tone::Accent.on(voice.path(&file.path)),
-            voice.word("history", file.change),
+            Tone::Accent.on(formatter.path(&file.path)),
+            formatter.say(label::change(file.change)),
             change(file.always_delta, false),
             signed(file.ondemand_delta)
         );
     }
     if base.files.len() > FILE_ROWS {
-        row!(files, voice.say(text!("report.others", count = base.files.len() - FILE_ROWS)), "", "", "");
+        row!(files, formatter.say(words::report::others(base.files.len() - FILE_ROWS)), "", "", "");
     }
     let mut checks = Table::new("llll").header([
-        voice.say(text!("report.checks")),
-        voice.label("before"),
-        voice.label("after"),
-        voice.label("file"),
+        formatter.say(words::report::checks()),
+        formatter.say(label::before()),
+        formatter.say(label::after()),
+        formatter.say(label::file()),
     ]);
     for check in &base.checks {
-        let paths: Vec<_> = check.paths.iter().map(|path| voice.path(path)).collect();
+        let paths: Vec<_> = check.paths.iter().map(|path| formatter.path(path)).collect();
         row!(
             checks,
             &check.name,
-            voice.outcome(check.before),
-            voice.outcome(check.after),
+            formatter.outcome(check.before),
+            formatter.outcome(check.after),
             Tone::Accent.on(paths.join(", "))
         );
     }

@@ -1,11 +1,11 @@
+use ctxc_common::text::grouped;
 use ctxc_proto::history::{Cause, Event, History};
-use ctxc_proto::i18n::grouped;
-use ctxc_proto::text;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Voice, change, cost_tone, signed};
+use super::{Formatter, change, cost_tone, signed};
 use crate::page::{Line, Page, Table, Tone, row};
+use crate::words::{self, label};
 
 const ROWS: usize = 15;
 const SPARKLINE_EVENTS: usize = 40;
@@ -25,12 +25,12 @@ fn sparkline(values: &[usize]) -> String {
         .collect()
 }
 
-fn cause(event: &Event, voice: &Voice) -> String {
+fn cause(event: &Event, formatter: &Formatter) -> String {
     if event.files.is_empty() {
-        return voice.say(match event.cause {
-            Cause::FirstSeen => text!("history.first-seen"),
-            Cause::Model => text!("history.model"),
-            Cause::Edit => text!("history.unseen"),
+        return formatter.say(match event.cause {
+            Cause::FirstSeen => words::history::first_seen(),
+            Cause::Model => words::history::model(),
+            Cause::Edit => words::history::unseen(),
         });
     }
     let files = event.files.iter().take(NAMED_FILES).map(|file| {
@@ -39,19 +39,19 @@ fn cause(event: &Event, voice: &Voice) -> String {
         } else {
             String::new()
         };
-        format!("{} ({}{effect})", voice.path(&file.path), voice.word("history", file.change))
+        format!("{} ({}{effect})", formatter.path(&file.path), formatter.say(label::change(file.change)))
     });
     let more = event.files.len().saturating_sub(NAMED_FILES) + event.more_files;
-    files.chain((more > 0).then(|| voice.say(text!("report.others", count = more)))).collect::<Vec<_>>().join(", ")
+    files.chain((more > 0).then(|| formatter.say(words::report::others(more)))).collect::<Vec<_>>().join(", ")
 }
 
 /// The latest, newest first.
-pub(super) fn changes(events: &[Event], rows: usize, voice: &Voice) -> Table {
+pub(super) fn changes(events: &[Event], rows: usize, formatter: &Formatter) -> Table {
     let mut table = Table::new("lrrrrl").header([
         String::new(),
-        voice.label("always"),
+        formatter.say(label::always()),
         String::new(),
-        voice.label("score"),
+        formatter.say(label::score()),
         String::new(),
         String::new(),
     ]);
@@ -64,43 +64,44 @@ pub(super) fn changes(events: &[Event], rows: usize, voice: &Voice) -> Table {
             change(event.always_delta, false),
             event.score.to_string(),
             change(event.score_delta, true),
-            cause(event, voice)
+            cause(event, formatter)
         );
     }
     table
 }
 
-pub fn history(history: &History, all: bool, voice: &Voice) -> Page {
+pub fn history(history: &History, all: bool, formatter: &Formatter) -> Page {
     let mut page = Page::default();
-    page.heading(1, Tone::Accent.on(voice.full_path(&history.project)));
+    page.heading(1, Tone::Accent.on(formatter.full_path(&history.project)));
     let recent = &history.events[history.events.len().saturating_sub(SPARKLINE_EVENTS)..];
     if recent.is_empty() {
-        page.text(voice.say(text!("report.no-history")));
+        page.text(formatter.say(words::report::no_history()));
         return page;
     }
     let mut trends = Table::new("lll");
-    let series: [(_, fn(&Event) -> _); 2] = [("always", |event| event.always_tokens), ("score", |event| event.score)];
+    let series: [(_, fn(&Event) -> _); 2] =
+        [(label::always(), |event| event.always_tokens), (label::score(), |event| event.score)];
     for (label, value) in series {
         let values: Vec<_> = recent.iter().map(value).collect();
         row!(
             trends,
-            voice.label(label),
+            formatter.say(label),
             Tone::Accent.on(sparkline(&values)),
             format!("{} → {}", grouped(values[0]), grouped(values[values.len() - 1]))
         );
     }
     let rows = if all { usize::MAX } else { ROWS };
-    page.table(trends).table(changes(&history.events, rows, voice));
+    page.table(trends).table(changes(&history.events, rows, formatter));
     if history.events.len() > rows {
-        page.text(Tone::Faint.on(voice.say(text!("report.more", count = history.events.len() - rows))));
+        page.text(Tone::Faint.on(formatter.say(words::report::more(history.events.len() - rows))));
     }
     page
 }
 
 /// One line of `ctxc watch`.
-pub fn event(event: &Event, voice: &Voice) -> Line {
-    let tokens = cost_tone(event.cost).on(voice.say(text!("summary.tokens", tokens = event.always_tokens)));
-    let score = format!("· {} {}", voice.label("score"), event.score);
+pub fn event(event: &Event, formatter: &Formatter) -> Line {
+    let tokens = cost_tone(event.cost).on(formatter.say(words::summary::tokens(event.always_tokens)));
+    let score = format!("· {} {}", formatter.say(label::score()), event.score);
     Tone::Faint
         .on(time(event))
         .and(tokens)
@@ -108,5 +109,5 @@ pub fn event(event: &Event, voice: &Voice) -> Line {
         .and(score)
         .and(change(event.score_delta, true))
         .and("·")
-        .and(cause(event, voice))
+        .and(cause(event, formatter))
 }

@@ -14,35 +14,27 @@ pub mod skills;
 pub mod status;
 
 use camino::Utf8Path;
-use ctxc_proto::i18n::{Catalog, Language, Text, grouped};
+use ctxc_common::text::{Language, Text, grouped};
 use ctxc_proto::report::{Location, Outcome, Severity};
 use ctxc_proto::summary::{Cost, Summary};
 
 use crate::page::{Span, Tone};
+use crate::words::label;
 
-/// The language, and the folder that paths are shown from.
-pub struct Voice<'a> {
-    catalog: Catalog,
+/// Words text in one language, and shows paths from one folder.
+pub struct Formatter<'a> {
+    language: Language,
     base: &'a Utf8Path,
     home: Option<camino::Utf8PathBuf>,
 }
 
-impl<'a> Voice<'a> {
+impl<'a> Formatter<'a> {
     pub fn new(language: Language, base: &'a Utf8Path) -> Self {
-        Self { catalog: Catalog::new(language), base, home: crate::launch::environment().home }
+        Self { language, base, home: crate::launch::environment().home }
     }
 
     pub fn say(&self, text: Text) -> String {
-        self.catalog.say(&text)
-    }
-
-    /// The label of an enum's variant, such as `cost.warning`.
-    pub fn word(&self, group: &str, variant: impl std::fmt::Display) -> String {
-        self.say(Text::new(format!("{group}.{variant}")))
-    }
-
-    pub fn label(&self, name: &str) -> String {
-        self.word("label", name)
+        text.in_language(self.language)
     }
 
     pub fn path(&self, path: &Utf8Path) -> String {
@@ -67,7 +59,7 @@ impl<'a> Voice<'a> {
     }
 
     pub fn cost(&self, cost: Cost) -> Span {
-        cost_tone(cost).on(self.word("cost", cost))
+        cost_tone(cost).on(self.say(label::cost_level(cost)))
     }
 
     pub fn outcome(&self, outcome: Outcome) -> Span {
@@ -77,7 +69,7 @@ impl<'a> Voice<'a> {
             Outcome::Fail => Tone::Bad,
             Outcome::Na => Tone::Faint,
         };
-        tone.on(self.word("outcome", outcome))
+        tone.on(self.say(label::outcome(outcome)))
     }
 }
 

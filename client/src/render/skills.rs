@@ -1,34 +1,36 @@
 use ctxc_proto::audit::{SkillAudit, SkillScore};
 
-use super::Voice;
+use super::Formatter;
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};
 use crate::page::terminal::inert;
 use crate::page::{Page, Table, Tone, row};
 
 const FIX_ROWS: usize = 10;
 
-pub fn skills(audit: &SkillAudit, all: bool, voice: &Voice) -> Page {
+pub fn skills(audit: &SkillAudit, all: bool, formatter: &Formatter) -> Page {
     let mut page = Page::default();
     let mut skills: Vec<_> = audit.skills.iter().collect();
     skills.sort_by_key(|skill| skill.card.score);
     if skills.is_empty() {
         page.text("There are no skills here.");
     } else {
-        audit::title(&mut page, "Skill", skills.len(), voice);
+        audit::title(&mut page, "Skill", skills.len(), formatter);
         summary(&mut page, &skills);
     }
     for skipped in &audit.skipped {
         page.item(
-            Tone::Accent.on(voice.path(&skipped.path)).and(Tone::Bad.on(format!("was not read: {}", skipped.reason))),
+            Tone::Accent
+                .on(formatter.path(&skipped.path))
+                .and(Tone::Bad.on(format!("was not read: {}", skipped.reason))),
             [],
         );
     }
     if all || skills.len() <= FEW {
-        details(&mut page, &skills, voice);
+        details(&mut page, &skills, formatter);
     } else {
         lowest(&mut page, &skills);
     }
-    fix_summary(&mut page, &skills, if all { usize::MAX } else { FIX_ROWS }, voice);
+    fix_summary(&mut page, &skills, if all { usize::MAX } else { FIX_ROWS }, formatter);
     page
 }
 
@@ -49,12 +51,12 @@ fn summary(page: &mut Page, skills: &[&SkillScore]) {
     }
 }
 
-fn details(page: &mut Page, skills: &[&SkillScore], voice: &Voice) {
+fn details(page: &mut Page, skills: &[&SkillScore], formatter: &Formatter) {
     if !skills.is_empty() {
         page.heading(2, "Per-skill results");
     }
     for skill in skills {
-        audit::heading(page, &skill.card, voice);
+        audit::heading(page, &skill.card, formatter);
         page.text(audit::inference("effort", &skill.effort, "none")).table(audit::criteria(&skill.card));
     }
 }
@@ -72,7 +74,7 @@ fn lowest(page: &mut Page, skills: &[&SkillScore]) {
         .text(Tone::Faint.on("--name NAME shows one in full, and --all every one."));
 }
 
-fn fix_summary(page: &mut Page, skills: &[&SkillScore], rows: usize, voice: &Voice) {
+fn fix_summary(page: &mut Page, skills: &[&SkillScore], rows: usize, formatter: &Formatter) {
     let mut wanting: Vec<_> =
         skills.iter().filter(|skill| skill.effort.declared.is_none() || skill.effort.mismatch).collect();
     if wanting.is_empty() {
@@ -84,7 +86,7 @@ fn fix_summary(page: &mut Page, skills: &[&SkillScore], rows: usize, voice: &Voi
         format!(
             "effort: {:<6}  # {}\n",
             skill.effort.inferred,
-            inert(&format!("{}{was}", voice.path(&skill.card.path)))
+            inert(&format!("{}{was}", formatter.path(&skill.card.path)))
         )
     };
     page.heading(2, "Fix summary").code(wanting.iter().take(rows).map(line).collect::<String>());

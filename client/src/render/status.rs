@@ -1,118 +1,111 @@
+use ctxc_common::text::grouped;
 use ctxc_proto::context::Context;
-use ctxc_proto::i18n::grouped;
 use ctxc_proto::summary::{Overview, Summary};
-use ctxc_proto::text;
 
-use super::{Voice, context, marked, percent, score_tone};
+use super::{Formatter, context, marked, percent, score_tone};
 use crate::page::{Page, Table, Tone, row};
+use crate::words::{self, label};
 
-pub fn unconfigured(summary: &Summary, voice: &Voice) -> Page {
+pub fn unconfigured(summary: &Summary, formatter: &Formatter) -> Page {
     let mut page = Page::default();
-    page.text(voice.say(text!("summary.unconfigured", project = voice.full_path(&summary.project))));
+    page.text(formatter.say(words::summary::unconfigured(formatter.full_path(&summary.project))));
     if summary.totals.always_tokens > 0 {
-        page.text(
-            voice.say(text!("summary.user-only", tokens = marked(summary, grouped(summary.totals.always_tokens)))),
-        );
+        page.text(formatter.say(words::summary::user_only(marked(summary, grouped(summary.totals.always_tokens)))));
     }
     page
 }
 
 /// Outside a project, all that loads is the user's own.
-pub fn own_files(context: &Context, voice: &Voice) -> Page {
-    let mut page = unconfigured(&context.summary, voice);
+pub fn own_files(context: &Context, formatter: &Formatter) -> Page {
+    let mut page = unconfigured(&context.summary, formatter);
     if context.summary.totals.always_tokens == 0 {
-        page.text(voice.say(text!("summary.user-none")));
+        page.text(formatter.say(words::summary::user_none()));
     }
-    page.table(context::largest_always_on(context, voice));
+    page.table(context::largest_always_on(context, formatter));
     page
 }
 
 /// Quality and cost, each on a row of its own.
-pub(super) fn headline(summary: &Summary, voice: &Voice) -> Table {
+pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
     let totals = &summary.totals;
-    let quality = voice.say(text!("summary.quality", score = totals.score, grade = &*totals.grade));
-    let checks = voice.say(text!("summary.checks", pass = totals.pass, warn = totals.warn, fail = totals.fail));
-    let thresholds = voice.say(text!(
-        "summary.thresholds",
-        warning = summary.plan.warning_from(),
-        critical = summary.plan.critical_above()
-    ));
+    let quality = formatter.say(words::summary::quality(totals.score, &*totals.grade));
+    let checks = formatter.say(words::summary::checks(totals.pass, totals.warn, totals.fail));
+    let thresholds =
+        formatter.say(words::summary::thresholds(summary.thresholds.warning_from, summary.thresholds.critical_above));
     let tokens = |tokens: usize| marked(summary, grouped(tokens));
-    let share = voice.say(text!("summary.window", percent = percent(totals.always_tokens, summary.window)));
+    let share = formatter.say(words::summary::window(percent(totals.always_tokens, summary.window)));
     let mut table = Table::new("lll");
-    row!(table, voice.label("quality"), score_tone(totals.score).on(quality), Tone::Faint.on(checks));
-    row!(table, voice.label("cost"), voice.cost(summary.cost), Tone::Faint.on(thresholds));
+    row!(table, formatter.say(label::quality()), score_tone(totals.score).on(quality), Tone::Faint.on(checks));
+    row!(table, formatter.say(label::cost()), formatter.cost(summary.cost), Tone::Faint.on(thresholds));
     row!(
         table,
-        voice.label("always"),
-        Tone::Strong.on(voice.say(text!("summary.tokens", tokens = tokens(totals.always_tokens)))),
+        formatter.say(label::always()),
+        Tone::Strong.on(formatter.say(words::summary::tokens(tokens(totals.always_tokens)))),
         Tone::Faint.on(share)
     );
     row!(
         table,
-        voice.label("ondemand"),
-        voice.say(text!("summary.tokens", tokens = tokens(totals.ondemand_tokens))),
+        formatter.say(label::ondemand()),
+        formatter.say(words::summary::tokens(tokens(totals.ondemand_tokens))),
         ""
     );
     row!(
         table,
-        voice.label("plan"),
-        summary.plan.label(),
-        Tone::Faint.on(voice.word("plan-source", summary.plan_source))
+        formatter.say(label::plan()),
+        words::plan(summary.plan),
+        Tone::Faint.on(formatter.say(words::plan_source(summary.plan_source)))
     );
     if let Some(model) = summary.model.as_deref() {
-        let note = summary.estimated.then(|| voice.say(text!("summary.estimated")));
-        row!(table, voice.label("model"), model, Tone::Faint.on(note.unwrap_or_default()));
+        let note = summary.estimated.then(|| formatter.say(words::summary::estimated()));
+        row!(table, formatter.say(label::model()), model, Tone::Faint.on(note.unwrap_or_default()));
     }
     table
 }
 
-pub fn status(summary: &Summary, voice: &Voice) -> Page {
+pub fn status(summary: &Summary, formatter: &Formatter) -> Page {
     let mut page = Page::default();
-    page.heading(1, Tone::Accent.on(voice.full_path(&summary.project))).table(headline(summary, voice));
+    page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project))).table(headline(summary, formatter));
     let notes = [
-        (summary.silent_failures, Tone::Bad, text!("summary.silent", count = summary.silent_failures)),
-        (summary.unreadable_files, Tone::Warn, text!("summary.unreadable", count = summary.unreadable_files)),
-        (
-            summary.totals.saveable_tokens,
-            Tone::Plain,
-            text!("summary.saveable", tokens = summary.totals.saveable_tokens),
-        ),
+        (summary.silent_failures, Tone::Bad, words::summary::silent(summary.silent_failures)),
+        (summary.unreadable_files, Tone::Warn, words::summary::unreadable(summary.unreadable_files)),
+        (summary.totals.saveable_tokens, Tone::Plain, words::summary::saveable(summary.totals.saveable_tokens)),
     ];
     let notes: Vec<_> = notes.into_iter().filter(|(count, ..)| *count > 0).collect();
     if !notes.is_empty() {
-        page.text(voice.say(text!("summary.see-report")));
+        page.text(formatter.say(words::summary::see_report()));
     }
     for (_, tone, note) in notes {
-        page.item(tone.on(voice.say(note)), []);
+        page.item(tone.on(formatter.say(note)), []);
     }
     page
 }
 
-pub fn overview(overview: &Overview, voice: &Voice) -> Page {
+pub fn overview(overview: &Overview, formatter: &Formatter) -> Page {
     let mut page = Page::default();
     if overview.projects.is_empty() && overview.errors.is_empty() {
-        page.text(voice.say(text!("summary.no-projects")));
+        page.text(formatter.say(words::summary::no_projects()));
     }
-    let mut table = Table::new("lrlrlr")
-        .header(["project", "score", "grade", "always", "cost", "silent"].map(|name| voice.label(name)));
+    let mut table = Table::new("lrlrlr").header(
+        [label::project(), label::score(), label::grade(), label::always(), label::cost(), label::silent()]
+            .map(|label| formatter.say(label)),
+    );
     for summary in &overview.projects {
         let totals = &summary.totals;
         let score = score_tone(totals.score).on(totals.score.to_string());
-        let project = Tone::Accent.on(voice.full_path(&summary.project));
+        let project = Tone::Accent.on(formatter.full_path(&summary.project));
         row!(
             table,
             project,
             score,
             &totals.grade,
             grouped(totals.always_tokens),
-            voice.cost(summary.cost),
+            formatter.cost(summary.cost),
             summary.silent_failures.to_string()
         );
     }
     page.table(table);
     for failed in &overview.errors {
-        page.item(Tone::Accent.on(voice.full_path(&failed.project)).and(Tone::Bad.on(&failed.error)), []);
+        page.item(Tone::Accent.on(formatter.full_path(&failed.project)).and(Tone::Bad.on(&failed.error)), []);
     }
     page
 }

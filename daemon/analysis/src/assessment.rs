@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use camino::Utf8Path;
 use ctxc_proto::context::{self, Context, Load};
-use ctxc_proto::i18n::{Catalog, Language};
+use ctxc_proto::language::Language;
 use ctxc_proto::report::{Outcome, Severity};
 use ctxc_proto::request::DISABLE_1M_CONTEXT;
 use ctxc_proto::summary::{Summary, Totals};
@@ -18,6 +18,7 @@ use crate::model::{Basis, Family, Preferences};
 use crate::parse::frontmatter;
 use crate::parse::skill::SkillFile;
 use crate::parse::source::{Lines, Source};
+use crate::plan;
 use crate::rules::{self, Class, Draft, Rule, Saving, Subject, Verdict, lost_files, lost_text};
 
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
@@ -79,9 +80,9 @@ impl<'a> Assessment<'a> {
             let covered: FxHashSet<_> =
                 others().filter(|_| !by_message).flat_map(|other| other.path.ancestors()).collect();
             let repeated: FxHashSet<_> =
-                others().filter(|_| by_message).map(|other| (&other.path, &other.message)).collect();
+                others().filter(|_| by_message).map(|other| (&other.path, other.message.in_english())).collect();
             let is_covered = move |draft: &Draft| {
-                covered.contains(&*draft.path) || repeated.contains(&(&draft.path, &draft.message))
+                covered.contains(&*draft.path) || repeated.contains(&(&draft.path, draft.message.in_english()))
             };
             verdict.findings.iter().filter(move |draft| !is_covered(draft)).map(|draft| (*rule, draft))
         })
@@ -124,7 +125,8 @@ impl<'a> Assessment<'a> {
             unreadable_files: unreadable.into_iter().map(|rule| self.drafts_of(rule).len()).sum(),
             plan: self.basis.plan,
             plan_source: self.basis.plan_source,
-            cost: self.basis.plan.cost(always_tokens),
+            cost: plan::cost(self.basis.plan, always_tokens),
+            thresholds: plan::thresholds(self.basis.plan),
             model: self.basis.model.clone(),
             window: self.basis.window,
             estimated: self.basis.family == Family::Older,
@@ -133,7 +135,6 @@ impl<'a> Assessment<'a> {
 
     /// With a file system, each entry also gets its text.
     pub fn context(&self, language: Language, text_from: Option<&dyn FileSystem>) -> Context {
-        let catalog = Catalog::new(language);
         let describe = |entry: &Entry| context::Entry {
             kind: entry.kind,
             name: entry.name.map_or_else(|| self.loaded.site.show(entry.path), str::to_owned),
@@ -141,7 +142,7 @@ impl<'a> Assessment<'a> {
             scope: entry.scope,
             load: entry.load,
             tokens: entry.tokens.of(self.basis.family),
-            reason: catalog.say(&entry.reason),
+            reason: entry.reason.in_language(language),
             imported_by: entry.imported_by.to_vec(),
             text: text_from.map(|fs| entry.text.map_or_else(|| body(fs, entry.real), str::to_owned)),
         };

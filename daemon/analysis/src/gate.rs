@@ -1,9 +1,8 @@
 //! The verdict of `ctxc check`, and what moved since a revision.
 
 use camino::Utf8Path;
-use ctxc_proto::i18n::{Catalog, Language};
+use ctxc_proto::language::Language;
 use ctxc_proto::report::{CheckChange, Comparison, Gate, Report};
-use ctxc_proto::text;
 use rustc_hash::FxHashSet;
 
 use crate::assessment::Assessment;
@@ -18,17 +17,17 @@ impl Assessment<'_> {
         let report = Report { before: None, max_tokens, ..self.report(language) };
         let (score, tokens) = (report.summary.totals.score, report.summary.totals.always_tokens);
 
-        let (catalog, mut failures) = (Catalog::new(report.language), Vec::new());
+        let (language, mut failures) = (report.language, Vec::new());
         if let Some(limit) = min_score
             && score < limit
             && report.summary.configured
         {
-            failures.push(catalog.say(&text!("gate.score", score = score, limit = limit)));
+            failures.push(score_too_low(score, limit).in_language(language));
         }
         if let Some(limit) = max_tokens
             && tokens > limit
         {
-            failures.push(catalog.say(&text!("gate.tokens", tokens = tokens, limit = limit)));
+            failures.push(too_many_tokens(tokens, limit).in_language(language));
         }
         Gate {
             passed: failures.is_empty(),
@@ -48,7 +47,6 @@ impl Assessment<'_> {
         revision: &str,
         language: Language,
     ) -> Comparison {
-        let catalog = Catalog::new(language);
         let files = self.snapshot(record).changes_since(&base.snapshot(base_record));
         let moved =
             self.verdicts.iter().zip(&base.verdicts).filter(|((_, now), (_, then))| now.outcome != then.outcome);
@@ -58,12 +56,27 @@ impl Assessment<'_> {
             let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
             Some(CheckChange {
                 id: rule.check()?,
-                name: catalog.say(&rule.title()),
+                name: rule.title().in_language(language),
                 before: then.outcome,
                 after: now.outcome,
                 paths,
             })
         });
         Comparison { revision: revision.to_owned(), totals: base.summary().totals, checks: checks.collect(), files }
+    }
+}
+
+ctxc_common::messages! {
+    score_too_low(score, limit) {
+        en: "The score of {score} is below the minimum of {limit}.",
+        ko: "점수가 {score}점으로, 최소 기준인 {limit}점보다 낮습니다.",
+        ja: "スコア {score} は下限の {limit} を下回っています。",
+        zh: "得分 {score} 低于下限 {limit}。",
+    }
+    too_many_tokens(tokens, limit) {
+        en: "{tokens} always-on tokens are above the maximum of {limit}.",
+        ko: "상시 로드 토큰이 {tokens}개로, 최대 한도인 {limit}개를 초과합니다.",
+        ja: "常時読み込みの {tokens} トークンは上限の {limit} を超えています。",
+        zh: "常驻 token 有 {tokens} 个，超过上限 {limit}。",
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Load};
-use ctxc_proto::i18n::{Catalog, Language};
+use ctxc_proto::language::Language;
 use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, Location, QuickWin, Report, Severity};
 
 use crate::assessment::{Assessment, saveable};
@@ -21,25 +21,24 @@ impl Assessment<'_> {
     /// The language is detected unless one is given.
     pub fn report(&self, language: Option<Language>) -> Report {
         let language = language.unwrap_or_else(|| self.detected_language());
-        let catalog = Catalog::new(language);
         let mut drafts: Vec<_> = self.drafts().collect();
-        let quick_wins = quick_wins(&drafts, &catalog);
+        let quick_wins = quick_wins(&drafts, language);
         drafts.sort_by_key(|(rule, draft)| (severity(rule, draft), rule.class != Class::Silent));
         let spawn_tokens = self.loaded.instructions.always_on().map(|file| file.doc.tokens.of(self.basis.family)).sum();
         let checks = self.verdicts.iter().filter_map(|(rule, verdict)| {
             Some(Check {
                 id: rule.check()?,
                 rule: rule.name.to_owned(),
-                name: catalog.say(&rule.title()),
+                name: rule.title().in_language(language),
                 outcome: verdict.outcome,
-                reason: catalog.say(verdict.reason.as_ref()?),
+                reason: verdict.reason.as_ref()?.in_language(language),
             })
         });
         Report {
             summary: self.summary(),
             language,
             checks: checks.collect(),
-            findings: drafts.into_iter().map(|(rule, draft)| finding(rule, draft, &catalog)).collect(),
+            findings: drafts.into_iter().map(|(rule, draft)| finding(rule, draft, language)).collect(),
             quick_wins,
             tokens_by_kind: self.tokens_by_kind(),
             agent_costs: self.agent_costs(spawn_tokens),
@@ -97,26 +96,26 @@ fn severity(rule: &Rule, draft: &Draft) -> Severity {
     draft.severity.unwrap_or(rule.severity)
 }
 
-fn finding(rule: &Rule, draft: &Draft, catalog: &Catalog) -> Finding {
+fn finding(rule: &Rule, draft: &Draft, language: Language) -> Finding {
     let location =
         |path: &Utf8Path, lines: Lines| Location { path: path.to_owned(), line: lines.first, end_line: lines.last };
     Finding {
         rule: rule.name.to_owned(),
-        title: catalog.say(&rule.title()),
+        title: rule.title().in_language(language),
         severity: severity(rule, draft),
         silent: rule.class == Class::Silent,
         location: location(&draft.path, draft.lines),
         related: draft.related.as_ref().map(|(path, lines)| location(path, *lines)),
         names: draft.names.clone(),
-        message: catalog.say(&draft.message),
-        fix: catalog.say(&draft.fix),
+        message: draft.message.in_language(language),
+        fix: draft.fix.in_language(language),
         saves_tokens: draft.saving.always_on(),
         saves_ondemand_tokens: if let Saving::OnDemand(tokens) = draft.saving { tokens } else { 0 },
     }
 }
 
 /// The best saving for the effort; where nothing is saved, the gravest of the easy fixes.
-fn quick_wins(drafts: &[(&'static Rule, &Draft)], catalog: &Catalog) -> Vec<QuickWin> {
+fn quick_wins(drafts: &[(&'static Rule, &Draft)], language: Language) -> Vec<QuickWin> {
     let jobs = drafts.chunk_by(|(a, _), (b, _)| a.name == b.name).filter_map(|job| {
         let (rule, first) = job.iter().min_by_key(|(_, draft)| Reverse(draft.saving.always_on()))?;
         Some((*rule, *first, job.len(), saveable(job.iter().map(|(_, draft)| *draft))))
@@ -132,10 +131,10 @@ fn quick_wins(drafts: &[(&'static Rule, &Draft)], catalog: &Catalog) -> Vec<Quic
     });
     let win = |(rule, first, findings, saves_tokens): (&Rule, &Draft, usize, usize)| QuickWin {
         rule: rule.name.to_owned(),
-        title: catalog.say(&rule.title()),
+        title: rule.title().in_language(language),
         findings,
         path: first.path.clone(),
-        fix: catalog.say(&first.fix),
+        fix: first.fix.in_language(language),
         saves_tokens,
     };
     jobs.into_iter().take(QUICK_WINS).map(win).collect()

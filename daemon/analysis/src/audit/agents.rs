@@ -1,7 +1,6 @@
 use camino::Utf8Path;
 use ctxc_proto::audit::{AgentAudit, AgentScore, Flag, FlagNote, Inference, Scorecard};
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::i18n::{Catalog, Language};
 
 use super::agent_flags::{
     Fleet, LONG_DESCRIPTION, SHORT_DESCRIPTION, WRITE_TOOLS, lacks_tools, model_note, waiting_note,
@@ -99,7 +98,7 @@ fn score<'a>(agent: &'a Agent, rival: Option<&Agent>, fleet: &Fleet<'a>) -> Agen
 }
 
 fn unreadable(problem: &Problem) -> AgentScore {
-    let note = format!("Not read: {}", Catalog::new(Language::En).say(&problem.fault.describe()));
+    let note = format!("Not read: {}", problem.fault.describe().in_english());
     let criteria = [("name", 1), ("description", 4), ("model", 2), ("tools", 3), ("system_prompt", 5), ("bonus", 1)];
     let identity =
         Identity { name: agents::stem(&problem.path), path: &problem.path, scope: problem.scope, loaded: false };

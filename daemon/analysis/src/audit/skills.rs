@@ -1,6 +1,5 @@
 use ctxc_proto::audit::{SkillAudit, SkillScore, Skipped};
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::i18n::{Catalog, Language};
 
 use super::{Identity, Scale, Tally, effort_note, infer_effort, is_kebab_case, placeholder_note};
 use crate::load::Loaded;
@@ -13,13 +12,12 @@ impl Loaded {
     /// Skills of every scope but plugins, whose files the user doesn't own.
     pub fn audit_skills(&self) -> SkillAudit {
         let is_audited = |kind, scope| kind == Kind::Skill && scope != Scope::Plugin;
-        let catalog = Catalog::new(Language::En);
         let problems = self.problems.iter().filter(|problem| is_audited(problem.kind, problem.scope));
         SkillAudit {
             project: self.site.dir.real.clone(),
             skills: self.skills.all.iter().filter(|skill| is_audited(skill.kind, skill.scope)).map(score).collect(),
             skipped: problems
-                .map(|problem| Skipped { path: problem.path.clone(), reason: catalog.say(&problem.fault.describe()) })
+                .map(|problem| Skipped { path: problem.path.clone(), reason: problem.fault.describe().in_english() })
                 .collect(),
         }
     }

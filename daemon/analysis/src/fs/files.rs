@@ -4,8 +4,6 @@ use std::io;
 use std::sync::Arc;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use ctxc_proto::i18n::Text;
-use ctxc_proto::text;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::parallel;
@@ -36,22 +34,6 @@ pub(crate) enum Fault {
     TooLarge { limit: u64 },
     TooMany { limit: usize },
     Io(io::ErrorKind),
-}
-
-impl Fault {
-    pub fn describe(self) -> Text {
-        match self {
-            Self::Absent => text!("fault.absent"),
-            Self::DeadLink => text!("fault.dead-link"),
-            Self::LinkLoop => text!("fault.link-loop"),
-            Self::NotAFile => text!("fault.not-a-file"),
-            Self::NameNotUtf8 => text!("fault.name-not-utf8"),
-            Self::TooLarge { limit } => text!("fault.too-large", mebibytes = (limit >> 20) as usize),
-            Self::TooMany { limit } => text!("fault.too-many", limit = limit),
-            Self::Io(io::ErrorKind::PermissionDenied) => text!("fault.denied"),
-            Self::Io(kind) => text!("fault.io", cause = kind.to_string()),
-        }
-    }
 }
 
 pub(crate) struct Files<'a> {

@@ -1,15 +1,14 @@
 //! Everything loaded, as one flat list for one model.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Load, Scope};
-use ctxc_proto::i18n::Text;
-use ctxc_proto::text;
 
-use super::agents::{self, Agent, Defect};
-use super::instructions::{Instruction, MAX_IMPORT_HOPS, Skip};
+use super::agents::{self, Agent};
+use super::instructions::Instruction;
 use super::listing::{Line, Listing};
-use super::skills::{Misplacement, Skill, Standing};
-use super::{Loaded, memory};
+use super::skills::{Skill, Standing};
+use super::{Loaded, memory, reason};
 use crate::fs::Found;
 use crate::tokens::Tokens;
 
@@ -59,8 +58,8 @@ impl Loaded {
         let mut entries: Vec<_> = self.instructions.files.iter().map(|file| self.instruction_entry(file)).collect();
         entries.extend(self.memory.iter().map(|memory| {
             let reason = match memory.first_lost_line {
-                Some(line) => text!("reason.memory-cut", line = line),
-                None => text!("reason.memory", lines = memory::MAX_LINES),
+                Some(line) => reason::memory_cut(line),
+                None => reason::memory(memory::MAX_LINES),
             };
             Entry {
                 load: Load::Always,
@@ -74,7 +73,7 @@ impl Loaded {
             name: Some(&style.name),
             tokens: style.doc.tokens,
             text: Some(&style.doc.text),
-            ..Entry::never(Kind::OutputStyle, style.scope, &style.file, text!("reason.style"))
+            ..Entry::never(Kind::OutputStyle, style.scope, &style.file, reason::style())
         }));
         for (skill, line) in self.skills.all.iter().zip(&listing.lines) {
             let body = self.skill_body(skill);
@@ -83,7 +82,7 @@ impl Loaded {
         }
         for agent in &self.agents {
             let body = self.agent_body(agent);
-            entries.extend((body.load == Load::OnDemand).then(|| body.listed(&agent.line, text!("reason.listed"))));
+            entries.extend((body.load == Load::OnDemand).then(|| body.listed(&agent.line, reason::listed())));
             entries.push(body);
         }
         entries.extend(
@@ -101,14 +100,12 @@ impl Loaded {
     fn instruction_entry<'a>(&self, file: &'a Instruction) -> Entry<'a> {
         let reason = match (file.load, file.imported_by.last(), file.kind) {
             _ if file.doc.text.is_empty() => {
-                return Entry::never(file.kind, file.scope, &file.file, text!("reason.empty"));
+                return Entry::never(file.kind, file.scope, &file.file, reason::empty());
             }
-            (Load::OnDemand, ..) => {
-                text!("reason.scoped", patterns = file.doc.frontmatter.narrow_patterns("paths").join(", "))
-            }
-            (_, Some(importer), _) => text!("reason.imported", file = self.site.show(importer)),
-            (_, _, Kind::Rule) => text!("reason.unscoped"),
-            _ => text!("reason.launch"),
+            (Load::OnDemand, ..) => reason::scoped(file.doc.frontmatter.narrow_patterns("paths").join(", ")),
+            (_, Some(importer), _) => ctxc_common::words::imported_by(self.site.show(importer)),
+            (_, _, Kind::Rule) => reason::unscoped(),
+            _ => reason::launch(),
         };
         Entry {
             load: file.load,
@@ -121,13 +118,11 @@ impl Loaded {
 
     fn skill_body<'a>(&self, skill: &'a Skill) -> Entry<'a> {
         let reason = match &skill.standing {
-            Standing::Listed | Standing::NameOnly => text!("reason.body"),
-            Standing::Manual => text!("reason.manual"),
-            Standing::Scoped => {
-                text!("reason.scoped", patterns = skill.doc.frontmatter.narrow_patterns("paths").join(", "))
-            }
-            Standing::Off => text!("reason.off"),
-            Standing::ShadowedBy(winner) => text!("reason.shadowed", file = self.site.show(winner)),
+            Standing::Listed | Standing::NameOnly => reason::body(),
+            Standing::Manual => reason::manual(),
+            Standing::Scoped => reason::scoped(skill.doc.frontmatter.narrow_patterns("paths").join(", ")),
+            Standing::Off => reason::off(),
+            Standing::ShadowedBy(winner) => reason::shadowed(self.site.show(winner)),
             Standing::Misplaced(how) => how.describe(),
         };
         Entry {
@@ -141,11 +136,9 @@ impl Loaded {
 
     fn agent_body<'a>(&self, agent: &'a Agent) -> Entry<'a> {
         let (load, reason) = match &agent.standing {
-            agents::Standing::Listed => (Load::OnDemand, text!("reason.prompt")),
-            agents::Standing::Denied => (Load::Never, text!("reason.denied")),
-            agents::Standing::ShadowedBy(winner) => {
-                (Load::Never, text!("reason.shadowed", file = self.site.show(winner)))
-            }
+            agents::Standing::Listed => (Load::OnDemand, reason::prompt()),
+            agents::Standing::Denied => (Load::Never, reason::denied()),
+            agents::Standing::ShadowedBy(winner) => (Load::Never, reason::shadowed(self.site.show(winner))),
             agents::Standing::Invalid(defect) => (Load::Never, defect.describe()),
         };
         Entry {
@@ -160,43 +153,8 @@ impl Loaded {
 
 fn listing_reason(skill: &Skill, line: &Line) -> Text {
     match skill.standing {
-        Standing::NameOnly => text!("reason.name-only"),
-        _ if line.characters < skill.full_line.characters => text!("reason.over-budget"),
-        _ => text!("reason.listed"),
-    }
-}
-
-impl Skip {
-    pub fn describe(self) -> Text {
-        match self {
-            Self::TooDeep => text!("reason.too-deep", hops = MAX_IMPORT_HOPS),
-            Self::NotApproved => text!("reason.not-approved"),
-            Self::NotText => text!("reason.not-text"),
-            Self::Folder => text!("reason.folder"),
-            Self::Excluded => text!("reason.excluded"),
-            Self::Superseded => text!("reason.superseded"),
-        }
-    }
-}
-
-impl Misplacement {
-    pub fn describe(self) -> Text {
-        match self {
-            Self::Flat => text!("reason.flat"),
-            Self::WrongCase => text!("reason.wrong-case"),
-            Self::TooDeep => text!("reason.nested"),
-        }
-    }
-}
-
-impl Defect {
-    pub fn describe(self) -> Text {
-        match self {
-            Self::NoFrontmatter => text!("reason.no-frontmatter"),
-            Self::UnreadableFrontmatter => text!("reason.bad-frontmatter"),
-            Self::NoName => text!("reason.no-name"),
-            Self::BadName => text!("reason.bad-name"),
-            Self::NoDescription => text!("reason.no-description"),
-        }
+        Standing::NameOnly => reason::name_only(),
+        _ if line.characters < skill.full_line.characters => reason::over_budget(),
+        _ => reason::listed(),
     }
 }

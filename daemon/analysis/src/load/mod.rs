@@ -10,6 +10,7 @@ pub mod memory;
 pub mod misplaced_import;
 pub mod plugins;
 pub mod policy;
+pub mod reason;
 pub mod scratch;
 pub mod settings;
 pub mod site;

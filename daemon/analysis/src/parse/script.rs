@@ -2,7 +2,7 @@
 
 use std::iter::Sum;
 
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 use serde::{Deserialize, Serialize};
 
 fn is_hangul(c: char) -> bool {

@@ -1,7 +1,6 @@
 //! Findings that aren't scored and aren't failures.
 
 use ctxc_proto::report::Severity;
-use ctxc_proto::text;
 use rustc_hash::FxHashMap;
 
 use super::verdict::name_list;
@@ -21,6 +20,7 @@ const MANY_TINY_RULES: usize = 3;
 
 pub(crate) static AGENT_DUPLICATES_SKILL: Rule = Rule {
     name: "agent-duplicates-skill",
+    title: crate::rules::words::agent_duplicates_skill,
     class: Class::Advice,
     severity: Severity::Warning,
     effort: Effort::Medium,
@@ -48,12 +48,12 @@ fn agent_duplicates_skill(subject: &Subject) -> Verdict {
         })?;
         let preloads = agent.doc.frontmatter.names("skills").is_some_and(|names| names.contains(&&*skill.name));
         let uses_it = preloads || agent.doc.named_skills.contains(&skill.name);
-        let message = text!("agent-duplicates-skill.found", agent = &*agent.name, skill = &*skill.name);
+        let message = crate::rules::words::agent_duplicates_skill_found(&*agent.name, &*skill.name);
         let draft = Draft::new(
             &agent.file.path,
             agent.doc.frontmatter.lines_of("description"),
             message,
-            text!("agent-duplicates-skill.fix"),
+            crate::rules::words::agent_duplicates_skill_fix(),
         );
         (!uses_it).then(|| {
             draft
@@ -66,6 +66,7 @@ fn agent_duplicates_skill(subject: &Subject) -> Verdict {
 
 pub(crate) static RULE_COULD_BE_SKILL: Rule = Rule {
     name: "rule-could-be-skill",
+    title: crate::rules::words::rule_could_be_skill,
     class: Class::Advice,
     severity: Severity::Info,
     effort: Effort::Medium,
@@ -75,8 +76,13 @@ pub(crate) static RULE_COULD_BE_SKILL: Rule = Rule {
     fix: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize --only rule-could-be-skill` offers to.",
     run: |subject| {
         let finding = |rule: &Instruction| {
-            let message = text!("rule-could-be-skill.found", topic = occasional_topic(rule)?);
-            let draft = Draft::new(&rule.file.path, rule.doc.all_lines(), message, text!("rule-could-be-skill.fix"));
+            let message = crate::rules::words::rule_could_be_skill_found(occasional_topic(rule)?);
+            let draft = Draft::new(
+                &rule.file.path,
+                rule.doc.all_lines(),
+                message,
+                crate::rules::words::rule_could_be_skill_fix(),
+            );
             Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.family))))
         };
         subject.rules().into_iter().filter_map(finding).collect()
@@ -98,6 +104,7 @@ pub(crate) fn occasional_topic(rule: &Instruction) -> Option<String> {
 
 pub(crate) static RULES_TOO_GRANULAR: Rule = Rule {
     name: "rules-too-granular",
+    title: crate::rules::words::rules_too_granular,
     class: Class::Advice,
     severity: Severity::Info,
     effort: Effort::Small,
@@ -116,8 +123,8 @@ pub(crate) static RULES_TOO_GRANULAR: Rule = Rule {
             Draft::new(
                 &first.file.path,
                 first.doc.all_lines(),
-                text!("rules-too-granular.found", count = tiny.len(), names = names),
-                text!("rules-too-granular.fix"),
+                crate::rules::words::rules_too_granular_found(tiny.len(), names),
+                crate::rules::words::rules_too_granular_fix(),
             )
         });
         finding.into_iter().collect()
@@ -126,6 +133,7 @@ pub(crate) static RULES_TOO_GRANULAR: Rule = Rule {
 
 pub(crate) static SKILL_UNUSED: Rule = Rule {
     name: "skill-unused",
+    title: crate::rules::words::skill_unused,
     class: Class::Advice,
     severity: Severity::Info,
     effort: Effort::Small,
@@ -144,8 +152,8 @@ pub(crate) static SKILL_UNUSED: Rule = Rule {
                 Draft::new(
                     &skill.file.path,
                     Lines::one(1),
-                    text!("skill-unused.found", name = &*skill.name),
-                    text!("skill-unused.fix"),
+                    crate::rules::words::skill_unused_found(&*skill.name),
+                    crate::rules::words::skill_unused_fix(),
                 )
                 .saves(Saving::File(skill.full_line.tokens.of(subject.family)))
             })

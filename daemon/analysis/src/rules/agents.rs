@@ -1,8 +1,7 @@
 //! Checks on the project's agents.
 
-use ctxc_proto::i18n::Text;
+use ctxc_common::text::Text;
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::text;
 
 use super::verdict::{by_limits, name_list};
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
@@ -12,10 +11,15 @@ use crate::parse::pattern;
 
 const OPUS_AGENTS: [usize; 2] = [2, 3];
 
-fn each_agent(subject: &Subject, otherwise: Outcome, reason: Text, fault: impl Fn(&Agent) -> Option<Draft>) -> Verdict {
+fn each_agent(
+    subject: &Subject,
+    otherwise: Outcome,
+    reason: impl FnOnce(usize, usize) -> Text,
+    fault: impl Fn(&Agent) -> Option<Draft>,
+) -> Verdict {
     let agents = subject.agents();
     if agents.is_empty() {
-        return Verdict::not_applicable(text!("none.agents"));
+        return Verdict::not_applicable(crate::rules::words::none_agents());
     }
     Verdict::unless_any(otherwise, reason, agents.len(), agents.into_iter().filter_map(fault))
 }
@@ -28,6 +32,7 @@ fn lacks(agent: &Agent, field: &str) -> bool {
 
 pub(crate) static AGENT_FRONTMATTER: Rule = Rule {
     name: "agent-frontmatter",
+    title: crate::rules::words::agent_frontmatter,
     class: Class::Check(9),
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -36,7 +41,7 @@ pub(crate) static AGENT_FRONTMATTER: Rule = Rule {
     why: "Without it the agent is skipped.",
     fix: "Start the file with a `---` block, and quote values that have special characters.",
     run: |subject| {
-        each_agent(subject, Outcome::Fail, text!("agent-frontmatter.reason"), |agent| {
+        each_agent(subject, Outcome::Fail, crate::rules::words::agent_frontmatter_reason, |agent| {
             lost_files::agent_not_loaded(agent).filter(|_| !agent.doc.frontmatter.is_readable())
         })
     },
@@ -44,6 +49,7 @@ pub(crate) static AGENT_FRONTMATTER: Rule = Rule {
 
 pub(crate) static AGENT_FIELDS: Rule = Rule {
     name: "agent-fields",
+    title: crate::rules::words::agent_fields,
     class: Class::Check(10),
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -52,7 +58,7 @@ pub(crate) static AGENT_FIELDS: Rule = Rule {
     why: "Without both the agent is skipped.",
     fix: "Add the missing field.",
     run: |subject| {
-        each_agent(subject, Outcome::Warn, text!("agent-fields.reason"), |agent| {
+        each_agent(subject, Outcome::Warn, crate::rules::words::agent_fields_reason, |agent| {
             lost_files::agent_not_loaded(agent).filter(|_| lacks(agent, "name") || lacks(agent, "description"))
         })
     },
@@ -60,6 +66,7 @@ pub(crate) static AGENT_FIELDS: Rule = Rule {
 
 pub(crate) static AGENT_PRIVILEGE: Rule = Rule {
     name: "agent-privilege",
+    title: crate::rules::words::agent_privilege,
     class: Class::Check(18),
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -74,13 +81,13 @@ pub(crate) static AGENT_PRIVILEGE: Rule = Rule {
         };
         let reviewers: Vec<_> = subject.agents().into_iter().filter(is_reviewer).collect();
         if reviewers.is_empty() {
-            return Verdict::not_applicable(text!("none.reviewers"));
+            return Verdict::not_applicable(crate::rules::words::none_reviewers());
         }
         let findings = reviewers.iter().filter_map(|agent| {
             let tools = agent.doc.among_its_tools(&["Write", "Edit"]);
             let message = match agent.doc.granted_tools() {
-                Some(_) => text!("agent-privilege.found", name = &*agent.name, tools = tools.join(", ")),
-                None => text!("agent-privilege.inherits", name = &*agent.name),
+                Some(_) => crate::rules::words::agent_privilege_found(&*agent.name, tools.join(", ")),
+                None => crate::rules::words::agent_privilege_inherits(&*agent.name),
             };
             let frontmatter = &agent.doc.frontmatter;
             let is_by_memory =
@@ -91,16 +98,17 @@ pub(crate) static AGENT_PRIVILEGE: Rule = Rule {
                     &agent.file.path,
                     frontmatter.lines_of(if is_by_memory { "memory" } else { "tools" }),
                     message,
-                    text!("agent-privilege.fix"),
+                    crate::rules::words::agent_privilege_fix(),
                 )
             })
         });
-        Verdict::unless_any(Outcome::Fail, text!("agent-privilege.reason"), reviewers.len(), findings)
+        Verdict::unless_any(Outcome::Fail, crate::rules::words::agent_privilege_reason, reviewers.len(), findings)
     },
 };
 
 pub(crate) static AGENT_MODEL: Rule = Rule {
     name: "agent-model",
+    title: crate::rules::words::agent_model,
     class: Class::Check(22),
     severity: Severity::Info,
     effort: Effort::Small,
@@ -109,13 +117,13 @@ pub(crate) static AGENT_MODEL: Rule = Rule {
     why: "An agent without one runs on the session's model, however simple its task.",
     fix: "Add `model: haiku`, `sonnet`, `opus` or `inherit`. `ctxc agents` suggests one.",
     run: |subject| {
-        each_agent(subject, Outcome::Fail, text!("agent-model.reason"), |agent| {
-            let fix = || text!("agent-model.fix", model = agent.doc.signals.likely.model());
+        each_agent(subject, Outcome::Fail, crate::rules::words::agent_model_reason, |agent| {
+            let fix = || crate::rules::words::agent_model_fix(agent.doc.signals.likely.model());
             lacks(agent, "model").then(|| {
                 Draft::new(
                     &agent.file.path,
                     agent.doc.frontmatter.lines,
-                    text!("agent-model.found", name = &*agent.name),
+                    crate::rules::words::agent_model_found(&*agent.name),
                     fix(),
                 )
             })
@@ -125,6 +133,7 @@ pub(crate) static AGENT_MODEL: Rule = Rule {
 
 pub(crate) static AGENT_MODEL_COST: Rule = Rule {
     name: "agent-model-cost",
+    title: crate::rules::words::agent_model_cost,
     class: Class::Check(24),
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -135,29 +144,22 @@ pub(crate) static AGENT_MODEL_COST: Rule = Rule {
     run: |subject| {
         let agents = subject.agents();
         if agents.is_empty() {
-            return Verdict::not_applicable(text!("none.agents"));
+            return Verdict::not_applicable(crate::rules::words::none_agents());
         }
         let mut costly: Vec<_> =
             agents.into_iter().filter(|agent| agent.model().and_then(Tier::of) == Some(Tier::Opus)).collect();
         costly.sort_by_key(|agent| agent.doc.signals.likely);
         let (count, limit) = (costly.len(), OPUS_AGENTS[0]);
         let finding = costly.first().map(|first| {
-            let message = text!(
-                "agent-model-cost.found",
-                count = count,
-                names = name_list(costly.iter().map(|agent| &*agent.name))
-            );
+            let message =
+                crate::rules::words::agent_model_cost_found(count, name_list(costly.iter().map(|agent| &*agent.name)));
             Draft::new(
                 &first.file.path,
                 first.doc.frontmatter.lines_of("model"),
                 message,
-                text!("agent-model-cost.fix", limit = limit),
+                crate::rules::words::agent_model_cost_fix(limit),
             )
         });
-        Verdict::new(
-            by_limits(count, OPUS_AGENTS),
-            text!("agent-model-cost.reason", count = count, limit = limit),
-            finding,
-        )
+        Verdict::new(by_limits(count, OPUS_AGENTS), crate::rules::words::agent_model_cost_reason(count, limit), finding)
     },
 };

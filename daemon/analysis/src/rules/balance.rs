@@ -2,7 +2,6 @@
 
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::text;
 
 use super::verdict::by_limits;
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict};
@@ -57,11 +56,12 @@ impl Balance {
 }
 
 fn too_small() -> Verdict {
-    Verdict::not_applicable(text!("none.small", limit = SMALL_PROJECT_TOKENS))
+    Verdict::not_applicable(crate::rules::words::none_small(SMALL_PROJECT_TOKENS))
 }
 
 pub(crate) static PROGRESSIVE_DISCLOSURE: Rule = Rule {
     name: "progressive-disclosure",
+    title: crate::rules::words::progressive_disclosure,
     class: Class::Check(6),
     severity: Severity::Warning,
     effort: Effort::Large,
@@ -79,14 +79,15 @@ pub(crate) static PROGRESSIVE_DISCLOSURE: Rule = Rule {
             30.. => Outcome::Warn,
             _ => Outcome::Fail,
         };
-        let message = text!("progressive-disclosure.found", count = ondemand_files, all = all);
-        let finding = Draft::at(subject.main_file(), message, text!("progressive-disclosure.fix"));
-        Verdict::new(outcome, text!("progressive-disclosure.reason", count = ondemand_files, all = all), [finding])
+        let message = crate::rules::words::progressive_disclosure_found(ondemand_files, all);
+        let finding = Draft::at(subject.main_file(), message, crate::rules::words::progressive_disclosure_fix());
+        Verdict::new(outcome, crate::rules::words::progressive_disclosure_reason(ondemand_files, all), [finding])
     },
 };
 
 pub(crate) static TOKEN_ALLOCATION: Rule = Rule {
     name: "token-allocation",
+    title: crate::rules::words::token_allocation,
     class: Class::Check(8),
     severity: Severity::Info,
     effort: Effort::Large,
@@ -102,12 +103,12 @@ pub(crate) static TOKEN_ALLOCATION: Rule = Rule {
         let total = always + balance.ondemand_tokens;
         let (percent, limit) = ((always * 100 + total / 2) / total, ALWAYS_ON_PERCENT[0]);
         let to_move = always.saturating_sub(total * limit / 100).min(balance.instruction_tokens - SMALL_PROJECT_TOKENS);
-        let message = text!("token-allocation.found", percent = percent, limit = limit);
-        let finding = Draft::at(subject.main_file(), message, text!("token-allocation.fix", tokens = to_move))
+        let message = crate::rules::words::token_allocation_found(percent, limit);
+        let finding = Draft::at(subject.main_file(), message, crate::rules::words::token_allocation_fix(to_move))
             .saves(Saving::Anywhere(to_move));
         Verdict::new(
             by_limits(percent, ALWAYS_ON_PERCENT),
-            text!("token-allocation.reason", percent = percent, limit = limit),
+            crate::rules::words::token_allocation_reason(percent, limit),
             [finding],
         )
     },
@@ -115,6 +116,7 @@ pub(crate) static TOKEN_ALLOCATION: Rule = Rule {
 
 pub(crate) static RULE_SCOPING: Rule = Rule {
     name: "rule-scoping",
+    title: crate::rules::words::rule_scoping,
     class: Class::Check(14),
     severity: Severity::Warning,
     effort: Effort::Medium,
@@ -125,14 +127,18 @@ pub(crate) static RULE_SCOPING: Rule = Rule {
     run: |subject| {
         let (always, scoped): (Vec<_>, Vec<_>) = subject.rules().into_iter().partition(|rule| rule.is_always_on());
         if always.is_empty() && scoped.is_empty() {
-            return Verdict::not_applicable(text!("none.rules"));
+            return Verdict::not_applicable(crate::rules::words::none_rules());
         }
         let tokens: usize = always.iter().map(|rule| rule.doc.tokens.current).sum();
         let outcome = if scoped.is_empty() && tokens > LARGE_RULES_TOKENS { Outcome::Warn } else { Outcome::Pass };
         let finding = always.iter().max_by_key(|rule| rule.doc.tokens.current).map(|largest| {
-            Draft::at(&largest.file.path, text!("rule-scoping.found", tokens = tokens), text!("rule-scoping.fix"))
-                .saves(Saving::Anywhere(tokens.saturating_sub(LARGE_RULES_TOKENS)))
+            Draft::at(
+                &largest.file.path,
+                crate::rules::words::rule_scoping_found(tokens),
+                crate::rules::words::rule_scoping_fix(),
+            )
+            .saves(Saving::Anywhere(tokens.saturating_sub(LARGE_RULES_TOKENS)))
         });
-        Verdict::new(outcome, text!("rule-scoping.reason", scoped = scoped.len(), tokens = tokens), finding)
+        Verdict::new(outcome, crate::rules::words::rule_scoping_reason(scoped.len(), tokens), finding)
     },
 };

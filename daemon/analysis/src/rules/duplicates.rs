@@ -2,7 +2,6 @@
 
 use ctxc_proto::context::Kind;
 use ctxc_proto::report::Severity;
-use ctxc_proto::text;
 use rustc_hash::FxHashMap;
 
 use super::verdict::by_limits;
@@ -22,6 +21,7 @@ const MAX_HOLDERS: usize = 32;
 
 pub(crate) static DUPLICATE_SECTION: Rule = Rule {
     name: "duplicate-section",
+    title: crate::rules::words::duplicate_section,
     class: Class::Check(5),
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -35,23 +35,22 @@ pub(crate) static DUPLICATE_SECTION: Rule = Rule {
 fn duplicate_section(subject: &Subject) -> Verdict {
     let files: Vec<_> = subject.always_on().collect();
     if files.len() < 2 {
-        return Verdict::not_applicable(text!("none.second-file"));
+        return Verdict::not_applicable(crate::rules::words::none_second_file());
     }
     let copies = find(&files);
     let findings = copies.chunk_by(|a, b| std::ptr::eq(a.copy.section, b.copy.section)).map(|in_section| {
         let (Duplicate { copy, original, .. }, last) = (&in_section[0], &in_section[in_section.len() - 1]);
-        let place = text!(
-            "place",
-            file = subject.show(&original.file.file.path),
-            first = original.passage.lines.first.to_string(),
-            last = original.passage.lines.last.to_string()
+        let place = crate::rules::words::place(
+            subject.show(&original.file.file.path),
+            original.passage.lines.first.to_string(),
+            original.passage.lines.last.to_string(),
         );
         let lines = Lines { first: copy.passage.lines.first, last: last.copy.passage.lines.last };
         Draft::new(
             &copy.file.file.path,
             lines,
-            text!("duplicate-section.found", place = place),
-            text!("duplicate-section.fix"),
+            crate::rules::words::duplicate_section_found(place),
+            crate::rules::words::duplicate_section_fix(),
         )
         .related(&original.file.file.path, original.passage.lines)
         .saves(Saving::Lines(in_section.iter().map(|duplicate| duplicate.tokens).sum()))
@@ -60,7 +59,7 @@ fn duplicate_section(subject: &Subject) -> Verdict {
     let findings: Vec<_> = findings.collect();
     Verdict::new(
         by_limits(findings.len(), DUPLICATES),
-        text!("duplicate-section.reason", count = findings.len()),
+        crate::rules::words::duplicate_section_reason(findings.len()),
         findings,
     )
 }

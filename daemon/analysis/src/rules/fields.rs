@@ -2,7 +2,6 @@
 
 use ctxc_proto::context::Kind;
 use ctxc_proto::report::Severity;
-use ctxc_proto::text;
 
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
 use crate::fs::Found;
@@ -95,6 +94,7 @@ fn letters(key: &str) -> impl Iterator<Item = char> {
 
 pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
     name: "rule-scope-ignored",
+    title: crate::rules::words::rule_scope_ignored,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -107,8 +107,8 @@ pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
             let (key, frontmatter) = (ignored_scope(rule)?, &rule.doc.frontmatter);
             let (cause, fix) = if frontmatter.is_readable() {
                 (
-                    text!("rule-scope-ignored.key", key = &*key.name),
-                    text!("field-ignored.fix", key = &*key.name, field = "paths"),
+                    crate::rules::words::rule_scope_ignored_key(&*key.name),
+                    crate::rules::words::field_ignored_fix(&*key.name, "paths"),
                 )
             } else {
                 let (_, cause, fix) = lost_text::unreadable_frontmatter(frontmatter.state);
@@ -117,7 +117,7 @@ pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
             let draft = Draft::new(
                 &rule.file.path,
                 Lines::one(key.line),
-                text!("rule-scope-ignored.found", cause = cause),
+                crate::rules::words::rule_scope_ignored_found(cause),
                 fix,
             );
             Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.family))))
@@ -151,6 +151,7 @@ pub(crate) fn ignored_scope(rule: &Instruction) -> Option<&Key> {
 
 pub(crate) static FIELD_IGNORED: Rule = Rule {
     name: "field-ignored",
+    title: crate::rules::words::field_ignored,
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -161,12 +162,12 @@ pub(crate) static FIELD_IGNORED: Rule = Rule {
     run: |subject| {
         let findings = definitions(subject).flat_map(|(file, frontmatter, fields)| {
             fields.near_misses(frontmatter).map(move |(key, field)| {
-                let message = text!("field-ignored.found", key = &*key.name, field = field);
+                let message = crate::rules::words::field_ignored_found(&*key.name, field);
                 Draft::new(
                     &file.path,
                     Lines::one(key.line),
                     message,
-                    text!("field-ignored.fix", key = &*key.name, field = field),
+                    crate::rules::words::field_ignored_fix(&*key.name, field),
                 )
             })
         });
@@ -184,6 +185,7 @@ pub(crate) fn definitions<'a>(
 
 pub(crate) static FRONTMATTER_NOT_STRICT: Rule = Rule {
     name: "frontmatter-not-strict",
+    title: crate::rules::words::frontmatter_not_strict,
     class: Class::Advice,
     severity: Severity::Info,
     effort: Effort::Small,
@@ -199,8 +201,8 @@ fn frontmatter_not_strict(subject: &Subject) -> Verdict {
         State::Repaired { line } => Some(Draft::new(
             &file.path,
             Lines::one(line),
-            text!("frontmatter-not-strict.found"),
-            text!("frontmatter-not-strict.fix"),
+            crate::rules::words::frontmatter_not_strict_found(),
+            crate::rules::words::frontmatter_not_strict_fix(),
         )),
         _ => None,
     });

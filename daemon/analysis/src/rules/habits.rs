@@ -1,12 +1,12 @@
 //! Checks on how the instructions are put.
 
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::text;
 
 use super::{Class, Draft, Effort, Rule, Verdict};
 
 pub(crate) static RULE_KEYWORDS: Rule = Rule {
     name: "rule-keywords",
+    title: crate::rules::words::rule_keywords,
     class: Class::Check(19),
     severity: Severity::Info,
     effort: Effort::Small,
@@ -17,22 +17,23 @@ pub(crate) static RULE_KEYWORDS: Rule = Rule {
     run: |subject| {
         let rules = subject.rules();
         let Some(first) = rules.first() else {
-            return Verdict::not_applicable(text!("none.rules"));
+            return Verdict::not_applicable(crate::rules::words::none_rules());
         };
         let firm = rules.iter().filter(|rule| rule.doc.has_firm_words).count();
         let finding = Draft::new(
             &first.file.path,
             first.doc.all_lines(),
-            text!("rule-keywords.found"),
-            text!("rule-keywords.fix"),
+            crate::rules::words::rule_keywords_found(),
+            crate::rules::words::rule_keywords_fix(),
         );
         let outcome = if firm > 0 { Outcome::Pass } else { Outcome::Fail };
-        Verdict::new(outcome, text!("rule-keywords.reason", count = firm, all = rules.len()), [finding])
+        Verdict::new(outcome, crate::rules::words::rule_keywords_reason(firm, rules.len()), [finding])
     },
 };
 
 pub(crate) static CONTEXT_SAVING: Rule = Rule {
     name: "context-saving",
+    title: crate::rules::words::context_saving,
     class: Class::Check(23),
     severity: Severity::Info,
     effort: Effort::Small,
@@ -44,19 +45,28 @@ pub(crate) static CONTEXT_SAVING: Rule = Rule {
         let is_told = subject.instructions().any(|file| file.doc.says_to_use_scratch);
         let first = subject.always_on().next().map(|file| &*file.file.path);
         // A new CLAUDE.md would stop an AGENTS.md from loading.
-        let fix_both =
-            text!("context-saving.fix-both", file = first.map_or("CLAUDE.md".to_owned(), |path| subject.show(path)));
+        let fix_both = crate::rules::words::context_saving_fix_both(
+            first.map_or("CLAUDE.md".to_owned(), |path| subject.show(path)),
+        );
         let (outcome, reason, fix) = match (subject.loaded.scratch.in_use, is_told) {
-            (true, true) => return Verdict::new(Outcome::Pass, text!("context-saving.both"), []),
-            (true, false) => {
-                (Outcome::Warn, text!("context-saving.folder-only"), text!("context-saving.fix-instruction"))
-            }
-            (false, true) => {
-                (Outcome::Warn, text!("context-saving.instruction-only"), text!("context-saving.fix-folder"))
-            }
-            (false, false) => (Outcome::Fail, text!("context-saving.neither"), fix_both),
+            (true, true) => return Verdict::new(Outcome::Pass, crate::rules::words::context_saving_both(), []),
+            (true, false) => (
+                Outcome::Warn,
+                crate::rules::words::context_saving_folder_only(),
+                crate::rules::words::context_saving_fix_instruction(),
+            ),
+            (false, true) => (
+                Outcome::Warn,
+                crate::rules::words::context_saving_instruction_only(),
+                crate::rules::words::context_saving_fix_folder(),
+            ),
+            (false, false) => (Outcome::Fail, crate::rules::words::context_saving_neither(), fix_both),
         };
         let first = first.unwrap_or(subject.main_file());
-        Verdict::new(outcome, reason.clone(), [Draft::at(first, text!("context-saving.found", state = reason), fix)])
+        Verdict::new(
+            outcome,
+            reason.clone(),
+            [Draft::at(first, crate::rules::words::context_saving_found(reason), fix)],
+        )
     },
 };

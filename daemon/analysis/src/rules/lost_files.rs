@@ -3,7 +3,6 @@
 use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::report::Severity;
-use ctxc_proto::text;
 
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_text};
 use crate::fs::Fault;
@@ -15,6 +14,7 @@ use crate::parse::source::Lines;
 
 pub(crate) static IMPORT_MISSING: Rule = Rule {
     name: "import-missing",
+    title: crate::rules::words::import_missing,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -36,19 +36,20 @@ pub(super) fn missing_import(file: &Instruction, import: &Import, outcome: &Impo
     };
     let links: Vec<_> = candidates.advisable().take(3).map(|candidate| &*candidate.link).collect();
     let fix = match &links[..] {
-        [] => text!("import-missing.fix"),
-        some => text!("import-missing.fix-meant", paths = format!("@{}", some.join(", @"))),
+        [] => crate::rules::words::import_missing_fix(),
+        some => crate::rules::words::import_missing_fix_meant(format!("@{}", some.join(", @"))),
     };
     Some(Draft::new(
         &file.file.path,
         Lines::one(import.line),
-        text!("import-missing.found", target = &*import.target),
+        crate::rules::words::import_missing_found(&*import.target),
         fix,
     ))
 }
 
 pub(crate) static IMPORT_SKIPPED: Rule = Rule {
     name: "import-skipped",
+    title: crate::rules::words::import_skipped,
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -62,17 +63,12 @@ pub(crate) static IMPORT_SKIPPED: Rule = Rule {
 fn import_skipped(subject: &Subject) -> Verdict {
     let finding = |path: &Utf8Path, line, target: String, why: Skip| {
         let fix = match why {
-            Skip::TooDeep => text!("import-skipped.fix-depth"),
-            Skip::NotApproved => text!("import-skipped.fix-approve"),
-            Skip::NotText | Skip::Folder => text!("import-skipped.fix-type"),
+            Skip::TooDeep => crate::rules::words::import_skipped_fix_depth(),
+            Skip::NotApproved => crate::rules::words::import_skipped_fix_approve(),
+            Skip::NotText | Skip::Folder => crate::rules::words::import_skipped_fix_type(),
             Skip::Excluded | Skip::Superseded => return None,
         };
-        Some(Draft::new(
-            path,
-            Lines::one(line),
-            text!("import-skipped.found", target = target, cause = why.describe()),
-            fix,
-        ))
+        Some(Draft::new(path, Lines::one(line), crate::rules::words::import_skipped_found(target, why.describe()), fix))
     };
     let imports = subject.own_instructions().filter(|file| file.is_markdown()).flat_map(|file| {
         file.imports().filter_map(move |(import, outcome)| match outcome {
@@ -92,6 +88,7 @@ fn import_skipped(subject: &Subject) -> Verdict {
 
 pub(crate) static SKILL_NOT_LOADED: Rule = Rule {
     name: "skill-not-loaded",
+    title: crate::rules::words::skill_not_loaded,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -110,8 +107,8 @@ pub(crate) static SKILL_NOT_LOADED: Rule = Rule {
             } else {
                 &skill.name
             };
-            let fix = text!("skill-not-loaded.fix", path = format!("skills/{name}/{SKILL_FILE}"));
-            Draft::at(&skill.file.path, text!("skill-not-loaded.found", name = name, cause = how.describe()), fix)
+            let fix = crate::rules::words::skill_not_loaded_fix(format!("skills/{name}/{SKILL_FILE}"));
+            Draft::at(&skill.file.path, crate::rules::words::skill_not_loaded_found(name, how.describe()), fix)
         };
         misplaced.map(finding).collect()
     },
@@ -119,6 +116,7 @@ pub(crate) static SKILL_NOT_LOADED: Rule = Rule {
 
 pub(crate) static AGENT_NOT_LOADED: Rule = Rule {
     name: "agent-not-loaded",
+    title: crate::rules::words::agent_not_loaded,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -136,19 +134,22 @@ pub(super) fn agent_not_loaded(agent: &Agent) -> Option<Draft> {
     let frontmatter = &agent.doc.frontmatter;
     let (line, cause, fix) = match defect {
         Defect::UnreadableFrontmatter => lost_text::unreadable_frontmatter(frontmatter.state),
-        Defect::NoFrontmatter => (1, defect.describe(), text!("agent-not-loaded.fix-frontmatter")),
+        Defect::NoFrontmatter => (1, defect.describe(), crate::rules::words::agent_not_loaded_fix_frontmatter()),
         Defect::NoName | Defect::BadName => {
-            (frontmatter.lines_of("name").first, defect.describe(), text!("agent-not-loaded.fix-name"))
+            (frontmatter.lines_of("name").first, defect.describe(), crate::rules::words::agent_not_loaded_fix_name())
         }
-        Defect::NoDescription => {
-            (frontmatter.lines_of("description").first, defect.describe(), text!("agent-not-loaded.fix-description"))
-        }
+        Defect::NoDescription => (
+            frontmatter.lines_of("description").first,
+            defect.describe(),
+            crate::rules::words::agent_not_loaded_fix_description(),
+        ),
     };
-    Some(Draft::new(&agent.file.path, Lines::one(line), text!("agent-not-loaded.found", cause = cause), fix))
+    Some(Draft::new(&agent.file.path, Lines::one(line), crate::rules::words::agent_not_loaded_found(cause), fix))
 }
 
 pub(crate) static SHADOWED: Rule = Rule {
     name: "shadowed",
+    title: crate::rules::words::shadowed,
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -161,12 +162,12 @@ pub(crate) static SHADOWED: Rule = Rule {
 
 fn shadowed(subject: &Subject) -> Verdict {
     let finding = |path: &Utf8Path, message, winner: &Utf8Path| {
-        Draft::at(path, message, text!("shadowed.fix")).related(winner, Lines::one(1))
+        Draft::at(path, message, crate::rules::words::shadowed_fix()).related(winner, Lines::one(1))
     };
     let skills = subject.own_skills().filter_map(|skill| match &skill.standing {
         skills::Standing::ShadowedBy(winner) => Some(finding(
             &skill.file.path,
-            text!("shadowed.found", name = &*skill.name, file = subject.show(winner)),
+            crate::rules::words::shadowed_found(&*skill.name, subject.show(winner)),
             winner,
         )),
         _ => None,
@@ -175,17 +176,18 @@ fn shadowed(subject: &Subject) -> Verdict {
         let agents::Standing::ShadowedBy(winner) = &agent.standing else { return None };
         let agents_dir = agent.file.path.ancestors().filter(|dir| dir.ends_with("agents")).last();
         let message = if agents_dir.is_some_and(|dir| winner.starts_with(dir)) {
-            text!("shadowed.by-order")
+            crate::rules::words::shadowed_by_order(subject.show(winner), &*agent.name)
         } else {
-            text!("shadowed.found")
+            crate::rules::words::shadowed_found(&*agent.name, subject.show(winner))
         };
-        Some(finding(&agent.file.path, message.with("name", &*agent.name).with("file", subject.show(winner)), winner))
+        Some(finding(&agent.file.path, message, winner))
     });
     skills.chain(agents).collect()
 }
 
 pub(crate) static AGENTS_MD_IGNORED: Rule = Rule {
     name: "agents-md-ignored",
+    title: crate::rules::words::agents_md_ignored,
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -200,7 +202,11 @@ pub(crate) static AGENTS_MD_IGNORED: Rule = Rule {
         });
         ignored
             .map(|skipped| {
-                Draft::at(&skipped.file.path, text!("agents-md-ignored.found"), text!("agents-md-ignored.fix"))
+                Draft::at(
+                    &skipped.file.path,
+                    crate::rules::words::agents_md_ignored_found(),
+                    crate::rules::words::agents_md_ignored_fix(),
+                )
             })
             .collect()
     },
@@ -208,6 +214,7 @@ pub(crate) static AGENTS_MD_IGNORED: Rule = Rule {
 
 pub(crate) static SETTINGS_IGNORED: Rule = Rule {
     name: "settings-ignored",
+    title: crate::rules::words::settings_ignored,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -222,8 +229,8 @@ pub(crate) static SETTINGS_IGNORED: Rule = Rule {
                 Ok(line) => Draft::new(
                     &settings.path,
                     Lines::one(line),
-                    text!("settings-ignored.found"),
-                    text!("settings-ignored.fix"),
+                    crate::rules::words::settings_ignored_found(),
+                    crate::rules::words::settings_ignored_fix(),
                 ),
                 Err(fault) => unreadable(&settings.path, fault),
             })
@@ -233,6 +240,7 @@ pub(crate) static SETTINGS_IGNORED: Rule = Rule {
 
 pub(crate) static FILE_TOO_LARGE: Rule = Rule {
     name: "file-too-large",
+    title: crate::rules::words::file_too_large,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Medium,
@@ -245,6 +253,7 @@ pub(crate) static FILE_TOO_LARGE: Rule = Rule {
 
 pub(crate) static FILE_UNREADABLE: Rule = Rule {
     name: "file-unreadable",
+    title: crate::rules::words::file_unreadable,
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -266,9 +275,9 @@ fn problems(subject: &Subject, too_large: bool) -> Verdict {
 
 fn unreadable(path: &Utf8Path, fault: Fault) -> Draft {
     let fix = if matches!(fault, Fault::TooLarge { .. } | Fault::TooMany { .. }) {
-        text!("file-too-large.fix")
+        crate::rules::words::file_too_large_fix()
     } else {
-        text!("file-unreadable.fix")
+        crate::rules::words::file_unreadable_fix()
     };
-    Draft::at(path, text!("file-unreadable.found", cause = fault.describe()), fix)
+    Draft::at(path, crate::rules::words::file_unreadable_found(fault.describe()), fix)
 }

@@ -1,10 +1,9 @@
 //! Text that Claude Code cuts or garbles without a word.
 
 use camino::Utf8Path;
+use ctxc_common::text::Text;
 use ctxc_proto::context::Scope;
-use ctxc_proto::i18n::Text;
 use ctxc_proto::report::Severity;
-use ctxc_proto::text;
 
 use super::{Class, Draft, Effort, Rule, Subject, Verdict};
 use crate::load::memory::{self, Memory};
@@ -16,6 +15,7 @@ const NEAR_LIMIT_PERCENT: usize = 90;
 
 pub(crate) static DESCRIPTION_CUT: Rule = Rule {
     name: "description-cut",
+    title: crate::rules::words::description_cut,
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -43,38 +43,47 @@ fn cut_short(path: &Utf8Path, frontmatter: &Frontmatter) -> Option<Draft> {
     let mut keys = ["description", "when_to_use"].iter().filter_map(|name| frontmatter.key(name)).peekable();
     keys.peek()?;
     let (line, message, fix) = match keys.find_map(|key| Some((key.line, key.cut?))) {
-        Some((line, Cut::Fence)) => (line, text!("description-cut.fence"), text!("description-cut.fix-fence")),
-        Some((line, Cut::Comment)) => (line, text!("description-cut.comment"), text!("description-cut.fix-quote")),
+        Some((line, Cut::Fence)) => {
+            (line, crate::rules::words::description_cut_fence(), crate::rules::words::description_cut_fix_fence())
+        }
+        Some((line, Cut::Comment)) => {
+            (line, crate::rules::words::description_cut_comment(), crate::rules::words::description_cut_fix_quote())
+        }
         None if frontmatter.is_readable() => return None,
         None => {
             let (line, cause, fix) = unreadable_frontmatter(frontmatter.state);
-            (line, text!("description-cut.lost", cause = cause), fix)
+            (line, crate::rules::words::description_cut_lost(cause), fix)
         }
     };
     Some(Draft::new(path, Lines::one(line), message, fix))
 }
 
 pub(super) fn over_cap(skill: &Skill, length: usize, cap: usize) -> Draft {
-    let message = text!("description-cut.cap", length = length, limit = cap);
+    let message = crate::rules::words::description_cut_cap(length, cap);
     Draft::new(
         &skill.file.path,
         skill.doc.frontmatter.lines_of("description"),
         message,
-        text!("description-cut.fix-shorten"),
+        crate::rules::words::description_cut_fix_shorten(),
     )
 }
 
 /// The line, cause and fix of frontmatter that is there but gives no fields.
 pub(super) fn unreadable_frontmatter(state: State) -> (usize, Text, Text) {
     match state {
-        State::Unreadable { line } => (line, text!("frontmatter.invalid"), text!("frontmatter.fix-invalid")),
-        State::OverLimit => (1, text!("frontmatter.over-limit"), text!("frontmatter.fix-over-limit")),
-        _ => (1, text!("frontmatter.misplaced"), text!("frontmatter.fix-misplaced")),
+        State::Unreadable { line } => {
+            (line, crate::rules::words::frontmatter_invalid(), crate::rules::words::frontmatter_fix_invalid())
+        }
+        State::OverLimit => {
+            (1, crate::rules::words::frontmatter_over_limit(), crate::rules::words::frontmatter_fix_over_limit())
+        }
+        _ => (1, crate::rules::words::frontmatter_misplaced(), crate::rules::words::frontmatter_fix_misplaced()),
     }
 }
 
 pub(crate) static LISTING_OVER_BUDGET: Rule = Rule {
     name: "listing-over-budget",
+    title: crate::rules::words::listing_over_budget,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Medium,
@@ -93,16 +102,19 @@ fn listing_over_budget(subject: &Subject) -> Verdict {
         let skills_dir = dir.with_file_name("skills");
         let has_skills = subject.loaded.skills.all.iter().any(|skill| skill.file.path.starts_with(&skills_dir));
         let names = super::verdict::name_list(listing.stripped.iter().map(|skill| &*skill.name));
-        let message = text!(
-            "listing-over-budget.found",
-            wanted = listing.wanted,
-            budget = listing.budget,
-            count = listing.stripped.len(),
-            names = names
+        let message = crate::rules::words::listing_over_budget_found(
+            listing.wanted,
+            listing.budget,
+            listing.stripped.len(),
+            names,
         );
         Draft {
             names: listing.stripped.iter().map(|skill| skill.name.clone()).collect(),
-            ..Draft::at(if has_skills { &skills_dir } else { dir }, message, text!("listing-over-budget.fix"))
+            ..Draft::at(
+                if has_skills { &skills_dir } else { dir },
+                message,
+                crate::rules::words::listing_over_budget_fix(),
+            )
         }
     });
     finding.into_iter().filter(|finding| subject.covers(&finding.path)).collect()
@@ -110,6 +122,7 @@ fn listing_over_budget(subject: &Subject) -> Verdict {
 
 pub(crate) static MEMORY_CUT: Rule = Rule {
     name: "memory-cut",
+    title: crate::rules::words::memory_cut,
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Medium,
@@ -122,11 +135,17 @@ pub(crate) static MEMORY_CUT: Rule = Rule {
 
 pub(super) fn lost_memory(memory: &Memory) -> Option<Draft> {
     let lines = Lines { first: memory.first_lost_line?, last: memory.doc.file_lines };
-    Some(Draft::new(&memory.file.path, lines, text!("memory-cut.found", line = lines.first), text!("memory-cut.fix")))
+    Some(Draft::new(
+        &memory.file.path,
+        lines,
+        crate::rules::words::memory_cut_found(lines.first),
+        crate::rules::words::memory_cut_fix(),
+    ))
 }
 
 pub(crate) static MEMORY_NEAR_LIMIT: Rule = Rule {
     name: "memory-near-limit",
+    title: crate::rules::words::memory_near_limit,
     class: Class::Silent,
     severity: Severity::Info,
     effort: Effort::Medium,
@@ -138,9 +157,10 @@ pub(crate) static MEMORY_NEAR_LIMIT: Rule = Rule {
         let finding = |memory: &Memory| {
             let percent = (memory.doc.loaded_lines * 100 / memory::MAX_LINES)
                 .max(memory.characters * 100 / memory::MAX_CHARACTERS);
-            let message = text!("memory-near-limit.found", percent = percent);
-            (percent >= NEAR_LIMIT_PERCENT)
-                .then(|| Draft::new(&memory.file.path, memory.doc.all_lines(), message, text!("memory-cut.fix")))
+            let message = crate::rules::words::memory_near_limit_found(percent);
+            (percent >= NEAR_LIMIT_PERCENT).then(|| {
+                Draft::new(&memory.file.path, memory.doc.all_lines(), message, crate::rules::words::memory_cut_fix())
+            })
         };
         subject.loaded.memory.iter().filter(|memory| memory.first_lost_line.is_none()).filter_map(finding).collect()
     },
@@ -148,6 +168,7 @@ pub(crate) static MEMORY_NEAR_LIMIT: Rule = Rule {
 
 pub(crate) static BAD_ENCODING: Rule = Rule {
     name: "bad-encoding",
+    title: crate::rules::words::bad_encoding,
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -163,10 +184,19 @@ pub(crate) static BAD_ENCODING: Rule = Rule {
         let findings =
             instructions.chain(memory).chain(skills).chain(agents).filter_map(|(file, encoding)| match encoding {
                 Encoding::Utf8 => None,
-                Encoding::Utf16 => Some(Draft::at(&file.path, text!("bad-encoding.utf16"), text!("bad-encoding.fix"))),
+                Encoding::Utf16 => Some(Draft::at(
+                    &file.path,
+                    crate::rules::words::bad_encoding_utf16(),
+                    crate::rules::words::bad_encoding_fix(),
+                )),
                 Encoding::Other { line } => Some(
-                    Draft::new(&file.path, Lines::one(line), text!("bad-encoding.found"), text!("bad-encoding.fix"))
-                        .milder_if(true, Severity::Warning),
+                    Draft::new(
+                        &file.path,
+                        Lines::one(line),
+                        crate::rules::words::bad_encoding_found(),
+                        crate::rules::words::bad_encoding_fix(),
+                    )
+                    .milder_if(true, Severity::Warning),
                 ),
             });
         findings.collect()

@@ -1,5 +1,4 @@
-//! The 25 checks and every other finding. A rule's documentation and test stand side by side;
-//! its messages are in `proto/locales`, under its name.
+//! The 25 checks and every other finding.
 
 pub mod advice;
 mod agents;
@@ -13,8 +12,9 @@ mod references;
 pub mod size;
 mod skills;
 mod verdict;
+mod words;
 
-use ctxc_proto::i18n::{Catalog, Language, Text};
+use ctxc_common::text::Text;
 use ctxc_proto::report::{RuleDoc, Severity};
 
 pub(crate) use verdict::{Draft, Saving, Subject, Verdict};
@@ -23,6 +23,7 @@ use crate::load::Error;
 
 pub(crate) struct Rule {
     pub name: &'static str,
+    pub title: fn() -> Text,
     pub class: Class,
     /// The gravest that its findings get.
     pub severity: Severity,
@@ -111,7 +112,7 @@ impl Rule {
     }
 
     pub fn title(&self) -> Text {
-        Text::new(self.name)
+        (self.title)()
     }
 }
 
@@ -126,12 +127,11 @@ pub(crate) fn find(name: &str) -> Result<&'static Rule, Error> {
 
 /// The documentation of one rule, or of all.
 pub fn rule_docs(name: Option<&str>) -> Result<Vec<RuleDoc>, Error> {
-    let catalog = Catalog::new(Language::En);
     let rules = name.map_or(Ok(ALL.to_vec()), |name| find(name).map(|rule| vec![rule]))?;
     let document = |rule: &Rule| RuleDoc {
         rule: rule.name.to_owned(),
         check: rule.check(),
-        title: catalog.say(&rule.title()),
+        title: rule.title().in_english(),
         severity: rule.severity,
         silent: rule.class == Class::Silent,
         what: rule.what.to_owned(),

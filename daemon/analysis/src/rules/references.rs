@@ -2,10 +2,9 @@
 
 use std::cell::Cell;
 
+use ctxc_common::text::Text;
 use ctxc_proto::context::Kind;
-use ctxc_proto::i18n::Text;
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::text;
 use rustc_hash::FxHashSet;
 
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
@@ -44,7 +43,7 @@ impl<'a> Names<'a> {
 
     fn fix_for(&self, name: &str) -> Text {
         let Some(left) = self.suggestions_left.get().checked_sub(1) else {
-            return text!("cross-references.fix");
+            return crate::rules::words::cross_references_fix();
         };
         self.suggestions_left.set(left);
         let similar_length = self.known.iter().filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
@@ -53,8 +52,8 @@ impl<'a> Names<'a> {
             .filter(|(likeness, _)| *likeness >= LIKELY_TYPO)
             .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
         {
-            Some((_, nearest)) => text!("cross-references.fix-typo", name = nearest),
-            None => text!("cross-references.fix"),
+            Some((_, nearest)) => crate::rules::words::cross_references_fix_typo(nearest),
+            None => crate::rules::words::cross_references_fix(),
         }
     }
 
@@ -65,7 +64,7 @@ impl<'a> Names<'a> {
             (true, _) => Some(None),
             (false, false) => None,
             (false, true) => {
-                let message = text!("cross-references.found", name = &*reference.name);
+                let message = crate::rules::words::cross_references_found(&*reference.name);
                 Some(Some(Draft::new(
                     &file.file.path,
                     Lines::one(reference.line),
@@ -77,16 +76,17 @@ impl<'a> Names<'a> {
     }
 }
 
-fn all_valid(reason: Text, references: impl Iterator<Item = Option<Draft>>) -> Verdict {
+fn all_valid(reason: impl FnOnce(usize, usize) -> Text, references: impl Iterator<Item = Option<Draft>>) -> Verdict {
     let references: Vec<_> = references.collect();
     if references.is_empty() {
-        return Verdict::not_applicable(text!("none.references"));
+        return Verdict::not_applicable(crate::rules::words::none_references());
     }
     Verdict::unless_any(Outcome::Fail, reason, references.len(), references.into_iter().flatten())
 }
 
 pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
     name: "rule-skill-pointers",
+    title: crate::rules::words::rule_skill_pointers,
     class: Class::Check(13),
     severity: Severity::Info,
     effort: Effort::Medium,
@@ -97,7 +97,11 @@ pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
     run: |subject| {
         let rules = subject.rules();
         if rules.is_empty() || subject.loaded.skills.of_project().next().is_none() {
-            return Verdict::not_applicable(if rules.is_empty() { text!("none.rules") } else { text!("none.skills") });
+            return Verdict::not_applicable(if rules.is_empty() {
+                crate::rules::words::none_rules()
+            } else {
+                crate::rules::words::none_skills()
+            });
         }
         let names = Names::of(subject);
         let points = |rule: &&&Instruction| {
@@ -113,13 +117,13 @@ pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
             Draft::new(
                 &rule.file.path,
                 Lines::one(rule.doc.file_lines),
-                text!("rule-skill-pointers.found"),
-                text!("rule-skill-pointers.fix"),
+                crate::rules::words::rule_skill_pointers_found(),
+                crate::rules::words::rule_skill_pointers_fix(),
             )
         };
         Verdict::new(
             outcome,
-            text!("rule-skill-pointers.reason", count = pointing.len(), all = rules.len()),
+            crate::rules::words::rule_skill_pointers_reason(pointing.len(), rules.len()),
             silent.into_iter().map(finding),
         )
     },
@@ -127,6 +131,7 @@ pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
 
 pub(crate) static AGENT_SKILLS: Rule = Rule {
     name: "agent-skills",
+    title: crate::rules::words::agent_skills,
     class: Class::Check(17),
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -144,18 +149,19 @@ pub(crate) static AGENT_SKILLS: Rule = Rule {
                 Draft::new(
                     &agent.file.path,
                     agent.doc.frontmatter.lines_of("skills"),
-                    text!("agent-skills.found", name = name),
+                    crate::rules::words::agent_skills_found(name),
                     names.fix_for(name),
                 )
             };
             (!names.resolves(name)).then(finding)
         });
-        all_valid(text!("cross-references.reason"), judged)
+        all_valid(crate::rules::words::cross_references_reason, judged)
     },
 };
 
 pub(crate) static CLAUDE_MD_SKILLS: Rule = Rule {
     name: "claude-md-skills",
+    title: crate::rules::words::claude_md_skills,
     class: Class::Check(20),
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -166,12 +172,13 @@ pub(crate) static CLAUDE_MD_SKILLS: Rule = Rule {
     run: |subject| {
         let names = Names::of(subject);
         let files = subject.instructions().filter(|file| file.origin == Kind::ClaudeMd && file.kind != Kind::Rule);
-        all_valid(text!("cross-references.reason"), files.flat_map(|file| names.judge(file)))
+        all_valid(crate::rules::words::cross_references_reason, files.flat_map(|file| names.judge(file)))
     },
 };
 
 pub(crate) static CROSS_REFERENCES: Rule = Rule {
     name: "cross-references",
+    title: crate::rules::words::cross_references,
     class: Class::Check(25),
     severity: Severity::Critical,
     effort: Effort::Small,
@@ -186,7 +193,7 @@ pub(crate) static CROSS_REFERENCES: Rule = Rule {
             counted.map(|(import, outcome)| lost_files::missing_import(file, import, outcome))
         });
         all_valid(
-            text!("cross-references.reason"),
+            crate::rules::words::cross_references_reason,
             subject.instructions().flat_map(|file| names.judge(file)).chain(imports),
         )
     },

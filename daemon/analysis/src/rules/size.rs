@@ -2,7 +2,6 @@
 
 use ctxc_proto::context::Kind;
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::text;
 
 use super::verdict::by_limits;
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
@@ -17,6 +16,7 @@ pub(crate) const SKILL_LINES: [usize; 2] = [150, 500];
 
 pub(crate) static CLAUDE_MD_SIZE: Rule = Rule {
     name: "claude-md-size",
+    title: crate::rules::words::claude_md_size,
     class: Class::Check(1),
     severity: Severity::Critical,
     effort: Effort::Medium,
@@ -31,26 +31,26 @@ fn claude_md_size(subject: &Subject) -> Verdict {
     let files: Vec<_> =
         subject.always_on().filter(|file| file.origin == Kind::ClaudeMd && file.is_markdown()).collect();
     let Some(longest) = files.iter().max_by_key(|file| file.doc.loaded_lines) else {
-        return Verdict::not_applicable(text!("none.claude-md"));
+        return Verdict::not_applicable(crate::rules::words::none_claude_md());
     };
     let limit = CLAUDE_MD_LINES[0];
     let findings = files.iter().filter(|file| file.doc.loaded_lines > limit).map(|file| {
         let (lines, tokens) = file.doc.beyond(limit);
-        let message = text!("claude-md-size.found", lines = file.doc.loaded_lines, limit = limit);
+        let message = crate::rules::words::claude_md_size_found(file.doc.loaded_lines, limit);
         let sections = file.doc.sections.iter().filter(|section| section.level > 1);
         let fix = match sections.max_by_key(|section| section.tokens) {
-            Some(section) => text!("claude-md-size.fix-section", title = &*section.title, line = section.lines.first),
-            None => text!("claude-md-size.fix"),
+            Some(section) => crate::rules::words::claude_md_size_fix_section(&*section.title, section.lines.first),
+            None => crate::rules::words::claude_md_size_fix(),
         };
         Draft::new(&file.file.path, lines, message, fix).saves(Saving::Lines(tokens))
     });
-    let reason =
-        text!("longest", file = subject.show(&longest.file.path), lines = longest.doc.loaded_lines, limit = limit);
+    let reason = crate::rules::words::longest(subject.show(&longest.file.path), longest.doc.loaded_lines, limit);
     Verdict::new(by_limits(longest.doc.loaded_lines, CLAUDE_MD_LINES), reason, findings)
 }
 
 pub(crate) static ALWAYS_ON_TOKENS: Rule = Rule {
     name: "always-on-tokens",
+    title: crate::rules::words::always_on_tokens,
     class: Class::Check(2),
     severity: Severity::Warning,
     effort: Effort::Large,
@@ -60,12 +60,12 @@ pub(crate) static ALWAYS_ON_TOKENS: Rule = Rule {
     fix: "Start with the largest file in `ctxc context`: scope it with `paths`, turn it into a skill, or cut it.",
     run: |subject| {
         if subject.instructions().next().is_none() {
-            return Verdict::not_applicable(text!("none.instructions"));
+            return Verdict::not_applicable(crate::rules::words::none_instructions());
         }
         let (tokens, limit) = (subject.always_on().map(|file| file.doc.tokens.current).sum(), ALWAYS_ON[0]);
-        let reason = text!("always-on-tokens.reason", tokens = tokens, limit = limit);
-        let message = text!("always-on-tokens.found", tokens = tokens, limit = limit);
-        let finding = Draft::at(subject.main_file(), message, text!("always-on-tokens.fix"))
+        let reason = crate::rules::words::always_on_tokens_reason(tokens, limit);
+        let message = crate::rules::words::always_on_tokens_found(tokens, limit);
+        let finding = Draft::at(subject.main_file(), message, crate::rules::words::always_on_tokens_fix())
             .saves(Saving::Anywhere(usize::saturating_sub(tokens, limit)));
         Verdict::new(by_limits(tokens, ALWAYS_ON), reason, [finding])
     },
@@ -73,6 +73,7 @@ pub(crate) static ALWAYS_ON_TOKENS: Rule = Rule {
 
 pub(crate) static RULE_SIZE: Rule = Rule {
     name: "rule-size",
+    title: crate::rules::words::rule_size,
     class: Class::Check(3),
     severity: Severity::Warning,
     effort: Effort::Medium,
@@ -86,23 +87,23 @@ pub(crate) static RULE_SIZE: Rule = Rule {
 fn rule_size(subject: &Subject) -> Verdict {
     let rules = subject.rules();
     let Some(longest) = rules.iter().max_by_key(|rule| rule.doc.loaded_lines) else {
-        return Verdict::not_applicable(text!("none.rules"));
+        return Verdict::not_applicable(crate::rules::words::none_rules());
     };
     let limit = RULE_LINES[0];
     let findings = rules.iter().filter(|rule| rule.doc.loaded_lines > limit).map(|rule| {
         let (lines, tokens) = rule.doc.beyond(limit);
-        let message = text!("rule-size.found", lines = rule.doc.loaded_lines, limit = limit);
-        Draft::new(&rule.file.path, lines, message, text!("rule-size.fix"))
+        let message = crate::rules::words::rule_size_found(rule.doc.loaded_lines, limit);
+        Draft::new(&rule.file.path, lines, message, crate::rules::words::rule_size_fix())
             .saves(if rule.is_always_on() { Saving::Lines(tokens) } else { Saving::OnDemand(tokens) })
             .milder_if(rule.doc.loaded_lines <= RULE_LINES[1], Severity::Info)
     });
-    let reason =
-        text!("longest", file = subject.show(&longest.file.path), lines = longest.doc.loaded_lines, limit = limit);
+    let reason = crate::rules::words::longest(subject.show(&longest.file.path), longest.doc.loaded_lines, limit);
     Verdict::new(by_limits(longest.doc.loaded_lines, RULE_LINES), reason, findings)
 }
 
 pub(crate) static RULE_COUNT: Rule = Rule {
     name: "rule-count",
+    title: crate::rules::words::rule_count,
     class: Class::Check(4),
     severity: Severity::Warning,
     effort: Effort::Medium,
@@ -113,20 +114,21 @@ pub(crate) static RULE_COUNT: Rule = Rule {
     run: |subject| {
         let rules = subject.rules();
         let Some(first) = rules.iter().min_by_key(|rule| !rule.is_always_on()) else {
-            return Verdict::not_applicable(text!("none.rules"));
+            return Verdict::not_applicable(crate::rules::words::none_rules());
         };
         let (count, limit) = (rules.iter().filter(|rule| rule.is_always_on()).count(), RULES[0]);
         let finding = Draft::at(
             &first.file.path,
-            text!("rule-count.found", count = count, limit = limit),
-            text!("rule-count.fix"),
+            crate::rules::words::rule_count_found(count, limit),
+            crate::rules::words::rule_count_fix(),
         );
-        Verdict::new(by_limits(count, RULES), text!("rule-count.reason", count = count, limit = limit), [finding])
+        Verdict::new(by_limits(count, RULES), crate::rules::words::rule_count_reason(count, limit), [finding])
     },
 };
 
 pub(crate) static SKILL_SIZE: Rule = Rule {
     name: "skill-size",
+    title: crate::rules::words::skill_size,
     class: Class::Check(7),
     severity: Severity::Warning,
     effort: Effort::Medium,
@@ -140,23 +142,28 @@ pub(crate) static SKILL_SIZE: Rule = Rule {
 fn skill_size(subject: &Subject) -> Verdict {
     let skills = subject.skills();
     let Some(longest) = skills.iter().max_by_key(|skill| skill.doc.file_lines) else {
-        return Verdict::not_applicable(text!("none.skills"));
+        return Verdict::not_applicable(crate::rules::words::none_skills());
     };
     let limit = SKILL_LINES[0];
     let findings = skills.iter().filter(|skill| skill.doc.file_lines > limit).map(|skill| {
         let lines = skill.doc.file_lines;
-        let message = text!("skill-size.found", lines = lines, limit = limit);
-        Draft::new(&skill.file.path, Lines { first: limit + 1, last: lines }, message, text!("skill-size.fix"))
-            .saves(Saving::OnDemand(skill.doc.body_tokens.current * (lines - limit) / lines))
-            .milder_if(lines <= SKILL_LINES[1], Severity::Info)
+        let message = crate::rules::words::skill_size_found(lines, limit);
+        Draft::new(
+            &skill.file.path,
+            Lines { first: limit + 1, last: lines },
+            message,
+            crate::rules::words::skill_size_fix(),
+        )
+        .saves(Saving::OnDemand(skill.doc.body_tokens.current * (lines - limit) / lines))
+        .milder_if(lines <= SKILL_LINES[1], Severity::Info)
     });
-    let reason =
-        text!("longest", file = subject.show(&longest.file.path), lines = longest.doc.file_lines, limit = limit);
+    let reason = crate::rules::words::longest(subject.show(&longest.file.path), longest.doc.file_lines, limit);
     Verdict::new(by_limits(longest.doc.file_lines, SKILL_LINES), reason, findings)
 }
 
 pub(crate) static MEMORY_SIZE: Rule = Rule {
     name: "memory-size",
+    title: crate::rules::words::memory_size,
     class: Class::Check(21),
     severity: Severity::Warning,
     effort: Effort::Medium,
@@ -166,14 +173,13 @@ pub(crate) static MEMORY_SIZE: Rule = Rule {
     fix: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
     run: |subject| {
         let Some(memory) = &subject.loaded.memory else {
-            return Verdict::new(Outcome::Pass, text!("memory-size.absent"), []);
+            return Verdict::new(Outcome::Pass, crate::rules::words::memory_size_absent(), []);
         };
-        let reason = text!(
-            "memory-size.reason",
-            lines = memory.doc.loaded_lines,
-            line_limit = memory::MAX_LINES,
-            characters = memory.characters,
-            character_limit = memory::MAX_CHARACTERS,
+        let reason = crate::rules::words::memory_size_reason(
+            memory.doc.loaded_lines,
+            memory::MAX_LINES,
+            memory.characters,
+            memory::MAX_CHARACTERS,
         );
         let outcome = if memory.first_lost_line.is_some() { Outcome::Warn } else { Outcome::Pass };
         Verdict::new(outcome, reason, lost_text::lost_memory(memory))
@@ -182,6 +188,7 @@ pub(crate) static MEMORY_SIZE: Rule = Rule {
 
 pub(crate) static TOKEN_BUDGET: Rule = Rule {
     name: "token-budget",
+    title: crate::rules::words::token_budget,
     class: Class::Advice,
     severity: Severity::Warning,
     effort: Effort::Large,
@@ -195,8 +202,8 @@ pub(crate) static TOKEN_BUDGET: Rule = Rule {
         let finding = |limit| {
             Draft::at(
                 subject.main_file(),
-                text!("token-budget.found", tokens = tokens, limit = limit),
-                text!("always-on-tokens.fix"),
+                crate::rules::words::token_budget_found(tokens, limit),
+                crate::rules::words::always_on_tokens_fix(),
             )
         };
         exceeded.map(|limit| finding(limit).saves(Saving::Anywhere(tokens - limit))).into_iter().collect()

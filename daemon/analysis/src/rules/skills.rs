@@ -1,8 +1,7 @@
 //! Checks on the project's skills.
 
-use ctxc_proto::i18n::Text;
+use ctxc_common::text::Text;
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::text;
 
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files, lost_text};
 use crate::load::listing::DESCRIPTION_CAP;
@@ -13,18 +12,19 @@ use crate::parse::source::{Lines, characters};
 fn each_skill<'a, F: IntoIterator<Item = Draft>>(
     subject: &Subject<'a>,
     otherwise: Outcome,
-    reason: Text,
+    reason: impl FnOnce(usize, usize) -> Text,
     faults: impl Fn(&'a Skill) -> F,
 ) -> Verdict {
     let skills = subject.skills();
     if skills.is_empty() {
-        return Verdict::not_applicable(text!("none.skills"));
+        return Verdict::not_applicable(crate::rules::words::none_skills());
     }
     Verdict::unless_any(otherwise, reason, skills.len(), skills.into_iter().flat_map(faults))
 }
 
 pub(crate) static SKILL_FRONTMATTER: Rule = Rule {
     name: "skill-frontmatter",
+    title: crate::rules::words::skill_frontmatter,
     class: Class::Check(11),
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -33,16 +33,18 @@ pub(crate) static SKILL_FRONTMATTER: Rule = Rule {
     why: "Otherwise the first line of the file stands in for the description, and the model can't tell when to use the skill.",
     fix: "Start the file with a `---` block that has a `description`, and quote values that have special characters.",
     run: |subject| {
-        each_skill(subject, Outcome::Fail, text!("skill-frontmatter.reason"), |skill| {
+        each_skill(subject, Outcome::Fail, crate::rules::words::skill_frontmatter_reason, |skill| {
             let (line, cause, fix) = match skill.doc.frontmatter.state {
                 State::Valid | State::Repaired { .. } => return None,
-                State::Absent => (1, text!("reason.no-frontmatter"), text!("skill-frontmatter.fix")),
+                State::Absent => {
+                    (1, crate::load::reason::no_frontmatter(), crate::rules::words::skill_frontmatter_fix())
+                }
                 state => lost_text::unreadable_frontmatter(state),
             };
             Some(Draft::new(
                 &skill.file.path,
                 Lines::one(line),
-                text!("skill-frontmatter.found", name = &*skill.name, cause = cause),
+                crate::rules::words::skill_frontmatter_found(&*skill.name, cause),
                 fix,
             ))
         })
@@ -51,6 +53,7 @@ pub(crate) static SKILL_FRONTMATTER: Rule = Rule {
 
 pub(crate) static SKILL_LINKS: Rule = Rule {
     name: "skill-links",
+    title: crate::rules::words::skill_links,
     class: Class::Check(12),
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -59,13 +62,13 @@ pub(crate) static SKILL_LINKS: Rule = Rule {
     why: "The model goes looking for the file, and carries on without what it held.",
     fix: "Correct the path, add the file, or remove the link.",
     run: |subject| {
-        each_skill(subject, Outcome::Fail, text!("skill-links.reason"), |skill| {
+        each_skill(subject, Outcome::Fail, crate::rules::words::skill_links_reason, |skill| {
             let finding = |line, target: &str| {
                 Draft::new(
                     &skill.file.path,
                     Lines::one(line),
-                    text!("skill-links.found", target = target),
-                    text!("skill-links.fix"),
+                    crate::rules::words::skill_links_found(target),
+                    crate::rules::words::skill_links_fix(),
                 )
             };
             skill.missing_links().map(move |link| finding(link.line, &link.target))
@@ -75,6 +78,7 @@ pub(crate) static SKILL_LINKS: Rule = Rule {
 
 pub(crate) static SKILL_ORPHAN: Rule = Rule {
     name: "skill-orphan",
+    title: crate::rules::words::skill_orphan,
     class: Class::Check(15),
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -86,16 +90,18 @@ pub(crate) static SKILL_ORPHAN: Rule = Rule {
         let orphans: Vec<_> = subject.loaded.skills.orphans.iter().filter(|folder| subject.covers(folder)).collect();
         let all = subject.skills().len() + orphans.len();
         if all == 0 {
-            return Verdict::not_applicable(text!("none.skills"));
+            return Verdict::not_applicable(crate::rules::words::none_skills());
         }
-        let findings =
-            orphans.into_iter().map(|folder| Draft::at(folder, text!("skill-orphan.found"), text!("skill-orphan.fix")));
-        Verdict::unless_any(Outcome::Fail, text!("skill-orphan.reason"), all, findings)
+        let findings = orphans.into_iter().map(|folder| {
+            Draft::at(folder, crate::rules::words::skill_orphan_found(), crate::rules::words::skill_orphan_fix())
+        });
+        Verdict::unless_any(Outcome::Fail, crate::rules::words::skill_orphan_reason, all, findings)
     },
 };
 
 pub(crate) static SKILL_DESCRIPTION_LENGTH: Rule = Rule {
     name: "skill-description-length",
+    title: crate::rules::words::skill_description_length,
     class: Class::Check(16),
     severity: Severity::Warning,
     effort: Effort::Small,
@@ -104,13 +110,18 @@ pub(crate) static SKILL_DESCRIPTION_LENGTH: Rule = Rule {
     why: "The listing cuts the rest.",
     fix: "Say what the skill does and when to use it, and move the rest into its body.",
     run: |subject| {
-        each_skill(subject, Outcome::Warn, text!("skill-description-length.reason", limit = DESCRIPTION_CAP), |skill| {
-            let length = ["description", "when_to_use"]
-                .iter()
-                .filter_map(|key| skill.doc.frontmatter.scalar(key))
-                .map(characters)
-                .sum();
-            (length > DESCRIPTION_CAP).then(|| lost_text::over_cap(skill, length, DESCRIPTION_CAP))
-        })
+        each_skill(
+            subject,
+            Outcome::Warn,
+            |bad, all| crate::rules::words::skill_description_length_reason(DESCRIPTION_CAP, bad, all),
+            |skill| {
+                let length = ["description", "when_to_use"]
+                    .iter()
+                    .filter_map(|key| skill.doc.frontmatter.scalar(key))
+                    .map(characters)
+                    .sum();
+                (length > DESCRIPTION_CAP).then(|| lost_text::over_cap(skill, length, DESCRIPTION_CAP))
+            },
+        )
     },
 };

@@ -1,10 +1,9 @@
 //! What a rule looks at, and what it hands back.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::text::Text;
 use ctxc_proto::context::Scope;
-use ctxc_proto::i18n::Text;
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::text;
 
 use super::Rule;
 use crate::load::Loaded;
@@ -92,7 +91,7 @@ impl Verdict {
     }
 
     pub fn switched_off() -> Self {
-        Self::not_applicable(text!("none.switched-off"))
+        Self::not_applicable(crate::rules::words::none_switched_off())
     }
 
     /// A check that passes has no findings.
@@ -101,11 +100,16 @@ impl Verdict {
         Self { outcome, reason: Some(reason), findings }
     }
 
-    /// Passes when nothing is found. `reason` gets the counts as `$bad` and `$all`.
-    pub fn unless_any(otherwise: Outcome, reason: Text, all: usize, findings: impl IntoIterator<Item = Draft>) -> Self {
+    /// Passes when nothing is found. `reason` gets the counts of the faulty and of all.
+    pub fn unless_any(
+        otherwise: Outcome,
+        reason: impl FnOnce(usize, usize) -> Text,
+        all: usize,
+        findings: impl IntoIterator<Item = Draft>,
+    ) -> Self {
         let findings: Vec<_> = findings.into_iter().collect();
         let outcome = if findings.is_empty() { Outcome::Pass } else { otherwise };
-        Self { outcome, reason: Some(reason.with("bad", findings.len()).with("all", all)), findings }
+        Self { outcome, reason: Some(reason(findings.len(), all)), findings }
     }
 }
 
@@ -199,5 +203,5 @@ pub(super) fn name_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Te
     const SHOWN: usize = 12;
     let more = names.len().saturating_sub(SHOWN);
     let shown = names.take(SHOWN).collect::<Vec<_>>().join(", ");
-    if more == 0 { text!("names.all", names = shown) } else { text!("names.some", names = shown, more = more) }
+    if more == 0 { crate::rules::words::names_all(shown) } else { crate::rules::words::names_some(shown, more) }
 }

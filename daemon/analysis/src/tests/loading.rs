@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES};
 use ctxc_proto::context::Load;
-use ctxc_proto::i18n::Language;
+use ctxc_proto::language::Language;
 
 use super::{Nothing, files, launch, load, load_from};
 use crate::{Cache, Loaded, Loader, Preferences, Record, Viewpoint};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ctxc_proto::i18n::{Catalog, Language};
+use ctxc_proto::language::Language;
 use ctxc_proto::report::Outcome;
 
 use super::load;
@@ -101,7 +101,7 @@ fn fixture(rule: &str) -> String {
 
 #[test]
 fn every_rule_finds_its_fault_and_says_so_in_every_language() {
-    let catalogs = [Language::En, Language::Ko, Language::Ja, Language::Zh].map(Catalog::new);
+    let languages = [Language::En, Language::Ko, Language::Ja, Language::Zh];
     let mut found = String::new();
     for rule in ALL {
         let loaded = load(&fixture(rule.name));
@@ -111,9 +111,9 @@ fn every_rule_finds_its_fault_and_says_so_in_every_language() {
         assert_eq!(rule.check().is_some(), verdict.outcome >= Outcome::Warn, "{}", rule.name);
         writeln!(found, "{} ({})", rule.name, verdict.outcome).unwrap();
         for draft in &verdict.findings {
-            let said = catalogs
-                .each_ref()
-                .map(|catalog| format!("{} {}", catalog.say(&draft.message), catalog.say(&draft.fix)));
+            let said = languages.each_ref().map(|&language| {
+                format!("{} {}", draft.message.in_language(language), draft.fix.in_language(language))
+            });
             assert!(said[1..].iter().all(|translated| *translated != said[0]), "{said:?}");
             writeln!(
                 found,

@@ -1,0 +1,111 @@
+//! Single words, for tables and legends.
+
+use ctxc_common::text::Text;
+use ctxc_proto::context::Kind;
+use ctxc_proto::history::Change;
+use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::summary::Cost;
+
+pub fn kind(kind: Kind) -> Text {
+    match kind {
+        Kind::ClaudeMd => kind_claude_md(),
+        Kind::Import => kind_import(),
+        Kind::Rule => kind_rule(),
+        Kind::Memory => kind_memory(),
+        Kind::Skill => kind_skill(),
+        Kind::Command => kind_command(),
+        Kind::Agent => kind_agent(),
+        Kind::OutputStyle => kind_output_style(),
+    }
+}
+
+pub fn cost_level(cost: Cost) -> Text {
+    match cost {
+        Cost::Comfortable => cost_comfortable(),
+        Cost::Warning => cost_warning(),
+        Cost::Critical => cost_critical(),
+    }
+}
+
+pub fn severity(severity: Severity) -> Text {
+    match severity {
+        Severity::Critical => severity_critical(),
+        Severity::Warning => severity_warning(),
+        Severity::Info => severity_info(),
+    }
+}
+
+pub fn outcome(outcome: Outcome) -> Text {
+    match outcome {
+        Outcome::Pass => outcome_pass(),
+        Outcome::Warn => outcome_warn(),
+        Outcome::Fail => outcome_fail(),
+        Outcome::Na => outcome_na(),
+    }
+}
+
+pub fn change(change: Change) -> Text {
+    match change {
+        Change::Added => change_added(),
+        Change::Edited => change_edited(),
+        Change::Removed => change_removed(),
+        Change::Affected => change_affected(),
+    }
+}
+
+ctxc_common::messages! {
+    pub quality() { en: "Quality", ko: "품질", ja: "品質", zh: "质量" }
+    pub cost() { en: "Cost", ko: "비용", ja: "コスト", zh: "成本" }
+    pub always() { en: "Always on", ko: "상시 로드", ja: "常時読み込み", zh: "常驻" }
+    pub ondemand() { en: "On demand", ko: "온디맨드", ja: "オンデマンド", zh: "按需加载" }
+    pub never() { en: "Never loads", ko: "로드 안 됨", ja: "読み込みなし", zh: "从不加载" }
+    pub total() { en: "Total", ko: "합계", ja: "合計", zh: "合计" }
+    pub score() { en: "Score", ko: "점수", ja: "スコア", zh: "得分" }
+    pub grade() { en: "Grade", ko: "등급", ja: "グレード", zh: "等级" }
+    pub plan() { en: "Plan", ko: "플랜", ja: "プラン", zh: "套餐" }
+    pub saveable() { en: "Saveable tokens", ko: "절약 가능 토큰", ja: "削減可能なトークン", zh: "可节省的 token" }
+    pub files() { en: "Files", ko: "파일 수", ja: "ファイル数", zh: "文件数" }
+    pub fix() { en: "Fix", ko: "해결 방법", ja: "対処", zh: "修复方法" }
+    pub agent() { en: "Agent", ko: "에이전트", ja: "エージェント", zh: "智能体" }
+    pub model() { en: "Model", ko: "모델", ja: "モデル", zh: "模型" }
+    pub weight() { en: "Weight", ko: "가중치", ja: "重み", zh: "权重" }
+    pub per_spawn() {
+        en: "Tokens per spawn",
+        ko: "실행당 토큰",
+        ja: "起動あたりのトークン",
+        zh: "每次启动的 token",
+    }
+    pub share() { en: "Share", ko: "비중", ja: "割合", zh: "占比" }
+    pub before() { en: "Before", ko: "변경 전", ja: "変更前", zh: "变更前" }
+    pub after() { en: "After", ko: "변경 후", ja: "変更後", zh: "变更后" }
+    pub file() { en: "File", ko: "파일", ja: "ファイル", zh: "文件" }
+    pub project() { en: "Project", ko: "프로젝트", ja: "プロジェクト", zh: "项目" }
+    pub silent() { en: "Silent failures", ko: "조용한 실패", ja: "サイレント障害", zh: "静默失败" }
+
+    kind_claude_md() { en: "CLAUDE.md", ko: "CLAUDE.md", ja: "CLAUDE.md", zh: "CLAUDE.md" }
+    kind_import() { en: "Imports", ko: "임포트", ja: "インポート", zh: "导入" }
+    kind_rule() { en: "Rules", ko: "규칙", ja: "ルール", zh: "规则" }
+    kind_memory() { en: "Auto memory", ko: "자동 메모리", ja: "自動メモリ", zh: "自动记忆" }
+    kind_skill() { en: "Skills", ko: "스킬", ja: "スキル", zh: "技能" }
+    kind_command() { en: "Commands", ko: "명령", ja: "コマンド", zh: "命令" }
+    kind_agent() { en: "Agents", ko: "에이전트", ja: "エージェント", zh: "智能体" }
+    kind_output_style() { en: "Output style", ko: "출력 스타일", ja: "出力スタイル", zh: "输出样式" }
+
+    cost_comfortable() { en: "Comfortable", ko: "여유", ja: "良好", zh: "良好" }
+    cost_warning() { en: "Warning", ko: "경고", ja: "警告", zh: "警告" }
+    cost_critical() { en: "Critical", ko: "심각", ja: "重大", zh: "严重" }
+
+    severity_critical() { en: "Critical", ko: "심각", ja: "重大", zh: "严重" }
+    severity_warning() { en: "Warning", ko: "경고", ja: "警告", zh: "警告" }
+    severity_info() { en: "Info", ko: "참고", ja: "情報", zh: "提示" }
+
+    outcome_pass() { en: "pass", ko: "통과", ja: "合格", zh: "通过" }
+    outcome_warn() { en: "warn", ko: "경고", ja: "警告", zh: "警告" }
+    outcome_fail() { en: "fail", ko: "실패", ja: "不合格", zh: "未通过" }
+    outcome_na() { en: "n/a", ko: "해당 없음", ja: "対象外", zh: "不适用" }
+
+    change_added() { en: "added", ko: "추가", ja: "追加", zh: "新增" }
+    change_edited() { en: "edited", ko: "수정", ja: "編集", zh: "修改" }
+    change_removed() { en: "removed", ko: "삭제", ja: "削除", zh: "删除" }
+    change_affected() { en: "affected", ko: "영향받음", ja: "影響あり", zh: "受影响" }
+}

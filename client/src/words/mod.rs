@@ -1,0 +1,9 @@
+//! What the client says in four languages.
+
+pub mod gate;
+pub mod history;
+pub mod label;
+pub mod report;
+pub mod summary;
+
+pub use ctxc_common::words::{imported_by, plan, plan_source};

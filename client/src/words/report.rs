@@ -1,0 +1,89 @@
+//! The full report, and lists that leave something out.
+
+ctxc_common::messages! {
+    pub title() {
+        en: "Token efficiency report",
+        ko: "토큰 효율 리포트",
+        ja: "トークン効率レポート",
+        zh: "Token 效率报告",
+    }
+    pub tokens() { en: "Token analysis", ko: "토큰 분석", ja: "トークン分析", zh: "Token 分析" }
+    pub treemap() { en: "Where the tokens go", ko: "토큰 사용처", ja: "トークンの内訳", zh: "Token 去向" }
+    pub issues() { en: "Quality issues", ko: "품질 문제", ja: "品質の問題", zh: "质量问题" }
+    pub no_issues() {
+        en: "Nothing to fix.",
+        ko: "고칠 항목이 없습니다.",
+        ja: "修正が必要な項目はありません。",
+        zh: "没有需要修复的问题。",
+    }
+    pub checks() { en: "Checks", ko: "검사 항목", ja: "チェック項目", zh: "检查项" }
+    pub cost(plan) {
+        en: "Cost impact ({plan} tier)",
+        ko: "비용 영향 ({plan} 플랜)",
+        ja: "コストへの影響（{plan} プラン）",
+        zh: "成本影响（{plan} 套餐）",
+    }
+    pub budget(tokens, limit) {
+        en: "{tokens} of the {limit} tokens that are comfortable",
+        ko: "여유 기준 {limit}토큰 중 {tokens}토큰",
+        ja: "良好の目安 {limit} トークンのうち {tokens} トークン",
+        zh: "已用 {tokens} 个 token，良好范围为 {limit} 个以内",
+    }
+    pub spawn(tokens) {
+        en: "Each subagent reloads {tokens} tokens of instructions.",
+        ko: "서브에이전트마다 지침 {tokens}토큰을 다시 로드합니다.",
+        ja: "サブエージェントごとに {tokens} トークンの指示が再度読み込まれます。",
+        zh: "每个子智能体都会重新加载 {tokens} 个 token 的指令。",
+    }
+    pub opus(count, percent) {
+        en: "Opus-tier agents: {count}, with {percent}% of the weighted cost",
+        ko: "Opus급 에이전트: {count}개, 가중 비용의 {percent}%",
+        ja: "Opus クラスのエージェント: {count} 件、加重コストの {percent}%",
+        zh: "Opus 级智能体：{count} 个，占加权成本的 {percent}%",
+    }
+    pub quick_wins() { en: "Quick wins", ko: "빠른 개선", ja: "すぐできる改善", zh: "快速改进" }
+    pub since() {
+        en: "Since the saved report",
+        ko: "저장된 리포트 이후 변화",
+        ja: "保存済みレポートからの変化",
+        zh: "与已保存报告相比",
+    }
+    pub history() { en: "History", ko: "변경 이력", ja: "履歴", zh: "历史记录" }
+    pub no_history() {
+        en: "No changes have been recorded yet.",
+        ko: "아직 기록된 변경 사항이 없습니다.",
+        ja: "変更はまだ記録されていません。",
+        zh: "尚未记录任何变更。",
+    }
+    pub saves(tokens) {
+        en: "saves {tokens} tokens",
+        ko: "{tokens}토큰 절약",
+        ja: "{tokens} トークン削減",
+        zh: "节省 {tokens} 个 token",
+    }
+    pub saves_ondemand(tokens) {
+        en: "saves {tokens} tokens per use",
+        ko: "사용할 때마다 {tokens}토큰 절약",
+        ja: "使用ごとに {tokens} トークン削減",
+        zh: "每次使用节省 {tokens} 个 token",
+    }
+    pub more(count) {
+        en: "… and {count} more (--all shows them)",
+        ko: "… 외 {count}개 (--all 옵션으로 모두 표시)",
+        ja: "… ほか {count} 件（--all ですべて表示）",
+        zh: "… 还有 {count} 项（使用 --all 显示全部）",
+    }
+    pub others(count) { en: "{count} more", ko: "그 외 {count}개", ja: "ほか {count} 件", zh: "另外 {count} 项" }
+    pub optimize() {
+        en: "Run `ctxc optimize` to apply improvements.",
+        ko: "개선 사항을 적용하려면 `ctxc optimize`를 실행하세요.",
+        ja: "改善を適用するには `ctxc optimize` を実行してください。",
+        zh: "运行 `ctxc optimize` 应用改进。",
+    }
+    pub saved(file) {
+        en: "Saved to {file}",
+        ko: "{file}에 저장했습니다",
+        ja: "{file} に保存しました",
+        zh: "已保存到 {file}",
+    }
+}

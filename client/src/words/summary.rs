@@ -1,0 +1,88 @@
+//! A project's headline.
+
+ctxc_common::messages! {
+    pub quality(score, grade) {
+        en: "{score}/100 (grade {grade})",
+        ko: "{score}/100 ({grade} 등급)",
+        ja: "{score}/100（グレード {grade}）",
+        zh: "{score}/100（等级 {grade}）",
+    }
+    pub checks(pass, warn, fail) {
+        en: "{pass} pass, {warn} warn, {fail} fail",
+        ko: "통과 {pass}, 경고 {warn}, 실패 {fail}",
+        ja: "合格 {pass}、警告 {warn}、不合格 {fail}",
+        zh: "{pass} 项通过，{warn} 项警告，{fail} 项未通过",
+    }
+    pub tokens(tokens) {
+        en: "{tokens} tokens",
+        ko: "{tokens} 토큰",
+        ja: "{tokens} トークン",
+        zh: "{tokens} 个 token",
+    }
+    pub window(percent) {
+        en: "{percent}% of the window",
+        ko: "컨텍스트 윈도우의 {percent}%",
+        ja: "コンテキストウィンドウの {percent}%",
+        zh: "占上下文窗口的 {percent}%",
+    }
+    pub estimated() {
+        en: "counts are estimates: this model has the older tokenizer",
+        ko: "이전 토크나이저를 쓰는 모델이므로 추정치입니다",
+        ja: "旧トークナイザーのモデルのため推定値です",
+        zh: "该模型使用旧版分词器，数值为估算",
+    }
+    pub no_projects() {
+        en: "No project is known yet. Run `ctxc status` in one.",
+        ko: "아직 알려진 프로젝트가 없습니다. 프로젝트에서 `ctxc status`를 실행하세요.",
+        ja: "既知のプロジェクトはまだありません。プロジェクト内で `ctxc status` を実行してください。",
+        zh: "还没有已知的项目。请在项目中运行 `ctxc status`。",
+    }
+    pub thresholds(warning, critical) {
+        en: "warning from {warning}, critical above {critical}",
+        ko: "{warning} 이상 경고, {critical} 초과 심각",
+        ja: "{warning} 以上で警告、{critical} 超で重大",
+        zh: "达到 {warning} 为警告，超过 {critical} 为严重",
+    }
+    pub silent(count) {
+        en: "silent failures: {count}",
+        ko: "조용한 실패: {count}건",
+        ja: "サイレント障害: {count} 件",
+        zh: "静默失败：{count} 项",
+    }
+    pub unreadable(count) {
+        en: "files that cannot be read as text: {count}",
+        ko: "텍스트로 읽을 수 없는 파일: {count}개",
+        ja: "テキストとして読み取れないファイル: {count} 件",
+        zh: "无法作为文本读取的文件：{count} 个",
+    }
+    pub saveable(tokens) {
+        en: "{tokens} always-on tokens can be saved",
+        ko: "상시 로드 토큰 {tokens}개 절약 가능",
+        ja: "常時読み込みを {tokens} トークン削減可能",
+        zh: "可节省 {tokens} 个常驻 token",
+    }
+    pub see_report() {
+        en: "Run `ctxc report` for the details.",
+        ko: "자세한 내용은 `ctxc report`를 실행해 확인하세요.",
+        ja: "詳細は `ctxc report` を実行して確認してください。",
+        zh: "运行 `ctxc report` 查看详情。",
+    }
+    pub unconfigured(project) {
+        en: "{project} has no Claude Code configuration.",
+        ko: "{project}에는 Claude Code 설정이 없습니다.",
+        ja: "{project} には Claude Code の設定がありません。",
+        zh: "{project} 没有 Claude Code 配置。",
+    }
+    pub user_only(tokens) {
+        en: "Your own files add {tokens} always-on tokens to every project.",
+        ko: "사용자 개인 파일로 모든 프로젝트에서 {tokens}토큰이 상시 로드됩니다.",
+        ja: "個人用ファイルから、どのプロジェクトでも {tokens} トークンが常時読み込まれます。",
+        zh: "你的个人文件会在每个项目中增加 {tokens} 个常驻 token。",
+    }
+    pub user_none() {
+        en: "You have no files of your own that load in every project.",
+        ko: "모든 프로젝트에서 로드되는 개인 파일이 없습니다.",
+        ja: "すべてのプロジェクトで読み込まれる個人用ファイルはありません。",
+        zh: "你没有会在每个项目中加载的个人文件。",
+    }
+}
