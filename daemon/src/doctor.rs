@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use ctxc_analysis::{Loaded, Loader};
+use ctxc_analysis::{LoadedProject, Loader};
 use ctxc_common::text::grouped;
 use ctxc_common::words;
 use ctxc_proto::health::Diagnosis;
@@ -80,7 +80,7 @@ fn notifications(settings: &Notifications) -> Diagnosis {
     }
 }
 
-fn memory(loaded: &Loaded) -> Diagnosis {
+fn memory(loaded: &LoadedProject) -> Diagnosis {
     match loaded.memory_path() {
         None => Diagnosis::new("memory", Na, "auto memory is switched off")
             .remedy("See `autoMemoryEnabled` and CLAUDE_CODE_DISABLE_AUTO_MEMORY."),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ctxc_analysis::{Error, Loaded, Loader, Preferences, Record, Snapshot, Viewpoint};
+use ctxc_analysis::{Error, LoadedProject, Loader, Preferences, Record, Snapshot, Viewpoint};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
@@ -34,7 +34,7 @@ struct Events {
 #[derive(Default)]
 pub struct State {
     pub record: Record,
-    loaded: Option<Result<Arc<Loaded>, Error>>,
+    loaded: Option<Result<Arc<LoadedProject>, Error>>,
     /// The latest first.
     summaries: VecDeque<(Preferences, Summary)>,
     /// Set when every recorded path is watched, to the event count at which the record last held.
@@ -108,7 +108,7 @@ impl State {
     }
 
     /// As of the last [`Self::refresh`].
-    pub fn loaded(&self) -> anyhow::Result<Arc<Loaded>> {
+    pub fn loaded(&self) -> anyhow::Result<Arc<LoadedProject>> {
         Ok(self.loaded.clone().ok_or_else(|| anyhow::anyhow!("the project has not been read yet"))??)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use ctxc_analysis::{Cache, Disk, Loaded, Loader, Preferences};
+use ctxc_analysis::{Cache, Disk, LoadedProject, Loader, Preferences};
 use ctxc_proto::places::Places;
 use ctxc_proto::request::{Choices, Launch, Session};
 use ctxc_proto::summary::Summary;
@@ -91,7 +91,7 @@ impl Projects {
     }
 
     /// The project as it is on disk now.
-    pub fn load_fresh(&self, loader: Loader, launch: &Launch) -> Result<Arc<Loaded>> {
+    pub fn load_fresh(&self, loader: Loader, launch: &Launch) -> Result<Arc<LoadedProject>> {
         let refresh = Refresh { loader, look: Look::Everywhere, keep: Keep::IfConfigured, session: None };
         self.with_fresh_state(launch, refresh, |state| state.loaded())
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
-use ctxc_analysis::{Disk, Interruptible, Loaded, Loader, Preferences};
+use ctxc_analysis::{Disk, Interruptible, LoadedProject, Loader, Preferences};
 use ctxc_proto::audit::{AgentAudit, SkillAudit};
 use ctxc_proto::context::Context;
 use ctxc_proto::edit::Proposal;
@@ -50,7 +50,7 @@ pub struct Service {
 
 /// A fresh project, with what the user chose for it.
 struct Queried {
-    loaded: Arc<Loaded>,
+    loaded: Arc<LoadedProject>,
     preferences: Preferences,
     language: Option<Language>,
 }

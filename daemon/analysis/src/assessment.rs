@@ -10,21 +10,24 @@ use ctxc_proto::request::DISABLE_1M_CONTEXT;
 use ctxc_proto::summary::{Summary, Totals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fs::{Document, FileSystem};
+use crate::fs::FileSystem;
 use crate::load::Loaded;
 use crate::load::entries::Entry;
 use crate::load::listing::Listing;
 use crate::model::{Basis, Family, Preferences};
+use crate::parse::MAX_BYTES;
 use crate::parse::frontmatter;
-use crate::parse::skill::SkillFile;
 use crate::parse::source::{Lines, Source};
 use crate::plan;
+use crate::project::LoadedProject;
+use crate::rules::policy::Policy;
 use crate::rules::{self, Class, Draft, Rule, Saving, Subject, Verdict, lost_files, lost_text};
 
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
 pub struct Assessment<'a> {
     pub(crate) loaded: &'a Loaded,
+    pub(crate) policy: &'a Policy,
     pub(crate) basis: Basis,
     pub(crate) listing: Listing<'a>,
     pub(crate) entries: Vec<Entry<'a>>,
@@ -33,14 +36,22 @@ pub struct Assessment<'a> {
     pub(crate) verdicts: Vec<(&'static Rule, Verdict)>,
 }
 
-impl Loaded {
+impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
-        let values = &self.settings.values;
+        let values = &self.loaded.settings.values;
         let basis = Basis::new(preferences, values.model.as_deref(), values.is_on(DISABLE_1M_CONTEXT));
-        let listing = Listing::fit(&self.skills.all, &self.settings, &basis);
-        let entries = self.entries(&listing);
+        let listing = Listing::fit(&self.loaded, &basis);
+        let entries = self.loaded.entries(&listing);
         let always_tokens = total(&entries, Load::Always, basis.family);
-        let mut assessment = Assessment { loaded: self, entries, always_tokens, basis, listing, verdicts: Vec::new() };
+        let mut assessment = Assessment {
+            loaded: &self.loaded,
+            policy: &self.policy,
+            entries,
+            always_tokens,
+            basis,
+            listing,
+            verdicts: Vec::new(),
+        };
         let judge = |rule: &&'static Rule| {
             (
                 *rule,
@@ -60,6 +71,7 @@ impl<'a> Assessment<'a> {
     pub(crate) fn subject(&self, rule: &'static Rule) -> Subject<'_> {
         Subject {
             loaded: self.loaded,
+            policy: self.policy,
             listing: &self.listing,
             family: self.basis.family,
             always_tokens: self.always_tokens,
@@ -155,7 +167,7 @@ fn total(entries: &[Entry], load: Load, family: Family) -> usize {
 }
 
 fn body(fs: &dyn FileSystem, path: &Utf8Path) -> String {
-    let bytes = fs.read(path, SkillFile::MAX_BYTES).unwrap_or_default();
+    let bytes = fs.read(path, MAX_BYTES).unwrap_or_default();
     let text = Source::decode(&bytes).text;
     text[frontmatter::body_start(&text)..].trim().to_owned()
 }

@@ -1,6 +1,6 @@
 //! What Claude Code loads, what that costs, and what is wrong with it.
 //!
-//! Data flows one way: a [`Loader`] reads files into [`Loaded`], which an [`Assessment`] judges for
+//! Data flows one way: a [`Loader`] reads files into a [`LoadedProject`], which an [`Assessment`] judges for
 //! one model. Every path that was looked at ends up in a [`Record`].
 //!
 //! This crate is a part of ctxc, pinned to its exact version. It offers no API of its own.
@@ -9,6 +9,8 @@
 
 mod assessment;
 mod audit;
+mod claude_code;
+mod error;
 mod fixes;
 mod fs;
 mod gate;
@@ -18,21 +20,25 @@ mod load;
 mod model;
 mod parse;
 mod paths;
+mod pattern;
 mod plan;
+mod project;
 mod report;
 mod rules;
 mod snapshot;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 pub use assessment::Assessment;
+pub use error::Error;
 pub use fixes::set_field;
-pub use fs::{Cache, DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat, Store};
+pub use fs::{DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat};
 pub use git::{Committable, Index, Repository, Tracked};
-pub use load::policy::Budget;
-pub use load::{Error, Loaded, Loader, Viewpoint};
+pub use load::Viewpoint;
 pub use model::Preferences;
+pub use parse::{Cache, Store};
 pub use plan::cost;
+pub use project::{LoadedProject, Loader};
+pub use rules::policy::Budget;
 pub use rules::rule_docs;
 pub use snapshot::Snapshot;

@@ -43,7 +43,7 @@ impl Assessment<'_> {
             tokens_by_kind: self.tokens_by_kind(),
             agent_costs: self.agent_costs(spawn_tokens),
             spawn_tokens,
-            max_tokens: self.loaded.policy.budget.max_tokens,
+            max_tokens: self.policy.budget.max_tokens,
             before: self.loaded.scratch.saved_totals.clone(),
         }
     }

@@ -6,26 +6,27 @@ use super::agent_flags::{
     Fleet, LONG_DESCRIPTION, SHORT_DESCRIPTION, WRITE_TOOLS, lacks_tools, model_note, waiting_note,
 };
 use super::{Identity, Scale, Tally, conflicts, effort_note, infer_effort, is_kebab_case, placeholder_note};
-use crate::fs::{Files, Record};
+use crate::error::Error;
+use crate::fs::Record;
 use crate::load::agents::{self, Agent, Standing};
-use crate::load::walk::{Problem, Reader};
-use crate::load::{Error, Loaded, Loader};
+use crate::load::walk::Problem;
 use crate::model::Tier;
 use crate::parse::signals::Demand;
+use crate::project::{LoadedProject, Loader};
 
 const SCALE: Scale = Scale { max: 15, good: 12, needs_work: 9 };
 /// Characters into the description by which its trigger should have begun.
 const FRONT: usize = 300;
 const PRIORITY_FIXES: usize = 3;
 
-impl Loaded {
+impl LoadedProject {
     pub fn audit_agents(&self) -> AgentAudit {
-        self.audit_fleet(&self.agents, &self.problems)
+        self.audit_fleet(&self.loaded.agents, &self.loaded.problems)
     }
 
     /// The agents in any folder, as a fleet of their own.
     pub fn audit_agents_in(&self, loader: Loader, dir: &Utf8Path) -> Result<AgentAudit, Error> {
-        let mut reader = Reader::new(Files::new(loader.fs, loader.cache, Record::default()));
+        let mut reader = loader.reader(Record::default());
         let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
         let agents = agents::settle_names(vec![agents::read_dir(&mut reader, &top, Scope::Project, None)]);
         Ok(self.audit_fleet(&agents, &reader.problems))
@@ -39,10 +40,10 @@ impl Loaded {
             rivals[a].get_or_insert(agents[b]);
             rivals[b].get_or_insert(agents[a]);
         }
-        let fleet = Fleet::new(&self.site, &agents);
+        let fleet = Fleet::new(&self.loaded.site, &agents);
         let scores = agents.iter().zip(rivals).map(|(agent, rival)| score(agent, rival, &fleet));
         AgentAudit {
-            project: self.site.dir.real.clone(),
+            project: self.loaded.site.dir.real.clone(),
             agents: scores
                 .chain(problems.iter().filter(|problem| problem.kind == Kind::Agent).map(unreadable))
                 .collect(),

@@ -9,8 +9,8 @@ use camino::Utf8Path;
 use ctxc_proto::audit::{Criterion, Inference, Quote, Scorecard, Status};
 use ctxc_proto::context::Scope;
 
-use crate::parse::pattern;
 use crate::parse::signals::{Demand, Signals};
+use crate::pattern::pattern;
 
 /// Points for one criterion, with a note for each point that is lost.
 struct Tally(Criterion);

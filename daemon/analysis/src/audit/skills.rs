@@ -2,20 +2,27 @@ use ctxc_proto::audit::{SkillAudit, SkillScore, Skipped};
 use ctxc_proto::context::{Kind, Scope};
 
 use super::{Identity, Scale, Tally, effort_note, infer_effort, is_kebab_case, placeholder_note};
-use crate::load::Loaded;
 use crate::load::skills::Skill;
 use crate::parse::skill::SkillFile;
+use crate::project::LoadedProject;
 
 const SCALE: Scale = Scale { max: 14, good: 11, needs_work: 8 };
 
-impl Loaded {
+impl LoadedProject {
     /// Skills of every scope but plugins, whose files the user doesn't own.
     pub fn audit_skills(&self) -> SkillAudit {
         let is_audited = |kind, scope| kind == Kind::Skill && scope != Scope::Plugin;
-        let problems = self.problems.iter().filter(|problem| is_audited(problem.kind, problem.scope));
+        let problems = self.loaded.problems.iter().filter(|problem| is_audited(problem.kind, problem.scope));
         SkillAudit {
-            project: self.site.dir.real.clone(),
-            skills: self.skills.all.iter().filter(|skill| is_audited(skill.kind, skill.scope)).map(score).collect(),
+            project: self.loaded.site.dir.real.clone(),
+            skills: self
+                .loaded
+                .skills
+                .all
+                .iter()
+                .filter(|skill| is_audited(skill.kind, skill.scope))
+                .map(score)
+                .collect(),
             skipped: problems
                 .map(|problem| Skipped { path: problem.path.clone(), reason: problem.fault.describe().in_english() })
                 .collect(),

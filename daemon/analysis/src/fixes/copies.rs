@@ -17,8 +17,8 @@ use super::workspace::FileText;
 use super::{Idea, Workspace};
 use crate::load::instructions::Instruction;
 use crate::parse::passages::Section;
-use crate::parse::pattern;
 use crate::parse::source::Lines;
+use crate::pattern::pattern;
 use crate::rules::duplicates::{self, DUPLICATE_SECTION, Duplicate, Place};
 use crate::rules::fields;
 

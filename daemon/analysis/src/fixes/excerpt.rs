@@ -7,11 +7,11 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use crate::parse::markdown::Outline;
-use crate::parse::pattern;
 use crate::parse::skill::relative_target;
 use crate::parse::source::Source;
 use crate::parse::{frontmatter, imports};
 use crate::paths::{normalized, relative_link};
+use crate::pattern::pattern;
 
 /// `text` as it must read in the folder `to`, having been written for the folder `from`.
 pub(super) fn relinked(text: &str, from: &Utf8Path, to: &Utf8Path) -> String {
@@ -80,8 +80,9 @@ impl<'a> Ties<'a> {
     /// Whether the lines can stand in another file.
     pub fn let_go(&self, span: &Range<usize>) -> bool {
         let part = &self.text[span.clone()];
-        let has_imports =
-            imports::find(&Source::decode(part.as_bytes()), 0).iter().any(|import| import.looks_like_file());
+        let has_imports = imports::find(&Source::decode(part.as_bytes()), 0, &crate::claude_code::LATEST)
+            .iter()
+            .any(|import| import.looks_like_file);
         let is_bound = pattern!(r"\]\(#|\$ARGUMENTS|\$\{CLAUDE_|!`").is_match(part);
         let is_all = || self.text[..span.start].trim().is_empty() && self.text[span.end..].trim().is_empty();
         let is_linked_to = Outline::parse(part, 0).headings(part).any(|(_, _, title)| {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{keeping_bom, line_end};
-use crate::load::Error;
+use crate::error::Error;
 use crate::parse::frontmatter::{self, Entry, Frontmatter, State};
 use crate::parse::source::Source;
 use crate::parse::yaml::Value;

@@ -10,9 +10,9 @@ use super::{Idea, Workspace};
 use crate::load::instructions::{ImportOutcome, Instruction};
 use crate::load::misplaced_import::{Candidate, Candidates};
 use crate::parse::imports::Import;
-use crate::parse::pattern;
 use crate::parse::source::Lines;
 use crate::paths::normalized;
+use crate::pattern::pattern;
 use crate::rules::lost_files::IMPORT_MISSING;
 
 pub(super) fn ideas<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {

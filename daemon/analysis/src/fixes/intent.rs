@@ -6,9 +6,10 @@
 
 use regex::Regex;
 
+use crate::parse::frontmatter;
 use crate::parse::markdown::Outline;
 use crate::parse::source::shortened;
-use crate::parse::{frontmatter, pattern};
+use crate::pattern::pattern;
 
 const QUOTED_LENGTH: usize = 80;
 const OPENING_LINES: usize = 3;

@@ -6,8 +6,8 @@ use super::frontmatter::{parsed, quoted};
 use super::line_end;
 use super::patches::{Splice, spliced};
 use crate::parse::frontmatter::{self, Cut, State};
-use crate::parse::pattern;
 use crate::parse::yaml::Value;
+use crate::pattern::pattern;
 use crate::rules::fields::{AGENT_FIELDS, SKILL_FIELDS};
 
 const PROSE_FIELDS: [&str; 2] = ["description", "when_to_use"];

@@ -11,7 +11,7 @@ use super::intent::Wording;
 use super::patches::MAX_SEPARATE;
 use super::{Change, Idea, Workspace, keeping_bom};
 use crate::load::skills::{Misplacement, SKILL_FILE, Skill, Standing};
-use crate::parse::pattern;
+use crate::pattern::pattern;
 use crate::rules::lost_files::SKILL_NOT_LOADED;
 
 pub(super) struct Move<'a> {

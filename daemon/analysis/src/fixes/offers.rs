@@ -97,7 +97,7 @@ fn as_skill(text: &str, name: &str, title: &str) -> Option<String> {
 
 fn rules_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<'a>> {
     let idea = |rule: &'a Instruction| {
-        let has_imports = rule.doc.imports.iter().any(|import| import.looks_like_file());
+        let has_imports = rule.doc.imports.iter().any(|import| import.looks_like_file);
         if occasional_topic(rule).is_none() || has_imports || rule.file.real != rule.file.path {
             return None;
         }
@@ -143,7 +143,8 @@ fn sections_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<
 }
 
 fn largest_sections(text: &str) -> impl Iterator<Item = String> {
-    let sized = chapters(text).into_iter().map(|chapter| (crate::tokens::count(&text[chapter.span]), chapter.title));
+    let sized =
+        chapters(text).into_iter().map(|chapter| (crate::parse::tokens::count(&text[chapter.span]), chapter.title));
     let mut large: Vec<_> = sized.filter(|(tokens, _)| *tokens >= MIN_SECTION_TOKENS).collect();
     large.sort_by_key(|(tokens, _)| Reverse(*tokens));
     large.into_iter().take(SECTIONS_PER_FILE).map(|(_, title)| title)

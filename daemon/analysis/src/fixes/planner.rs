@@ -11,10 +11,12 @@ use super::measure::{Effect, Effects, Measure};
 use super::patches::MAX_SEPARATE;
 use super::safety::Safety;
 use super::{Idea, Workspace, copies, imports, listing, moves, offers, repairs, scopes};
+use crate::error::Error;
 use crate::fs::{Overlay, Record, Stat};
 use crate::git::Repository;
-use crate::load::{Error, Loaded, Loader, Viewpoint};
+use crate::load::Viewpoint;
 use crate::model::Preferences;
+use crate::project::{LoadedProject, Loader};
 use crate::rules::{self, lost_text::LISTING_OVER_BUDGET};
 
 type Gather = for<'a> fn(&'a Workspace) -> Vec<Idea<'a>>;
@@ -47,7 +49,7 @@ impl Loader<'_> {
         let stage = project.stage(Overlay::new(self.fs), Record::default())?;
         let mut planner = Planner {
             project,
-            safety: &Safety::new(self, repository, &stage.loaded.site),
+            safety: &Safety::new(self, repository, &stage.loaded.loaded.site),
             wanted,
             only,
             answered: wanted.skip.iter().map(String::as_str).collect(),
@@ -70,7 +72,7 @@ struct Project<'a> {
 struct Stage<'a> {
     fs: Overlay<'a>,
     record: Record,
-    loaded: Loaded,
+    loaded: LoadedProject,
     measure: Measure,
 }
 
@@ -277,7 +279,7 @@ impl<'a> Planner<'a> {
         let (id, loaded) = (idea.id(), files.assessment.loaded);
         let is_asked_for = self.only.is_empty() || self.only.contains(&idea.rule.name);
         let is_answered = self.answered.contains(idea.kind) || self.answered.contains(&*id);
-        if !is_asked_for || is_answered || loaded.policy.disables(idea.rule) {
+        if !is_asked_for || is_answered || files.assessment.policy.disables(idea.rule) {
             return None;
         }
         let change = (idea.write_out)()?;

@@ -9,7 +9,7 @@ use super::mend::mend;
 use super::{Change, Idea, Workspace};
 use crate::fs::Found;
 use crate::parse::frontmatter::{Cut, Frontmatter, Key};
-use crate::parse::pattern;
+use crate::pattern::pattern;
 use crate::rules::Rule;
 use crate::rules::fields::{self, FIELD_IGNORED};
 use crate::rules::lost_files::AGENT_NOT_LOADED;

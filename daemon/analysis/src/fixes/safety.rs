@@ -10,14 +10,16 @@ use super::Change;
 use super::excerpt::markdown_paths;
 use super::intent::Wording;
 use super::sources::Sources;
-use crate::fs::{Document, Files, Found, Record, Stat};
+use crate::fs::{Found, Record, Stat};
 use crate::git::{Ignores, Repository, Status};
-use crate::load::Loader;
 use crate::load::plugins::Json;
 use crate::load::site::Site;
 use crate::load::skills::SKILL_FILE;
-use crate::parse::{PlainText, pattern};
+use crate::parse::source::decoded;
+use crate::parse::{MAX_BYTES, PlainText};
 use crate::paths::normalized;
+use crate::pattern::pattern;
+use crate::project::Loader;
 
 /// What other assistants read. A file that one of these names is read by them too.
 const OTHER_TOOLS_FILES: [&str; 8] = [
@@ -180,10 +182,9 @@ impl<'a> Safety<'a> {
 
     fn is_marked_as_generated(&self, path: &Utf8Path) -> bool {
         let marked_patterns = |ignore_file: &Utf8Path| {
-            let bytes =
-                self.loader.fs.read(&ignore_file.with_file_name(".gitattributes"), PlainText::MAX_BYTES).ok()?;
+            let bytes = self.loader.fs.read(&ignore_file.with_file_name(".gitattributes"), MAX_BYTES).ok()?;
             let marks = pattern!(r"(?m)^(\S+)[ \t](?:.*[ \t])?linguist-(?:generated|vendored)(?:=true)?(?:\s|$)");
-            Some(marks.captures_iter(&PlainText::parse(&bytes).0).map(|line| format!("{}\n", &line[1])).collect())
+            Some(marks.captures_iter(&decoded(&bytes)).map(|line| format!("{}\n", &line[1])).collect())
         };
         self.marked.borrow_mut().covers(&self.site.root.real, path, false, marked_patterns)
     }
@@ -197,7 +198,7 @@ impl<'a> Safety<'a> {
     }
 
     fn find_reached(&self) -> FxHashMap<Utf8PathBuf, String> {
-        let mut files = Files::new(self.loader.fs, self.loader.cache, Record::default());
+        let mut files = self.loader.reader(Record::default()).files;
         let mut reached = FxHashMap::default();
         for link in self.repository.tracked_links().chain(self.links_in_hidden_folders()) {
             if let Ok(target) = files.find(&link)

@@ -8,7 +8,7 @@ use super::mend::{Mended, mend};
 use super::{Change, Idea, Workspace};
 use crate::load::instructions::Instruction;
 use crate::parse::frontmatter::{Frontmatter, Key};
-use crate::parse::pattern;
+use crate::pattern::pattern;
 use crate::rules::fields::{self, RULE_SCOPE_IGNORED};
 
 /// Keys that say nothing about when a rule loads.

@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
 use crate::globs;
-use crate::parse::pattern;
+use crate::pattern::pattern;
 
 /// Three bytes in a row, in lower case.
 type Trigram = [u8; 3];

@@ -15,8 +15,8 @@ use super::excerpt::markdown_paths;
 use super::safety::Safety;
 use super::{Change, keeping_bom};
 use crate::assessment::Assessment;
-use crate::fs::{Document, FileSystem, Found, Record, Stat};
-use crate::parse::PlainText;
+use crate::fs::{FileSystem, Found, Record, Stat};
+use crate::parse::MAX_BYTES;
 use crate::parse::source::Lines;
 use crate::paths::normalized;
 
@@ -76,10 +76,10 @@ impl<'a> Workspace<'a> {
     /// position from it is used in another.
     pub fn text(&self, real: &Utf8Path) -> Option<Rc<FileText>> {
         let read = || {
-            let Stat::File { size: ..=PlainText::MAX_BYTES, .. } = self.fs.stat(real) else {
+            let Stat::File { size: ..=MAX_BYTES, .. } = self.fs.stat(real) else {
                 return None;
             };
-            let bytes = self.fs.read(real, PlainText::MAX_BYTES).ok()?;
+            let bytes = self.fs.read(real, MAX_BYTES).ok()?;
             if self.record.content_hash(real).is_some_and(|judged| judged != xxh3_128(&bytes)) {
                 return None;
             }

@@ -1,5 +1,6 @@
 //! Reading with a memory: each path is looked at once, and written into the [`Record`].
 
+use std::any::{Any, TypeId};
 use std::io;
 use std::sync::Arc;
 
@@ -8,8 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::parallel;
 use super::record::{Content, Seen, sorted_listing};
-use super::{Cache, DirEntry, Document, FileSystem, Record, Stat};
-use crate::tokens::Tokens;
+use super::{DirEntry, FileSystem, Record, Stat};
 
 const MAX_LINK_HOPS: usize = 40;
 
@@ -36,9 +36,20 @@ pub(crate) enum Fault {
     Io(io::ErrorKind),
 }
 
-pub(crate) struct Files<'a> {
+/// How bytes become a `D`.
+pub(crate) trait Parse<D>: Sync {
+    fn max_bytes(&self) -> u64;
+    fn parse(&self, hash: u128, bytes: &[u8]) -> Arc<D>;
+}
+
+/// What the record can hold.
+pub(crate) trait Parsed: Any + Send + Sync {}
+
+impl<T: Any + Send + Sync> Parsed for T {}
+
+pub(crate) struct Files<'a, P> {
     fs: &'a dyn FileSystem,
-    cache: &'a Cache,
+    pub parser: P,
     /// What the last load saw and still holds. Whatever isn't asked for again is dropped.
     earlier: Record,
     record: Record,
@@ -46,11 +57,11 @@ pub(crate) struct Files<'a> {
     confined_to: Option<Utf8PathBuf>,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(fs: &'a dyn FileSystem, cache: &'a Cache, earlier: Record) -> Self {
-        let mut record = Record::default();
+impl<'a, P: Copy> Files<'a, P> {
+    pub fn new(fs: &'a dyn FileSystem, parser: P, earlier: Record) -> Self {
+        let mut record = Record { parser_key: earlier.parser_key, ..Record::default() };
         record.paths.reserve(earlier.paths.len());
-        Self { fs, cache, earlier, record, confined_to: None }
+        Self { fs, parser, earlier, record, confined_to: None }
     }
 
     pub fn confine_to(&mut self, root: &Utf8Path) {
@@ -77,7 +88,10 @@ impl<'a> Files<'a> {
     }
 
     /// The parsed file, or nothing for any fault.
-    pub fn document_in<D: Document>(&mut self, dir: &Found, relative: &str) -> Option<Arc<D>> {
+    pub fn document_in<D: Parsed>(&mut self, dir: &Found, relative: &str) -> Option<Arc<D>>
+    where
+        P: Parse<D>,
+    {
         let file = self.find_in(dir, relative).ok()?;
         self.document(&file).ok()
     }
@@ -94,17 +108,23 @@ impl<'a> Files<'a> {
         listing.map_err(Fault::Io)
     }
 
-    pub fn document<D: Document>(&mut self, file: &Found) -> Result<Arc<D>, Fault> {
-        let (fs, cache) = (self.fs, self.cache);
+    pub fn document<D: Parsed>(&mut self, file: &Found) -> Result<Arc<D>, Fault>
+    where
+        P: Parse<D>,
+    {
+        let (fs, parser) = (self.fs, self.parser);
         let seen = self.seen(&file.real);
         match held(seen) {
             Some(document) => Ok(document),
-            None => keep(seen, read(fs, cache, &file.real, &seen.stat)),
+            None => keep(seen, read(fs, &parser, &file.real, &seen.stat)),
         }
     }
 
     /// Parses on all cores whichever of these files need it, ahead of [`Self::document`].
-    pub fn preload<'f, D: Document>(&mut self, files: impl IntoIterator<Item = &'f Found>) {
+    pub fn preload<'f, D: Parsed>(&mut self, files: impl IntoIterator<Item = &'f Found>)
+    where
+        P: Parse<D>,
+    {
         let mut missing = Vec::new();
         for file in files {
             let seen = self.seen(&file.real);
@@ -116,18 +136,19 @@ impl<'a> Files<'a> {
         if missing.len() < 4 {
             return;
         }
-        let (fs, cache) = (self.fs, self.cache);
-        let results = parallel::map(&missing, |(path, stat)| read::<D>(fs, cache, path, stat));
+        let (fs, parser) = (self.fs, self.parser);
+        let results = parallel::map(&missing, |(path, stat)| read(fs, &parser, path, stat));
         for ((path, _), result) in missing.iter().zip(results) {
             // The fault comes up again when the document is asked for.
             let _ = keep(self.seen(path), result);
         }
     }
 
-    pub fn count(&mut self, text: &str) -> Tokens {
-        let hash = xxh3_64(text.as_bytes());
-        let earlier = self.earlier.counts.get(&hash).copied();
-        *self.record.counts.entry(hash).or_insert_with(|| earlier.unwrap_or_else(|| Tokens::count(text)))
+    /// What `work` makes of a text that is put together from files, taken from the last load if it had it.
+    pub fn remembered<T: Parsed + Copy>(&mut self, text: &str, work: impl Fn(&str) -> T) -> T {
+        let key = (TypeId::of::<T>(), xxh3_64(text.as_bytes()));
+        let earlier_or_new = || self.earlier.results.remove(&key).unwrap_or_else(|| Arc::new(work(text)));
+        *self.record.results.entry(key).or_insert_with(earlier_or_new).downcast_ref().expect("the type is in the key")
     }
 
     fn seen(&mut self, real: &Utf8Path) -> &mut Seen {
@@ -186,34 +207,35 @@ impl<'a> Files<'a> {
     }
 }
 
-fn held<D: Document>(seen: &Seen) -> Option<Arc<D>> {
+fn held<D: Parsed>(seen: &Seen) -> Option<Arc<D>> {
     let Content::Parsed { documents, .. } = &seen.content else {
         return None;
     };
     documents.iter().find_map(|document| document.clone().downcast().ok())
 }
 
-fn read<D: Document>(
+fn read<D: Parsed>(
     fs: &dyn FileSystem,
-    cache: &Cache,
+    parser: &impl Parse<D>,
     path: &Utf8Path,
     stat: &Stat,
 ) -> Result<(u128, Arc<D>), Fault> {
-    let too_large = Fault::TooLarge { limit: D::MAX_BYTES };
+    let limit = parser.max_bytes();
+    let too_large = Fault::TooLarge { limit };
     match stat {
-        Stat::File { size, .. } if *size > D::MAX_BYTES => return Err(too_large),
+        Stat::File { size, .. } if *size > limit => return Err(too_large),
         Stat::File { .. } => {}
         _ => return Err(Fault::NotAFile),
     }
-    let bytes = fs.read(path, D::MAX_BYTES + 1).map_err(|error| Fault::Io(error.kind()))?;
-    if bytes.len() as u64 > D::MAX_BYTES {
+    let bytes = fs.read(path, limit + 1).map_err(|error| Fault::Io(error.kind()))?;
+    if bytes.len() as u64 > limit {
         return Err(too_large);
     }
     let hash = xxh3_128(&bytes);
-    Ok((hash, cache.document(hash, &bytes)))
+    Ok((hash, parser.parse(hash, &bytes)))
 }
 
-fn keep<D: Document>(seen: &mut Seen, result: Result<(u128, Arc<D>), Fault>) -> Result<Arc<D>, Fault> {
+fn keep<D: Parsed>(seen: &mut Seen, result: Result<(u128, Arc<D>), Fault>) -> Result<Arc<D>, Fault> {
     match (&result, &mut seen.content) {
         // The first hash stays, so a write between two reads fails the next revalidation.
         (Ok((_, document)), Content::Parsed { documents, .. }) => documents.push(document.clone()),

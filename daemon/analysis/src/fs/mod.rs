@@ -1,6 +1,5 @@
 //! The only way that analysis reads anything.
 
-mod cache;
 mod disk;
 mod files;
 mod interruptible;
@@ -12,10 +11,8 @@ use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-pub(crate) use cache::Document;
-pub use cache::{Cache, Store};
 pub use disk::Disk;
-pub(crate) use files::{Fault, Files, Found};
+pub(crate) use files::{Fault, Files, Found, Parse};
 pub use interruptible::Interruptible;
 pub(crate) use overlay::Overlay;
 pub use record::{Interest, Record};

@@ -1,6 +1,6 @@
 //! Every path that an answer depends on, and what was seen there.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::io;
 use std::sync::Arc;
 
@@ -9,15 +9,16 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{DirEntry, FileSystem, Stat};
-use crate::tokens::Tokens;
 
 /// The daemon watches and revalidates this record, and the next load reuses what still holds.
 #[derive(Clone, Default)]
 pub struct Record {
     /// By real path. Strings hash much faster than paths.
     pub(super) paths: FxHashMap<Arc<str>, Seen>,
-    /// Token counts of text put together from several files, by its hash.
-    pub(super) counts: FxHashMap<u64, Tokens>,
+    /// Of work on text that is put together from files, by their type and the text's hash.
+    pub(super) results: FxHashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>,
+    /// Stands for the way that the documents were parsed.
+    pub(super) parser_key: u64,
 }
 
 #[derive(Clone)]
@@ -99,6 +100,11 @@ impl Record {
             (Stat::Failed(kind), _) | (_, Content::Failed(kind)) => Some(*kind),
             _ => None,
         })
+    }
+
+    /// Itself if it was made with that parser, or else an empty one.
+    pub(crate) fn for_parser(self, parser_key: u64) -> Self {
+        if self.parser_key == parser_key { self } else { Self { parser_key, ..Self::default() } }
     }
 
     pub(crate) fn path_count(&self) -> usize {

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{Index, Repository, Status};
-use crate::fs::{Cache, DirEntry, FileSystem, Files, Record, Stamp, Stat};
+use crate::fs::{DirEntry, FileSystem, Files, Record, Stamp, Stat};
 
 /// The work tree as a clone would have it after `git add -A` and a commit.
 pub struct Committable<'a> {
@@ -52,7 +52,7 @@ impl<'a> Committable<'a> {
         if !repository.entry(link).is_some_and(|entry| entry.is_link) {
             return false;
         }
-        let target = Files::new(repository.fs, &Cache::default(), Record::default()).find(link);
+        let target = Files::new(repository.fs, (), Record::default()).find(link);
         target.is_ok_and(|target| {
             target.real != repository.root && repository.status(&target.real, target.is_dir) != Status::Tracked
         })

@@ -12,8 +12,9 @@ use parking_lot::Mutex;
 
 pub use self::committable::Committable;
 pub(crate) use self::ignores::Ignores;
-use crate::fs::{Document, FileSystem, Stat};
-use crate::parse::PlainText;
+use crate::fs::{FileSystem, Stat};
+use crate::parse::MAX_BYTES;
+use crate::parse::source::decoded;
 
 /// What only git can say about a work tree.
 pub enum Index {
@@ -72,7 +73,7 @@ impl<'a> Repository<'a> {
     /// The file as it was last added, with its line ends as line feeds.
     pub(crate) fn staged_text(&self, path: &Utf8Path) -> Option<String> {
         let Index::Read { blob, .. } = &self.index else { return None };
-        Some(PlainText::parse(&blob(self.object_id(path)?, PlainText::MAX_BYTES)?).0.replace("\r\n", "\n"))
+        Some(decoded(&blob(self.object_id(path)?, MAX_BYTES)?).replace("\r\n", "\n"))
     }
 
     /// From the root.
@@ -97,8 +98,8 @@ impl<'a> Repository<'a> {
         }
         let nested = self.nested_repository(path);
         let read = |file: &Utf8Path| match self.fs.stat(file) {
-            Stat::File { .. } => match self.fs.read(file, PlainText::MAX_BYTES) {
-                Ok(bytes) => Some(PlainText::parse(&bytes).0),
+            Stat::File { .. } => match self.fs.read(file, MAX_BYTES) {
+                Ok(bytes) => Some(decoded(&bytes)),
                 Err(_) => Some(ignores::EVERYTHING.to_owned()),
             },
             _ => None,

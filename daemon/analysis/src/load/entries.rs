@@ -8,9 +8,9 @@ use super::agents::{self, Agent};
 use super::instructions::Instruction;
 use super::listing::{Line, Listing};
 use super::skills::{Skill, Standing};
-use super::{Loaded, memory, reason};
+use super::{Loaded, reason};
 use crate::fs::Found;
-use crate::tokens::Tokens;
+use crate::parse::tokens::Tokens;
 
 #[derive(Clone)]
 pub(crate) struct Entry<'a> {
@@ -59,7 +59,7 @@ impl Loaded {
         entries.extend(self.memory.iter().map(|memory| {
             let reason = match memory.first_lost_line {
                 Some(line) => reason::memory_cut(line),
-                None => reason::memory(memory::MAX_LINES),
+                None => reason::memory(self.claude.memory.max_lines),
             };
             Entry {
                 load: Load::Always,

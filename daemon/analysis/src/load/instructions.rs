@@ -9,20 +9,21 @@ use ctxc_common::project::{AGENTS_MD, CLAUDE_LOCAL_MD, CLAUDE_MD};
 use ctxc_proto::context::{Kind, Load, Scope};
 use globset::GlobSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::Viewpoint;
 use super::misplaced_import::{Candidates, Finder};
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::{Reader, Role};
-use crate::fs::{Document, Fault, Found};
+use crate::claude_code::ClaudeCode;
+use crate::fs::{Fault, Found};
 use crate::globs;
-use crate::parse::imports::{Import, is_text_type};
+use crate::parse::imports::Import;
 use crate::parse::instruction::InstructionFile;
+use crate::parse::{Document, Parser};
 use crate::paths::normalized;
 
-pub(crate) const MAX_IMPORT_HOPS: usize = 4;
 const CLAUDE_FILES: [&str; 2] = [CLAUDE_MD, ".claude/CLAUDE.md"];
 const AGENTS_FILES: [&str; 2] = [AGENTS_MD, ".claude/AGENTS.md"];
 
@@ -69,7 +70,9 @@ pub(crate) enum ImportOutcome {
 /// Why a file that exists doesn't load.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Skip {
-    TooDeep,
+    TooDeep {
+        max_hops: usize,
+    },
     NotApproved,
     NotText,
     Folder,
@@ -164,7 +167,7 @@ impl Pass<'_, '_> {
                 self.add_named(dir, name, scope);
             }
             for name in shared_names(dir, &AGENTS_FILES) {
-                if has_claude_md {
+                if has_claude_md || !self.reader.claude().reads_agents_md {
                     superseded.extend(self.reader.files.find_in(dir, name).ok().map(|file| (file, scope)));
                 } else {
                     self.add_named(dir, name, scope);
@@ -208,7 +211,7 @@ impl Pass<'_, '_> {
                 imported.kind = if imported.kind == Kind::Import { Kind::Rule } else { imported.kind };
             } else if file.real != file.path && !self.may_load(&file, scope) {
                 self.skip(file, role, Skip::NotApproved);
-            } else if !is_text_type(file.real.extension()) {
+            } else if !self.reader.claude().imports.is_text_type(file.real.extension()) {
                 self.skip(file, role, Skip::NotText);
             } else {
                 self.add(file, role, Kind::Rule, Vec::new());
@@ -263,7 +266,7 @@ impl Pass<'_, '_> {
         origin: Kind,
         chain: &[Utf8PathBuf],
     ) -> ImportOutcome {
-        let role = (Kind::Import, scope);
+        let (role, max_hops) = ((Kind::Import, scope), self.reader.claude().imports.max_hops);
         let Some(path) = self.site.expand(&import.target).map(|target| normalized(&base.join(target))) else {
             return ImportOutcome::Ignored;
         };
@@ -272,7 +275,7 @@ impl Pass<'_, '_> {
         }
         let file = match self.reader.files.find(&path) {
             Ok(file) => file,
-            Err(Fault::Absent | Fault::DeadLink) if import.looks_like_file() => {
+            Err(Fault::Absent | Fault::DeadLink) if import.looks_like_file => {
                 return ImportOutcome::Missing(self.finder.candidates(&mut self.reader.files, base, import));
             }
             Err(Fault::Absent | Fault::DeadLink) => return ImportOutcome::Ignored,
@@ -285,11 +288,11 @@ impl Pass<'_, '_> {
             ImportOutcome::Loaded
         } else if file.is_dir {
             // `@docs/` points a reader to a folder; only a file name promises an import.
-            if import.looks_like_file() { ImportOutcome::Skipped(Skip::Folder) } else { ImportOutcome::Ignored }
-        } else if !is_text_type(file.real.extension()) {
+            if import.looks_like_file { ImportOutcome::Skipped(Skip::Folder) } else { ImportOutcome::Ignored }
+        } else if !self.reader.claude().imports.is_text_type(file.real.extension()) {
             self.skip(file, role, Skip::NotText)
-        } else if chain.len() > MAX_IMPORT_HOPS {
-            self.skip(file, role, Skip::TooDeep)
+        } else if chain.len() > max_hops {
+            self.skip(file, role, Skip::TooDeep { max_hops })
         } else if !self.may_load(&file, scope) {
             self.skip(file, role, Skip::NotApproved)
         } else {
@@ -313,13 +316,14 @@ impl Pass<'_, '_> {
 }
 
 /// The projects in `.claude.json` whose outside imports are approved. Nothing else is kept.
-#[derive(Serialize, Deserialize)]
 struct Approvals(Vec<Utf8PathBuf>);
 
 impl Document for Approvals {
-    const MAX_BYTES: u64 = 128 << 20;
+    fn max_bytes(_: &ClaudeCode) -> u64 {
+        128 << 20
+    }
 
-    fn parse(bytes: &[u8]) -> Self {
+    fn parse(bytes: &[u8], _: &Parser) -> Self {
         #[derive(Deserialize)]
         struct State {
             projects: BTreeMap<Utf8PathBuf, Project>,

@@ -3,21 +3,16 @@
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::request::LISTING_BUDGET;
 
+use super::Loaded;
 use super::settings::Settings;
 use super::skills::{Skill, Standing};
 use super::walk::Role;
-use crate::fs::Files;
+use crate::claude_code::ClaudeCode;
 use crate::model::{Basis, Family};
+use crate::parse::Files;
 use crate::parse::skill::SkillFile;
 use crate::parse::source::{characters, shortened};
-use crate::tokens::Tokens;
-
-pub(crate) const DESCRIPTION_CAP: usize = 1536;
-const BUDGET_FRACTION: f64 = 0.01;
-/// Characters that Claude Code's own skills take from the budget, and what is left of them
-/// under `disableBundledSkills`.
-const BUNDLED: usize = 6316;
-const BUNDLED_WHEN_DISABLED: usize = 275;
+use crate::parse::tokens::Tokens;
 
 pub(crate) struct Line {
     pub text: String,
@@ -27,13 +22,13 @@ pub(crate) struct Line {
 
 impl Line {
     pub fn new(files: &mut Files, text: String) -> Self {
-        Self { tokens: files.count(&text), characters: characters(&text), text }
+        Self { tokens: files.remembered(&text, Tokens::count), characters: characters(&text), text }
     }
 }
 
 impl Settings {
-    pub fn description_cap(&self) -> usize {
-        self.values.description_cap.unwrap_or(DESCRIPTION_CAP)
+    pub fn description_cap(&self, claude: &ClaudeCode) -> usize {
+        self.values.description_cap.unwrap_or(claude.listing.description_cap)
     }
 }
 
@@ -45,7 +40,7 @@ pub(super) fn skill_lines(
     doc: &SkillFile,
     settings: &Settings,
 ) -> (Line, Line, usize) {
-    let prefix = name.split_inclusive(':').next().filter(|_| scope == Scope::Plugin).unwrap_or_default();
+    let prefix = if scope == Scope::Plugin { name.split_inclusive(':').next().unwrap_or_default() } else { "" };
     let alias = doc
         .frontmatter
         .scalar("name")
@@ -56,7 +51,7 @@ pub(super) fn skill_lines(
         _ => format!("- {name}"),
     };
     let summary = doc.summary(if kind == Kind::Skill { "Skill" } else { "Custom command" });
-    let full = format!("{label}: {}", shortened(&summary, settings.description_cap(), "…"));
+    let full = format!("{label}: {}", shortened(&summary, settings.description_cap(files.parser.claude), "…"));
     (Line::new(files, label), Line::new(files, full), characters(&summary))
 }
 
@@ -76,14 +71,19 @@ pub(crate) struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub fn fit(skills: &'a [Skill], settings: &Settings, basis: &Basis) -> Self {
-        let values = &settings.values;
-        let characters_per_token = if basis.family == Family::Current { 3.0 } else { 4.0 };
-        let share = basis.window as f64 * characters_per_token * values.listing_fraction.unwrap_or(BUDGET_FRACTION);
+    pub fn fit(loaded: &'a Loaded, basis: &Basis) -> Self {
+        let (skills, values, limits) = (&loaded.skills.all, &loaded.settings.values, &loaded.claude.listing);
+        let characters_per_token = match basis.family {
+            Family::Current => limits.characters_per_current_token,
+            Family::Older => limits.characters_per_older_token,
+        };
+        let fraction = values.listing_fraction.unwrap_or(f64::from(limits.budget_percent) / 100.0);
+        let share = basis.window as f64 * f64::from(characters_per_token) * fraction;
         let fixed =
             values.variable(LISTING_BUDGET).and_then(|budget| budget.trim().parse().ok()).filter(|&budget| budget > 0);
         let budget = fixed.unwrap_or(share as usize);
-        let bundled = if values.no_bundled_skills == Some(true) { BUNDLED_WHEN_DISABLED } else { BUNDLED };
+        let bundled =
+            if values.no_bundled_skills == Some(true) { limits.bundled_when_disabled } else { limits.bundled };
 
         let is_listed = |skill: &Skill| matches!(skill.standing, Standing::Listed | Standing::NameOnly);
         let lines: Vec<_> = skills.iter().map(|skill| is_listed(skill).then_some(&skill.name_line)).collect();

@@ -10,13 +10,11 @@ use ctxc_proto::request::DISABLE_AUTO_MEMORY;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::Reader;
+use crate::claude_code;
 use crate::fs::Found;
 use crate::parse::instruction::InstructionFile;
 use crate::parse::source::{characters, first_characters};
-use crate::tokens::Tokens;
-
-pub(crate) const MAX_LINES: usize = 200;
-pub(crate) const MAX_CHARACTERS: usize = 25_000;
+use crate::parse::tokens::Tokens;
 
 pub(crate) struct Memory {
     pub file: Found,
@@ -34,12 +32,12 @@ impl Memory {
         let role = (Kind::Memory, Scope::User);
         let file = reader.files.find(path).map_err(|fault| reader.note(path, role, fault)).ok()?;
         let doc = reader.document::<InstructionFile>(&file, role)?;
-        let kept = within_limits(&doc.text);
+        let kept = within_limits(&doc.text, &reader.claude().memory);
         let text = kept.lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n");
         let whole_lines =
             kept.lines().count() - usize::from(!kept.is_empty() && !doc.text[kept.len()..].starts_with('\n'));
         Some(Self {
-            tokens: reader.files.count(&text),
+            tokens: reader.files.remembered(&text, Tokens::count),
             characters: characters(&doc.text),
             first_lost_line: (kept.len() < doc.text.len()).then(|| doc.file_line(whole_lines + 1)),
             file,
@@ -49,13 +47,13 @@ impl Memory {
     }
 }
 
-fn within_limits(text: &str) -> &str {
-    let lines = text.match_indices('\n').nth(MAX_LINES - 1).map_or(text, |(end, _)| &text[..end]);
-    if characters(lines) <= MAX_CHARACTERS {
+fn within_limits<'t>(text: &'t str, limits: &claude_code::Memory) -> &'t str {
+    let lines = text.match_indices('\n').nth(limits.max_lines - 1).map_or(text, |(end, _)| &text[..end]);
+    if characters(lines) <= limits.max_characters {
         return lines;
     }
-    let last_line_end = first_characters(lines, MAX_CHARACTERS + 1).rfind('\n');
-    last_line_end.map_or(first_characters(lines, MAX_CHARACTERS), |end| &lines[..end])
+    let last_line_end = first_characters(lines, limits.max_characters + 1).rfind('\n');
+    last_line_end.map_or(first_characters(lines, limits.max_characters), |end| &lines[..end])
 }
 
 /// `None` when auto memory is off.

@@ -7,8 +7,9 @@ use ctxc_common::repository::goes_through_dot_git;
 use rustc_hash::FxHashMap;
 
 use super::site::Site;
-use crate::fs::{Files, Found};
+use crate::fs::Found;
 use crate::git::Ignores;
+use crate::parse::Files;
 use crate::parse::PlainText;
 use crate::parse::imports::Import;
 use crate::paths::{normalized, relative_link};

@@ -9,7 +9,6 @@ pub mod listing;
 pub mod memory;
 pub mod misplaced_import;
 pub mod plugins;
-pub mod policy;
 pub mod reason;
 pub mod scratch;
 pub mod settings;
@@ -25,14 +24,14 @@ use ctxc_proto::request::Launch;
 use self::agents::Agent;
 use self::instructions::Instructions;
 use self::memory::Memory;
-use self::policy::Policy;
 use self::scratch::Scratch;
 use self::settings::Settings;
 use self::site::Site;
 use self::skills::Skills;
 use self::style::Style;
 use self::walk::{Problem, Reader};
-use crate::fs::{Cache, FileSystem, Files, Record};
+use crate::claude_code::ClaudeCode;
+use crate::error::Error;
 
 /// Whose files count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,64 +42,29 @@ pub enum Viewpoint {
     Team,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Error(pub(crate) String);
-
-impl std::fmt::Display for Error {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
-
 /// Everything read for one launch, before a model is chosen.
-pub struct Loaded {
-    pub(crate) site: Site,
-    pub(crate) settings: Settings,
-    pub(crate) policy: Policy,
-    pub(crate) instructions: Instructions,
+pub(crate) struct Loaded {
+    pub claude: &'static ClaudeCode,
+    pub site: Site,
+    pub settings: Settings,
+    pub instructions: Instructions,
     /// The instructions as a teammate with a clean machine gets them. Quality judges these.
-    pub(crate) shared: Instructions,
-    pub(crate) memory: Option<Memory>,
-    pub(crate) memory_path: Option<Utf8PathBuf>,
-    pub(crate) skills: Skills,
-    pub(crate) agents: Vec<Agent>,
-    pub(crate) style: Option<Style>,
-    pub(crate) scratch: Scratch,
-    pub(crate) problems: Vec<Problem>,
-}
-
-/// Where a load reads from.
-#[derive(Clone, Copy)]
-pub struct Loader<'a> {
-    pub fs: &'a dyn FileSystem,
-    pub cache: &'a Cache,
-}
-
-impl Loader<'_> {
-    /// `record` holds what an earlier load saw, revalidated, and is left with what this one saw.
-    pub fn load(self, launch: &Launch, viewpoint: Viewpoint, record: &mut Record) -> Result<Loaded, Error> {
-        let mut reader = Reader::new(Files::new(self.fs, self.cache, std::mem::take(record)));
-        let loaded = Loaded::read(&mut reader, launch, viewpoint);
-        *record = reader.files.into_record();
-        loaded
-    }
-
-    /// The repository root, or the launch directory outside git.
-    pub fn root(self, launch: &Launch) -> Result<Utf8PathBuf, Error> {
-        let mut files = Files::new(self.fs, self.cache, Record::default());
-        Ok(Site::locate(&mut files, launch, Viewpoint::Team)?.root.real)
-    }
+    pub shared: Instructions,
+    pub memory: Option<Memory>,
+    pub memory_path: Option<Utf8PathBuf>,
+    pub skills: Skills,
+    pub agents: Vec<Agent>,
+    pub style: Option<Style>,
+    pub scratch: Scratch,
+    pub problems: Vec<Problem>,
 }
 
 impl Loaded {
-    fn read(reader: &mut Reader, launch: &Launch, viewpoint: Viewpoint) -> Result<Self, Error> {
+    pub fn read(reader: &mut Reader, launch: &Launch, viewpoint: Viewpoint) -> Result<Self, Error> {
         let site = Site::locate(&mut reader.files, launch, viewpoint)?;
         if viewpoint == Viewpoint::Team {
             reader.files.confine_to(&site.root.real);
         }
-        let policy = Policy::read(&mut reader.files, &site)?;
         let settings = Settings::read(reader, &site);
         let instructions = Instructions::read(reader, &site, &settings);
         let shared_site = site.shared();
@@ -108,6 +72,7 @@ impl Loaded {
         let plugins = plugins::enabled(&mut reader.files, &site, &settings);
         let memory_path = memory::path(&site, &settings);
         Ok(Self {
+            claude: reader.claude(),
             shared: Instructions::read(reader, &shared_site, &shared_settings),
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             skills: Skills::read(reader, &site, &settings, &plugins),
@@ -117,7 +82,6 @@ impl Loaded {
             problems: std::mem::take(&mut reader.problems),
             memory_path,
             instructions,
-            policy,
             settings,
             site,
         })
@@ -133,11 +97,6 @@ impl Loaded {
         self.site.has_claude_dir
             || self.memory.is_some()
             || scopes.any(|scope| matches!(scope, Scope::Project | Scope::Local | Scope::Ancestor))
-    }
-
-    /// Where auto memory is, or would be. `None` when it is switched off.
-    pub fn memory_path(&self) -> Option<&Utf8Path> {
-        self.memory_path.as_deref()
     }
 
     /// The repository root, or the launch directory outside git.

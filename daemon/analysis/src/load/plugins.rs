@@ -8,8 +8,10 @@ use serde_json::Value;
 
 use super::settings::Settings;
 use super::site::Site;
-use crate::fs::{Document, Files, Found};
+use crate::fs::Found;
+use crate::parse::Files;
 use crate::parse::source::Source;
+use crate::parse::{Document, Parser};
 
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
 
@@ -17,7 +19,7 @@ pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
 pub(crate) struct Json(pub Value);
 
 impl Document for Json {
-    fn parse(bytes: &[u8]) -> Self {
+    fn parse(bytes: &[u8], _: &Parser) -> Self {
         Self(serde_json::from_str(&Source::decode(bytes).text).unwrap_or_default())
     }
 }

@@ -6,7 +6,7 @@ use ctxc_common::messages;
 use ctxc_common::text::Text;
 
 use super::agents::Defect;
-use super::instructions::{MAX_IMPORT_HOPS, Skip};
+use super::instructions::Skip;
 use super::skills::Misplacement;
 use crate::fs::Fault;
 
@@ -29,7 +29,7 @@ impl Fault {
 impl Skip {
     pub fn describe(self) -> Text {
         match self {
-            Self::TooDeep => too_deep(MAX_IMPORT_HOPS),
+            Self::TooDeep { max_hops } => too_deep(max_hops),
             Self::NotApproved => not_approved(),
             Self::NotText => not_text(),
             Self::Folder => folder(),

@@ -8,8 +8,9 @@ use ctxc_proto::summary::Totals;
 
 use super::plugins::Json;
 use super::site::Site;
-use crate::fs::{Files, Found};
+use crate::fs::Found;
 use crate::git::Ignores;
+use crate::parse::Files;
 use crate::parse::PlainText;
 
 const LEARNING_LOGS: [&str; 4] =

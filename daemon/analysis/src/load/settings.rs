@@ -10,9 +10,10 @@ use serde_json::{Map, Value};
 use super::Viewpoint;
 use super::site::Site;
 use super::walk::Reader;
-use crate::fs::{Document, Fault, Found};
+use crate::fs::{Fault, Found};
 use crate::parse::frontmatter::is_truthy;
 use crate::parse::source::Source;
+use crate::parse::{Document, Parser};
 
 /// Only the keys that matter are kept: the rest may hold secrets.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -89,7 +90,7 @@ enum SettingsFile {
 }
 
 impl Document for SettingsFile {
-    fn parse(bytes: &[u8]) -> Self {
+    fn parse(bytes: &[u8], _: &Parser) -> Self {
         let text = Source::decode(bytes).text;
         match serde_json::from_str::<Map<String, Value>>(&text) {
             Ok(json) => Self::Valid(Values::from_json(&json.into()).into()),

@@ -6,9 +6,11 @@ use ctxc_common::repository;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::request::Launch;
 
+use super::Viewpoint;
 use super::walk::{Reader, Role};
-use super::{Error, Viewpoint};
-use crate::fs::{Fault, Files, Found};
+use crate::error::Error;
+use crate::fs::{Fault, Found};
+use crate::parse::Files;
 use crate::parse::PlainText;
 
 #[derive(Clone)]
@@ -141,11 +143,13 @@ impl Site {
     /// The `skills`, `commands`, `agents` or `output-styles` folders, the one that wins a name first.
     pub fn component_dirs(&self, reader: &mut Reader, name: &str, kind: Kind) -> Vec<(Found, Scope)> {
         let relative = format!("{CLAUDE_DIR}/{name}");
+        let borrows = reader.claude().worktrees_borrow_components;
         let mut find = |dir: &Found, relative: &str, role: Role| Some((reader.find_in(dir, relative, role)?, role.1));
         let searched =
             self.upward.iter().take_while(|dir| !self.is_home(dir) && (!self.in_git || self.contains(&dir.real)));
         let mut project: Vec<_> = searched.filter_map(|dir| find(dir, &relative, (kind, self.scope_of(dir)))).collect();
         if let Some(main) = &self.main_checkout
+            && borrows
             && !project.iter().any(|(found, _)| found.path == self.root.path.join(&relative))
         {
             project.extend(find(main, &relative, (kind, Scope::Ancestor)));

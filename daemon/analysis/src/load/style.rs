@@ -9,10 +9,11 @@ use super::plugins::Plugin;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::Reader;
-use crate::fs::{Document, Found};
+use crate::fs::Found;
 use crate::parse::frontmatter::{self, Frontmatter};
 use crate::parse::source::Source;
-use crate::tokens::Tokens;
+use crate::parse::tokens::Tokens;
+use crate::parse::{Document, Parser, Storage};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StyleFile {
@@ -22,9 +23,9 @@ pub(crate) struct StyleFile {
 }
 
 impl Document for StyleFile {
-    const STORE_TAG: Option<u8> = Some(b'o');
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'o'));
 
-    fn parse(bytes: &[u8]) -> Self {
+    fn parse(bytes: &[u8], _: &Parser) -> Self {
         let source = Source::decode(bytes);
         let text = source.text[frontmatter::body_start(&source.text)..].trim();
         Self {

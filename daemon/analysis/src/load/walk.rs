@@ -7,7 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
-use crate::fs::{DirEntry, Document, Fault, Files, Found};
+use crate::claude_code::ClaudeCode;
+use crate::fs::{DirEntry, Fault, Found};
+use crate::parse::{Document, Files};
 
 /// Files and folders under one `rules`, `skills`, `commands` or `agents` folder.
 pub(crate) const MAX_ENTRIES: usize = 20_000;
@@ -33,6 +35,10 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(files: Files<'a>) -> Self {
         Self { files, problems: Vec::new(), noted: FxHashSet::default() }
+    }
+
+    pub fn claude(&self) -> &'static ClaudeCode {
+        self.files.parser.claude
     }
 
     pub fn note(&mut self, path: &Utf8Path, (kind, scope): Role, fault: Fault) {

@@ -4,23 +4,24 @@ use ctxc_proto::audit::Quote;
 use serde::{Deserialize, Serialize};
 
 use super::frontmatter::Frontmatter;
-use super::pattern;
 use super::prose::{Prose, trigger_position};
 use super::signals::Signals;
 use super::source::{Encoding, Source};
 use super::terms::{Term, key_terms, own_words};
+use super::tokens::Tokens;
 use super::yaml::Value;
-use crate::fs::Document;
-use crate::tokens::Tokens;
+use super::{Document, Parser, Storage};
+use crate::pattern::pattern;
 
 const ROLE_WITHIN_BYTES: usize = 700;
 const MAX_NAMED_SKILLS: usize = 32;
-const MEMORY_TOOLS: [&str; 3] = ["Write", "Edit", "Read"];
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct AgentFile {
     pub encoding: Encoding,
     pub frontmatter: Frontmatter,
+    /// What `memory` grants besides `tools`.
+    memory_tools: Vec<String>,
     pub body_tokens: Tokens,
     pub prompt_lines: usize,
     pub prompt: Prompt,
@@ -52,9 +53,9 @@ pub(crate) struct Prompt {
 }
 
 impl Document for AgentFile {
-    const STORE_TAG: Option<u8> = Some(b'a');
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'a'));
 
-    fn parse(bytes: &[u8]) -> Self {
+    fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = Source::decode(bytes);
         let frontmatter = Frontmatter::parse(&source);
         let prose = Prose::new(&source);
@@ -63,9 +64,11 @@ impl Document for AgentFile {
         let own_words = own_words(&description);
         let trigger = trigger_position(&description);
         let trigger_sentence = trigger.and_then(|at| description[at..].split_terminator(". ").next());
+        let has_memory = matches!(frontmatter.scalar("memory"), Some("user" | "project" | "local"));
         let summary = format!("{} {own_words}", field("name"));
         Self {
             encoding: source.encoding,
+            memory_tools: if has_memory { parser.claude.memory_tools.iter().map(str::to_owned).collect() } else { Vec::new() },
             body_tokens: Tokens::count(prose.body()),
             prompt_lines: prose.body().lines().count(),
             prompt: Prompt::read(&prose, &summary),
@@ -144,9 +147,10 @@ impl AgentFile {
     /// The tools that it ends up with, or `None` for all that aren't disallowed.
     pub fn granted_tools(&self) -> Option<Vec<&str>> {
         let mut tools = self.frontmatter.names("tools").filter(|tools| !tools.is_empty() && !tools.contains(&"*"))?;
-        if matches!(self.frontmatter.scalar("memory"), Some("user" | "project" | "local")) {
-            let missing: Vec<_> = MEMORY_TOOLS.into_iter().filter(|tool| !tools.contains(tool)).collect();
-            tools.extend(missing);
+        for tool in &self.memory_tools {
+            if !tools.contains(&tool.as_str()) {
+                tools.push(tool);
+            }
         }
         let disallowed = self.disallowed_tools();
         tools.retain(|tool| !disallowed.contains(tool));

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::pattern;
 use super::source::{Lines, Source};
 use super::yaml::{self, Value};
+use crate::pattern::pattern;
 
 const FENCE: &str = "---";
 

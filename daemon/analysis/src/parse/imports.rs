@@ -3,20 +3,11 @@
 use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
+use super::MAX_MENTIONS;
 use super::markdown::{self, Span};
 use super::source::Source;
-use super::{MAX_MENTIONS, pattern};
-
-/// File types that load when imported, besides files with no extension.
-const TEXT_TYPES: &str = "md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs \
-    mts cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 bat \
-    cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua r \
-    dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt rst adoc \
-    asciidoc org tex latex lock log diff patch";
-
-pub(crate) fn is_text_type(extension: Option<&str>) -> bool {
-    extension.is_none_or(|extension| TEXT_TYPES.split(' ').any(|known| known.eq_ignore_ascii_case(extension)))
-}
+use crate::claude_code::ClaudeCode;
+use crate::pattern::pattern;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Import {
@@ -26,6 +17,8 @@ pub(crate) struct Import {
     pub span: Span,
     /// In a code span of a list item: Claude Code follows it, though nobody meant it to.
     pub accidental: bool,
+    /// The author must have meant a file, so it is a fault if there is none.
+    pub looks_like_file: bool,
 }
 
 impl Import {
@@ -36,29 +29,30 @@ impl Import {
             .and_then(|found| found.get(1))
             .map_or(&self.target, |path| path.as_str())
     }
-
-    /// As opposed to `@Test`, `@someone`, `@types/node` or the alias `@/lib/x.ts`.
-    pub fn looks_like_file(&self) -> bool {
-        let target = self.meant_target();
-        let extension = camino::Utf8Path::new(target).extension().map(str::to_ascii_lowercase);
-        let is_document = matches!(extension.as_deref(), Some("md" | "mdx" | "mdc" | "txt" | "rst"));
-        let is_data = matches!(extension.as_deref(), Some("json" | "yaml" | "yml" | "toml"));
-        let is_source_path = extension.is_some() && is_text_type(extension.as_deref()) && target.contains('/');
-        let is_explicit = ["./", "../", "~/"].iter().any(|start| target.starts_with(start));
-        let is_template =
-            target.contains(['*', '{', '<', '[', '$']) || target.contains("path/to/") || target.contains("...");
-        !self.accidental
-            && !is_template
-            && (is_document || is_explicit || !target.starts_with('/') && (is_data || is_source_path))
-    }
 }
 
-pub(crate) fn find(source: &Source, body_start: usize) -> Vec<Import> {
+/// As opposed to `@Test`, `@someone`, `@types/node` or the alias `@/lib/x.ts`.
+fn looks_like_file(target: &str, claude: &ClaudeCode) -> bool {
+    let extension = camino::Utf8Path::new(target).extension().map(str::to_ascii_lowercase);
+    let is_document = matches!(extension.as_deref(), Some("md" | "mdx" | "mdc" | "txt" | "rst"));
+    let is_data = matches!(extension.as_deref(), Some("json" | "yaml" | "yml" | "toml"));
+    let is_source_path =
+        extension.is_some() && claude.imports.is_text_type(extension.as_deref()) && target.contains('/');
+    let is_explicit = ["./", "../", "~/"].iter().any(|start| target.starts_with(start));
+    let is_template =
+        target.contains(['*', '{', '<', '[', '$']) || target.contains("path/to/") || target.contains("...");
+    !is_template && (is_document || is_explicit || !target.starts_with('/') && (is_data || is_source_path))
+}
+
+pub(crate) fn find(source: &Source, body_start: usize, claude: &ClaudeCode) -> Vec<Import> {
     if !source.text[body_start..].contains('@') {
         return Vec::new();
     }
     let runs = text_runs(&source.text, body_start);
-    runs.into_iter().flat_map(|(run, accidental)| mentions(source, run, accidental)).take(MAX_MENTIONS).collect()
+    runs.into_iter()
+        .flat_map(|(run, accidental)| mentions(source, run, accidental, claude))
+        .take(MAX_MENTIONS)
+        .collect()
 }
 
 /// Stretches of plain text, each with whether it is a code span that Claude Code reads as text.
@@ -97,20 +91,31 @@ fn text_runs(text: &str, body_start: usize) -> Vec<(Span, bool)> {
     runs
 }
 
-fn mentions<'a>(source: &'a Source, run: Span, accidental: bool) -> impl Iterator<Item = Import> + 'a {
+fn mentions<'a>(
+    source: &'a Source,
+    run: Span,
+    accidental: bool,
+    claude: &'a ClaudeCode,
+) -> impl Iterator<Item = Import> + 'a {
     let found = pattern!(r"(?:^|\s)@((?:[^\s\\]|\\ )+)").captures_iter(&source.text[run.clone()]);
     found.filter_map(move |mention| {
         let written = mention.get(1)?;
-        let path = written.as_str().split('#').next()?.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
+        let path = written.as_str().split('#').next()?.trim_end_matches(claude.imports.trailing_punctuation);
         let starts_well = path.starts_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-' | '/'))
             || path.starts_with("~/");
+        if !starts_well || path == "/" {
+            return None;
+        }
         let start = run.start + written.start();
-        (starts_well && path != "/").then(|| Import {
+        let mut import = Import {
             target: path.replace("\\ ", " "),
             line: source.line_at(start),
             span: start..start + path.len(),
             accidental,
-        })
+            looks_like_file: false,
+        };
+        import.looks_like_file = !accidental && looks_like_file(import.meant_target(), claude);
+        Some(import)
     })
 }
 
@@ -119,7 +124,7 @@ mod tests {
     use super::*;
 
     fn imports(text: &str) -> Vec<Import> {
-        find(&Source::decode(text.as_bytes()), 0)
+        find(&Source::decode(text.as_bytes()), 0, &crate::claude_code::LATEST)
     }
 
     #[test]
@@ -162,7 +167,7 @@ mod tests {
 
     #[test]
     fn handles_packages_and_aliases_are_not_files() {
-        let files = |text| imports(text).iter().filter(|import| import.looks_like_file()).count();
+        let files = |text| imports(text).iter().filter(|import| import.looks_like_file).count();
         assert_eq!(files("@Test @types/node @example.org @/lib/a.ts @docs/*.md @pytest.mark"), 0);
         assert_eq!(files("@docs/a.md @./x @src/a.ts @package.json @a.md를"), 5);
     }

@@ -6,12 +6,13 @@ use super::frontmatter::{self, Frontmatter};
 use super::imports::{self, Import};
 use super::markdown::{BlockKind, Outline, Span, comments_in, covers};
 use super::passages::{self, Section};
-use super::pattern;
 use super::references::{self, Reference};
 use super::script::ScriptLines;
 use super::source::{Encoding, Lines, Source};
-use crate::fs::Document;
-use crate::tokens::Tokens;
+use super::tokens::Tokens;
+use super::{Document, Parser, Storage};
+use crate::claude_code::ClaudeCode;
+use crate::pattern::pattern;
 
 /// The lines at the top of a file that decide its language.
 const OPENING_LINES: usize = 30;
@@ -39,9 +40,13 @@ pub(crate) struct InstructionFile {
 }
 
 impl Document for InstructionFile {
-    const STORE_TAG: Option<u8> = Some(b'i');
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'i'));
 
-    fn parse(bytes: &[u8]) -> Self {
+    fn max_bytes(claude: &ClaudeCode) -> u64 {
+        claude.max_instruction_bytes
+    }
+
+    fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = Source::decode(bytes);
         let whole = &*source.text;
         let body_start = frontmatter::body_start(whole);
@@ -64,7 +69,7 @@ impl Document for InstructionFile {
             loaded_lines: text.lines().count(),
             file_lines: source.line_count().max(1),
             dropped,
-            imports: imports::find(&source, body_start),
+            imports: imports::find(&source, body_start, parser.claude),
             references: references::find(&source, &unloaded),
             sections: passages::sections(&source, &outline),
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),
@@ -162,7 +167,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> InstructionFile {
-        InstructionFile::parse(text.as_bytes())
+        crate::tests::parsed(text.as_bytes())
     }
 
     #[test]

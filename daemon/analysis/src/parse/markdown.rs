@@ -136,6 +136,6 @@ pub(crate) fn comments_in(text: &str, block: &Span) -> Vec<Span> {
     if !html.trim_start().starts_with("<!--") {
         return Vec::new();
     }
-    let comments = super::pattern!(r"(?s)<!--.*?-->").find_iter(html);
+    let comments = crate::pattern::pattern!(r"(?s)<!--.*?-->").find_iter(html);
     comments.map(|comment| block.start + comment.start()..block.start + comment.end()).collect()
 }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::markdown::{Block, BlockKind, Outline, Span, comments_in};
 use super::script::{is_han, is_kana};
 use super::source::{Lines, Source};
-use crate::tokens;
+use super::tokens;
 
 /// Shorter text is too likely to be the same by chance.
 pub(crate) const MIN_TOKENS: usize = 25;

@@ -5,8 +5,8 @@ use regex::Regex;
 
 use super::frontmatter;
 use super::markdown::{Outline, Span};
-use super::pattern;
 use super::source::{Source, shortened};
+use crate::pattern::pattern;
 
 const MAX_QUOTES: usize = 20;
 const QUOTE_LENGTH: usize = 160;

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::MAX_MENTIONS;
 use super::markdown::{Span, covers};
 use super::source::Source;
-use super::{MAX_MENTIONS, pattern};
+use crate::pattern::pattern;
 
 /// How much of the line on each side of a mention can say what it is.
 const CONTEXT_BYTES: usize = 160;

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::pattern;
 use super::prose::Prose;
 use super::terms::own_words;
+use crate::pattern::pattern;
 
 /// A word in the name or description says what the task is; one in the body may be one step.
 const SUMMARY_WEIGHT: usize = 3;

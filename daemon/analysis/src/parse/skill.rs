@@ -3,16 +3,15 @@
 use ctxc_proto::audit::Quote;
 use serde::{Deserialize, Serialize};
 
+use super::MAX_MENTIONS;
 use super::frontmatter::Frontmatter;
 use super::prose::{Prose, trigger_position};
 use super::signals::Signals;
 use super::source::{Encoding, Source, shortened};
 use super::terms::{Term, key_terms};
-use super::{MAX_MENTIONS, pattern};
-use crate::fs::Document;
-use crate::tokens::Tokens;
-
-const FIRST_LINE_LENGTH: usize = 100;
+use super::tokens::Tokens;
+use super::{Document, Parser, Storage};
+use crate::pattern::pattern;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SkillFile {
@@ -41,9 +40,9 @@ pub(crate) struct FileLink {
 }
 
 impl Document for SkillFile {
-    const STORE_TAG: Option<u8> = Some(b's');
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b's'));
 
-    fn parse(bytes: &[u8]) -> Self {
+    fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = Source::decode(bytes);
         let frontmatter = Frontmatter::parse(&source);
         let prose = Prose::new(&source);
@@ -58,7 +57,7 @@ impl Document for SkillFile {
         let is_background = field("user-invocable") == "false";
         Self {
             encoding: source.encoding,
-            first_line: prose.body().lines().next().map(first_line),
+            first_line: prose.body().lines().next().map(|line| first_line(line, parser.claude.listing.first_line_cap)),
             body_tokens: Tokens::count(prose.body()),
             file_lines: source.line_count(),
             links: file_links(&prose),
@@ -100,10 +99,10 @@ fn one_line(text: &str) -> String {
     text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn first_line(line: &str) -> String {
+fn first_line(line: &str, cap: usize) -> String {
     let title = line.trim_start_matches('#');
     let text = if title.starts_with([' ', '\t']) { title } else { line };
-    shortened(text.trim(), FIRST_LINE_LENGTH, "...")
+    shortened(text.trim(), cap, "...")
 }
 
 /// The file that a link points to, unless it is a URL, an anchor or a placeholder.

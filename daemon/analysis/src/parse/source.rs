@@ -76,6 +76,10 @@ impl<'a> Source<'a> {
     }
 }
 
+pub(crate) fn decoded(bytes: &[u8]) -> String {
+    Source::decode(bytes).text.into_owned()
+}
+
 /// Claude Code measures text in UTF-16 code units.
 pub(crate) fn characters(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }

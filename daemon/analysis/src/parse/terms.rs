@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::pattern;
 use super::script::{is_cjk, is_han, is_kana};
+use crate::pattern::pattern;
 
 const STOP_WORDS: &str = "a about across after all also an and any are as at be been before being both but by can could do \
     does each either etc even every for from has have how if in including into is it its just like may more most must new no \

@@ -7,7 +7,7 @@ use super::verdict::{by_limits, name_list};
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
 use crate::load::agents::Agent;
 use crate::model::Tier;
-use crate::parse::pattern;
+use crate::pattern::pattern;
 
 const OPUS_AGENTS: [usize; 2] = [2, 3];
 

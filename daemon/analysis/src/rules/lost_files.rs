@@ -63,7 +63,7 @@ pub(crate) static IMPORT_SKIPPED: Rule = Rule {
 fn import_skipped(subject: &Subject) -> Verdict {
     let finding = |path: &Utf8Path, line, target: String, why: Skip| {
         let fix = match why {
-            Skip::TooDeep => crate::rules::words::import_skipped_fix_depth(),
+            Skip::TooDeep { .. } => crate::rules::words::import_skipped_fix_depth(),
             Skip::NotApproved => crate::rules::words::import_skipped_fix_approve(),
             Skip::NotText | Skip::Folder => crate::rules::words::import_skipped_fix_type(),
             Skip::Excluded | Skip::Superseded => return None,

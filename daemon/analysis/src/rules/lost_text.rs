@@ -6,7 +6,7 @@ use ctxc_proto::context::Scope;
 use ctxc_proto::report::Severity;
 
 use super::{Class, Draft, Effort, Rule, Subject, Verdict};
-use crate::load::memory::{self, Memory};
+use crate::load::memory::Memory;
 use crate::load::skills::Skill;
 use crate::parse::frontmatter::{Cut, Frontmatter, State};
 use crate::parse::source::{Encoding, Lines};
@@ -27,7 +27,7 @@ pub(crate) static DESCRIPTION_CUT: Rule = Rule {
 };
 
 fn description_cut(subject: &Subject) -> Verdict {
-    let cap = subject.loaded.settings.description_cap();
+    let cap = subject.loaded.settings.description_cap(subject.loaded.claude);
     let skills = subject.own_skills().filter(|skill| skill.is_found()).filter_map(|skill| {
         cut_short(&skill.file.path, &skill.doc.frontmatter)
             .or_else(|| (skill.summary_length > cap).then(|| over_cap(skill, skill.summary_length, cap)))
@@ -155,8 +155,8 @@ pub(crate) static MEMORY_NEAR_LIMIT: Rule = Rule {
     fix: "Move detail into topic files beside it.",
     run: |subject| {
         let finding = |memory: &Memory| {
-            let percent = (memory.doc.loaded_lines * 100 / memory::MAX_LINES)
-                .max(memory.characters * 100 / memory::MAX_CHARACTERS);
+            let percent = (memory.doc.loaded_lines * 100 / subject.loaded.claude.memory.max_lines)
+                .max(memory.characters * 100 / subject.loaded.claude.memory.max_characters);
             let message = crate::rules::words::memory_near_limit_found(percent);
             (percent >= NEAR_LIMIT_PERCENT).then(|| {
                 Draft::new(&memory.file.path, memory.doc.all_lines(), message, crate::rules::words::memory_cut_fix())

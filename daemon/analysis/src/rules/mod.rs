@@ -8,6 +8,7 @@ pub mod fields;
 mod habits;
 pub mod lost_files;
 pub mod lost_text;
+pub mod policy;
 mod references;
 pub mod size;
 mod skills;
@@ -19,7 +20,7 @@ use ctxc_proto::report::{RuleDoc, Severity};
 
 pub(crate) use verdict::{Draft, Saving, Subject, Verdict};
 
-use crate::load::Error;
+use crate::error::Error;
 
 pub(crate) struct Rule {
     pub name: &'static str,

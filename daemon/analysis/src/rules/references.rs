@@ -11,8 +11,6 @@ use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
 use crate::load::instructions::{ImportOutcome, Instruction};
 use crate::parse::source::Lines;
 
-/// Claude Code's own slash commands and bundled skills.
-const BUILT_IN: &str = include_str!("builtin_commands.txt");
 const LIKELY_TYPO: f64 = 0.75;
 /// Each compares a name with every other.
 const MAX_SUGGESTIONS: usize = 100;
@@ -29,16 +27,14 @@ impl<'a> Names<'a> {
         let names = skills.flat_map(|skill| {
             [Some(&*skill.name), skill.name.rsplit(':').next(), skill.doc.frontmatter.scalar("name")]
         });
-        let known = names.flatten().chain(subject.loaded.policy.external.iter().map(String::as_str)).collect();
+        let known = names.flatten().chain(subject.policy.external.iter().map(String::as_str)).collect();
         Self { known, suggestions_left: Cell::new(MAX_SUGGESTIONS) }
     }
 
     fn resolves(&self, name: &str) -> bool {
         let is_listed_by_prefix =
             || name.split_once(':').is_some_and(|(plugin, _)| self.known.contains(&*format!("{plugin}:*")));
-        self.known.contains(name)
-            || BUILT_IN.split_whitespace().any(|built_in| built_in == name)
-            || is_listed_by_prefix()
+        self.known.contains(name) || crate::claude_code::LATEST.builtin_commands.contains(name) || is_listed_by_prefix()
     }
 
     fn fix_for(&self, name: &str) -> Text {

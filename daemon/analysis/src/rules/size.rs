@@ -5,7 +5,6 @@ use ctxc_proto::report::{Outcome, Severity};
 
 use super::verdict::by_limits;
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
-use crate::load::memory;
 use crate::parse::source::Lines;
 
 const CLAUDE_MD_LINES: [usize; 2] = [200, 500];
@@ -177,9 +176,9 @@ pub(crate) static MEMORY_SIZE: Rule = Rule {
         };
         let reason = crate::rules::words::memory_size_reason(
             memory.doc.loaded_lines,
-            memory::MAX_LINES,
+            subject.loaded.claude.memory.max_lines,
             memory.characters,
-            memory::MAX_CHARACTERS,
+            subject.loaded.claude.memory.max_characters,
         );
         let outcome = if memory.first_lost_line.is_some() { Outcome::Warn } else { Outcome::Pass };
         Verdict::new(outcome, reason, lost_text::lost_memory(memory))
@@ -198,7 +197,7 @@ pub(crate) static TOKEN_BUDGET: Rule = Rule {
     fix: "Trim what `ctxc context` shows as largest, or raise the budget.",
     run: |subject| {
         let tokens = subject.always_tokens;
-        let exceeded = subject.loaded.policy.budget.max_tokens.filter(|&limit| tokens > limit);
+        let exceeded = subject.policy.budget.max_tokens.filter(|&limit| tokens > limit);
         let finding = |limit| {
             Draft::at(
                 subject.main_file(),

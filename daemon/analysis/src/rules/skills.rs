@@ -4,7 +4,6 @@ use ctxc_common::text::Text;
 use ctxc_proto::report::{Outcome, Severity};
 
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files, lost_text};
-use crate::load::listing::DESCRIPTION_CAP;
 use crate::load::skills::Skill;
 use crate::parse::frontmatter::State;
 use crate::parse::source::{Lines, characters};
@@ -113,14 +112,21 @@ pub(crate) static SKILL_DESCRIPTION_LENGTH: Rule = Rule {
         each_skill(
             subject,
             Outcome::Warn,
-            |bad, all| crate::rules::words::skill_description_length_reason(DESCRIPTION_CAP, bad, all),
+            |bad, all| {
+                crate::rules::words::skill_description_length_reason(
+                    subject.loaded.claude.listing.description_cap,
+                    bad,
+                    all,
+                )
+            },
             |skill| {
                 let length = ["description", "when_to_use"]
                     .iter()
                     .filter_map(|key| skill.doc.frontmatter.scalar(key))
                     .map(characters)
                     .sum();
-                (length > DESCRIPTION_CAP).then(|| lost_text::over_cap(skill, length, DESCRIPTION_CAP))
+                (length > subject.loaded.claude.listing.description_cap)
+                    .then(|| lost_text::over_cap(skill, length, subject.loaded.claude.listing.description_cap))
             },
         )
     },

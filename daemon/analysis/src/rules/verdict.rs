@@ -6,6 +6,7 @@ use ctxc_proto::context::Scope;
 use ctxc_proto::report::{Outcome, Severity};
 
 use super::Rule;
+use super::policy::Policy;
 use crate::load::Loaded;
 use crate::load::agents::Agent;
 use crate::load::instructions::Instruction;
@@ -17,6 +18,7 @@ use crate::parse::source::Lines;
 /// The loaded context, less the files that `.ctxc.toml` exempts from one rule.
 pub(crate) struct Subject<'a> {
     pub loaded: &'a Loaded,
+    pub policy: &'a Policy,
     pub listing: &'a Listing<'a>,
     pub family: Family,
     /// Cost, from every scope.
@@ -26,7 +28,7 @@ pub(crate) struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn covers(&self, path: &Utf8Path) -> bool {
-        !self.loaded.policy.exempts(self.rule, path)
+        !self.policy.exempts(self.rule, path)
     }
 
     pub fn show(&self, path: &Utf8Path) -> String {

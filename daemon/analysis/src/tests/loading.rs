@@ -1,15 +1,19 @@
 //! Each expectation here was observed in Claude Code's own requests.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES};
 use ctxc_proto::context::Load;
 use ctxc_proto::language::Language;
 
 use super::{Nothing, files, launch, load, load_from};
-use crate::{Cache, Loaded, Loader, Preferences, Record, Viewpoint};
+use crate::claude_code::{ClaudeCode, LATEST};
+use crate::load::walk::Reader;
+use crate::parse::Parser;
+use crate::{Cache, LoadedProject, Loader, Preferences, Record, Viewpoint};
 
-fn sent_to(model: Option<&str>, loaded: &Loaded) -> Vec<String> {
+fn sent_to(model: Option<&str>, loaded: &LoadedProject) -> Vec<String> {
     let preferences = Preferences { model_flag: model.map(str::to_owned), ..Preferences::default() };
     let context = loaded.assess(&preferences).context(Language::En, Some(&Nothing));
     context.entries.into_iter().filter(|entry| entry.load == Load::Always).filter_map(|entry| entry.text).collect()
@@ -49,6 +53,24 @@ fn imports_go_four_hops_and_need_approval_to_leave() {
     assert_eq!(sent(chain).last().unwrap(), "@5.md");
     let approval = r#"{"projects": {"/p": {"hasClaudeMdExternalIncludesApproved": true}}}"#;
     assert_eq!(sent(&format!("{chain}//- /home/.claude.json\n{approval}")).last().unwrap(), "out");
+}
+
+#[test]
+fn another_version_of_claude_code_reuses_no_parse() {
+    static OLDER: LazyLock<ClaudeCode> = LazyLock::new(|| {
+        let mut older = LATEST.clone();
+        older.imports.trailing_punctuation = &[];
+        older
+    });
+    let (fs, cache) = (files("//- CLAUDE.md\nSee @a.md.\n//- a.md\nimported\n"), Cache::default());
+    let load_as = |claude, earlier| {
+        let mut reader = Reader::new(Parser::new(&cache, claude).files(&fs, earlier));
+        (LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap(), reader.files.into_record())
+    };
+    let (latest, record) = load_as(&LATEST, Record::default());
+    let (older, _) = load_as(&OLDER, record);
+    assert_eq!(sent_to(None, &latest), ["See @a.md.", "imported"]);
+    assert_eq!(sent_to(None, &older), ["See @a.md."]);
 }
 
 #[test]

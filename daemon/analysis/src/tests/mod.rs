@@ -11,10 +11,12 @@ use camino::Utf8Path;
 use ctxc_proto::edit::{Edit, Proposal};
 use ctxc_proto::request::{Environment, Launch, Wanted};
 
-use crate::fs::{Cache, DirEntry, FileSystem, Overlay, Record, Stat};
+use crate::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
 use crate::git::{Index, Repository};
-use crate::load::{Loaded, Loader, Viewpoint};
+use crate::load::Viewpoint;
 use crate::model::Preferences;
+use crate::parse::{Cache, Document};
+use crate::project::{LoadedProject, Loader};
 
 struct Nothing;
 
@@ -47,7 +49,7 @@ fn launch(dir: &str) -> Launch {
     Launch { dir: dir.into(), env: Environment { home: Some("/home".into()), ..Environment::default() } }
 }
 
-fn load_from(dir: &str, fixture: &str) -> Loaded {
+fn load_from(dir: &str, fixture: &str) -> LoadedProject {
     let loader = Loader { fs: &files(fixture), cache: &Cache::default() };
     loader.load(&launch(dir), Viewpoint::Personal, &mut Record::default()).unwrap()
 }
@@ -58,6 +60,10 @@ fn propose(fs: &dyn FileSystem) -> Proposal {
     loader.propose(&launch("/p"), &repository, &Preferences::default(), &Wanted::default()).unwrap()
 }
 
-fn load(fixture: &str) -> Loaded {
+pub(crate) fn parsed<D: Document>(bytes: &[u8]) -> D {
+    D::parse(bytes, &Loader { fs: &Nothing, cache: &Cache::default() }.parser())
+}
+
+fn load(fixture: &str) -> LoadedProject {
     load_from("/p", fixture)
 }

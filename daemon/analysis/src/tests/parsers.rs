@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
 
-use super::{files, load, propose};
+use super::{files, load, parsed, propose};
 use crate::assessment::saveable;
-use crate::fs::{Document, FileSystem};
+use crate::fs::FileSystem;
 use crate::parse::agent::AgentFile;
 use crate::parse::instruction::InstructionFile;
 use crate::parse::skill::SkillFile;
@@ -84,10 +84,10 @@ fn config(cases: u32) -> ProptestConfig {
 }
 
 fn parse_as_everything(bytes: &[u8]) {
-    let file = InstructionFile::parse(bytes);
+    let file = parsed::<InstructionFile>(bytes);
     assert!(file.imports.iter().all(|import| (1..=file.file_lines).contains(&import.line)));
-    assert!(SkillFile::parse(bytes).file_lines <= file.file_lines);
-    assert!(AgentFile::parse(bytes).prompt_lines <= file.file_lines);
+    assert!(parsed::<SkillFile>(bytes).file_lines <= file.file_lines);
+    assert!(parsed::<AgentFile>(bytes).prompt_lines <= file.file_lines);
 }
 
 proptest! {
@@ -112,7 +112,7 @@ proptest! {
     #[test]
     fn setting_a_field_changes_no_other(text in text(), value in text()) {
         if let Ok(edited) = set_field(&text, "effort", &value) {
-            let [before, after] = [text, edited].map(|text| SkillFile::parse(text.as_bytes()));
+            let [before, after] = [text, edited].map(|text| parsed::<SkillFile>(text.as_bytes()));
             for key in ["name", "description", "paths", "tools"] {
                 prop_assert_eq!(before.frontmatter.get(key), after.frontmatter.get(key));
             }

@@ -1,4 +1,4 @@
-//! Work per file, kept by content hash.
+//! Work per file, kept by a hash of its content and of the way that it is parsed.
 
 use std::any::{Any, TypeId};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,14 +9,18 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// What is known about a file from its bytes alone. Parsing never fails.
-pub(crate) trait Document: Any + Send + Sync + Serialize + DeserializeOwned {
-    /// The key prefix in the store. `None` for files that are cheap to read or private.
-    const STORE_TAG: Option<u8> = None;
-    /// Claude Code skips a larger instruction file.
-    const MAX_BYTES: u64 = 4 << 20;
+/// How a kind of document goes into the store.
+pub(crate) struct Storage<D> {
+    /// The first byte of its keys.
+    tag: u8,
+    encode: fn(&D) -> postcard::Result<Vec<u8>>,
+    decode: fn(&[u8]) -> postcard::Result<D>,
+}
 
-    fn parse(bytes: &[u8]) -> Self;
+impl<D: Serialize + DeserializeOwned> Storage<D> {
+    pub const fn tagged(tag: u8) -> Self {
+        Self { tag, encode: postcard::to_stdvec, decode: |bytes| postcard::from_bytes(bytes) }
+    }
 }
 
 /// Keeps parsed documents across restarts. It may lose any of them.
@@ -57,13 +61,21 @@ impl Cache {
         unsaved.into_iter().for_each(|save| save(&**store));
     }
 
-    pub(crate) fn document<D: Document>(&self, hash: u128, bytes: &[u8]) -> Arc<D> {
+    pub(super) fn document<D: Any + Send + Sync>(
+        &self,
+        hash: u128,
+        storage: Option<Storage<D>>,
+        parse: impl FnOnce() -> D,
+    ) -> Arc<D> {
         let key = (TypeId::of::<D>(), hash);
         let held = self.live.lock().get(&key).and_then(Weak::upgrade);
         if let Some(Ok(document)) = held.map(Arc::downcast) {
             return document;
         }
-        let document = self.fetch_or_parse::<D>(hash, bytes);
+        let document = match storage {
+            Some(storage) => self.fetch_or_parse(hash, storage, parse),
+            None => Arc::new(parse()),
+        };
         let mut live = self.live.lock();
         if live.len() == live.capacity() {
             live.retain(|_, document| document.strong_count() > 0);
@@ -72,21 +84,24 @@ impl Cache {
         document
     }
 
-    fn fetch_or_parse<D: Document>(&self, hash: u128, bytes: &[u8]) -> Arc<D> {
-        let Some(tag) = D::STORE_TAG else {
-            return Arc::new(D::parse(bytes));
-        };
+    fn fetch_or_parse<D: Any + Send + Sync>(
+        &self,
+        hash: u128,
+        storage: Storage<D>,
+        parse: impl FnOnce() -> D,
+    ) -> Arc<D> {
+        let Storage { tag, encode, decode } = storage;
         let key = [&[tag][..], &hash.to_be_bytes()].concat();
         let stored = self.store.as_ref().and_then(|store| store.get(&key));
-        if let Some(Ok(document)) = stored.as_deref().map(postcard::from_bytes) {
+        if let Some(Ok(document)) = stored.as_deref().map(decode) {
             return Arc::new(document);
         }
         self.parses.fetch_add(1, Ordering::Relaxed);
-        let document = Arc::new(D::parse(bytes));
+        let document = Arc::new(parse());
         if self.store.is_some() {
             let weak = Arc::downgrade(&document);
             self.unsaved.lock().push(Box::new(move |store| {
-                if let Some(Ok(value)) = weak.upgrade().map(|document| postcard::to_stdvec(&*document)) {
+                if let Some(Ok(value)) = weak.upgrade().map(|document| encode(&document)) {
                     store.put(&key, value);
                 }
             }));

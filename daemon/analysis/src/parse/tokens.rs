@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tokwc::claude::{ClaudeTokenizer, ClaudeVersion};
 
+use super::script::is_cjk;
 use crate::model::Family;
-use crate::parse::script::is_cjk;
 
 const TOKENIZER: ClaudeTokenizer = ClaudeTokenizer::new(ClaudeVersion::V4_8);
 /// The tokenizer counts a whole message.

@@ -6,13 +6,14 @@ use camino::{Utf8Path, Utf8PathBuf};
 use globset::{Glob, GlobSet};
 use serde::Deserialize;
 
-use super::Error;
-use super::site::Site;
-use crate::fs::{Fault, Files};
+use super::Rule;
+use crate::error::Error;
+use crate::fs::Fault;
 use crate::globs;
-use crate::parse::PlainText;
+use crate::load::site::Site;
 use crate::parse::source::shortened;
-use crate::rules::{self, Rule};
+use crate::parse::{Files, PlainText};
+use crate::rules;
 
 const FILE: &str = ".ctxc.toml";
 const FORMAT: u32 = 1;

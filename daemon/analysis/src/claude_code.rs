@@ -1,0 +1,131 @@
+//! All that is particular to one version of Claude Code, as observed in its requests.
+//!
+//! The whole value is part of the key of every cached parse, so a parser may use any of it.
+
+#[derive(Clone, Hash)]
+pub(crate) struct ClaudeCode {
+    pub version: &'static str,
+    /// A larger instruction file is skipped whole.
+    pub max_instruction_bytes: u64,
+    /// Whether `AGENTS.md` stands in for a missing `CLAUDE.md`.
+    pub reads_agents_md: bool,
+    /// Whether a worktree with no skills, commands or agents of its own gets the main checkout's.
+    pub worktrees_borrow_components: bool,
+    pub imports: Imports,
+    pub memory: Memory,
+    pub listing: Listing,
+    /// What an agent gets besides its `tools` by having `memory`.
+    pub memory_tools: Names,
+    pub skill_fields: Names,
+    pub agent_fields: Names,
+    /// Its own slash commands and bundled skills.
+    pub builtin_commands: Names,
+}
+
+#[derive(Clone, Hash)]
+pub(crate) struct Imports {
+    pub max_hops: usize,
+    /// Dropped from the end of a path.
+    pub trailing_punctuation: &'static [char],
+    /// The file types that load, besides files with no extension.
+    text_types: Names,
+}
+
+/// How much of `MEMORY.md` loads.
+#[derive(Clone, Hash)]
+pub(crate) struct Memory {
+    pub max_lines: usize,
+    pub max_characters: usize,
+}
+
+/// The listing of skills and commands. Its sizes are in characters.
+#[derive(Clone, Hash)]
+pub(crate) struct Listing {
+    pub description_cap: usize,
+    /// The cap on a first line that stands in for a description.
+    pub first_line_cap: usize,
+    /// The listing's share of the window.
+    pub budget_percent: u8,
+    pub characters_per_current_token: u8,
+    pub characters_per_older_token: u8,
+    /// What its own skills take from the budget.
+    pub bundled: usize,
+    /// What is left of them under `disableBundledSkills`.
+    pub bundled_when_disabled: usize,
+}
+
+/// Words with a space between them.
+#[derive(Clone, Copy, Hash)]
+pub(crate) struct Names(&'static str);
+
+impl Names {
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split(' ')
+    }
+
+    pub fn contains(self, name: &str) -> bool {
+        self.iter().any(|known| known == name)
+    }
+}
+
+impl Imports {
+    pub fn is_text_type(&self, extension: Option<&str>) -> bool {
+        extension.is_none_or(|extension| self.text_types.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+    }
+}
+
+pub(crate) static LATEST: ClaudeCode = ClaudeCode {
+    version: "2.1.358",
+    max_instruction_bytes: 4 << 20,
+    reads_agents_md: true,
+    worktrees_borrow_components: true,
+    imports: Imports {
+        max_hops: 4,
+        trailing_punctuation: &['.', ',', ';', ':', '!', '?', ')'],
+        text_types: TEXT_TYPES,
+    },
+    memory: Memory { max_lines: 200, max_characters: 25_000 },
+    listing: Listing {
+        description_cap: 1536,
+        first_line_cap: 100,
+        budget_percent: 1,
+        characters_per_current_token: 3,
+        characters_per_older_token: 4,
+        bundled: 6316,
+        bundled_when_disabled: 275,
+    },
+    memory_tools: Names("Write Edit Read"),
+    skill_fields: Names(
+        "name description when_to_use argument-hint arguments allowed-tools disallowed-tools model effort context \
+        agent hooks paths shell disable-model-invocation user-invocable",
+    ),
+    agent_fields: Names(
+        "name description model tools disallowedTools permissionMode effort isolation maxTurns memory background \
+        skills mcpServers hooks color initialPrompt",
+    ),
+    builtin_commands: BUILTIN_COMMANDS,
+};
+
+const TEXT_TYPES: Names = Names(
+    "md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts \
+    cts py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh \
+    fish ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs \
+    hbs pug jade php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 \
+    for cmake make makefile gradle sbt rst adoc asciidoc org tex latex lock log diff patch",
+);
+
+const BUILTIN_COMMANDS: Names = Names(
+    "add-dir advisor agents allowed-tools android app artifacts auto-mode-setup autocompact \
+    autofix-pr background batch bg branch btw bug cd checkpoint checkup chrome claude-api clear \
+    code-review color compact config context continue copy cost dataviz debug deep-research \
+    design-login design-sync desktop diff doctor effort exit export fast feedback \
+    fewer-permission-prompts focus fork goal heapdump help hooks ide import init insights \
+    install-github-app install-slack-app ios keybindings keybindings-help list-agents login logout \
+    loop mcp memory mobile model new passes permissions plan plugin plugin-authoring powerup \
+    pr-comments privacy-settings proactive quit radio rc recap release-notes reload-plugins \
+    reload-skills remote-control remote-env rename reset resume review rewind routines run \
+    run-skill-generator sandbox schedule scroll-speed security-review settings setup-bedrock \
+    setup-vertex share simplify skills stats status statusline stickers stop subtask tasks \
+    team-onboarding teleport terminal-setup theme tui ultraplan ultrareview undo update-config \
+    upgrade usage usage-credits verify vim voice web-setup workflow-authoring workflows",
+);

@@ -1,0 +1,59 @@
+//! What a document is a function of, besides its bytes.
+
+use std::any::Any;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::cache::{Cache, Storage};
+use crate::claude_code::ClaudeCode;
+use crate::fs::{self, FileSystem, Parse, Record};
+
+/// No larger file is read, unless its kind says so.
+pub(crate) const MAX_BYTES: u64 = 4 << 20;
+
+/// What is known about a file from its bytes alone. Parsing never fails.
+pub(crate) trait Document: Any + Send + Sync + Sized {
+    /// `None` for files that are cheap to read or private.
+    const STORAGE: Option<Storage<Self>> = None;
+
+    fn max_bytes(_: &ClaudeCode) -> u64 {
+        MAX_BYTES
+    }
+
+    fn parse(bytes: &[u8], parser: &Parser) -> Self;
+}
+
+pub(crate) type Files<'a> = fs::Files<'a, Parser<'a>>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Parser<'a> {
+    pub claude: &'static ClaudeCode,
+    cache: &'a Cache,
+    /// A hash of all that can make the same bytes give another document.
+    key: u64,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(cache: &'a Cache, claude: &'static ClaudeCode) -> Self {
+        let mut key = Xxh3Default::new();
+        claude.hash(&mut key);
+        Self { claude, cache, key: key.finish() }
+    }
+
+    /// `earlier` is what the last load saw, revalidated.
+    pub fn files(self, fs: &'a dyn FileSystem, earlier: Record) -> Files<'a> {
+        Files::new(fs, self, earlier.for_parser(self.key))
+    }
+}
+
+impl<D: Document> Parse<D> for Parser<'_> {
+    fn max_bytes(&self) -> u64 {
+        D::max_bytes(self.claude)
+    }
+
+    fn parse(&self, hash: u128, bytes: &[u8]) -> Arc<D> {
+        self.cache.document(hash ^ u128::from(self.key), D::STORAGE, || D::parse(bytes, self))
+    }
+}

@@ -1,0 +1,66 @@
+//! Loading a project: all that Claude Code reads, and what the project tells ctxc.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::request::Launch;
+
+use crate::claude_code;
+use crate::error::Error;
+use crate::fs::{FileSystem, Record};
+use crate::load::site::Site;
+use crate::load::walk::Reader;
+use crate::load::{Loaded, Viewpoint};
+use crate::parse::{Cache, Parser};
+use crate::rules::policy::Policy;
+
+/// Where a load reads from.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    pub fs: &'a dyn FileSystem,
+    pub cache: &'a Cache,
+}
+
+/// All that an answer needs, before a model is chosen.
+pub struct LoadedProject {
+    pub(crate) loaded: Loaded,
+    pub(crate) policy: Policy,
+}
+
+impl<'a> Loader<'a> {
+    /// `record` holds what an earlier load saw, revalidated, and is left with what this one saw.
+    pub fn load(self, launch: &Launch, viewpoint: Viewpoint, record: &mut Record) -> Result<LoadedProject, Error> {
+        let mut reader = self.reader(std::mem::take(record));
+        let project = LoadedProject::read(&mut reader, launch, viewpoint);
+        *record = reader.files.into_record();
+        project
+    }
+
+    /// The repository root, or the launch directory outside git.
+    pub fn root(self, launch: &Launch) -> Result<Utf8PathBuf, Error> {
+        Ok(Site::locate(&mut self.reader(Record::default()).files, launch, Viewpoint::Team)?.root.real)
+    }
+
+    pub(crate) fn parser(self) -> Parser<'a> {
+        Parser::new(self.cache, &claude_code::LATEST)
+    }
+
+    pub(crate) fn reader(self, earlier: Record) -> Reader<'a> {
+        Reader::new(self.parser().files(self.fs, earlier))
+    }
+}
+
+impl LoadedProject {
+    pub(crate) fn read(reader: &mut Reader, launch: &Launch, viewpoint: Viewpoint) -> Result<Self, Error> {
+        let loaded = Loaded::read(reader, launch, viewpoint)?;
+        Ok(Self { policy: Policy::read(&mut reader.files, &loaded.site)?, loaded })
+    }
+
+    /// Whether anything comes from the folder or above it, rather than only from the user.
+    pub fn is_configured(&self) -> bool {
+        self.loaded.is_configured()
+    }
+
+    /// Where auto memory is, or would be. `None` when it is switched off.
+    pub fn memory_path(&self) -> Option<&Utf8Path> {
+        self.loaded.memory_path.as_deref()
+    }
+}
