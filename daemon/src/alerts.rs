@@ -101,7 +101,7 @@ impl Alerts {
     pub fn observe(&mut self, launch: Launch, snapshot: Arc<Snapshot>, now: Instant) {
         let track = self.0.entry(launch).or_insert_with(|| Track::new(snapshot.clone()));
         let latest = track.pending.as_ref().map_or(&track.settled, |pending| &pending.snapshot);
-        if !snapshot.has_same_basis(latest) {
+        if !snapshot.is_counted_like(latest) {
             *track = Track::new(snapshot);
         } else if snapshot != *latest {
             track.pending = Some(Pending { snapshot, since: now, due: now + QUIET });

@@ -117,10 +117,10 @@ fn numbers(snapshot: &Snapshot) -> (usize, usize) {
 pub fn between(earlier: &Snapshot, current: &Snapshot) -> Option<Event> {
     let moved = numbers(earlier) != numbers(current);
     let mut files = current.changes_since(earlier);
-    if !current.has_same_basis(earlier) {
+    if !current.is_counted_like(earlier) {
         files.retain(|file| file.change != Change::Affected);
     }
-    let cause = if current.has_same_basis(earlier) || !files.is_empty() { Cause::Edit } else { Cause::Model };
+    let cause = if current.is_counted_like(earlier) || !files.is_empty() { Cause::Edit } else { Cause::Model };
     let more_files = files.len().saturating_sub(MAX_FILES_PER_EVENT);
     files.truncate(MAX_FILES_PER_EVENT);
     (moved || !files.is_empty()).then(|| Event { files, more_files, ..unexplained(current, cause, numbers(earlier)) })

@@ -54,7 +54,7 @@ pub fn context(context: &Context, all: bool, formatter: &Formatter) -> Page {
     if !never.is_empty() {
         let mut table = Table::new("ll");
         for entry in never.iter().take(limit(NEVER_ROWS)) {
-            row!(table, Tone::Accent.on(formatter.path(&entry.path)), Tone::Warn.on(&entry.reason));
+            row!(table, Tone::Accent.on(path_or_name(entry, formatter)), Tone::Warn.on(why(entry, formatter)));
         }
         if let Some(more @ 1..) = never.len().checked_sub(limit(NEVER_ROWS)) {
             row!(table, Tone::Faint.on(formatter.say(words::report::more(more))), "");
@@ -67,7 +67,7 @@ pub fn context(context: &Context, all: bool, formatter: &Formatter) -> Page {
         .filter(|entry| entry.load == Load::Always)
         .filter_map(|entry| Some((entry, entry.text.as_ref()?)))
     {
-        page.heading(2, Tone::Accent.on(formatter.path(&entry.path)).and(Tone::Faint.on(tokens(entry.tokens))))
+        page.heading(2, Tone::Accent.on(path_or_name(entry, formatter)).and(Tone::Faint.on(tokens(entry.tokens))))
             .code(text);
     }
     page
@@ -105,14 +105,21 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, formatte
 }
 
 fn name(entry: &Entry) -> String {
-    match entry.scope {
-        _ if entry.kind == Kind::Memory => entry.path.file_name().unwrap_or_default().to_owned(),
-        Scope::Project => entry.name.clone(),
-        scope => format!("{} ({scope})", entry.name),
+    match (&entry.path, entry.scope) {
+        (Some(path), _) if entry.kind == Kind::Memory => path.file_name().unwrap_or_default().to_owned(),
+        (_, Scope::Project) => entry.name.clone(),
+        (_, scope) => format!("{} ({scope})", entry.name),
     }
 }
 
+fn path_or_name(entry: &Entry, formatter: &Formatter) -> String {
+    entry.path.as_ref().map_or_else(|| entry.name.clone(), |path| formatter.path(path))
+}
+
 fn why(entry: &Entry, formatter: &Formatter) -> String {
+    if let Some(setting) = &entry.setting {
+        return format!("{} ({})", entry.reason, formatter.location(setting));
+    }
     if entry.imported_by.len() < 2 {
         return entry.reason.clone();
     }

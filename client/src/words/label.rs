@@ -10,7 +10,7 @@ pub fn kind(kind: Kind) -> Text {
     match kind {
         Kind::ClaudeMd => kind_claude_md(),
         Kind::Import => kind_import(),
-        Kind::Rule => kind_rule(),
+        Kind::RuleFile => kind_rule_file(),
         Kind::Memory => kind_memory(),
         Kind::Skill => kind_skill(),
         Kind::Command => kind_command(),
@@ -84,7 +84,7 @@ ctxc_common::messages! {
 
     kind_claude_md() { en: "CLAUDE.md", ko: "CLAUDE.md", ja: "CLAUDE.md", zh: "CLAUDE.md" }
     kind_import() { en: "Imports", ko: "임포트", ja: "インポート", zh: "导入" }
-    kind_rule() { en: "Rules", ko: "규칙", ja: "ルール", zh: "规则" }
+    kind_rule_file() { en: "Rules", ko: "규칙", ja: "ルール", zh: "规则" }
     kind_memory() { en: "Auto memory", ko: "자동 메모리", ja: "自動メモリ", zh: "自动记忆" }
     kind_skill() { en: "Skills", ko: "스킬", ja: "スキル", zh: "技能" }
     kind_command() { en: "Commands", ko: "명령", ja: "コマンド", zh: "命令" }

@@ -2,22 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use camino::Utf8Path;
-use ctxc_proto::context::{self, Context, Load};
-use ctxc_proto::language::Language;
+use ctxc_proto::context::Load;
 use ctxc_proto::report::{Outcome, Severity};
-use ctxc_proto::request::DISABLE_1M_CONTEXT;
 use ctxc_proto::summary::{Summary, Totals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::fs::FileSystem;
-use crate::load::Loaded;
-use crate::load::entries::Entry;
-use crate::load::listing::Listing;
-use crate::model::{Basis, Family, Preferences};
-use crate::parse::MAX_BYTES;
-use crate::parse::frontmatter;
-use crate::parse::source::{Lines, Source};
+use crate::load::counted::Counted;
+use crate::model::{Family, Preferences};
+use crate::parse::lines::Lines;
 use crate::plan;
 use crate::project::LoadedProject;
 use crate::rules::policy::Policy;
@@ -26,32 +18,16 @@ use crate::rules::{self, Class, Draft, Rule, Saving, Subject, Verdict, lost_file
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
 pub struct Assessment<'a> {
-    pub(crate) loaded: &'a Loaded,
+    pub(crate) counted: Counted<'a>,
     pub(crate) policy: &'a Policy,
-    pub(crate) basis: Basis,
-    pub(crate) listing: Listing<'a>,
-    pub(crate) entries: Vec<Entry<'a>>,
-    always_tokens: usize,
     /// In the order of [`rules::ALL`].
     pub(crate) verdicts: Vec<(&'static Rule, Verdict)>,
 }
 
 impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
-        let values = &self.loaded.settings.values;
-        let basis = Basis::new(preferences, values.model.as_deref(), values.is_on(DISABLE_1M_CONTEXT));
-        let listing = Listing::fit(&self.loaded, &basis);
-        let entries = self.loaded.entries(&listing);
-        let always_tokens = total(&entries, Load::Always, basis.family);
-        let mut assessment = Assessment {
-            loaded: &self.loaded,
-            policy: &self.policy,
-            entries,
-            always_tokens,
-            basis,
-            listing,
-            verdicts: Vec::new(),
-        };
+        let counted = Counted::new(&self.loaded, preferences);
+        let mut assessment = Assessment { counted, policy: &self.policy, verdicts: Vec::new() };
         let judge = |rule: &&'static Rule| {
             (
                 *rule,
@@ -70,11 +46,11 @@ impl LoadedProject {
 impl<'a> Assessment<'a> {
     pub(crate) fn subject(&self, rule: &'static Rule) -> Subject<'_> {
         Subject {
-            loaded: self.loaded,
+            loaded: self.counted.loaded,
             policy: self.policy,
-            listing: &self.listing,
-            family: self.basis.family,
-            always_tokens: self.always_tokens,
+            listing: &self.counted.listing,
+            family: self.counted.chosen.family,
+            always_tokens: self.counted.total(Load::Always),
             rule,
         }
     }
@@ -106,20 +82,15 @@ impl<'a> Assessment<'a> {
         failures.flat_map(|(rule, verdict)| verdict.findings.iter().map(|draft| (*rule, draft)))
     }
 
-    fn loading(&self, load: Load) -> impl Iterator<Item = &Entry<'a>> {
-        self.entries.iter().filter(move |entry| entry.load == load)
-    }
-
     pub fn summary(&self) -> Summary {
         let count = |outcome| self.verdicts.iter().filter(|(_, verdict)| verdict.outcome == outcome).count();
         let (pass, warn, fail) = (count(Outcome::Pass), count(Outcome::Warn), count(Outcome::Fail));
         let score = (pass * 100 + warn * 50).checked_div(pass + warn + fail).unwrap_or(100);
-        let (always_tokens, ondemand_tokens) =
-            (self.always_tokens, total(&self.entries, Load::OnDemand, self.basis.family));
+        let (always_tokens, ondemand_tokens) = (self.counted.total(Load::Always), self.counted.total(Load::OnDemand));
         let unreadable = [&lost_files::FILE_UNREADABLE, &lost_files::FILE_TOO_LARGE, &lost_text::BAD_ENCODING];
         Summary {
-            project: self.loaded.site.dir.real.clone(),
-            configured: self.loaded.is_configured(),
+            project: self.counted.loaded.site.dir.real.clone(),
+            configured: self.counted.loaded.is_configured(),
             totals: Totals {
                 score,
                 grade: GRADES.iter().find(|(floor, _)| score >= *floor).map_or("F", |(_, grade)| grade).to_owned(),
@@ -131,45 +102,19 @@ impl<'a> Assessment<'a> {
                 fail,
                 saveable_tokens: saveable(self.drafts().map(|(_, draft)| draft)).min(always_tokens),
             },
-            always_files: self.loading(Load::Always).count(),
-            ondemand_files: self.loading(Load::OnDemand).count(),
+            always_files: self.counted.entries_that_load(Load::Always).count(),
+            ondemand_files: self.counted.entries_that_load(Load::OnDemand).count(),
             silent_failures: self.silent_failures().count(),
             unreadable_files: unreadable.into_iter().map(|rule| self.drafts_of(rule).len()).sum(),
-            plan: self.basis.plan,
-            plan_source: self.basis.plan_source,
-            cost: plan::cost(self.basis.plan, always_tokens),
-            thresholds: plan::thresholds(self.basis.plan),
-            model: self.basis.model.clone(),
-            window: self.basis.window,
-            estimated: self.basis.family == Family::Older,
+            plan: self.counted.chosen.plan,
+            plan_source: self.counted.chosen.plan_source,
+            cost: plan::cost(self.counted.chosen.plan, always_tokens),
+            thresholds: plan::thresholds(self.counted.chosen.plan),
+            model: self.counted.chosen.model.clone(),
+            window: self.counted.chosen.window,
+            estimated: self.counted.chosen.family == Family::Older,
         }
     }
-
-    /// With a file system, each entry also gets its text.
-    pub fn context(&self, language: Language, text_from: Option<&dyn FileSystem>) -> Context {
-        let describe = |entry: &Entry| context::Entry {
-            kind: entry.kind,
-            name: entry.name.map_or_else(|| self.loaded.site.show(entry.path), str::to_owned),
-            path: entry.path.to_owned(),
-            scope: entry.scope,
-            load: entry.load,
-            tokens: entry.tokens.of(self.basis.family),
-            reason: entry.reason.in_language(language),
-            imported_by: entry.imported_by.to_vec(),
-            text: text_from.map(|fs| entry.text.map_or_else(|| body(fs, entry.real), str::to_owned)),
-        };
-        Context { summary: self.summary(), entries: self.entries.iter().map(describe).collect() }
-    }
-}
-
-fn total(entries: &[Entry], load: Load, family: Family) -> usize {
-    entries.iter().filter(|entry| entry.load == load).map(|entry| entry.tokens.of(family)).sum()
-}
-
-fn body(fs: &dyn FileSystem, path: &Utf8Path) -> String {
-    let bytes = fs.read(path, MAX_BYTES).unwrap_or_default();
-    let text = Source::decode(&bytes).text;
-    text[frontmatter::body_start(&text)..].trim().to_owned()
 }
 
 /// Always-on tokens that the findings would save, each token counted once.

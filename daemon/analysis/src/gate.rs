@@ -33,7 +33,7 @@ impl Assessment<'_> {
             passed: failures.is_empty(),
             failures,
             report,
-            root: self.loaded.root().to_owned(),
+            root: self.counted.loaded.root().to_owned(),
             min_score,
             base: None,
         }

@@ -9,10 +9,10 @@ const MAX_TOTAL_BYTES: usize = 256 << 10;
 pub(crate) const LIMITS: &str = "a pattern is over 4096 bytes, or all together are over 256 KiB";
 
 /// Less those beyond the [`LIMITS`].
-pub(crate) fn within_limits<'a>(patterns: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+pub(crate) fn within_limits<T>(items: impl Iterator<Item = T>, pattern: fn(&T) -> &str) -> impl Iterator<Item = T> {
     let mut total = 0;
-    patterns.into_iter().filter(|pattern| pattern.len() <= MAX_BYTES).take_while(move |pattern| {
-        total += pattern.len();
+    items.filter(move |item| pattern(item).len() <= MAX_BYTES).take_while(move |item| {
+        total += pattern(item).len();
         total <= MAX_TOTAL_BYTES
     })
 }

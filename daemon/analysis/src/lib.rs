@@ -10,6 +10,7 @@
 mod assessment;
 mod audit;
 mod claude_code;
+mod context;
 mod error;
 mod fixes;
 mod fs;

@@ -68,7 +68,7 @@ impl Tier {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Basis {
+pub(crate) struct ModelAndPlan {
     pub model: Option<String>,
     pub family: Family,
     pub window: usize,
@@ -76,12 +76,13 @@ pub(crate) struct Basis {
     pub plan_source: PlanSource,
 }
 
-impl Basis {
+impl ModelAndPlan {
     pub fn new(preferences: &Preferences, settings_model: Option<&str>, large_window_off: bool) -> Self {
         let Preferences { plan_flag, model_flag, configured_plan, session } = preferences;
         let model = model_flag.as_deref().or(session.model.as_deref()).or(settings_model);
         // The reported window belongs to the reported model.
-        let reported_window = session.window.filter(|_| model_flag.is_none() || *model_flag == session.model);
+        let is_reported_model = model_flag.is_none() || *model_flag == session.model;
+        let reported_window = if is_reported_model { session.window } else { None };
         let named_large = model.is_some_and(|model| model.to_ascii_lowercase().contains("1m"));
         let family = model.map_or(Family::Current, Family::of);
         let large = !large_window_off && (named_large || family == Family::Current);
@@ -123,10 +124,10 @@ mod tests {
     fn a_reported_window_sets_the_plan_unless_another_model_is_asked_for() {
         let session = Session { model: Some("claude-opus-5-6".into()), window: Some(LARGE_WINDOW) };
         let mut preferences = Preferences { session, ..Preferences::default() };
-        assert_eq!(Basis::new(&preferences, None, false).plan, Plan::Opus1m);
+        assert_eq!(ModelAndPlan::new(&preferences, None, false).plan, Plan::Opus1m);
 
         preferences.model_flag = Some("claude-haiku-4-5".into());
-        let basis = Basis::new(&preferences, None, false);
-        assert_eq!((basis.plan, basis.window), (Plan::Max5x, SMALL_WINDOW));
+        let chosen = ModelAndPlan::new(&preferences, None, false);
+        assert_eq!((chosen.plan, chosen.window), (Plan::Max5x, SMALL_WINDOW));
     }
 }

@@ -11,8 +11,8 @@ use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, Location, QuickW
 use crate::assessment::{Assessment, saveable};
 use crate::load::agents::Standing;
 use crate::model::Tier;
+use crate::parse::lines::Lines;
 use crate::parse::script::ScriptLines;
-use crate::parse::source::Lines;
 use crate::rules::{Class, Draft, Rule, Saving};
 
 const QUICK_WINS: usize = 3;
@@ -24,7 +24,8 @@ impl Assessment<'_> {
         let mut drafts: Vec<_> = self.drafts().collect();
         let quick_wins = quick_wins(&drafts, language);
         drafts.sort_by_key(|(rule, draft)| (severity(rule, draft), rule.class != Class::Silent));
-        let spawn_tokens = self.loaded.instructions.always_on().map(|file| file.doc.tokens.of(self.basis.family)).sum();
+        let spawn_tokens =
+            self.counted.loaded.instructions.always_on().map(|file| self.counted.count(file.doc.tokens)).sum();
         let checks = self.verdicts.iter().filter_map(|(rule, verdict)| {
             Some(Check {
                 id: rule.check()?,
@@ -44,13 +45,13 @@ impl Assessment<'_> {
             agent_costs: self.agent_costs(spawn_tokens),
             spawn_tokens,
             max_tokens: self.policy.budget.max_tokens,
-            before: self.loaded.scratch.saved_totals.clone(),
+            before: self.counted.loaded.scratch.saved_totals.clone(),
         }
     }
 
     /// The opening of the project's `CLAUDE.md` decides, or else the majority of all its instructions.
     fn detected_language(&self) -> Language {
-        let files = || self.loaded.shared.files.iter().filter(|file| file.is_markdown());
+        let files = || self.counted.loaded.shared.files.iter().filter(|file| file.is_markdown());
         let opening: ScriptLines =
             files().filter(|file| file.origin == Kind::ClaudeMd).map(|file| file.doc.opening_script).sum();
         opening
@@ -61,7 +62,7 @@ impl Assessment<'_> {
 
     fn tokens_by_kind(&self) -> Vec<KindTokens> {
         let mut kinds = BTreeMap::new();
-        for entry in self.entries.iter().filter(|entry| entry.load != Load::Never) {
+        for entry in self.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
             let totals = kinds.entry(entry.kind).or_insert(KindTokens {
                 kind: entry.kind,
                 always_tokens: 0,
@@ -69,21 +70,21 @@ impl Assessment<'_> {
             });
             let total =
                 if entry.load == Load::Always { &mut totals.always_tokens } else { &mut totals.ondemand_tokens };
-            *total += entry.tokens.of(self.basis.family);
+            *total += self.counted.count(entry.tokens);
         }
         kinds.into_values().collect()
     }
 
     /// Dearest first.
     fn agent_costs(&self, reloaded_tokens: usize) -> Vec<AgentCost> {
-        let session_tier = self.basis.model.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
-        let agents = self.loaded.agents.iter().filter(|agent| agent.standing == Standing::Listed);
+        let session_tier = self.counted.chosen.model.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
+        let agents = self.counted.loaded.agents.iter().filter(|agent| agent.standing == Standing::Listed);
         let mut costs: Vec<_> = agents
             .map(|agent| AgentCost {
                 name: agent.name.clone(),
                 model: agent.model().unwrap_or("inherit").to_owned(),
                 weight: agent.model().and_then(Tier::of).unwrap_or(session_tier).weight(),
-                spawn_tokens: reloaded_tokens + agent.doc.body_tokens.of(self.basis.family),
+                spawn_tokens: reloaded_tokens + self.counted.count(agent.doc.body_tokens),
             })
             .collect();
         let price = |cost: &AgentCost| cost.weight * cost.spawn_tokens as f64;

@@ -31,16 +31,17 @@ impl Assessment<'_> {
     pub fn snapshot(&self, record: &Record) -> Snapshot {
         let mut hashes: FxHashMap<_, _> = record.content_hashes().map(|(path, hash)| (path, hash as u64)).collect();
         let mut files = BTreeMap::<String, FileState>::new();
-        for entry in &self.entries {
-            let hash = hashes.remove(entry.real.as_str()).unwrap_or_default();
-            let state = files.entry(entry.path.to_string()).or_insert(FileState {
+        for entry in &self.counted.entries {
+            let Some(file) = entry.file else { continue };
+            let hash = hashes.remove(file.real.as_str()).unwrap_or_default();
+            let state = files.entry(file.path.to_string()).or_insert(FileState {
                 hash,
                 is_entry: true,
                 ..FileState::default()
             });
             match entry.load {
-                Load::Always => state.always += entry.tokens.of(self.basis.family),
-                Load::OnDemand => state.ondemand += entry.tokens.of(self.basis.family),
+                Load::Always => state.always += self.counted.count(entry.tokens),
+                Load::OnDemand => state.ondemand += self.counted.count(entry.tokens),
                 Load::Never => {}
             }
         }
@@ -53,9 +54,9 @@ impl Assessment<'_> {
 
 impl Snapshot {
     /// Whether the same file would get the same count in both.
-    pub fn has_same_basis(&self, other: &Self) -> bool {
-        let basis = |summary: &Summary| (summary.estimated, summary.window);
-        basis(&self.summary) == basis(&other.summary)
+    pub fn is_counted_like(&self, other: &Self) -> bool {
+        let counting = |summary: &Summary| (summary.estimated, summary.window);
+        counting(&self.summary) == counting(&other.summary)
     }
 
     /// Files whose content changed come first, each group by the size of its effect.

@@ -101,8 +101,12 @@ fn score<'a>(agent: &'a Agent, rival: Option<&Agent>, fleet: &Fleet<'a>) -> Agen
 fn unreadable(problem: &Problem) -> AgentScore {
     let note = format!("Not read: {}", problem.fault.describe().in_english());
     let criteria = [("name", 1), ("description", 4), ("model", 2), ("tools", 3), ("system_prompt", 5), ("bonus", 1)];
-    let identity =
-        Identity { name: agents::stem(&problem.path), path: &problem.path, scope: problem.scope, loaded: false };
+    let identity = Identity {
+        name: agents::stem(&problem.file.path),
+        path: &problem.file.path,
+        scope: problem.scope,
+        loaded: false,
+    };
     AgentScore {
         card: SCALE.card(
             identity,

@@ -24,7 +24,10 @@ impl LoadedProject {
                 .map(score)
                 .collect(),
             skipped: problems
-                .map(|problem| Skipped { path: problem.path.clone(), reason: problem.fault.describe().in_english() })
+                .map(|problem| Skipped {
+                    path: problem.file.path.clone(),
+                    reason: problem.fault.describe().in_english(),
+                })
                 .collect(),
         }
     }

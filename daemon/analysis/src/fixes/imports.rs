@@ -10,7 +10,7 @@ use super::{Idea, Workspace};
 use crate::load::instructions::{ImportOutcome, Instruction};
 use crate::load::misplaced_import::{Candidate, Candidates};
 use crate::parse::imports::Import;
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 use crate::paths::normalized;
 use crate::pattern::pattern;
 use crate::rules::lost_files::IMPORT_MISSING;
@@ -84,7 +84,7 @@ fn doubts(
     import: &Import,
     (meant, candidates): (&Candidate, &Candidates),
 ) -> Vec<String> {
-    let site = &files.assessment.loaded.site;
+    let site = &files.assessment.counted.loaded.site;
     let named = normalized(&file.file.real.with_file_name(&import.target));
     let is_document =
         meant.file.real.extension().is_some_and(|end| matches!(&*end.to_lowercase(), "md" | "txt" | "rst"));

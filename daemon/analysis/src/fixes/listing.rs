@@ -18,7 +18,7 @@ pub(super) fn ideas<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
     let subject = assessment.subject(&LISTING_OVER_BUDGET);
     let mut listed: Vec<_> = subject.own_skills().filter(|skill| skill.standing == Standing::Listed).collect();
     listed.sort_by_key(|skill| std::cmp::Reverse(skill.full_line.characters));
-    let settings = assessment.loaded.site.dir.real.join(".claude").join("settings.json");
+    let settings = assessment.counted.loaded.site.dir.real.join(".claude").join("settings.json");
     let both_ways = |skill: &'a Skill| {
         let (name, freed, settings) =
             (&skill.name, skill.full_line.characters - skill.name_line.characters, settings.clone());

@@ -80,7 +80,13 @@ impl Effects {
 
 impl Measure {
     pub fn of(assessment: &Assessment) -> Self {
-        let real_paths: FxHashMap<_, _> = assessment.entries.iter().map(|entry| (entry.path, entry.real)).collect();
+        let real_paths: FxHashMap<_, _> = assessment
+            .counted
+            .entries
+            .iter()
+            .filter_map(|entry| entry.file)
+            .map(|file| (&*file.path, &*file.real))
+            .collect();
         let real = |path: &Utf8Path| real_paths.get(path).copied().unwrap_or(path).to_owned();
         let mut measure = Self {
             summary: assessment.summary(),
@@ -88,12 +94,13 @@ impl Measure {
             importers: FxHashMap::default(),
             facts: grants(assessment).collect(),
         };
-        for entry in assessment.entries.iter().filter(|entry| entry.load != Load::Never) {
-            let tokens = measure.tokens.entry(entry.real.to_owned()).or_default();
-            tokens[usize::from(entry.load == Load::OnDemand)] += entry.tokens.of(assessment.basis.family);
-            measure.importers.extend(entry.imported_by.last().map(|importer| (entry.real.to_owned(), real(importer))));
-            if matches!(entry.kind, Kind::ClaudeMd | Kind::Import | Kind::Rule) {
-                measure.facts.insert((entry.real.to_owned(), Fact::Sent(entry.path.to_owned())));
+        for entry in assessment.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
+            let Some(file) = entry.file else { continue };
+            let tokens = measure.tokens.entry(file.real.clone()).or_default();
+            tokens[usize::from(entry.load == Load::OnDemand)] += assessment.counted.count(entry.tokens);
+            measure.importers.extend(entry.imported_by.last().map(|importer| (file.real.clone(), real(importer))));
+            if matches!(entry.kind, Kind::ClaudeMd | Kind::Import | Kind::RuleFile) {
+                measure.facts.insert((file.real.clone(), Fact::Sent(file.path.clone())));
             }
         }
         let failures =
@@ -141,7 +148,7 @@ impl Measure {
 }
 
 fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Fact)> {
-    let loaded = assessment.loaded;
+    let loaded = assessment.counted.loaded;
     let skills = loaded.skills.all.iter().filter(|skill| skill.is_callable());
     let skills = skills.map(|skill| (&skill.file, &skill.name, &skill.doc.frontmatter, &SKILL_GRANTS[..]));
     let agents = loaded.agents.iter().filter(|agent| agent.standing == agents::Standing::Listed);

@@ -23,7 +23,7 @@ pub(super) struct Move<'a> {
 pub(super) fn carry_out(files: &Workspace, moves: &[Move], change: impl Fn(&str) -> Option<String>) -> Option<Change> {
     let new_places: FxHashMap<_, _> = moves.iter().map(|Move { from, to }| (*from, &**to)).collect();
     let mended = |path: &Utf8Path, text: &str| {
-        let bases = [path.parent()?, files.assessment.loaded.root()];
+        let bases = [path.parent()?, files.assessment.counted.loaded.root()];
         Some(bases.iter().fold(text.to_owned(), |text, base| repointed(&text, base, &new_places)))
     };
     // New files first, so that the text is never in no file.

@@ -76,7 +76,7 @@ struct NewSkills<'a> {
 
 impl<'a> NewSkills<'a> {
     fn of(files: &'a Workspace) -> Self {
-        let loaded = files.assessment.loaded;
+        let loaded = files.assessment.counted.loaded;
         let taken = loaded.skills.all.iter().map(|skill| &*skill.name).collect();
         Self { dir: loaded.site.dir.real.join(".claude").join("skills"), taken }
     }
@@ -126,7 +126,7 @@ fn sections_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<
     for rule in [&CLAUDE_MD_SIZE, &ALWAYS_ON_TOKENS] {
         let subject = files.assessment.subject(rule);
         let flagged: FxHashSet<_> = files.assessment.drafts_of(rule).iter().map(|draft| &draft.path).collect();
-        for file in subject.always_on().filter(|file| file.kind != Kind::Rule && file.is_markdown()) {
+        for file in subject.always_on().filter(|file| file.kind != Kind::RuleFile && file.is_markdown()) {
             if !flagged.contains(&file.file.path) || !offered.insert(&file.file.path) {
                 continue;
             }

@@ -276,7 +276,7 @@ impl<'a> Planner<'a> {
 
     /// `None` for what the user didn't ask for, and what the files don't allow.
     fn write_out(&self, files: &Workspace, idea: &Idea) -> Option<Trial> {
-        let (id, loaded) = (idea.id(), files.assessment.loaded);
+        let (id, loaded) = (idea.id(), files.assessment.counted.loaded);
         let is_asked_for = self.only.is_empty() || self.only.contains(&idea.rule.name);
         let is_answered = self.answered.contains(idea.kind) || self.answered.contains(&*id);
         if !is_asked_for || is_answered || files.assessment.policy.disables(idea.rule) {

@@ -17,8 +17,8 @@ use crate::rules::lost_text::DESCRIPTION_CUT;
 
 pub(super) fn quoting<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
     let assessment = files.assessment;
-    let skills = assessment.loaded.skills.all.iter().map(|skill| (&skill.file, &skill.doc.frontmatter));
-    let agents = assessment.loaded.agents.iter().map(|agent| (&agent.file, &agent.doc.frontmatter));
+    let skills = assessment.counted.loaded.skills.all.iter().map(|skill| (&skill.file, &skill.doc.frontmatter));
+    let agents = assessment.counted.loaded.agents.iter().map(|agent| (&agent.file, &agent.doc.frontmatter));
     let definitions: FxHashMap<_, _> =
         skills.chain(agents).map(|definition| (&*definition.0.path, definition)).collect();
     let idea = |rule: &'static Rule, path: &Utf8Path| {

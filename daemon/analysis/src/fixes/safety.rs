@@ -12,9 +12,9 @@ use super::intent::Wording;
 use super::sources::Sources;
 use crate::fs::{Found, Record, Stat};
 use crate::git::{Ignores, Repository, Status};
-use crate::load::plugins::Json;
 use crate::load::site::Site;
 use crate::load::skills::SKILL_FILE;
+use crate::parse::json::{Json, Node, Schema};
 use crate::parse::source::decoded;
 use crate::parse::{MAX_BYTES, PlainText};
 use crate::paths::normalized;
@@ -38,6 +38,14 @@ const GENERATORS: [&str; 3] = [".ruler", ".rulesync", ".ai-rulez"];
 const SKILLS_LOCK: &str = "skills-lock.json";
 /// Of the hidden folders, in search of links that git doesn't track.
 const MAX_SEARCHED_DIRS: usize = 2000;
+
+struct OnlyKeys;
+
+impl Schema for OnlyKeys {
+    fn keeps(_: &[&str]) -> bool {
+        false
+    }
+}
 
 pub(super) struct Safety<'a> {
     loader: Loader<'a>,
@@ -216,8 +224,8 @@ impl<'a> Safety<'a> {
                     reached.entry(normalized(&dir.real.join(path))).or_insert_with(|| format!("{name} names it"));
                 }
             }
-            let installed = files.document_in::<Json>(dir, SKILLS_LOCK).unwrap_or_default();
-            for skill in installed.0["skills"].as_object().into_iter().flat_map(|skills| skills.keys()) {
+            let Some(lock) = files.document_in::<Json<OnlyKeys>>(dir, SKILLS_LOCK) else { continue };
+            for (skill, _) in lock.get(&["skills"]).into_iter().flat_map(Node::entries) {
                 reached.insert(dir.real.join(".claude/skills").join(skill), format!("{SKILLS_LOCK} lists it"));
             }
         }

@@ -70,7 +70,7 @@ fn trigrams(text: &str) -> impl Iterator<Item = Trigram> {
 fn compile(patterns: &[&str]) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new("");
     builder.case_insensitive(true).ok()?;
-    for pattern in globs::within_limits(patterns.iter().copied()) {
+    for pattern in globs::within_limits(patterns.iter(), |pattern| pattern) {
         let _ = builder.add_line(None, pattern.trim_end_matches("/**"));
     }
     builder.build().ok()

@@ -17,7 +17,7 @@ use super::{Change, keeping_bom};
 use crate::assessment::Assessment;
 use crate::fs::{FileSystem, Found, Record, Stat};
 use crate::parse::MAX_BYTES;
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 use crate::paths::normalized;
 
 /// The project at one stage of the plan.
@@ -69,7 +69,7 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn show(&self, path: &Utf8Path) -> String {
-        self.assessment.loaded.site.show(path)
+        self.assessment.counted.loaded.site.show(path)
     }
 
     /// Only valid UTF-8, so that no byte is lost, and only the text that was judged, so that no
@@ -94,9 +94,15 @@ impl<'a> Workspace<'a> {
     }
 
     fn find_names(&self) -> FxHashMap<Utf8PathBuf, BTreeSet<Utf8PathBuf>> {
-        let site = &self.assessment.loaded.site;
-        let own: BTreeSet<_> =
-            self.assessment.entries.iter().map(|entry| entry.real).filter(|real| site.owns(real)).collect();
+        let site = &self.assessment.counted.loaded.site;
+        let own: BTreeSet<_> = self
+            .assessment
+            .counted
+            .entries
+            .iter()
+            .filter_map(|entry| Some(&*entry.file?.real))
+            .filter(|real| site.owns(real))
+            .collect();
         let mut named_by = FxHashMap::<_, BTreeSet<_>>::default();
         for file in own {
             let Some(text) = self.text(file) else { continue };

@@ -51,7 +51,7 @@ impl Ignores {
 
 fn compile(dir: &Utf8Path, text: &str) -> Gitignore {
     let mut builder = GitignoreBuilder::new(dir);
-    for line in globs::within_limits(text.lines()) {
+    for line in globs::within_limits(text.lines(), |line| line) {
         // Braces are plain characters to git. It skips a line that isn't a pattern, too.
         let _ = builder
             .add_line(None, &line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}"));

@@ -7,6 +7,7 @@ use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::Line;
+use super::place::Place;
 use super::plugins::Plugin;
 use super::settings::Settings;
 use super::site::Site;
@@ -33,7 +34,7 @@ pub(crate) struct Agent {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Standing {
     Listed,
-    Denied,
+    DeniedAt(Place),
     ShadowedBy(Utf8PathBuf),
     Invalid(Defect),
 }
@@ -64,8 +65,12 @@ impl Agent {
 
 /// The folder's name for an `AGENT.md`, or else the file's.
 pub(crate) fn stem(path: &Utf8Path) -> &str {
-    let folder = path.parent().filter(|_| path.file_name() == Some(AGENT_FILE)).and_then(Utf8Path::file_name);
-    folder.or(path.file_stem()).unwrap_or_default()
+    let named = if path.file_name() == Some(AGENT_FILE) {
+        path.parent().and_then(Utf8Path::file_name)
+    } else {
+        path.file_stem()
+    };
+    named.unwrap_or_default()
 }
 
 pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugins: &[Plugin]) -> Vec<Agent> {
@@ -79,12 +84,11 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
         }
     }
     let mut agents = settle_names(groups);
-    let rules = settings.values.denied.iter();
-    let denied: FxHashSet<_> = rules
-        .filter_map(|rule| rule.strip_prefix("Agent(").or(rule.strip_prefix("Task("))?.strip_suffix(')'))
-        .collect();
-    for agent in agents.iter_mut().filter(|agent| agent.standing == Standing::Listed && denied.contains(&*agent.name)) {
-        agent.standing = Standing::Denied;
+    let denied = settings.denied_agents();
+    for agent in agents.iter_mut().filter(|agent| agent.standing == Standing::Listed) {
+        if let Some(denial) = denied.get(&*agent.name) {
+            agent.standing = Standing::DeniedAt(denial.clone());
+        }
     }
     agents
 }
@@ -122,7 +126,7 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
         let Some(doc) = reader.document::<AgentFile>(file, role) else { continue };
         let folders: Vec<_> =
             file.path.parent().and_then(|dir| dir.strip_prefix(&top.path).ok()).into_iter().flatten().collect();
-        let defect = defect(&doc).filter(|_| plugin.is_none());
+        let defect = if plugin.is_some() { None } else { defect(&doc) };
         if defect.is_some() && is_document(&file.path, &doc, &folders, &agent_dirs) {
             continue;
         }

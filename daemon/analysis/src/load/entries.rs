@@ -1,12 +1,13 @@
 //! Everything loaded, as one flat list for one model.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Load, Scope};
 
 use super::agents::{self, Agent};
 use super::instructions::Instruction;
 use super::listing::{Line, Listing};
+use super::place::Place;
 use super::skills::{Skill, Standing};
 use super::{Loaded, reason};
 use crate::fs::Found;
@@ -19,10 +20,12 @@ pub(crate) struct Entry<'a> {
     pub load: Load,
     /// `None` for what has no name but its path.
     pub name: Option<&'a str>,
-    pub path: &'a Utf8Path,
-    pub real: &'a Utf8Path,
+    /// `None` for what takes tokens but is no file.
+    pub file: Option<&'a Found>,
     pub tokens: Tokens,
     pub reason: Text,
+    /// The setting that has a say in how it loads.
+    pub setting: Option<&'a Place>,
     pub imported_by: &'a [Utf8PathBuf],
     /// `None` for the body of a skill or agent, which isn't kept in memory.
     pub text: Option<&'a str>,
@@ -30,19 +33,15 @@ pub(crate) struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     fn never(kind: Kind, scope: Scope, file: &'a Found, reason: Text) -> Self {
-        Self::never_at(kind, scope, (&file.path, &file.real), reason)
-    }
-
-    fn never_at(kind: Kind, scope: Scope, (path, real): (&'a Utf8Path, &'a Utf8Path), reason: Text) -> Self {
         Self {
             kind,
             scope,
             load: Load::Never,
             name: None,
-            path,
-            real,
+            file: Some(file),
             tokens: Tokens::default(),
             reason,
+            setting: None,
             imported_by: &[],
             text: Some(""),
         }
@@ -54,7 +53,7 @@ impl<'a> Entry<'a> {
 }
 
 impl Loaded {
-    pub(crate) fn entries<'a>(&'a self, listing: &Listing<'a>) -> Vec<Entry<'a>> {
+    pub(super) fn entries<'a>(&'a self, listing: &Listing<'a>) -> Vec<Entry<'a>> {
         let mut entries: Vec<_> = self.instructions.files.iter().map(|file| self.instruction_entry(file)).collect();
         entries.extend(self.memory.iter().map(|memory| {
             let reason = match memory.first_lost_line {
@@ -71,6 +70,7 @@ impl Loaded {
         entries.extend(self.style.iter().map(|style| Entry {
             load: Load::Always,
             name: Some(&style.name),
+            setting: Some(&style.chosen_at),
             tokens: style.doc.tokens,
             text: Some(&style.doc.text),
             ..Entry::never(Kind::OutputStyle, style.scope, &style.file, reason::style())
@@ -85,15 +85,15 @@ impl Loaded {
             entries.extend((body.load == Load::OnDemand).then(|| body.listed(&agent.line, reason::listed())));
             entries.push(body);
         }
-        entries.extend(
-            self.instructions
-                .skipped
-                .iter()
-                .map(|skipped| Entry::never(skipped.kind, skipped.scope, &skipped.file, skipped.why.describe())),
-        );
-        entries.extend(self.problems.iter().map(|problem| {
-            Entry::never_at(problem.kind, problem.scope, (&problem.path, &problem.path), problem.fault.describe())
+        entries.extend(self.instructions.skipped.iter().map(|skipped| Entry {
+            setting: skipped.excluded_at.as_ref(),
+            ..Entry::never(skipped.kind, skipped.scope, &skipped.file, skipped.why.describe())
         }));
+        entries.extend(
+            self.problems
+                .iter()
+                .map(|problem| Entry::never(problem.kind, problem.scope, &problem.file, problem.fault.describe())),
+        );
         entries
     }
 
@@ -104,7 +104,7 @@ impl Loaded {
             }
             (Load::OnDemand, ..) => reason::scoped(file.doc.frontmatter.narrow_patterns("paths").join(", ")),
             (_, Some(importer), _) => ctxc_common::words::imported_by(self.site.show(importer)),
-            (_, _, Kind::Rule) => reason::unscoped(),
+            (_, _, Kind::RuleFile) => reason::unscoped(),
             _ => reason::launch(),
         };
         Entry {
@@ -128,6 +128,7 @@ impl Loaded {
         Entry {
             load: if skill.is_callable() { Load::OnDemand } else { Load::Never },
             name: Some(&skill.name),
+            setting: skill.overridden_at.as_ref(),
             tokens: skill.doc.body_tokens,
             text: None,
             ..Entry::never(skill.kind, skill.scope, &skill.file, reason)
@@ -137,13 +138,14 @@ impl Loaded {
     fn agent_body<'a>(&self, agent: &'a Agent) -> Entry<'a> {
         let (load, reason) = match &agent.standing {
             agents::Standing::Listed => (Load::OnDemand, reason::prompt()),
-            agents::Standing::Denied => (Load::Never, reason::denied()),
+            agents::Standing::DeniedAt(_) => (Load::Never, reason::denied()),
             agents::Standing::ShadowedBy(winner) => (Load::Never, reason::shadowed(self.site.show(winner))),
             agents::Standing::Invalid(defect) => (Load::Never, defect.describe()),
         };
         Entry {
             load,
             name: Some(&agent.name),
+            setting: if let agents::Standing::DeniedAt(denial) = &agent.standing { Some(denial) } else { None },
             tokens: agent.doc.body_tokens,
             text: None,
             ..Entry::never(Kind::Agent, agent.scope, &agent.file, reason)

@@ -1,27 +1,23 @@
 //! `CLAUDE.md` files, rules, and all that they import.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_common::bom;
 use ctxc_common::project::{AGENTS_MD, CLAUDE_LOCAL_MD, CLAUDE_MD};
 use ctxc_proto::context::{Kind, Load, Scope};
-use globset::GlobSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
 
 use super::Viewpoint;
+use super::approvals::Approvals;
+use super::excludes::Excludes;
 use super::misplaced_import::{Candidates, Finder};
+use super::place::Place;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::{Reader, Role};
-use crate::claude_code::ClaudeCode;
 use crate::fs::{Fault, Found};
-use crate::globs;
 use crate::parse::imports::Import;
 use crate::parse::instruction::InstructionFile;
-use crate::parse::{Document, Parser};
 use crate::paths::normalized;
 
 const CLAUDE_FILES: [&str; 2] = [CLAUDE_MD, ".claude/CLAUDE.md"];
@@ -86,6 +82,8 @@ pub(crate) struct Skipped {
     pub kind: Kind,
     pub scope: Scope,
     pub why: Skip,
+    /// The pattern in `claudeMdExcludes`.
+    pub excluded_at: Option<Place>,
 }
 
 #[derive(Default)]
@@ -100,7 +98,7 @@ impl Instructions {
         let mut pass = Pass {
             reader,
             site,
-            excludes: excludes(&settings.values.excludes),
+            excludes: Excludes::of(settings),
             seen: FxHashMap::default(),
             skipped: FxHashSet::default(),
             finder: Finder::new(site),
@@ -125,14 +123,14 @@ impl Instructions {
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Instruction> {
-        self.files.iter().filter(|file| file.kind == Kind::Rule)
+        self.files.iter().filter(|file| file.kind == Kind::RuleFile)
     }
 }
 
 struct Pass<'p, 'r> {
     reader: &'p mut Reader<'r>,
     site: &'p Site,
-    excludes: GlobSet,
+    excludes: Excludes,
     /// Real path to index in `found.files`.
     seen: FxHashMap<Utf8PathBuf, usize>,
     /// The real paths of `found.skipped`.
@@ -199,7 +197,7 @@ impl Pass<'_, '_> {
     }
 
     fn add_rules(&mut self, dir: &Found, name: &str, scope: Scope) {
-        let role = (Kind::Rule, scope);
+        let role = (Kind::RuleFile, scope);
         let Some(top) = self.reader.find_in(dir, name, role) else {
             return;
         };
@@ -208,20 +206,21 @@ impl Pass<'_, '_> {
         for file in rules {
             if let Some(&index) = self.seen.get(&file.real) {
                 let imported = &mut self.found.files[index];
-                imported.kind = if imported.kind == Kind::Import { Kind::Rule } else { imported.kind };
+                imported.kind = if imported.kind == Kind::Import { Kind::RuleFile } else { imported.kind };
             } else if file.real != file.path && !self.may_load(&file, scope) {
                 self.skip(file, role, Skip::NotApproved);
             } else if !self.reader.claude().imports.is_text_type(file.real.extension()) {
                 self.skip(file, role, Skip::NotText);
             } else {
-                self.add(file, role, Kind::Rule, Vec::new());
+                self.add(file, role, Kind::RuleFile, Vec::new());
             }
         }
     }
 
     fn skip(&mut self, file: Found, (kind, scope): Role, why: Skip) -> ImportOutcome {
         if self.skipped.insert(file.real.clone()) {
-            self.found.skipped.push(Skipped { file, kind, scope, why });
+            let excluded_at = self.excludes.matching(&file).cloned();
+            self.found.skipped.push(Skipped { file, kind, scope, why, excluded_at });
         }
         ImportOutcome::Skipped(why)
     }
@@ -231,14 +230,14 @@ impl Pass<'_, '_> {
         if self.seen.contains_key(&file.real) {
             return;
         }
-        if scope != Scope::Managed && (self.excludes.is_match(&file.path) || self.excludes.is_match(&file.real)) {
+        if scope != Scope::Managed && self.excludes.matching(&file).is_some() {
             self.skip(file, role, Skip::Excluded);
             return;
         }
         let Some(doc) = self.reader.document::<InstructionFile>(&file, role) else {
             return;
         };
-        let is_scoped = origin == Kind::Rule && !doc.frontmatter.narrow_patterns("paths").is_empty();
+        let is_scoped = origin == Kind::RuleFile && !doc.frontmatter.narrow_patterns("paths").is_empty();
         let load = if is_scoped { Load::OnDemand } else { Load::Always };
         let chain = [&imported_by[..], std::slice::from_ref(&file.path)].concat();
         let base = file.real.parent().unwrap_or(&file.real).to_owned();
@@ -313,33 +312,4 @@ impl Pass<'_, '_> {
             || file.real.starts_with(&self.site.dir.real)
             || approvals().is_some_and(|approved| approved.0.iter().any(is_this_project))
     }
-}
-
-/// The projects in `.claude.json` whose outside imports are approved. Nothing else is kept.
-struct Approvals(Vec<Utf8PathBuf>);
-
-impl Document for Approvals {
-    fn max_bytes(_: &ClaudeCode) -> u64 {
-        128 << 20
-    }
-
-    fn parse(bytes: &[u8], _: &Parser) -> Self {
-        #[derive(Deserialize)]
-        struct State {
-            projects: BTreeMap<Utf8PathBuf, Project>,
-        }
-        #[derive(Deserialize)]
-        struct Project {
-            #[serde(rename = "hasClaudeMdExternalIncludesApproved")]
-            approved: Option<bool>,
-        }
-        let json = bom::strip_bytes(bytes);
-        let projects = serde_json::from_slice::<State>(json).into_iter().flat_map(|state| state.projects);
-        Self(projects.filter(|(_, project)| project.approved == Some(true)).map(|(dir, _)| dir).collect())
-    }
-}
-
-fn excludes(patterns: &[String]) -> GlobSet {
-    let patterns = globs::within_limits(patterns.iter().map(String::as_str));
-    GlobSet::new(patterns.filter_map(|pattern| globs::compile(pattern).ok())).unwrap_or_default()
 }

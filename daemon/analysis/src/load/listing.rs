@@ -7,8 +7,7 @@ use super::Loaded;
 use super::settings::Settings;
 use super::skills::{Skill, Standing};
 use super::walk::Role;
-use crate::claude_code::ClaudeCode;
-use crate::model::{Basis, Family};
+use crate::model::{Family, ModelAndPlan};
 use crate::parse::Files;
 use crate::parse::skill::SkillFile;
 use crate::parse::source::{characters, shortened};
@@ -23,12 +22,6 @@ pub(crate) struct Line {
 impl Line {
     pub fn new(files: &mut Files, text: String) -> Self {
         Self { tokens: files.remembered(&text, Tokens::count), characters: characters(&text), text }
-    }
-}
-
-impl Settings {
-    pub fn description_cap(&self, claude: &ClaudeCode) -> usize {
-        self.values.description_cap.unwrap_or(claude.listing.description_cap)
     }
 }
 
@@ -71,19 +64,20 @@ pub(crate) struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub fn fit(loaded: &'a Loaded, basis: &Basis) -> Self {
-        let (skills, values, limits) = (&loaded.skills.all, &loaded.settings.values, &loaded.claude.listing);
-        let characters_per_token = match basis.family {
+    pub fn fit(loaded: &'a Loaded, chosen: &ModelAndPlan) -> Self {
+        let (skills, settings, limits) = (&loaded.skills.all, &loaded.settings, &loaded.claude.listing);
+        let characters_per_token = match chosen.family {
             Family::Current => limits.characters_per_current_token,
             Family::Older => limits.characters_per_older_token,
         };
-        let fraction = values.listing_fraction.unwrap_or(f64::from(limits.budget_percent) / 100.0);
-        let share = basis.window as f64 * f64::from(characters_per_token) * fraction;
-        let fixed =
-            values.variable(LISTING_BUDGET).and_then(|budget| budget.trim().parse().ok()).filter(|&budget| budget > 0);
+        let fraction = settings.listing_fraction().unwrap_or(f64::from(limits.budget_percent) / 100.0);
+        let share = chosen.window as f64 * f64::from(characters_per_token) * fraction;
+        let fixed = settings
+            .variable(LISTING_BUDGET)
+            .and_then(|budget| budget.trim().parse().ok())
+            .filter(|&budget| budget > 0);
         let budget = fixed.unwrap_or(share as usize);
-        let bundled =
-            if values.no_bundled_skills == Some(true) { limits.bundled_when_disabled } else { limits.bundled };
+        let bundled = if settings.bundled_skills_are_off() { limits.bundled_when_disabled } else { limits.bundled };
 
         let is_listed = |skill: &Skill| matches!(skill.standing, Standing::Listed | Standing::NameOnly);
         let lines: Vec<_> = skills.iter().map(|skill| is_listed(skill).then_some(&skill.name_line)).collect();

@@ -59,10 +59,10 @@ fn within_limits<'t>(text: &'t str, limits: &claude_code::Memory) -> &'t str {
 /// `None` when auto memory is off.
 pub(super) fn path(site: &Site, settings: &Settings) -> Option<Utf8PathBuf> {
     let config = site.config_path.as_ref()?;
-    if settings.values.auto_memory == Some(false) || settings.values.is_on(DISABLE_AUTO_MEMORY) {
+    if settings.auto_memory_is_off() || settings.is_on(DISABLE_AUTO_MEMORY) {
         return None;
     }
-    let chosen = settings.values.memory_dir.as_deref().and_then(|dir| site.expand(dir)).filter(|dir| dir.is_absolute());
+    let chosen = settings.memory_dir().and_then(|dir| site.expand(dir)).filter(|dir| dir.is_absolute());
     let dir = chosen.unwrap_or_else(|| memory_dir::of_project(config, site.project_key()));
     Some(dir.join("MEMORY.md"))
 }

@@ -3,11 +3,15 @@
 //! Loading does all the reading. Everything after it is a pure function of [`Loaded`].
 
 pub mod agents;
+mod approvals;
+pub mod counted;
 pub mod entries;
+mod excludes;
 pub mod instructions;
 pub mod listing;
 pub mod memory;
 pub mod misplaced_import;
+pub mod place;
 pub mod plugins;
 pub mod reason;
 pub mod scratch;

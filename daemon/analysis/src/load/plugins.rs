@@ -3,41 +3,45 @@
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::settings::Settings;
 use super::site::Site;
 use crate::fs::Found;
 use crate::parse::Files;
-use crate::parse::source::Source;
-use crate::parse::{Document, Parser};
+use crate::parse::json::{Json, Node, Schema};
 
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
+const INSTALLED: &str = "plugins/installed_plugins.json";
 
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Json(pub Value);
+struct ManifestSchema;
 
-impl Document for Json {
-    fn parse(bytes: &[u8], _: &Parser) -> Self {
-        Self(serde_json::from_str(&Source::decode(bytes).text).unwrap_or_default())
+impl Schema for ManifestSchema {
+    fn keeps(keys: &[&str]) -> bool {
+        matches!(keys, ["name" | "skills" | "commands" | "agents" | "outputStyles"])
+    }
+}
+
+struct InstalledSchema;
+
+impl Schema for InstalledSchema {
+    fn keeps(keys: &[&str]) -> bool {
+        matches!(keys, ["plugins", _, "installPath" | "projectPath"])
     }
 }
 
 pub(crate) struct Plugin {
     pub name: String,
     root: Found,
-    manifest: Arc<Json>,
+    manifest: Option<Arc<Json<ManifestSchema>>>,
 }
 
 impl Plugin {
     /// The files and folders for one manifest key. Paths for skills add to the default folder;
     /// others replace it.
     pub fn places(&self, files: &mut Files, key: &str, default: &str) -> Vec<Found> {
-        let value = &self.manifest.0[key];
-        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        let mut paths: Vec<_> =
-            items.iter().filter_map(Value::as_str).map(|path| path.trim_start_matches("./")).collect();
+        let named = self.manifest.as_ref().and_then(|manifest| manifest.get(&[key]));
+        let named = named.into_iter().flat_map(Node::one_or_many).filter_map(Node::as_str);
+        let mut paths: Vec<_> = named.map(|path| path.trim_start_matches("./")).collect();
         if paths.is_empty() || key == "skills" {
             paths.insert(0, default);
         }
@@ -50,21 +54,23 @@ impl Plugin {
 }
 
 pub(super) fn enabled(files: &mut Files, site: &Site, settings: &Settings) -> Vec<Plugin> {
-    let wanted = settings.values.enabled_plugins.iter().filter(|(_, on)| **on);
-    wanted.filter_map(|(id, _)| installed(files, site, id)).collect()
+    settings.enabled_plugins().into_iter().filter_map(|id| installed(files, site, id)).collect()
 }
 
 fn installed(files: &mut Files, site: &Site, id: &str) -> Option<Plugin> {
-    let registry = files.document_in::<Json>(site.config.as_ref()?, "plugins/installed_plugins.json")?;
-    let entry = &registry.0["plugins"][id];
-    let applies = |install: &&Value| {
-        let project = install["projectPath"].as_str().map(Utf8Path::new);
+    let installed = files.document_in::<Json<InstalledSchema>>(site.config.as_ref()?, INSTALLED)?;
+    let applies = |install: &&Node| {
+        let project = install.get("projectPath").and_then(Node::as_str).map(Utf8Path::new);
         project.is_none_or(|project| [&*site.dir.real, &site.root.real, site.project_key()].contains(&project))
     };
-    let install = entry.as_array().map_or(std::slice::from_ref(entry), Vec::as_slice).iter().find(applies)?;
-    let root =
-        files.find(Some(Utf8Path::new(install["installPath"].as_str()?)).filter(|path| path.is_absolute())?).ok()?;
-    let manifest = files.document_in::<Json>(&root, MANIFEST).unwrap_or_default();
-    let name = manifest.0["name"].as_str().or(id.split('@').next())?.to_owned();
+    let install = installed.get(&["plugins", id])?.one_or_many().iter().find(applies)?;
+    let path = Utf8Path::new(install.get("installPath")?.as_str()?);
+    if !path.is_absolute() {
+        return None;
+    }
+    let root = files.find(path).ok()?;
+    let manifest = files.document_in::<Json<ManifestSchema>>(&root, MANIFEST);
+    let own_name = manifest.as_ref().and_then(|manifest| manifest.get(&["name"])?.as_str());
+    let name = own_name.or(id.split('@').next())?.to_owned();
     Some(Plugin { name, root, manifest })
 }

@@ -6,7 +6,6 @@ use camino::Utf8Path;
 use ctxc_common::project::{CLAUDE_DIR, SAVED_REPORT, SAVED_TOTALS};
 use ctxc_proto::summary::Totals;
 
-use super::plugins::Json;
 use super::site::Site;
 use crate::fs::Found;
 use crate::git::Ignores;
@@ -36,8 +35,8 @@ impl Scratch {
             let entries = files.list(&dir).unwrap_or_default();
             scratch.in_use |= entries.iter().any(|entry| ![SAVED_REPORT, SAVED_TOTALS].contains(&&*entry.name));
             if *base == site.dir {
-                let saved = files.document_in::<Json>(&dir, SAVED_TOTALS);
-                scratch.saved_totals = saved.and_then(|json| serde_json::from_value(json.0.clone()).ok());
+                let saved = files.document_in::<PlainText>(&dir, SAVED_TOTALS);
+                scratch.saved_totals = saved.and_then(|json| serde_json::from_str(&json.0).ok());
             }
         }
         scratch

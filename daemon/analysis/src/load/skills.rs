@@ -7,10 +7,11 @@ use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{self, Line};
+use super::place::Place;
 use super::plugins::{MANIFEST, Plugin};
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::{Reader, listing_order};
+use super::walk::{Reader, Role, listing_order};
 use crate::fs::{Fault, Found};
 use crate::parse::skill::{FileLink, SkillFile};
 
@@ -26,6 +27,8 @@ pub(crate) struct Skill {
     pub file: Found,
     pub doc: Arc<SkillFile>,
     pub standing: Standing,
+    /// Its entry in `skillOverrides`.
+    pub overridden_at: Option<Place>,
     /// Characters of description and `when_to_use`, before the cap.
     pub summary_length: usize,
     pub full_line: Line,
@@ -165,31 +168,50 @@ impl Candidate {
         if misplaced == Some(Misplacement::Flat) && !doc.has_skill_frontmatter() {
             return None;
         }
-        let frontmatter = &doc.frontmatter;
-        let is_plugin = scope == Scope::Plugin;
-        let standing =
-            match (misplaced, settings.values.skill_overrides.get(&name).filter(|_| !is_plugin).map(String::as_str)) {
-                (Some(how), _) => Standing::Misplaced(how),
-                (_, Some("off")) => Standing::Off,
-                (_, Some("user-invocable-only")) => Standing::Manual,
-                _ if frontmatter.is_true("disable-model-invocation") => Standing::Manual,
-                _ if is_plugin
-                    && frontmatter.scalar("description").is_none()
-                    && frontmatter.get("when_to_use").is_none() =>
-                {
-                    Standing::Manual
-                }
-                _ if kind == Kind::Skill && !frontmatter.narrow_patterns("paths").is_empty() => Standing::Scoped,
-                (_, Some("name-only")) => Standing::NameOnly,
-                _ => Standing::Listed,
-            };
-        let checks_links = scope == Scope::Project && kind == Kind::Skill && misplaced.is_none();
-        let links = doc.links.iter().enumerate().filter(|_| checks_links);
-        let missing_links =
-            links.filter(|(_, link)| !link_exists(reader, site, &file, &link.target)).map(|(index, _)| index).collect();
+        let overridden = if scope == Scope::Plugin { None } else { settings.skill_override(&name) };
+        let standing = match misplaced {
+            Some(how) => Standing::Misplaced(how),
+            None => standing(&doc, (kind, scope), overridden.map(|setting| setting.value)),
+        };
+        let mut missing_links = Vec::new();
+        if scope == Scope::Project && kind == Kind::Skill && misplaced.is_none() {
+            missing_links
+                .extend((0..doc.links.len()).filter(|&at| !link_exists(reader, site, &file, &doc.links[at].target)));
+        }
         let (name_line, full_line, summary_length) =
             listing::skill_lines(&mut reader.files, &name, (kind, scope), &doc, settings);
-        Some(Skill { name, kind, scope, file, doc, standing, summary_length, full_line, name_line, missing_links })
+        Some(Skill {
+            name,
+            kind,
+            scope,
+            file,
+            doc,
+            standing,
+            overridden_at: overridden.map(|setting| setting.place()),
+            summary_length,
+            full_line,
+            name_line,
+            missing_links,
+        })
+    }
+}
+
+fn standing(doc: &SkillFile, (kind, scope): Role, overridden: Option<&str>) -> Standing {
+    let frontmatter = &doc.frontmatter;
+    let is_described = frontmatter.scalar("description").is_some() || frontmatter.get("when_to_use").is_some();
+    if overridden == Some("off") {
+        Standing::Off
+    } else if overridden == Some("user-invocable-only")
+        || frontmatter.is_true("disable-model-invocation")
+        || (scope == Scope::Plugin && !is_described)
+    {
+        Standing::Manual
+    } else if kind == Kind::Skill && !frontmatter.narrow_patterns("paths").is_empty() {
+        Standing::Scoped
+    } else if overridden == Some("name-only") {
+        Standing::NameOnly
+    } else {
+        Standing::Listed
     }
 }
 
@@ -240,7 +262,9 @@ impl Search<'_, '_> {
                     self.push_skill(stem.to_owned(), scope, child, Some(Misplacement::Flat));
                 }
             } else if self.reader.files.find_in(&child, MANIFEST).is_err() {
-                self.orphans.extend((scope == Scope::Project).then(|| child.path.clone()));
+                if scope == Scope::Project {
+                    self.orphans.push(child.path.clone());
+                }
                 self.lost_skills_in(&child, scope, 0);
             }
         }

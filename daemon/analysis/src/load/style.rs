@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ctxc_proto::context::{Kind, Scope};
 use serde::{Deserialize, Serialize};
 
+use super::place::Place;
 use super::plugins::Plugin;
 use super::settings::Settings;
 use super::site::Site;
@@ -38,6 +39,7 @@ impl Document for StyleFile {
 
 pub(crate) struct Style {
     pub name: String,
+    pub chosen_at: Place,
     pub scope: Scope,
     pub file: Found,
     pub doc: Arc<StyleFile>,
@@ -45,7 +47,8 @@ pub(crate) struct Style {
 
 impl Style {
     pub fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugins: &[Plugin]) -> Option<Self> {
-        let name = settings.values.output_style.as_deref()?;
+        let chosen = settings.output_style()?;
+        let name = chosen.value;
         let of_plugin = plugins.iter().find_map(|plugin| Some((plugin, name.strip_prefix(&plugin.prefix())?)));
         let (dirs, wanted) = match of_plugin {
             Some((plugin, wanted)) => {
@@ -59,7 +62,7 @@ impl Style {
             reader.markdown_below(&dir, role).into_iter().find_map(|file| {
                 let doc = reader.document::<StyleFile>(&file, role)?;
                 let matches = doc.name.as_deref() == Some(wanted) || file.path.file_stem() == Some(wanted);
-                matches.then(|| Self { name: name.to_owned(), scope, file, doc })
+                matches.then(|| Self { name: name.to_owned(), chosen_at: chosen.place(), scope, file, doc })
             })
         })
     }

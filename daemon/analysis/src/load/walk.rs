@@ -17,7 +17,8 @@ pub(crate) const MAX_ENTRIES: usize = 20_000;
 /// A file that should have given text and didn't.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Problem {
-    pub path: Utf8PathBuf,
+    /// With no link followed.
+    pub file: Found,
     pub kind: Kind,
     pub scope: Scope,
     pub fault: Fault,
@@ -43,7 +44,8 @@ impl<'a> Reader<'a> {
 
     pub fn note(&mut self, path: &Utf8Path, (kind, scope): Role, fault: Fault) {
         if fault != Fault::Absent && self.noted.insert(path.to_owned()) {
-            self.problems.push(Problem { path: path.to_owned(), kind, scope, fault });
+            let file = Found { path: path.to_owned(), real: path.to_owned(), is_dir: false };
+            self.problems.push(Problem { file, kind, scope, fault });
         }
     }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::source::{Lines, Source};
+use super::lines::Lines;
+use super::source::Source;
 use super::yaml::{self, Value};
 use crate::pattern::pattern;
 

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::frontmatter::{self, Frontmatter};
 use super::imports::{self, Import};
+use super::lines::Lines;
 use super::markdown::{BlockKind, Outline, Span, comments_in, covers};
 use super::passages::{self, Section};
 use super::references::{self, Reference};
 use super::script::ScriptLines;
-use super::source::{Encoding, Lines, Source};
+use super::source::{Encoding, Source};
 use super::tokens::Tokens;
 use super::{Document, Parser, Storage};
 use crate::claude_code::ClaudeCode;
@@ -67,7 +68,7 @@ impl Document for InstructionFile {
             frontmatter: Frontmatter::parse(&source),
             tokens: Tokens::count(&text),
             loaded_lines: text.lines().count(),
-            file_lines: source.line_count().max(1),
+            file_lines: source.lines.count().max(1),
             dropped,
             imports: imports::find(&source, body_start, parser.claude),
             references: references::find(&source, &unloaded),

@@ -5,6 +5,8 @@ mod cache;
 pub mod frontmatter;
 pub mod imports;
 pub mod instruction;
+pub mod json;
+pub mod lines;
 pub mod markdown;
 mod parser;
 pub mod passages;

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::lines::Lines;
 use super::markdown::{Block, BlockKind, Outline, Span, comments_in};
 use super::script::{is_han, is_kana};
-use super::source::{Lines, Source};
+use super::source::Source;
 use super::tokens;
 
 /// Shorter text is too likely to be the same by chance.

@@ -59,7 +59,7 @@ impl Document for SkillFile {
             encoding: source.encoding,
             first_line: prose.body().lines().next().map(|line| first_line(line, parser.claude.listing.first_line_cap)),
             body_tokens: Tokens::count(prose.body()),
-            file_lines: source.line_count(),
+            file_lines: source.lines.count(),
             links: file_links(&prose),
             has_trigger: trigger_position(&description).is_some() || frontmatter.get("when_to_use").is_some(),
             has_purpose: pattern!(r"\b(?:purpose|when|overview|goals?|objectives?|about|use cases?|triggers?|what (?:this|it))\b|목적|개요|언제|사용 시|目的|概要|いつ|概述|何时|用途|场景")

@@ -6,6 +6,8 @@ use std::ops::Range;
 use ctxc_common::bom;
 use serde::{Deserialize, Serialize};
 
+use super::lines::{LineIndex, Lines};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Encoding {
     Utf8,
@@ -16,25 +18,12 @@ pub(crate) enum Encoding {
     },
 }
 
-/// First and last line, counted from one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Lines {
-    pub first: usize,
-    pub last: usize,
-}
-
-impl Lines {
-    pub fn one(line: usize) -> Self {
-        Self { first: line, last: line }
-    }
-}
-
 pub(crate) struct Source<'a> {
     /// Without the byte order mark.
     pub text: Cow<'a, str>,
     pub had_bom: bool,
     pub encoding: Encoding,
-    line_ends: Vec<usize>,
+    pub lines: LineIndex,
 }
 
 impl<'a> Source<'a> {
@@ -45,34 +34,28 @@ impl<'a> Source<'a> {
             Ok(text) => (Cow::Borrowed(text), None),
             Err(error) => (String::from_utf8_lossy(body), Some(error.valid_up_to())),
         };
-        let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        let lines = LineIndex::of(&text);
         let encoding = match (body, invalid_at) {
             ([0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..], _) => Encoding::Utf16,
-            (_, Some(offset)) => Encoding::Other { line: line_ends.partition_point(|&end| end < offset) + 1 },
+            (_, Some(offset)) => Encoding::Other { line: lines.line_at(offset) },
             (_, None) => Encoding::Utf8,
         };
-        Self { text, had_bom: body.len() < bytes.len(), encoding, line_ends }
+        Self { text, had_bom: body.len() < bytes.len(), encoding, lines }
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
-        self.line_ends.partition_point(|&end| end < offset) + 1
+        self.lines.line_at(offset)
     }
 
     /// Trailing blank lines are left out.
     pub fn lines_of(&self, range: &Range<usize>) -> Lines {
         let length = self.text[range.clone()].trim_end().len();
-        Lines { first: self.line_at(range.start), last: self.line_at(range.start + length.saturating_sub(1)) }
+        self.lines.lines_of(&(range.start..range.start + length))
     }
 
     /// The line that holds `offset`, without its line feed.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
-        let index = self.line_at(offset) - 1;
-        let start = index.checked_sub(1).map_or(0, |previous| self.line_ends[previous] + 1);
-        start..self.line_ends.get(index).copied().unwrap_or(self.text.len())
-    }
-
-    pub fn line_count(&self) -> usize {
-        self.line_ends.len() + usize::from(!self.text.is_empty() && !self.text.ends_with('\n'))
+        self.lines.line_around(offset)
     }
 }
 

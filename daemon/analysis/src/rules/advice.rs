@@ -7,7 +7,7 @@ use super::verdict::name_list;
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, fields};
 use crate::load::instructions::Instruction;
 use crate::load::skills::Standing;
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 use crate::pattern::pattern;
 
 const SAME_TERMS_PERCENT: usize = 70;

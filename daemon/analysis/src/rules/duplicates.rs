@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::verdict::by_limits;
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict};
 use crate::load::instructions::Instruction;
+use crate::parse::lines::Lines;
 use crate::parse::passages::{MIN_TOKENS, Passage, Section};
-use crate::parse::source::Lines;
 
 const DUPLICATES: [usize; 2] = [0, 2];
 /// Of the shorter passage's word runs. One changed word in thirty leaves about 90%.
@@ -54,7 +54,7 @@ fn duplicate_section(subject: &Subject) -> Verdict {
         )
         .related(&original.file.file.path, original.passage.lines)
         .saves(Saving::Lines(in_section.iter().map(|duplicate| duplicate.tokens).sum()))
-        .milder_if((copy.file.kind == Kind::Rule) != (original.file.kind == Kind::Rule), Severity::Warning)
+        .milder_if((copy.file.kind == Kind::RuleFile) != (original.file.kind == Kind::RuleFile), Severity::Warning)
     });
     let findings: Vec<_> = findings.collect();
     Verdict::new(

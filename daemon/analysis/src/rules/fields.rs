@@ -7,7 +7,7 @@ use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
 use crate::fs::Found;
 use crate::load::instructions::Instruction;
 use crate::parse::frontmatter::{Frontmatter, Key, State};
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 
 /// The fields of one kind of file.
 pub(crate) struct Fields {
@@ -129,7 +129,7 @@ pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
 /// The key by which an always-on rule tries to be scoped.
 pub(crate) fn ignored_scope(rule: &Instruction) -> Option<&Key> {
     let frontmatter = &rule.doc.frontmatter;
-    let is_plain_rule = rule.kind == Kind::Rule && rule.is_always_on() && rule.imported_by.is_empty();
+    let is_plain_rule = rule.kind == Kind::RuleFile && rule.is_always_on() && rule.imported_by.is_empty();
     // As Cursor, Windsurf and Kiro each say that the patterns don't count.
     let is_meant_to_be_always_on = frontmatter.is_true("alwaysApply")
         || frontmatter.scalar("trigger") == Some("always_on")

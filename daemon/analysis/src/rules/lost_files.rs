@@ -10,7 +10,7 @@ use crate::load::agents::{self, Agent, Defect};
 use crate::load::instructions::{ImportOutcome, Instruction, Skip};
 use crate::load::skills::{self, Misplacement, SKILL_FILE};
 use crate::parse::imports::Import;
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 
 pub(crate) static IMPORT_MISSING: Rule = Rule {
     name: "import-missing",
@@ -80,7 +80,7 @@ fn import_skipped(subject: &Subject) -> Verdict {
     });
     let skipped = subject.loaded.instructions.skipped.iter();
     let linked_rules =
-        skipped.filter(|skipped| skipped.kind == Kind::Rule && subject.is_own(skipped.scope, &skipped.file.path));
+        skipped.filter(|skipped| skipped.kind == Kind::RuleFile && subject.is_own(skipped.scope, &skipped.file.path));
     imports
         .chain(linked_rules.filter_map(|rule| finding(&rule.file.path, 1, subject.show(&rule.file.real), rule.why)))
         .collect()
@@ -223,16 +223,16 @@ pub(crate) static SETTINGS_IGNORED: Rule = Rule {
     why: "Claude Code ignores all of it, permissions included.",
     fix: "Remove comments and trailing commas.",
     run: |subject| {
-        let ignored = subject.loaded.settings.ignored.iter().filter(|settings| subject.covers(&settings.path));
+        let ignored = subject.loaded.settings.ignored.iter().filter(|settings| subject.covers(&settings.place.path));
         ignored
-            .map(|settings| match settings.cause {
-                Ok(line) => Draft::new(
-                    &settings.path,
-                    Lines::one(line),
+            .map(|settings| match settings.fault {
+                None => Draft::new(
+                    &settings.place.path,
+                    settings.place.lines,
                     crate::rules::words::settings_ignored_found(),
                     crate::rules::words::settings_ignored_fix(),
                 ),
-                Err(fault) => unreadable(&settings.path, fault),
+                Some(fault) => unreadable(&settings.place.path, fault),
             })
             .collect()
     },
@@ -268,8 +268,8 @@ fn problems(subject: &Subject, too_large: bool) -> Verdict {
     let problems =
         subject.loaded.problems.iter().filter(|problem| matches!(problem.fault, Fault::TooLarge { .. }) == too_large);
     problems
-        .filter(|problem| subject.covers(&problem.path))
-        .map(|problem| unreadable(&problem.path, problem.fault))
+        .filter(|problem| subject.covers(&problem.file.path))
+        .map(|problem| unreadable(&problem.file.path, problem.fault))
         .collect()
 }
 

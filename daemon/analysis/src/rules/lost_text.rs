@@ -9,7 +9,8 @@ use super::{Class, Draft, Effort, Rule, Subject, Verdict};
 use crate::load::memory::Memory;
 use crate::load::skills::Skill;
 use crate::parse::frontmatter::{Cut, Frontmatter, State};
-use crate::parse::source::{Encoding, Lines};
+use crate::parse::lines::Lines;
+use crate::parse::source::Encoding;
 
 const NEAR_LIMIT_PERCENT: usize = 90;
 

@@ -85,7 +85,7 @@ impl Policy {
         if file.budget.min_score > Some(100) {
             return Err("budget.min_score must be from 0 to 100".to_owned());
         }
-        if globs::within_limits(file.disable_for.keys().map(String::as_str)).count() < file.disable_for.len() {
+        if globs::within_limits(file.disable_for.keys(), |pattern| pattern).count() < file.disable_for.len() {
             return Err(globs::LIMITS.to_owned());
         }
         let mut exempt = BTreeMap::<_, Vec<Glob>>::new();

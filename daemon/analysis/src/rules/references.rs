@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
 use crate::load::instructions::{ImportOutcome, Instruction};
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 
 const LIKELY_TYPO: f64 = 0.75;
 /// Each compares a name with every other.
@@ -167,7 +167,7 @@ pub(crate) static CLAUDE_MD_SKILLS: Rule = Rule {
     fix: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
     run: |subject| {
         let names = Names::of(subject);
-        let files = subject.instructions().filter(|file| file.origin == Kind::ClaudeMd && file.kind != Kind::Rule);
+        let files = subject.instructions().filter(|file| file.origin == Kind::ClaudeMd && file.kind != Kind::RuleFile);
         all_valid(crate::rules::words::cross_references_reason, files.flat_map(|file| names.judge(file)))
     },
 };

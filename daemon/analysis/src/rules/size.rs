@@ -5,7 +5,7 @@ use ctxc_proto::report::{Outcome, Severity};
 
 use super::verdict::by_limits;
 use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 
 const CLAUDE_MD_LINES: [usize; 2] = [200, 500];
 const ALWAYS_ON: [usize; 2] = [8000, 12_000];

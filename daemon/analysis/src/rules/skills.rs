@@ -6,7 +6,8 @@ use ctxc_proto::report::{Outcome, Severity};
 use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files, lost_text};
 use crate::load::skills::Skill;
 use crate::parse::frontmatter::State;
-use crate::parse::source::{Lines, characters};
+use crate::parse::lines::Lines;
+use crate::parse::source::characters;
 
 fn each_skill<'a, F: IntoIterator<Item = Draft>>(
     subject: &Subject<'a>,

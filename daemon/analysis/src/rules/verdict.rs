@@ -13,7 +13,7 @@ use crate::load::instructions::Instruction;
 use crate::load::listing::Listing;
 use crate::load::skills::Skill;
 use crate::model::Family;
-use crate::parse::source::Lines;
+use crate::parse::lines::Lines;
 
 /// The loaded context, less the files that `.ctxc.toml` exempts from one rule.
 pub(crate) struct Subject<'a> {

@@ -128,6 +128,37 @@ fn agent_lines() {
 }
 
 #[test]
+fn an_entry_names_the_setting_that_won() {
+    let fixture = r#"//- /home/.claude/settings.json
+{"skillOverrides": {"a": "name-only"},
+ "claudeMdExcludes": ["**/none.md",
+   "**/old.md"]}
+//- .claude/settings.local.json
+{"permissions": {"deny": ["Agent(b)"]},
+ "skillOverrides": {"a": "off"}}
+//- .claude/rules/old.md
+Old.
+//- .claude/skills/a/SKILL.md
+A
+//- .claude/agents/b.md
+---
+name: b
+description: B
+---
+"#;
+    let entries = load(fixture).assess(&Preferences::default()).context(Language::En, None).entries;
+    let settings = entries.into_iter().filter_map(|entry| Some((entry.name, entry.setting?)));
+    assert_eq!(
+        settings.map(|(name, at)| format!("{name} {}:{}", at.path, at.line)).collect::<Vec<_>>(),
+        [
+            "a /p/.claude/settings.local.json:2",
+            "b /p/.claude/settings.local.json:1",
+            ".claude/rules/old.md /home/.claude/settings.json:3"
+        ]
+    );
+}
+
+#[test]
 fn plugins_add_prefixed_names_and_settings_choose_a_style() {
     let fixture = r#"//- /home/.claude/plugins/installed_plugins.json
 {"version": 2, "plugins": {"on@m": [{"installPath": "/on"}], "off@m": [{"installPath": "/off"}]}}

@@ -1,0 +1,193 @@
+//! Strict JSON, in which every value knows where it stands.
+//!
+//! Such files hold tokens and keys. So a string or a number is kept only where its [`Schema`] asks for
+//! it, and no JSON document can be stored.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+
+use super::lines::LineIndex;
+use super::source::Source;
+use super::{Document, Parser};
+
+/// One kind of JSON file.
+pub(crate) trait Schema: Send + Sync + 'static {
+    /// `keys` lead from the top to a value. A list adds no key.
+    fn keeps(keys: &[&str]) -> bool;
+}
+
+pub(crate) struct Json<S> {
+    /// An empty file is an empty object.
+    pub root: Result<Node, SyntaxError>,
+    pub lines: LineIndex,
+    schema: PhantomData<S>,
+}
+
+/// Also for a file that is JSON, but no object.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct SyntaxError {
+    pub line: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub bytes: Range<usize>,
+    value: Value,
+}
+
+#[derive(Debug)]
+enum Value {
+    Null,
+    Bool(bool),
+    /// As written.
+    Number(String),
+    String(String),
+    /// A string or a number that the schema doesn't keep.
+    Withheld,
+    List(Vec<Node>),
+    /// The last duplicate wins.
+    Object(BTreeMap<String, Node>),
+}
+
+impl<S: Schema> Document for Json<S> {
+    fn parse(bytes: &[u8], _: &Parser) -> Self {
+        let source = Source::decode(bytes);
+        Self { root: parse_object::<S>(&source.text), lines: source.lines, schema: PhantomData }
+    }
+}
+
+impl<S> Json<S> {
+    pub fn get(&self, keys: &[&str]) -> Option<&Node> {
+        keys.iter().try_fold(self.root.as_ref().ok()?, |node, key| node.get(key))
+    }
+}
+
+fn parse_object<S: Schema>(text: &str) -> Result<Node, SyntaxError> {
+    if text.trim().is_empty() {
+        return Ok(Node { bytes: 0..0, value: Value::Object(BTreeMap::new()) });
+    }
+    // The parser that knows positions is lenient, and has no limit on depth.
+    if let Err(error) = serde_json::from_str::<serde_json::Map<_, _>>(text) {
+        return Err(SyntaxError { line: error.line().max(1) });
+    }
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
+    let root = parsed.ok().and_then(|parsed| parsed.value).ok_or(SyntaxError { line: 1 })?;
+    Ok(Node::of::<S>(&root, &mut Vec::new()))
+}
+
+impl Node {
+    fn of<'a, S: Schema>(parsed: &'a ast::Value, keys: &mut Vec<&'a str>) -> Self {
+        let value = match parsed {
+            ast::Value::NullKeyword(_) => Value::Null,
+            ast::Value::BooleanLit(boolean) => Value::Bool(boolean.value),
+            ast::Value::NumberLit(number) if S::keeps(keys) => Value::Number(number.value.to_owned()),
+            ast::Value::StringLit(string) if S::keeps(keys) => Value::String(string.value.to_string()),
+            ast::Value::NumberLit(_) | ast::Value::StringLit(_) => Value::Withheld,
+            ast::Value::Array(list) => {
+                Value::List(list.elements.iter().map(|item| Self::of::<S>(item, keys)).collect())
+            }
+            ast::Value::Object(object) => {
+                let mut entries = BTreeMap::new();
+                for entry in &object.properties {
+                    keys.push(entry.name.as_str());
+                    entries.insert(entry.name.as_str().to_owned(), Self::of::<S>(&entry.value, keys));
+                    keys.pop();
+                }
+                Value::Object(entries)
+            }
+        };
+        Self { bytes: parsed.start()..parsed.end(), value }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let Value::Object(entries) = &self.value else { return None };
+        entries.get(key)
+    }
+
+    /// Of an object, by key.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let entries = if let Value::Object(entries) = &self.value { Some(entries) } else { None };
+        entries.into_iter().flatten().map(|(key, node)| (key.as_str(), node))
+    }
+
+    pub fn as_list(&self) -> Option<&[Self]> {
+        let Value::List(items) = &self.value else { return None };
+        Some(items)
+    }
+
+    /// A list's items, or anything else as a list of one.
+    pub fn one_or_many(&self) -> &[Self] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        let Value::String(text) = &self.value else { return None };
+        Some(text)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        let Value::Bool(boolean) = self.value else { return None };
+        Some(boolean)
+    }
+
+    pub fn as_number<N: std::str::FromStr>(&self) -> Option<N> {
+        let Value::Number(number) = &self.value else { return None };
+        number.parse().ok()
+    }
+
+    /// A string, number or boolean as it would stand in the environment. Empty for anything else.
+    pub fn printed(&self) -> &str {
+        match &self.value {
+            Value::String(text) | Value::Number(text) => text,
+            Value::Bool(true) => "true",
+            Value::Bool(false) => "false",
+            _ => "",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct OnlyNames;
+
+    impl Schema for OnlyNames {
+        fn keeps(keys: &[&str]) -> bool {
+            keys == ["people", "name"]
+        }
+    }
+
+    fn parse(text: &str) -> Json<OnlyNames> {
+        crate::tests::parsed(text.as_bytes())
+    }
+
+    #[test]
+    fn a_value_knows_its_bytes_and_the_last_duplicate_wins() {
+        let text = "{\r\n\"people\": [{\"name\": \"a\",\r\n\"name\": \"\\uac00\"}]}";
+        let json = parse(&format!("\u{feff}{text}"));
+        let name = json.get(&["people"]).unwrap().one_or_many()[0].get("name").unwrap();
+        assert_eq!((name.as_str(), &text[name.bytes.clone()]), (Some("가"), "\"\\uac00\""));
+        assert_eq!(json.lines.line_at(name.bytes.start), 3);
+    }
+
+    #[test]
+    fn what_the_schema_does_not_ask_for_is_not_kept() {
+        let json = parse(r#"{"people": {"name": "shown", "token": "hidden", "pin": 987654}, "name": ["hidden"]}"#);
+        let held = format!("{:?}", json.root);
+        assert!(held.contains("shown") && !held.contains("hidden") && !held.contains("987654"), "{held}");
+    }
+
+    #[test]
+    fn anything_but_a_strict_object_is_an_error_with_its_line() {
+        let deep = format!("\n{{\"a\": {}", "[".repeat(100_000));
+        for text in ["{\n\"a\": 1,}", "{\n// note\n}", "{\n'a': 1}", "\n[]", &deep] {
+            assert_eq!(parse(text).root.err(), Some(SyntaxError { line: 2 }), "{text:.20}");
+        }
+        assert!(parse(" \n").root.is_ok());
+    }
+}
