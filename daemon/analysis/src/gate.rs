@@ -48,14 +48,19 @@ impl Assessment<'_> {
         language: Language,
     ) -> Comparison {
         let files = self.snapshot(record).changes_since(&base.snapshot(base_record));
-        let moved =
-            self.verdicts.iter().zip(&base.verdicts).filter(|((_, now), (_, then))| now.outcome != then.outcome);
+        let moved = self
+            .judgement
+            .verdicts
+            .iter()
+            .zip(&base.judgement.verdicts)
+            .filter(|((_, now), (_, then))| now.outcome != then.outcome);
         let checks = moved.filter_map(|((rule, now), (_, then))| {
-            let blamed: FxHashSet<_> = now.findings.iter().chain(&then.findings).map(|draft| &*draft.path).collect();
+            let blamed: FxHashSet<_> =
+                now.findings.iter().chain(&then.findings).map(|finding| &*finding.place.path).collect();
             let is_blamed = |path: &Utf8Path| path.ancestors().any(|part| blamed.contains(part));
             let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
             Some(CheckChange {
-                id: rule.check()?,
+                id: rule.check_number()?,
                 name: rule.title().in_language(language),
                 before: then.outcome,
                 after: now.outcome,

@@ -10,7 +10,7 @@ use crate::load::site::Site;
 use crate::load::walk::Reader;
 use crate::load::{Loaded, Viewpoint};
 use crate::parse::{Cache, Parser};
-use crate::rules::policy::Policy;
+use crate::rules::{self, policy::Policy};
 
 /// Where a load reads from.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn parser(self) -> Parser<'a> {
-        Parser::new(self.cache, &claude_code::LATEST)
+        Parser::new(self.cache, &claude_code::LATEST, rules::scanners())
     }
 
     pub(crate) fn reader(self, earlier: Record) -> Reader<'a> {

@@ -3,17 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::language::Language;
-use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, Location, QuickWin, Report, Severity};
+use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, QuickWin, Report};
 
 use crate::assessment::{Assessment, saveable};
 use crate::load::agents::Standing;
+use crate::load::place::Place;
 use crate::model::Tier;
-use crate::parse::lines::Lines;
 use crate::parse::script::ScriptLines;
-use crate::rules::{Class, Draft, Rule, Saving};
+use crate::rules::{Reported, Saving};
 
 const QUICK_WINS: usize = 3;
 
@@ -21,14 +20,14 @@ impl Assessment<'_> {
     /// The language is detected unless one is given.
     pub fn report(&self, language: Option<Language>) -> Report {
         let language = language.unwrap_or_else(|| self.detected_language());
-        let mut drafts: Vec<_> = self.drafts().collect();
-        let quick_wins = quick_wins(&drafts, language);
-        drafts.sort_by_key(|(rule, draft)| (severity(rule, draft), rule.class != Class::Silent));
+        let mut findings = self.judgement.findings();
+        let quick_wins = quick_wins(&findings, language);
+        findings.sort_by_key(|found| (found.severity(), !found.rule.is_silent_failure()));
         let spawn_tokens =
             self.counted.loaded.instructions.always_on().map(|file| self.counted.count(file.doc.tokens)).sum();
-        let checks = self.verdicts.iter().filter_map(|(rule, verdict)| {
+        let checks = self.judgement.verdicts.iter().filter_map(|(rule, verdict)| {
             Some(Check {
-                id: rule.check()?,
+                id: rule.check_number()?,
                 rule: rule.name.to_owned(),
                 name: rule.title().in_language(language),
                 outcome: verdict.outcome,
@@ -39,7 +38,7 @@ impl Assessment<'_> {
             summary: self.summary(),
             language,
             checks: checks.collect(),
-            findings: drafts.into_iter().map(|(rule, draft)| finding(rule, draft, language)).collect(),
+            findings: findings.into_iter().map(|found| worded(found, language)).collect(),
             quick_wins,
             tokens_by_kind: self.tokens_by_kind(),
             agent_costs: self.agent_costs(spawn_tokens),
@@ -93,49 +92,51 @@ impl Assessment<'_> {
     }
 }
 
-fn severity(rule: &Rule, draft: &Draft) -> Severity {
-    draft.severity.unwrap_or(rule.severity)
-}
-
-fn finding(rule: &Rule, draft: &Draft, language: Language) -> Finding {
-    let location =
-        |path: &Utf8Path, lines: Lines| Location { path: path.to_owned(), line: lines.first, end_line: lines.last };
+fn worded(found: Reported, language: Language) -> Finding {
+    let Reported { rule, finding } = found;
     Finding {
         rule: rule.name.to_owned(),
         title: rule.title().in_language(language),
-        severity: severity(rule, draft),
-        silent: rule.class == Class::Silent,
-        location: location(&draft.path, draft.lines),
-        related: draft.related.as_ref().map(|(path, lines)| location(path, *lines)),
-        names: draft.names.clone(),
-        message: draft.message.in_language(language),
-        fix: draft.fix.in_language(language),
-        saves_tokens: draft.saving.always_on(),
-        saves_ondemand_tokens: if let Saving::OnDemand(tokens) = draft.saving { tokens } else { 0 },
+        severity: found.severity(),
+        silent: rule.is_silent_failure(),
+        location: finding.place.location(),
+        related: finding.related.as_ref().map(Place::location),
+        names: finding.names.clone(),
+        message: finding.message.in_language(language),
+        fix: finding.advice.in_language(language),
+        saves_tokens: finding.saving.always_on(),
+        saves_ondemand_tokens: finding.saving.on_demand(),
     }
 }
 
+/// All findings of one rule.
+struct Job<'a> {
+    /// The one that saves most.
+    first: Reported<'a>,
+    findings: usize,
+    saves_tokens: usize,
+}
+
 /// The best saving for the effort; where nothing is saved, the gravest of the easy fixes.
-fn quick_wins(drafts: &[(&'static Rule, &Draft)], language: Language) -> Vec<QuickWin> {
-    let jobs = drafts.chunk_by(|(a, _), (b, _)| a.name == b.name).filter_map(|job| {
-        let (rule, first) = job.iter().min_by_key(|(_, draft)| Reverse(draft.saving.always_on()))?;
-        Some((*rule, *first, job.len(), saveable(job.iter().map(|(_, draft)| *draft))))
+fn quick_wins(findings: &[Reported], language: Language) -> Vec<QuickWin> {
+    let jobs = findings.chunk_by(|a, b| a.rule == b.rule).filter_map(|of_rule| {
+        let first = *of_rule.iter().min_by_key(|found| Reverse(found.finding.saving.always_on()))?;
+        Some(Job { first, findings: of_rule.len(), saves_tokens: saveable(of_rule) })
     });
     let mut jobs: Vec<_> = jobs.collect();
-    jobs.sort_by_key(|&(rule, first, _, saving)| {
-        (Reverse(saving / rule.effort as usize), rule.effort, severity(rule, first))
+    jobs.sort_by_key(|Job { first, saves_tokens, .. }| {
+        (Reverse(saves_tokens / first.rule.effort as usize), first.rule.effort, first.severity())
     });
     // Savings that may come from anywhere all describe the same job.
-    let mut has_general = false;
-    jobs.retain(|(_, first, ..)| {
-        !matches!(first.saving, Saving::Anywhere(_)) || !std::mem::replace(&mut has_general, true)
-    });
-    let win = |(rule, first, findings, saves_tokens): (&Rule, &Draft, usize, usize)| QuickWin {
-        rule: rule.name.to_owned(),
-        title: rule.title().in_language(language),
+    let is_general = |job: &Job| matches!(job.first.finding.saving, Saving::Anywhere(_));
+    let best_general = jobs.iter().find(|job| is_general(job)).map(|job| job.first.rule);
+    jobs.retain(|job| !is_general(job) || Some(job.first.rule) == best_general);
+    let win = |Job { first, findings, saves_tokens }| QuickWin {
+        rule: first.rule.name.to_owned(),
+        title: first.rule.title().in_language(language),
         findings,
-        path: first.path.clone(),
-        fix: first.fix.in_language(language),
+        path: first.finding.place.path.clone(),
+        fix: first.finding.advice.in_language(language),
         saves_tokens,
     };
     jobs.into_iter().take(QUICK_WINS).map(win).collect()

@@ -89,7 +89,7 @@ impl<'a> Fleet<'a> {
 }
 
 pub(super) fn lacks_tools(agent: &Agent) -> bool {
-    agent.doc.frontmatter.names("tools").is_none_or(|tools| tools.is_empty())
+    agent.doc.markdown.frontmatter.names("tools").is_none_or(|tools| tools.is_empty())
 }
 
 pub(super) fn waiting_note(agent: &Agent) -> Option<String> {
@@ -108,7 +108,7 @@ pub(super) fn model_note(model: &Inference) -> String {
 }
 
 fn own_flags(agent: &Agent, model: &Inference) -> Vec<(Flag, Option<String>)> {
-    let (doc, frontmatter) = (&*agent.doc, &agent.doc.frontmatter);
+    let (doc, frontmatter) = (&*agent.doc, &agent.doc.markdown.frontmatter);
     if !frontmatter.is_readable() {
         return vec![(
             Flag::Unreadable,

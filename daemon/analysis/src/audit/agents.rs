@@ -56,7 +56,7 @@ impl LoadedProject {
 fn score<'a>(agent: &'a Agent, rival: Option<&Agent>, fleet: &Fleet<'a>) -> AgentScore {
     let (doc, prompt) = (&*agent.doc, &agent.doc.prompt);
     let model = infer_model(agent);
-    let effort = infer_effort(doc.frontmatter.scalar("effort"), &doc.signals);
+    let effort = infer_effort(doc.markdown.frontmatter.scalar("effort"), &doc.signals);
     let tallies = [
         Tally::new("name").point(doc.text_field("name").is_some_and(is_kebab_case), "Set a `name` in kebab-case"),
         description(agent, rival),
@@ -84,7 +84,7 @@ fn score<'a>(agent: &'a Agent, rival: Option<&Agent>, fleet: &Fleet<'a>) -> Agen
     let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect::<Vec<_>>();
     AgentScore {
         description: agent.description().trim().to_owned(),
-        tools: doc.frontmatter.names("tools").filter(|tools| !tools.is_empty()).map(owned),
+        tools: doc.markdown.frontmatter.names("tools").filter(|tools| !tools.is_empty()).map(owned),
         write_tools: owned(doc.among_its_tools(&WRITE_TOOLS)),
         prompt_lines: doc.prompt_lines,
         flags: flag_notes.iter().map(|note| note.flag).collect(),
@@ -177,7 +177,7 @@ fn needless_tools(agent: &Agent) -> Vec<&str> {
         "Bash" => prompt.only_reads && !prompt.runs_commands,
         _ => false,
     };
-    agent.doc.frontmatter.names("tools").into_iter().flatten().filter(is_needless).collect()
+    agent.doc.markdown.frontmatter.names("tools").into_iter().flatten().filter(is_needless).collect()
 }
 
 fn tools(agent: &Agent) -> Tally {
@@ -210,7 +210,7 @@ fn suggested_tools(agent: &Agent) -> Option<Vec<&str>> {
     }
     let needless = needless_tools(agent);
     let kept: Vec<_> =
-        agent.doc.frontmatter.names("tools")?.into_iter().filter(|tool| !needless.contains(tool)).collect();
+        agent.doc.markdown.frontmatter.names("tools")?.into_iter().filter(|tool| !needless.contains(tool)).collect();
     // An empty list would grant every tool.
     (!needless.is_empty()).then(|| if kept.is_empty() { vec!["Read"] } else { kept })
 }

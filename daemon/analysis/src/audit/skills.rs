@@ -35,7 +35,7 @@ impl LoadedProject {
 
 fn score(skill: &Skill) -> SkillScore {
     let doc = &*skill.doc;
-    let frontmatter = &doc.frontmatter;
+    let frontmatter = &doc.markdown.frontmatter;
     let effort = infer_effort(frontmatter.scalar("effort"), &doc.signals);
     let has_credit =
         |key| frontmatter.get(key).or(frontmatter.get("metadata").and_then(|metadata| metadata.get(key))).is_some();
@@ -70,7 +70,7 @@ fn score(skill: &Skill) -> SkillScore {
 }
 
 fn allowed_tools(doc: &SkillFile) -> Tally {
-    let tools = doc.frontmatter.names("allowed-tools").unwrap_or_default();
+    let tools = doc.markdown.frontmatter.names("allowed-tools").unwrap_or_default();
     let has = |names: &[&str]| tools.iter().any(|tool| names.contains(tool));
     let excess = if has(&["*"]) {
         Some("Replace `*` with the tools that it needs")

@@ -6,7 +6,7 @@ use camino::Utf8Path;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use crate::parse::markdown::Outline;
+use crate::parse::outline::Outline;
 use crate::parse::skill::relative_target;
 use crate::parse::source::Source;
 use crate::parse::{frontmatter, imports};

@@ -27,7 +27,7 @@ pub(super) fn ideas<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
             title_for,
         )
     };
-    subject.own_instructions().filter(|file| file.is_markdown()).flat_map(of_file).collect()
+    subject.editable_instructions().filter(|file| file.is_markdown()).flat_map(of_file).collect()
 }
 
 /// One for each broken path, however often it stands in the file.

@@ -7,7 +7,7 @@
 use regex::Regex;
 
 use crate::parse::frontmatter;
-use crate::parse::markdown::Outline;
+use crate::parse::outline::Outline;
 use crate::parse::source::shortened;
 use crate::pattern::pattern;
 

@@ -12,11 +12,11 @@ use crate::rules::lost_text::LISTING_OVER_BUDGET;
 
 pub(super) fn ideas<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
     let assessment = files.assessment;
-    if assessment.drafts_of(&LISTING_OVER_BUDGET).is_empty() {
+    if assessment.judgement.findings_of(&LISTING_OVER_BUDGET).is_empty() {
         return Vec::new();
     }
     let subject = assessment.subject(&LISTING_OVER_BUDGET);
-    let mut listed: Vec<_> = subject.own_skills().filter(|skill| skill.standing == Standing::Listed).collect();
+    let mut listed: Vec<_> = subject.editable_skills().filter(|skill| skill.standing == Standing::Listed).collect();
     listed.sort_by_key(|skill| std::cmp::Reverse(skill.full_line.characters));
     let settings = assessment.counted.loaded.site.dir.real.join(".claude").join("settings.json");
     let both_ways = |skill: &'a Skill| {

@@ -103,8 +103,9 @@ impl Measure {
                 measure.facts.insert((file.real.clone(), Fact::Sent(file.path.clone())));
             }
         }
-        let failures =
-            assessment.silent_failures().map(|(rule, draft)| (real(&draft.path), Fact::Failure { rule: rule.name }));
+        let failures = assessment
+            .silent_failures()
+            .map(|failure| (real(&failure.finding.place.path), Fact::Failure { rule: failure.rule.name }));
         measure.facts.extend(failures);
         measure
     }
@@ -150,9 +151,9 @@ impl Measure {
 fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Fact)> {
     let loaded = assessment.counted.loaded;
     let skills = loaded.skills.all.iter().filter(|skill| skill.is_callable());
-    let skills = skills.map(|skill| (&skill.file, &skill.name, &skill.doc.frontmatter, &SKILL_GRANTS[..]));
+    let skills = skills.map(|skill| (&skill.file, &skill.name, &skill.doc.markdown.frontmatter, &SKILL_GRANTS[..]));
     let agents = loaded.agents.iter().filter(|agent| agent.standing == agents::Standing::Listed);
-    let agents = agents.map(|agent| (&agent.file, &agent.name, &agent.doc.frontmatter, &AGENT_GRANTS[..]));
+    let agents = agents.map(|agent| (&agent.file, &agent.name, &agent.doc.markdown.frontmatter, &AGENT_GRANTS[..]));
     skills.chain(agents).flat_map(|(file, name, frontmatter, keys)| {
         keys.iter().filter_map(move |key| {
             let value = format!("{:?}", frontmatter.get(key)?);

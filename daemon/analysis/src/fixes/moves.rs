@@ -53,7 +53,7 @@ pub(super) fn misplaced_skills<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
         };
         Idea::new(&SKILL_NOT_LOADED, "move-skill", key, title, write_out)
     };
-    let moves = subject.own_skills().filter_map(to_its_place).filter(|one| files.is_free(&one.to));
+    let moves = subject.editable_skills().filter_map(to_its_place).filter(|one| files.is_free(&one.to));
     let (mut named, mut separate): (Vec<_>, Vec<_>) = moves.partition(|one| files.naming(one.from).next().is_some());
     // Each would otherwise hold its own two copies of the file that names them all.
     if named.len() <= MAX_SEPARATE {

@@ -65,7 +65,14 @@ fn scope_rules<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
         let doubt = "The patterns are a guess from the rule's name. It will load only once a matching file is read.";
         Some(Idea::new(&RULE_SCOPING, "add-paths", &rule.file.path, title, write_out).doubt(doubt))
     };
-    files.assessment.subject(&RULE_SCOPING).rules().into_iter().filter(is_plain_always_on).filter_map(idea).collect()
+    files
+        .assessment
+        .subject(&RULE_SCOPING)
+        .rule_files()
+        .into_iter()
+        .filter(is_plain_always_on)
+        .filter_map(idea)
+        .collect()
 }
 
 /// Where new skills go: beside the `.claude` folder's others.
@@ -114,7 +121,7 @@ fn rules_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<'a>
     files
         .assessment
         .subject(&RULE_COULD_BE_SKILL)
-        .rules()
+        .rule_files()
         .into_iter()
         .filter(is_plain_always_on)
         .filter_map(idea)
@@ -125,7 +132,8 @@ fn sections_to_skills<'a>(files: &'a Workspace, places: &NewSkills) -> Vec<Idea<
     let (mut ideas, mut offered) = (Vec::new(), FxHashSet::default());
     for rule in [&CLAUDE_MD_SIZE, &ALWAYS_ON_TOKENS] {
         let subject = files.assessment.subject(rule);
-        let flagged: FxHashSet<_> = files.assessment.drafts_of(rule).iter().map(|draft| &draft.path).collect();
+        let flagged: FxHashSet<_> =
+            files.assessment.judgement.findings_of(rule).iter().map(|draft| &draft.place.path).collect();
         for file in subject.always_on().filter(|file| file.kind != Kind::RuleFile && file.is_markdown()) {
             if !flagged.contains(&file.file.path) || !offered.insert(&file.file.path) {
                 continue;
@@ -171,7 +179,7 @@ fn section_to_skill(
 
 fn split_skills<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
     let mut long = files.assessment.subject(&SKILL_SIZE).skills();
-    long.retain(|skill| skill.doc.file_lines > SKILL_LINES[0]);
+    long.retain(|skill| skill.doc.file_lines > SKILL_LINES.pass);
     long.sort_by_key(|skill| Reverse(skill.doc.file_lines));
     let idea = |skill: &'a Skill| {
         let title = format!("Split {} into references/", files.show(&skill.file.path));
@@ -193,7 +201,7 @@ fn split_skill(files: &Workspace, skill: &Skill) -> Option<Change> {
     let (mut created, mut pointers, mut links) = (Vec::new(), Vec::new(), FxHashSet::default());
     let mut lines = text.lines().count();
     for chapter in longest_first {
-        if lines <= SKILL_LINES[0] {
+        if lines <= SKILL_LINES.pass {
             break;
         }
         let Some(link) = slug(&chapter.title).map(|name| format!("references/{name}.md")) else { continue };

@@ -17,8 +17,9 @@ use crate::rules::lost_text::DESCRIPTION_CUT;
 
 pub(super) fn quoting<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
     let assessment = files.assessment;
-    let skills = assessment.counted.loaded.skills.all.iter().map(|skill| (&skill.file, &skill.doc.frontmatter));
-    let agents = assessment.counted.loaded.agents.iter().map(|agent| (&agent.file, &agent.doc.frontmatter));
+    let skills =
+        assessment.counted.loaded.skills.all.iter().map(|skill| (&skill.file, &skill.doc.markdown.frontmatter));
+    let agents = assessment.counted.loaded.agents.iter().map(|agent| (&agent.file, &agent.doc.markdown.frontmatter));
     let definitions: FxHashMap<_, _> =
         skills.chain(agents).map(|definition| (&*definition.0.path, definition)).collect();
     let idea = |rule: &'static Rule, path: &Utf8Path| {
@@ -31,7 +32,7 @@ pub(super) fn quoting<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
     };
     [&DESCRIPTION_CUT, &AGENT_NOT_LOADED]
         .into_iter()
-        .flat_map(|rule| assessment.drafts_of(rule).iter().map(move |draft| (rule, &draft.path)))
+        .flat_map(|rule| assessment.judgement.findings_of(rule).iter().map(move |draft| (rule, &draft.place.path)))
         .filter_map(|(rule, path)| idea(rule, path))
         .collect()
 }

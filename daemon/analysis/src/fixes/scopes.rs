@@ -25,16 +25,16 @@ pub(super) fn ideas<'a>(files: &'a Workspace) -> Vec<Idea<'a>> {
         let title = format!("Scope {} with a working `paths`", files.show(&rule.file.path));
         Some(Idea::new(&RULE_SCOPE_IGNORED, "scope", &rule.file.path, title, move || scope(files, rule, key)))
     };
-    files.assessment.subject(&RULE_SCOPE_IGNORED).own_instructions().filter_map(idea).collect()
+    files.assessment.subject(&RULE_SCOPE_IGNORED).editable_instructions().filter_map(idea).collect()
 }
 
 fn scope(files: &Workspace, rule: &Instruction, key: &Key) -> Option<Change> {
     // With an empty `paths` beside it, there is no telling which was meant.
-    if key.name != "paths" && rule.doc.frontmatter.key("paths").is_some() {
+    if key.name != "paths" && rule.doc.markdown.frontmatter.key("paths").is_some() {
         return None;
     }
     let text = files.text(&rule.file.real)?;
-    let readable = if rule.doc.frontmatter.is_readable() {
+    let readable = if rule.doc.markdown.frontmatter.is_readable() {
         Mended { text: text.body().to_owned(), doubt: None }
     } else {
         mend(text.body())?

@@ -59,7 +59,7 @@ impl Agent {
     }
 
     pub fn model(&self) -> Option<&str> {
-        self.doc.frontmatter.scalar("model")
+        self.doc.markdown.frontmatter.scalar("model")
     }
 }
 
@@ -153,9 +153,9 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
 }
 
 fn defect(doc: &AgentFile) -> Option<Defect> {
-    match (doc.frontmatter.state, doc.text_field("name"), doc.text_field("description")) {
+    match (doc.markdown.frontmatter.state, doc.text_field("name"), doc.text_field("description")) {
         (State::Absent, ..) => Some(Defect::NoFrontmatter),
-        _ if !doc.frontmatter.is_readable() => Some(Defect::UnreadableFrontmatter),
+        _ if !doc.markdown.frontmatter.is_readable() => Some(Defect::UnreadableFrontmatter),
         (_, None, _) => Some(Defect::NoName),
         (_, Some(name), _) if name.contains(':') || name.starts_with('-') => Some(Defect::BadName),
         (_, _, None) => Some(Defect::NoDescription),
@@ -171,7 +171,7 @@ fn is_document(path: &Utf8Path, doc: &AgentFile, folders: &[&str], agent_dirs: &
     let is_beside_agent = path.file_name() != Some(AGENT_FILE) && path.ancestors().any(|dir| agent_dirs.contains(dir));
     let is_material =
         name.starts_with('_') || folders.iter().any(|folder| folder.starts_with('_') || MATERIAL_DIRS.contains(folder));
-    is_index || is_beside_agent || (is_material && doc.frontmatter.key("name").is_none())
+    is_index || is_beside_agent || (is_material && doc.markdown.frontmatter.key("name").is_none())
 }
 
 fn tools_label(doc: &AgentFile) -> String {

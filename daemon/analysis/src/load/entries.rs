@@ -102,7 +102,7 @@ impl Loaded {
             _ if file.doc.text.is_empty() => {
                 return Entry::never(file.kind, file.scope, &file.file, reason::empty());
             }
-            (Load::OnDemand, ..) => reason::scoped(file.doc.frontmatter.narrow_patterns("paths").join(", ")),
+            (Load::OnDemand, ..) => reason::scoped(file.doc.markdown.frontmatter.narrow_patterns("paths").join(", ")),
             (_, Some(importer), _) => ctxc_common::words::imported_by(self.site.show(importer)),
             (_, _, Kind::RuleFile) => reason::unscoped(),
             _ => reason::launch(),
@@ -120,7 +120,7 @@ impl Loaded {
         let reason = match &skill.standing {
             Standing::Listed | Standing::NameOnly => reason::body(),
             Standing::Manual => reason::manual(),
-            Standing::Scoped => reason::scoped(skill.doc.frontmatter.narrow_patterns("paths").join(", ")),
+            Standing::Scoped => reason::scoped(skill.doc.markdown.frontmatter.narrow_patterns("paths").join(", ")),
             Standing::Off => reason::off(),
             Standing::ShadowedBy(winner) => reason::shadowed(self.site.show(winner)),
             Standing::Misplaced(how) => how.describe(),

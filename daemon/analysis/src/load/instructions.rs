@@ -1,4 +1,4 @@
-//! `CLAUDE.md` files, rules, and all that they import.
+//! `CLAUDE.md` files, rule files, and all that they import.
 
 use std::sync::Arc;
 
@@ -106,11 +106,11 @@ impl Instructions {
         };
         if let Some(managed) = &site.managed {
             pass.add_named(managed, CLAUDE_MD, Scope::Managed);
-            pass.add_rules(managed, ".claude/rules", Scope::Managed);
+            pass.add_rule_files(managed, ".claude/rules", Scope::Managed);
         }
         if let Some(config) = &site.config {
             pass.add_named(config, CLAUDE_MD, Scope::User);
-            pass.add_rules(config, "rules", Scope::User);
+            pass.add_rule_files(config, "rules", Scope::User);
         }
         pass.add_ancestry();
         let Pass { mut found, seen, .. } = pass;
@@ -122,7 +122,7 @@ impl Instructions {
         self.files.iter().filter(|file| file.is_always_on())
     }
 
-    pub fn rules(&self) -> impl Iterator<Item = &Instruction> {
+    pub fn rule_files(&self) -> impl Iterator<Item = &Instruction> {
         self.files.iter().filter(|file| file.kind == Kind::RuleFile)
     }
 }
@@ -172,7 +172,7 @@ impl Pass<'_, '_> {
                 }
             }
             if is_shared(dir) && !site.is_home(dir) {
-                self.add_rules(dir, ".claude/rules", scope);
+                self.add_rule_files(dir, ".claude/rules", scope);
             }
             if is_personal {
                 self.add_named(dir, CLAUDE_LOCAL_MD, Scope::Local);
@@ -196,7 +196,7 @@ impl Pass<'_, '_> {
         }
     }
 
-    fn add_rules(&mut self, dir: &Found, name: &str, scope: Scope) {
+    fn add_rule_files(&mut self, dir: &Found, name: &str, scope: Scope) {
         let role = (Kind::RuleFile, scope);
         let Some(top) = self.reader.find_in(dir, name, role) else {
             return;
@@ -237,7 +237,7 @@ impl Pass<'_, '_> {
         let Some(doc) = self.reader.document::<InstructionFile>(&file, role) else {
             return;
         };
-        let is_scoped = origin == Kind::RuleFile && !doc.frontmatter.narrow_patterns("paths").is_empty();
+        let is_scoped = origin == Kind::RuleFile && !doc.markdown.frontmatter.narrow_patterns("paths").is_empty();
         let load = if is_scoped { Load::OnDemand } else { Load::Always };
         let chain = [&imported_by[..], std::slice::from_ref(&file.path)].concat();
         let base = file.real.parent().unwrap_or(&file.real).to_owned();

@@ -35,6 +35,7 @@ pub(super) fn skill_lines(
 ) -> (Line, Line, usize) {
     let prefix = if scope == Scope::Plugin { name.split_inclusive(':').next().unwrap_or_default() } else { "" };
     let alias = doc
+        .markdown
         .frontmatter
         .scalar("name")
         .filter(|alias| kind == Kind::Skill && is_typeable(alias))

@@ -9,6 +9,7 @@ pub mod entries;
 mod excludes;
 pub mod instructions;
 pub mod listing;
+pub mod markdown_file;
 pub mod memory;
 pub mod misplaced_import;
 pub mod place;

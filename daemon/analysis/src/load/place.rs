@@ -7,7 +7,7 @@ use ctxc_proto::report::Location;
 
 use crate::parse::lines::{LineIndex, Lines};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     /// As Claude Code names it.
     pub path: Utf8PathBuf,

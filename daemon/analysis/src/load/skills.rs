@@ -197,7 +197,7 @@ impl Candidate {
 }
 
 fn standing(doc: &SkillFile, (kind, scope): Role, overridden: Option<&str>) -> Standing {
-    let frontmatter = &doc.frontmatter;
+    let frontmatter = &doc.markdown.frontmatter;
     let is_described = frontmatter.scalar("description").is_some() || frontmatter.get("when_to_use").is_some();
     if overridden == Some("off") {
         Standing::Off

@@ -3,10 +3,9 @@
 use ctxc_proto::audit::Quote;
 use serde::{Deserialize, Serialize};
 
-use super::frontmatter::Frontmatter;
-use super::prose::{Prose, trigger_position};
+use super::markdown::Markdown;
+use super::prose::{Prose, ReadAs, trigger_position};
 use super::signals::Signals;
-use super::source::{Encoding, Source};
 use super::terms::{Term, key_terms, own_words};
 use super::tokens::Tokens;
 use super::yaml::Value;
@@ -18,8 +17,7 @@ const MAX_NAMED_SKILLS: usize = 32;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct AgentFile {
-    pub encoding: Encoding,
-    pub frontmatter: Frontmatter,
+    pub markdown: Markdown,
     /// What `memory` grants besides `tools`.
     memory_tools: Vec<String>,
     pub body_tokens: Tokens,
@@ -56,9 +54,8 @@ impl Document for AgentFile {
     const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'a'));
 
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
-        let source = Source::decode(bytes);
-        let frontmatter = Frontmatter::parse(&source);
-        let prose = Prose::new(&source);
+        let prose = Prose::new(bytes, ReadAs::Agent);
+        let frontmatter = &prose.frontmatter;
         let field = |key| frontmatter.scalar(key).unwrap_or_default().to_lowercase();
         let description = field("description");
         let own_words = own_words(&description);
@@ -67,10 +64,9 @@ impl Document for AgentFile {
         let has_memory = matches!(frontmatter.scalar("memory"), Some("user" | "project" | "local"));
         let summary = format!("{} {own_words}", field("name"));
         Self {
-            encoding: source.encoding,
             memory_tools: if has_memory { parser.claude.memory_tools.iter().map(str::to_owned).collect() } else { Vec::new() },
-            body_tokens: Tokens::count(prose.body()),
-            prompt_lines: prose.body().lines().count(),
+            body_tokens: Tokens::count(&prose.sent),
+            prompt_lines: prose.sent.lines().count(),
             prompt: Prompt::read(&prose, &summary),
             signals: Signals::read(&field("name"), &description, &prose),
             terms: key_terms(&description),
@@ -79,7 +75,7 @@ named_skills: named_skills(&prose),
             trigger_at: trigger.map(|at| description[..at].chars().count()),
             trigger_terms: trigger_sentence.map(key_terms).unwrap_or_default(),
             is_catch_all: pattern!(r"\b(?:for (?:everything|anything|any task|all tasks)(?:[.,;]|$)|general[- ]purpose|catch-all)|모든 작업|あらゆるタスク|所有任务").is_match(&own_words),
-            frontmatter,
+            markdown: Markdown::of(prose, parser),
         }
     }
 }
@@ -118,8 +114,8 @@ impl Prompt {
         Self {
 only_reads: !writes_files && (prose.says(forbids_writing) || (looks && prose.outline.fenced_code.is_empty())),
             has_role: role.is_match(prose.opening(ROLE_WITHIN_BYTES)),
-            has_boundaries: pattern!(r"\b(?:scope|boundar|constraints|limitations)|범위|제약|範囲|制約|范围|边界").is_match(&labels) || prose.says(limits),
-            has_output_format: pattern!(r"\b(?:outputs?|format|deliverables?|returns?|report|response)\b|출력|산출물|出力|输出").is_match(&labels) || prose.says(contract),
+            has_boundaries: pattern!(r"\b(?:scope|boundar|constraints|limitations)|범위|제약|範囲|制約|范围|边界").is_match(labels) || prose.says(limits),
+            has_output_format: pattern!(r"\b(?:outputs?|format|deliverables?|returns?|report|response)\b|출력|산출물|出力|输出").is_match(labels) || prose.says(contract),
             justifies_all_tools: prose.says(pattern!(r"\b(?:all|every|any|unrestricted|full) tools?\b[^.\n]*\b(?:because|since|needed|required|so that)\b|\b(?:needs?|requires?) (?:access to )?(?:all|every|unrestricted|full) tools?\b|\bgeneral[- ]purpose\b")),
             writes_files,
             runs_commands: prose.orders_running() || prose.says(pattern!(r"\b(?:bash|shell|git|gh|npm|cargo|cli)\b")),
@@ -133,20 +129,21 @@ only_reads: !writes_files && (prose.says(forbids_writing) || (looks && prose.out
 impl AgentFile {
     /// As written, when it is a string that isn't empty.
     pub fn text_field(&self, key: &str) -> Option<&str> {
-        self.frontmatter.get(key).and_then(Value::as_string).filter(|text| !text.is_empty())
+        self.markdown.frontmatter.get(key).and_then(Value::as_string).filter(|text| !text.is_empty())
     }
 
     pub fn has_wildcard(&self) -> bool {
-        self.frontmatter.names("tools").is_some_and(|tools| tools.contains(&"*"))
+        self.markdown.frontmatter.names("tools").is_some_and(|tools| tools.contains(&"*"))
     }
 
     pub fn disallowed_tools(&self) -> Vec<&str> {
-        self.frontmatter.names("disallowedTools").unwrap_or_default()
+        self.markdown.frontmatter.names("disallowedTools").unwrap_or_default()
     }
 
     /// The tools that it ends up with, or `None` for all that aren't disallowed.
     pub fn granted_tools(&self) -> Option<Vec<&str>> {
-        let mut tools = self.frontmatter.names("tools").filter(|tools| !tools.is_empty() && !tools.contains(&"*"))?;
+        let mut tools =
+            self.markdown.frontmatter.names("tools").filter(|tools| !tools.is_empty() && !tools.contains(&"*"))?;
         for tool in &self.memory_tools {
             if !tools.contains(&tool.as_str()) {
                 tools.push(tool);

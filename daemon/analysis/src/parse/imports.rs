@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
 use super::MAX_MENTIONS;
-use super::markdown::{self, Span};
+use super::outline::{self, Span};
 use super::source::Source;
 use crate::claude_code::ClaudeCode;
 use crate::pattern::pattern;
@@ -59,7 +59,7 @@ pub(crate) fn find(source: &Source, body_start: usize, claude: &ClaudeCode) -> V
 fn text_runs(text: &str, body_start: usize) -> Vec<(Span, bool)> {
     let mut runs = Vec::<(Span, bool)>::new();
     let (mut continues, mut items, mut hidden) = (false, 0_usize, 0_usize);
-    for (event, mut span) in markdown::events(text, body_start) {
+    for (event, mut span) in outline::events(text, body_start) {
         let is_text = matches!(event, Event::Text(_));
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) => hidden += 1,
@@ -67,7 +67,7 @@ fn text_runs(text: &str, body_start: usize) -> Vec<(Span, bool)> {
             Event::Start(Tag::Item) => items += 1,
             Event::End(TagEnd::Item) => items -= 1,
             Event::Start(Tag::HtmlBlock) => {
-                let comments = markdown::comments_in(text, &span);
+                let comments = outline::comments_in(text, &span);
                 let next_starts = comments.iter().skip(1).map(|comment| comment.start).chain([span.end]);
                 runs.extend(comments.iter().zip(next_starts).map(|(comment, next)| (comment.end..next, false)));
             }

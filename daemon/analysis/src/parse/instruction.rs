@@ -1,15 +1,16 @@
-//! A `CLAUDE.md`, a rule, an import or `MEMORY.md`.
+//! A `CLAUDE.md`, a rule file, an import or `MEMORY.md`.
 
 use serde::{Deserialize, Serialize};
 
-use super::frontmatter::{self, Frontmatter};
 use super::imports::{self, Import};
 use super::lines::Lines;
-use super::markdown::{BlockKind, Outline, Span, comments_in, covers};
+use super::markdown::Markdown;
+use super::outline::{Span, covers};
 use super::passages::{self, Section};
+use super::prose::{Prose, ReadAs};
 use super::references::{self, Reference};
 use super::script::ScriptLines;
-use super::source::{Encoding, Source};
+use super::source::Source;
 use super::tokens::Tokens;
 use super::{Document, Parser, Storage};
 use crate::claude_code::ClaudeCode;
@@ -20,8 +21,7 @@ const OPENING_LINES: usize = 30;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct InstructionFile {
-    pub encoding: Encoding,
-    pub frontmatter: Frontmatter,
+    pub markdown: Markdown,
     /// What the model gets: no frontmatter, no block comments, trimmed.
     pub text: String,
     pub tokens: Tokens,
@@ -48,37 +48,24 @@ impl Document for InstructionFile {
     }
 
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
-        let source = Source::decode(bytes);
-        let whole = &*source.text;
-        let body_start = frontmatter::body_start(whole);
-        let outline = Outline::parse(whole, body_start);
-        let comments = removed_comments(&source, &outline);
-        let text = without(whole, body_start, &comments);
-        let lower = text.to_lowercase();
-
-        let blank_start = whole.len() - whole[body_start..].trim_start().len();
-        let mut unloaded: Vec<_> = std::iter::once(0..blank_start).chain(comments).collect();
-        let dropped = unloaded.iter().filter_map(|span| whole_lines(&source, span)).collect();
-        unloaded.extend(outline.fenced_code.iter().cloned());
-        unloaded.sort_by_key(|span| span.start);
-        let scripts: Vec<_> = prose_lines(whole, &unloaded).map(ScriptLines::of).collect();
-
+        let prose = Prose::new(bytes, ReadAs::Instructions);
+        let (source, not_prose, lower) = (&prose.source, prose.not_prose(), prose.sent.to_lowercase());
+        let scripts: Vec<_> = prose_lines(&source.text, &not_prose).map(ScriptLines::of).collect();
         Self {
-            encoding: source.encoding,
-            frontmatter: Frontmatter::parse(&source),
-            tokens: Tokens::count(&text),
-            loaded_lines: text.lines().count(),
+            text: prose.sent.clone(),
+            tokens: Tokens::count(&prose.sent),
+            loaded_lines: prose.sent.lines().count(),
             file_lines: source.lines.count().max(1),
-            dropped,
-            imports: imports::find(&source, body_start, parser.claude),
-            references: references::find(&source, &unloaded),
-            sections: passages::sections(&source, &outline),
+            dropped: prose.unsent().filter_map(|span| whole_lines(source, &span)).collect(),
+            imports: imports::find(source, prose.start, parser.claude),
+            references: references::find(source, &not_prose),
+            sections: passages::sections(source, &prose.outline),
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),
             script: scripts.into_iter().sum(),
             has_see_also: pattern!(r"(?m)^[ \t]*> ?[*_]*(?:see also|심화)").is_match(&lower),
             has_firm_words: has_firm_words(&lower),
             says_to_use_scratch: lower.lines().any(says_to_use_scratch),
-            text,
+            markdown: Markdown::of(prose, parser),
         }
     }
 }
@@ -100,39 +87,6 @@ impl InstructionFile {
         let tokens = self.tokens.current * (self.text.len() - kept) / self.text.len().max(1);
         (Lines { first: self.file_line(limit + 1), last: self.file_lines }, tokens)
     }
-}
-
-/// Top-level block comments. One that is all of its block takes the blank lines after it along.
-fn removed_comments(source: &Source, outline: &Outline) -> Vec<Span> {
-    let text = &*source.text;
-    let mut removed = Vec::new();
-    for block in outline.blocks.iter().filter(|block| block.kind == BlockKind::Html) {
-        let start = source.line_around(block.span.start).start;
-        let follows_text = || start > 0 && !text[source.line_around(start - 1)].trim().is_empty();
-        let continues_paragraph = text[start..].starts_with([' ', '\t']) && follows_text();
-        if (source.had_bom && start == 0) || continues_paragraph {
-            continue;
-        }
-        let comments = comments_in(text, &block.span);
-        if !comments.is_empty() && without(&text[..block.span.end], block.span.start, &comments).is_empty() {
-            let blank = text[block.span.end..].split_inclusive('\n').take_while(|line| line.trim().is_empty());
-            removed.push(block.span.start..block.span.end + blank.map(str::len).sum::<usize>());
-        } else {
-            removed.extend(comments);
-        }
-    }
-    removed
-}
-
-fn without(text: &str, mut start: usize, comments: &[Span]) -> String {
-    let mut kept = String::with_capacity(text.len() - start);
-    for comment in comments {
-        kept += &text[start..comment.start.max(start)];
-        start = comment.end;
-    }
-    kept += &text[start..];
-    // Claude Code rebuilds a text that had comments from its Markdown tokens, which have no CR.
-    if comments.is_empty() { kept.trim().to_owned() } else { kept.trim().replace("\r\n", "\n") }
 }
 
 fn whole_lines(source: &Source, span: &Span) -> Option<Lines> {

@@ -2,12 +2,15 @@
 
 pub mod agent;
 mod cache;
+mod comments;
+pub mod facts;
 pub mod frontmatter;
 pub mod imports;
 pub mod instruction;
 pub mod json;
 pub mod lines;
 pub mod markdown;
+pub mod outline;
 mod parser;
 pub mod passages;
 pub mod prose;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::cache::{Cache, Storage};
+use super::facts::Scanner;
 use crate::claude_code::ClaudeCode;
 use crate::fs::{self, FileSystem, Parse, Record};
 
@@ -30,16 +31,20 @@ pub(crate) type Files<'a> = fs::Files<'a, Parser<'a>>;
 #[derive(Clone, Copy)]
 pub(crate) struct Parser<'a> {
     pub claude: &'static ClaudeCode,
+    pub(super) scanners: &'a [&'a Scanner],
     cache: &'a Cache,
     /// A hash of all that can make the same bytes give another document.
     key: u64,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(cache: &'a Cache, claude: &'static ClaudeCode) -> Self {
+    pub fn new(cache: &'a Cache, claude: &'static ClaudeCode, scanners: &'a [&'a Scanner]) -> Self {
         let mut key = Xxh3Default::new();
         claude.hash(&mut key);
-        Self { claude, cache, key: key.finish() }
+        for scanner in scanners {
+            (scanner.name)().hash(&mut key);
+        }
+        Self { claude, scanners, cache, key: key.finish() }
     }
 
     /// `earlier` is what the last load saw, revalidated.

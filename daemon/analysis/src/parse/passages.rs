@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::lines::Lines;
-use super::markdown::{Block, BlockKind, Outline, Span, comments_in};
+use super::outline::{Block, BlockKind, Outline, Span, comments_in};
 use super::script::{is_han, is_kana};
 use super::source::Source;
 use super::tokens;

@@ -1,10 +1,13 @@
 //! What the wording of a skill or an agent prompt says. Every test errs towards no alarm.
 
+use std::cell::OnceCell;
+
 use ctxc_proto::audit::Quote;
 use regex::Regex;
 
-use super::frontmatter;
-use super::markdown::{Outline, Span};
+use super::comments;
+use super::frontmatter::{self, Frontmatter};
+use super::outline::{Outline, Span};
 use super::source::{Source, shortened};
 use crate::pattern::pattern;
 
@@ -14,22 +17,66 @@ const QUOTE_LENGTH: usize = 160;
 const CONTEXT_BYTES: usize = 200;
 const LEAD_IN_LINES: usize = 12;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ReadAs {
+    /// A `CLAUDE.md`, a rule file, an import or `MEMORY.md`.
+    Instructions,
+    /// Also a command.
+    Skill,
+    Agent,
+}
+
 pub(crate) struct Prose<'a> {
-    pub source: &'a Source<'a>,
+    pub read_as: ReadAs,
+    pub source: Source<'a>,
+    pub frontmatter: Frontmatter,
     pub outline: Outline,
     /// The whole file with ASCII in lower case, so that offsets still hold.
     pub lower: String,
+    /// Of the body.
     pub start: usize,
+    /// Those that Claude Code removes, which it does only from instructions.
+    pub comments: Vec<Span>,
+    /// What the model gets: the body without those comments, trimmed.
+    pub sent: String,
+    labels: OnceCell<String>,
 }
 
 impl<'a> Prose<'a> {
-    pub fn new(source: &'a Source<'a>) -> Self {
+    pub fn new(bytes: &'a [u8], read_as: ReadAs) -> Self {
+        let source = Source::decode(bytes);
         let start = frontmatter::body_start(&source.text);
-        Self { source, outline: Outline::parse(&source.text, start), lower: source.text.to_ascii_lowercase(), start }
+        let outline = Outline::parse(&source.text, start);
+        let comments = if read_as == ReadAs::Instructions { comments::removed(&source, &outline) } else { Vec::new() };
+        Self {
+            frontmatter: Frontmatter::parse(&source),
+            lower: source.text.to_ascii_lowercase(),
+            sent: comments::without(&source.text, start, &comments),
+            labels: OnceCell::new(),
+            read_as,
+            source,
+            outline,
+            start,
+            comments,
+        }
     }
 
-    pub fn body(&self) -> &str {
-        self.source.text[self.start..].trim()
+    /// In lower case. Empty if there is none.
+    pub fn field(&self, key: &str) -> String {
+        self.frontmatter.scalar(key).unwrap_or_default().to_lowercase()
+    }
+
+    /// What comes before the first text, and the removed comments.
+    pub fn unsent(&self) -> impl Iterator<Item = Span> {
+        let text = &self.source.text;
+        std::iter::once(0..text.len() - text[self.start..].trim_start().len()).chain(self.comments.iter().cloned())
+    }
+
+    /// That, and fenced code, in order.
+    pub fn not_prose(&self) -> Vec<Span> {
+        let mut spans: Vec<_> = self.unsent().chain(self.outline.fenced_code.iter().cloned()).collect();
+        spans.sort_by_key(|span| span.start);
+        spans
     }
 
     /// The start of the body, in lower case.
@@ -50,7 +97,11 @@ impl<'a> Prose<'a> {
     }
 
     /// Headings, and the bold labels and XML tags that stand in for them.
-    pub fn labels(&self) -> String {
+    pub fn labels(&self) -> &str {
+        self.labels.get_or_init(|| self.find_labels())
+    }
+
+    fn find_labels(&self) -> String {
         let headings = self.outline.headings(&self.lower).map(|(_, _, title)| title);
         let lines = self.lower[self.start..].lines().map(str::trim).filter(|line| line.len() < 80);
         let stand_ins =
@@ -189,7 +240,7 @@ mod tests {
     use super::*;
 
     fn count(text: &str, find: fn(&Prose) -> Vec<Quote>) -> usize {
-        find(&Prose::new(&Source::decode(text.as_bytes()))).len()
+        find(&Prose::new(text.as_bytes(), ReadAs::Agent)).len()
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::MAX_MENTIONS;
-use super::markdown::{Span, covers};
+use super::outline::{Span, covers};
 use super::source::Source;
 use crate::pattern::pattern;
 
@@ -14,6 +14,7 @@ const CONTEXT_BYTES: usize = 160;
 pub(crate) struct Reference {
     pub name: String,
     pub line: usize,
+    pub span: Span,
     /// The text calls it a skill or command of Claude Code, so it is broken if there is none.
     pub insists: bool,
 }
@@ -31,7 +32,12 @@ pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
         let is_longer_path = pattern!(r"^(?:/|\.[A-Za-z0-9]|[?=]\S|:?[*{<])").is_match(after);
         if !is_longer_path && !covers(ignored, name.start()) {
             let insists = is_presented_as_skill(name.as_str(), &before.to_lowercase(), &after.to_lowercase());
-            found.push(Reference { name: name.as_str().to_owned(), line: source.line_at(name.start()), insists });
+            found.push(Reference {
+                name: name.as_str().to_owned(),
+                line: source.line_at(name.start()),
+                span: name.range(),
+                insists,
+            });
         }
     }
     let named = pattern!(
@@ -44,6 +50,7 @@ pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
             found.push(Reference {
                 name: name.as_str().to_owned(),
                 line: source.line_at(name.start()),
+                span: name.range(),
                 insists: false,
             });
         }

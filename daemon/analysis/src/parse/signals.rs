@@ -72,7 +72,7 @@ impl Signals {
         let [(low, low_words), (middle, middle_words), (high, high_words)] =
             [Demand::Mechanical, Demand::Judgement, Demand::Deep]
                 .map(|demand| weigh(demand, name, &description, prose));
-        let lines = prose.body().lines().count();
+        let lines = prose.sent.lines().count();
         let is_small = lines <= MECHANICAL_MAX_LINES && prose.outline.most_steps <= MECHANICAL_MAX_STEPS;
         let thinking = middle + high;
 

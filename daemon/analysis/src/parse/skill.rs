@@ -4,10 +4,10 @@ use ctxc_proto::audit::Quote;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_MENTIONS;
-use super::frontmatter::Frontmatter;
-use super::prose::{Prose, trigger_position};
+use super::markdown::Markdown;
+use super::prose::{Prose, ReadAs, trigger_position};
 use super::signals::Signals;
-use super::source::{Encoding, Source, shortened};
+use super::source::shortened;
 use super::terms::{Term, key_terms};
 use super::tokens::Tokens;
 use super::{Document, Parser, Storage};
@@ -15,8 +15,7 @@ use crate::pattern::pattern;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SkillFile {
-    pub encoding: Encoding,
-    pub frontmatter: Frontmatter,
+    pub markdown: Markdown,
     /// Stands in for a missing description.
     pub first_line: Option<String>,
     pub body_tokens: Tokens,
@@ -43,9 +42,8 @@ impl Document for SkillFile {
     const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b's'));
 
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
-        let source = Source::decode(bytes);
-        let frontmatter = Frontmatter::parse(&source);
-        let prose = Prose::new(&source);
+        let prose = Prose::new(bytes, ReadAs::Skill);
+        let frontmatter = &prose.frontmatter;
         let labels = prose.labels();
         let field = |key| frontmatter.scalar(key).unwrap_or_default().to_lowercase();
         let description = field("description");
@@ -56,22 +54,21 @@ impl Document for SkillFile {
         // The words of background knowledge describe its subject, not a task.
         let is_background = field("user-invocable") == "false";
         Self {
-            encoding: source.encoding,
-            first_line: prose.body().lines().next().map(|line| first_line(line, parser.claude.listing.first_line_cap)),
-            body_tokens: Tokens::count(prose.body()),
-            file_lines: source.lines.count(),
+            first_line: prose.sent.lines().next().map(|line| first_line(line, parser.claude.listing.first_line_cap)),
+            body_tokens: Tokens::count(&prose.sent),
+            file_lines: prose.source.lines.count(),
             links: file_links(&prose),
             has_trigger: trigger_position(&description).is_some() || frontmatter.get("when_to_use").is_some(),
             has_purpose: pattern!(r"\b(?:purpose|when|overview|goals?|objectives?|about|use cases?|triggers?|what (?:this|it))\b|목적|개요|언제|사용 시|目的|概要|いつ|概述|何时|用途|场景")
-                .is_match(&labels),
-            has_example: !prose.outline.fenced_code.is_empty() || pattern!(r"\b(?:examples?|usage|quick start)\b|예시|예제|사용법|例|使い方|用法").is_match(&labels),
+                .is_match(labels),
+            has_example: !prose.outline.fenced_code.is_empty() || pattern!(r"\b(?:examples?|usage|quick start)\b|예시|예제|사용법|例|使い方|用法").is_match(labels),
             has_workflow: prose.outline.most_steps >= 2
-                || pattern!(r"\b(?:workflows?|steps?|process|procedure|instructions|phases?)\b|절차|단계|워크플로|手順|ステップ|步骤|流程").is_match(&labels),
+                || pattern!(r"\b(?:workflows?|steps?|process|procedure|instructions|phases?)\b|절차|단계|워크플로|手順|ステップ|步骤|流程").is_match(labels),
             only_reads: !acts.is_match(&description) && !prose.orders_writing() && !prose.orders_running(),
             placeholders: prose.placeholders(),
             signals: if is_background { signals.inconclusive() } else { signals },
             terms: key_terms(&description),
-            frontmatter,
+            markdown: Markdown::of(prose, parser),
         }
     }
 }
@@ -79,8 +76,10 @@ impl Document for SkillFile {
 impl SkillFile {
     /// `description - when_to_use` on one line, before any cap.
     pub fn summary(&self, fallback: &str) -> String {
-        let description = self.frontmatter.scalar("description").or(self.first_line.as_deref()).unwrap_or(fallback);
-        let when = self.frontmatter.get("when_to_use").map(|when| when.strings().collect::<Vec<_>>().join(","));
+        let description =
+            self.markdown.frontmatter.scalar("description").or(self.first_line.as_deref()).unwrap_or(fallback);
+        let when =
+            self.markdown.frontmatter.get("when_to_use").map(|when| when.strings().collect::<Vec<_>>().join(","));
         let mut summary = one_line(description);
         if let Some(when) = when.filter(|when| !when.trim().is_empty()) {
             // Unlike the description, it isn't trimmed before its line ends become spaces.
@@ -91,7 +90,7 @@ impl SkillFile {
 
     /// As opposed to a document that happens to lie among the skills.
     pub fn has_skill_frontmatter(&self) -> bool {
-        ["description", "name"].iter().any(|key| self.frontmatter.key(key).is_some())
+        ["description", "name"].iter().any(|key| self.markdown.frontmatter.key(key).is_some())
     }
 }
 

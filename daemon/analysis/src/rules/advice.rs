@@ -3,9 +3,10 @@
 use ctxc_proto::report::Severity;
 use rustc_hash::FxHashMap;
 
-use super::verdict::name_list;
-use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, fields};
+use super::common::names::name_list;
+use super::{Class, Effort, Finding, Rule, Saving, Subject, Verdict, fields};
 use crate::load::instructions::Instruction;
+use crate::load::place::Place;
 use crate::load::skills::Standing;
 use crate::parse::lines::Lines;
 use crate::pattern::pattern;
@@ -27,8 +28,9 @@ pub(crate) static AGENT_DUPLICATES_SKILL: Rule = Rule {
     yields_to: &[],
     what: "An agent and a skill have descriptions with nearly all key terms in common, and the agent neither preloads nor names that skill.",
     why: "Both are announced in every request, and the model picks between them by chance.",
-    fix: "Keep one, or let the agent use the skill through `skills` and describe each by its own part.",
-    run: agent_duplicates_skill,
+    remedy: "Keep one, or let the agent use the skill through `skills` and describe each by its own part.",
+    facts: &[],
+    check: agent_duplicates_skill,
 };
 
 fn agent_duplicates_skill(subject: &Subject) -> Verdict {
@@ -46,19 +48,25 @@ fn agent_duplicates_skill(subject: &Subject) -> Verdict {
         let (_, skill) = sharing.find(|&(shared, skill)| {
             shared >= MIN_SHARED_TERMS && shared * 100 >= terms.len().max(skill.doc.terms.len()) * SAME_TERMS_PERCENT
         })?;
-        let preloads = agent.doc.frontmatter.names("skills").is_some_and(|names| names.contains(&&*skill.name));
+        let preloads =
+            agent.doc.markdown.frontmatter.names("skills").is_some_and(|names| names.contains(&&*skill.name));
         let uses_it = preloads || agent.doc.named_skills.contains(&skill.name);
         let message = crate::rules::words::agent_duplicates_skill_found(&*agent.name, &*skill.name);
-        let draft = Draft::new(
-            &agent.file.path,
-            agent.doc.frontmatter.lines_of("description"),
+        let draft = Finding::new(
+            Place {
+                lines: agent.doc.markdown.frontmatter.lines_of("description"),
+                ..Place::start_of(&agent.file.path)
+            },
             message,
             crate::rules::words::agent_duplicates_skill_fix(),
         );
         (!uses_it).then(|| {
             draft
-                .related(&skill.file.path, skill.doc.frontmatter.lines_of("description"))
-                .saves(Saving::File(agent.line.tokens.of(subject.family)))
+                .related(Place {
+                    lines: skill.doc.markdown.frontmatter.lines_of("description"),
+                    ..Place::start_of(&skill.file.path)
+                })
+                .saves(Saving::File(agent.line.tokens.of(subject.counted.chosen.family)))
         })
     });
     findings.collect()
@@ -70,22 +78,22 @@ pub(crate) static RULE_COULD_BE_SKILL: Rule = Rule {
     class: Class::Advice,
     severity: Severity::Info,
     effort: Effort::Medium,
-    yields_to: &[&fields::RULE_SCOPE_IGNORED],
+    yields_to: &[super::Yield::InFile(&fields::RULE_SCOPE_IGNORED)],
     what: "An always-on rule of 300 tokens or more is about an occasional task, such as a release, a migration or debugging.",
     why: "As a skill it would cost one line until that task comes up.",
-    fix: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize --only rule-could-be-skill` offers to.",
-    run: |subject| {
+    remedy: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize --only rule-could-be-skill` offers to.",
+    facts: &[],
+    check: |subject| {
         let finding = |rule: &Instruction| {
             let message = crate::rules::words::rule_could_be_skill_found(occasional_topic(rule)?);
-            let draft = Draft::new(
-                &rule.file.path,
-                rule.doc.all_lines(),
+            let draft = Finding::new(
+                Place { lines: rule.doc.all_lines(), ..Place::start_of(&rule.file.path) },
                 message,
                 crate::rules::words::rule_could_be_skill_fix(),
             );
-            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.family))))
+            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.counted.chosen.family))))
         };
-        subject.rules().into_iter().filter_map(finding).collect()
+        subject.rule_files().into_iter().filter_map(finding).collect()
     },
 };
 
@@ -111,18 +119,18 @@ pub(crate) static RULES_TOO_GRANULAR: Rule = Rule {
     yields_to: &[],
     what: "Three or more always-on rules have five lines or fewer.",
     why: "Claude Code sends a header with the path of each file, which can cost more than such a rule.",
-    fix: "Merge them into one file.",
-    run: |subject| {
+    remedy: "Merge them into one file.",
+    facts: &[],
+    check: |subject| {
         let tiny: Vec<_> = subject
-            .rules()
+            .rule_files()
             .into_iter()
             .filter(|rule| rule.is_always_on() && rule.doc.loaded_lines <= TINY_RULE_LINES)
             .collect();
         let finding = tiny.first().filter(|_| tiny.len() >= MANY_TINY_RULES).map(|first| {
             let names = name_list(tiny.iter().map(|rule| rule.file.path.file_name().unwrap_or_default()));
-            Draft::new(
-                &first.file.path,
-                first.doc.all_lines(),
+            Finding::new(
+                Place { lines: first.doc.all_lines(), ..Place::start_of(&first.file.path) },
                 crate::rules::words::rules_too_granular_found(tiny.len(), names),
                 crate::rules::words::rules_too_granular_fix(),
             )
@@ -140,8 +148,9 @@ pub(crate) static SKILL_UNUSED: Rule = Rule {
     yields_to: &[],
     what: "The project has a learning log (`.claude/learning-log.md`, `.json` or `.jsonl`) that never names a listed skill.",
     why: "The skill's description is sent with every request.",
-    fix: "Set `disable-model-invocation: true`, which keeps the skill and drops its line.",
-    run: |subject| {
+    remedy: "Set `disable-model-invocation: true`, which keeps the skill and drops its line.",
+    facts: &[],
+    check: |subject| {
         let log = subject.loaded.scratch.learning_log.as_ref().filter(|log| !log.0.trim().is_empty());
         let unused = subject
             .skills()
@@ -149,13 +158,12 @@ pub(crate) static SKILL_UNUSED: Rule = Rule {
             .filter(|skill| skill.standing == Standing::Listed && log.is_some_and(|log| !log.0.contains(&skill.name)));
         unused
             .map(|skill| {
-                Draft::new(
-                    &skill.file.path,
-                    Lines::one(1),
+                Finding::new(
+                    Place { lines: Lines::one(1), ..Place::start_of(&skill.file.path) },
                     crate::rules::words::skill_unused_found(&*skill.name),
                     crate::rules::words::skill_unused_fix(),
                 )
-                .saves(Saving::File(skill.full_line.tokens.of(subject.family)))
+                .saves(Saving::File(skill.full_line.tokens.of(subject.counted.chosen.family)))
             })
             .collect()
     },

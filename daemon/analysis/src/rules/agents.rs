@@ -3,19 +3,21 @@
 use ctxc_common::text::Text;
 use ctxc_proto::report::{Outcome, Severity};
 
-use super::verdict::{by_limits, name_list};
-use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
+use super::common::limits::Limits;
+use super::common::names::name_list;
+use super::{Class, Effort, Finding, Rule, Subject, Verdict, lost_files};
 use crate::load::agents::Agent;
+use crate::load::place::Place;
 use crate::model::Tier;
 use crate::pattern::pattern;
 
-const OPUS_AGENTS: [usize; 2] = [2, 3];
+const OPUS_AGENTS: Limits = Limits { pass: 2, warn: 3 };
 
 fn each_agent(
     subject: &Subject,
     otherwise: Outcome,
     reason: impl FnOnce(usize, usize) -> Text,
-    fault: impl Fn(&Agent) -> Option<Draft>,
+    fault: impl Fn(&Agent) -> Option<Finding>,
 ) -> Verdict {
     let agents = subject.agents();
     if agents.is_empty() {
@@ -26,7 +28,7 @@ fn each_agent(
 
 /// A field lost with its frontmatter is one fault, which check 9 already counts.
 fn lacks(agent: &Agent, field: &str) -> bool {
-    let frontmatter = &agent.doc.frontmatter;
+    let frontmatter = &agent.doc.markdown.frontmatter;
     if frontmatter.is_readable() { frontmatter.scalar(field).is_none() } else { frontmatter.key(field).is_none() }
 }
 
@@ -36,13 +38,14 @@ pub(crate) static AGENT_FRONTMATTER: Rule = Rule {
     class: Class::Check(9),
     severity: Severity::Critical,
     effort: Effort::Small,
-    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    yields_to: &[super::Yield::InFile(&lost_files::AGENT_NOT_LOADED)],
     what: "Every agent has frontmatter that Claude Code can read. A README, an index, a file beside an `AGENT.md`, and a file with no `name` in a folder such as `_shared` or `helpers` is not an agent.",
     why: "Without it the agent is skipped.",
-    fix: "Start the file with a `---` block, and quote values that have special characters.",
-    run: |subject| {
+    remedy: "Start the file with a `---` block, and quote values that have special characters.",
+    facts: &[],
+    check: |subject| {
         each_agent(subject, Outcome::Fail, crate::rules::words::agent_frontmatter_reason, |agent| {
-            lost_files::agent_not_loaded(agent).filter(|_| !agent.doc.frontmatter.is_readable())
+            lost_files::agent_not_loaded(agent).filter(|_| !agent.doc.markdown.frontmatter.is_readable())
         })
     },
 };
@@ -53,11 +56,12 @@ pub(crate) static AGENT_FIELDS: Rule = Rule {
     class: Class::Check(10),
     severity: Severity::Critical,
     effort: Effort::Small,
-    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    yields_to: &[super::Yield::InFile(&lost_files::AGENT_NOT_LOADED)],
     what: "Every agent has a `name` and a `description`.",
     why: "Without both the agent is skipped.",
-    fix: "Add the missing field.",
-    run: |subject| {
+    remedy: "Add the missing field.",
+    facts: &[],
+    check: |subject| {
         each_agent(subject, Outcome::Warn, crate::rules::words::agent_fields_reason, |agent| {
             lost_files::agent_not_loaded(agent).filter(|_| lacks(agent, "name") || lacks(agent, "description"))
         })
@@ -70,11 +74,12 @@ pub(crate) static AGENT_PRIVILEGE: Rule = Rule {
     class: Class::Check(18),
     severity: Severity::Warning,
     effort: Effort::Small,
-    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    yields_to: &[super::Yield::InFile(&lost_files::AGENT_NOT_LOADED)],
     what: "An agent with the word review, reviewer, audit or auditor in its name can't Write or Edit, by its `tools` or by inheriting all tools.",
     why: "A reviewer that can change files may mend what it should report.",
-    fix: "List only the tools that it reads with, such as `tools: Read, Grep, Glob`.",
-    run: |subject| {
+    remedy: "List only the tools that it reads with, such as `tools: Read, Grep, Glob`.",
+    facts: &[],
+    check: |subject| {
         let is_reviewer = |agent: &&Agent| {
             pattern!("(?:(?:^|[^A-Za-z])(?i-u:review(?:er)?|audit(?:or)?)|Review(?:er)?|Audit(?:or)?)(?:[^a-z]|$)")
                 .is_match(&agent.name)
@@ -89,14 +94,16 @@ pub(crate) static AGENT_PRIVILEGE: Rule = Rule {
                 Some(_) => crate::rules::words::agent_privilege_found(&*agent.name, tools.join(", ")),
                 None => crate::rules::words::agent_privilege_inherits(&*agent.name),
             };
-            let frontmatter = &agent.doc.frontmatter;
+            let frontmatter = &agent.doc.markdown.frontmatter;
             let is_by_memory =
                 frontmatter.names("tools").is_some_and(|named| tools.iter().all(|tool| !named.contains(tool)))
                     && frontmatter.get("memory").is_some();
             (!tools.is_empty()).then(|| {
-                Draft::new(
-                    &agent.file.path,
-                    frontmatter.lines_of(if is_by_memory { "memory" } else { "tools" }),
+                Finding::new(
+                    Place {
+                        lines: frontmatter.lines_of(if is_by_memory { "memory" } else { "tools" }),
+                        ..Place::start_of(&agent.file.path)
+                    },
                     message,
                     crate::rules::words::agent_privilege_fix(),
                 )
@@ -112,17 +119,17 @@ pub(crate) static AGENT_MODEL: Rule = Rule {
     class: Class::Check(22),
     severity: Severity::Info,
     effort: Effort::Small,
-    yields_to: &[&lost_files::AGENT_NOT_LOADED],
+    yields_to: &[super::Yield::InFile(&lost_files::AGENT_NOT_LOADED)],
     what: "Every agent names a `model`. `inherit` counts.",
     why: "An agent without one runs on the session's model, however simple its task.",
-    fix: "Add `model: haiku`, `sonnet`, `opus` or `inherit`. `ctxc agents` suggests one.",
-    run: |subject| {
+    remedy: "Add `model: haiku`, `sonnet`, `opus` or `inherit`. `ctxc agents` suggests one.",
+    facts: &[],
+    check: |subject| {
         each_agent(subject, Outcome::Fail, crate::rules::words::agent_model_reason, |agent| {
             let fix = || crate::rules::words::agent_model_fix(agent.doc.signals.likely.model());
             lacks(agent, "model").then(|| {
-                Draft::new(
-                    &agent.file.path,
-                    agent.doc.frontmatter.lines,
+                Finding::new(
+                    Place { lines: agent.doc.markdown.frontmatter.lines, ..Place::start_of(&agent.file.path) },
                     crate::rules::words::agent_model_found(&*agent.name),
                     fix(),
                 )
@@ -140,8 +147,9 @@ pub(crate) static AGENT_MODEL_COST: Rule = Rule {
     yields_to: &[],
     what: "The number of agents on an Opus or Fable model. Two pass; four fail.",
     why: "Each of their tokens costs about five times what it does on Sonnet.",
-    fix: "Keep Opus for architecture and adversarial work, and move the others to `sonnet`.",
-    run: |subject| {
+    remedy: "Keep Opus for architecture and adversarial work, and move the others to `sonnet`.",
+    facts: &[],
+    check: |subject| {
         let agents = subject.agents();
         if agents.is_empty() {
             return Verdict::not_applicable(crate::rules::words::none_agents());
@@ -149,17 +157,16 @@ pub(crate) static AGENT_MODEL_COST: Rule = Rule {
         let mut costly: Vec<_> =
             agents.into_iter().filter(|agent| agent.model().and_then(Tier::of) == Some(Tier::Opus)).collect();
         costly.sort_by_key(|agent| agent.doc.signals.likely);
-        let (count, limit) = (costly.len(), OPUS_AGENTS[0]);
+        let (count, limit) = (costly.len(), OPUS_AGENTS.pass);
         let finding = costly.first().map(|first| {
             let message =
                 crate::rules::words::agent_model_cost_found(count, name_list(costly.iter().map(|agent| &*agent.name)));
-            Draft::new(
-                &first.file.path,
-                first.doc.frontmatter.lines_of("model"),
+            Finding::new(
+                Place { lines: first.doc.markdown.frontmatter.lines_of("model"), ..Place::start_of(&first.file.path) },
                 message,
                 crate::rules::words::agent_model_cost_fix(limit),
             )
         });
-        Verdict::new(by_limits(count, OPUS_AGENTS), crate::rules::words::agent_model_cost_reason(count, limit), finding)
+        Verdict::new(OPUS_AGENTS.outcome(count), crate::rules::words::agent_model_cost_reason(count, limit), finding)
     },
 };

@@ -3,13 +3,14 @@
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::report::{Outcome, Severity};
 
-use super::verdict::by_limits;
-use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict};
+use super::common::limits::Limits;
+use super::{Class, Effort, Finding, Rule, Saving, Subject, Verdict};
+use crate::load::place::Place;
 
 /// A project this small has nothing worth moving.
 const SMALL_PROJECT_TOKENS: usize = 2000;
 const LARGE_RULES_TOKENS: usize = 4000;
-const ALWAYS_ON_PERCENT: [usize; 2] = [30, 50];
+const ALWAYS_ON_PERCENT: Limits = Limits { pass: 30, warn: 50 };
 
 #[derive(Default)]
 struct Balance {
@@ -33,8 +34,8 @@ impl Balance {
             }
         }
         // Personal overrides and the listing budget must not move the score.
-        for skill in subject.own_skills().filter(|skill| skill.scope == Scope::Project && skill.is_found()) {
-            let frontmatter = &skill.doc.frontmatter;
+        for skill in subject.editable_skills().filter(|skill| skill.scope == Scope::Project && skill.is_found()) {
+            let frontmatter = &skill.doc.markdown.frontmatter;
             let is_scoped = skill.kind == Kind::Skill && !frontmatter.narrow_patterns("paths").is_empty();
             let is_announced = !is_scoped && !frontmatter.is_true("disable-model-invocation");
             balance.add_ondemand(
@@ -68,8 +69,9 @@ pub(crate) static PROGRESSIVE_DISCLOSURE: Rule = Rule {
     yields_to: &[],
     what: "The share of files that load on demand: scoped rules, skills, commands and agents. Half or more passes; under 30% fails. Not scored while always-on instructions are 2,000 tokens or less.",
     why: "Text that loads only for the task that needs it costs nothing the rest of the time.",
-    fix: "Turn procedures into skills, and give rules about certain files a `paths` field.",
-    run: |subject| {
+    remedy: "Turn procedures into skills, and give rules about certain files a `paths` field.",
+    facts: &[],
+    check: |subject| {
         let Some(Balance { always_files, ondemand_files, .. }) = Balance::of(subject) else {
             return too_small();
         };
@@ -80,7 +82,7 @@ pub(crate) static PROGRESSIVE_DISCLOSURE: Rule = Rule {
             _ => Outcome::Fail,
         };
         let message = crate::rules::words::progressive_disclosure_found(ondemand_files, all);
-        let finding = Draft::at(subject.main_file(), message, crate::rules::words::progressive_disclosure_fix());
+        let finding = Finding::new(subject.at_project(), message, crate::rules::words::progressive_disclosure_fix());
         Verdict::new(outcome, crate::rules::words::progressive_disclosure_reason(ondemand_files, all), [finding])
     },
 };
@@ -94,20 +96,21 @@ pub(crate) static TOKEN_ALLOCATION: Rule = Rule {
     yields_to: &[],
     what: "The share of the project's tokens that is always on. Up to 30% passes; over 50% fails. Not scored while always-on instructions are 2,000 tokens or less.",
     why: "Most of what a project knows is needed for few of its tasks.",
-    fix: "Move task-specific text into skills or scoped rules.",
-    run: |subject| {
+    remedy: "Move task-specific text into skills or scoped rules.",
+    facts: &[],
+    check: |subject| {
         let Some(balance) = Balance::of(subject) else {
             return too_small();
         };
         let always = balance.instruction_tokens + balance.listing_tokens;
         let total = always + balance.ondemand_tokens;
-        let (percent, limit) = ((always * 100 + total / 2) / total, ALWAYS_ON_PERCENT[0]);
+        let (percent, limit) = ((always * 100 + total / 2) / total, ALWAYS_ON_PERCENT.pass);
         let to_move = always.saturating_sub(total * limit / 100).min(balance.instruction_tokens - SMALL_PROJECT_TOKENS);
         let message = crate::rules::words::token_allocation_found(percent, limit);
-        let finding = Draft::at(subject.main_file(), message, crate::rules::words::token_allocation_fix(to_move))
+        let finding = Finding::new(subject.at_project(), message, crate::rules::words::token_allocation_fix(to_move))
             .saves(Saving::Anywhere(to_move));
         Verdict::new(
-            by_limits(percent, ALWAYS_ON_PERCENT),
+            ALWAYS_ON_PERCENT.outcome(percent),
             crate::rules::words::token_allocation_reason(percent, limit),
             [finding],
         )
@@ -123,17 +126,18 @@ pub(crate) static RULE_SCOPING: Rule = Rule {
     yields_to: &[],
     what: "Warns when always-on rules exceed 4,000 tokens and no rule is scoped.",
     why: "A rule with `paths` loads only once a matching file is read.",
-    fix: "Add `paths: [\"src/**/*.ts\"]`, with your own patterns, to the frontmatter of rules about certain files.",
-    run: |subject| {
-        let (always, scoped): (Vec<_>, Vec<_>) = subject.rules().into_iter().partition(|rule| rule.is_always_on());
+    remedy: "Add `paths: [\"src/**/*.ts\"]`, with your own patterns, to the frontmatter of rules about certain files.",
+    facts: &[],
+    check: |subject| {
+        let (always, scoped): (Vec<_>, Vec<_>) = subject.rule_files().into_iter().partition(|rule| rule.is_always_on());
         if always.is_empty() && scoped.is_empty() {
             return Verdict::not_applicable(crate::rules::words::none_rules());
         }
         let tokens: usize = always.iter().map(|rule| rule.doc.tokens.current).sum();
         let outcome = if scoped.is_empty() && tokens > LARGE_RULES_TOKENS { Outcome::Warn } else { Outcome::Pass };
         let finding = always.iter().max_by_key(|rule| rule.doc.tokens.current).map(|largest| {
-            Draft::at(
-                &largest.file.path,
+            Finding::new(
+                Place::start_of(&largest.file.path),
                 crate::rules::words::rule_scoping_found(tokens),
                 crate::rules::words::rule_scoping_fix(),
             )

@@ -4,13 +4,14 @@ use ctxc_proto::context::Kind;
 use ctxc_proto::report::Severity;
 use rustc_hash::FxHashMap;
 
-use super::verdict::by_limits;
-use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict};
+use super::common::limits::Limits;
+use super::{Class, Effort, Finding, Rule, Saving, Subject, Verdict};
 use crate::load::instructions::Instruction;
+use crate::load::place::Place as At;
 use crate::parse::lines::Lines;
 use crate::parse::passages::{MIN_TOKENS, Passage, Section};
 
-const DUPLICATES: [usize; 2] = [0, 2];
+const DUPLICATES: Limits = Limits { pass: 0, warn: 2 };
 /// Of the shorter passage's word runs. One changed word in thirty leaves about 90%.
 const SHARED_PERCENT: usize = 78;
 /// Word runs from which a passage counts even when it is only part of the other. A command or a
@@ -28,8 +29,9 @@ pub(crate) static DUPLICATE_SECTION: Rule = Rule {
     yields_to: &[],
     what: "Sections or paragraphs of 25 tokens or more that stand, nearly word for word, in two always-on files. None passes; three fail.",
     why: "Both copies are paid for, and once one is edited they contradict each other.",
-    fix: "Keep one copy. `ctxc optimize` removes exact copies.",
-    run: duplicate_section,
+    remedy: "Keep one copy. `ctxc optimize` removes exact copies.",
+    facts: &[],
+    check: duplicate_section,
 };
 
 fn duplicate_section(subject: &Subject) -> Verdict {
@@ -46,19 +48,22 @@ fn duplicate_section(subject: &Subject) -> Verdict {
             original.passage.lines.last.to_string(),
         );
         let lines = Lines { first: copy.passage.lines.first, last: last.copy.passage.lines.last };
-        Draft::new(
-            &copy.file.file.path,
-            lines,
+        Finding::new(
+            At { lines, ..At::start_of(&copy.file.file.path) },
             crate::rules::words::duplicate_section_found(place),
             crate::rules::words::duplicate_section_fix(),
         )
-        .related(&original.file.file.path, original.passage.lines)
-        .saves(Saving::Lines(in_section.iter().map(|duplicate| duplicate.tokens).sum()))
-        .milder_if((copy.file.kind == Kind::RuleFile) != (original.file.kind == Kind::RuleFile), Severity::Warning)
+        .related(At { lines: original.passage.lines, ..At::start_of(&original.file.file.path) })
+        .saves(Saving::Place(in_section.iter().map(|duplicate| duplicate.tokens).sum()))
+        .severity(if (copy.file.kind == Kind::RuleFile) != (original.file.kind == Kind::RuleFile) {
+            Severity::Warning
+        } else {
+            Severity::Critical
+        })
     });
     let findings: Vec<_> = findings.collect();
     Verdict::new(
-        by_limits(findings.len(), DUPLICATES),
+        DUPLICATES.outcome(findings.len()),
         crate::rules::words::duplicate_section_reason(findings.len()),
         findings,
     )

@@ -3,9 +3,10 @@
 use ctxc_proto::context::Kind;
 use ctxc_proto::report::Severity;
 
-use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
+use super::{Class, Effort, Finding, Rule, Saving, Subject, Verdict, lost_text};
 use crate::fs::Found;
 use crate::load::instructions::Instruction;
+use crate::load::place::Place;
 use crate::parse::frontmatter::{Frontmatter, Key, State};
 use crate::parse::lines::Lines;
 
@@ -101,10 +102,11 @@ pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
     yields_to: &[],
     what: "A rule tries to be scoped, with `globs`, `applyTo`, `path` or frontmatter that is broken or misplaced, but is always on.",
     why: "Only `paths`, in readable frontmatter on line 1, scopes a rule. The whole rule is sent with every request.",
-    fix: "Name the field `paths` and quote each pattern. `ctxc optimize` does.",
-    run: |subject| {
+    remedy: "Name the field `paths` and quote each pattern. `ctxc optimize` does.",
+    facts: &[],
+    check: |subject| {
         let finding = |rule: &Instruction| {
-            let (key, frontmatter) = (ignored_scope(rule)?, &rule.doc.frontmatter);
+            let (key, frontmatter) = (ignored_scope(rule)?, &rule.doc.markdown.frontmatter);
             let (cause, fix) = if frontmatter.is_readable() {
                 (
                     crate::rules::words::rule_scope_ignored_key(&*key.name),
@@ -114,21 +116,20 @@ pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
                 let (_, cause, fix) = lost_text::unreadable_frontmatter(frontmatter.state);
                 (cause, fix)
             };
-            let draft = Draft::new(
-                &rule.file.path,
-                Lines::one(key.line),
+            let draft = Finding::new(
+                Place { lines: Lines::one(key.line), ..Place::start_of(&rule.file.path) },
                 crate::rules::words::rule_scope_ignored_found(cause),
                 fix,
             );
-            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.family))))
+            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.counted.chosen.family))))
         };
-        subject.own_instructions().filter_map(finding).collect()
+        subject.editable_instructions().filter_map(finding).collect()
     },
 };
 
 /// The key by which an always-on rule tries to be scoped.
 pub(crate) fn ignored_scope(rule: &Instruction) -> Option<&Key> {
-    let frontmatter = &rule.doc.frontmatter;
+    let frontmatter = &rule.doc.markdown.frontmatter;
     let is_plain_rule = rule.kind == Kind::RuleFile && rule.is_always_on() && rule.imported_by.is_empty();
     // As Cursor, Windsurf and Kiro each say that the patterns don't count.
     let is_meant_to_be_always_on = frontmatter.is_true("alwaysApply")
@@ -158,14 +159,14 @@ pub(crate) static FIELD_IGNORED: Rule = Rule {
     yields_to: &[],
     what: "A key is a near miss of a real field, such as `allowed_tools` on a skill or `allowed-tools` on an agent. Keys of your own are fine.",
     why: "Claude Code ignores it, so the limit or setting isn't in force.",
-    fix: "Rename the key. `ctxc optimize` does, and asks first where that would grant a permission.",
-    run: |subject| {
+    remedy: "Rename the key. `ctxc optimize` does, and asks first where that would grant a permission.",
+    facts: &[],
+    check: |subject| {
         let findings = definitions(subject).flat_map(|(file, frontmatter, fields)| {
             fields.near_misses(frontmatter).map(move |(key, field)| {
                 let message = crate::rules::words::field_ignored_found(&*key.name, field);
-                Draft::new(
-                    &file.path,
-                    Lines::one(key.line),
+                Finding::new(
+                    Place { lines: Lines::one(key.line), ..Place::start_of(&file.path) },
                     message,
                     crate::rules::words::field_ignored_fix(&*key.name, field),
                 )
@@ -179,8 +180,8 @@ pub(crate) static FIELD_IGNORED: Rule = Rule {
 pub(crate) fn definitions<'a>(
     subject: &Subject<'a>,
 ) -> impl Iterator<Item = (&'a Found, &'a Frontmatter, &'static Fields)> {
-    let skills = subject.own_skills().map(|skill| (&skill.file, &skill.doc.frontmatter, &SKILL_FIELDS));
-    skills.chain(subject.own_agents().map(|agent| (&agent.file, &agent.doc.frontmatter, &AGENT_FIELDS)))
+    let skills = subject.editable_skills().map(|skill| (&skill.file, &skill.doc.markdown.frontmatter, &SKILL_FIELDS));
+    skills.chain(subject.editable_agents().map(|agent| (&agent.file, &agent.doc.markdown.frontmatter, &AGENT_FIELDS)))
 }
 
 pub(crate) static FRONTMATTER_NOT_STRICT: Rule = Rule {
@@ -192,15 +193,15 @@ pub(crate) static FRONTMATTER_NOT_STRICT: Rule = Rule {
     yields_to: &[],
     what: "Frontmatter isn't valid YAML, though Claude Code reads it.",
     why: "Other tools reject it, and one more odd line can make Claude Code lose every field.",
-    fix: "Quote the value.",
-    run: frontmatter_not_strict,
+    remedy: "Quote the value.",
+    facts: &[],
+    check: frontmatter_not_strict,
 };
 
 fn frontmatter_not_strict(subject: &Subject) -> Verdict {
     let findings = definitions(subject).filter_map(|(file, frontmatter, _)| match frontmatter.state {
-        State::Repaired { line } => Some(Draft::new(
-            &file.path,
-            Lines::one(line),
+        State::Repaired { line } => Some(Finding::new(
+            Place { lines: Lines::one(line), ..Place::start_of(&file.path) },
             crate::rules::words::frontmatter_not_strict_found(),
             crate::rules::words::frontmatter_not_strict_fix(),
         )),

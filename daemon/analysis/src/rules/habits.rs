@@ -2,7 +2,8 @@
 
 use ctxc_proto::report::{Outcome, Severity};
 
-use super::{Class, Draft, Effort, Rule, Verdict};
+use super::{Class, Effort, Finding, Rule, Verdict};
+use crate::load::place::Place;
 
 pub(crate) static RULE_KEYWORDS: Rule = Rule {
     name: "rule-keywords",
@@ -13,16 +14,16 @@ pub(crate) static RULE_KEYWORDS: Rule = Rule {
     yields_to: &[],
     what: "Some rule uses must, should, never or always, or their Korean, Japanese or Chinese equivalents.",
     why: "The model can't tell an order from a remark unless the wording does.",
-    fix: "Word what is binding with MUST or NEVER, and what is preferred with SHOULD.",
-    run: |subject| {
-        let rules = subject.rules();
+    remedy: "Word what is binding with MUST or NEVER, and what is preferred with SHOULD.",
+    facts: &[],
+    check: |subject| {
+        let rules = subject.rule_files();
         let Some(first) = rules.first() else {
             return Verdict::not_applicable(crate::rules::words::none_rules());
         };
         let firm = rules.iter().filter(|rule| rule.doc.has_firm_words).count();
-        let finding = Draft::new(
-            &first.file.path,
-            first.doc.all_lines(),
+        let finding = Finding::new(
+            Place { lines: first.doc.all_lines(), ..Place::start_of(&first.file.path) },
             crate::rules::words::rule_keywords_found(),
             crate::rules::words::rule_keywords_fix(),
         );
@@ -40,8 +41,9 @@ pub(crate) static CONTEXT_SAVING: Rule = Rule {
     yields_to: &[],
     what: "Half: `.claude/scratch/` is named in `.gitignore`, or holds something besides ctxc's reports. Half: an instruction says to save output there.",
     why: "Long output that goes to a file can be searched instead of filling the window.",
-    fix: "Add `.claude/scratch/` to `.gitignore`, and to an always-on instruction file a line such as \"Save long command output to .claude/scratch/ and read only what you need.\"",
-    run: |subject| {
+    remedy: "Add `.claude/scratch/` to `.gitignore`, and to an always-on instruction file a line such as \"Save long command output to .claude/scratch/ and read only what you need.\"",
+    facts: &[],
+    check: |subject| {
         let is_told = subject.instructions().any(|file| file.doc.says_to_use_scratch);
         let first = subject.always_on().next().map(|file| &*file.file.path);
         // A new CLAUDE.md would stop an AGENTS.md from loading.
@@ -62,11 +64,11 @@ pub(crate) static CONTEXT_SAVING: Rule = Rule {
             ),
             (false, false) => (Outcome::Fail, crate::rules::words::context_saving_neither(), fix_both),
         };
-        let first = first.unwrap_or(subject.main_file());
+        let first = first.unwrap_or(&subject.loaded.site.dir.path);
         Verdict::new(
             outcome,
             reason.clone(),
-            [Draft::at(first, crate::rules::words::context_saving_found(reason), fix)],
+            [Finding::new(Place::start_of(first), crate::rules::words::context_saving_found(reason), fix)],
         )
     },
 };

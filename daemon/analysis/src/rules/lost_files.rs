@@ -4,10 +4,11 @@ use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::report::Severity;
 
-use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_text};
+use super::{Class, Effort, Finding, Rule, Subject, Verdict, lost_text};
 use crate::fs::Fault;
 use crate::load::agents::{self, Agent, Defect};
 use crate::load::instructions::{ImportOutcome, Instruction, Skip};
+use crate::load::place::Place;
 use crate::load::skills::{self, Misplacement, SKILL_FILE};
 use crate::parse::imports::Import;
 use crate::parse::lines::Lines;
@@ -21,16 +22,17 @@ pub(crate) static IMPORT_MISSING: Rule = Rule {
     yields_to: &[],
     what: "An `@path` names a file that isn't there.",
     why: "The model never sees the text. Imports start from the importing file's folder, which often surprises in `.claude/CLAUDE.md` and in rules.",
-    fix: "Correct the path. `ctxc optimize` does when exactly one file fits.",
-    run: |subject| {
-        let files = subject.own_instructions().filter(|file| file.is_markdown());
+    remedy: "Correct the path. `ctxc optimize` does when exactly one file fits.",
+    facts: &[],
+    check: |subject| {
+        let files = subject.editable_instructions().filter(|file| file.is_markdown());
         files
             .flat_map(|file| file.imports().filter_map(|(import, outcome)| missing_import(file, import, outcome)))
             .collect()
     },
 };
 
-pub(super) fn missing_import(file: &Instruction, import: &Import, outcome: &ImportOutcome) -> Option<Draft> {
+pub(super) fn missing_import(file: &Instruction, import: &Import, outcome: &ImportOutcome) -> Option<Finding> {
     let ImportOutcome::Missing(candidates) = outcome else {
         return None;
     };
@@ -39,9 +41,8 @@ pub(super) fn missing_import(file: &Instruction, import: &Import, outcome: &Impo
         [] => crate::rules::words::import_missing_fix(),
         some => crate::rules::words::import_missing_fix_meant(format!("@{}", some.join(", @"))),
     };
-    Some(Draft::new(
-        &file.file.path,
-        Lines::one(import.line),
+    Some(Finding::new(
+        Place { bytes: import.span.clone(), lines: Lines::one(import.line), ..Place::start_of(&file.file.path) },
         crate::rules::words::import_missing_found(&*import.target),
         fix,
     ))
@@ -56,8 +57,9 @@ pub(crate) static IMPORT_SKIPPED: Rule = Rule {
     yields_to: &[],
     what: "An import is more than four hops deep, is of a type that doesn't load, or leaves the launch directory without approval. A linked rule needs that approval too.",
     why: "The file exists, but the model never sees it.",
-    fix: "Import it from a file nearer the top, use a text type, or approve outside imports when Claude Code asks.",
-    run: import_skipped,
+    remedy: "Import it from a file nearer the top, use a text type, or approve outside imports when Claude Code asks.",
+    facts: &[],
+    check: import_skipped,
 };
 
 fn import_skipped(subject: &Subject) -> Verdict {
@@ -68,9 +70,13 @@ fn import_skipped(subject: &Subject) -> Verdict {
             Skip::NotText | Skip::Folder => crate::rules::words::import_skipped_fix_type(),
             Skip::Excluded | Skip::Superseded => return None,
         };
-        Some(Draft::new(path, Lines::one(line), crate::rules::words::import_skipped_found(target, why.describe()), fix))
+        Some(Finding::new(
+            Place { lines: Lines::one(line), ..Place::start_of(path) },
+            crate::rules::words::import_skipped_found(target, why.describe()),
+            fix,
+        ))
     };
-    let imports = subject.own_instructions().filter(|file| file.is_markdown()).flat_map(|file| {
+    let imports = subject.editable_instructions().filter(|file| file.is_markdown()).flat_map(|file| {
         file.imports().filter_map(move |(import, outcome)| match outcome {
             ImportOutcome::Skipped(why) if !import.accidental => {
                 finding(&file.file.path, import.line, format!("@{}", import.target), *why)
@@ -80,7 +86,7 @@ fn import_skipped(subject: &Subject) -> Verdict {
     });
     let skipped = subject.loaded.instructions.skipped.iter();
     let linked_rules =
-        skipped.filter(|skipped| skipped.kind == Kind::RuleFile && subject.is_own(skipped.scope, &skipped.file.path));
+        skipped.filter(|skipped| skipped.kind == Kind::RuleFile && super::subject::is_editable(skipped.scope));
     imports
         .chain(linked_rules.filter_map(|rule| finding(&rule.file.path, 1, subject.show(&rule.file.real), rule.why)))
         .collect()
@@ -95,20 +101,25 @@ pub(crate) static SKILL_NOT_LOADED: Rule = Rule {
     yields_to: &[],
     what: "A skill is a flat file, is called `skill.md`, or lies too deep. Only `skills/<name>/SKILL.md` loads.",
     why: "Neither you nor the model can call it.",
-    fix: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize` moves flat and lower-case ones.",
-    run: |subject| {
-        let misplaced = subject.own_skills().filter_map(|skill| match skill.standing {
+    remedy: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize` moves flat and lower-case ones.",
+    facts: &[],
+    check: |subject| {
+        let misplaced = subject.editable_skills().filter_map(|skill| match skill.standing {
             skills::Standing::Misplaced(how) => Some((skill, how)),
             _ => None,
         });
         let finding = |(skill, how): (&skills::Skill, Misplacement)| {
             let name = if skill.name == "SKILL" {
-                skill.doc.frontmatter.scalar("name").unwrap_or("NAME")
+                skill.doc.markdown.frontmatter.scalar("name").unwrap_or("NAME")
             } else {
                 &skill.name
             };
             let fix = crate::rules::words::skill_not_loaded_fix(format!("skills/{name}/{SKILL_FILE}"));
-            Draft::at(&skill.file.path, crate::rules::words::skill_not_loaded_found(name, how.describe()), fix)
+            Finding::new(
+                Place::start_of(&skill.file.path),
+                crate::rules::words::skill_not_loaded_found(name, how.describe()),
+                fix,
+            )
         };
         misplaced.map(finding).collect()
     },
@@ -123,15 +134,16 @@ pub(crate) static AGENT_NOT_LOADED: Rule = Rule {
     yields_to: &[],
     what: "An agent's frontmatter is missing or unreadable, or its `name` or `description` is missing or invalid.",
     why: "Claude Code skips the file.",
-    fix: "Add both fields, keep `:` out of the name, and quote values that have special characters. `ctxc optimize` does the quoting.",
-    run: |subject| subject.own_agents().filter_map(agent_not_loaded).collect(),
+    remedy: "Add both fields, keep `:` out of the name, and quote values that have special characters. `ctxc optimize` does the quoting.",
+    facts: &[],
+    check: |subject| subject.editable_agents().filter_map(agent_not_loaded).collect(),
 };
 
-pub(super) fn agent_not_loaded(agent: &Agent) -> Option<Draft> {
+pub(super) fn agent_not_loaded(agent: &Agent) -> Option<Finding> {
     let agents::Standing::Invalid(defect) = agent.standing else {
         return None;
     };
-    let frontmatter = &agent.doc.frontmatter;
+    let frontmatter = &agent.doc.markdown.frontmatter;
     let (line, cause, fix) = match defect {
         Defect::UnreadableFrontmatter => lost_text::unreadable_frontmatter(frontmatter.state),
         Defect::NoFrontmatter => (1, defect.describe(), crate::rules::words::agent_not_loaded_fix_frontmatter()),
@@ -144,7 +156,11 @@ pub(super) fn agent_not_loaded(agent: &Agent) -> Option<Draft> {
             crate::rules::words::agent_not_loaded_fix_description(),
         ),
     };
-    Some(Draft::new(&agent.file.path, Lines::one(line), crate::rules::words::agent_not_loaded_found(cause), fix))
+    Some(Finding::new(
+        Place { lines: Lines::one(line), ..Place::start_of(&agent.file.path) },
+        crate::rules::words::agent_not_loaded_found(cause),
+        fix,
+    ))
 }
 
 pub(crate) static SHADOWED: Rule = Rule {
@@ -156,15 +172,17 @@ pub(crate) static SHADOWED: Rule = Rule {
     yields_to: &[],
     what: "Another skill, command or agent has the same name. A user's skill beats the project's, a skill beats a command, and a project's agent beats the user's.",
     why: "The loser is never used, and edits to it change nothing.",
-    fix: "Rename or remove one of the two.",
-    run: shadowed,
+    remedy: "Rename or remove one of the two.",
+    facts: &[],
+    check: shadowed,
 };
 
 fn shadowed(subject: &Subject) -> Verdict {
     let finding = |path: &Utf8Path, message, winner: &Utf8Path| {
-        Draft::at(path, message, crate::rules::words::shadowed_fix()).related(winner, Lines::one(1))
+        Finding::new(Place::start_of(path), message, crate::rules::words::shadowed_fix())
+            .related(Place { lines: Lines::one(1), ..Place::start_of(winner) })
     };
-    let skills = subject.own_skills().filter_map(|skill| match &skill.standing {
+    let skills = subject.editable_skills().filter_map(|skill| match &skill.standing {
         skills::Standing::ShadowedBy(winner) => Some(finding(
             &skill.file.path,
             crate::rules::words::shadowed_found(&*skill.name, subject.show(winner)),
@@ -172,7 +190,7 @@ fn shadowed(subject: &Subject) -> Verdict {
         )),
         _ => None,
     });
-    let agents = subject.own_agents().filter_map(|agent| {
+    let agents = subject.editable_agents().filter_map(|agent| {
         let agents::Standing::ShadowedBy(winner) = &agent.standing else { return None };
         let agents_dir = agent.file.path.ancestors().filter(|dir| dir.ends_with("agents")).last();
         let message = if agents_dir.is_some_and(|dir| winner.starts_with(dir)) {
@@ -194,16 +212,17 @@ pub(crate) static AGENTS_MD_IGNORED: Rule = Rule {
     yields_to: &[],
     what: "An `AGENTS.md` exists, and nothing loads it or the same text.",
     why: "Claude Code reads `AGENTS.md` only when there is no `CLAUDE.md` or `CLAUDE.local.md` in the launch directory or above it.",
-    fix: "Put `@AGENTS.md` in `CLAUDE.md`. If the file is only for other tools, switch this rule off.",
-    run: |subject| {
+    remedy: "Put `@AGENTS.md` in `CLAUDE.md`. If the file is only for other tools, switch this rule off.",
+    facts: &[],
+    check: |subject| {
         let skipped = subject.loaded.instructions.skipped.iter();
         let ignored = skipped.filter(|skipped| {
             skipped.why == Skip::Superseded && skipped.scope == Scope::Project && subject.covers(&skipped.file.path)
         });
         ignored
             .map(|skipped| {
-                Draft::at(
-                    &skipped.file.path,
+                Finding::new(
+                    Place::start_of(&skipped.file.path),
                     crate::rules::words::agents_md_ignored_found(),
                     crate::rules::words::agents_md_ignored_fix(),
                 )
@@ -221,14 +240,14 @@ pub(crate) static SETTINGS_IGNORED: Rule = Rule {
     yields_to: &[],
     what: "A settings file isn't strict JSON, or can't be read.",
     why: "Claude Code ignores all of it, permissions included.",
-    fix: "Remove comments and trailing commas.",
-    run: |subject| {
+    remedy: "Remove comments and trailing commas.",
+    facts: &[],
+    check: |subject| {
         let ignored = subject.loaded.settings.ignored.iter().filter(|settings| subject.covers(&settings.place.path));
         ignored
             .map(|settings| match settings.fault {
-                None => Draft::new(
-                    &settings.place.path,
-                    settings.place.lines,
+                None => Finding::new(
+                    Place { lines: settings.place.lines, ..Place::start_of(&settings.place.path) },
                     crate::rules::words::settings_ignored_found(),
                     crate::rules::words::settings_ignored_fix(),
                 ),
@@ -247,8 +266,9 @@ pub(crate) static FILE_TOO_LARGE: Rule = Rule {
     yields_to: &[],
     what: "A file is over 4 MiB.",
     why: "Claude Code skips such an instruction file whole, and ctxc doesn't read it.",
-    fix: "Cut it down, and let the model read the rest when it needs to.",
-    run: |subject| problems(subject, true),
+    remedy: "Cut it down, and let the model read the rest when it needs to.",
+    facts: &[],
+    check: |subject| problems(subject, true),
 };
 
 pub(crate) static FILE_UNREADABLE: Rule = Rule {
@@ -260,8 +280,9 @@ pub(crate) static FILE_UNREADABLE: Rule = Rule {
     yields_to: &[],
     what: "A file can't be read: no permission, a dead link, a link loop, a FIFO or device, or a folder of more than 20,000 entries.",
     why: "Its text doesn't load, and isn't counted.",
-    fix: "Mend the link or the permissions, or remove the file.",
-    run: |subject| problems(subject, false),
+    remedy: "Mend the link or the permissions, or remove the file.",
+    facts: &[],
+    check: |subject| problems(subject, false),
 };
 
 fn problems(subject: &Subject, too_large: bool) -> Verdict {
@@ -273,11 +294,11 @@ fn problems(subject: &Subject, too_large: bool) -> Verdict {
         .collect()
 }
 
-fn unreadable(path: &Utf8Path, fault: Fault) -> Draft {
+fn unreadable(path: &Utf8Path, fault: Fault) -> Finding {
     let fix = if matches!(fault, Fault::TooLarge { .. } | Fault::TooMany { .. }) {
         crate::rules::words::file_too_large_fix()
     } else {
         crate::rules::words::file_unreadable_fix()
     };
-    Draft::at(path, crate::rules::words::file_unreadable_found(fault.describe()), fix)
+    Finding::new(Place::start_of(path), crate::rules::words::file_unreadable_found(fault.describe()), fix)
 }

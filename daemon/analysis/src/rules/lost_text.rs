@@ -5,8 +5,9 @@ use ctxc_common::text::Text;
 use ctxc_proto::context::Scope;
 use ctxc_proto::report::Severity;
 
-use super::{Class, Draft, Effort, Rule, Subject, Verdict};
+use super::{Class, Effort, Finding, Rule, Subject, Verdict};
 use crate::load::memory::Memory;
+use crate::load::place::Place;
 use crate::load::skills::Skill;
 use crate::parse::frontmatter::{Cut, Frontmatter, State};
 use crate::parse::lines::Lines;
@@ -23,24 +24,25 @@ pub(crate) static DESCRIPTION_CUT: Rule = Rule {
     yields_to: &[],
     what: "A description ends early at ` #`, at `---` or at the 1,536-character cap, or is lost with frontmatter that can't be read.",
     why: "The model chooses skills and agents by their descriptions, and the part that says when to use one tends to come last.",
-    fix: "Put the description in double quotes, keep `---` out of it, and shorten it. `ctxc optimize` does the quoting.",
-    run: description_cut,
+    remedy: "Put the description in double quotes, keep `---` out of it, and shorten it. `ctxc optimize` does the quoting.",
+    facts: &[],
+    check: description_cut,
 };
 
 fn description_cut(subject: &Subject) -> Verdict {
     let cap = subject.loaded.settings.description_cap(subject.loaded.claude);
-    let skills = subject.own_skills().filter(|skill| skill.is_found()).filter_map(|skill| {
-        cut_short(&skill.file.path, &skill.doc.frontmatter)
+    let skills = subject.editable_skills().filter(|skill| skill.is_found()).filter_map(|skill| {
+        cut_short(&skill.file.path, &skill.doc.markdown.frontmatter)
             .or_else(|| (skill.summary_length > cap).then(|| over_cap(skill, skill.summary_length, cap)))
     });
     let agents = subject
-        .own_agents()
+        .editable_agents()
         .filter(|agent| agent.is_valid())
-        .filter_map(|agent| cut_short(&agent.file.path, &agent.doc.frontmatter));
+        .filter_map(|agent| cut_short(&agent.file.path, &agent.doc.markdown.frontmatter));
     skills.chain(agents).collect()
 }
 
-fn cut_short(path: &Utf8Path, frontmatter: &Frontmatter) -> Option<Draft> {
+fn cut_short(path: &Utf8Path, frontmatter: &Frontmatter) -> Option<Finding> {
     let mut keys = ["description", "when_to_use"].iter().filter_map(|name| frontmatter.key(name)).peekable();
     keys.peek()?;
     let (line, message, fix) = match keys.find_map(|key| Some((key.line, key.cut?))) {
@@ -56,14 +58,13 @@ fn cut_short(path: &Utf8Path, frontmatter: &Frontmatter) -> Option<Draft> {
             (line, crate::rules::words::description_cut_lost(cause), fix)
         }
     };
-    Some(Draft::new(path, Lines::one(line), message, fix))
+    Some(Finding::new(Place { lines: Lines::one(line), ..Place::start_of(path) }, message, fix))
 }
 
-pub(super) fn over_cap(skill: &Skill, length: usize, cap: usize) -> Draft {
+pub(super) fn over_cap(skill: &Skill, length: usize, cap: usize) -> Finding {
     let message = crate::rules::words::description_cut_cap(length, cap);
-    Draft::new(
-        &skill.file.path,
-        skill.doc.frontmatter.lines_of("description"),
+    Finding::new(
+        Place { lines: skill.doc.markdown.frontmatter.lines_of("description"), ..Place::start_of(&skill.file.path) },
         message,
         crate::rules::words::description_cut_fix_shorten(),
     )
@@ -91,34 +92,35 @@ pub(crate) static LISTING_OVER_BUDGET: Rule = Rule {
     yields_to: &[],
     what: "The listing of skills and commands exceeds its budget: 30,000 characters on a current model with a 1M window, 8,000 on an older 200K one. Bundled skills take about 6,300 first.",
     why: "Those that don't fit are listed by name alone, so the model rarely picks them.",
-    fix: "Shorten descriptions, set `disable-model-invocation: true` on skills that only you call, or raise `skillListingBudgetFraction`.",
-    run: listing_over_budget,
+    remedy: "Shorten descriptions, set `disable-model-invocation: true` on skills that only you call, or raise `skillListingBudgetFraction`.",
+    facts: &[],
+    check: listing_over_budget,
 };
 
 fn listing_over_budget(subject: &Subject) -> Verdict {
-    let listing = subject.listing;
+    let listing = &subject.counted.listing;
     let finding = listing.stripped.iter().min_by_key(|skill| skill.scope != Scope::Project).map(|first| {
         let is_top = |dir: &&Utf8Path| dir.ends_with("skills") || dir.ends_with("commands");
         let dir = first.file.path.ancestors().skip(1).find(is_top).unwrap_or(&first.file.path);
         let skills_dir = dir.with_file_name("skills");
         let has_skills = subject.loaded.skills.all.iter().any(|skill| skill.file.path.starts_with(&skills_dir));
-        let names = super::verdict::name_list(listing.stripped.iter().map(|skill| &*skill.name));
+        let names = super::common::names::name_list(listing.stripped.iter().map(|skill| &*skill.name));
         let message = crate::rules::words::listing_over_budget_found(
             listing.wanted,
             listing.budget,
             listing.stripped.len(),
             names,
         );
-        Draft {
+        Finding {
             names: listing.stripped.iter().map(|skill| skill.name.clone()).collect(),
-            ..Draft::at(
-                if has_skills { &skills_dir } else { dir },
+            ..Finding::new(
+                Place::start_of(if has_skills { &skills_dir } else { dir }),
                 message,
                 crate::rules::words::listing_over_budget_fix(),
             )
         }
     });
-    finding.into_iter().filter(|finding| subject.covers(&finding.path)).collect()
+    finding.into_iter().filter(|finding| subject.covers(&finding.place.path)).collect()
 }
 
 pub(crate) static MEMORY_CUT: Rule = Rule {
@@ -130,15 +132,15 @@ pub(crate) static MEMORY_CUT: Rule = Rule {
     yields_to: &[],
     what: "`MEMORY.md` is over 200 lines or 25,000 characters.",
     why: "The rest doesn't load, and the newest notes tend to be last.",
-    fix: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
-    run: |subject| subject.loaded.memory.iter().filter_map(lost_memory).collect(),
+    remedy: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
+    facts: &[],
+    check: |subject| subject.loaded.memory.iter().filter_map(lost_memory).collect(),
 };
 
-pub(super) fn lost_memory(memory: &Memory) -> Option<Draft> {
+pub(super) fn lost_memory(memory: &Memory) -> Option<Finding> {
     let lines = Lines { first: memory.first_lost_line?, last: memory.doc.file_lines };
-    Some(Draft::new(
-        &memory.file.path,
-        lines,
+    Some(Finding::new(
+        Place { lines, ..Place::start_of(&memory.file.path) },
         crate::rules::words::memory_cut_found(lines.first),
         crate::rules::words::memory_cut_fix(),
     ))
@@ -153,14 +155,19 @@ pub(crate) static MEMORY_NEAR_LIMIT: Rule = Rule {
     yields_to: &[],
     what: "`MEMORY.md` has reached 90% of 200 lines or of 25,000 characters.",
     why: "Notes added from now on may not load.",
-    fix: "Move detail into topic files beside it.",
-    run: |subject| {
+    remedy: "Move detail into topic files beside it.",
+    facts: &[],
+    check: |subject| {
         let finding = |memory: &Memory| {
             let percent = (memory.doc.loaded_lines * 100 / subject.loaded.claude.memory.max_lines)
                 .max(memory.characters * 100 / subject.loaded.claude.memory.max_characters);
             let message = crate::rules::words::memory_near_limit_found(percent);
             (percent >= NEAR_LIMIT_PERCENT).then(|| {
-                Draft::new(&memory.file.path, memory.doc.all_lines(), message, crate::rules::words::memory_cut_fix())
+                Finding::new(
+                    Place { lines: memory.doc.all_lines(), ..Place::start_of(&memory.file.path) },
+                    message,
+                    crate::rules::words::memory_cut_fix(),
+                )
             })
         };
         subject.loaded.memory.iter().filter(|memory| memory.first_lost_line.is_none()).filter_map(finding).collect()
@@ -176,28 +183,28 @@ pub(crate) static BAD_ENCODING: Rule = Rule {
     yields_to: &[],
     what: "A file isn't UTF-8.",
     why: "Claude Code reads every file as UTF-8, so UTF-16 arrives as noise and other encodings lose their letters.",
-    fix: "Save the file as UTF-8.",
-    run: |subject| {
-        let instructions = subject.own_instructions().map(|file| (&file.file, file.doc.encoding));
-        let memory = subject.loaded.memory.iter().map(|memory| (&memory.file, memory.doc.encoding));
-        let skills = subject.own_skills().map(|skill| (&skill.file, skill.doc.encoding));
-        let agents = subject.own_agents().map(|agent| (&agent.file, agent.doc.encoding));
+    remedy: "Save the file as UTF-8.",
+    facts: &[],
+    check: |subject| {
+        let instructions = subject.editable_instructions().map(|file| (&file.file, file.doc.markdown.encoding));
+        let memory = subject.loaded.memory.iter().map(|memory| (&memory.file, memory.doc.markdown.encoding));
+        let skills = subject.editable_skills().map(|skill| (&skill.file, skill.doc.markdown.encoding));
+        let agents = subject.editable_agents().map(|agent| (&agent.file, agent.doc.markdown.encoding));
         let findings =
             instructions.chain(memory).chain(skills).chain(agents).filter_map(|(file, encoding)| match encoding {
                 Encoding::Utf8 => None,
-                Encoding::Utf16 => Some(Draft::at(
-                    &file.path,
+                Encoding::Utf16 => Some(Finding::new(
+                    Place::start_of(&file.path),
                     crate::rules::words::bad_encoding_utf16(),
                     crate::rules::words::bad_encoding_fix(),
                 )),
                 Encoding::Other { line } => Some(
-                    Draft::new(
-                        &file.path,
-                        Lines::one(line),
+                    Finding::new(
+                        Place { lines: Lines::one(line), ..Place::start_of(&file.path) },
                         crate::rules::words::bad_encoding_found(),
                         crate::rules::words::bad_encoding_fix(),
                     )
-                    .milder_if(true, Severity::Warning),
+                    .severity(Severity::Warning),
                 ),
             });
         findings.collect()

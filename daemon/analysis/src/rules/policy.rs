@@ -1,9 +1,10 @@
 //! `.ctxc.toml`: a project's budgets and exceptions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use globset::{Glob, GlobSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::Rule;
@@ -47,9 +48,8 @@ pub(crate) struct Policy {
     pub budget: Budget,
     /// Names of skills that exist outside the repository.
     pub external: Vec<String>,
-    disabled: Vec<&'static str>,
-    /// By the name of the rule.
-    disabled_for: BTreeMap<&'static str, GlobSet>,
+    disabled: Vec<&'static Rule>,
+    disabled_for: FxHashMap<&'static Rule, GlobSet>,
     /// The folder that the globs start from.
     base: Utf8PathBuf,
 }
@@ -88,17 +88,17 @@ impl Policy {
         if globs::within_limits(file.disable_for.keys(), |pattern| pattern).count() < file.disable_for.len() {
             return Err(globs::LIMITS.to_owned());
         }
-        let mut exempt = BTreeMap::<_, Vec<Glob>>::new();
+        let mut exempt = FxHashMap::<_, Vec<Glob>>::default();
         for (pattern, selectors) in &file.disable_for {
             let glob = globs::compile(pattern.trim_start_matches("./").trim_end_matches('/'));
             let glob = glob.map_err(|error| format!("{} in `{pattern}`", error.kind()))?;
-            for name in rule_names(selectors)?.into_iter().collect::<BTreeSet<_>>() {
-                exempt.entry(name).or_default().push(glob.clone());
+            for rule in selected_rules(selectors)?.into_iter().collect::<FxHashSet<_>>() {
+                exempt.entry(rule).or_default().push(glob.clone());
             }
         }
-        let as_set = |(name, globs)| Ok((name, GlobSet::new(globs).map_err(|_| "disable_for has too many patterns")?));
+        let as_set = |(rule, globs)| Ok((rule, GlobSet::new(globs).map_err(|_| "disable_for has too many patterns")?));
         Ok(Self {
-            disabled: rule_names(&file.disable)?,
+            disabled: selected_rules(&file.disable)?,
             disabled_for: exempt.into_iter().map(as_set).collect::<Result<_, String>>()?,
             external: file.external.iter().map(|name| name.trim_start_matches('/').to_owned()).collect(),
             budget: file.budget,
@@ -107,12 +107,12 @@ impl Policy {
     }
 
     pub fn disables(&self, rule: &Rule) -> bool {
-        self.disabled.contains(&rule.name)
+        self.disabled.contains(&rule)
     }
 
     /// A pattern that matches a folder covers all that is in it.
     pub fn exempts(&self, rule: &Rule, path: &Utf8Path) -> bool {
-        let Some(globs) = self.disabled_for.get(rule.name) else {
+        let Some(globs) = self.disabled_for.get(rule) else {
             return false;
         };
         path.strip_prefix(&self.base).is_ok_and(|relative| relative.ancestors().any(|part| globs.is_match(part)))
@@ -124,10 +124,10 @@ fn one_short_line(cause: &str) -> String {
     shortened(&cause.trim_end().replace(char::is_control, " "), 300, "…")
 }
 
-fn rule_names(selectors: &[Selector]) -> Result<Vec<&'static str>, String> {
-    let name = |selector: &Selector| match selector {
+fn selected_rules(selectors: &[Selector]) -> Result<Vec<&'static Rule>, String> {
+    let rule = |selector: &Selector| match selector {
         Selector::Name(name) => rules::find(name),
         Selector::Check(id) => rules::find(&id.to_string()),
     };
-    selectors.iter().map(|selector| name(selector).map(|rule| rule.name).map_err(|error| error.0)).collect()
+    selectors.iter().map(|selector| rule(selector).map_err(|error| error.0)).collect()
 }

@@ -7,8 +7,9 @@ use ctxc_proto::context::Kind;
 use ctxc_proto::report::{Outcome, Severity};
 use rustc_hash::FxHashSet;
 
-use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files};
+use super::{Class, Effort, Finding, Rule, Subject, Verdict, lost_files};
 use crate::load::instructions::{ImportOutcome, Instruction};
+use crate::load::place::Place;
 use crate::parse::lines::Lines;
 
 const LIKELY_TYPO: f64 = 0.75;
@@ -25,7 +26,7 @@ impl<'a> Names<'a> {
     fn of(subject: &Subject<'a>) -> Self {
         let skills = subject.loaded.skills.all.iter().filter(|skill| skill.is_found());
         let names = skills.flat_map(|skill| {
-            [Some(&*skill.name), skill.name.rsplit(':').next(), skill.doc.frontmatter.scalar("name")]
+            [Some(&*skill.name), skill.name.rsplit(':').next(), skill.doc.markdown.frontmatter.scalar("name")]
         });
         let known = names.flatten().chain(subject.policy.external.iter().map(String::as_str)).collect();
         Self { known, suggestions_left: Cell::new(MAX_SUGGESTIONS) }
@@ -54,16 +55,19 @@ impl<'a> Names<'a> {
     }
 
     /// One item for each reference in the file: a finding if it is broken.
-    fn judge<'s>(&'s self, file: &'s Instruction) -> impl Iterator<Item = Option<Draft>> + 's {
+    fn judge<'s>(&'s self, file: &'s Instruction) -> impl Iterator<Item = Option<Finding>> + 's {
         let references = file.doc.references.iter().filter(|_| file.is_markdown());
         references.filter_map(|reference| match (self.resolves(&reference.name), reference.insists) {
             (true, _) => Some(None),
             (false, false) => None,
             (false, true) => {
                 let message = crate::rules::words::cross_references_found(&*reference.name);
-                Some(Some(Draft::new(
-                    &file.file.path,
-                    Lines::one(reference.line),
+                Some(Some(Finding::new(
+                    Place {
+                        bytes: reference.span.clone(),
+                        lines: Lines::one(reference.line),
+                        ..Place::start_of(&file.file.path)
+                    },
                     message,
                     self.fix_for(&reference.name),
                 )))
@@ -72,7 +76,7 @@ impl<'a> Names<'a> {
     }
 }
 
-fn all_valid(reason: impl FnOnce(usize, usize) -> Text, references: impl Iterator<Item = Option<Draft>>) -> Verdict {
+fn all_valid(reason: impl FnOnce(usize, usize) -> Text, references: impl Iterator<Item = Option<Finding>>) -> Verdict {
     let references: Vec<_> = references.collect();
     if references.is_empty() {
         return Verdict::not_applicable(crate::rules::words::none_references());
@@ -89,9 +93,10 @@ pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
     yields_to: &[],
     what: "The share of rules that point to a skill, with `> See also`, `> 심화` or any valid reference. All passes; under half fails.",
     why: "A rule can stay short when it says where the detail is.",
-    fix: "End each rule with a line such as `> See also: /release-notes`.",
-    run: |subject| {
-        let rules = subject.rules();
+    remedy: "End each rule with a line such as `> See also: /release-notes`.",
+    facts: &[],
+    check: |subject| {
+        let rules = subject.rule_files();
         if rules.is_empty() || subject.loaded.skills.of_project().next().is_none() {
             return Verdict::not_applicable(if rules.is_empty() {
                 crate::rules::words::none_rules()
@@ -110,9 +115,8 @@ pub(crate) static RULE_SKILL_POINTERS: Rule = Rule {
             _ => Outcome::Fail,
         };
         let finding = |rule: &&Instruction| {
-            Draft::new(
-                &rule.file.path,
-                Lines::one(rule.doc.file_lines),
+            Finding::new(
+                Place { lines: Lines::one(rule.doc.file_lines), ..Place::start_of(&rule.file.path) },
                 crate::rules::words::rule_skill_pointers_found(),
                 crate::rules::words::rule_skill_pointers_fix(),
             )
@@ -134,17 +138,20 @@ pub(crate) static AGENT_SKILLS: Rule = Rule {
     yields_to: &[],
     what: "Every name in an agent's `skills` is a skill in some scope.",
     why: "The agent starts without the knowledge that it was meant to have.",
-    fix: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
-    run: |subject| {
+    remedy: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
+    facts: &[],
+    check: |subject| {
         let names = Names::of(subject);
         let wanted = subject.agents().into_iter().flat_map(|agent| {
-            agent.doc.frontmatter.names("skills").into_iter().flatten().map(move |name| (agent, name))
+            agent.doc.markdown.frontmatter.names("skills").into_iter().flatten().map(move |name| (agent, name))
         });
         let judged = wanted.map(|(agent, name)| {
             let finding = || {
-                Draft::new(
-                    &agent.file.path,
-                    agent.doc.frontmatter.lines_of("skills"),
+                Finding::new(
+                    Place {
+                        lines: agent.doc.markdown.frontmatter.lines_of("skills"),
+                        ..Place::start_of(&agent.file.path)
+                    },
                     crate::rules::words::agent_skills_found(name),
                     names.fix_for(name),
                 )
@@ -161,11 +168,12 @@ pub(crate) static CLAUDE_MD_SKILLS: Rule = Rule {
     class: Class::Check(20),
     severity: Severity::Critical,
     effort: Effort::Small,
-    yields_to: &[&CROSS_REFERENCES],
+    yields_to: &[super::Yield::AtPlace(&CROSS_REFERENCES)],
     what: "Every `/name` that `CLAUDE.md` presents as a skill or command exists, in some scope or built in. Paths, routes and other programs' commands are left out.",
     why: "The model is told to use something that it doesn't have.",
-    fix: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
-    run: |subject| {
+    remedy: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
+    facts: &[],
+    check: |subject| {
         let names = Names::of(subject);
         let files = subject.instructions().filter(|file| file.origin == Kind::ClaudeMd && file.kind != Kind::RuleFile);
         all_valid(crate::rules::words::cross_references_reason, files.flat_map(|file| names.judge(file)))
@@ -178,11 +186,12 @@ pub(crate) static CROSS_REFERENCES: Rule = Rule {
     class: Class::Check(25),
     severity: Severity::Critical,
     effort: Effort::Small,
-    yields_to: &[&lost_files::IMPORT_MISSING],
+    yields_to: &[super::Yield::AtPlace(&lost_files::IMPORT_MISSING)],
     what: "Every skill reference and import in `CLAUDE.md` and the rules leads somewhere. An `@word` counts only if it looks like a file.",
     why: "The model is pointed to something that isn't there.",
-    fix: "Correct the name or path. If a skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
-    run: |subject| {
+    remedy: "Correct the name or path. If a skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
+    facts: &[],
+    check: |subject| {
         let names = Names::of(subject);
         let imports = subject.instructions().filter(|file| file.is_markdown()).flat_map(|file| {
             let counted = file.imports().filter(|(_, outcome)| **outcome != ImportOutcome::Ignored);

@@ -3,15 +3,16 @@
 use ctxc_proto::context::Kind;
 use ctxc_proto::report::{Outcome, Severity};
 
-use super::verdict::by_limits;
-use super::{Class, Draft, Effort, Rule, Saving, Subject, Verdict, lost_text};
+use super::common::limits::Limits;
+use super::{Class, Effort, Finding, Rule, Saving, Subject, Verdict, lost_text};
+use crate::load::place::Place;
 use crate::parse::lines::Lines;
 
-const CLAUDE_MD_LINES: [usize; 2] = [200, 500];
-const ALWAYS_ON: [usize; 2] = [8000, 12_000];
-const RULE_LINES: [usize; 2] = [100, 150];
-const RULES: [usize; 2] = [15, 20];
-pub(crate) const SKILL_LINES: [usize; 2] = [150, 500];
+const CLAUDE_MD_LINES: Limits = Limits { pass: 200, warn: 500 };
+const ALWAYS_ON: Limits = Limits { pass: 8000, warn: 12_000 };
+const RULE_LINES: Limits = Limits { pass: 100, warn: 150 };
+const RULES: Limits = Limits { pass: 15, warn: 20 };
+pub(crate) const SKILL_LINES: Limits = Limits { pass: 150, warn: 500 };
 
 pub(crate) static CLAUDE_MD_SIZE: Rule = Rule {
     name: "claude-md-size",
@@ -22,8 +23,9 @@ pub(crate) static CLAUDE_MD_SIZE: Rule = Rule {
     yields_to: &[],
     what: "The longest always-on `CLAUDE.md` or `AGENTS.md`, or Markdown file that one imports. Up to 200 loaded lines pass; over 500 fail.",
     why: "Every line is sent with every request, and the model follows a long file less closely.",
-    fix: "Move what only some tasks need into a skill or a rule with `paths`. An import doesn't help: it loads at launch too.",
-    run: claude_md_size,
+    remedy: "Move what only some tasks need into a skill or a rule with `paths`. An import doesn't help: it loads at launch too.",
+    facts: &[],
+    check: claude_md_size,
 };
 
 fn claude_md_size(subject: &Subject) -> Verdict {
@@ -32,7 +34,7 @@ fn claude_md_size(subject: &Subject) -> Verdict {
     let Some(longest) = files.iter().max_by_key(|file| file.doc.loaded_lines) else {
         return Verdict::not_applicable(crate::rules::words::none_claude_md());
     };
-    let limit = CLAUDE_MD_LINES[0];
+    let limit = CLAUDE_MD_LINES.pass;
     let findings = files.iter().filter(|file| file.doc.loaded_lines > limit).map(|file| {
         let (lines, tokens) = file.doc.beyond(limit);
         let message = crate::rules::words::claude_md_size_found(file.doc.loaded_lines, limit);
@@ -41,10 +43,10 @@ fn claude_md_size(subject: &Subject) -> Verdict {
             Some(section) => crate::rules::words::claude_md_size_fix_section(&*section.title, section.lines.first),
             None => crate::rules::words::claude_md_size_fix(),
         };
-        Draft::new(&file.file.path, lines, message, fix).saves(Saving::Lines(tokens))
+        Finding::new(Place { lines, ..Place::start_of(&file.file.path) }, message, fix).saves(Saving::Place(tokens))
     });
     let reason = crate::rules::words::longest(subject.show(&longest.file.path), longest.doc.loaded_lines, limit);
-    Verdict::new(by_limits(longest.doc.loaded_lines, CLAUDE_MD_LINES), reason, findings)
+    Verdict::new(CLAUDE_MD_LINES.outcome(longest.doc.loaded_lines), reason, findings)
 }
 
 pub(crate) static ALWAYS_ON_TOKENS: Rule = Rule {
@@ -56,17 +58,18 @@ pub(crate) static ALWAYS_ON_TOKENS: Rule = Rule {
     yields_to: &[],
     what: "Tokens of the project's `CLAUDE.md` files, their imports and its always-on rules. Up to 8,000 pass; over 12,000 fail.",
     why: "They fill the window before any work starts, and again in every subagent.",
-    fix: "Start with the largest file in `ctxc context`: scope it with `paths`, turn it into a skill, or cut it.",
-    run: |subject| {
+    remedy: "Start with the largest file in `ctxc context`: scope it with `paths`, turn it into a skill, or cut it.",
+    facts: &[],
+    check: |subject| {
         if subject.instructions().next().is_none() {
             return Verdict::not_applicable(crate::rules::words::none_instructions());
         }
-        let (tokens, limit) = (subject.always_on().map(|file| file.doc.tokens.current).sum(), ALWAYS_ON[0]);
+        let (tokens, limit) = (subject.always_on().map(|file| file.doc.tokens.current).sum(), ALWAYS_ON.pass);
         let reason = crate::rules::words::always_on_tokens_reason(tokens, limit);
         let message = crate::rules::words::always_on_tokens_found(tokens, limit);
-        let finding = Draft::at(subject.main_file(), message, crate::rules::words::always_on_tokens_fix())
+        let finding = Finding::new(subject.at_project(), message, crate::rules::words::always_on_tokens_fix())
             .saves(Saving::Anywhere(usize::saturating_sub(tokens, limit)));
-        Verdict::new(by_limits(tokens, ALWAYS_ON), reason, [finding])
+        Verdict::new(ALWAYS_ON.outcome(tokens), reason, [finding])
     },
 };
 
@@ -79,25 +82,26 @@ pub(crate) static RULE_SIZE: Rule = Rule {
     yields_to: &[],
     what: "Loaded lines of each rule, scoped or not. Up to 100 pass; over 150 fail.",
     why: "A long rule mixes topics, and what matters in it gets less attention.",
-    fix: "Keep the orders in the rule, and move examples and background into a skill.",
-    run: rule_size,
+    remedy: "Keep the orders in the rule, and move examples and background into a skill.",
+    facts: &[],
+    check: rule_size,
 };
 
 fn rule_size(subject: &Subject) -> Verdict {
-    let rules = subject.rules();
+    let rules = subject.rule_files();
     let Some(longest) = rules.iter().max_by_key(|rule| rule.doc.loaded_lines) else {
         return Verdict::not_applicable(crate::rules::words::none_rules());
     };
-    let limit = RULE_LINES[0];
+    let limit = RULE_LINES.pass;
     let findings = rules.iter().filter(|rule| rule.doc.loaded_lines > limit).map(|rule| {
         let (lines, tokens) = rule.doc.beyond(limit);
         let message = crate::rules::words::rule_size_found(rule.doc.loaded_lines, limit);
-        Draft::new(&rule.file.path, lines, message, crate::rules::words::rule_size_fix())
-            .saves(if rule.is_always_on() { Saving::Lines(tokens) } else { Saving::OnDemand(tokens) })
-            .milder_if(rule.doc.loaded_lines <= RULE_LINES[1], Severity::Info)
+        Finding::new(Place { lines, ..Place::start_of(&rule.file.path) }, message, crate::rules::words::rule_size_fix())
+            .saves(if rule.is_always_on() { Saving::Place(tokens) } else { Saving::OnDemand(tokens) })
+            .severity(if rule.doc.loaded_lines <= RULE_LINES.warn { Severity::Info } else { Severity::Warning })
     });
     let reason = crate::rules::words::longest(subject.show(&longest.file.path), longest.doc.loaded_lines, limit);
-    Verdict::new(by_limits(longest.doc.loaded_lines, RULE_LINES), reason, findings)
+    Verdict::new(RULE_LINES.outcome(longest.doc.loaded_lines), reason, findings)
 }
 
 pub(crate) static RULE_COUNT: Rule = Rule {
@@ -109,19 +113,20 @@ pub(crate) static RULE_COUNT: Rule = Rule {
     yields_to: &[],
     what: "The number of always-on rules. Up to 15 pass; over 20 fail. Scoped rules don't count.",
     why: "Many rules that all apply at once are hard to keep free of contradictions.",
-    fix: "Give rules about certain files a `paths` field, and merge related ones.",
-    run: |subject| {
-        let rules = subject.rules();
+    remedy: "Give rules about certain files a `paths` field, and merge related ones.",
+    facts: &[],
+    check: |subject| {
+        let rules = subject.rule_files();
         let Some(first) = rules.iter().min_by_key(|rule| !rule.is_always_on()) else {
             return Verdict::not_applicable(crate::rules::words::none_rules());
         };
-        let (count, limit) = (rules.iter().filter(|rule| rule.is_always_on()).count(), RULES[0]);
-        let finding = Draft::at(
-            &first.file.path,
+        let (count, limit) = (rules.iter().filter(|rule| rule.is_always_on()).count(), RULES.pass);
+        let finding = Finding::new(
+            Place::start_of(&first.file.path),
             crate::rules::words::rule_count_found(count, limit),
             crate::rules::words::rule_count_fix(),
         );
-        Verdict::new(by_limits(count, RULES), crate::rules::words::rule_count_reason(count, limit), [finding])
+        Verdict::new(RULES.outcome(count), crate::rules::words::rule_count_reason(count, limit), [finding])
     },
 };
 
@@ -134,8 +139,9 @@ pub(crate) static SKILL_SIZE: Rule = Rule {
     yields_to: &[],
     what: "Lines of each `SKILL.md`. Up to 150 pass; over 500 fail.",
     why: "The whole file loads on each use, while files that it links to load only when needed.",
-    fix: "Move detail into `references/` and link to it. `ctxc optimize --only skill-size` offers to.",
-    run: skill_size,
+    remedy: "Move detail into `references/` and link to it. `ctxc optimize --only skill-size` offers to.",
+    facts: &[],
+    check: skill_size,
 };
 
 fn skill_size(subject: &Subject) -> Verdict {
@@ -143,21 +149,20 @@ fn skill_size(subject: &Subject) -> Verdict {
     let Some(longest) = skills.iter().max_by_key(|skill| skill.doc.file_lines) else {
         return Verdict::not_applicable(crate::rules::words::none_skills());
     };
-    let limit = SKILL_LINES[0];
+    let limit = SKILL_LINES.pass;
     let findings = skills.iter().filter(|skill| skill.doc.file_lines > limit).map(|skill| {
         let lines = skill.doc.file_lines;
         let message = crate::rules::words::skill_size_found(lines, limit);
-        Draft::new(
-            &skill.file.path,
-            Lines { first: limit + 1, last: lines },
+        Finding::new(
+            Place { lines: Lines { first: limit + 1, last: lines }, ..Place::start_of(&skill.file.path) },
             message,
             crate::rules::words::skill_size_fix(),
         )
         .saves(Saving::OnDemand(skill.doc.body_tokens.current * (lines - limit) / lines))
-        .milder_if(lines <= SKILL_LINES[1], Severity::Info)
+        .severity(if lines <= SKILL_LINES.warn { Severity::Info } else { Severity::Warning })
     });
     let reason = crate::rules::words::longest(subject.show(&longest.file.path), longest.doc.file_lines, limit);
-    Verdict::new(by_limits(longest.doc.file_lines, SKILL_LINES), reason, findings)
+    Verdict::new(SKILL_LINES.outcome(longest.doc.file_lines), reason, findings)
 }
 
 pub(crate) static MEMORY_SIZE: Rule = Rule {
@@ -166,11 +171,12 @@ pub(crate) static MEMORY_SIZE: Rule = Rule {
     class: Class::Check(21),
     severity: Severity::Warning,
     effort: Effort::Medium,
-    yields_to: &[&lost_text::MEMORY_CUT],
+    yields_to: &[super::Yield::InFile(&lost_text::MEMORY_CUT)],
     what: "`MEMORY.md` is within 200 lines and 25,000 characters, or absent.",
     why: "Claude Code loads no more than that.",
-    fix: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
-    run: |subject| {
+    remedy: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
+    facts: &[],
+    check: |subject| {
         let Some(memory) = &subject.loaded.memory else {
             return Verdict::new(Outcome::Pass, crate::rules::words::memory_size_absent(), []);
         };
@@ -194,13 +200,14 @@ pub(crate) static TOKEN_BUDGET: Rule = Rule {
     yields_to: &[],
     what: "Always-on tokens exceed `budget.max_tokens` in `.ctxc.toml`.",
     why: "`ctxc check` fails when the project's own files exceed it.",
-    fix: "Trim what `ctxc context` shows as largest, or raise the budget.",
-    run: |subject| {
-        let tokens = subject.always_tokens;
+    remedy: "Trim what `ctxc context` shows as largest, or raise the budget.",
+    facts: &[],
+    check: |subject| {
+        let tokens = subject.counted.total(ctxc_proto::context::Load::Always);
         let exceeded = subject.policy.budget.max_tokens.filter(|&limit| tokens > limit);
         let finding = |limit| {
-            Draft::at(
-                subject.main_file(),
+            Finding::new(
+                subject.at_project(),
                 crate::rules::words::token_budget_found(tokens, limit),
                 crate::rules::words::always_on_tokens_fix(),
             )

@@ -3,13 +3,14 @@
 use ctxc_common::text::Text;
 use ctxc_proto::report::{Outcome, Severity};
 
-use super::{Class, Draft, Effort, Rule, Subject, Verdict, lost_files, lost_text};
+use super::{Class, Effort, Finding, Rule, Subject, Verdict, lost_files, lost_text};
+use crate::load::place::Place;
 use crate::load::skills::Skill;
 use crate::parse::frontmatter::State;
 use crate::parse::lines::Lines;
 use crate::parse::source::characters;
 
-fn each_skill<'a, F: IntoIterator<Item = Draft>>(
+fn each_skill<'a, F: IntoIterator<Item = Finding>>(
     subject: &Subject<'a>,
     otherwise: Outcome,
     reason: impl FnOnce(usize, usize) -> Text,
@@ -28,22 +29,22 @@ pub(crate) static SKILL_FRONTMATTER: Rule = Rule {
     class: Class::Check(11),
     severity: Severity::Warning,
     effort: Effort::Small,
-    yields_to: &[&lost_text::DESCRIPTION_CUT, &lost_text::BAD_ENCODING],
+    yields_to: &[super::Yield::InFile(&lost_text::DESCRIPTION_CUT), super::Yield::InFile(&lost_text::BAD_ENCODING)],
     what: "Every `SKILL.md` has frontmatter that Claude Code can read.",
     why: "Otherwise the first line of the file stands in for the description, and the model can't tell when to use the skill.",
-    fix: "Start the file with a `---` block that has a `description`, and quote values that have special characters.",
-    run: |subject| {
+    remedy: "Start the file with a `---` block that has a `description`, and quote values that have special characters.",
+    facts: &[],
+    check: |subject| {
         each_skill(subject, Outcome::Fail, crate::rules::words::skill_frontmatter_reason, |skill| {
-            let (line, cause, fix) = match skill.doc.frontmatter.state {
+            let (line, cause, fix) = match skill.doc.markdown.frontmatter.state {
                 State::Valid | State::Repaired { .. } => return None,
                 State::Absent => {
                     (1, crate::load::reason::no_frontmatter(), crate::rules::words::skill_frontmatter_fix())
                 }
                 state => lost_text::unreadable_frontmatter(state),
             };
-            Some(Draft::new(
-                &skill.file.path,
-                Lines::one(line),
+            Some(Finding::new(
+                Place { lines: Lines::one(line), ..Place::start_of(&skill.file.path) },
                 crate::rules::words::skill_frontmatter_found(&*skill.name, cause),
                 fix,
             ))
@@ -60,13 +61,13 @@ pub(crate) static SKILL_LINKS: Rule = Rule {
     yields_to: &[],
     what: "Relative links and `references/…` paths in each `SKILL.md` lead to a file. Fenced code, placeholders and all that follows a wrongly nested fence are left out.",
     why: "The model goes looking for the file, and carries on without what it held.",
-    fix: "Correct the path, add the file, or remove the link.",
-    run: |subject| {
+    remedy: "Correct the path, add the file, or remove the link.",
+    facts: &[],
+    check: |subject| {
         each_skill(subject, Outcome::Fail, crate::rules::words::skill_links_reason, |skill| {
             let finding = |line, target: &str| {
-                Draft::new(
-                    &skill.file.path,
-                    Lines::one(line),
+                Finding::new(
+                    Place { lines: Lines::one(line), ..Place::start_of(&skill.file.path) },
                     crate::rules::words::skill_links_found(target),
                     crate::rules::words::skill_links_fix(),
                 )
@@ -82,18 +83,23 @@ pub(crate) static SKILL_ORPHAN: Rule = Rule {
     class: Class::Check(15),
     severity: Severity::Warning,
     effort: Effort::Small,
-    yields_to: &[&lost_files::SKILL_NOT_LOADED],
+    yields_to: &[super::Yield::InFile(&lost_files::SKILL_NOT_LOADED)],
     what: "Every folder in `skills/` has a `SKILL.md`, unless its name starts with `_` or `.` or it is a plugin.",
     why: "Nothing in such a folder is offered to the model.",
-    fix: "Add a `SKILL.md`, or start the folder's name with `_` if it only holds shared files.",
-    run: |subject| {
+    remedy: "Add a `SKILL.md`, or start the folder's name with `_` if it only holds shared files.",
+    facts: &[],
+    check: |subject| {
         let orphans: Vec<_> = subject.loaded.skills.orphans.iter().filter(|folder| subject.covers(folder)).collect();
         let all = subject.skills().len() + orphans.len();
         if all == 0 {
             return Verdict::not_applicable(crate::rules::words::none_skills());
         }
         let findings = orphans.into_iter().map(|folder| {
-            Draft::at(folder, crate::rules::words::skill_orphan_found(), crate::rules::words::skill_orphan_fix())
+            Finding::new(
+                Place::start_of(folder),
+                crate::rules::words::skill_orphan_found(),
+                crate::rules::words::skill_orphan_fix(),
+            )
         });
         Verdict::unless_any(Outcome::Fail, crate::rules::words::skill_orphan_reason, all, findings)
     },
@@ -105,11 +111,12 @@ pub(crate) static SKILL_DESCRIPTION_LENGTH: Rule = Rule {
     class: Class::Check(16),
     severity: Severity::Warning,
     effort: Effort::Small,
-    yields_to: &[&lost_text::DESCRIPTION_CUT],
+    yields_to: &[super::Yield::InFile(&lost_text::DESCRIPTION_CUT)],
     what: "`description` and `when_to_use` together have at most 1,536 characters.",
     why: "The listing cuts the rest.",
-    fix: "Say what the skill does and when to use it, and move the rest into its body.",
-    run: |subject| {
+    remedy: "Say what the skill does and when to use it, and move the rest into its body.",
+    facts: &[],
+    check: |subject| {
         each_skill(
             subject,
             Outcome::Warn,
@@ -123,7 +130,7 @@ pub(crate) static SKILL_DESCRIPTION_LENGTH: Rule = Rule {
             |skill| {
                 let length = ["description", "when_to_use"]
                     .iter()
-                    .filter_map(|key| skill.doc.frontmatter.scalar(key))
+                    .filter_map(|key| skill.doc.markdown.frontmatter.scalar(key))
                     .map(characters)
                     .sum();
                 (length > subject.loaded.claude.listing.description_cap)

@@ -966,19 +966,6 @@ ctxc_common::messages! {
         ja: "{file}:{first}-{last}",
         zh: "{file}:{first}-{last}",
     }
-    pub names_all(names) { en: "{names}", ko: "{names}", ja: "{names}", zh: "{names}" }
-    pub names_some(names, more) {
-        en: "{names} and {more} more",
-        ko: "{names} 외 {more}개",
-        ja: "{names} ほか {more} 件",
-        zh: "{names} 及另外 {more} 个",
-    }
-    pub none_switched_off() {
-        en: "switched off in .ctxc.toml",
-        ko: ".ctxc.toml에서 비활성화됨",
-        ja: ".ctxc.toml で無効化",
-        zh: "已在 .ctxc.toml 中关闭",
-    }
     pub none_claude_md() { en: "no CLAUDE.md", ko: "CLAUDE.md 없음", ja: "CLAUDE.md なし", zh: "没有 CLAUDE.md" }
     pub none_instructions() {
         en: "no instruction files",

@@ -104,7 +104,7 @@ proptest! {
     fn any_text_is_judged(text in text()) {
         let loaded = load(&in_every_role(&text));
         let assessment = loaded.assess(&Preferences::default());
-        let saved = saveable(assessment.drafts().map(|(_, draft)| draft));
+        let saved = saveable(&assessment.judgement.findings());
         prop_assert!(saved <= assessment.summary().totals.always_tokens);
         prop_assert!(loaded.audit_skills().skills.len() == 1 && loaded.audit_agents().agents.len() == 1);
     }
@@ -114,7 +114,7 @@ proptest! {
         if let Ok(edited) = set_field(&text, "effort", &value) {
             let [before, after] = [text, edited].map(|text| parsed::<SkillFile>(text.as_bytes()));
             for key in ["name", "description", "paths", "tools"] {
-                prop_assert_eq!(before.frontmatter.get(key), after.frontmatter.get(key));
+                prop_assert_eq!(before.markdown.frontmatter.get(key), after.markdown.frontmatter.get(key));
             }
         }
     }

@@ -7,7 +7,7 @@ use ctxc_proto::report::Outcome;
 
 use super::load;
 use crate::Preferences;
-use crate::rules::ALL;
+use crate::rules::catalog::ALL;
 
 const PARAGRAPH: &str = "Every change needs a test that fails without it, and a line in the changelog that a customer of the shop would understand.\n";
 const MEMORY: &str = "//- /home/.claude/projects/-p/memory/MEMORY.md\n";
@@ -106,19 +106,19 @@ fn every_rule_finds_its_fault_and_says_so_in_every_language() {
     for rule in ALL {
         let loaded = load(&fixture(rule.name));
         let assessment = loaded.assess(&Preferences::default());
-        let (_, verdict) = assessment.verdicts.iter().find(|(judged, _)| judged.name == rule.name).unwrap();
+        let (_, verdict) = assessment.judgement.verdicts.iter().find(|(judged, _)| judged.name == rule.name).unwrap();
         assert!(!verdict.findings.is_empty(), "{} finds nothing", rule.name);
-        assert_eq!(rule.check().is_some(), verdict.outcome >= Outcome::Warn, "{}", rule.name);
+        assert_eq!(rule.check_number().is_some(), verdict.outcome >= Outcome::Warn, "{}", rule.name);
         writeln!(found, "{} ({})", rule.name, verdict.outcome).unwrap();
         for draft in &verdict.findings {
             let said = languages.each_ref().map(|&language| {
-                format!("{} {}", draft.message.in_language(language), draft.fix.in_language(language))
+                format!("{} {}", draft.message.in_language(language), draft.advice.in_language(language))
             });
             assert!(said[1..].iter().all(|translated| *translated != said[0]), "{said:?}");
             writeln!(
                 found,
                 "  {}:{}-{} {:?}\n    {}",
-                draft.path, draft.lines.first, draft.lines.last, draft.saving, said[0]
+                draft.place.path, draft.place.lines.first, draft.place.lines.last, draft.saving, said[0]
             )
             .unwrap();
         }

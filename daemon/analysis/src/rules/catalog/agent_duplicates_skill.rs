@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::advice::AGENT_DUPLICATES_SKILL as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::agents::AGENT_FRONTMATTER as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::lost_files::AGENT_NOT_LOADED as RULE;

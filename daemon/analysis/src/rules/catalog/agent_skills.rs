@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::references::AGENT_SKILLS as RULE;

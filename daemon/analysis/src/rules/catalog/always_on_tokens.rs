@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::size::ALWAYS_ON_TOKENS as RULE;

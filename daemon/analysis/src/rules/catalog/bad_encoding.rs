@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::lost_text::BAD_ENCODING as RULE;

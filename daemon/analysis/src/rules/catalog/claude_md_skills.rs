@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::references::CLAUDE_MD_SKILLS as RULE;

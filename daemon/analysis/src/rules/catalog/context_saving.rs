@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::habits::CONTEXT_SAVING as RULE;

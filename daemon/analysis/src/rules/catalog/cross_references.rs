@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::references::CROSS_REFERENCES as RULE;

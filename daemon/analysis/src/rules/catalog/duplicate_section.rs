@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::duplicates::DUPLICATE_SECTION as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::fields::FIELD_IGNORED as RULE;

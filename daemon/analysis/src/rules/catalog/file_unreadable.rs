@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::lost_files::FILE_UNREADABLE as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::lost_text::MEMORY_CUT as RULE;

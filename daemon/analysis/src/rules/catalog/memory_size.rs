@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::size::MEMORY_SIZE as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::balance::PROGRESSIVE_DISCLOSURE as RULE;

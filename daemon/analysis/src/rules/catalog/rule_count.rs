@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::size::RULE_COUNT as RULE;

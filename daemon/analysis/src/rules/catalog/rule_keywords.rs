@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::habits::RULE_KEYWORDS as RULE;

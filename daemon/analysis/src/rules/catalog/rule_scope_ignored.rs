@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::fields::RULE_SCOPE_IGNORED as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::balance::RULE_SCOPING as RULE;

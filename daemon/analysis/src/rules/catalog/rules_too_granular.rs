@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::advice::RULES_TOO_GRANULAR as RULE;

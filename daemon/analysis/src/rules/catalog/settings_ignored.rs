@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::lost_files::SETTINGS_IGNORED as RULE;

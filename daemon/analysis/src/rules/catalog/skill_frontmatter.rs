@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::skills::SKILL_FRONTMATTER as RULE;

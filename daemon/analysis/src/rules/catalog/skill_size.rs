@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::size::SKILL_SIZE as RULE;

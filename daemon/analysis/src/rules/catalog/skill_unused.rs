@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::advice::SKILL_UNUSED as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::balance::TOKEN_ALLOCATION as RULE;

@@ -1,0 +1,1 @@
+pub(crate) use crate::rules::size::TOKEN_BUDGET as RULE;

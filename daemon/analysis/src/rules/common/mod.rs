@@ -1,0 +1,4 @@
+//! What several rules share.
+
+pub mod limits;
+pub mod names;

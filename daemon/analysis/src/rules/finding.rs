@@ -1,0 +1,64 @@
+//! One fault that a rule has found, before it is given a language.
+
+use ctxc_common::text::Text;
+use ctxc_proto::report::Severity;
+
+use crate::load::place::Place;
+
+pub(crate) struct Finding {
+    pub place: Place,
+    pub message: Text,
+    /// What to do about it.
+    pub advice: Text,
+    /// The other place, for a duplicate or a shadowed name.
+    pub related: Option<Place>,
+    /// Every name, where the message has room for only some.
+    pub names: Vec<String>,
+    pub saving: Saving,
+    /// In place of the rule's.
+    pub severity: Option<Severity>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Saving {
+    None,
+    /// Always-on tokens in the finding's own place.
+    Place(usize),
+    /// All that the file adds at launch.
+    File(usize),
+    /// Always-on tokens that may come from any file, and so overlap with every other saving.
+    Anywhere(usize),
+    /// On each use of a skill or a scoped rule file.
+    OnDemand(usize),
+}
+
+impl Saving {
+    pub fn always_on(self) -> usize {
+        match self {
+            Self::Place(tokens) | Self::File(tokens) | Self::Anywhere(tokens) => tokens,
+            Self::None | Self::OnDemand(_) => 0,
+        }
+    }
+
+    pub fn on_demand(self) -> usize {
+        if let Self::OnDemand(tokens) = self { tokens } else { 0 }
+    }
+}
+
+impl Finding {
+    pub fn new(place: Place, message: Text, advice: Text) -> Self {
+        Self { place, message, advice, related: None, names: Vec::new(), saving: Saving::None, severity: None }
+    }
+
+    pub fn saves(self, saving: Saving) -> Self {
+        Self { saving, ..self }
+    }
+
+    pub fn related(self, place: Place) -> Self {
+        Self { related: Some(place), ..self }
+    }
+
+    pub fn severity(self, severity: Severity) -> Self {
+        Self { severity: Some(severity), ..self }
+    }
+}

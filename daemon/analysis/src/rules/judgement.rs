@@ -1,0 +1,95 @@
+//! Running rules, as the project has set them up.
+
+use camino::Utf8Path;
+use ctxc_common::messages;
+use ctxc_proto::report::Severity;
+use rustc_hash::FxHashSet;
+
+use super::finding::Finding;
+use super::policy::Policy;
+use super::rule::{Rule, Yield};
+use super::subject::Subject;
+use super::verdict::Verdict;
+use crate::load::counted::Counted;
+
+/// The verdicts of some rules, in their order.
+pub(crate) struct Judgement {
+    pub verdicts: Vec<(&'static Rule, Verdict)>,
+}
+
+/// A finding, with the rule that made it.
+#[derive(Clone, Copy)]
+pub(crate) struct Reported<'a> {
+    pub rule: &'static Rule,
+    pub finding: &'a Finding,
+}
+
+impl Reported<'_> {
+    pub fn severity(&self) -> Severity {
+        self.finding.severity.unwrap_or(self.rule.severity)
+    }
+}
+
+impl Judgement {
+    pub fn new(rules: impl Iterator<Item = &'static Rule>, counted: &Counted, policy: &Policy) -> Self {
+        let judge = |rule| (rule, verdict(&Subject { loaded: counted.loaded, counted, policy, rule }));
+        Self { verdicts: rules.map(judge).collect() }
+    }
+
+    pub fn findings_of(&self, wanted: &Rule) -> &[Finding] {
+        self.verdicts.iter().find(|(rule, _)| *rule == wanted).map_or(&[], |(_, verdict)| &verdict.findings)
+    }
+
+    /// Also those that another rule makes more exactly.
+    pub fn all_findings(&self) -> impl Iterator<Item = Reported<'_>> {
+        self.verdicts
+            .iter()
+            .flat_map(|(rule, verdict)| verdict.findings.iter().map(|finding| Reported { rule, finding }))
+    }
+
+    /// Each fault once.
+    pub fn findings(&self) -> Vec<Reported<'_>> {
+        let mut findings = Vec::new();
+        for (rule, verdict) in self.verdicts.iter().filter(|(_, verdict)| !verdict.findings.is_empty()) {
+            let (mut taken_paths, mut taken_places) = (FxHashSet::<&Utf8Path>::default(), FxHashSet::default());
+            for yielded in rule.yields_to {
+                match yielded {
+                    Yield::InFile(other) => {
+                        taken_paths
+                            .extend(self.findings_of(other).iter().flat_map(|other| other.place.path.ancestors()));
+                    }
+                    Yield::AtPlace(other) => {
+                        taken_places.extend(self.findings_of(other).iter().map(|other| &other.place))
+                    }
+                }
+            }
+            for finding in &verdict.findings {
+                if !taken_paths.contains(&*finding.place.path) && !taken_places.contains(&finding.place) {
+                    findings.push(Reported { rule, finding });
+                }
+            }
+        }
+        findings
+    }
+}
+
+fn verdict(subject: &Subject) -> Verdict {
+    if subject.policy.disables(subject.rule) {
+        return Verdict::not_applicable(switched_off());
+    }
+    let mut verdict = (subject.rule.check)(subject);
+    // A check leaves exempt files out before it counts. Any other rule may leave that to this.
+    if subject.rule.check_number().is_none() {
+        verdict.findings.retain(|finding| subject.covers(&finding.place.path));
+    }
+    verdict
+}
+
+messages! {
+    switched_off() {
+        en: "switched off in .ctxc.toml",
+        ko: ".ctxc.toml에서 비활성화됨",
+        ja: ".ctxc.toml で無効化",
+        zh: "已在 .ctxc.toml 中关闭",
+    }
+}
