@@ -14,7 +14,7 @@ use crate::plan;
 use crate::project::LoadedProject;
 use crate::rules::catalog::{self, bad_encoding, file_too_large, file_unreadable};
 use crate::rules::policy::Policy;
-use crate::rules::{self, Judgement, Reported, Saving};
+use crate::rules::{Judgement, Reported, Saving};
 
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
@@ -33,10 +33,6 @@ impl LoadedProject {
 }
 
 impl Assessment<'_> {
-    pub(crate) fn subject(&self, rule: &'static rules::Rule) -> rules::Subject<'_> {
-        rules::Subject { loaded: self.counted.loaded, counted: &self.counted, policy: self.policy, rule }
-    }
-
     pub(crate) fn silent_failures(&self) -> impl Iterator<Item = Reported<'_>> {
         self.judgement
             .all_findings()

@@ -23,6 +23,13 @@ pub(crate) struct Found {
     pub is_dir: bool,
 }
 
+impl Found {
+    /// For a path that has no link on its way, or is not to be followed.
+    pub fn real_file(path: &Utf8Path) -> Self {
+        Self { path: path.to_owned(), real: path.to_owned(), is_dir: false }
+    }
+}
+
 /// Why a path gives no text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fault {

@@ -3,7 +3,6 @@ use std::io;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::edit::Edit;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -24,11 +23,12 @@ impl<'a> Overlay<'a> {
         Self { base, files: FxHashMap::default(), dirs: FxHashMap::default() }
     }
 
-    pub fn apply(&mut self, edit: &Edit) {
-        for (dir, name) in edit.path.ancestors().filter_map(|path| Some((path.parent()?, path.file_name()?))) {
+    /// `None` deletes the file.
+    pub fn set(&mut self, file: &Utf8Path, text: Option<&str>) {
+        for (dir, name) in file.ancestors().filter_map(|path| Some((path.parent()?, path.file_name()?))) {
             self.dirs.entry(dir.to_owned()).or_default().insert(name.to_owned());
         }
-        self.files.insert(edit.path.clone(), edit.after.as_deref().map(Arc::from));
+        self.files.insert(file.to_owned(), text.map(Arc::from));
     }
 }
 

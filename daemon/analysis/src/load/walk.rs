@@ -44,8 +44,7 @@ impl<'a> Reader<'a> {
 
     pub fn note(&mut self, path: &Utf8Path, (kind, scope): Role, fault: Fault) {
         if fault != Fault::Absent && self.noted.insert(path.to_owned()) {
-            let file = Found { path: path.to_owned(), real: path.to_owned(), is_dir: false };
-            self.problems.push(Problem { file, kind, scope, fault });
+            self.problems.push(Problem { file: Found::real_file(path), kind, scope, fault });
         }
     }
 

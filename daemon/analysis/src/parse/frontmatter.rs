@@ -35,8 +35,8 @@ pub(crate) struct Key {
     pub name: String,
     pub line: usize,
     pub cut: Option<Cut>,
-    /// The value has ` # ` or ` #word`, which read as remarks where ` #12` and ` #N` don't.
-    pub looks_like_remark: bool,
+    /// With all the lines of its value.
+    pub bytes: Range<usize>,
 }
 
 /// What ended a value before its author did.
@@ -76,7 +76,7 @@ impl Frontmatter {
                 name: entry.key.to_owned(),
                 line: source.line_at(entry.range.start),
                 cut,
-                looks_like_remark: pattern!(r" #(?:\s|$|\p{L}{2})").is_match(&text[entry.range]),
+                bytes: entry.range,
             });
         }
         frontmatter

@@ -6,10 +6,10 @@ use super::imports::{self, Import};
 use super::lines::Lines;
 use super::markdown::Markdown;
 use super::outline::{Span, covers};
-use super::passages::{self, Section};
 use super::prose::{Prose, ReadAs};
 use super::references::{self, Reference};
 use super::script::ScriptLines;
+use super::sections::{self, Section};
 use super::source::Source;
 use super::tokens::Tokens;
 use super::{Document, Parser, Storage};
@@ -59,7 +59,7 @@ impl Document for InstructionFile {
             dropped: prose.unsent().filter_map(|span| whole_lines(source, &span)).collect(),
             imports: imports::find(source, prose.start, parser.claude),
             references: references::find(source, &not_prose),
-            sections: passages::sections(source, &prose.outline),
+            sections: sections::find(&prose),
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),
             script: scripts.into_iter().sum(),
             has_see_also: pattern!(r"(?m)^[ \t]*> ?[*_]*(?:see also|심화)").is_match(&lower),

@@ -114,6 +114,12 @@ impl Outline {
     }
 }
 
+impl Block {
+    pub fn is_heading(&self) -> bool {
+        matches!(self.kind, BlockKind::Heading(_))
+    }
+}
+
 impl BlockKind {
     fn of(tag: &Tag) -> Self {
         match tag {

@@ -72,30 +72,7 @@ fn agent_duplicates_skill(subject: &Subject) -> Verdict {
     findings.collect()
 }
 
-pub(crate) static RULE_COULD_BE_SKILL: Rule = Rule {
-    name: "rule-could-be-skill",
-    title: crate::rules::words::rule_could_be_skill,
-    class: Class::Advice,
-    severity: Severity::Info,
-    effort: Effort::Medium,
-    yields_to: &[super::Yield::InFile(&fields::RULE_SCOPE_IGNORED)],
-    what: "An always-on rule of 300 tokens or more is about an occasional task, such as a release, a migration or debugging.",
-    why: "As a skill it would cost one line until that task comes up.",
-    remedy: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize --only rule-could-be-skill` offers to.",
-    facts: &[],
-    check: |subject| {
-        let finding = |rule: &Instruction| {
-            let message = crate::rules::words::rule_could_be_skill_found(occasional_topic(rule)?);
-            let draft = Finding::new(
-                Place { lines: rule.doc.all_lines(), ..Place::start_of(&rule.file.path) },
-                message,
-                crate::rules::words::rule_could_be_skill_fix(),
-            );
-            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.counted.chosen.family))))
-        };
-        subject.rule_files().into_iter().filter_map(finding).collect()
-    },
-};
+pub(crate) use super::catalog::rule_could_be_skill::RULE as RULE_COULD_BE_SKILL;
 
 pub(crate) fn occasional_topic(rule: &Instruction) -> Option<String> {
     if !rule.is_always_on() || rule.doc.tokens.current < WORTH_A_SKILL_TOKENS {

@@ -117,32 +117,4 @@ pub(crate) static TOKEN_ALLOCATION: Rule = Rule {
     },
 };
 
-pub(crate) static RULE_SCOPING: Rule = Rule {
-    name: "rule-scoping",
-    title: crate::rules::words::rule_scoping,
-    class: Class::Check(14),
-    severity: Severity::Warning,
-    effort: Effort::Medium,
-    yields_to: &[],
-    what: "Warns when always-on rules exceed 4,000 tokens and no rule is scoped.",
-    why: "A rule with `paths` loads only once a matching file is read.",
-    remedy: "Add `paths: [\"src/**/*.ts\"]`, with your own patterns, to the frontmatter of rules about certain files.",
-    facts: &[],
-    check: |subject| {
-        let (always, scoped): (Vec<_>, Vec<_>) = subject.rule_files().into_iter().partition(|rule| rule.is_always_on());
-        if always.is_empty() && scoped.is_empty() {
-            return Verdict::not_applicable(crate::rules::words::none_rules());
-        }
-        let tokens: usize = always.iter().map(|rule| rule.doc.tokens.current).sum();
-        let outcome = if scoped.is_empty() && tokens > LARGE_RULES_TOKENS { Outcome::Warn } else { Outcome::Pass };
-        let finding = always.iter().max_by_key(|rule| rule.doc.tokens.current).map(|largest| {
-            Finding::new(
-                Place::start_of(&largest.file.path),
-                crate::rules::words::rule_scoping_found(tokens),
-                crate::rules::words::rule_scoping_fix(),
-            )
-            .saves(Saving::Anywhere(tokens.saturating_sub(LARGE_RULES_TOKENS)))
-        });
-        Verdict::new(outcome, crate::rules::words::rule_scoping_reason(scoped.len(), tokens), finding)
-    },
-};
+pub(crate) use super::catalog::rule_scoping::RULE as RULE_SCOPING;

@@ -93,39 +93,7 @@ fn letters(key: &str) -> impl Iterator<Item = char> {
     key.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase())
 }
 
-pub(crate) static RULE_SCOPE_IGNORED: Rule = Rule {
-    name: "rule-scope-ignored",
-    title: crate::rules::words::rule_scope_ignored,
-    class: Class::Silent,
-    severity: Severity::Critical,
-    effort: Effort::Small,
-    yields_to: &[],
-    what: "A rule tries to be scoped, with `globs`, `applyTo`, `path` or frontmatter that is broken or misplaced, but is always on.",
-    why: "Only `paths`, in readable frontmatter on line 1, scopes a rule. The whole rule is sent with every request.",
-    remedy: "Name the field `paths` and quote each pattern. `ctxc optimize` does.",
-    facts: &[],
-    check: |subject| {
-        let finding = |rule: &Instruction| {
-            let (key, frontmatter) = (ignored_scope(rule)?, &rule.doc.markdown.frontmatter);
-            let (cause, fix) = if frontmatter.is_readable() {
-                (
-                    crate::rules::words::rule_scope_ignored_key(&*key.name),
-                    crate::rules::words::field_ignored_fix(&*key.name, "paths"),
-                )
-            } else {
-                let (_, cause, fix) = lost_text::unreadable_frontmatter(frontmatter.state);
-                (cause, fix)
-            };
-            let draft = Finding::new(
-                Place { lines: Lines::one(key.line), ..Place::start_of(&rule.file.path) },
-                crate::rules::words::rule_scope_ignored_found(cause),
-                fix,
-            );
-            Some(draft.saves(Saving::File(rule.doc.tokens.of(subject.counted.chosen.family))))
-        };
-        subject.editable_instructions().filter_map(finding).collect()
-    },
-};
+pub(crate) use super::catalog::rule_scope_ignored::RULE as RULE_SCOPE_IGNORED;
 
 /// The key by which an always-on rule tries to be scoped.
 pub(crate) fn ignored_scope(rule: &Instruction) -> Option<&Key> {
@@ -150,31 +118,7 @@ pub(crate) fn ignored_scope(rule: &Instruction) -> Option<&Key> {
     frontmatter.keys.iter().filter(is_scope).find(is_narrow)
 }
 
-pub(crate) static FIELD_IGNORED: Rule = Rule {
-    name: "field-ignored",
-    title: crate::rules::words::field_ignored,
-    class: Class::Silent,
-    severity: Severity::Warning,
-    effort: Effort::Small,
-    yields_to: &[],
-    what: "A key is a near miss of a real field, such as `allowed_tools` on a skill or `allowed-tools` on an agent. Keys of your own are fine.",
-    why: "Claude Code ignores it, so the limit or setting isn't in force.",
-    remedy: "Rename the key. `ctxc optimize` does, and asks first where that would grant a permission.",
-    facts: &[],
-    check: |subject| {
-        let findings = definitions(subject).flat_map(|(file, frontmatter, fields)| {
-            fields.near_misses(frontmatter).map(move |(key, field)| {
-                let message = crate::rules::words::field_ignored_found(&*key.name, field);
-                Finding::new(
-                    Place { lines: Lines::one(key.line), ..Place::start_of(&file.path) },
-                    message,
-                    crate::rules::words::field_ignored_fix(&*key.name, field),
-                )
-            })
-        });
-        findings.collect()
-    },
-};
+pub(crate) use super::catalog::field_ignored::RULE as FIELD_IGNORED;
 
 /// The frontmatter of every skill, command and agent that the user can edit.
 pub(crate) fn definitions<'a>(

@@ -3,6 +3,7 @@
 use ctxc_common::text::Text;
 use ctxc_proto::report::Severity;
 
+use crate::edit::LazyFix;
 use crate::load::place::Place;
 
 pub(crate) struct Finding {
@@ -17,6 +18,8 @@ pub(crate) struct Finding {
     pub saving: Saving,
     /// In place of the rule's.
     pub severity: Option<Severity>,
+    /// Ways to mend it.
+    pub fixes: Vec<LazyFix>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +50,16 @@ impl Saving {
 
 impl Finding {
     pub fn new(place: Place, message: Text, advice: Text) -> Self {
-        Self { place, message, advice, related: None, names: Vec::new(), saving: Saving::None, severity: None }
+        Self {
+            place,
+            message,
+            advice,
+            related: None,
+            names: Vec::new(),
+            saving: Saving::None,
+            severity: None,
+            fixes: Vec::new(),
+        }
     }
 
     pub fn saves(self, saving: Saving) -> Self {
@@ -56,6 +68,11 @@ impl Finding {
 
     pub fn related(self, place: Place) -> Self {
         Self { related: Some(place), ..self }
+    }
+
+    pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = LazyFix>) -> Self {
+        self.fixes.extend(fixes);
+        self
     }
 
     pub fn severity(self, severity: Severity) -> Self {

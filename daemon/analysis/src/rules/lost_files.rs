@@ -13,24 +13,7 @@ use crate::load::skills::{self, Misplacement, SKILL_FILE};
 use crate::parse::imports::Import;
 use crate::parse::lines::Lines;
 
-pub(crate) static IMPORT_MISSING: Rule = Rule {
-    name: "import-missing",
-    title: crate::rules::words::import_missing,
-    class: Class::Silent,
-    severity: Severity::Critical,
-    effort: Effort::Small,
-    yields_to: &[],
-    what: "An `@path` names a file that isn't there.",
-    why: "The model never sees the text. Imports start from the importing file's folder, which often surprises in `.claude/CLAUDE.md` and in rules.",
-    remedy: "Correct the path. `ctxc optimize` does when exactly one file fits.",
-    facts: &[],
-    check: |subject| {
-        let files = subject.editable_instructions().filter(|file| file.is_markdown());
-        files
-            .flat_map(|file| file.imports().filter_map(|(import, outcome)| missing_import(file, import, outcome)))
-            .collect()
-    },
-};
+pub(crate) use super::catalog::import_missing::RULE as IMPORT_MISSING;
 
 pub(super) fn missing_import(file: &Instruction, import: &Import, outcome: &ImportOutcome) -> Option<Finding> {
     let ImportOutcome::Missing(candidates) = outcome else {
@@ -92,52 +75,9 @@ fn import_skipped(subject: &Subject) -> Verdict {
         .collect()
 }
 
-pub(crate) static SKILL_NOT_LOADED: Rule = Rule {
-    name: "skill-not-loaded",
-    title: crate::rules::words::skill_not_loaded,
-    class: Class::Silent,
-    severity: Severity::Critical,
-    effort: Effort::Small,
-    yields_to: &[],
-    what: "A skill is a flat file, is called `skill.md`, or lies too deep. Only `skills/<name>/SKILL.md` loads.",
-    why: "Neither you nor the model can call it.",
-    remedy: "Move it to `skills/<name>/SKILL.md`. `ctxc optimize` moves flat and lower-case ones.",
-    facts: &[],
-    check: |subject| {
-        let misplaced = subject.editable_skills().filter_map(|skill| match skill.standing {
-            skills::Standing::Misplaced(how) => Some((skill, how)),
-            _ => None,
-        });
-        let finding = |(skill, how): (&skills::Skill, Misplacement)| {
-            let name = if skill.name == "SKILL" {
-                skill.doc.markdown.frontmatter.scalar("name").unwrap_or("NAME")
-            } else {
-                &skill.name
-            };
-            let fix = crate::rules::words::skill_not_loaded_fix(format!("skills/{name}/{SKILL_FILE}"));
-            Finding::new(
-                Place::start_of(&skill.file.path),
-                crate::rules::words::skill_not_loaded_found(name, how.describe()),
-                fix,
-            )
-        };
-        misplaced.map(finding).collect()
-    },
-};
+pub(crate) use super::catalog::skill_not_loaded::RULE as SKILL_NOT_LOADED;
 
-pub(crate) static AGENT_NOT_LOADED: Rule = Rule {
-    name: "agent-not-loaded",
-    title: crate::rules::words::agent_not_loaded,
-    class: Class::Silent,
-    severity: Severity::Critical,
-    effort: Effort::Small,
-    yields_to: &[],
-    what: "An agent's frontmatter is missing or unreadable, or its `name` or `description` is missing or invalid.",
-    why: "Claude Code skips the file.",
-    remedy: "Add both fields, keep `:` out of the name, and quote values that have special characters. `ctxc optimize` does the quoting.",
-    facts: &[],
-    check: |subject| subject.editable_agents().filter_map(agent_not_loaded).collect(),
-};
+pub(crate) use super::catalog::agent_not_loaded::RULE as AGENT_NOT_LOADED;
 
 pub(super) fn agent_not_loaded(agent: &Agent) -> Option<Finding> {
     let agents::Standing::Invalid(defect) = agent.standing else {

@@ -15,19 +15,7 @@ use crate::parse::source::Encoding;
 
 const NEAR_LIMIT_PERCENT: usize = 90;
 
-pub(crate) static DESCRIPTION_CUT: Rule = Rule {
-    name: "description-cut",
-    title: crate::rules::words::description_cut,
-    class: Class::Silent,
-    severity: Severity::Warning,
-    effort: Effort::Small,
-    yields_to: &[],
-    what: "A description ends early at ` #`, at `---` or at the 1,536-character cap, or is lost with frontmatter that can't be read.",
-    why: "The model chooses skills and agents by their descriptions, and the part that says when to use one tends to come last.",
-    remedy: "Put the description in double quotes, keep `---` out of it, and shorten it. `ctxc optimize` does the quoting.",
-    facts: &[],
-    check: description_cut,
-};
+pub(crate) use super::catalog::description_cut::RULE as DESCRIPTION_CUT;
 
 fn description_cut(subject: &Subject) -> Verdict {
     let cap = subject.loaded.settings.description_cap(subject.loaded.claude);
@@ -83,19 +71,7 @@ pub(super) fn unreadable_frontmatter(state: State) -> (usize, Text, Text) {
     }
 }
 
-pub(crate) static LISTING_OVER_BUDGET: Rule = Rule {
-    name: "listing-over-budget",
-    title: crate::rules::words::listing_over_budget,
-    class: Class::Silent,
-    severity: Severity::Critical,
-    effort: Effort::Medium,
-    yields_to: &[],
-    what: "The listing of skills and commands exceeds its budget: 30,000 characters on a current model with a 1M window, 8,000 on an older 200K one. Bundled skills take about 6,300 first.",
-    why: "Those that don't fit are listed by name alone, so the model rarely picks them.",
-    remedy: "Shorten descriptions, set `disable-model-invocation: true` on skills that only you call, or raise `skillListingBudgetFraction`.",
-    facts: &[],
-    check: listing_over_budget,
-};
+pub(crate) use super::catalog::listing_over_budget::RULE as LISTING_OVER_BUDGET;
 
 fn listing_over_budget(subject: &Subject) -> Verdict {
     let listing = &subject.counted.listing;

@@ -14,7 +14,6 @@ mod verdict;
 pub mod advice;
 mod agents;
 pub mod balance;
-pub mod duplicates;
 pub mod fields;
 mod habits;
 pub mod lost_files;

@@ -9,6 +9,8 @@ pub(crate) use super::finding::{Finding, Saving};
 pub(crate) use super::rule::{Class, Effort, Rule, Yield};
 pub(crate) use super::subject::Subject;
 pub(crate) use super::verdict::Verdict;
+pub(crate) use crate::edit::{Edit, Editor, Fix, FixKind, LazyFix, Phase, Splice};
+pub(crate) use crate::fs::Found;
 pub(crate) use crate::load::agents::Agent;
 pub(crate) use crate::load::instructions::Instruction;
 pub(crate) use crate::load::markdown_file::MarkdownFile;

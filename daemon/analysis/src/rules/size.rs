@@ -14,19 +14,7 @@ const RULE_LINES: Limits = Limits { pass: 100, warn: 150 };
 const RULES: Limits = Limits { pass: 15, warn: 20 };
 pub(crate) const SKILL_LINES: Limits = Limits { pass: 150, warn: 500 };
 
-pub(crate) static CLAUDE_MD_SIZE: Rule = Rule {
-    name: "claude-md-size",
-    title: crate::rules::words::claude_md_size,
-    class: Class::Check(1),
-    severity: Severity::Critical,
-    effort: Effort::Medium,
-    yields_to: &[],
-    what: "The longest always-on `CLAUDE.md` or `AGENTS.md`, or Markdown file that one imports. Up to 200 loaded lines pass; over 500 fail.",
-    why: "Every line is sent with every request, and the model follows a long file less closely.",
-    remedy: "Move what only some tasks need into a skill or a rule with `paths`. An import doesn't help: it loads at launch too.",
-    facts: &[],
-    check: claude_md_size,
-};
+pub(crate) use super::catalog::claude_md_size::RULE as CLAUDE_MD_SIZE;
 
 fn claude_md_size(subject: &Subject) -> Verdict {
     let files: Vec<_> =
@@ -49,29 +37,7 @@ fn claude_md_size(subject: &Subject) -> Verdict {
     Verdict::new(CLAUDE_MD_LINES.outcome(longest.doc.loaded_lines), reason, findings)
 }
 
-pub(crate) static ALWAYS_ON_TOKENS: Rule = Rule {
-    name: "always-on-tokens",
-    title: crate::rules::words::always_on_tokens,
-    class: Class::Check(2),
-    severity: Severity::Warning,
-    effort: Effort::Large,
-    yields_to: &[],
-    what: "Tokens of the project's `CLAUDE.md` files, their imports and its always-on rules. Up to 8,000 pass; over 12,000 fail.",
-    why: "They fill the window before any work starts, and again in every subagent.",
-    remedy: "Start with the largest file in `ctxc context`: scope it with `paths`, turn it into a skill, or cut it.",
-    facts: &[],
-    check: |subject| {
-        if subject.instructions().next().is_none() {
-            return Verdict::not_applicable(crate::rules::words::none_instructions());
-        }
-        let (tokens, limit) = (subject.always_on().map(|file| file.doc.tokens.current).sum(), ALWAYS_ON.pass);
-        let reason = crate::rules::words::always_on_tokens_reason(tokens, limit);
-        let message = crate::rules::words::always_on_tokens_found(tokens, limit);
-        let finding = Finding::new(subject.at_project(), message, crate::rules::words::always_on_tokens_fix())
-            .saves(Saving::Anywhere(usize::saturating_sub(tokens, limit)));
-        Verdict::new(ALWAYS_ON.outcome(tokens), reason, [finding])
-    },
-};
+pub(crate) use super::catalog::always_on_tokens::RULE as ALWAYS_ON_TOKENS;
 
 pub(crate) static RULE_SIZE: Rule = Rule {
     name: "rule-size",
@@ -130,19 +96,7 @@ pub(crate) static RULE_COUNT: Rule = Rule {
     },
 };
 
-pub(crate) static SKILL_SIZE: Rule = Rule {
-    name: "skill-size",
-    title: crate::rules::words::skill_size,
-    class: Class::Check(7),
-    severity: Severity::Warning,
-    effort: Effort::Medium,
-    yields_to: &[],
-    what: "Lines of each `SKILL.md`. Up to 150 pass; over 500 fail.",
-    why: "The whole file loads on each use, while files that it links to load only when needed.",
-    remedy: "Move detail into `references/` and link to it. `ctxc optimize --only skill-size` offers to.",
-    facts: &[],
-    check: skill_size,
-};
+pub(crate) use super::catalog::skill_size::RULE as SKILL_SIZE;
 
 fn skill_size(subject: &Subject) -> Verdict {
     let skills = subject.skills();

@@ -19,7 +19,7 @@ pub(crate) struct Subject<'a> {
     pub loaded: &'a Loaded,
     pub counted: &'a Counted<'a>,
     pub policy: &'a Policy,
-    pub rule: &'static Rule,
+    pub(super) rule: &'static Rule,
 }
 
 impl<'a> Subject<'a> {
@@ -72,10 +72,13 @@ impl<'a> Subject<'a> {
         self.loaded.agents.iter().filter(|agent| is_editable(agent.scope) && self.covers(agent.path()))
     }
 
-    /// Where a finding about the whole project points: at its largest always-on file.
+    pub fn largest_always_on(&self) -> Option<&'a Instruction> {
+        self.always_on().max_by_key(|file| file.doc.tokens.current)
+    }
+
+    /// Where a finding about the whole project points.
     pub fn at_project(&self) -> Place {
-        let largest = self.always_on().max_by_key(|file| file.doc.tokens.current);
-        Place::start_of(largest.map_or(&self.loaded.site.dir.path, |file| file.path()))
+        Place::start_of(self.largest_always_on().map_or(&self.loaded.site.dir.path, |file| file.path()))
     }
 }
 

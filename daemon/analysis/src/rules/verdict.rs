@@ -4,23 +4,31 @@ use ctxc_common::text::Text;
 use ctxc_proto::report::Outcome;
 
 use super::finding::Finding;
+use crate::edit::LazyFix;
 
 pub(crate) struct Verdict {
     pub outcome: Outcome,
     /// Only checks give one.
     pub reason: Option<Text>,
     pub findings: Vec<Finding>,
+    /// Those that belong to no single finding.
+    pub fixes: Vec<LazyFix>,
 }
 
 impl Verdict {
     pub fn not_applicable(reason: Text) -> Self {
-        Self { outcome: Outcome::Na, reason: Some(reason), findings: Vec::new() }
+        Self { outcome: Outcome::Na, reason: Some(reason), findings: Vec::new(), fixes: Vec::new() }
     }
 
     /// A check that passes has no findings.
     pub fn new(outcome: Outcome, reason: Text, findings: impl IntoIterator<Item = Finding>) -> Self {
         let findings = if outcome == Outcome::Pass { Vec::new() } else { findings.into_iter().collect() };
-        Self { outcome, reason: Some(reason), findings }
+        Self { outcome, reason: Some(reason), findings, fixes: Vec::new() }
+    }
+
+    pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = LazyFix>) -> Self {
+        self.fixes.extend(fixes);
+        self
     }
 
     /// Passes when nothing is found. `reason` gets the counts of the faulty and of all.
@@ -32,13 +40,13 @@ impl Verdict {
     ) -> Self {
         let findings: Vec<_> = findings.into_iter().collect();
         let outcome = if findings.is_empty() { Outcome::Pass } else { otherwise };
-        Self { outcome, reason: Some(reason(findings.len(), all)), findings }
+        Self { outcome, reason: Some(reason(findings.len(), all)), findings, fixes: Vec::new() }
     }
 }
 
 /// The verdict of a rule that isn't scored.
 impl FromIterator<Finding> for Verdict {
     fn from_iter<I: IntoIterator<Item = Finding>>(findings: I) -> Self {
-        Self { outcome: Outcome::Na, reason: None, findings: findings.into_iter().collect() }
+        Self { outcome: Outcome::Na, reason: None, findings: findings.into_iter().collect(), fixes: Vec::new() }
     }
 }

@@ -64,7 +64,7 @@ fn another_version_of_claude_code_reuses_no_parse() {
     });
     let (fs, cache) = (files("//- CLAUDE.md\nSee @a.md.\n//- a.md\nimported\n"), Cache::default());
     let load_as = |claude, earlier| {
-        let mut reader = Reader::new(Parser::new(&cache, claude, &[]).files(&fs, earlier));
+        let mut reader = Reader::new(Parser::new(&cache, claude, crate::rules::scanners()).files(&fs, earlier));
         (LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap(), reader.files.into_record())
     };
     let (latest, record) = load_as(&LATEST, Record::default());

@@ -1,5 +1,6 @@
 //! Tests on whole projects, held in memory.
 
+pub mod examples;
 mod fixes;
 mod loading;
 mod parsers;
@@ -8,7 +9,7 @@ mod rules;
 use std::io;
 
 use camino::Utf8Path;
-use ctxc_proto::edit::{Edit, Proposal};
+use ctxc_proto::edit::Proposal;
 use ctxc_proto::request::{Environment, Launch, Wanted};
 
 use crate::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
@@ -39,7 +40,7 @@ fn files(fixture: &str) -> Overlay<'static> {
     let mut fs = Overlay::new(&Nothing);
     let files = fixture.split("//- ").skip(1).filter_map(|file| file.split_once('\n'));
     for (path, text) in files.chain([(".git/HEAD", "")]) {
-        fs.apply(&Edit::write(Utf8Path::new("/p").join(path), None, text.to_owned()));
+        fs.set(&Utf8Path::new("/p").join(path), Some(text));
     }
     fs
 }
@@ -55,9 +56,13 @@ fn load_from(dir: &str, fixture: &str) -> LoadedProject {
 }
 
 fn propose(fs: &dyn FileSystem) -> Proposal {
+    propose_only(fs, &Wanted::default())
+}
+
+fn propose_only(fs: &dyn FileSystem, wanted: &Wanted) -> Proposal {
     let repository = Repository::new(fs, "/p".into(), Index::None);
     let loader = Loader { fs, cache: &Cache::default() };
-    loader.propose(&launch("/p"), &repository, &Preferences::default(), &Wanted::default()).unwrap()
+    loader.propose(&launch("/p"), &repository, &Preferences::default(), wanted).unwrap()
 }
 
 pub(crate) fn parsed<D: Document>(bytes: &[u8]) -> D {

@@ -139,7 +139,7 @@ fn any_text_around_a_fault_gives_fixes_that_apply_and_do_as_predicted() {
         kinds.borrow_mut().extend(proposal.fixes.iter().map(|fix| fix.kind.clone()));
         for edit in proposal.fixes.iter().filter(|fix| fix.is_safe()).flat_map(|fix| &fix.edits) {
             prop_assert_eq!(fs.read(&edit.path, u64::MAX).ok(), edit.before.clone().map(String::into_bytes));
-            fs.apply(edit);
+            fs.set(&edit.path, edit.after.as_deref());
         }
         let again = propose(&fs);
         prop_assert_eq!(again.before, proposal.after);

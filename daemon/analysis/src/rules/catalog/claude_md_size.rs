@@ -1,1 +1,90 @@
-pub(crate) use crate::rules::size::CLAUDE_MD_SIZE as RULE;
+use ctxc_proto::context::Kind;
+
+use crate::rules::common::limits::{Limits, longest};
+use crate::rules::common::new_skill::sections_to_skills;
+use crate::rules::prelude::*;
+
+const LINES: Limits = Limits { pass: 200, warn: 500 };
+
+pub(crate) static RULE: Rule = Rule {
+    name: "claude-md-size",
+    title,
+    class: Class::Check(1),
+    severity: Severity::Critical,
+    effort: Effort::Medium,
+    what: "The longest always-on `CLAUDE.md` or `AGENTS.md`, or Markdown file that one imports. Up to 200 loaded lines pass; over 500 fail.",
+    why: "Every line is sent with every request, and the model follows a long file less closely.",
+    remedy: "Move what only some tasks need into a skill or a rule with `paths`. An import doesn't help: it loads at launch too.",
+    yields_to: &[],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() { en: "CLAUDE.md size", ko: "CLAUDE.md 크기", ja: "CLAUDE.md のサイズ", zh: "CLAUDE.md 大小" }
+    found(lines, limit) {
+        en: "{lines} lines load with every request; the target is {limit}.",
+        ko: "요청마다 {lines}줄이 로드됩니다. 목표는 {limit}줄 이하입니다.",
+        ja: "リクエストごとに {lines} 行が読み込まれます。目標は {limit} 行以下です。",
+        zh: "每次请求都会加载 {lines} 行，目标是不超过 {limit} 行。",
+    }
+    move_out() {
+        en: "Move what only some tasks need into skills or rules with `paths`.",
+        ko: "일부 작업에만 필요한 내용은 스킬이나 `paths`를 지정한 규칙으로 옮기세요.",
+        ja: "一部のタスクにだけ必要な内容は、スキルか `paths` 付きのルールに移してください。",
+        zh: "将仅部分任务需要的内容移到技能或带 `paths` 的规则中。",
+    }
+    move_out_section(title, line) {
+        en: "Move what only some tasks need into skills or rules with `paths`. The largest section is \"{title}\" (line {line}).",
+        ko: "일부 작업에만 필요한 내용은 스킬이나 `paths`를 지정한 규칙으로 옮기세요. 가장 큰 섹션은 \"{title}\"({line}번째 줄)입니다.",
+        ja: "一部のタスクにだけ必要な内容は、スキルか `paths` 付きのルールに移してください。最大のセクションは「{title}」（{line} 行目）です。",
+        zh: "将仅部分任务需要的内容移到技能或带 `paths` 的规则中。最大的章节是“{title}”（第 {line} 行）。",
+    }
+    no_claude_md() { en: "no CLAUDE.md", ko: "CLAUDE.md 없음", ja: "CLAUDE.md なし", zh: "没有 CLAUDE.md" }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let files: Vec<_> =
+        subject.always_on().filter(|file| file.origin == Kind::ClaudeMd && file.is_markdown()).collect();
+    let Some(worst) = files.iter().max_by_key(|file| file.doc.loaded_lines) else {
+        return Verdict::not_applicable(no_claude_md());
+    };
+    let findings = files.iter().copied().filter(|file| file.doc.loaded_lines > LINES.pass).map(finding);
+    let reason = longest(subject.show(worst.path()), worst.doc.loaded_lines, LINES.pass);
+    Verdict::new(LINES.outcome(worst.doc.loaded_lines), reason, findings)
+}
+
+fn finding(file: &Instruction) -> Finding {
+    let (lines, tokens) = file.doc.beyond(LINES.pass);
+    let sections = file.doc.sections.iter().filter(|section| section.level > 1);
+    let advice = match sections.max_by_key(|section| section.tokens) {
+        Some(section) => move_out_section(&section.title, section.lines.first),
+        None => move_out(),
+    };
+    Finding::new(file.at_lines(lines), found(file.doc.loaded_lines, LINES.pass), advice)
+        .saves(Saving::Place(tokens))
+        .with_fixes(sections_to_skills(file))
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let sections = format!("## Short\nText.\n## Long\n{}", lines(300));
+    verify(
+        &RULE,
+        [
+            not_applicable(rule_files(1, &lines(600))),
+            clean(claude_md(&lines(200))),
+            clean(claude_md(&format!("Title\n\n<!--\n{}-->\n", lines(300)))),
+            clean(claude_md("@data.json") + &file("data.json", &lines(600))),
+            faulty(claude_md(&lines(201)), ["CLAUDE.md:201 201 lines load with every request; the target is 200."])
+                .warns(),
+            faulty(claude_md("@long.md") + &file("long.md", &lines(500)), ["long.md:201-500"]).warns(),
+            faulty(claude_md(&lines(501)), ["CLAUDE.md:201-501"]),
+            faulty(claude_md(&sections), ["CLAUDE.md:201-303"])
+                .warns()
+                .fixed("CLAUDE.md", "## Short\nText.\n## Long\n\nUse the `/long` skill.\n"),
+        ],
+    );
+}

@@ -1,1 +1,116 @@
-pub(crate) use crate::rules::balance::RULE_SCOPING as RULE;
+use super::rule_scope_ignored;
+use crate::edit::frontmatter::{quoted, with_field};
+use crate::rules::common::nothing::no_rule_files;
+use crate::rules::prelude::*;
+
+const MAX_TOKENS: usize = 4000;
+
+/// Words in a rule file's name, and the files that it is likely to be about.
+const TOPICS: [(&[&str], &[&str]); 12] = [
+    (&["typescript", "ts"], &["**/*.ts", "**/*.tsx"]),
+    (&["javascript", "js"], &["**/*.js", "**/*.jsx"]),
+    (&["react"], &["**/*.tsx", "**/*.jsx"]),
+    (&["vue"], &["**/*.vue"]),
+    (&["python"], &["**/*.py"]),
+    (&["rust"], &["**/*.rs"]),
+    (&["go", "golang"], &["**/*.go"]),
+    (&["java"], &["**/*.java"]),
+    (&["css", "styling"], &["**/*.css", "**/*.scss"]),
+    (&["sql"], &["**/*.sql"]),
+    (&["markdown", "docs", "documentation"], &["**/*.md"]),
+    (&["test", "tests", "testing"], &["**/tests/**", "**/test/**", "**/*.test.*", "**/*.spec.*", "**/*_test.*"]),
+];
+
+static ADD_PATHS: FixKind = FixKind { name: "add-paths", phase: Phase::Narrow, joined_title: None };
+
+pub(crate) static RULE: Rule = Rule {
+    name: "rule-scoping",
+    title,
+    class: Class::Check(14),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    what: "Warns when always-on rules exceed 4,000 tokens and no rule is scoped.",
+    why: "A rule with `paths` loads only once a matching file is read.",
+    remedy: "Add `paths: [\"src/**/*.ts\"]`, with your own patterns, to the frontmatter of rules about certain files.",
+    yields_to: &[],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() {
+        en: "Conditional rule loading",
+        ko: "조건부 규칙 로드",
+        ja: "ルールの条件付き読み込み",
+        zh: "规则按条件加载",
+    }
+    reason(scoped, tokens) {
+        en: "scoped rules: {scoped}; always-on rules take {tokens} tokens",
+        ko: "범위 지정 규칙: {scoped}개, 상시 로드 규칙: {tokens}토큰",
+        ja: "適用範囲付きルール: {scoped} 件、常時読み込みルール: {tokens} トークン",
+        zh: "限定范围的规则：{scoped} 条；常驻规则占 {tokens} 个 token",
+    }
+    found(tokens) {
+        en: "Rules take {tokens} tokens in every request, and none is scoped.",
+        ko: "규칙이 요청마다 {tokens}토큰을 차지하며, 범위를 지정한 규칙이 하나도 없습니다.",
+        ja: "ルールがリクエストごとに {tokens} トークンを消費しており、適用範囲を絞ったものがありません。",
+        zh: "规则在每次请求中占用 {tokens} 个 token，且均未限定范围。",
+    }
+    add_paths() {
+        en: "Add `paths` to the frontmatter of rules about certain files.",
+        ko: "특정 파일에 관한 규칙의 프런트매터에 `paths`를 추가하세요.",
+        ja: "特定のファイル向けのルールには、フロントマターに `paths` を追加してください。",
+        zh: "在针对特定文件的规则的 frontmatter 中添加 `paths`。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let (always, scoped): (Vec<_>, Vec<_>) = subject.rule_files().into_iter().partition(|file| file.is_always_on());
+    if always.is_empty() && scoped.is_empty() {
+        return Verdict::not_applicable(no_rule_files());
+    }
+    let tokens: usize = always.iter().map(|file| file.doc.tokens.current).sum();
+    let outcome = if scoped.is_empty() && tokens > MAX_TOKENS { Outcome::Warn } else { Outcome::Pass };
+    let finding = always.iter().max_by_key(|file| file.doc.tokens.current).map(|largest| {
+        Finding::new(largest.at_start(), found(tokens), add_paths())
+            .saves(Saving::Anywhere(tokens.saturating_sub(MAX_TOKENS)))
+    });
+    // These save tokens whether or not the check passes.
+    let offers = always.iter().copied().filter_map(offer);
+    Verdict::new(outcome, reason(scoped.len(), tokens), finding).with_fixes(offers)
+}
+
+fn offer(rule_file: &Instruction) -> Option<LazyFix> {
+    let name = rule_file.path().file_stem()?.to_lowercase();
+    let is_named = |words: &[&str]| name.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word));
+    let (_, patterns) = TOPICS.iter().find(|(words, _)| is_named(words))?;
+    if !rule_scope_ignored::is_plainly_always_on(rule_file) {
+        return None;
+    }
+    let file = rule_file.file.clone();
+    Some(LazyFix::new(&ADD_PATHS, move |editor| scope(editor, &file, patterns)))
+}
+
+fn scope(editor: &Editor, file: &Found, patterns: &[&str]) -> Option<Fix> {
+    let list = format!("[{}]", patterns.iter().map(|pattern| quoted(pattern)).collect::<Vec<_>>().join(", "));
+    let edit = editor.rewrite(file, |text| with_field(text, "paths", &list))?;
+    let fix = Fix::new(&file.path, format!("Scope {} to {}", editor.show(&file.path), patterns.join(", ")), [edit]);
+    Some(fix.doubt("The patterns are a guess from the rule's name. It will load only once a matching file is read."))
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    verify(
+        &RULE,
+        [
+            not_applicable(claude_md(&tokens(5000))),
+            clean(rule_files(2, &tokens(2000))),
+            clean(rule_files(1, &tokens(5000)) + &rule_file("a", &scoped("Text."))),
+            clean(rule_file("python-style", "Text."))
+                .fixed(".claude/rules/python-style.md", "---\npaths: [\"**/*.py\"]\n---\nText."),
+            faulty(rule_files(1, &tokens(4001)), ["rules/r0.md:1 Rules take 4,001 tokens in every request"]).warns(),
+        ],
+    );
+}

@@ -1,1 +1,113 @@
-pub(crate) use crate::rules::size::SKILL_SIZE as RULE;
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use crate::edit::excerpt::{Ties, chapters, slug};
+use crate::parse::lines::Lines;
+use crate::rules::common::limits::{Limits, longest};
+use crate::rules::common::nothing::no_skills;
+use crate::rules::prelude::*;
+
+const LINES: Limits = Limits { pass: 150, warn: 500 };
+/// A shorter section isn't worth a file.
+const MIN_REFERENCE_LINES: usize = 15;
+
+static SPLIT: FixKind = FixKind { name: "split-skill", phase: Phase::Split, joined_title: None };
+
+pub(crate) static RULE: Rule = Rule {
+    name: "skill-size",
+    title,
+    class: Class::Check(7),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    what: "Lines of each `SKILL.md`. Up to 150 pass; over 500 fail.",
+    why: "The whole file loads on each use, while files that it links to load only when needed.",
+    remedy: "Move detail into `references/` and link to it. `ctxc optimize --only skill-size` offers to.",
+    yields_to: &[],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() { en: "Skill size", ko: "스킬 크기", ja: "スキルのサイズ", zh: "技能大小" }
+    found(lines, limit) {
+        en: "All {lines} lines load on each use; the target is {limit}.",
+        ko: "사용할 때마다 {lines}줄이 모두 로드됩니다. 목표는 {limit}줄 이하입니다.",
+        ja: "使用するたびに {lines} 行すべてが読み込まれます。目標は {limit} 行以下です。",
+        zh: "每次使用都会加载全部 {lines} 行，目标是不超过 {limit} 行。",
+    }
+    move_detail() {
+        en: "Move detail into references/ and link to it.",
+        ko: "세부 내용은 references/ 폴더로 옮기고 링크하세요.",
+        ja: "詳細は references/ に移してリンクしてください。",
+        zh: "将细节移到 references/ 并添加链接。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let skills = subject.skills();
+    let Some(worst) = skills.iter().max_by_key(|skill| skill.doc.file_lines) else {
+        return Verdict::not_applicable(no_skills());
+    };
+    let findings = skills.iter().copied().filter(|skill| skill.doc.file_lines > LINES.pass).map(finding);
+    let reason = longest(subject.show(worst.path()), worst.doc.file_lines, LINES.pass);
+    Verdict::new(LINES.outcome(worst.doc.file_lines), reason, findings)
+}
+
+fn finding(skill: &Skill) -> Finding {
+    let (lines, file) = (skill.doc.file_lines, skill.file.clone());
+    Finding::new(skill.at_lines(Lines { first: LINES.pass + 1, last: lines }), found(lines, LINES.pass), move_detail())
+        .saves(Saving::OnDemand(skill.doc.body_tokens.current * (lines - LINES.pass) / lines))
+        .severity(if lines > LINES.warn { Severity::Warning } else { Severity::Info })
+        .with_fixes([LazyFix::new(&SPLIT, move |editor| split(editor, &file))])
+}
+
+/// Moves the longest sections out until the rest is short enough. The first section stays.
+fn split(editor: &Editor, file: &Found) -> Option<Fix> {
+    let (from, text) = (&file.real, editor.text(&file.real)?);
+    let (text, ties) = (text.body(), Ties::of(text.body(), editor.loaded.claude));
+    let line_ends = |part: &str| part.matches('\n').count();
+    let mut longest_first: Vec<_> = chapters(text).into_iter().skip(1).collect();
+    longest_first.retain(|chapter| text[chapter.span.clone()].lines().count() >= MIN_REFERENCE_LINES);
+    longest_first.sort_by_cached_key(|chapter| Reverse((line_ends(&text[chapter.span.clone()]), chapter.span.start)));
+
+    let (mut edits, mut pointers, mut links) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut lines = text.lines().count();
+    for chapter in longest_first {
+        if lines <= LINES.pass {
+            break;
+        }
+        let Some(link) = slug(&chapter.title).map(|name| format!("references/{name}.md")) else { continue };
+        let to = from.with_file_name(&link);
+        if ties.let_go(&chapter.span) && editor.is_free(&to) && links.insert(link.clone()) {
+            let pointer = chapter.replaced_by(text, &format!("Read [{link}]({link})."));
+            lines = lines + line_ends(&pointer.replacement) - line_ends(&text[pointer.range.clone()]);
+            edits.push(Edit::Create { text: chapter.moved(text, from, &to)?, path: to, source: Some(from.clone()) });
+            pointers.push(pointer);
+        }
+    }
+    edits.push(editor.splice(file, pointers)?);
+    let fix = Fix::new(&file.path, format!("Split {} into references/", editor.show(&file.path)), edits);
+    Some(fix.doubt("The moved sections will be read only when the model follows their links."))
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let of_lines = |count: usize| skill("a", "description: A", &lines(count - 3));
+    let details = format!("## Details\n{}", lines(150));
+    verify(
+        &RULE,
+        [
+            not_applicable(file(".claude/commands/a.md", &lines(600))),
+            clean(of_lines(150)),
+            faulty(of_lines(151), ["skills/a/SKILL.md:151 All 151 lines load on each use; the target is 150."]).warns(),
+            faulty(of_lines(500), ["skills/a/SKILL.md:151-500"]).warns(),
+            faulty(of_lines(501), ["skills/a/SKILL.md:151-501"]),
+            faulty(skill("a", "description: A", &format!("## Use\n{details}")), ["skills/a/SKILL.md:151-155"])
+                .warns()
+                .fixed(".claude/skills/a/references/details.md", details),
+        ],
+    );
+}

@@ -1,4 +1,7 @@
 //! What several rules share.
 
+pub mod frontmatter;
 pub mod limits;
 pub mod names;
+pub mod new_skill;
+pub mod nothing;

@@ -1,0 +1,80 @@
+//! What a fix does to one file.
+
+use std::rc::Rc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::edit;
+
+use super::file_text::FileText;
+use super::splice::{self, Splice};
+use crate::fs::Found;
+
+/// All edits of one file share its `text`, whose hash is the one that was judged.
+pub(crate) enum Edit {
+    Change {
+        file: Found,
+        text: Rc<FileText>,
+        splices: Vec<Splice>,
+    },
+    /// `source` is the file that it takes its text, and so its permissions, from.
+    Create {
+        path: Utf8PathBuf,
+        text: String,
+        source: Option<Utf8PathBuf>,
+    },
+    Delete {
+        path: Utf8PathBuf,
+        text: Rc<FileText>,
+    },
+}
+
+impl Edit {
+    /// `None` if the splices change nothing, or don't fit the text.
+    pub fn change(file: Found, text: Rc<FileText>, mut splices: Vec<Splice>) -> Option<Self> {
+        splices.sort_by_key(|splice| splice.range.start);
+        let changes = |splice: &Splice| text.body()[splice.range.clone()] != splice.replacement;
+        if !splice::fit(text.body(), &splices) || !splices.iter().any(changes) {
+            return None;
+        }
+        Some(Self::Change { file, text, splices })
+    }
+
+    /// One edit that does what all do. `None` unless they are changes to different parts of one file.
+    pub fn joined(edits: Vec<Self>) -> Option<Self> {
+        let Self::Change { file, text, .. } = edits.first()? else { return None };
+        let mut all = Vec::new();
+        for edit in &edits {
+            match edit {
+                Self::Change { splices, .. } if edit.path() == file.real => all.extend_from_slice(splices),
+                _ => return None,
+            }
+        }
+        Self::change(file.clone(), text.clone(), all)
+    }
+
+    /// With no link on the way.
+    pub fn path(&self) -> &Utf8Path {
+        match self {
+            Self::Change { file, .. } => &file.real,
+            Self::Create { path, .. } | Self::Delete { path, .. } => path,
+        }
+    }
+
+    /// The file's whole text once this is made.
+    pub fn after(&self) -> Option<String> {
+        match self {
+            Self::Change { text, splices, .. } => Some(text.with_body(&splice::spliced(text.body(), splices))),
+            Self::Create { text, .. } => Some(text.clone()),
+            Self::Delete { .. } => None,
+        }
+    }
+
+    /// The form that replies have: the whole file on both sides.
+    pub fn written_out(&self) -> edit::Edit {
+        let (before, source) = match self {
+            Self::Change { text, .. } | Self::Delete { text, .. } => (Some(text.whole.clone()), None),
+            Self::Create { source, .. } => (None, source.clone()),
+        };
+        edit::Edit { path: self.path().to_owned(), before, after: self.after(), source }
+    }
+}

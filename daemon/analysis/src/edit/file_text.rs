@@ -1,0 +1,40 @@
+//! A file's text, exactly as it was judged.
+
+use ctxc_common::bom;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::parse::lines::{LineIndex, Lines};
+
+pub(crate) struct FileText {
+    /// As it is on disk.
+    pub whole: String,
+    pub hash: u64,
+    /// Of [`Self::body`].
+    pub index: LineIndex,
+}
+
+impl FileText {
+    pub fn new(whole: String) -> Self {
+        Self { hash: xxh3_64(whole.as_bytes()), index: LineIndex::of(bom::strip(&whole)), whole }
+    }
+
+    /// Without the byte order mark, which is how every range counts.
+    pub fn body(&self) -> &str {
+        bom::strip(&self.whole)
+    }
+
+    /// With their line ends.
+    pub fn lines(&self, lines: Lines) -> &str {
+        &self.body()[self.index.bytes_of(lines)]
+    }
+
+    /// With its byte order mark, if it has one.
+    pub fn with_body(&self, body: &str) -> String {
+        [bom::split(&self.whole).0, body].concat()
+    }
+}
+
+/// The one that the text uses.
+pub(crate) fn line_end(text: &str) -> &'static str {
+    if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
+}

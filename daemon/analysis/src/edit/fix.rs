@@ -1,0 +1,89 @@
+//! Edits that would mend a finding, before they are measured.
+
+use camino::Utf8PathBuf;
+
+use super::editor::Editor;
+use super::file_edit::Edit;
+
+/// A reply has a fix's whole file twice. So beyond this many for one file, they become one.
+pub(crate) const MAX_SEPARATE: usize = 8;
+
+pub(crate) struct Fix {
+    /// Tells it from others of its kind, and stays the same while other fixes are applied.
+    pub key: String,
+    pub title: String,
+    pub edits: Vec<Edit>,
+    /// Files that hold what it removes.
+    pub relies_on: Vec<Utf8PathBuf>,
+    /// Why a person must decide.
+    pub doubts: Vec<String>,
+}
+
+impl Fix {
+    pub fn new(key: impl ToString, title: String, edits: impl Into<Vec<Edit>>) -> Self {
+        Self { key: key.to_string(), title, edits: edits.into(), relies_on: Vec::new(), doubts: Vec::new() }
+    }
+
+    pub fn doubt(self, doubt: &str) -> Self {
+        self.doubts([doubt])
+    }
+
+    pub fn doubts(mut self, doubts: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.doubts.extend(doubts.into_iter().map(Into::into));
+        self
+    }
+}
+
+/// Shared by fixes that do the same thing to different files.
+pub(crate) struct FixKind {
+    /// It starts their ids, which programs keep.
+    pub name: &'static str,
+    pub phase: Phase,
+    /// For a kind of which one file can need thousands: the title of so many in that file, as one.
+    pub joined_title: Option<fn(usize, &str) -> String>,
+}
+
+/// When a kind has its turn. One phase can uncover work for those after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Makes a rule file load as it was meant to.
+    Scope,
+    /// Mends a few characters where they stand.
+    Spelling,
+    Move,
+    Import,
+    /// Removes text, which is right only once it is settled what else loads.
+    Remove,
+    /// From here on, a fix changes when text loads.
+    Narrow,
+    IntoSkill,
+    Split,
+    /// These compete for room in the listing.
+    Listing,
+}
+
+impl Phase {
+    /// Those whose fixes can be safe.
+    pub const REPAIRS: [Self; 5] = [Self::Scope, Self::Spelling, Self::Move, Self::Import, Self::Remove];
+    /// Only a person can say whether these are right, so each has a doubt.
+    pub const OFFERS: [Self; 4] = [Self::Narrow, Self::IntoSkill, Self::Split, Self::Listing];
+}
+
+/// Worked out only for `optimize`, since that takes the text of files.
+pub(crate) struct LazyFix {
+    pub kind: &'static FixKind,
+    write: Box<WriteFixes>,
+}
+
+type WriteFixes = dyn Fn(&Editor) -> Vec<Fix>;
+
+impl LazyFix {
+    /// `write` gives none when the files turn out not to allow it.
+    pub fn new<F: IntoIterator<Item = Fix>>(kind: &'static FixKind, write: impl Fn(&Editor) -> F + 'static) -> Self {
+        Self { kind, write: Box::new(move |editor| write(editor).into_iter().collect()) }
+    }
+
+    pub fn write(&self, editor: &Editor) -> Vec<Fix> {
+        (self.write)(editor)
+    }
+}

@@ -1,0 +1,23 @@
+//! What a rule writes its fixes with.
+//!
+//! A fix is safe only when nobody has a doubt about it: not the rule, not [`safety`] on seeing which
+//! files it touches, and not the planner on measuring what it does.
+
+mod editor;
+pub mod excerpt;
+mod file_edit;
+mod file_text;
+mod fix;
+pub mod frontmatter;
+pub mod intent;
+pub mod mend;
+pub mod moves;
+pub mod safety;
+mod sources;
+mod splice;
+
+pub(crate) use self::editor::Editor;
+pub(crate) use self::file_edit::Edit;
+pub(crate) use self::file_text::FileText;
+pub(crate) use self::fix::{Fix, FixKind, LazyFix, MAX_SEPARATE, Phase};
+pub(crate) use self::splice::Splice;

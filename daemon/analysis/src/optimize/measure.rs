@@ -1,0 +1,165 @@
+//! What fixes do, from loading the project with and without them.
+//!
+//! A load for each fix would take quadratic time. So fixes of different files are applied together,
+//! and each difference is put down to the fix that edited its file, or a file that imports it.
+
+use std::collections::BTreeSet;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::history::delta;
+use ctxc_proto::summary::Summary;
+use rustc_hash::FxHashMap;
+
+use crate::assessment::Assessment;
+use crate::edit::Edit;
+use crate::edit::safety::Safety;
+use crate::fs::Found;
+use crate::load::agents;
+
+/// Frontmatter fields that let a skill or an agent do more without asking.
+const SKILL_GRANTS: [&str; 2] = ["allowed-tools", "hooks"];
+const AGENT_GRANTS: [&str; 4] = ["permissionMode", "hooks", "mcpServers", "memory"];
+
+/// What a person should know of, if a fix brings it about.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fact {
+    /// With its value, since a mended value can grant more.
+    Grant {
+        what: String,
+        value: String,
+    },
+    Failure {
+        rule: &'static str,
+    },
+    /// It is sent as instructions, under this path.
+    Sent(Utf8PathBuf),
+}
+
+/// Every path in it is a real one.
+pub(super) struct Measure {
+    pub summary: Summary,
+    /// Always on, and on demand.
+    tokens: FxHashMap<Utf8PathBuf, [usize; 2]>,
+    importers: FxHashMap<Utf8PathBuf, Utf8PathBuf>,
+    facts: BTreeSet<(Utf8PathBuf, Fact)>,
+}
+
+#[derive(Default, Clone, PartialEq)]
+pub(super) struct Effect {
+    pub saves_tokens: isize,
+    pub saves_ondemand_tokens: isize,
+    pub doubts: Vec<String>,
+}
+
+pub(super) struct Effects {
+    /// In the order of the fixes.
+    pub each: Vec<Effect>,
+    /// What can be put down to none of several fixes, such as a listing that goes over its budget.
+    pub shared: Effect,
+}
+
+impl Effects {
+    /// Whether the fixes can't yet be taken as they are, each with its own effect.
+    pub fn need_another_load(&self) -> bool {
+        self.shared != Effect::default() || self.each.iter().any(|effect| !effect.doubts.is_empty())
+    }
+
+    /// In place of another load: any doubt counts against all, and the first gets the tokens.
+    pub fn share_out(&mut self) {
+        let shared = std::mem::take(&mut self.shared);
+        let any_doubt = self.each.iter().chain([&shared]).find_map(|effect| effect.doubts.first());
+        let doubt = any_doubt.map(|doubt| format!("It was measured with other fixes, and this holds for one: {doubt}"));
+        for effect in self.each.iter_mut().filter(|effect| effect.doubts.is_empty()) {
+            effect.doubts.extend(doubt.clone());
+        }
+        self.each[0].saves_tokens += shared.saves_tokens;
+        self.each[0].saves_ondemand_tokens += shared.saves_ondemand_tokens;
+    }
+}
+
+impl Measure {
+    pub fn of(assessment: &Assessment) -> Self {
+        let real_paths: FxHashMap<_, _> = assessment
+            .counted
+            .entries
+            .iter()
+            .filter_map(|entry| entry.file)
+            .map(|file| (&*file.path, &*file.real))
+            .collect();
+        let real = |path: &Utf8Path| real_paths.get(path).copied().unwrap_or(path).to_owned();
+        let mut measure = Self {
+            summary: assessment.summary(),
+            tokens: FxHashMap::default(),
+            importers: FxHashMap::default(),
+            facts: grants(assessment).collect(),
+        };
+        for entry in assessment.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
+            let Some(file) = entry.file else { continue };
+            let tokens = measure.tokens.entry(file.real.clone()).or_default();
+            tokens[usize::from(entry.load == Load::OnDemand)] += assessment.counted.count(entry.tokens);
+            measure.importers.extend(entry.imported_by.last().map(|importer| (file.real.clone(), real(importer))));
+            if matches!(entry.kind, Kind::ClaudeMd | Kind::Import | Kind::RuleFile) {
+                measure.facts.insert((file.real.clone(), Fact::Sent(file.path.clone())));
+            }
+        }
+        let failures = assessment
+            .silent_failures()
+            .map(|failure| (real(&failure.finding.place.path), Fact::Failure { rule: failure.rule.name }));
+        measure.facts.extend(failures);
+        measure
+    }
+
+    /// Of the fixes with these edits, which lead from `self` to `after`.
+    pub fn effects(&self, after: &Self, fixes: &[&[Edit]], safety: &Safety) -> Effects {
+        let edited = fixes.iter().enumerate().flat_map(|(fix, edits)| edits.iter().map(move |edit| (edit.path(), fix)));
+        let edited: FxHashMap<_, _> = edited.collect();
+        let shared = fixes.len();
+        let cause_of = |path: &Utf8Path| {
+            let inward = |measure: &Self| {
+                let mut chain =
+                    std::iter::successors(Some(path), |path| measure.importers.get(*path).map(|path| &**path));
+                chain.find_map(|path| edited.get(path).copied())
+            };
+            if fixes.len() == 1 { 0 } else { inward(after).or_else(|| inward(self)).unwrap_or(shared) }
+        };
+        let mut effects = vec![Effect::default(); fixes.len() + 1];
+        let new_paths = after.tokens.keys().filter(|path| !self.tokens.contains_key(*path));
+        for path in self.tokens.keys().chain(new_paths) {
+            let [old, new] = [self, after].map(|measure| measure.tokens.get(path).copied().unwrap_or_default());
+            let effect = &mut effects[cause_of(path)];
+            effect.saves_tokens += delta(new[0], old[0]);
+            effect.saves_ondemand_tokens += delta(new[1], old[1]);
+        }
+        for (path, fact) in after.facts.difference(&self.facts) {
+            let doubt = match fact {
+                Fact::Grant { what, .. } => Some(format!("It grants a permission: {what} takes effect.")),
+                Fact::Failure { rule } => Some(format!("It leads to a new `{rule}` finding.")),
+                Fact::Sent(named) => match after.importers.get(path) {
+                    Some(importer) => {
+                        safety.of_loading(&Found { path: named.clone(), real: path.clone(), is_dir: false }, importer)
+                    }
+                    None => Some(format!("{} starts to load.", named.file_name().unwrap_or_default())),
+                },
+            };
+            effects[cause_of(path)].doubts.extend(doubt);
+        }
+        Effects { shared: effects.pop().unwrap_or_default(), each: effects }
+    }
+}
+
+fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Fact)> {
+    let loaded = assessment.counted.loaded;
+    let skills = loaded.skills.all.iter().filter(|skill| skill.is_callable());
+    let skills = skills.map(|skill| (&skill.file, &skill.name, &skill.doc.markdown.frontmatter, &SKILL_GRANTS[..]));
+    let agents = loaded.agents.iter().filter(|agent| agent.standing == agents::Standing::Listed);
+    let agents = agents.map(|agent| (&agent.file, &agent.name, &agent.doc.markdown.frontmatter, &AGENT_GRANTS[..]));
+    skills.chain(agents).flat_map(|(file, name, frontmatter, keys)| {
+        keys.iter().filter_map(move |key| {
+            let value = format!("{:?}", frontmatter.get(key)?);
+            let names = frontmatter.names(key).unwrap_or_default().join(", ");
+            let names = if names.is_empty() { names } else { format!(" ({names})") };
+            Some((file.real.clone(), Fact::Grant { what: format!("`{key}` of {name}{names}"), value }))
+        })
+    })
+}

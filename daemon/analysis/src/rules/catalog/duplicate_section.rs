@@ -1,1 +1,0 @@
-pub(crate) use crate::rules::duplicates::DUPLICATE_SECTION as RULE;

@@ -1,1 +1,0 @@
-pub(crate) use crate::rules::fields::FIELD_IGNORED as RULE;

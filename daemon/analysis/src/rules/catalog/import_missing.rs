@@ -1,1 +1,0 @@
-pub(crate) use crate::rules::lost_files::IMPORT_MISSING as RULE;

@@ -1,0 +1,93 @@
+mod fix;
+
+use crate::load::instructions::ImportOutcome;
+use crate::load::misplaced_import::Candidates;
+use crate::parse::imports::Import;
+use crate::rules::prelude::*;
+
+/// Of the files that may have been meant.
+const ADVISED: usize = 3;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "import-missing",
+    title,
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    what: "An `@path` names a file that isn't there.",
+    why: "The model never sees the text. Imports start from the importing file's folder, which often surprises in `.claude/CLAUDE.md` and in rules.",
+    remedy: "Correct the path. `ctxc optimize` does when exactly one file fits.",
+    yields_to: &[],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() {
+        en: "Import not found",
+        ko: "임포트 대상 없음",
+        ja: "インポート先が見つからない",
+        zh: "找不到导入文件",
+    }
+    found(target) {
+        en: "@{target} does not exist, so nothing is imported.",
+        ko: "@{target} 경로가 존재하지 않아 아무것도 임포트되지 않습니다.",
+        ja: "@{target} が存在しないため、何もインポートされません。",
+        zh: "@{target} 不存在，因此未导入任何内容。",
+    }
+    correct_or_remove() {
+        en: "Correct the path, which starts from this file's folder, or remove the import.",
+        ko: "이 파일이 있는 폴더를 기준으로 경로를 고치거나 임포트를 삭제하세요.",
+        ja: "このファイルのフォルダーを起点にパスを修正するか、インポートを削除してください。",
+        zh: "更正路径（相对于此文件所在的文件夹），或删除该导入。",
+    }
+    write_instead(paths) {
+        en: "Write {paths}",
+        ko: "다음과 같이 쓰세요: {paths}",
+        ja: "次のように書いてください: {paths}",
+        zh: "改写为 {paths}",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let mut findings = Vec::new();
+    for file in subject.editable_instructions().filter(|file| file.is_markdown()) {
+        let mut repairs = fix::Repairs::of(file);
+        for (import, outcome) in file.imports() {
+            if let ImportOutcome::Missing(candidates) = outcome {
+                findings.push(finding(file, import, candidates).with_fixes(repairs.take(import, candidates)));
+            }
+        }
+    }
+    findings.into_iter().collect()
+}
+
+pub(super) fn finding(file: &Instruction, import: &Import, candidates: &Candidates) -> Finding {
+    let meant: Vec<_> = candidates.advisable().take(ADVISED).map(|candidate| format!("@{}", candidate.link)).collect();
+    let advice = if meant.is_empty() { correct_or_remove() } else { write_instead(meant.join(", ")) };
+    Finding::new(file.at_bytes(import.span.clone()), found(&import.target), advice)
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let docs = file("docs/a.md", "A");
+    verify(
+        &RULE,
+        [
+            clean(claude_md("@docs/a.md") + &docs),
+            clean(claude_md("@types/node, @someone and `@gone.md`")),
+            clean(claude_md("@a.ts") + &file("a.ts", "// @gone.md")),
+            faulty(
+                claude_md("One\n@gone.md"),
+                ["CLAUDE.md:2 @gone.md does not exist, so nothing is imported. Correct"],
+            ),
+            faulty(
+                file(".claude/CLAUDE.md", "@docs/a.md\n\nSee @docs/a.md.") + &docs,
+                ["CLAUDE.md:1 @docs/a.md does not exist, so nothing is imported. Write @../docs/a.md", "CLAUDE.md:3"],
+            )
+            .fixed(".claude/CLAUDE.md", "@../docs/a.md\n\nSee @../docs/a.md."),
+        ],
+    );
+}

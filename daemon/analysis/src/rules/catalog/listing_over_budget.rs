@@ -1,1 +1,0 @@
-pub(crate) use crate::rules::lost_text::LISTING_OVER_BUDGET as RULE;

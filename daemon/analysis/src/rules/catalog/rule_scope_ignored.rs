@@ -1,1 +1,0 @@
-pub(crate) use crate::rules::fields::RULE_SCOPE_IGNORED as RULE;

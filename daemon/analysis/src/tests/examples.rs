@@ -1,0 +1,176 @@
+//! The examples that stand beside each rule: small projects, and what the rule says of them.
+
+use camino::Utf8Path;
+use ctxc_proto::language::Language;
+use ctxc_proto::report::Outcome;
+use ctxc_proto::request::Wanted;
+
+use super::{files, launch, propose_only};
+use crate::claude_code::LATEST;
+use crate::fs::{FileSystem, Record};
+use crate::load::Viewpoint;
+use crate::load::counted::Counted;
+use crate::load::walk::Reader;
+use crate::model::Preferences;
+use crate::parse::source::decoded;
+use crate::parse::{Cache, Parser};
+use crate::project::LoadedProject;
+use crate::rules::{Finding, Judgement, Rule, Verdict};
+
+pub(crate) struct Example {
+    fixture: String,
+    /// For each finding, how its [`described`] form starts.
+    findings: Vec<&'static str>,
+    /// Of a check.
+    outcome: Outcome,
+    /// Files, as the rule's first fix leaves them.
+    fixed: Vec<(&'static str, String)>,
+}
+
+/// The rule finds nothing, and passes if it is a check.
+pub(crate) fn clean(fixture: String) -> Example {
+    Example { fixture, findings: Vec::new(), outcome: Outcome::Pass, fixed: Vec::new() }
+}
+
+/// A check has nothing to judge.
+pub(crate) fn not_applicable(fixture: String) -> Example {
+    Example { outcome: Outcome::Na, ..clean(fixture) }
+}
+
+/// A check fails, unless the example [`warns`](Example::warns).
+pub(crate) fn faulty<const N: usize>(fixture: String, findings: [&'static str; N]) -> Example {
+    Example { findings: findings.into(), outcome: Outcome::Fail, ..clean(fixture) }
+}
+
+impl Example {
+    pub fn warns(self) -> Self {
+        Self { outcome: Outcome::Warn, ..self }
+    }
+
+    pub fn fixed(mut self, path: &'static str, text: impl Into<String>) -> Self {
+        self.fixed.push((path, text.into()));
+        self
+    }
+}
+
+/// Also holds every rule to what all must do.
+#[track_caller]
+pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]) {
+    assert!(examples.iter().any(|example| example.findings.is_empty()), "it needs an example that passes");
+    assert!(examples.iter().any(|example| !example.findings.is_empty()), "it needs an example that fails");
+    let mut has_fixes = false;
+    for (number, example) in (1..).zip(&examples) {
+        let verdict = verdict(rule, &example.fixture);
+        let found: Vec<_> = verdict.findings.iter().map(described).collect();
+        let is_expected = found.len() == example.findings.len()
+            && found.iter().zip(&example.findings).all(|(found, expected)| found.starts_with(expected));
+        assert!(is_expected, "example {number} finds {found:#?}");
+        if rule.check_number().is_some() {
+            assert_eq!(verdict.outcome, example.outcome, "example {number}");
+        }
+        for finding in &verdict.findings {
+            assert_is_translated(finding);
+            assert_bytes_are_on_its_lines(finding, &example.fixture);
+        }
+        assert_eq!(places(&self::verdict(rule, &as_on_windows(&example.fixture))), places(&verdict), "on Windows");
+        assert_is_fixed(rule, example);
+        has_fixes |= !verdict.fixes.is_empty() || verdict.findings.iter().any(|finding| !finding.fixes.is_empty());
+    }
+    assert_eq!(examples.iter().any(|example| !example.fixed.is_empty()), has_fixes, "its fix needs an example");
+}
+
+/// With no facts but those that the rule itself lists.
+fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
+    let (fs, cache, scanners) = (files(fixture), Cache::default(), Vec::from_iter(rule.facts));
+    let mut reader = Reader::new(Parser::new(&cache, &LATEST, &scanners).files(&fs, Record::default()));
+    let project = LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap();
+    let counted = Counted::new(&project.loaded, &Preferences::default());
+    Judgement::new([rule].into_iter(), &counted, &project.policy).verdicts.remove(0).1
+}
+
+/// `a.md:3-4 The message. The advice.`, with the path from `.claude/` or else from the project.
+fn described(finding: &Finding) -> String {
+    let (path, lines) = (finding.place.path.as_str(), finding.place.lines);
+    let path = path.rsplit_once(".claude/").map_or(path.trim_start_matches("/p/"), |(_, inside)| inside);
+    let last = if lines.last == lines.first { String::new() } else { format!("-{}", lines.last) };
+    format!("{path}:{}{last} {} {}", lines.first, finding.message.in_english(), finding.advice.in_english())
+}
+
+fn places(verdict: &Verdict) -> Vec<(String, usize)> {
+    verdict.findings.iter().map(|finding| (finding.place.path.to_string(), finding.place.lines.first)).collect()
+}
+
+fn as_on_windows(fixture: &str) -> String {
+    let files = fixture.split("//- ").filter_map(|file| file.split_once('\n'));
+    files.map(|(path, text)| format!("//- {path}\n\u{feff}{}", text.replace('\n', "\r\n"))).collect()
+}
+
+fn assert_is_translated(finding: &Finding) {
+    for text in [&finding.message, &finding.advice] {
+        for language in [Language::Ko, Language::Ja, Language::Zh] {
+            assert_ne!(text.in_language(language), text.in_english());
+        }
+    }
+}
+
+fn assert_bytes_are_on_its_lines(Finding { place, .. }: &Finding, fixture: &str) {
+    let text = decoded(&files(fixture).read(&place.path, u64::MAX).unwrap_or_default());
+    assert!(text.get(place.bytes.clone()).is_some(), "{place:?}");
+    assert_eq!(text[..place.bytes.start].matches('\n').count() + 1, place.lines.first, "{place:?}");
+}
+
+fn assert_is_fixed(rule: &Rule, example: &Example) {
+    if example.fixed.is_empty() {
+        return;
+    }
+    let wanted = Wanted { rules: vec![rule.name.to_owned()], ..Wanted::default() };
+    let fix = propose_only(&files(&example.fixture), &wanted).fixes.into_iter().next().expect("there is no fix");
+    for (path, text) in &example.fixed {
+        let edit = fix.edits.iter().find(|edit| edit.path == Utf8Path::new("/p").join(path));
+        assert_eq!(edit.and_then(|edit| edit.after.as_ref()), Some(text), "{}", fix.title);
+    }
+}
+
+pub(crate) fn file(path: &str, text: &str) -> String {
+    format!("//- {path}\n{text}")
+}
+
+pub(crate) fn claude_md(text: &str) -> String {
+    file("CLAUDE.md", text)
+}
+
+pub(crate) fn rule_file(name: &str, text: &str) -> String {
+    file(&format!(".claude/rules/{name}.md"), text)
+}
+
+/// Named `r0`, `r1` and so on.
+pub(crate) fn rule_files(count: usize, text: &str) -> String {
+    (0..count).map(|number| rule_file(&format!("r{number}"), text)).collect()
+}
+
+pub(crate) fn scoped(text: &str) -> String {
+    format!("---\npaths: src/**\n---\n{text}")
+}
+
+/// `fields` start on line 2.
+pub(crate) fn skill(name: &str, fields: &str, body: &str) -> String {
+    file(&format!(".claude/skills/{name}/SKILL.md"), &format!("---\n{fields}\n---\n{body}"))
+}
+
+/// `fields` start on line 3, after the name.
+pub(crate) fn agent(name: &str, fields: &str, prompt: &str) -> String {
+    file(&format!(".claude/agents/{name}.md"), &format!("---\nname: {name}\n{fields}\n---\n{prompt}"))
+}
+
+pub(crate) fn memory(text: &str) -> String {
+    file("/home/.claude/projects/-p/memory/MEMORY.md", text)
+}
+
+pub(crate) fn lines(count: usize) -> String {
+    "line\n".repeat(count)
+}
+
+/// One line of exactly so many tokens.
+pub(crate) fn tokens(count: usize) -> String {
+    "word ".repeat(count)
+}
