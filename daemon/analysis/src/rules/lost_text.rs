@@ -99,19 +99,7 @@ fn listing_over_budget(subject: &Subject) -> Verdict {
     finding.into_iter().filter(|finding| subject.covers(&finding.place.path)).collect()
 }
 
-pub(crate) static MEMORY_CUT: Rule = Rule {
-    name: "memory-cut",
-    title: crate::rules::words::memory_cut,
-    class: Class::Silent,
-    severity: Severity::Warning,
-    effort: Effort::Medium,
-    yields_to: &[],
-    what: "`MEMORY.md` is over 200 lines or 25,000 characters.",
-    why: "The rest doesn't load, and the newest notes tend to be last.",
-    remedy: "Keep `MEMORY.md` as an index, and move detail into topic files beside it.",
-    facts: &[],
-    check: |subject| subject.loaded.memory.iter().filter_map(lost_memory).collect(),
-};
+pub(crate) use super::catalog::memory_cut::RULE as MEMORY_CUT;
 
 pub(super) fn lost_memory(memory: &Memory) -> Option<Finding> {
     let lines = Lines { first: memory.first_lost_line?, last: memory.doc.file_lines };
@@ -122,33 +110,7 @@ pub(super) fn lost_memory(memory: &Memory) -> Option<Finding> {
     ))
 }
 
-pub(crate) static MEMORY_NEAR_LIMIT: Rule = Rule {
-    name: "memory-near-limit",
-    title: crate::rules::words::memory_near_limit,
-    class: Class::Silent,
-    severity: Severity::Info,
-    effort: Effort::Medium,
-    yields_to: &[],
-    what: "`MEMORY.md` has reached 90% of 200 lines or of 25,000 characters.",
-    why: "Notes added from now on may not load.",
-    remedy: "Move detail into topic files beside it.",
-    facts: &[],
-    check: |subject| {
-        let finding = |memory: &Memory| {
-            let percent = (memory.doc.loaded_lines * 100 / subject.loaded.claude.memory.max_lines)
-                .max(memory.characters * 100 / subject.loaded.claude.memory.max_characters);
-            let message = crate::rules::words::memory_near_limit_found(percent);
-            (percent >= NEAR_LIMIT_PERCENT).then(|| {
-                Finding::new(
-                    Place { lines: memory.doc.all_lines(), ..Place::start_of(&memory.file.path) },
-                    message,
-                    crate::rules::words::memory_cut_fix(),
-                )
-            })
-        };
-        subject.loaded.memory.iter().filter(|memory| memory.first_lost_line.is_none()).filter_map(finding).collect()
-    },
-};
+pub(crate) use super::catalog::memory_near_limit::RULE as MEMORY_NEAR_LIMIT;
 
 pub(crate) static BAD_ENCODING: Rule = Rule {
     name: "bad-encoding",

@@ -13,13 +13,11 @@ mod verdict;
 
 pub mod advice;
 mod agents;
-pub mod balance;
 pub mod fields;
 mod habits;
 pub mod lost_files;
 pub mod lost_text;
 mod references;
-pub mod size;
 mod skills;
 mod words;
 

@@ -1,1 +1,72 @@
-pub(crate) use crate::rules::size::RULE_SIZE as RULE;
+use crate::rules::common::limits::{Limits, longest};
+use crate::rules::common::nothing::no_rule_files;
+use crate::rules::prelude::*;
+
+const LINES: Limits = Limits { pass: 100, warn: 150 };
+
+pub(crate) static RULE: Rule = Rule {
+    name: "rule-size",
+    title,
+    class: Class::Check(3),
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    what: "Loaded lines of each rule, scoped or not. Up to 100 pass; over 150 fail.",
+    why: "A long rule mixes topics, and what matters in it gets less attention.",
+    remedy: "Keep the orders in the rule, and move examples and background into a skill.",
+    yields_to: &[],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() { en: "Rule size", ko: "규칙 크기", ja: "ルールのサイズ", zh: "规则大小" }
+    found(lines, limit) {
+        en: "This rule has {lines} lines; the target is {limit}.",
+        ko: "이 규칙은 {lines}줄입니다. 목표는 {limit}줄 이하입니다.",
+        ja: "このルールは {lines} 行あります。目標は {limit} 行以下です。",
+        zh: "此规则有 {lines} 行，目标是不超过 {limit} 行。",
+    }
+    move_examples() {
+        en: "Keep the orders, and move examples and background into a skill.",
+        ko: "지시 사항만 남기고 예시와 배경 설명은 스킬로 옮기세요.",
+        ja: "指示だけを残し、例や背景説明はスキルに移してください。",
+        zh: "只保留指令，将示例和背景说明移到技能中。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let files = subject.rule_files();
+    let Some(worst) = files.iter().max_by_key(|file| file.doc.loaded_lines) else {
+        return Verdict::not_applicable(no_rule_files());
+    };
+    let findings = files.iter().copied().filter(|file| file.doc.loaded_lines > LINES.pass).map(finding);
+    let reason = longest(subject.show(worst.path()), worst.doc.loaded_lines, LINES.pass);
+    Verdict::new(LINES.outcome(worst.doc.loaded_lines), reason, findings)
+}
+
+fn finding(file: &Instruction) -> Finding {
+    let (lines, tokens) = file.doc.beyond(LINES.pass);
+    Finding::new(file.at_lines(lines), found(file.doc.loaded_lines, LINES.pass), move_examples())
+        .saves(if file.is_always_on() { Saving::Place(tokens) } else { Saving::OnDemand(tokens) })
+        .severity(if file.doc.loaded_lines > LINES.warn { Severity::Warning } else { Severity::Info })
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    verify(
+        &RULE,
+        [
+            not_applicable(claude_md(&lines(151))),
+            clean(rule_file("a", &scoped(&lines(100)))),
+            faulty(
+                rule_file("a", &scoped(&lines(101))),
+                ["rules/a.md:104 This rule has 101 lines; the target is 100."],
+            )
+            .warns(),
+            faulty(rule_file("a", &lines(150)), ["rules/a.md:101-150"]).warns(),
+            faulty(rule_file("a", &lines(151)), ["rules/a.md:101-151"]),
+        ],
+    );
+}

@@ -1,1 +1,75 @@
-pub(crate) use crate::rules::balance::TOKEN_ALLOCATION as RULE;
+use crate::rules::common::balance::{Balance, SMALL_PROJECT_TOKENS, too_small};
+use crate::rules::common::limits::Limits;
+use crate::rules::prelude::*;
+
+const PERCENT: Limits = Limits { pass: 30, warn: 50 };
+
+pub(crate) static RULE: Rule = Rule {
+    name: "token-allocation",
+    title,
+    class: Class::Check(8),
+    severity: Severity::Info,
+    effort: Effort::Large,
+    what: "The share of the project's tokens that is always on. Up to 30% passes; over 50% fails. Not scored while always-on instructions are 2,000 tokens or less.",
+    why: "Most of what a project knows is needed for few of its tasks.",
+    remedy: "Move task-specific text into skills or scoped rules.",
+    yields_to: &[],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() { en: "Token allocation", ko: "토큰 배분", ja: "トークン配分", zh: "Token 分配" }
+    reason(percent, limit) {
+        en: "{percent}% of tokens are always on (limit {limit}%)",
+        ko: "토큰의 {percent}%가 상시 로드됨 (한도 {limit}%)",
+        ja: "トークンの {percent}% が常時読み込み（上限 {limit}%）",
+        zh: "常驻 token 占 {percent}%（上限 {limit}%）",
+    }
+    found(percent, limit) {
+        en: "{percent}% of the project's tokens are always on; the target is {limit}%.",
+        ko: "프로젝트 토큰의 {percent}%가 상시 로드됩니다. 목표는 {limit}% 이하입니다.",
+        ja: "プロジェクトのトークンの {percent}% が常時読み込まれます。目標は {limit}% 以下です。",
+        zh: "项目中常驻 token 占 {percent}%，目标是不超过 {limit}%。",
+    }
+    move_about(tokens) {
+        en: "Move about {tokens} tokens into skills or scoped rules.",
+        ko: "약 {tokens}토큰을 스킬이나 범위를 지정한 규칙으로 옮기세요.",
+        ja: "約 {tokens} トークンを、スキルか適用範囲を絞ったルールに移してください。",
+        zh: "将约 {tokens} 个 token 移到技能或限定范围的规则中。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let Some(balance) = Balance::of(subject) else {
+        return too_small();
+    };
+    let always = balance.instruction_tokens + balance.listing_tokens;
+    let total = always + balance.ondemand_tokens;
+    let percent = (always * 100 + total / 2) / total;
+    let excess = always.saturating_sub(total * PERCENT.pass / 100);
+    let to_move = excess.min(balance.instruction_tokens - SMALL_PROJECT_TOKENS);
+    let finding = Finding::new(subject.at_project(), found(percent, PERCENT.pass), move_about(to_move));
+    Verdict::new(PERCENT.outcome(percent), reason(percent, PERCENT.pass), [finding.saves(Saving::Anywhere(to_move))])
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let always_on = |count| claude_md(&tokens(count)) + &rule_file("a", &scoped(&tokens(10_000 - count)));
+    verify(
+        &RULE,
+        [
+            not_applicable(claude_md(&tokens(2000))),
+            clean(always_on(3049)),
+            faulty(
+                always_on(3050),
+                ["CLAUDE.md:1 31% of the project's tokens are always on; the target is 30%. Move about 50 "],
+            )
+            .warns(),
+            faulty(always_on(5049), ["CLAUDE.md:1 50%"]).warns(),
+            faulty(always_on(5050), ["CLAUDE.md:1 51%"]),
+        ],
+    );
+}

@@ -1,5 +1,6 @@
 //! What several rules share.
 
+pub mod balance;
 pub mod frontmatter;
 pub mod limits;
 pub mod names;
