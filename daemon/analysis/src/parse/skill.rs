@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::MAX_MENTIONS;
 use super::markdown::Markdown;
+use super::outline::Span;
 use super::prose::{Prose, ReadAs, trigger_position};
 use super::signals::Signals;
 use super::source::shortened;
@@ -35,7 +36,8 @@ pub(crate) struct SkillFile {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct FileLink {
     pub target: String,
-    pub line: usize,
+    /// Where it first stands.
+    pub span: Span,
 }
 
 impl Document for SkillFile {
@@ -119,7 +121,7 @@ pub(crate) fn relative_target(link: &str) -> Option<String> {
 
 fn file_links(prose: &Prose) -> Vec<FileLink> {
     let text = &*prose.source.text;
-    let linked = prose.outline.links.iter().take(MAX_MENTIONS).map(|link| (link.span.start, link.target.as_str()));
+    let linked = prose.outline.links.iter().take(MAX_MENTIONS).map(|link| (link.span.clone(), link.target.as_str()));
     let in_link = |offset: usize| prose.outline.links.iter().take(MAX_MENTIONS).any(|link| link.span.contains(&offset));
     let mentioned =
         prose.matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b")).filter(|span| {
@@ -130,13 +132,11 @@ fn file_links(prose: &Prose) -> Vec<FileLink> {
         });
     let trusted_until = prose.outline.first_nested_fence(text).unwrap_or(text.len());
     let mut links: Vec<_> = linked
-        .chain(mentioned.take(MAX_MENTIONS).map(|span| (span.start, &text[span])))
-        .filter(|(offset, _)| *offset < trusted_until)
-        .filter_map(|(offset, link)| {
-            Some(FileLink { target: relative_target(link)?, line: prose.source.line_at(offset) })
-        })
+        .chain(mentioned.take(MAX_MENTIONS).map(|span| (span.clone(), &text[span])))
+        .filter(|(span, _)| span.start < trusted_until)
+        .filter_map(|(span, link)| Some(FileLink { target: relative_target(link)?, span }))
         .collect();
-    links.sort_by(|a, b| (&a.target, a.line).cmp(&(&b.target, b.line)));
+    links.sort_by(|a, b| (&a.target, a.span.start).cmp(&(&b.target, b.span.start)));
     links.dedup_by(|a, b| a.target == b.target);
     links
 }

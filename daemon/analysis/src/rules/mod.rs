@@ -12,13 +12,11 @@ mod subject;
 mod verdict;
 
 pub mod advice;
-mod agents;
 pub mod fields;
 mod habits;
 pub mod lost_files;
 pub mod lost_text;
 mod references;
-mod skills;
 mod words;
 
 use std::sync::LazyLock;

@@ -1,1 +1,57 @@
-pub(crate) use crate::rules::skills::SKILL_DESCRIPTION_LENGTH as RULE;
+use super::description_cut;
+use crate::parse::source::characters;
+use crate::rules::common::each::each_skill;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "skill-description-length",
+    title,
+    class: Class::Check(16),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    what: "`description` and `when_to_use` together have at most 1,536 characters.",
+    why: "The listing cuts the rest.",
+    remedy: "Say what the skill does and when to use it, and move the rest into its body.",
+    yields_to: &[Yield::InFile(&description_cut::RULE)],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() { en: "Skill description length", ko: "스킬 설명 길이", ja: "スキルの説明の長さ", zh: "技能描述长度" }
+    reason(limit, bad, all) {
+        en: "over {limit} characters in {bad} of {all}",
+        ko: "{all}개 중 {bad}개가 {limit}자 초과",
+        ja: "{all} 件中 {bad} 件が {limit} 文字超",
+        zh: "{all} 个中有 {bad} 个超过 {limit} 个字符",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let cap = subject.loaded.claude.listing.description_cap;
+    each_skill(
+        subject,
+        Outcome::Warn,
+        |bad, all| reason(cap, bad, all),
+        |skill| {
+            let parts = ["description", "when_to_use"].iter().filter_map(|key| skill.frontmatter().scalar(key));
+            description_cut::over_cap(skill, parts.map(characters).sum(), cap)
+        },
+    )
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let of_length =
+        |length: usize| skill("a", &format!("description: {}\nwhen_to_use: now", "가".repeat(length - 3)), "");
+    verify(
+        &RULE,
+        [
+            not_applicable(claude_md("Text.")),
+            clean(of_length(1536)),
+            faulty(of_length(1537), ["skills/a/SKILL.md:2 The description has 1,537 characters"]).warns(),
+        ],
+    );
+}

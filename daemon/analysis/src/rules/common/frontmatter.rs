@@ -27,6 +27,12 @@ impl Unreadable {
     }
 }
 
+/// A field that is lost with its frontmatter is not lacking: that is one fault, which has its own rules.
+pub(crate) fn lacks_field(file: &dyn MarkdownFile, field: &str) -> bool {
+    let frontmatter = file.frontmatter();
+    if frontmatter.is_readable() { frontmatter.scalar(field).is_none() } else { frontmatter.key(field).is_none() }
+}
+
 /// For a skill or an agent whose frontmatter is unreadable or cut.
 pub(crate) fn quoting(definition: &dyn MarkdownFile) -> Option<LazyFix> {
     let (file, frontmatter) = (definition.found().clone(), definition.frontmatter().clone());

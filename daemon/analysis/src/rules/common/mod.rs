@@ -1,8 +1,11 @@
 //! What several rules share.
 
 pub mod balance;
+pub mod each;
 pub mod frontmatter;
 pub mod limits;
 pub mod names;
 pub mod new_skill;
 pub mod nothing;
+pub mod signals;
+pub mod terms;
