@@ -13,7 +13,6 @@ use super::{Document, Parser, Storage};
 use crate::pattern::pattern;
 
 const ROLE_WITHIN_BYTES: usize = 700;
-const MAX_NAMED_SKILLS: usize = 32;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct AgentFile {
@@ -26,8 +25,6 @@ pub(crate) struct AgentFile {
     pub signals: Signals,
     pub terms: Vec<Term>,
     pub name_terms: Vec<Term>,
-    /// Hyphenated words on lines that speak of skills.
-    pub named_skills: Vec<String>,
     /// Characters into the description at which it says when it applies.
     pub trigger_at: Option<usize>,
     /// The key terms of the sentence that says so.
@@ -71,21 +68,12 @@ impl Document for AgentFile {
             signals: Signals::read(&field("name"), &description, &prose),
             terms: key_terms(&description),
 name_terms: key_terms(&field("name")),
-named_skills: named_skills(&prose),
             trigger_at: trigger.map(|at| description[..at].chars().count()),
             trigger_terms: trigger_sentence.map(key_terms).unwrap_or_default(),
             is_catch_all: pattern!(r"\b(?:for (?:everything|anything|any task|all tasks)(?:[.,;]|$)|general[- ]purpose|catch-all)|모든 작업|あらゆるタスク|所有任务").is_match(&own_words),
             markdown: Markdown::of(prose, parser),
         }
     }
-}
-
-fn named_skills(prose: &Prose) -> Vec<String> {
-    let mut lines: Vec<_> =
-        prose.matches(pattern!("skill|스킬|スキル|技能")).map(|span| prose.source.line_around(span.start)).collect();
-    lines.dedup();
-    let words = lines.into_iter().flat_map(|line| pattern!("[a-z0-9]+(?:-[a-z0-9]+)+").find_iter(&prose.lower[line]));
-    words.take(MAX_NAMED_SKILLS).map(|word| word.as_str().to_owned()).collect()
 }
 
 impl Prompt {

@@ -7,14 +7,12 @@ use super::lines::Lines;
 use super::markdown::Markdown;
 use super::outline::{Span, covers};
 use super::prose::{Prose, ReadAs};
-use super::references::{self, Reference};
 use super::script::ScriptLines;
 use super::sections::{self, Section};
 use super::source::Source;
 use super::tokens::Tokens;
 use super::{Document, Parser, Storage};
 use crate::claude_code::ClaudeCode;
-use crate::pattern::pattern;
 
 /// The lines at the top of a file that decide its language.
 const OPENING_LINES: usize = 30;
@@ -31,13 +29,9 @@ pub(crate) struct InstructionFile {
     /// Lines of the file that are not in `text`, in order.
     dropped: Vec<Lines>,
     pub imports: Vec<Import>,
-    pub references: Vec<Reference>,
     pub sections: Vec<Section>,
     pub opening_script: ScriptLines,
     pub script: ScriptLines,
-    pub has_see_also: bool,
-    pub has_firm_words: bool,
-    pub says_to_use_scratch: bool,
 }
 
 impl Document for InstructionFile {
@@ -49,8 +43,8 @@ impl Document for InstructionFile {
 
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let prose = Prose::new(bytes, ReadAs::Instructions);
-        let (source, not_prose, lower) = (&prose.source, prose.not_prose(), prose.sent.to_lowercase());
-        let scripts: Vec<_> = prose_lines(&source.text, &not_prose).map(ScriptLines::of).collect();
+        let source = &prose.source;
+        let scripts: Vec<_> = prose_lines(&source.text, &prose.not_prose()).map(ScriptLines::of).collect();
         Self {
             text: prose.sent.clone(),
             tokens: Tokens::count(&prose.sent),
@@ -58,13 +52,9 @@ impl Document for InstructionFile {
             file_lines: source.lines.count().max(1),
             dropped: prose.unsent().filter_map(|span| whole_lines(source, &span)).collect(),
             imports: imports::find(source, prose.start, parser.claude),
-            references: references::find(source, &not_prose),
             sections: sections::find(&prose),
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),
             script: scripts.into_iter().sum(),
-            has_see_also: pattern!(r"(?m)^[ \t]*> ?[*_]*(?:see also|심화)").is_match(&lower),
-            has_firm_words: has_firm_words(&lower),
-            says_to_use_scratch: lower.lines().any(says_to_use_scratch),
             markdown: Markdown::of(prose, parser),
         }
     }
@@ -75,10 +65,6 @@ impl InstructionFile {
     pub fn file_line(&self, loaded_line: usize) -> usize {
         let shift = |line, gap: &Lines| if gap.first <= line { line + gap.last - gap.first + 1 } else { line };
         self.dropped.iter().fold(loaded_line, shift).min(self.file_lines)
-    }
-
-    pub fn all_lines(&self) -> Lines {
-        Lines { first: 1, last: self.file_lines }
     }
 
     /// The lines past a limit, and their share of the tokens.
@@ -100,21 +86,6 @@ fn prose_lines<'a>(text: &'a str, ignored: &'a [Span]) -> impl Iterator<Item = &
         end += line.len();
         !line.trim().is_empty() && !covers(ignored, end - line.trim_start().len())
     })
-}
-
-fn has_firm_words(lower: &str) -> bool {
-    pattern!(
-        r"\b(?:must|should|never|always|mustn|shouldn)\b",
-        "|반드시|필수|금지|절대|항상|야 한다|야 합니다|야 함|지 마|안 된다|안 됩니다",
-        "|必ず|必須|禁止|絶対|常に|決して|べき|なければ|てはいけ|てはなら|ないこと|すること",
-        "|必须|务必|应该|应当|始终|总是|永远|绝不|不得|严禁|不要|切勿|一定要|務必|應該",
-    )
-    .is_match(lower)
-}
-
-fn says_to_use_scratch(line: &str) -> bool {
-    pattern!(r"\.claude[/\\]scratch|\bscratch(?:/| dir| folder)").is_match(line)
-        && pattern!(r"\b(?:sav|writ|stor|put|dump|redirect|keep|output|go(?:es)?\b|pipe|place)|저장|기록|保存|出力|書|写|输出|存").is_match(line)
 }
 
 #[cfg(test)]

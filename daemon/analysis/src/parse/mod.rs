@@ -13,7 +13,6 @@ pub mod markdown;
 pub mod outline;
 mod parser;
 pub mod prose;
-pub mod references;
 pub mod script;
 pub mod sections;
 pub mod signals;
@@ -28,7 +27,7 @@ pub use self::cache::{Cache, Store};
 pub(crate) use self::parser::{Document, Files, MAX_BYTES, Parser};
 
 /// Imports, references or links that are followed from one file. Each costs a look at the disk.
-const MAX_MENTIONS: usize = 2000;
+pub(crate) const MAX_MENTIONS: usize = 2000;
 
 /// A small file that is wanted as it is.
 pub(crate) struct PlainText(pub String);

@@ -11,12 +11,9 @@ mod rule;
 mod subject;
 mod verdict;
 
-pub mod advice;
 pub mod fields;
-mod habits;
 pub mod lost_files;
 pub mod lost_text;
-mod references;
 mod words;
 
 use std::sync::LazyLock;

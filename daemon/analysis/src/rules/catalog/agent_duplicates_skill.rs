@@ -1,1 +1,144 @@
-pub(crate) use crate::rules::advice::AGENT_DUPLICATES_SKILL as RULE;
+use rustc_hash::FxHashMap;
+
+use crate::load::skills::Standing;
+use crate::rules::common::terms::Terms;
+use crate::rules::prelude::*;
+
+const SAME_TERMS_PERCENT: usize = 70;
+const MIN_SHARED_TERMS: usize = 4;
+/// A term that more skills have tells nothing, and skipping it keeps the search linear.
+const MAX_HOLDERS: usize = 256;
+const MAX_NAMED_SKILLS: usize = 32;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "agent-duplicates-skill",
+    title,
+    class: Class::Advice,
+    severity: Severity::Warning,
+    effort: Effort::Medium,
+    what: "An agent and a skill have descriptions with nearly all key terms in common, and the agent neither preloads nor names that skill.",
+    why: "Both are announced in every request, and the model picks between them by chance.",
+    remedy: "Keep one, or let the agent use the skill through `skills` and describe each by its own part.",
+    yields_to: &[],
+    facts: &[Scanner::of::<Terms>(), Scanner::of::<NamedSkills>()],
+    check,
+};
+
+messages! {
+    title() {
+        en: "Agent duplicates a skill",
+        ko: "에이전트와 스킬 중복",
+        ja: "エージェントとスキルの重複",
+        zh: "智能体与技能重复",
+    }
+    found(agent, skill) {
+        en: "The agent {agent} and the skill {skill} describe the same job.",
+        ko: "{agent} 에이전트와 {skill} 스킬이 같은 작업을 설명합니다.",
+        ja: "エージェント {agent} とスキル {skill} は同じ作業を記述しています。",
+        zh: "智能体 {agent} 和技能 {skill} 描述的是同一项工作。",
+    }
+    keep_one() {
+        en: "Keep one, or let the agent preload the skill with `skills`.",
+        ko: "하나만 남기거나, 에이전트가 `skills`로 해당 스킬을 미리 로드하게 하세요.",
+        ja: "一方だけを残すか、`skills` でエージェントにスキルを事前に読み込ませてください。",
+        zh: "只保留一个，或让智能体通过 `skills` 预加载该技能。",
+    }
+}
+
+/// Hyphenated words on the lines of an agent's prompt that speak of skills.
+#[derive(Serialize, Deserialize)]
+struct NamedSkills(Vec<String>);
+
+impl Fact for NamedSkills {
+    const OF: &[ReadAs] = &[ReadAs::Agent];
+
+    fn read(prose: &Prose) -> Self {
+        let mut lines: Vec<_> = prose
+            .matches(pattern!("skill|스킬|スキル|技能"))
+            .map(|span| prose.source.line_around(span.start))
+            .collect();
+        lines.dedup();
+        let words =
+            lines.into_iter().flat_map(|line| pattern!("[a-z0-9]+(?:-[a-z0-9]+)+").find_iter(&prose.lower[line]));
+        Self(words.take(MAX_NAMED_SKILLS).map(|word| word.as_str().to_owned()).collect())
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let agents: Vec<_> = subject.agents().into_iter().filter(|agent| agent.is_valid()).collect();
+    if agents.is_empty() {
+        return Verdict::from_iter(None);
+    }
+    let index = Index::of(subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed));
+    let finding = |agent: &Agent| {
+        let skill = index.first_like(&agent.facts().get())?;
+        if uses(agent, skill) {
+            return None;
+        }
+        let finding = Finding::new(agent.at_field("description"), found(&agent.name, &skill.name), keep_one());
+        Some(
+            finding
+                .related(skill.at_field("description"))
+                .saves(Saving::File(subject.counted.count(agent.line.tokens))),
+        )
+    };
+    agents.into_iter().filter_map(finding).collect()
+}
+
+fn uses(agent: &Agent, skill: &Skill) -> bool {
+    let preloads = agent.frontmatter().names("skills").is_some_and(|names| names.contains(&&*skill.name));
+    preloads || agent.facts().get::<NamedSkills>().0.contains(&skill.name)
+}
+
+#[derive(Default)]
+struct Index<'a> {
+    /// Each with the number of its terms.
+    skills: Vec<(&'a Skill, usize)>,
+    /// By stem.
+    holders: FxHashMap<u64, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    fn of(skills: impl Iterator<Item = &'a Skill>) -> Self {
+        let mut index = Self::default();
+        for skill in skills {
+            let Terms(terms) = skill.facts().get();
+            terms.iter().for_each(|term| index.holders.entry(term.stem).or_default().push(index.skills.len()));
+            index.skills.push((skill, terms.len()));
+        }
+        index
+    }
+
+    fn first_like(&self, Terms(terms): &Terms) -> Option<&'a Skill> {
+        let telling =
+            terms.iter().filter_map(|term| self.holders.get(&term.stem)).filter(|all| all.len() <= MAX_HOLDERS);
+        let mut hits: Vec<_> = telling.flatten().copied().collect();
+        hits.sort_unstable();
+        hits.chunk_by(|a, b| a == b).find_map(|shared| {
+            let (skill, its_terms) = self.skills[shared[0]];
+            let is_most = shared.len() * 100 >= terms.len().max(its_terms) * SAME_TERMS_PERCENT;
+            (shared.len() >= MIN_SHARED_TERMS && is_most).then_some(skill)
+        })
+    }
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let notes = skill("release-notes", "description: Drafts release notes from merged changes", "");
+    let same = "description: Draft release notes from the merged changes";
+    verify(
+        &RULE,
+        [
+            clean(agent("b", "description: Drafts release notes", "") + &notes),
+            clean(agent("b", &format!("{same}, tags, tickets and reviews"), "") + &notes),
+            clean(agent("b", &format!("{same}\nskills: [release-notes]"), "") + &notes),
+            clean(agent("b", same, "Use the release-notes skill.") + &notes),
+            faulty(
+                agent("b", &format!("{same}, tags and tickets"), "") + &notes,
+                ["agents/b.md:3 The agent b and the skill release-notes"],
+            ),
+        ],
+    );
+}

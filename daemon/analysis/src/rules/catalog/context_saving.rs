@@ -1,1 +1,119 @@
-pub(crate) use crate::rules::habits::CONTEXT_SAVING as RULE;
+use crate::rules::prelude::*;
+use ctxc_common::project::CLAUDE_MD;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "context-saving",
+    title,
+    class: Class::Check(23),
+    severity: Severity::Info,
+    effort: Effort::Small,
+    what: "Half: `.claude/scratch/` is named in `.gitignore`, or holds something besides ctxc's reports. Half: an instruction says to save output there.",
+    why: "Long output that goes to a file can be searched instead of filling the window.",
+    remedy: "Add `.claude/scratch/` to `.gitignore`, and to an always-on instruction file a line such as \"Save long command output to .claude/scratch/ and read only what you need.\"",
+    yields_to: &[],
+    facts: &[Scanner::of::<SaysToUseScratch>()],
+    check,
+};
+
+messages! {
+    title() { en: "Context saving", ko: "컨텍스트 절약", ja: "コンテキストの節約", zh: "上下文节省" }
+    both() {
+        en: "a scratch folder, and an instruction to use it",
+        ko: "스크래치 폴더와 사용 지침이 모두 있음",
+        ja: "スクラッチフォルダーと、それを使う指示あり",
+        zh: "有暂存文件夹，也有使用它的指令",
+    }
+    folder_only() {
+        en: "a scratch folder, but no instruction to use it",
+        ko: "스크래치 폴더는 있지만 사용 지침이 없음",
+        ja: "スクラッチフォルダーはあるが、使う指示なし",
+        zh: "有暂存文件夹，但没有使用它的指令",
+    }
+    instruction_only() {
+        en: "an instruction, but no scratch folder",
+        ko: "지침은 있지만 스크래치 폴더가 없음",
+        ja: "指示はあるが、スクラッチフォルダーなし",
+        zh: "有指令，但没有暂存文件夹",
+    }
+    neither() {
+        en: "no scratch folder, and no instruction to use one",
+        ko: "스크래치 폴더와 사용 지침이 모두 없음",
+        ja: "スクラッチフォルダーも、使う指示もなし",
+        zh: "既没有暂存文件夹，也没有使用它的指令",
+    }
+    found(state) {
+        en: "Long output has nowhere to go: {state}.",
+        ko: "긴 출력을 보관할 곳이 없습니다: {state}.",
+        ja: "長い出力の保存先がありません: {state}。",
+        zh: "较长的输出无处存放：{state}。",
+    }
+    add_instruction() {
+        en: "Add the line \"Save long command output to .claude/scratch/\".",
+        ko: "\"긴 명령 출력은 .claude/scratch/ 폴더에 저장하세요\"라는 줄을 추가하세요.",
+        ja: "「長いコマンド出力は .claude/scratch/ に保存する」という行を追加してください。",
+        zh: "添加一行“将较长的命令输出保存到 .claude/scratch/”。",
+    }
+    add_folder() {
+        en: "Add .claude/scratch/ to .gitignore.",
+        ko: ".gitignore에 .claude/scratch/ 경로를 추가하세요.",
+        ja: ".gitignore に .claude/scratch/ を追加してください。",
+        zh: "将 .claude/scratch/ 添加到 .gitignore。",
+    }
+    add_both(file) {
+        en: "Add .claude/scratch/ to .gitignore, and the line \"Save long command output to .claude/scratch/\" to {file}.",
+        ko: ".gitignore에 .claude/scratch/ 경로를 추가하고, {file} 파일에 \"긴 명령 출력은 .claude/scratch/ 폴더에 저장하세요\"라는 줄을 추가하세요.",
+        ja: ".gitignore に .claude/scratch/ を、{file} に「長いコマンド出力は .claude/scratch/ に保存する」という行を追加してください。",
+        zh: "将 .claude/scratch/ 添加到 .gitignore，并在 {file} 中添加一行“将较长的命令输出保存到 .claude/scratch/”。",
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct SaysToUseScratch(bool);
+
+impl Fact for SaysToUseScratch {
+    const OF: &[ReadAs] = &[ReadAs::Instructions];
+
+    fn read(prose: &Prose) -> Self {
+        let folder = pattern!(r"\.claude[/\\]scratch|\bscratch(?:/| dir| folder)");
+        let saves = pattern!(
+            r"\b(?:sav|writ|stor|put|dump|redirect|keep|output|go(?:es)?\b|pipe|place)",
+            "|저장|기록|保存|出力|書|写|输出|存",
+        );
+        Self(prose.sent.to_ascii_lowercase().lines().any(|line| folder.is_match(line) && saves.is_match(line)))
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let is_told = subject.instructions().any(|file| file.facts().get::<SaysToUseScratch>().0);
+    // The line goes in a file that exists, since a new CLAUDE.md would stop an AGENTS.md from loading.
+    let (place, file) = match subject.always_on().next() {
+        Some(first) => (first.at_start(), subject.show(first.path())),
+        None => (subject.at_project(), CLAUDE_MD.to_owned()),
+    };
+    let (outcome, reason, advice) = match (subject.loaded.scratch.in_use, is_told) {
+        (true, true) => return Verdict::new(Outcome::Pass, both(), []),
+        (true, false) => (Outcome::Warn, folder_only(), add_instruction()),
+        (false, true) => (Outcome::Warn, instruction_only(), add_folder()),
+        (false, false) => (Outcome::Fail, neither(), add_both(file)),
+    };
+    Verdict::new(outcome, reason.clone(), [Finding::new(place, found(reason), advice)])
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let (told, ignored) =
+        (claude_md("Save long output to .claude/scratch/."), file(".gitignore", ".claude/scratch/\n"));
+    let saved_report = file(".claude/scratch/ctxcraft-report.md", "");
+    verify(
+        &RULE,
+        [
+            clean(told.clone() + &ignored),
+            clean(told.clone() + &file(".claude/scratch/build.log", "")),
+            faulty(told + &saved_report + &file(".gitignore", ".claude/\n"), ["CLAUDE.md:1"]).warns(),
+            faulty(claude_md("Write it from scratch.") + &ignored, ["CLAUDE.md:1"]).warns(),
+            faulty(file("AGENTS.md", "Text."), ["AGENTS.md:1 Long output has nowhere to go"]),
+        ],
+    );
+}

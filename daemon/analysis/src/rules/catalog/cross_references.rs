@@ -1,1 +1,59 @@
-pub(crate) use crate::rules::references::CROSS_REFERENCES as RULE;
+use super::import_missing;
+use crate::load::instructions::ImportOutcome;
+use crate::rules::common::references::References;
+use crate::rules::common::skill_names::{Checked, SkillNames};
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "cross-references",
+    title,
+    class: Class::Check(25),
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    what: "Every skill reference and import in `CLAUDE.md` and the rules leads somewhere. An `@word` counts only if it looks like a file.",
+    why: "The model is pointed to something that isn't there.",
+    remedy: "Correct the name or path. If a skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
+    yields_to: &[Yield::AtPlace(&import_missing::RULE)],
+    facts: &[Scanner::of::<References>()],
+    check,
+};
+
+messages! {
+    title() { en: "Cross-references", ko: "상호 참조", ja: "相互参照", zh: "交叉引用" }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let (names, mut checked) = (SkillNames::of(subject), Checked::default());
+    for file in subject.instructions() {
+        names.check_references(file, &mut checked);
+    }
+    for file in subject.instructions().filter(|file| file.is_markdown()) {
+        for (import, outcome) in file.imports() {
+            match outcome {
+                ImportOutcome::Missing(candidates) => {
+                    checked.broken.push(import_missing::finding(file, import, candidates))
+                }
+                ImportOutcome::Loaded | ImportOutcome::Skipped(_) => checked.valid += 1,
+                ImportOutcome::Ignored => {}
+            }
+        }
+    }
+    checked.verdict()
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    verify(
+        &RULE,
+        [
+            not_applicable(claude_md("Ask @someone about /api/users.\n\n```\nRun the /ghost skill\n```")),
+            clean(claude_md("@a.md") + &file("a.md", "Run `/clear`.")),
+            faulty(
+                claude_md("@gone.md") + &rule_file("a", "> See also: /ghost"),
+                ["rules/a.md:1 There is no skill", "CLAUDE.md:1 @gone.md"],
+            ),
+        ],
+    );
+}

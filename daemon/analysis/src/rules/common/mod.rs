@@ -7,5 +7,7 @@ pub mod limits;
 pub mod names;
 pub mod new_skill;
 pub mod nothing;
+pub mod references;
 pub mod signals;
+pub mod skill_names;
 pub mod terms;

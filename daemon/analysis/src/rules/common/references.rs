@@ -1,11 +1,8 @@
 //! Mentions of skills and commands in instructions.
 
-use serde::{Deserialize, Serialize};
-
-use super::MAX_MENTIONS;
-use super::outline::{Span, covers};
-use super::source::Source;
-use crate::pattern::pattern;
+use crate::parse::MAX_MENTIONS;
+use crate::parse::outline::{Span, covers};
+use crate::rules::prelude::*;
 
 /// How much of the line on each side of a mention can say what it is.
 const CONTEXT_BYTES: usize = 160;
@@ -13,14 +10,24 @@ const CONTEXT_BYTES: usize = 160;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Reference {
     pub name: String,
-    pub line: usize,
     pub span: Span,
     /// The text calls it a skill or command of Claude Code, so it is broken if there is none.
     pub insists: bool,
 }
 
-/// `ignored` is what isn't prose: frontmatter, comments and fenced code.
-pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct References(pub Vec<Reference>);
+
+impl Fact for References {
+    const OF: &[ReadAs] = &[ReadAs::Instructions];
+
+    fn read(prose: &Prose) -> Self {
+        Self(find(prose))
+    }
+}
+
+fn find(prose: &Prose) -> Vec<Reference> {
+    let (source, ignored) = (&prose.source, &prose.not_prose());
     let text = &*source.text;
     let mut found = Vec::new();
     let slashed = pattern!(r#"(?m)(?:^|[ \t(`"'*\[|]|[^\x00-\x7f])/([A-Za-z0-9][A-Za-z0-9_-]*(?::[A-Za-z0-9_-]+)*)"#);
@@ -32,12 +39,7 @@ pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
         let is_longer_path = pattern!(r"^(?:/|\.[A-Za-z0-9]|[?=]\S|:?[*{<])").is_match(after);
         if !is_longer_path && !covers(ignored, name.start()) {
             let insists = is_presented_as_skill(name.as_str(), &before.to_lowercase(), &after.to_lowercase());
-            found.push(Reference {
-                name: name.as_str().to_owned(),
-                line: source.line_at(name.start()),
-                span: name.range(),
-                insists,
-            });
+            found.push(Reference { name: name.as_str().to_owned(), span: name.range(), insists });
         }
     }
     let named = pattern!(
@@ -47,12 +49,7 @@ pub(crate) fn find(source: &Source, ignored: &[Span]) -> Vec<Reference> {
         named.captures_iter(text).take(MAX_MENTIONS).filter_map(|mention| mention.iter().skip(1).flatten().next())
     {
         if !covers(ignored, name.start()) {
-            found.push(Reference {
-                name: name.as_str().to_owned(),
-                line: source.line_at(name.start()),
-                span: name.range(),
-                insists: false,
-            });
+            found.push(Reference { name: name.as_str().to_owned(), span: name.range(), insists: false });
         }
     }
     found
@@ -87,7 +84,7 @@ mod tests {
     use super::*;
 
     fn insisted(text: &str) -> Vec<String> {
-        let found = find(&Source::decode(text.as_bytes()), &[]);
+        let found = find(&Prose::new(text.as_bytes(), ReadAs::Instructions));
         found.into_iter().filter(|reference| reference.insists).map(|reference| reference.name).collect()
     }
 

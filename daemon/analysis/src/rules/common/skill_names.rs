@@ -1,0 +1,112 @@
+//! Whether a name is that of a skill or a command.
+
+use std::cell::Cell;
+
+use rustc_hash::FxHashSet;
+
+use super::references::References;
+use crate::claude_code::Names;
+use crate::rules::prelude::*;
+
+const LIKELY_TYPO: f64 = 0.75;
+/// Each compares a name with every other.
+const MAX_SUGGESTIONS: usize = 100;
+
+/// From every scope.
+pub(crate) struct SkillNames<'a> {
+    known: FxHashSet<&'a str>,
+    builtin: Names,
+    suggestions_left: Cell<usize>,
+}
+
+impl<'a> SkillNames<'a> {
+    pub fn of(subject: &Subject<'a>) -> Self {
+        let skills = subject.loaded.skills.all.iter().filter(|skill| skill.is_found());
+        let names = skills
+            .flat_map(|skill| [Some(&*skill.name), skill.name.rsplit(':').next(), skill.frontmatter().scalar("name")]);
+        let known = names.flatten().chain(subject.policy.external.iter().map(String::as_str)).collect();
+        Self { known, builtin: subject.loaded.claude.builtin_commands, suggestions_left: Cell::new(MAX_SUGGESTIONS) }
+    }
+
+    /// Not counting Claude Code's own.
+    pub fn has(&self, name: &str) -> bool {
+        self.known.contains(name)
+    }
+
+    pub fn resolves(&self, name: &str) -> bool {
+        let is_listed_by_prefix = || name.split_once(':').is_some_and(|(plugin, _)| self.has(&format!("{plugin}:*")));
+        self.has(name) || self.builtin.contains(name) || is_listed_by_prefix()
+    }
+
+    /// For a name that doesn't resolve.
+    pub fn advice_for(&self, name: &str) -> Text {
+        self.likely_meant_by(name).map_or_else(add_or_remove, did_you_mean)
+    }
+
+    fn likely_meant_by(&self, name: &str) -> Option<&'a str> {
+        self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
+        let similar_length = self.known.iter().filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
+        let scored = similar_length.map(|known| (strsim::normalized_levenshtein(known, name), *known));
+        let (likeness, nearest) = scored.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))?;
+        (likeness >= LIKELY_TYPO).then_some(nearest)
+    }
+
+    pub fn check_references(&self, file: &Instruction, checked: &mut Checked) {
+        if !file.is_markdown() {
+            return;
+        }
+        let References(references) = file.facts().get();
+        for reference in references {
+            if self.resolves(&reference.name) {
+                checked.valid += 1;
+            } else if reference.insists {
+                let advice = self.advice_for(&reference.name);
+                checked.broken.push(Finding::new(file.at_bytes(reference.span), no_such_skill(reference.name), advice));
+            }
+        }
+    }
+}
+
+/// The references that a check has looked at.
+#[derive(Default)]
+pub(crate) struct Checked {
+    pub valid: usize,
+    pub broken: Vec<Finding>,
+}
+
+impl Checked {
+    pub fn verdict(self) -> Verdict {
+        match self.valid + self.broken.len() {
+            0 => Verdict::not_applicable(no_references()),
+            all => Verdict::unless_any(Outcome::Fail, reason, all, self.broken),
+        }
+    }
+}
+
+messages! {
+    reason(bad, all) {
+        en: "{bad} of {all} references are broken",
+        ko: "참조 {all}개 중 {bad}개가 깨짐",
+        ja: "参照 {all} 件中 {bad} 件が無効",
+        zh: "{all} 处引用中有 {bad} 处失效",
+    }
+    no_such_skill(name) {
+        en: "There is no skill or command /{name}.",
+        ko: "/{name} 스킬 또는 명령이 없습니다.",
+        ja: "/{name} というスキルやコマンドは存在しません。",
+        zh: "不存在名为 /{name} 的技能或命令。",
+    }
+    add_or_remove() {
+        en: "Add it or remove the mention. If it lives outside the repository, list it under `external` in .ctxc.toml.",
+        ko: "해당 항목을 추가하거나 언급을 삭제하세요. 저장소 밖에 있다면 .ctxc.toml의 `external`에 등록하세요.",
+        ja: "追加するか、この記述を削除してください。リポジトリの外にある場合は、.ctxc.toml の `external` に登録してください。",
+        zh: "添加该项或删除此引用。如果它位于仓库之外，请将其列入 .ctxc.toml 的 `external`。",
+    }
+    did_you_mean(name) {
+        en: "Did you mean {name}?",
+        ko: "혹시 {name}의 오타인가요?",
+        ja: "{name} の誤りではありませんか？",
+        zh: "是否想写 {name}？",
+    }
+    no_references() { en: "no references", ko: "참조 없음", ja: "参照なし", zh: "没有引用" }
+}
