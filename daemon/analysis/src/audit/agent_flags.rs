@@ -8,7 +8,6 @@ use super::because;
 use crate::load::agents::{AGENT_FILE, Agent, Standing, stem};
 use crate::load::site::Site;
 use crate::model::Tier;
-use crate::rules::fields::AGENT_FIELDS;
 
 pub(super) const SHORT_DESCRIPTION: usize = 20;
 pub(super) const LONG_DESCRIPTION: usize = 800;
@@ -124,7 +123,11 @@ fn own_flags(agent: &Agent, model: &Inference) -> Vec<(Flag, Option<String>)> {
         .disallowed_tools()
         .into_iter()
         .filter(|tool| listed.as_ref().is_some_and(|listed| !listed.iter().any(|name| tool.starts_with(name))));
-    let unknown = frontmatter.keys.iter().map(|key| &*key.name).filter(|key| !AGENT_FIELDS.knows(key));
+    let unknown = frontmatter
+        .keys
+        .iter()
+        .map(|key| &*key.name)
+        .filter(|key| !crate::claude_code::LATEST.agent_fields.contains(key));
     vec![
         (
             Flag::NoTools,

@@ -11,11 +11,6 @@ mod rule;
 mod subject;
 mod verdict;
 
-pub mod fields;
-pub mod lost_files;
-pub mod lost_text;
-mod words;
-
 use std::sync::LazyLock;
 
 use ctxc_proto::report::RuleDoc;
@@ -23,7 +18,7 @@ use ctxc_proto::report::RuleDoc;
 use self::catalog::ALL;
 pub(crate) use self::finding::{Finding, Saving};
 pub(crate) use self::judgement::{Judgement, Reported};
-pub(crate) use self::rule::{Class, Effort, Rule, Yield};
+pub(crate) use self::rule::Rule;
 pub(crate) use self::subject::Subject;
 pub(crate) use self::verdict::Verdict;
 use crate::error::Error;

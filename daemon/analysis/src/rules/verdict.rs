@@ -20,6 +20,11 @@ impl Verdict {
         Self { outcome: Outcome::Na, reason: Some(reason), findings: Vec::new(), fixes: Vec::new() }
     }
 
+    /// Of a rule that isn't scored.
+    pub fn nothing_found() -> Self {
+        Self::from_iter([])
+    }
+
     /// A check that passes has no findings.
     pub fn new(outcome: Outcome, reason: Text, findings: impl IntoIterator<Item = Finding>) -> Self {
         let findings = if outcome == Outcome::Pass { Vec::new() } else { findings.into_iter().collect() };

@@ -67,7 +67,7 @@ impl Fact for NamedSkills {
 fn check(subject: &Subject) -> Verdict {
     let agents: Vec<_> = subject.agents().into_iter().filter(|agent| agent.is_valid()).collect();
     if agents.is_empty() {
-        return Verdict::from_iter(None);
+        return Verdict::nothing_found();
     }
     let index = Index::of(subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed));
     let finding = |agent: &Agent| {

@@ -1,1 +1,62 @@
-pub(crate) use crate::rules::lost_files::AGENTS_MD_IGNORED as RULE;
+use ctxc_proto::context::Scope;
+
+use crate::load::instructions::Skip;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    name: "agents-md-ignored",
+    title,
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    what: "An `AGENTS.md` exists, and nothing loads it or the same text.",
+    why: "Claude Code reads `AGENTS.md` only when there is no `CLAUDE.md` or `CLAUDE.local.md` in the launch directory or above it.",
+    remedy: "Put `@AGENTS.md` in `CLAUDE.md`. If the file is only for other tools, switch this rule off.",
+    yields_to: &[],
+    facts: &[],
+    check,
+};
+
+messages! {
+    title() {
+        en: "AGENTS.md does not load",
+        ko: "AGENTS.md가 로드되지 않음",
+        ja: "AGENTS.md が読み込まれない",
+        zh: "AGENTS.md 未加载",
+    }
+    found() {
+        en: "Claude Code does not load AGENTS.md where there is a CLAUDE.md, and nothing imports it.",
+        ko: "CLAUDE.md가 있으면 Claude Code는 AGENTS.md를 로드하지 않으며, 이 파일을 임포트하는 곳도 없습니다.",
+        ja: "CLAUDE.md がある場合、Claude Code は AGENTS.md を読み込みません。どこからもインポートされていません。",
+        zh: "存在 CLAUDE.md 时，Claude Code 不会加载 AGENTS.md，而且也没有文件导入它。",
+    }
+    import_it() {
+        en: "Add the line @AGENTS.md to CLAUDE.md, unless the file is only for other tools.",
+        ko: "다른 도구 전용 파일이 아니라면 CLAUDE.md에 @AGENTS.md 줄을 추가하세요.",
+        ja: "ほかのツール専用のファイルでなければ、CLAUDE.md に @AGENTS.md という行を追加してください。",
+        zh: "除非该文件仅供其他工具使用，否则请在 CLAUDE.md 中添加一行 @AGENTS.md。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let skipped = subject.loaded.instructions.skipped.iter();
+    let ignored = skipped.filter(|skipped| skipped.why == Skip::Superseded && skipped.scope == Scope::Project);
+    ignored.map(|skipped| Finding::new(Place::start_of(&skipped.file.path), found(), import_it())).collect()
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let agents_md = file("AGENTS.md", "Two.");
+    verify(
+        &RULE,
+        [
+            clean(agents_md.clone()),
+            clean(claude_md("@AGENTS.md") + &agents_md),
+            clean(claude_md("Two.") + &agents_md),
+            faulty(claude_md("One.") + &agents_md, ["AGENTS.md:1 Claude Code does not load AGENTS.md"]),
+            faulty(file("CLAUDE.local.md", "One.") + &agents_md, ["AGENTS.md:1"]),
+        ],
+    );
+}

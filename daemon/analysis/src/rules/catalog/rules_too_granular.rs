@@ -38,7 +38,7 @@ fn check(subject: &Subject) -> Verdict {
     let mut tiny = subject.rule_files();
     tiny.retain(|file| file.is_always_on() && file.doc.loaded_lines <= TINY_LINES);
     if tiny.len() < MANY {
-        return Verdict::from_iter(None);
+        return Verdict::nothing_found();
     }
     let names = name_list(tiny.iter().map(|file| file.path().file_name().unwrap_or_default()));
     Verdict::from_iter([Finding::new(tiny[0].at_all_lines(), found(tiny.len(), names), merge())])
