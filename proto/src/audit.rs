@@ -5,6 +5,12 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::context::Scope;
+use crate::report::Severity;
+use crate::rule::RuleId;
+
+/// The flags that the client shows in a way of their own.
+pub const NO_TOOLS: RuleId = RuleId::new("no-tools");
+pub const WAITS_FOR_HUMAN: RuleId = RuleId::new("waits-for-human");
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SkillAudit {
@@ -40,7 +46,8 @@ pub struct AgentScore {
     pub write_tools: Vec<String>,
     pub prompt_lines: usize,
     pub model: Inference,
-    pub flags: Vec<Flag>,
+    /// Gravest first.
+    pub flags: Vec<RuleId>,
     pub flag_notes: Vec<FlagNote>,
     pub waits_for_human: Vec<Quote>,
     pub suggested_tools: Option<Vec<String>>,
@@ -61,16 +68,32 @@ pub struct Scorecard {
     /// Points by criterion, for programs.
     pub criteria: serde_json::Map<String, serde_json::Value>,
     /// The same criteria with their maximum and notes, for people.
-    pub notes: Vec<Criterion>,
+    pub notes: Vec<CriterionScore>,
     pub placeholders: Vec<Quote>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Criterion {
-    pub criterion: String,
+pub struct CriterionScore {
+    pub criterion: Criterion,
     pub points: u8,
     pub max: u8,
     pub notes: Vec<String>,
+}
+
+/// Of either audit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Criterion {
+    Name,
+    Description,
+    AllowedTools,
+    Effort,
+    Content,
+    Model,
+    Tools,
+    SystemPrompt,
+    Bonus,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -116,31 +139,7 @@ pub struct Conflict {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FlagNote {
-    pub flag: Flag,
+    pub flag: RuleId,
+    pub severity: Severity,
     pub note: String,
-}
-
-/// Gravest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Flag {
-    Unreadable,
-    BypassPermissions,
-    DuplicateName,
-    StemConflict,
-    NoTools,
-    WildcardTools,
-    WaitsForHuman,
-    ModelTooWeak,
-    ModelTooCostly,
-    ShortDescription,
-    CatchAll,
-    StubPrompt,
-    NoModel,
-    LongDescription,
-    NeedlessWorktree,
-    Twin,
-    UnknownField,
-    RedundantDisallowed,
 }

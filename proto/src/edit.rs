@@ -3,6 +3,7 @@
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
+use crate::rule::RuleId;
 use crate::summary::Summary;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -19,7 +20,7 @@ pub struct Fix {
     pub id: String,
     /// Shared by fixes that do the same thing to different files.
     pub kind: String,
-    pub rule: String,
+    pub rule: RuleId,
     pub title: String,
     /// Why a person must decide. A fix without one is safe.
     pub caution: Option<String>,

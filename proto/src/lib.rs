@@ -14,5 +14,6 @@ pub mod language;
 pub mod places;
 pub mod report;
 pub mod request;
+pub mod rule;
 pub mod summary;
 pub mod wire;

@@ -6,6 +6,7 @@ use strum::Display;
 
 use crate::context::Kind;
 use crate::language::Language;
+use crate::rule::RuleId;
 use crate::summary::{Summary, Totals};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,7 +30,7 @@ pub struct Report {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub id: u8,
-    pub rule: String,
+    pub rule: RuleId,
     pub name: String,
     pub outcome: Outcome,
     pub reason: String,
@@ -47,7 +48,7 @@ pub enum Outcome {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    pub rule: String,
+    pub rule: RuleId,
     pub title: String,
     pub severity: Severity,
     /// Claude Code does this without telling anyone.
@@ -86,7 +87,7 @@ pub enum Severity {
 /// All findings of one rule, taken as one job.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct QuickWin {
-    pub rule: String,
+    pub rule: RuleId,
     pub title: String,
     pub findings: usize,
     /// The place to start.
@@ -143,16 +144,4 @@ pub struct CheckChange {
     pub after: Outcome,
     /// The changed files that this check finds fault with, on either side.
     pub paths: Vec<Utf8PathBuf>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct RuleDoc {
-    pub rule: String,
-    pub check: Option<u8>,
-    pub title: String,
-    pub severity: Severity,
-    pub silent: bool,
-    pub what: String,
-    pub why: String,
-    pub fix: String,
 }

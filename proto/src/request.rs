@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::language::Language;
 use crate::summary::{self, Plan};
-use crate::{audit, context, edit, health, history, report};
+use crate::{audit, context, edit, health, history, report, rule};
 
 /// A request, with the type of its reply.
 pub trait Ask: Clone + Into<Request> {
@@ -59,7 +59,7 @@ requests! {
     History { launch: Launch } -> history::History;
     /// After the reply comes a [`history::Event`] for each change.
     Watch { launch: Launch } -> summary::Summary;
-    Rules { name: Option<String> } -> Vec<report::RuleDoc>;
+    Rules { name: Option<String> } -> Vec<rule::RuleDoc>;
     Doctor { query: Query } -> Vec<health::Diagnosis>;
     DaemonStatus {} -> health::DaemonStatus;
     /// The daemon exits after its reply.

@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use clap::CommandFactory;
 use ctxc_proto::language::Language;
-use ctxc_proto::report::RuleDoc;
 use ctxc_proto::request;
+use ctxc_proto::rule::RuleDoc;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
@@ -49,7 +49,7 @@ pub fn explain(name: Option<String>, format: Format) -> Result<()> {
         if is_index {
             let mut table = Table::new("lll").header(["Rule", "Kind", "Title"]);
             for rule in &rules {
-                row!(table, Tone::Accent.on(&rule.rule), kind(rule), &rule.title);
+                row!(table, Tone::Accent.on(rule.rule.as_str()), kind(rule), &rule.title);
             }
             page.heading(1, "Rules")
                 .text("`ctxc explain RULE` shows one. `ctxc explain --format markdown` writes this page.")
@@ -59,7 +59,7 @@ pub fn explain(name: Option<String>, format: Format) -> Result<()> {
             return page;
         }
         for rule in &rules {
-            page.heading(2, &rule.rule).text(Tone::Faint.on(format!(
+            page.heading(2, rule.rule.as_str()).text(Tone::Faint.on(format!(
                 "{} ({}; at most {}).",
                 rule.title,
                 kind(rule),
@@ -77,6 +77,8 @@ fn kind(rule: &RuleDoc) -> String {
     match rule.check {
         Some(id) => format!("check {id}"),
         None if rule.silent => "silent failure".to_owned(),
+        None if rule.in_audit && rule.in_report => "audit and report".to_owned(),
+        None if rule.in_audit => "audit".to_owned(),
         None => "advice".to_owned(),
     }
 }

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::audit::{AgentAudit, AgentScore};
+use ctxc_proto::audit::{AgentAudit, AgentScore, Criterion};
 use ctxc_proto::context::Scope;
 use ctxc_proto::edit::Edit;
 
@@ -193,7 +193,7 @@ impl Review<'_> {
             .card
             .notes
             .iter()
-            .filter(|criterion| criterion.criterion == "system_prompt")
+            .filter(|criterion| criterion.criterion == Criterion::SystemPrompt)
             .flat_map(|criterion| &criterion.notes)
         {
             console::show(Page::default().item(Line::from("Suggested:").and(Tone::Good.on(note)), []))?;

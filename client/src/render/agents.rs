@@ -1,19 +1,19 @@
 use std::collections::BTreeMap;
 
-use ctxc_proto::audit::{AgentAudit, AgentScore, Conflict, Flag};
+use ctxc_proto::audit::{AgentAudit, AgentScore, Conflict, NO_TOOLS, WAITS_FOR_HUMAN};
+use ctxc_proto::report::Severity;
 
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};
 use super::{Formatter, counted};
 use crate::page::{Line, Page, Table, Tone, row};
 
 const CONFLICT_ROWS: usize = 3;
-/// Flags up to this one need action; the rest are remarks.
-const LAST_GRAVE: Flag = Flag::ShortDescription;
 
-/// Gravest flag first, then lowest score.
+/// Those with a critical flag first, then lowest score.
 pub fn by_urgency(audit: &AgentAudit) -> Vec<&AgentScore> {
     let mut agents: Vec<_> = audit.agents.iter().collect();
-    agents.sort_by_key(|agent| (agent.flags.first().is_none_or(|flag| *flag > Flag::StemConflict), agent.card.score));
+    let is_critical = |agent: &AgentScore| agent.flag_notes.iter().any(|note| note.severity == Severity::Critical);
+    agents.sort_by_key(|agent| (!is_critical(agent), agent.card.score));
     agents
 }
 
@@ -31,7 +31,7 @@ pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(&str, usize)], formatt
     row!(
         summary,
         "No explicit tools field",
-        agents.iter().filter(|agent| agent.flags.contains(&Flag::NoTools)).count().to_string()
+        agents.iter().filter(|agent| agent.flags.contains(&NO_TOOLS)).count().to_string()
     );
     for (label, count) in verdicts {
         row!(summary, *label, count.to_string());
@@ -63,20 +63,22 @@ pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(&str, usize)], formatt
     page
 }
 
-fn flag_tone(flag: Flag) -> Tone {
-    if flag <= LAST_GRAVE { Tone::Warn } else { Tone::Faint }
+fn flag_tone(severity: Severity) -> Tone {
+    if severity == Severity::Info { Tone::Faint } else { Tone::Warn }
 }
 
 fn flag_counts(agents: &[&AgentScore]) -> Table {
     let mut holders = BTreeMap::<_, Vec<_>>::new();
     for agent in agents {
-        agent.flags.iter().for_each(|flag| holders.entry(*flag).or_default().push(&*agent.card.name));
+        for note in &agent.flag_notes {
+            holders.entry((note.severity, &note.flag)).or_default().push(&*agent.card.name);
+        }
     }
     let mut table = Table::new("lrl");
-    for (flag, names) in holders {
+    for ((severity, flag), names) in holders {
         row!(
             table,
-            flag_tone(flag).on(flag.to_string()),
+            flag_tone(severity).on(flag.to_string()),
             names.len().to_string(),
             Tone::Faint.on(some_names(names.into_iter(), 2))
         );
@@ -133,10 +135,10 @@ fn facts(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
 
 fn flags(page: &mut Page, agent: &AgentScore) {
     for note in &agent.flag_notes {
-        let quotes = agent.waits_for_human.iter().filter(|_| note.flag == Flag::WaitsForHuman);
+        let quotes = if note.flag == WAITS_FOR_HUMAN { &agent.waits_for_human[..] } else { &[] };
         page.item(
-            flag_tone(note.flag).on(format!("{}:", note.flag)).and(&note.note),
-            quotes.map(|quote| Tone::Faint.on(format!("line {}: {}", quote.line, quote.text)).into()),
+            flag_tone(note.severity).on(format!("{}:", note.flag)).and(&note.note),
+            quotes.iter().map(|quote| Tone::Faint.on(format!("line {}: {}", quote.line, quote.text)).into()),
         );
     }
 }

@@ -1,6 +1,6 @@
 //! What the two audits show alike.
 
-use ctxc_proto::audit::{Inference, Scorecard, Status};
+use ctxc_proto::audit::{Criterion, Inference, Scorecard, Status};
 use ctxc_proto::context::Scope;
 
 use super::{Formatter, counted};
@@ -60,13 +60,13 @@ pub fn criteria(card: &Scorecard) -> Table {
     for criterion in &card.notes {
         let tone = match criterion.points {
             points if points == criterion.max => Tone::Good,
-            0 if criterion.criterion == "bonus" => Tone::Faint,
+            0 if criterion.criterion == Criterion::Bonus => Tone::Faint,
             0 => Tone::Bad,
             _ => Tone::Warn,
         };
         row!(
             table,
-            criterion.criterion.replace('_', " "),
+            criterion.criterion.to_string().replace('_', " "),
             tone.on(format!("{}/{}", criterion.points, criterion.max)),
             criterion.notes.join(". ")
         );

@@ -1,7 +1,8 @@
 //! Findings for code scanning and for GitHub Actions.
 
 use camino::Utf8Path;
-use ctxc_proto::report::{Finding, Gate, Location, RuleDoc, Severity};
+use ctxc_proto::report::{Finding, Gate, Location, Severity};
+use ctxc_proto::rule::RuleDoc;
 use ctxc_proto::wire::RELEASE;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -54,12 +55,14 @@ pub fn sarif(gate: &Gate, rules: &[RuleDoc]) -> Value {
             "properties": { "savesTokens": finding.saves_tokens },
         })
     };
+    let has_findings = |rule: &RuleDoc| gate.report.findings.iter().any(|finding| finding.rule == rule.rule);
+    let reported = rules.iter().filter(|rule| rule.in_report || has_findings(rule));
     let totals = &gate.report.summary.totals;
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": { "driver": { "name": "ctxc", "version": RELEASE, "rules": rules.iter().map(rule).collect::<Vec<_>>() } },
+            "tool": { "driver": { "name": "ctxc", "version": RELEASE, "rules": reported.map(rule).collect::<Vec<_>>() } },
             "results": gate.report.findings.iter().map(result).collect::<Vec<_>>(),
             "properties": { "score": totals.score, "alwaysTokens": totals.always_tokens, "failures": gate.failures },
         }],

@@ -1,4 +1,4 @@
-use ctxc_proto::audit::{SkillAudit, SkillScore};
+use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore};
 
 use super::Formatter;
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};
@@ -65,7 +65,8 @@ fn lowest(page: &mut Page, skills: &[&SkillScore]) {
     let mut table = Table::new("lrl");
     for SkillScore { card, .. } in skills.iter().take(LOWEST_ROWS) {
         // The effort field has a section of its own.
-        let criteria = card.notes.iter().filter(|criterion| !matches!(&*criterion.criterion, "effort" | "bonus"));
+        let criteria =
+            card.notes.iter().filter(|criterion| !matches!(criterion.criterion, Criterion::Effort | Criterion::Bonus));
         let notes: Vec<_> = criteria.flat_map(|criterion| &criterion.notes).take(2).map(String::as_str).collect();
         row!(table, Tone::Accent.on(&card.name), audit::score(card), notes.join(". "));
     }

@@ -12,9 +12,9 @@ use crate::model::{Family, Preferences};
 use crate::parse::lines::Lines;
 use crate::plan;
 use crate::project::LoadedProject;
-use crate::rules::catalog::{self, bad_encoding, file_too_large, file_unreadable};
+use crate::rules::catalog::{bad_encoding, file_too_large, file_unreadable};
 use crate::rules::policy::Policy;
-use crate::rules::{Judgement, Reported, Saving};
+use crate::rules::{Judge, Judgement, Purpose, Reported, Saving};
 
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
@@ -27,7 +27,7 @@ pub struct Assessment<'a> {
 impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
         let counted = Counted::new(&self.loaded, preferences);
-        let judgement = Judgement::new(catalog::ALL.iter().copied(), &counted, &self.policy);
+        let judgement = Judge::new(&counted, &self.policy, Purpose::Report).judge();
         Assessment { counted, policy: &self.policy, judgement }
     }
 }

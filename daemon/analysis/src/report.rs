@@ -28,7 +28,7 @@ impl Assessment<'_> {
         let checks = self.judgement.verdicts.iter().filter_map(|(rule, verdict)| {
             Some(Check {
                 id: rule.check_number()?,
-                rule: rule.name.to_owned(),
+                rule: rule.id.clone(),
                 name: rule.title().in_language(language),
                 outcome: verdict.outcome,
                 reason: verdict.reason.as_ref()?.in_language(language),
@@ -95,7 +95,7 @@ impl Assessment<'_> {
 fn worded(found: Reported, language: Language) -> Finding {
     let Reported { rule, finding } = found;
     Finding {
-        rule: rule.name.to_owned(),
+        rule: rule.id.clone(),
         title: rule.title().in_language(language),
         severity: found.severity(),
         silent: rule.is_silent_failure(),
@@ -132,7 +132,7 @@ fn quick_wins(findings: &[Reported], language: Language) -> Vec<QuickWin> {
     let best_general = jobs.iter().find(|job| is_general(job)).map(|job| job.first.rule);
     jobs.retain(|job| !is_general(job) || Some(job.first.rule) == best_general);
     let win = |Job { first, findings, saves_tokens }| QuickWin {
-        rule: first.rule.name.to_owned(),
+        rule: first.rule.id.clone(),
         title: first.rule.title().in_language(language),
         findings,
         path: first.finding.place.path.clone(),

@@ -54,6 +54,10 @@ impl Agent {
         !matches!(self.standing, Standing::Invalid(_))
     }
 
+    pub fn is_loaded(&self) -> bool {
+        self.standing == Standing::Listed
+    }
+
     pub fn description(&self) -> &str {
         self.doc.text_field("description").unwrap_or_default()
     }
@@ -85,7 +89,7 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
     }
     let mut agents = settle_names(groups);
     let denied = settings.denied_agents();
-    for agent in agents.iter_mut().filter(|agent| agent.standing == Standing::Listed) {
+    for agent in agents.iter_mut().filter(|agent| agent.is_loaded()) {
         if let Some(denial) = denied.get(&*agent.name) {
             agent.standing = Standing::DeniedAt(denial.clone());
         }

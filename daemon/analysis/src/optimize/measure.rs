@@ -105,7 +105,7 @@ impl Measure {
         }
         let failures = assessment
             .silent_failures()
-            .map(|failure| (real(&failure.finding.place.path), Fact::Failure { rule: failure.rule.name }));
+            .map(|failure| (real(&failure.finding.place.path), Fact::Failure { rule: failure.rule.name() }));
         measure.facts.extend(failures);
         measure
     }

@@ -101,7 +101,7 @@ impl Trial {
         edit::Fix {
             id: self.id,
             kind: self.kind.to_owned(),
-            rule: self.rule.name.to_owned(),
+            rule: self.rule.id.clone(),
             title: self.fix.title,
             caution: if caution.is_empty() { None } else { Some(caution) },
             saves_tokens: effect.saves_tokens,

@@ -15,10 +15,8 @@ mod parser;
 pub mod prose;
 pub mod script;
 pub mod sections;
-pub mod signals;
 pub mod skill;
 pub mod source;
-pub mod terms;
 pub mod tokens;
 pub mod yaml;
 

@@ -1,15 +1,12 @@
 //! A `SKILL.md` or a command.
 
-use ctxc_proto::audit::Quote;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_MENTIONS;
 use super::markdown::Markdown;
 use super::outline::Span;
-use super::prose::{Prose, ReadAs, trigger_position};
-use super::signals::Signals;
+use super::prose::{Prose, ReadAs};
 use super::source::shortened;
-use super::terms::{Term, key_terms};
 use super::tokens::Tokens;
 use super::{Document, Parser, Storage};
 use crate::pattern::pattern;
@@ -22,14 +19,6 @@ pub(crate) struct SkillFile {
     pub body_tokens: Tokens,
     pub file_lines: usize,
     pub links: Vec<FileLink>,
-    pub has_trigger: bool,
-    pub has_purpose: bool,
-    pub has_example: bool,
-    pub has_workflow: bool,
-    pub only_reads: bool,
-    pub placeholders: Vec<Quote>,
-    pub signals: Signals,
-    pub terms: Vec<Term>,
 }
 
 /// A relative path to a file that should exist.
@@ -45,31 +34,11 @@ impl Document for SkillFile {
 
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let prose = Prose::new(bytes, ReadAs::Skill);
-        let frontmatter = &prose.frontmatter;
-        let labels = prose.labels();
-        let field = |key| frontmatter.scalar(key).unwrap_or_default().to_lowercase();
-        let description = field("description");
-        let acts = pattern!(
-            r"\b(?:writ|edit|creat|fix|implement|updat|generat|run|build|deploy|install|commit|format|sync|push|execut)"
-        );
-        let signals = Signals::read(&field("name"), &description, &prose);
-        // The words of background knowledge describe its subject, not a task.
-        let is_background = field("user-invocable") == "false";
         Self {
             first_line: prose.sent.lines().next().map(|line| first_line(line, parser.claude.listing.first_line_cap)),
             body_tokens: Tokens::count(&prose.sent),
             file_lines: prose.source.lines.count(),
             links: file_links(&prose),
-            has_trigger: trigger_position(&description).is_some() || frontmatter.get("when_to_use").is_some(),
-            has_purpose: pattern!(r"\b(?:purpose|when|overview|goals?|objectives?|about|use cases?|triggers?|what (?:this|it))\b|목적|개요|언제|사용 시|目的|概要|いつ|概述|何时|用途|场景")
-                .is_match(labels),
-            has_example: !prose.outline.fenced_code.is_empty() || pattern!(r"\b(?:examples?|usage|quick start)\b|예시|예제|사용법|例|使い方|用法").is_match(labels),
-            has_workflow: prose.outline.most_steps >= 2
-                || pattern!(r"\b(?:workflows?|steps?|process|procedure|instructions|phases?)\b|절차|단계|워크플로|手順|ステップ|步骤|流程").is_match(labels),
-            only_reads: !acts.is_match(&description) && !prose.orders_writing() && !prose.orders_running(),
-            placeholders: prose.placeholders(),
-            signals: if is_background { signals.inconclusive() } else { signals },
-            terms: key_terms(&description),
             markdown: Markdown::of(prose, parser),
         }
     }

@@ -5,12 +5,53 @@ use ctxc_common::messages;
 use ctxc_proto::report::Severity;
 use rustc_hash::FxHashSet;
 
+use super::catalog;
 use super::finding::Finding;
 use super::policy::Policy;
 use super::rule::{Rule, Yield};
-use super::subject::Subject;
+use super::subject::{Purpose, Subject};
 use super::verdict::Verdict;
 use crate::load::counted::Counted;
+
+pub(crate) struct Judge<'a> {
+    counted: &'a Counted<'a>,
+    policy: &'a Policy,
+    purpose: Purpose<'a>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(counted: &'a Counted, policy: &'a Policy, purpose: Purpose<'a>) -> Self {
+        Self { counted, policy, purpose }
+    }
+
+    /// By every rule that has a say in the purpose.
+    pub fn judge(&self) -> Judgement {
+        let has_a_say = |rule: &&Rule| match self.purpose {
+            Purpose::Report => rule.is_in_report(),
+            Purpose::SkillAudit | Purpose::AgentAudit { .. } => rule.is_in_audit(),
+        };
+        Judgement {
+            verdicts: catalog::ALL.iter().copied().filter(has_a_say).map(|rule| (rule, self.verdict(rule))).collect(),
+        }
+    }
+
+    pub fn verdict(&self, rule: &'static Rule) -> Verdict {
+        if self.policy.disables(rule) {
+            return Verdict::not_applicable(switched_off());
+        }
+        let subject = self.subject(rule);
+        let mut verdict = (rule.check)(&subject);
+        // A check leaves exempt files out before it counts. Any other rule may leave that to this.
+        if rule.check_number().is_none() {
+            verdict.findings.retain(|finding| subject.covers(&finding.place.path));
+        }
+        verdict
+    }
+
+    pub fn subject(&self, rule: &'static Rule) -> Subject<'_> {
+        Subject { loaded: self.counted.loaded, counted: self.counted, policy: self.policy, purpose: self.purpose, rule }
+    }
+}
 
 /// The verdicts of some rules, in their order.
 pub(crate) struct Judgement {
@@ -31,11 +72,6 @@ impl Reported<'_> {
 }
 
 impl Judgement {
-    pub fn new(rules: impl Iterator<Item = &'static Rule>, counted: &Counted, policy: &Policy) -> Self {
-        let judge = |rule| (rule, verdict(&Subject { loaded: counted.loaded, counted, policy, rule }));
-        Self { verdicts: rules.map(judge).collect() }
-    }
-
     pub fn findings_of(&self, wanted: &Rule) -> &[Finding] {
         self.verdicts.iter().find(|(rule, _)| *rule == wanted).map_or(&[], |(_, verdict)| &verdict.findings)
     }
@@ -71,18 +107,6 @@ impl Judgement {
         }
         findings
     }
-}
-
-fn verdict(subject: &Subject) -> Verdict {
-    if subject.policy.disables(subject.rule) {
-        return Verdict::not_applicable(switched_off());
-    }
-    let mut verdict = (subject.rule.check)(subject);
-    // A check leaves exempt files out before it counts. Any other rule may leave that to this.
-    if subject.rule.check_number().is_none() {
-        verdict.findings.retain(|finding| subject.covers(&finding.place.path));
-    }
-    verdict
 }
 
 messages! {

@@ -2,11 +2,13 @@
 
 pub(crate) use ctxc_common::messages;
 pub(crate) use ctxc_common::text::Text;
+pub(crate) use ctxc_proto::audit::Criterion;
 pub(crate) use ctxc_proto::report::{Outcome, Severity};
+pub(crate) use ctxc_proto::rule::RuleId;
 pub(crate) use serde::{Deserialize, Serialize};
 
 pub(crate) use super::finding::{Finding, Saving};
-pub(crate) use super::rule::{Class, Effort, Rule, Yield};
+pub(crate) use super::rule::{Class, Deduction, Effort, Rule, Shown, Yield};
 pub(crate) use super::subject::Subject;
 pub(crate) use super::verdict::Verdict;
 pub(crate) use crate::edit::{Edit, Editor, Fix, FixKind, LazyFix, Phase, Splice};

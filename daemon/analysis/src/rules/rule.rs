@@ -1,7 +1,9 @@
 //! What a rule consists of.
 
 use ctxc_common::text::Text;
+use ctxc_proto::audit::Criterion;
 use ctxc_proto::report::Severity;
+use ctxc_proto::rule::RuleId;
 
 use super::subject::Subject;
 use super::verdict::Verdict;
@@ -9,7 +11,7 @@ use crate::parse::facts::Scanner;
 
 pub(crate) struct Rule {
     /// What users type. Its module has the same name.
-    pub name: &'static str,
+    pub id: RuleId,
     pub title: fn() -> Text,
     pub class: Class,
     /// The gravest that its findings get, unless the project sets another.
@@ -33,6 +35,46 @@ pub(crate) enum Class {
     /// Something that Claude Code does without a word.
     Silent,
     Advice,
+    /// Judges one skill or agent, whose scorecard then loses these points.
+    Audit(Shown, &'static [Deduction]),
+}
+
+/// Where the findings of an audit's rule appear, unless the project gives the rule a severity. Then
+/// they also reach the report.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shown {
+    InScorecard,
+    /// Among an agent's flags.
+    AsFlag,
+    AsFlagAndInReport,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Audit {
+    Skills,
+    Agents,
+}
+
+pub(crate) struct Deduction {
+    pub audit: Audit,
+    pub criterion: Criterion,
+    pub points: u8,
+    /// What the scorecard says, if not the finding's advice.
+    pub note: Option<fn() -> Text>,
+}
+
+impl Deduction {
+    pub const fn skill(criterion: Criterion, points: u8) -> Self {
+        Self { audit: Audit::Skills, criterion, points, note: None }
+    }
+
+    pub const fn agent(criterion: Criterion, points: u8) -> Self {
+        Self { audit: Audit::Agents, criterion, points, note: None }
+    }
+
+    pub const fn noted(self, note: fn() -> Text) -> Self {
+        Self { note: Some(note), ..self }
+    }
 }
 
 /// The value is what a saving is divided by when quick wins are ranked.
@@ -51,6 +93,10 @@ pub(crate) enum Yield {
 }
 
 impl Rule {
+    pub fn name(&self) -> &str {
+        self.id.as_str()
+    }
+
     pub fn title(&self) -> Text {
         (self.title)()
     }
@@ -65,11 +111,27 @@ impl Rule {
     pub fn is_silent_failure(&self) -> bool {
         matches!(self.class, Class::Silent)
     }
+
+    pub fn is_in_audit(&self) -> bool {
+        matches!(self.class, Class::Audit(..))
+    }
+
+    pub fn is_flag(&self) -> bool {
+        matches!(self.class, Class::Audit(Shown::AsFlag | Shown::AsFlagAndInReport, _))
+    }
+
+    pub fn is_in_report(&self) -> bool {
+        !matches!(self.class, Class::Audit(Shown::InScorecard | Shown::AsFlag, _))
+    }
+
+    pub fn deductions(&self) -> &'static [Deduction] {
+        if let Class::Audit(_, deductions) = self.class { deductions } else { &[] }
+    }
 }
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        self.id == other.id
     }
 }
 
@@ -77,6 +139,6 @@ impl Eq for Rule {}
 
 impl std::hash::Hash for Rule {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
+        self.id.hash(state);
     }
 }

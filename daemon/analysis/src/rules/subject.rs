@@ -1,7 +1,7 @@
 //! What a rule looks at.
 
 use camino::Utf8Path;
-use ctxc_proto::context::Scope;
+use ctxc_proto::context::{Kind, Scope};
 
 use super::policy::Policy;
 use super::rule::Rule;
@@ -13,18 +13,32 @@ use crate::load::markdown_file::MarkdownFile;
 use crate::load::memory::Memory;
 use crate::load::place::Place;
 use crate::load::skills::Skill;
+use crate::load::walk::Problem;
+
+/// What the rules are run for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    Report,
+    SkillAudit,
+    /// The agents of any folder can stand in for the project's.
+    AgentAudit {
+        agents: &'a [Agent],
+        problems: &'a [Problem],
+    },
+}
 
 /// All that is loaded, less the files that are exempt from one rule.
 pub(crate) struct Subject<'a> {
     pub loaded: &'a Loaded,
     pub counted: &'a Counted<'a>,
     pub policy: &'a Policy,
+    pub(super) purpose: Purpose<'a>,
     pub(super) rule: &'static Rule,
 }
 
 impl<'a> Subject<'a> {
     pub fn covers(&self, path: &Utf8Path) -> bool {
-        !self.policy.exempts(self.rule, path)
+        !self.policy.disables(self.rule) && !self.policy.exempts(self.rule, path)
     }
 
     pub fn show(&self, path: &Utf8Path) -> String {
@@ -70,6 +84,43 @@ impl<'a> Subject<'a> {
 
     pub fn editable_agents(&self) -> impl Iterator<Item = &'a Agent> {
         self.loaded.agents.iter().filter(|agent| is_editable(agent.scope) && self.covers(agent.path()))
+    }
+
+    /// For an audit's rule. The report has only those that load and that the user can edit.
+    pub fn audited_skills(&self) -> Vec<&'a Skill> {
+        let is_audited = |skill: &&Skill| match self.purpose {
+            Purpose::Report => is_editable(skill.scope) && skill.is_callable(),
+            Purpose::SkillAudit => skill.scope != Scope::Plugin,
+            Purpose::AgentAudit { .. } => false,
+        };
+        self.loaded.skills.all.iter().filter(|skill| skill.kind == Kind::Skill).filter(is_audited).collect()
+    }
+
+    /// For an audit's rule. The report has only those that load and that the user can edit.
+    pub fn audited_agents(&self) -> Vec<&'a Agent> {
+        self.fleet().iter().filter(|agent| self.audits(agent)).collect()
+    }
+
+    pub fn audits(&self, agent: &Agent) -> bool {
+        match self.purpose {
+            Purpose::Report => is_editable(agent.scope) && agent.is_loaded(),
+            Purpose::SkillAudit | Purpose::AgentAudit { .. } => true,
+        }
+    }
+
+    /// All agents that an audited one is compared with.
+    pub fn fleet(&self) -> &'a [Agent] {
+        match self.purpose {
+            Purpose::Report => &self.loaded.agents,
+            Purpose::SkillAudit => &[],
+            Purpose::AgentAudit { agents, .. } => agents,
+        }
+    }
+
+    /// Files that would be audited as agents, if they could be read.
+    pub fn unread_agents(&self) -> impl Iterator<Item = &'a Problem> {
+        let problems = if let Purpose::AgentAudit { problems, .. } = self.purpose { problems } else { &[] };
+        problems.iter().filter(|problem| problem.kind == Kind::Agent)
     }
 
     pub fn largest_always_on(&self) -> Option<&'a Instruction> {

@@ -15,7 +15,8 @@ use crate::model::Preferences;
 use crate::parse::source::decoded;
 use crate::parse::{Cache, Parser};
 use crate::project::LoadedProject;
-use crate::rules::{Finding, Judgement, Rule, Verdict};
+use crate::rules::prelude::{Finding, Rule, Verdict};
+use crate::rules::{Judge, Purpose};
 
 pub(crate) struct Example {
     fixture: String,
@@ -83,9 +84,17 @@ pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]
 fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
     let (fs, cache, scanners) = (files(fixture), Cache::default(), Vec::from_iter(rule.facts));
     let mut reader = Reader::new(Parser::new(&cache, &LATEST, &scanners).files(&fs, Record::default()));
-    let project = LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap();
-    let counted = Counted::new(&project.loaded, &Preferences::default());
-    Judgement::new([rule].into_iter(), &counted, &project.policy).verdicts.remove(0).1
+    let LoadedProject { loaded, policy } =
+        LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap();
+    let counted = Counted::new(&loaded, &Preferences::default());
+    let verdict = |purpose| Judge::new(&counted, &policy, purpose).verdict(rule);
+    let mut first = verdict(if rule.is_in_audit() { Purpose::SkillAudit } else { Purpose::Report });
+    if rule.is_in_audit() {
+        first
+            .findings
+            .extend(verdict(Purpose::AgentAudit { agents: &loaded.agents, problems: &loaded.problems }).findings);
+    }
+    first
 }
 
 /// `a.md:3-4 The message. The advice.`, with the path from `.claude/` or else from the project.
@@ -123,7 +132,7 @@ fn assert_is_fixed(rule: &Rule, example: &Example) {
     if example.fixed.is_empty() {
         return;
     }
-    let wanted = Wanted { rules: vec![rule.name.to_owned()], ..Wanted::default() };
+    let wanted = Wanted { rules: vec![rule.id.to_string()], ..Wanted::default() };
     let fix = propose_only(&files(&example.fixture), &wanted).fixes.into_iter().next().expect("there is no fix");
     for (path, text) in &example.fixed {
         let edit = fix.edits.iter().find(|edit| edit.path == Utf8Path::new("/p").join(path));

@@ -11,7 +11,7 @@ const MAX_HOLDERS: usize = 256;
 const MAX_NAMED_SKILLS: usize = 32;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-duplicates-skill",
+    id: RuleId::new("agent-duplicates-skill"),
     title,
     class: Class::Advice,
     severity: Severity::Warning,
@@ -128,17 +128,15 @@ fn examples() {
 
     let notes = skill("release-notes", "description: Drafts release notes from merged changes", "");
     let same = "description: Draft release notes from the merged changes";
-    verify(
-        &RULE,
-        [
-            clean(agent("b", "description: Drafts release notes", "") + &notes),
-            clean(agent("b", &format!("{same}, tags, tickets and reviews"), "") + &notes),
-            clean(agent("b", &format!("{same}\nskills: [release-notes]"), "") + &notes),
-            clean(agent("b", same, "Use the release-notes skill.") + &notes),
-            faulty(
-                agent("b", &format!("{same}, tags and tickets"), "") + &notes,
-                ["agents/b.md:3 The agent b and the skill release-notes"],
-            ),
-        ],
-    );
+    let examples = [
+        clean(agent("b", "description: Drafts release notes", "") + &notes),
+        clean(agent("b", &format!("{same}, tags, tickets and reviews"), "") + &notes),
+        clean(agent("b", &format!("{same}\nskills: [release-notes]"), "") + &notes),
+        clean(agent("b", same, "Use the release-notes skill.") + &notes),
+        faulty(
+            agent("b", &format!("{same}, tags and tickets"), "") + &notes,
+            ["agents/b.md:3 The agent b and the skill release-notes"],
+        ),
+    ];
+    verify(&RULE, examples);
 }

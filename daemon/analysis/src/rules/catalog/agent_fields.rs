@@ -4,7 +4,7 @@ use crate::rules::common::frontmatter::lacks_field;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-fields",
+    id: RuleId::new("agent-fields"),
     title,
     class: Class::Check(10),
     severity: Severity::Critical,
@@ -43,14 +43,12 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("Text.")),
-            clean(agent("a", "description: A", "")),
-            clean(agent("a", "description: \"open", "")),
-            faulty(agent("a", "description:", ""), ["agents/a.md:3"]).warns(),
-            faulty(file(".claude/agents/a.md", "---\ndescription: A\n---\n"), ["agents/a.md:1"]).warns(),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("Text.")),
+        clean(agent("a", "description: A", "")),
+        clean(agent("a", "description: \"open", "")),
+        faulty(agent("a", "description:", ""), ["agents/a.md:3"]).warns(),
+        faulty(file(".claude/agents/a.md", "---\ndescription: A\n---\n"), ["agents/a.md:1"]).warns(),
+    ];
+    verify(&RULE, examples);
 }

@@ -3,7 +3,7 @@ use crate::rules::common::each::each_agent;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-frontmatter",
+    id: RuleId::new("agent-frontmatter"),
     title,
     class: Class::Check(9),
     severity: Severity::Critical,
@@ -41,15 +41,13 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(file(".claude/agents/README.md", "Text.")),
-            not_applicable(file("/home/.claude/agents/mine.md", "Text.")),
-            clean(agent("a", "description: Use when: x", "")),
-            clean(agent("a", "tools: Read", "")),
-            faulty(agent("a", "description: \"open", ""), ["agents/a.md:3"]),
-            faulty(file(".claude/agents/a.md", "Text."), ["agents/a.md:1"]),
-        ],
-    );
+    let examples = [
+        not_applicable(file(".claude/agents/README.md", "Text.")),
+        not_applicable(file("/home/.claude/agents/mine.md", "Text.")),
+        clean(agent("a", "description: Use when: x", "")),
+        clean(agent("a", "tools: Read", "")),
+        faulty(agent("a", "description: \"open", ""), ["agents/a.md:3"]),
+        faulty(file(".claude/agents/a.md", "Text."), ["agents/a.md:1"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -5,7 +5,7 @@ use crate::rules::common::signals::Signals;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-model",
+    id: RuleId::new("agent-model"),
     title,
     class: Class::Check(22),
     severity: Severity::Info,
@@ -59,15 +59,13 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("Text.")),
-            clean(agent("a", "model: inherit", "")),
-            faulty(
-                agent("a", "description: Counts lines", ""),
-                ["agents/a.md:1-4 a names no model, so it runs on the session's. Add `model: haiku`."],
-            ),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("Text.")),
+        clean(agent("a", "model: inherit", "")),
+        faulty(
+            agent("a", "description: Counts lines", ""),
+            ["agents/a.md:1-4 a names no model, so it runs on the session's. Add `model: haiku`."],
+        ),
+    ];
+    verify(&RULE, examples);
 }

@@ -8,7 +8,7 @@ use crate::rules::prelude::*;
 const ON_OPUS: Limits = Limits { pass: 2, warn: 3 };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-model-cost",
+    id: RuleId::new("agent-model-cost"),
     title,
     class: Class::Check(24),
     severity: Severity::Warning,
@@ -69,17 +69,15 @@ fn examples() {
 
     let on =
         |models: &[&str]| models.iter().map(|model| agent(model, &format!("model: {model}"), "")).collect::<String>();
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("Text.")),
-            clean(on(&["opus", "fable", "sonnet", "inherit"])),
-            faulty(
-                on(&["opus", "fable", "claude-opus-4-6"]),
-                ["agents/claude-opus-4-6.md:3 3 agents run on the Opus tier"],
-            )
-            .warns(),
-            faulty(on(&["opus", "fable", "claude-opus-4-6", "claude-fable-5"]), ["agents/claude-fable-5.md:3"]),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("Text.")),
+        clean(on(&["opus", "fable", "sonnet", "inherit"])),
+        faulty(
+            on(&["opus", "fable", "claude-opus-4-6"]),
+            ["agents/claude-opus-4-6.md:3 3 agents run on the Opus tier"],
+        )
+        .warns(),
+        faulty(on(&["opus", "fable", "claude-opus-4-6", "claude-fable-5"]), ["agents/claude-fable-5.md:3"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -3,7 +3,7 @@ use crate::rules::common::frontmatter::{Unreadable, quoting};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-not-loaded",
+    id: RuleId::new("agent-not-loaded"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -71,22 +71,17 @@ pub(super) fn finding(agent: &Agent) -> Option<Finding> {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(agent("a", "description: Use when: x", "")),
-            clean(file(".claude/agents/README.md", "Text.") + &file(".claude/agents/_shared/a.md", "Text.")),
-            faulty(
-                file(".claude/agents/a.md", "Text."),
-                ["agents/a.md:1 Claude Code skips this file: it has no frontmatter."],
-            ),
-            faulty(
-                agent("a", "tools: Read", ""),
-                ["agents/a.md:1 Claude Code skips this file: it has no description."],
-            ),
-            faulty(agent("a:b", "description: A", ""), ["agents/a:b.md:2"]),
-            faulty(agent("a", "description: \"open", ""), ["agents/a.md:3"])
-                .fixed(".claude/agents/a.md", "---\nname: a\ndescription: \"open\"\n---\n"),
-        ],
-    );
+    let examples = [
+        clean(agent("a", "description: Use when: x", "")),
+        clean(file(".claude/agents/README.md", "Text.") + &file(".claude/agents/_shared/a.md", "Text.")),
+        faulty(
+            file(".claude/agents/a.md", "Text."),
+            ["agents/a.md:1 Claude Code skips this file: it has no frontmatter."],
+        ),
+        faulty(agent("a", "tools: Read", ""), ["agents/a.md:1 Claude Code skips this file: it has no description."]),
+        faulty(agent("a:b", "description: A", ""), ["agents/a:b.md:2"]),
+        faulty(agent("a", "description: \"open", ""), ["agents/a.md:3"])
+            .fixed(".claude/agents/a.md", "---\nname: a\ndescription: \"open\"\n---\n"),
+    ];
+    verify(&RULE, examples);
 }

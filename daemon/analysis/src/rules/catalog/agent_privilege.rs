@@ -2,7 +2,7 @@ use super::agent_not_loaded;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-privilege",
+    id: RuleId::new("agent-privilege"),
     title,
     class: Class::Check(18),
     severity: Severity::Warning,
@@ -86,18 +86,16 @@ fn finding(agent: &Agent) -> Option<Finding> {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(agent("previewer", "description: A", "")),
-            clean(agent("code-reviewer", "tools: Read, Bash", "")),
-            clean(agent("auditor", "disallowedTools: Write, Edit", "")),
-            faulty(agent("auditor", "tools: Read, Edit", ""), ["agents/auditor.md:3 auditor reviews, but has Edit."]),
-            faulty(
-                agent("CodeReview", "description: A", ""),
-                ["agents/CodeReview.md:1-4 CodeReview reviews, but inherits"],
-            ),
-            faulty(agent("auditor", "tools: Read\nmemory: user", ""), ["agents/auditor.md:4"]),
-        ],
-    );
+    let examples = [
+        not_applicable(agent("previewer", "description: A", "")),
+        clean(agent("code-reviewer", "tools: Read, Bash", "")),
+        clean(agent("auditor", "disallowedTools: Write, Edit", "")),
+        faulty(agent("auditor", "tools: Read, Edit", ""), ["agents/auditor.md:3 auditor reviews, but has Edit."]),
+        faulty(
+            agent("CodeReview", "description: A", ""),
+            ["agents/CodeReview.md:1-4 CodeReview reviews, but inherits"],
+        ),
+        faulty(agent("auditor", "tools: Read\nmemory: user", ""), ["agents/auditor.md:4"]),
+    ];
+    verify(&RULE, examples);
 }

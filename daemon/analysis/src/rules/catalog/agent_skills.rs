@@ -2,7 +2,7 @@ use crate::rules::common::skill_names::{Checked, SkillNames};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agent-skills",
+    id: RuleId::new("agent-skills"),
     title,
     class: Class::Check(17),
     severity: Severity::Warning,
@@ -49,14 +49,12 @@ fn examples() {
     use crate::tests::examples::*;
 
     let wanting = |names: &str| agent("a", &format!("skills: [{names}]"), "") + &skill("release", "description: A", "");
-    verify(
-        &RULE,
-        [
-            not_applicable(agent("a", "description: A", "")),
-            clean(wanting("release, mine") + &file("/home/.claude/skills/mine/SKILL.md", "Mine.")),
-            clean(wanting("kit:ship") + &file(".ctxc.toml", "external = [\"kit:*\"]")),
-            faulty(wanting("releese"), ["agents/a.md:3 There is no skill releese to preload. Did you mean release?"]),
-            faulty(wanting("replace"), ["agents/a.md:3 There is no skill replace to preload. Add it"]),
-        ],
-    );
+    let examples = [
+        not_applicable(agent("a", "description: A", "")),
+        clean(wanting("release, mine") + &file("/home/.claude/skills/mine/SKILL.md", "Mine.")),
+        clean(wanting("kit:ship") + &file(".ctxc.toml", "external = [\"kit:*\"]")),
+        faulty(wanting("releese"), ["agents/a.md:3 There is no skill releese to preload. Did you mean release?"]),
+        faulty(wanting("replace"), ["agents/a.md:3 There is no skill replace to preload. Add it"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -4,7 +4,7 @@ use crate::load::instructions::Skip;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "agents-md-ignored",
+    id: RuleId::new("agents-md-ignored"),
     title,
     class: Class::Silent,
     severity: Severity::Warning,
@@ -49,14 +49,12 @@ fn examples() {
     use crate::tests::examples::*;
 
     let agents_md = file("AGENTS.md", "Two.");
-    verify(
-        &RULE,
-        [
-            clean(agents_md.clone()),
-            clean(claude_md("@AGENTS.md") + &agents_md),
-            clean(claude_md("Two.") + &agents_md),
-            faulty(claude_md("One.") + &agents_md, ["AGENTS.md:1 Claude Code does not load AGENTS.md"]),
-            faulty(file("CLAUDE.local.md", "One.") + &agents_md, ["AGENTS.md:1"]),
-        ],
-    );
+    let examples = [
+        clean(agents_md.clone()),
+        clean(claude_md("@AGENTS.md") + &agents_md),
+        clean(claude_md("Two.") + &agents_md),
+        faulty(claude_md("One.") + &agents_md, ["AGENTS.md:1 Claude Code does not load AGENTS.md"]),
+        faulty(file("CLAUDE.local.md", "One.") + &agents_md, ["AGENTS.md:1"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 const TOKENS: Limits = Limits { pass: 8000, warn: 12_000 };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "always-on-tokens",
+    id: RuleId::new("always-on-tokens"),
     title,
     class: Class::Check(2),
     severity: Severity::Warning,
@@ -62,21 +62,19 @@ fn examples() {
     use crate::tests::examples::*;
 
     let sections = format!("## Short\nText.\n## Long\n{}", tokens(9000));
-    verify(
-        &RULE,
-        [
-            not_applicable(skill("a", "description: A", &tokens(13_000))),
-            clean(claude_md(&tokens(8000)) + &rule_file("a", &scoped(&tokens(9000)))),
-            faulty(
-                claude_md(&tokens(1)) + &rule_file("a", &tokens(8000)),
-                ["rules/a.md:1 The project's instructions take 8,001 tokens in every request; the target is 8,000."],
-            )
-            .warns(),
-            faulty(claude_md(&tokens(12_000)), ["CLAUDE.md:1"]).warns(),
-            faulty(claude_md(&tokens(12_001)), ["CLAUDE.md:1"]),
-            faulty(claude_md(&sections), ["CLAUDE.md:1"])
-                .warns()
-                .fixed("CLAUDE.md", "## Short\nText.\n## Long\n\nUse the `/long` skill.\n"),
-        ],
-    );
+    let examples = [
+        not_applicable(skill("a", "description: A", &tokens(13_000))),
+        clean(claude_md(&tokens(8000)) + &rule_file("a", &scoped(&tokens(9000)))),
+        faulty(
+            claude_md(&tokens(1)) + &rule_file("a", &tokens(8000)),
+            ["rules/a.md:1 The project's instructions take 8,001 tokens in every request; the target is 8,000."],
+        )
+        .warns(),
+        faulty(claude_md(&tokens(12_000)), ["CLAUDE.md:1"]).warns(),
+        faulty(claude_md(&tokens(12_001)), ["CLAUDE.md:1"]),
+        faulty(claude_md(&sections), ["CLAUDE.md:1"])
+            .warns()
+            .fixed("CLAUDE.md", "## Short\nText.\n## Long\n\nUse the `/long` skill.\n"),
+    ];
+    verify(&RULE, examples);
 }

@@ -2,7 +2,7 @@ use crate::parse::source::Encoding;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "bad-encoding",
+    id: RuleId::new("bad-encoding"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -62,12 +62,10 @@ fn finding(file: &impl MarkdownFile) -> Option<Finding> {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(claude_md("한국어, 日本語 and a replacement character: \u{fffd}")),
-            faulty(claude_md("a\0b\0c\0"), ["CLAUDE.md:1 This file is UTF-16"]),
-            faulty(file(".claude/skills/a/SKILL.md", "\0a\0b"), ["skills/a/SKILL.md:1"]),
-        ],
-    );
+    let examples = [
+        clean(claude_md("한국어, 日本語 and a replacement character: \u{fffd}")),
+        faulty(claude_md("a\0b\0c\0"), ["CLAUDE.md:1 This file is UTF-16"]),
+        faulty(file(".claude/skills/a/SKILL.md", "\0a\0b"), ["skills/a/SKILL.md:1"]),
+    ];
+    verify(&RULE, examples);
 }

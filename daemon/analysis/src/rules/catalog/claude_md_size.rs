@@ -7,7 +7,7 @@ use crate::rules::prelude::*;
 const LINES: Limits = Limits { pass: 200, warn: 500 };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "claude-md-size",
+    id: RuleId::new("claude-md-size"),
     title,
     class: Class::Check(1),
     severity: Severity::Critical,
@@ -71,20 +71,17 @@ fn examples() {
     use crate::tests::examples::*;
 
     let sections = format!("## Short\nText.\n## Long\n{}", lines(300));
-    verify(
-        &RULE,
-        [
-            not_applicable(rule_files(1, &lines(600))),
-            clean(claude_md(&lines(200))),
-            clean(claude_md(&format!("Title\n\n<!--\n{}-->\n", lines(300)))),
-            clean(claude_md("@data.json") + &file("data.json", &lines(600))),
-            faulty(claude_md(&lines(201)), ["CLAUDE.md:201 201 lines load with every request; the target is 200."])
-                .warns(),
-            faulty(claude_md("@long.md") + &file("long.md", &lines(500)), ["long.md:201-500"]).warns(),
-            faulty(claude_md(&lines(501)), ["CLAUDE.md:201-501"]),
-            faulty(claude_md(&sections), ["CLAUDE.md:201-303"])
-                .warns()
-                .fixed("CLAUDE.md", "## Short\nText.\n## Long\n\nUse the `/long` skill.\n"),
-        ],
-    );
+    let examples = [
+        not_applicable(rule_files(1, &lines(600))),
+        clean(claude_md(&lines(200))),
+        clean(claude_md(&format!("Title\n\n<!--\n{}-->\n", lines(300)))),
+        clean(claude_md("@data.json") + &file("data.json", &lines(600))),
+        faulty(claude_md(&lines(201)), ["CLAUDE.md:201 201 lines load with every request; the target is 200."]).warns(),
+        faulty(claude_md("@long.md") + &file("long.md", &lines(500)), ["long.md:201-500"]).warns(),
+        faulty(claude_md(&lines(501)), ["CLAUDE.md:201-501"]),
+        faulty(claude_md(&sections), ["CLAUDE.md:201-303"])
+            .warns()
+            .fixed("CLAUDE.md", "## Short\nText.\n## Long\n\nUse the `/long` skill.\n"),
+    ];
+    verify(&RULE, examples);
 }

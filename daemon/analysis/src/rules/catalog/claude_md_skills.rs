@@ -6,7 +6,7 @@ use crate::rules::common::skill_names::{Checked, SkillNames};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "claude-md-skills",
+    id: RuleId::new("claude-md-skills"),
     title,
     class: Class::Check(20),
     severity: Severity::Critical,
@@ -40,15 +40,13 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("GET /health") + &rule_file("a", "Run the `/ghost` skill.")),
-            clean(claude_md("Run `/clear`, then the `/ship` skill.") + &file(".claude/commands/ship.md", "Ship.")),
-            faulty(
-                claude_md("@a.md") + &file("a.md", "One.\n\nRun the `/ghost` skill."),
-                ["a.md:3 There is no skill or command /ghost."],
-            ),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("GET /health") + &rule_file("a", "Run the `/ghost` skill.")),
+        clean(claude_md("Run `/clear`, then the `/ship` skill.") + &file(".claude/commands/ship.md", "Ship.")),
+        faulty(
+            claude_md("@a.md") + &file("a.md", "One.\n\nRun the `/ghost` skill."),
+            ["a.md:3 There is no skill or command /ghost."],
+        ),
+    ];
+    verify(&RULE, examples);
 }

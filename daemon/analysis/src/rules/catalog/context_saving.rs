@@ -1,8 +1,9 @@
-use crate::rules::prelude::*;
 use ctxc_common::project::CLAUDE_MD;
 
+use crate::rules::prelude::*;
+
 pub(crate) static RULE: Rule = Rule {
-    name: "context-saving",
+    id: RuleId::new("context-saving"),
     title,
     class: Class::Check(23),
     severity: Severity::Info,
@@ -106,14 +107,12 @@ fn examples() {
     let (told, ignored) =
         (claude_md("Save long output to .claude/scratch/."), file(".gitignore", ".claude/scratch/\n"));
     let saved_report = file(".claude/scratch/ctxcraft-report.md", "");
-    verify(
-        &RULE,
-        [
-            clean(told.clone() + &ignored),
-            clean(told.clone() + &file(".claude/scratch/build.log", "")),
-            faulty(told + &saved_report + &file(".gitignore", ".claude/\n"), ["CLAUDE.md:1"]).warns(),
-            faulty(claude_md("Write it from scratch.") + &ignored, ["CLAUDE.md:1"]).warns(),
-            faulty(file("AGENTS.md", "Text."), ["AGENTS.md:1 Long output has nowhere to go"]),
-        ],
-    );
+    let examples = [
+        clean(told.clone() + &ignored),
+        clean(told.clone() + &file(".claude/scratch/build.log", "")),
+        faulty(told + &saved_report + &file(".gitignore", ".claude/\n"), ["CLAUDE.md:1"]).warns(),
+        faulty(claude_md("Write it from scratch.") + &ignored, ["CLAUDE.md:1"]).warns(),
+        faulty(file("AGENTS.md", "Text."), ["AGENTS.md:1 Long output has nowhere to go"]),
+    ];
+    verify(&RULE, examples);
 }

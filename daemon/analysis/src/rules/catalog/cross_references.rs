@@ -5,7 +5,7 @@ use crate::rules::common::skill_names::{Checked, SkillNames};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "cross-references",
+    id: RuleId::new("cross-references"),
     title,
     class: Class::Check(25),
     severity: Severity::Critical,
@@ -45,15 +45,13 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("Ask @someone about /api/users.\n\n```\nRun the /ghost skill\n```")),
-            clean(claude_md("@a.md") + &file("a.md", "Run `/clear`.")),
-            faulty(
-                claude_md("@gone.md") + &rule_file("a", "> See also: /ghost"),
-                ["rules/a.md:1 There is no skill", "CLAUDE.md:1 @gone.md"],
-            ),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("Ask @someone about /api/users.\n\n```\nRun the /ghost skill\n```")),
+        clean(claude_md("@a.md") + &file("a.md", "Run `/clear`.")),
+        faulty(
+            claude_md("@gone.md") + &rule_file("a", "> See also: /ghost"),
+            ["rules/a.md:1 There is no skill", "CLAUDE.md:1 @gone.md"],
+        ),
+    ];
+    verify(&RULE, examples);
 }

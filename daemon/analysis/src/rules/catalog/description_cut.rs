@@ -3,7 +3,7 @@ use crate::rules::common::frontmatter::{Unreadable, quoting};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "description-cut",
+    id: RuleId::new("description-cut"),
     title,
     class: Class::Silent,
     severity: Severity::Warning,
@@ -102,21 +102,19 @@ fn examples() {
 
     let described = |text: &str| skill("a", &format!("description: {text}"), "");
     let lower_cap = file(".claude/settings.json", r#"{"skillListingMaxDescChars": 4}"#);
-    verify(
-        &RULE,
-        [
-            clean(described("Tests C# code")),
-            clean(described("\"Fixes #12\"")),
-            clean(described(&"가".repeat(1536))),
-            faulty(
-                described(&"가".repeat(1537)),
-                ["skills/a/SKILL.md:2 The description has 1,537 characters, and is cut at 1,536."],
-            ),
-            faulty(described("Short") + &lower_cap, ["skills/a/SKILL.md:2"]),
-            faulty(described("Plans --- more"), ["skills/a/SKILL.md:2 The frontmatter ends at"]),
-            faulty(described("\"open"), ["skills/a/SKILL.md:2 The description is lost"]),
-            faulty(agent("a", "description: Fixes #12", ""), ["agents/a.md:3 The description ends at"])
-                .fixed(".claude/agents/a.md", "---\nname: a\ndescription: \"Fixes #12\"\n---\n"),
-        ],
-    );
+    let examples = [
+        clean(described("Tests C# code")),
+        clean(described("\"Fixes #12\"")),
+        clean(described(&"가".repeat(1536))),
+        faulty(
+            described(&"가".repeat(1537)),
+            ["skills/a/SKILL.md:2 The description has 1,537 characters, and is cut at 1,536."],
+        ),
+        faulty(described("Short") + &lower_cap, ["skills/a/SKILL.md:2"]),
+        faulty(described("Plans --- more"), ["skills/a/SKILL.md:2 The frontmatter ends at"]),
+        faulty(described("\"open"), ["skills/a/SKILL.md:2 The description is lost"]),
+        faulty(agent("a", "description: Fixes #12", ""), ["agents/a.md:3 The description ends at"])
+            .fixed(".claude/agents/a.md", "---\nname: a\ndescription: \"Fixes #12\"\n---\n"),
+    ];
+    verify(&RULE, examples);
 }

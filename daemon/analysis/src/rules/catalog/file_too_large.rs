@@ -3,7 +3,7 @@ use crate::fs::Fault;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "file-too-large",
+    id: RuleId::new("file-too-large"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -37,14 +37,12 @@ fn examples() {
 
     // Less the three bytes that a byte order mark adds.
     let largest = " ".repeat((4 << 20) - 3);
-    verify(
-        &RULE,
-        [
-            clean(claude_md(&largest)),
-            faulty(
-                claude_md(&format!("{largest}more")),
-                ["CLAUDE.md:1 Nothing here is loaded or counted: it is over 4 MiB."],
-            ),
-        ],
-    );
+    let examples = [
+        clean(claude_md(&largest)),
+        faulty(
+            claude_md(&format!("{largest}more")),
+            ["CLAUDE.md:1 Nothing here is loaded or counted: it is over 4 MiB."],
+        ),
+    ];
+    verify(&RULE, examples);
 }

@@ -5,7 +5,7 @@ use crate::fs::Fault;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "file-unreadable",
+    id: RuleId::new("file-unreadable"),
     title,
     class: Class::Silent,
     severity: Severity::Warning,
@@ -56,14 +56,12 @@ pub(super) fn finding(path: &Utf8Path, fault: Fault) -> Finding {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(claude_md("@gone.md")),
-            faulty(
-                file("CLAUDE.md/inside.md", ""),
-                ["CLAUDE.md:1 Nothing here is loaded or counted: it is not a regular file."],
-            ),
-        ],
-    );
+    let examples = [
+        clean(claude_md("@gone.md")),
+        faulty(
+            file("CLAUDE.md/inside.md", ""),
+            ["CLAUDE.md:1 Nothing here is loaded or counted: it is not a regular file."],
+        ),
+    ];
+    verify(&RULE, examples);
 }

@@ -2,7 +2,7 @@ use crate::parse::frontmatter::State;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "frontmatter-not-strict",
+    id: RuleId::new("frontmatter-not-strict"),
     title,
     class: Class::Advice,
     severity: Severity::Info,
@@ -49,12 +49,10 @@ fn finding(file: &impl MarkdownFile) -> Option<Finding> {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(skill("a", "description: \"Use when: x\"", "")),
-            clean(skill("a", "description: \"open", "")),
-            faulty(agent("a", "description: Use when: x", ""), ["agents/a.md:3 Claude Code reads this line"]),
-        ],
-    );
+    let examples = [
+        clean(skill("a", "description: \"Use when: x\"", "")),
+        clean(skill("a", "description: \"open", "")),
+        faulty(agent("a", "description: Use when: x", ""), ["agents/a.md:3 Claude Code reads this line"]),
+    ];
+    verify(&RULE, examples);
 }

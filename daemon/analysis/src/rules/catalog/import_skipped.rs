@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 use crate::rules::subject::is_editable;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "import-skipped",
+    id: RuleId::new("import-skipped"),
     title,
     class: Class::Silent,
     severity: Severity::Warning,
@@ -81,17 +81,15 @@ fn examples() {
             |hop| file(&format!("{hop}.md"), &if hop < hops { format!("@{}.md", hop + 1) } else { "End.".into() });
         claude_md("@1.md") + &(1..=hops).map(link).collect::<String>()
     };
-    verify(
-        &RULE,
-        [
-            clean(chain(4)),
-            clean(claude_md("See @docs/") + &file("docs/a.md", "A")),
-            faulty(chain(5), ["4.md:1 @5.md does not load: it is more than 4 imports deep."]),
-            faulty(claude_md("@logo.png") + &file("logo.png", "x"), ["CLAUDE.md:1 @logo.png does not load"]),
-            faulty(
-                claude_md("@../out.md") + &file("/out.md", "Out."),
-                ["CLAUDE.md:1 @../out.md does not load: it is outside"],
-            ),
-        ],
-    );
+    let examples = [
+        clean(chain(4)),
+        clean(claude_md("See @docs/") + &file("docs/a.md", "A")),
+        faulty(chain(5), ["4.md:1 @5.md does not load: it is more than 4 imports deep."]),
+        faulty(claude_md("@logo.png") + &file("logo.png", "x"), ["CLAUDE.md:1 @logo.png does not load"]),
+        faulty(
+            claude_md("@../out.md") + &file("/out.md", "Out."),
+            ["CLAUDE.md:1 @../out.md does not load: it is outside"],
+        ),
+    ];
+    verify(&RULE, examples);
 }

@@ -3,7 +3,7 @@ use crate::parse::lines::Lines;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "memory-cut",
+    id: RuleId::new("memory-cut"),
     title,
     class: Class::Silent,
     severity: Severity::Warning,
@@ -45,13 +45,11 @@ pub(super) fn finding(memory: &Memory) -> Option<Finding> {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(memory(&lines(200))),
-            clean(memory(&"가".repeat(25_000))),
-            faulty(memory(&lines(202)), ["projects/-p/memory/MEMORY.md:201-202 Nothing from line 201 on loads."]),
-            faulty(memory(&"가".repeat(25_001)), ["projects/-p/memory/MEMORY.md:1 "]),
-        ],
-    );
+    let examples = [
+        clean(memory(&lines(200))),
+        clean(memory(&"가".repeat(25_000))),
+        faulty(memory(&lines(202)), ["projects/-p/memory/MEMORY.md:201-202 Nothing from line 201 on loads."]),
+        faulty(memory(&"가".repeat(25_001)), ["projects/-p/memory/MEMORY.md:1 "]),
+    ];
+    verify(&RULE, examples);
 }

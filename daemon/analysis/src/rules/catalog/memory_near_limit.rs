@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 const NEAR_LIMIT_PERCENT: usize = 90;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "memory-near-limit",
+    id: RuleId::new("memory-near-limit"),
     title,
     class: Class::Silent,
     severity: Severity::Info,
@@ -50,14 +50,12 @@ fn finding(subject: &Subject) -> Option<Finding> {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(memory(&lines(179))),
-            clean(memory(&"x".repeat(22_499))),
-            clean(memory(&lines(201))),
-            faulty(memory(&lines(180)), ["projects/-p/memory/MEMORY.md:1-180 MEMORY.md is at 90% of what loads."]),
-            faulty(memory(&"x".repeat(22_500)), ["projects/-p/memory/MEMORY.md:1 "]),
-        ],
-    );
+    let examples = [
+        clean(memory(&lines(179))),
+        clean(memory(&"x".repeat(22_499))),
+        clean(memory(&lines(201))),
+        faulty(memory(&lines(180)), ["projects/-p/memory/MEMORY.md:1-180 MEMORY.md is at 90% of what loads."]),
+        faulty(memory(&"x".repeat(22_500)), ["projects/-p/memory/MEMORY.md:1 "]),
+    ];
+    verify(&RULE, examples);
 }

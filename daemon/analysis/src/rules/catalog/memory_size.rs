@@ -2,7 +2,7 @@ use super::memory_cut;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "memory-size",
+    id: RuleId::new("memory-size"),
     title,
     class: Class::Check(21),
     severity: Severity::Warning,
@@ -40,12 +40,10 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(claude_md("Text.")),
-            clean(memory(&lines(200))),
-            faulty(memory(&lines(201)), ["projects/-p/memory/MEMORY.md:201 "]).warns(),
-        ],
-    );
+    let examples = [
+        clean(claude_md("Text.")),
+        clean(memory(&lines(200))),
+        faulty(memory(&lines(201)), ["projects/-p/memory/MEMORY.md:201 "]).warns(),
+    ];
+    verify(&RULE, examples);
 }

@@ -54,4 +54,47 @@ pub mod rules_too_granular;
 pub mod skill_unused;
 pub mod frontmatter_not_strict;
 
+// What costs points in an audit, in the order of a scorecard's notes.
+pub mod skill_name;
+pub mod agent_name;
+pub mod no_description;
+pub mod no_trigger;
+pub mod dispatch_conflict;
+pub mod late_trigger;
+pub mod no_allowed_tools;
+pub mod broad_allowed_tools;
+pub mod model_not_chosen;
+pub mod needless_tools;
+pub mod no_role;
+pub mod no_boundaries;
+pub mod no_output_format;
+pub mod no_purpose;
+pub mod no_example;
+pub mod no_workflow;
+pub mod placeholder;
+pub mod no_effort;
+pub mod effort_mismatch;
+pub mod no_argument_hint;
+pub mod no_credit;
+
+// An agent's flags, gravest first.
+pub mod unreadable;
+pub mod bypass_permissions;
+pub mod duplicate_name;
+pub mod stem_conflict;
+pub mod no_tools;
+pub mod wildcard_tools;
+pub mod waits_for_human;
+pub mod model_too_weak;
+pub mod model_too_costly;
+pub mod short_description;
+pub mod catch_all;
+pub mod stub_prompt;
+pub mod no_model;
+pub mod long_description;
+pub mod needless_worktree;
+pub mod twin;
+pub mod unknown_field;
+pub mod redundant_disallowed;
+
 pub(crate) static ALL: &[&super::Rule] = &include!(concat!(env!("OUT_DIR"), "/rules.rs"));

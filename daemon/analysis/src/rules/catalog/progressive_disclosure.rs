@@ -2,7 +2,7 @@ use crate::rules::common::balance::{Balance, too_small};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "progressive-disclosure",
+    id: RuleId::new("progressive-disclosure"),
     title,
     class: Class::Check(6),
     severity: Severity::Warning,
@@ -58,17 +58,12 @@ fn examples() {
     let skills =
         |count| (0..count).map(|number| skill(&format!("s{number}"), "description: A", "")).collect::<String>();
     let large = claude_md(&tokens(2001));
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md(&tokens(2000))),
-            clean(large.clone() + &skills(1)),
-            faulty(
-                large.clone() + &rule_files(6, "Text.") + &skills(3),
-                ["CLAUDE.md:1 Only 3 of 10 files load on demand"],
-            )
+    let examples = [
+        not_applicable(claude_md(&tokens(2000))),
+        clean(large.clone() + &skills(1)),
+        faulty(large.clone() + &rule_files(6, "Text.") + &skills(3), ["CLAUDE.md:1 Only 3 of 10 files load on demand"])
             .warns(),
-            faulty(large + &rule_files(7, "Text.") + &skills(3), ["CLAUDE.md:1"]),
-        ],
-    );
+        faulty(large + &rule_files(7, "Text.") + &skills(3), ["CLAUDE.md:1"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -8,7 +8,7 @@ const WORTH_A_SKILL_TOKENS: usize = 300;
 static TO_SKILL: FixKind = FixKind { name: "rule-to-skill", phase: Phase::IntoSkill, joined_title: None };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rule-could-be-skill",
+    id: RuleId::new("rule-could-be-skill"),
     title,
     class: Class::Advice,
     severity: Severity::Info,
@@ -89,21 +89,19 @@ fn examples() {
     use crate::tests::examples::*;
 
     let description = "\"deploy: how this project does it. Use when the task involves deploy.\"";
-    verify(
-        &RULE,
-        [
-            clean(rule_file("deploy", &tokens(299))),
-            clean(rule_file("style", &tokens(300))),
-            clean(rule_file("deploy", &scoped(&tokens(300)))),
-            faulty(rule_file("a", &format!("# 배포\n{}", tokens(300))), ["rules/a.md:1-2"]),
-            faulty(
-                rule_file("deploy", &tokens(300)),
-                ["rules/deploy.md:1 This rule is always on, but is about an occasional task (\"deploy\")."],
-            )
-            .fixed(
-                ".claude/skills/deploy/SKILL.md",
-                format!("---\nname: deploy\ndescription: {description}\n---\n{}", tokens(300)),
-            ),
-        ],
-    );
+    let examples = [
+        clean(rule_file("deploy", &tokens(299))),
+        clean(rule_file("style", &tokens(300))),
+        clean(rule_file("deploy", &scoped(&tokens(300)))),
+        faulty(rule_file("a", &format!("# 배포\n{}", tokens(300))), ["rules/a.md:1-2"]),
+        faulty(
+            rule_file("deploy", &tokens(300)),
+            ["rules/deploy.md:1 This rule is always on, but is about an occasional task (\"deploy\")."],
+        )
+        .fixed(
+            ".claude/skills/deploy/SKILL.md",
+            format!("---\nname: deploy\ndescription: {description}\n---\n{}", tokens(300)),
+        ),
+    ];
+    verify(&RULE, examples);
 }

@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 const FILES: Limits = Limits { pass: 15, warn: 20 };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rule-count",
+    id: RuleId::new("rule-count"),
     title,
     class: Class::Check(4),
     severity: Severity::Warning,
@@ -55,15 +55,13 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("Text.")),
-            clean(rule_files(15, "Text.")),
-            clean(rule_files(21, &scoped("Text."))),
-            faulty(rule_files(16, "Text."), ["rules/r0.md:1 16 rules are always on; the target is 15."]).warns(),
-            faulty(rule_files(20, "Text."), ["rules/r0.md:1"]).warns(),
-            faulty(rule_files(21, "Text."), ["rules/r0.md:1"]),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("Text.")),
+        clean(rule_files(15, "Text.")),
+        clean(rule_files(21, &scoped("Text."))),
+        faulty(rule_files(16, "Text."), ["rules/r0.md:1 16 rules are always on; the target is 15."]).warns(),
+        faulty(rule_files(20, "Text."), ["rules/r0.md:1"]).warns(),
+        faulty(rule_files(21, "Text."), ["rules/r0.md:1"]),
+    ];
+    verify(&RULE, examples);
 }

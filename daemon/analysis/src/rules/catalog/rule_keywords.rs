@@ -2,7 +2,7 @@ use crate::rules::common::nothing::no_rule_files;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rule-keywords",
+    id: RuleId::new("rule-keywords"),
     title,
     class: Class::Check(19),
     severity: Severity::Info,
@@ -73,13 +73,11 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("Tabs are nice.")),
-            clean(rule_files(2, "Tabs are nice.") + &rule_file("z", "NEVER push.")),
-            clean(rule_file("a", "必ずテストを書く。")),
-            faulty(rule_file("a", "Mustard is nice.\n\n<!-- must -->"), ["rules/a.md:1-3 No rule says must"]),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("Tabs are nice.")),
+        clean(rule_files(2, "Tabs are nice.") + &rule_file("z", "NEVER push.")),
+        clean(rule_file("a", "必ずテストを書く。")),
+        faulty(rule_file("a", "Mustard is nice.\n\n<!-- must -->"), ["rules/a.md:1-3 No rule says must"]),
+    ];
+    verify(&RULE, examples);
 }

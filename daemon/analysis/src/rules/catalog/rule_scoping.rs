@@ -24,7 +24,7 @@ const TOPICS: [(&[&str], &[&str]); 12] = [
 static ADD_PATHS: FixKind = FixKind { name: "add-paths", phase: Phase::Narrow, joined_title: None };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rule-scoping",
+    id: RuleId::new("rule-scoping"),
     title,
     class: Class::Check(14),
     severity: Severity::Warning,
@@ -102,15 +102,13 @@ fn scope(editor: &Editor, file: &Found, patterns: &[&str]) -> Option<Fix> {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md(&tokens(5000))),
-            clean(rule_files(2, &tokens(2000))),
-            clean(rule_files(1, &tokens(5000)) + &rule_file("a", &scoped("Text."))),
-            clean(rule_file("python-style", "Text."))
-                .fixed(".claude/rules/python-style.md", "---\npaths: [\"**/*.py\"]\n---\nText."),
-            faulty(rule_files(1, &tokens(4001)), ["rules/r0.md:1 Rules take 4,001 tokens in every request"]).warns(),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md(&tokens(5000))),
+        clean(rule_files(2, &tokens(2000))),
+        clean(rule_files(1, &tokens(5000)) + &rule_file("a", &scoped("Text."))),
+        clean(rule_file("python-style", "Text."))
+            .fixed(".claude/rules/python-style.md", "---\npaths: [\"**/*.py\"]\n---\nText."),
+        faulty(rule_files(1, &tokens(4001)), ["rules/r0.md:1 Rules take 4,001 tokens in every request"]).warns(),
+    ];
+    verify(&RULE, examples);
 }

@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 const LINES: Limits = Limits { pass: 100, warn: 150 };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rule-size",
+    id: RuleId::new("rule-size"),
     title,
     class: Class::Check(3),
     severity: Severity::Warning,
@@ -55,18 +55,13 @@ fn finding(file: &Instruction) -> Finding {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md(&lines(151))),
-            clean(rule_file("a", &scoped(&lines(100)))),
-            faulty(
-                rule_file("a", &scoped(&lines(101))),
-                ["rules/a.md:104 This rule has 101 lines; the target is 100."],
-            )
+    let examples = [
+        not_applicable(claude_md(&lines(151))),
+        clean(rule_file("a", &scoped(&lines(100)))),
+        faulty(rule_file("a", &scoped(&lines(101))), ["rules/a.md:104 This rule has 101 lines; the target is 100."])
             .warns(),
-            faulty(rule_file("a", &lines(150)), ["rules/a.md:101-150"]).warns(),
-            faulty(rule_file("a", &lines(151)), ["rules/a.md:101-151"]),
-        ],
-    );
+        faulty(rule_file("a", &lines(150)), ["rules/a.md:101-150"]).warns(),
+        faulty(rule_file("a", &lines(151)), ["rules/a.md:101-151"]),
+    ];
+    verify(&RULE, examples);
 }

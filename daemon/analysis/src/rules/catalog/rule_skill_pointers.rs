@@ -4,7 +4,7 @@ use crate::rules::common::skill_names::SkillNames;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rule-skill-pointers",
+    id: RuleId::new("rule-skill-pointers"),
     title,
     class: Class::Check(13),
     severity: Severity::Info,
@@ -86,17 +86,15 @@ fn examples() {
 
     let with_skill = |files: String| files + &skill("ship", "description: A", "");
     let pointing = rule_file("a", "> **See also**: elsewhere");
-    verify(
-        &RULE,
-        [
-            not_applicable(rule_files(1, "Text.")),
-            clean(with_skill(rule_files(1, "Use the `ship` skill.") + &pointing)),
-            faulty(
-                with_skill(rule_files(1, "One.\nRun /clear.") + &pointing),
-                ["rules/r0.md:2 This rule points to no skill."],
-            )
-            .warns(),
-            faulty(with_skill(rule_files(2, "Text.") + &pointing), ["rules/r0.md:1", "rules/r1.md:1"]),
-        ],
-    );
+    let examples = [
+        not_applicable(rule_files(1, "Text.")),
+        clean(with_skill(rule_files(1, "Use the `ship` skill.") + &pointing)),
+        faulty(
+            with_skill(rule_files(1, "One.\nRun /clear.") + &pointing),
+            ["rules/r0.md:2 This rule points to no skill."],
+        )
+        .warns(),
+        faulty(with_skill(rule_files(2, "Text.") + &pointing), ["rules/r0.md:1", "rules/r1.md:1"]),
+    ];
+    verify(&RULE, examples);
 }

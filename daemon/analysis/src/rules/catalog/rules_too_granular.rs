@@ -5,7 +5,7 @@ const TINY_LINES: usize = 5;
 const MANY: usize = 3;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rules-too-granular",
+    id: RuleId::new("rules-too-granular"),
     title,
     class: Class::Advice,
     severity: Severity::Info,
@@ -48,15 +48,13 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(rule_files(2, &lines(5)) + &rule_file("a", &lines(6))),
-            clean(rule_files(3, &scoped("Text."))),
-            faulty(
-                rule_files(3, &lines(5)),
-                ["rules/r0.md:1-5 3 always-on rules have five lines or fewer: r0.md, r1.md, r2.md."],
-            ),
-        ],
-    );
+    let examples = [
+        clean(rule_files(2, &lines(5)) + &rule_file("a", &lines(6))),
+        clean(rule_files(3, &scoped("Text."))),
+        faulty(
+            rule_files(3, &lines(5)),
+            ["rules/r0.md:1-5 3 always-on rules have five lines or fewer: r0.md, r1.md, r2.md."],
+        ),
+    ];
+    verify(&RULE, examples);
 }

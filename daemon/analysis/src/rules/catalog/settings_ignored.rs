@@ -3,7 +3,7 @@ use crate::load::settings::IgnoredSettings;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "settings-ignored",
+    id: RuleId::new("settings-ignored"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -45,14 +45,12 @@ fn examples() {
     use crate::tests::examples::*;
 
     let settings = |text| file(".claude/settings.json", text);
-    verify(
-        &RULE,
-        [
-            clean(settings("")),
-            clean(settings(r#"{"unknown": [1, null]}"#)),
-            faulty(settings("{\n  \"model\": \"opus\",\n}"), ["settings.json:3 This is not strict JSON"]),
-            faulty(file(".claude/settings.local.json", "// mine\n{}"), ["settings.local.json:1"]),
-            faulty(file(".claude/settings.json/inside", ""), ["settings.json:1 Nothing here is loaded"]),
-        ],
-    );
+    let examples = [
+        clean(settings("")),
+        clean(settings(r#"{"unknown": [1, null]}"#)),
+        faulty(settings("{\n  \"model\": \"opus\",\n}"), ["settings.json:3 This is not strict JSON"]),
+        faulty(file(".claude/settings.local.json", "// mine\n{}"), ["settings.local.json:1"]),
+        faulty(file(".claude/settings.json/inside", ""), ["settings.json:1 Nothing here is loaded"]),
+    ];
+    verify(&RULE, examples);
 }

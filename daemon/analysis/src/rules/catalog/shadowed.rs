@@ -4,7 +4,7 @@ use crate::load::{agents, skills};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "shadowed",
+    id: RuleId::new("shadowed"),
     title,
     class: Class::Silent,
     severity: Severity::Warning,
@@ -67,22 +67,20 @@ fn examples() {
     use crate::tests::examples::*;
 
     let (a, twin) = (skill("a", "description: A", ""), "---\nname: b\ndescription: B\n---\n");
-    verify(
-        &RULE,
-        [
-            clean(a.clone() + &agent("a", "description: A", "")),
-            faulty(
-                a.clone() + &file(".claude/commands/a.md", "A"),
-                ["commands/a.md:1 a is never used: .claude/skills/a/SKILL.md"],
-            ),
-            faulty(
-                a + &file("/home/.claude/skills/a/SKILL.md", "Mine."),
-                ["skills/a/SKILL.md:1 a is never used: ~/.claude"],
-            ),
-            faulty(
-                file(".claude/agents/1.md", twin) + &file(".claude/agents/2.md", twin),
-                ["agents/1.md:1 .claude/agents/2.md is also named b."],
-            ),
-        ],
-    );
+    let examples = [
+        clean(a.clone() + &agent("a", "description: A", "")),
+        faulty(
+            a.clone() + &file(".claude/commands/a.md", "A"),
+            ["commands/a.md:1 a is never used: .claude/skills/a/SKILL.md"],
+        ),
+        faulty(
+            a + &file("/home/.claude/skills/a/SKILL.md", "Mine."),
+            ["skills/a/SKILL.md:1 a is never used: ~/.claude"],
+        ),
+        faulty(
+            file(".claude/agents/1.md", twin) + &file(".claude/agents/2.md", twin),
+            ["agents/1.md:1 .claude/agents/2.md is also named b."],
+        ),
+    ];
+    verify(&RULE, examples);
 }

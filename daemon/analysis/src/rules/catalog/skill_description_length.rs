@@ -4,7 +4,7 @@ use crate::rules::common::each::each_skill;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "skill-description-length",
+    id: RuleId::new("skill-description-length"),
     title,
     class: Class::Check(16),
     severity: Severity::Warning,
@@ -46,12 +46,10 @@ fn examples() {
 
     let of_length =
         |length: usize| skill("a", &format!("description: {}\nwhen_to_use: now", "가".repeat(length - 3)), "");
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("Text.")),
-            clean(of_length(1536)),
-            faulty(of_length(1537), ["skills/a/SKILL.md:2 The description has 1,537 characters"]).warns(),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("Text.")),
+        clean(of_length(1536)),
+        faulty(of_length(1537), ["skills/a/SKILL.md:2 The description has 1,537 characters"]).warns(),
+    ];
+    verify(&RULE, examples);
 }

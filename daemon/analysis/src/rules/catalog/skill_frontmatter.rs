@@ -6,7 +6,7 @@ use crate::rules::common::frontmatter::Unreadable;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "skill-frontmatter",
+    id: RuleId::new("skill-frontmatter"),
     title,
     class: Class::Check(11),
     severity: Severity::Warning,
@@ -60,16 +60,14 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(file(".claude/commands/a.md", "Text.")),
-            clean(skill("a", "description: Use when: x", "")),
-            faulty(
-                file(".claude/skills/a/SKILL.md", "Text."),
-                ["skills/a/SKILL.md:1 Skill a is listed by its first line: it has no frontmatter."],
-            ),
-            faulty(skill("a", "name: a\ndescription: \"open", ""), ["skills/a/SKILL.md:3"]),
-        ],
-    );
+    let examples = [
+        not_applicable(file(".claude/commands/a.md", "Text.")),
+        clean(skill("a", "description: Use when: x", "")),
+        faulty(
+            file(".claude/skills/a/SKILL.md", "Text."),
+            ["skills/a/SKILL.md:1 Skill a is listed by its first line: it has no frontmatter."],
+        ),
+        faulty(skill("a", "name: a\ndescription: \"open", ""), ["skills/a/SKILL.md:3"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -2,7 +2,7 @@ use crate::rules::common::each::each_skill;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "skill-links",
+    id: RuleId::new("skill-links"),
     title,
     class: Class::Check(12),
     severity: Severity::Warning,
@@ -50,21 +50,19 @@ fn examples() {
     use crate::tests::examples::*;
 
     let with = |body| skill("a", "description: A", body);
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md("[a](gone.md)")),
-            clean(
-                with("[a](my%20notes.md#top) [b](docs/b.md)")
-                    + &file(".claude/skills/a/my notes.md", "")
-                    + &file("docs/b.md", ""),
-            ),
-            clean(with("[a]({name}.md) [b](https://example.com/b.md) [c](#c)\n\n```\n[d](gone.md)\n```")),
-            clean(with("```markdown\n```sh\n```\n[c](sample.md)\n```")),
-            faulty(
-                with("[a](gone.md)\n`references/x.md` [again](gone.md)"),
-                ["skills/a/SKILL.md:4 gone.md does not exist.", "skills/a/SKILL.md:5 references/x.md"],
-            ),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md("[a](gone.md)")),
+        clean(
+            with("[a](my%20notes.md#top) [b](docs/b.md)")
+                + &file(".claude/skills/a/my notes.md", "")
+                + &file("docs/b.md", ""),
+        ),
+        clean(with("[a]({name}.md) [b](https://example.com/b.md) [c](#c)\n\n```\n[d](gone.md)\n```")),
+        clean(with("```markdown\n```sh\n```\n[c](sample.md)\n```")),
+        faulty(
+            with("[a](gone.md)\n`references/x.md` [again](gone.md)"),
+            ["skills/a/SKILL.md:4 gone.md does not exist.", "skills/a/SKILL.md:5 references/x.md"],
+        ),
+    ];
+    verify(&RULE, examples);
 }

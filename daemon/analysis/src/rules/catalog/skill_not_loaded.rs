@@ -7,7 +7,7 @@ use crate::rules::prelude::*;
 static MOVE: FixKind = FixKind { name: "move-skill", phase: Phase::Move, joined_title: None };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "skill-not-loaded",
+    id: RuleId::new("skill-not-loaded"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -111,21 +111,19 @@ fn examples() {
     use crate::tests::examples::*;
 
     let text = "---\ndescription: A\n---\n";
-    verify(
-        &RULE,
-        [
-            clean(skill("a", "description: A", "")),
-            clean(file(".claude/skills/notes.md", "A document.") + &file(".claude/skills/README.md", text)),
-            clean(skill("_shared/a", "description: A", "")),
-            faulty(
-                skill("group/deep", "description: A", ""),
-                ["skills/group/deep/SKILL.md:1 deep never loads: it is more than one folder deep."],
-            ),
-            faulty(file(".claude/skills/a/skill.md", text), ["skills/a/skill.md:1"])
-                .fixed(".claude/skills/a/SKILL.md", text),
-            faulty(file(".claude/skills/a.md", text) + &claude_md("[a](.claude/skills/a.md)"), ["skills/a.md:1"])
-                .fixed(".claude/skills/a/SKILL.md", text)
-                .fixed("CLAUDE.md", "[a](.claude/skills/a/SKILL.md)"),
-        ],
-    );
+    let examples = [
+        clean(skill("a", "description: A", "")),
+        clean(file(".claude/skills/notes.md", "A document.") + &file(".claude/skills/README.md", text)),
+        clean(skill("_shared/a", "description: A", "")),
+        faulty(
+            skill("group/deep", "description: A", ""),
+            ["skills/group/deep/SKILL.md:1 deep never loads: it is more than one folder deep."],
+        ),
+        faulty(file(".claude/skills/a/skill.md", text), ["skills/a/skill.md:1"])
+            .fixed(".claude/skills/a/SKILL.md", text),
+        faulty(file(".claude/skills/a.md", text) + &claude_md("[a](.claude/skills/a.md)"), ["skills/a.md:1"])
+            .fixed(".claude/skills/a/SKILL.md", text)
+            .fixed("CLAUDE.md", "[a](.claude/skills/a/SKILL.md)"),
+    ];
+    verify(&RULE, examples);
 }

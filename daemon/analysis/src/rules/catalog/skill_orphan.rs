@@ -3,7 +3,7 @@ use crate::rules::common::nothing::no_skills;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "skill-orphan",
+    id: RuleId::new("skill-orphan"),
     title,
     class: Class::Check(15),
     severity: Severity::Warning,
@@ -57,13 +57,11 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            not_applicable(file(".claude/skills/_shared/notes.md", "")),
-            not_applicable(file(".claude/skills/kit/.claude-plugin/plugin.json", "{}")),
-            clean(skill("a", "description: A", "") + &file(".claude/skills/a/references/notes.md", "")),
-            faulty(file(".claude/skills/a/notes.md", ""), ["skills/a:1 This folder has no SKILL.md"]),
-        ],
-    );
+    let examples = [
+        not_applicable(file(".claude/skills/_shared/notes.md", "")),
+        not_applicable(file(".claude/skills/kit/.claude-plugin/plugin.json", "{}")),
+        clean(skill("a", "description: A", "") + &file(".claude/skills/a/references/notes.md", "")),
+        faulty(file(".claude/skills/a/notes.md", ""), ["skills/a:1 This folder has no SKILL.md"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -15,7 +15,7 @@ const MIN_REFERENCE_LINES: usize = 15;
 static SPLIT: FixKind = FixKind { name: "split-skill", phase: Phase::Split, joined_title: None };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "skill-size",
+    id: RuleId::new("skill-size"),
     title,
     class: Class::Check(7),
     severity: Severity::Warning,
@@ -97,17 +97,15 @@ fn examples() {
 
     let of_lines = |count: usize| skill("a", "description: A", &lines(count - 3));
     let details = format!("## Details\n{}", lines(150));
-    verify(
-        &RULE,
-        [
-            not_applicable(file(".claude/commands/a.md", &lines(600))),
-            clean(of_lines(150)),
-            faulty(of_lines(151), ["skills/a/SKILL.md:151 All 151 lines load on each use; the target is 150."]).warns(),
-            faulty(of_lines(500), ["skills/a/SKILL.md:151-500"]).warns(),
-            faulty(of_lines(501), ["skills/a/SKILL.md:151-501"]),
-            faulty(skill("a", "description: A", &format!("## Use\n{details}")), ["skills/a/SKILL.md:151-155"])
-                .warns()
-                .fixed(".claude/skills/a/references/details.md", details),
-        ],
-    );
+    let examples = [
+        not_applicable(file(".claude/commands/a.md", &lines(600))),
+        clean(of_lines(150)),
+        faulty(of_lines(151), ["skills/a/SKILL.md:151 All 151 lines load on each use; the target is 150."]).warns(),
+        faulty(of_lines(500), ["skills/a/SKILL.md:151-500"]).warns(),
+        faulty(of_lines(501), ["skills/a/SKILL.md:151-501"]),
+        faulty(skill("a", "description: A", &format!("## Use\n{details}")), ["skills/a/SKILL.md:151-155"])
+            .warns()
+            .fixed(".claude/skills/a/references/details.md", details),
+    ];
+    verify(&RULE, examples);
 }

@@ -2,7 +2,7 @@ use crate::load::skills::Standing;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "skill-unused",
+    id: RuleId::new("skill-unused"),
     title,
     class: Class::Advice,
     severity: Severity::Info,
@@ -52,14 +52,12 @@ fn examples() {
     use crate::tests::examples::*;
 
     let (ship, log) = (skill("ship", "description: A", ""), |text| file(".claude/learning-log.md", text));
-    verify(
-        &RULE,
-        [
-            clean(ship.clone()),
-            clean(ship.clone() + &log(" \n")),
-            clean(ship.clone() + &log("Used /ship.")),
-            clean(skill("ship", "disable-model-invocation: true", "") + &log("Other.")),
-            faulty(ship + &log("Other."), ["skills/ship/SKILL.md:1 The learning log never names ship."]),
-        ],
-    );
+    let examples = [
+        clean(ship.clone()),
+        clean(ship.clone() + &log(" \n")),
+        clean(ship.clone() + &log("Used /ship.")),
+        clean(skill("ship", "disable-model-invocation: true", "") + &log("Other.")),
+        faulty(ship + &log("Other."), ["skills/ship/SKILL.md:1 The learning log never names ship."]),
+    ];
+    verify(&RULE, examples);
 }

@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 const PERCENT: Limits = Limits { pass: 30, warn: 50 };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "token-allocation",
+    id: RuleId::new("token-allocation"),
     title,
     class: Class::Check(8),
     severity: Severity::Info,
@@ -58,18 +58,16 @@ fn examples() {
     use crate::tests::examples::*;
 
     let always_on = |count| claude_md(&tokens(count)) + &rule_file("a", &scoped(&tokens(10_000 - count)));
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md(&tokens(2000))),
-            clean(always_on(3049)),
-            faulty(
-                always_on(3050),
-                ["CLAUDE.md:1 31% of the project's tokens are always on; the target is 30%. Move about 50 "],
-            )
-            .warns(),
-            faulty(always_on(5049), ["CLAUDE.md:1 50%"]).warns(),
-            faulty(always_on(5050), ["CLAUDE.md:1 51%"]),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md(&tokens(2000))),
+        clean(always_on(3049)),
+        faulty(
+            always_on(3050),
+            ["CLAUDE.md:1 31% of the project's tokens are always on; the target is 30%. Move about 50 "],
+        )
+        .warns(),
+        faulty(always_on(5049), ["CLAUDE.md:1 50%"]).warns(),
+        faulty(always_on(5050), ["CLAUDE.md:1 51%"]),
+    ];
+    verify(&RULE, examples);
 }

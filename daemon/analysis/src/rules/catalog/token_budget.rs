@@ -4,7 +4,7 @@ use super::always_on_tokens::start_with_the_largest;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "token-budget",
+    id: RuleId::new("token-budget"),
     title,
     class: Class::Advice,
     severity: Severity::Warning,
@@ -42,15 +42,13 @@ fn examples() {
 
     let budget = file(".ctxc.toml", "budget.max_tokens = 20");
     let own = file("/home/.claude/CLAUDE.md", &tokens(1));
-    verify(
-        &RULE,
-        [
-            clean(claude_md(&tokens(50_000))),
-            clean(claude_md(&tokens(20)) + &budget),
-            faulty(
-                claude_md(&tokens(20)) + &own + &budget,
-                ["CLAUDE.md:1 21 tokens are always on; the project's budget is 20."],
-            ),
-        ],
-    );
+    let examples = [
+        clean(claude_md(&tokens(50_000))),
+        clean(claude_md(&tokens(20)) + &budget),
+        faulty(
+            claude_md(&tokens(20)) + &own + &budget,
+            ["CLAUDE.md:1 21 tokens are always on; the project's budget is 20."],
+        ),
+    ];
+    verify(&RULE, examples);
 }

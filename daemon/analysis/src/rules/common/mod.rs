@@ -1,13 +1,19 @@
 //! What several rules share.
 
+pub mod audit;
 pub mod balance;
 pub mod each;
 pub mod frontmatter;
+pub mod inference;
 pub mod limits;
 pub mod names;
 pub mod new_skill;
 pub mod nothing;
+pub mod orders;
+pub mod quotes;
 pub mod references;
 pub mod signals;
 pub mod skill_names;
 pub mod terms;
+pub mod tools;
+pub mod trigger;

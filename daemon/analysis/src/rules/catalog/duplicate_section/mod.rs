@@ -16,7 +16,7 @@ use crate::rules::prelude::*;
 const SECTIONS: Limits = Limits { pass: 0, warn: 2 };
 
 pub(crate) static RULE: Rule = Rule {
-    name: "duplicate-section",
+    id: RuleId::new("duplicate-section"),
     title,
     class: Class::Check(5),
     severity: Severity::Critical,
@@ -98,24 +98,20 @@ fn examples() {
     const TEXT: &str = "Every change needs a test that fails without it, and a line in the changelog that a customer of the shop would understand.\n";
     const COMMAND: &str = "ToolSearch(query: \"select:AskUserQuestion,TaskCreate,TaskUpdate\", max_results: 5)";
     let (section, short) = (format!("## Tests\n{TEXT}"), "## Tests\nRun them before each commit.\n");
-    verify(
-        &RULE,
-        [
-            not_applicable(claude_md(TEXT) + &rule_file("a", &scoped(TEXT))),
-            clean(claude_md(short) + &rule_file("a", short)),
-            clean(
-                claude_md(&format!("Call {COMMAND} first. {TEXT}")) + &rule_file("a", &format!("```\n{COMMAND}\n```")),
-            ),
-            faulty(
-                claude_md(&format!("# A\nOther.\n\n{TEXT}")) + &rule_file("a", &TEXT.replace("Every", "Each")),
-                ["rules/a.md:1 This repeats CLAUDE.md:4-4."],
-            )
-            .warns(),
-            faulty(claude_md(&section) + &rule_file("a", &format!("{section}\n## Own\nText.\n")), ["rules/a.md:2"])
-                .warns()
-                .fixed(".claude/rules/a.md", "## Own\nText.\n"),
-            faulty(rule_files(3, TEXT), ["rules/r1.md:1", "rules/r2.md:1"]).warns(),
-            faulty(rule_files(4, TEXT), ["rules/r1.md:1", "rules/r2.md:1", "rules/r3.md:1"]),
-        ],
-    );
+    let examples = [
+        not_applicable(claude_md(TEXT) + &rule_file("a", &scoped(TEXT))),
+        clean(claude_md(short) + &rule_file("a", short)),
+        clean(claude_md(&format!("Call {COMMAND} first. {TEXT}")) + &rule_file("a", &format!("```\n{COMMAND}\n```"))),
+        faulty(
+            claude_md(&format!("# A\nOther.\n\n{TEXT}")) + &rule_file("a", &TEXT.replace("Every", "Each")),
+            ["rules/a.md:1 This repeats CLAUDE.md:4-4."],
+        )
+        .warns(),
+        faulty(claude_md(&section) + &rule_file("a", &format!("{section}\n## Own\nText.\n")), ["rules/a.md:2"])
+            .warns()
+            .fixed(".claude/rules/a.md", "## Own\nText.\n"),
+        faulty(rule_files(3, TEXT), ["rules/r1.md:1", "rules/r2.md:1"]).warns(),
+        faulty(rule_files(4, TEXT), ["rules/r1.md:1", "rules/r2.md:1", "rules/r3.md:1"]),
+    ];
+    verify(&RULE, examples);
 }

@@ -9,7 +9,7 @@ const BORROWED_BY_AGENTS: &[(&str, &str)] = &[("allowedtools", "tools")];
 const MIN_TYPO_LENGTH: usize = 9;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "field-ignored",
+    id: RuleId::new("field-ignored"),
     title,
     class: Class::Silent,
     severity: Severity::Warning,
@@ -95,18 +95,16 @@ pub(super) fn letters(key: &str) -> String {
 fn examples() {
     use crate::tests::examples::*;
 
-    verify(
-        &RULE,
-        [
-            clean(skill("a", "description: A\ntags: [x]\nagents: [y]", "")),
-            clean(skill("a", "allowed-tools: Read\nallowed_tools: Bash", "")),
-            clean(agent("a", "description: A\nmodle: opus", "")),
-            faulty(
-                skill("a", "descripton: A", ""),
-                ["skills/a/SKILL.md:2 Claude Code ignores `descripton` here; the field is `description`."],
-            )
-            .fixed(".claude/skills/a/SKILL.md", "---\ndescription: A\n---\n"),
-            faulty(agent("a", "allowed-tools: Read\nmax_turns: 3", ""), ["agents/a.md:3", "agents/a.md:4"]),
-        ],
-    );
+    let examples = [
+        clean(skill("a", "description: A\ntags: [x]\nagents: [y]", "")),
+        clean(skill("a", "allowed-tools: Read\nallowed_tools: Bash", "")),
+        clean(agent("a", "description: A\nmodle: opus", "")),
+        faulty(
+            skill("a", "descripton: A", ""),
+            ["skills/a/SKILL.md:2 Claude Code ignores `descripton` here; the field is `description`."],
+        )
+        .fixed(".claude/skills/a/SKILL.md", "---\ndescription: A\n---\n"),
+        faulty(agent("a", "allowed-tools: Read\nmax_turns: 3", ""), ["agents/a.md:3", "agents/a.md:4"]),
+    ];
+    verify(&RULE, examples);
 }

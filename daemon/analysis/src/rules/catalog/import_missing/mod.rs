@@ -9,7 +9,7 @@ use crate::rules::prelude::*;
 const ADVISED: usize = 3;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "import-missing",
+    id: RuleId::new("import-missing"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -73,21 +73,16 @@ fn examples() {
     use crate::tests::examples::*;
 
     let docs = file("docs/a.md", "A");
-    verify(
-        &RULE,
-        [
-            clean(claude_md("@docs/a.md") + &docs),
-            clean(claude_md("@types/node, @someone and `@gone.md`")),
-            clean(claude_md("@a.ts") + &file("a.ts", "// @gone.md")),
-            faulty(
-                claude_md("One\n@gone.md"),
-                ["CLAUDE.md:2 @gone.md does not exist, so nothing is imported. Correct"],
-            ),
-            faulty(
-                file(".claude/CLAUDE.md", "@docs/a.md\n\nSee @docs/a.md.") + &docs,
-                ["CLAUDE.md:1 @docs/a.md does not exist, so nothing is imported. Write @../docs/a.md", "CLAUDE.md:3"],
-            )
-            .fixed(".claude/CLAUDE.md", "@../docs/a.md\n\nSee @../docs/a.md."),
-        ],
-    );
+    let examples = [
+        clean(claude_md("@docs/a.md") + &docs),
+        clean(claude_md("@types/node, @someone and `@gone.md`")),
+        clean(claude_md("@a.ts") + &file("a.ts", "// @gone.md")),
+        faulty(claude_md("One\n@gone.md"), ["CLAUDE.md:2 @gone.md does not exist, so nothing is imported. Correct"]),
+        faulty(
+            file(".claude/CLAUDE.md", "@docs/a.md\n\nSee @docs/a.md.") + &docs,
+            ["CLAUDE.md:1 @docs/a.md does not exist, so nothing is imported. Write @../docs/a.md", "CLAUDE.md:3"],
+        )
+        .fixed(".claude/CLAUDE.md", "@../docs/a.md\n\nSee @../docs/a.md."),
+    ];
+    verify(&RULE, examples);
 }

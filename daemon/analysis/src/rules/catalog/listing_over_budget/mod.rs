@@ -10,7 +10,7 @@ use crate::rules::common::names::name_list;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
-    name: "listing-over-budget",
+    id: RuleId::new("listing-over-budget"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -80,15 +80,13 @@ fn examples() {
         let settings = format!(r#"{{"env": {{"SLASH_COMMAND_TOOL_CHAR_BUDGET": {budget}}}}}"#);
         skill("a", "description: Ab", "") + &file(".claude/settings.json", &settings)
     };
-    verify(
-        &RULE,
-        [
-            clean(with_budget(6324)),
-            faulty(
-                with_budget(6323),
-                ["skills:1 The listing needs 6,324 characters and gets 6,323. Listed with no description (1): a."],
-            )
-            .fixed(".claude/skills/a/SKILL.md", "---\ndescription: Ab\ndisable-model-invocation: true\n---\n"),
-        ],
-    );
+    let examples = [
+        clean(with_budget(6324)),
+        faulty(
+            with_budget(6323),
+            ["skills:1 The listing needs 6,324 characters and gets 6,323. Listed with no description (1): a."],
+        )
+        .fixed(".claude/skills/a/SKILL.md", "---\ndescription: Ab\ndisable-model-invocation: true\n---\n"),
+    ];
+    verify(&RULE, examples);
 }

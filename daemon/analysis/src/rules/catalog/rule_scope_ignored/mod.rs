@@ -10,7 +10,7 @@ use crate::rules::prelude::*;
 const SCOPE_KEYS: [&str; 6] = ["paths", "path", "globs", "glob", "applyto", "appliesto"];
 
 pub(crate) static RULE: Rule = Rule {
-    name: "rule-scope-ignored",
+    id: RuleId::new("rule-scope-ignored"),
     title,
     class: Class::Silent,
     severity: Severity::Critical,
@@ -86,22 +86,20 @@ fn examples() {
     use crate::tests::examples::*;
 
     let with = |fields: &str| rule_file("a", &format!("---\n{fields}\n---\nText."));
-    verify(
-        &RULE,
-        [
-            clean(with("paths: src/**")),
-            clean(with("globs: \"**/*\"")),
-            clean(with("globs: src/**\nalwaysApply: true")),
-            clean(claude_md("---\nglobs: src/**\n---\nText.")),
-            faulty(
-                with("title: A\napplyTo: src/**"),
-                ["rules/a.md:3 This rule is meant to be scoped, but is always on: Claude Code ignores `applyTo`."],
-            )
-            .fixed(".claude/rules/a.md", "---\ntitle: A\npaths: src/**\n---\nText."),
-            faulty(with("paths:\n  - **/*.ts"), ["rules/a.md:2"])
-                .fixed(".claude/rules/a.md", "---\npaths:\n  - \"**/*.ts\"\n---\nText."),
-            faulty(rule_file("a", &format!("\n{}", scoped("Text."))), ["rules/a.md:3"])
-                .fixed(".claude/rules/a.md", scoped("Text.")),
-        ],
-    );
+    let examples = [
+        clean(with("paths: src/**")),
+        clean(with("globs: \"**/*\"")),
+        clean(with("globs: src/**\nalwaysApply: true")),
+        clean(claude_md("---\nglobs: src/**\n---\nText.")),
+        faulty(
+            with("title: A\napplyTo: src/**"),
+            ["rules/a.md:3 This rule is meant to be scoped, but is always on: Claude Code ignores `applyTo`."],
+        )
+        .fixed(".claude/rules/a.md", "---\ntitle: A\npaths: src/**\n---\nText."),
+        faulty(with("paths:\n  - **/*.ts"), ["rules/a.md:2"])
+            .fixed(".claude/rules/a.md", "---\npaths:\n  - \"**/*.ts\"\n---\nText."),
+        faulty(rule_file("a", &format!("\n{}", scoped("Text."))), ["rules/a.md:3"])
+            .fixed(".claude/rules/a.md", scoped("Text.")),
+    ];
+    verify(&RULE, examples);
 }

@@ -1,0 +1,54 @@
+use crate::model::Tier;
+use crate::rules::common::audit::{note, of_agents};
+use crate::rules::common::inference;
+use crate::rules::common::signals::Signals;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    id: RuleId::new("model-too-weak"),
+    title,
+    class: Class::Audit(Shown::AsFlag, &[Deduction::agent(Criterion::Model, 1)]),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    what: "An agent runs on Haiku, and its words call for judgement. One that only hands its task to another model is left out.",
+    why: "Its work will be shallow.",
+    remedy: "Set the model that the audit infers, unless the words that it shows mislead.",
+    yields_to: &[],
+    facts: &[Scanner::of::<Signals>()],
+    check,
+};
+
+messages! {
+    title() {
+        en: "Model is too weak for the task",
+        ko: "작업에 비해 모델이 약함",
+        ja: "タスクに対してモデルが弱すぎます",
+        zh: "模型对该任务而言太弱",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    of_agents(subject, |agent| {
+        let model = inference::model(agent);
+        if !model.mismatch || Tier::of(agent.model()?) != Some(Tier::Haiku) {
+            return None;
+        }
+        Some(note(agent.at_field("model"), title(), inference::change_model(&model)))
+    })
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let on = |model: &str, task: &str| agent("a", &format!("model: {model}\ndescription: {task}"), "");
+    let examples = [
+        clean(on("haiku", "Counts lines")),
+        clean(on("sonnet", "Reviews and debugs the architecture")),
+        faulty(
+            on("haiku", "Reviews and debugs"),
+            ["agents/a.md:3 Model is too weak for the task. Change `model` from haiku to sonnet"],
+        ),
+    ];
+    verify(&RULE, examples);
+}
