@@ -20,6 +20,7 @@ mod properties;
 mod protocol;
 mod released;
 mod report;
+mod rules;
 mod safety;
 mod sandbox;
 mod statusline;

@@ -27,7 +27,7 @@ impl<'a> Judge<'a> {
     /// By every rule that has a say in the purpose.
     pub fn judge(&self) -> Judgement {
         let has_a_say = |rule: &&Rule| match self.purpose {
-            Purpose::Report => rule.is_in_report(),
+            Purpose::Report => rule.is_in_report() || self.policy.severity(rule).is_some(),
             Purpose::SkillAudit | Purpose::AgentAudit { .. } => rule.is_in_audit(),
         };
         Judgement {
@@ -44,6 +44,9 @@ impl<'a> Judge<'a> {
         // A check leaves exempt files out before it counts. Any other rule may leave that to this.
         if rule.check_number().is_none() {
             verdict.findings.retain(|finding| subject.covers(&finding.place.path));
+        }
+        if let Some(severity) = self.policy.severity(rule) {
+            verdict.findings.iter_mut().for_each(|finding| finding.severity = Some(severity));
         }
         verdict
     }

@@ -1,8 +1,9 @@
-//! `.ctxc.toml`: a project's budgets and exceptions.
+//! `.ctxc.toml`: a project's budgets, severities and exceptions.
 
 use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::report::Severity;
 use globset::{Glob, GlobSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -26,7 +27,18 @@ struct PolicyFile {
     budget: Budget,
     disable: Vec<Selector>,
     disable_for: BTreeMap<String, Vec<Selector>>,
+    /// By a rule's name or a check's number.
+    severity: BTreeMap<String, Level>,
     external: Vec<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Critical,
+    Warning,
+    Info,
+    Off,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,7 +60,8 @@ pub(crate) struct Policy {
     pub budget: Budget,
     /// Names of skills that exist outside the repository.
     pub external: Vec<String>,
-    disabled: Vec<&'static Rule>,
+    disabled: FxHashSet<&'static Rule>,
+    severities: FxHashMap<&'static Rule, Severity>,
     disabled_for: FxHashMap<&'static Rule, GlobSet>,
     /// The folder that the globs start from.
     base: Utf8PathBuf,
@@ -85,29 +98,36 @@ impl Policy {
         if file.budget.min_score > Some(100) {
             return Err("budget.min_score must be from 0 to 100".to_owned());
         }
-        if globs::within_limits(file.disable_for.keys(), |pattern| pattern).count() < file.disable_for.len() {
-            return Err(globs::LIMITS.to_owned());
-        }
-        let mut exempt = FxHashMap::<_, Vec<Glob>>::default();
-        for (pattern, selectors) in &file.disable_for {
-            let glob = globs::compile(pattern.trim_start_matches("./").trim_end_matches('/'));
-            let glob = glob.map_err(|error| format!("{} in `{pattern}`", error.kind()))?;
-            for rule in selected_rules(selectors)?.into_iter().collect::<FxHashSet<_>>() {
-                exempt.entry(rule).or_default().push(glob.clone());
-            }
-        }
-        let as_set = |(rule, globs)| Ok((rule, GlobSet::new(globs).map_err(|_| "disable_for has too many patterns")?));
-        Ok(Self {
+        let mut policy = Self {
             disabled: selected_rules(&file.disable)?,
-            disabled_for: exempt.into_iter().map(as_set).collect::<Result<_, String>>()?,
+            disabled_for: exemptions(&file.disable_for)?,
+            severities: FxHashMap::default(),
             external: file.external.iter().map(|name| name.trim_start_matches('/').to_owned()).collect(),
             budget: file.budget,
             base: base.to_owned(),
-        })
+        };
+        for (name, level) in file.severity {
+            policy.set_level(rules::find(&name).map_err(|error| error.0)?, level);
+        }
+        Ok(policy)
+    }
+
+    fn set_level(&mut self, rule: &'static Rule, level: Level) {
+        match level {
+            Level::Critical => _ = self.severities.insert(rule, Severity::Critical),
+            Level::Warning => _ = self.severities.insert(rule, Severity::Warning),
+            Level::Info => _ = self.severities.insert(rule, Severity::Info),
+            Level::Off => _ = self.disabled.insert(rule),
+        }
+    }
+
+    /// For all findings of the rule, if the project has chosen one.
+    pub fn severity(&self, rule: &Rule) -> Option<Severity> {
+        self.severities.get(rule).copied()
     }
 
     pub fn disables(&self, rule: &Rule) -> bool {
-        self.disabled.contains(&rule)
+        self.disabled.contains(rule)
     }
 
     /// A pattern that matches a folder covers all that is in it.
@@ -124,10 +144,26 @@ fn one_short_line(cause: &str) -> String {
     shortened(&cause.trim_end().replace(char::is_control, " "), 300, "…")
 }
 
-fn selected_rules(selectors: &[Selector]) -> Result<Vec<&'static Rule>, String> {
+fn exemptions(by_pattern: &BTreeMap<String, Vec<Selector>>) -> Result<FxHashMap<&'static Rule, GlobSet>, String> {
+    if globs::within_limits(by_pattern.keys(), |pattern| pattern).count() < by_pattern.len() {
+        return Err(globs::LIMITS.to_owned());
+    }
+    let mut by_rule = FxHashMap::<_, Vec<Glob>>::default();
+    for (pattern, selectors) in by_pattern {
+        let glob = globs::compile(pattern.trim_start_matches("./").trim_end_matches('/'));
+        let glob = glob.map_err(|error| format!("{} in `{pattern}`", error.kind()))?;
+        for rule in selected_rules(selectors)? {
+            by_rule.entry(rule).or_default().push(glob.clone());
+        }
+    }
+    let as_set = |(rule, globs)| Ok((rule, GlobSet::new(globs).map_err(|_| "disable_for has too many patterns")?));
+    by_rule.into_iter().map(as_set).collect()
+}
+
+fn selected_rules(selectors: &[Selector]) -> Result<FxHashSet<&'static Rule>, String> {
     let rule = |selector: &Selector| match selector {
         Selector::Name(name) => rules::find(name),
-        Selector::Check(id) => rules::find(&id.to_string()),
+        Selector::Check(number) => rules::find(&number.to_string()),
     };
     selectors.iter().map(|selector| rule(selector).map_err(|error| error.0)).collect()
 }
