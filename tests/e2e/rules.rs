@@ -110,3 +110,45 @@ fn a_wrong_severity_or_rule_is_an_error_that_names_it() {
     sandbox.write("project/.ctxc.toml", "[severity]\ntwins = \"info\"");
     assert!(sandbox.error(&["report"]).contains("there is no rule `twins`; the nearest is `twin`"));
 }
+
+#[test]
+fn a_comment_silences_one_rule_in_its_own_file_and_costs_no_tokens() {
+    let long = format!("{}@gone.md\n", "line\n".repeat(160));
+    let sandbox =
+        Sandbox::new(&format!("//- project/.claude/rules/a.md\n{long}//- project/.claude/rules/b.md\n{long}"));
+    let (comment, before) = ("<!-- ctxc-disable rule-size: a generated table -->\n\n", sandbox.json(&["report"]));
+    sandbox.write("project/.claude/rules/a.md", format!("{comment}{long}"));
+    for after in [sandbox.json(&["report"]), sandbox.json(&["check"])] {
+        assert_eq!(findings(&after, "rule-size"), ["b.md warning"]);
+        assert_eq!(findings(&after, "import-missing"), ["a.md critical", "b.md critical"]);
+        assert_eq!(after["always_tokens"], before["always_tokens"]);
+    }
+    sandbox.write("project/.claude/rules/b.md", format!("{long}\n{comment}"));
+    assert_eq!([&before["checks"][2]["outcome"], &sandbox.json(&["report"])["checks"][2]["outcome"]], ["fail", "na"]);
+}
+
+#[test]
+fn a_comment_works_in_an_agent_of_any_folder_and_in_a_file_that_does_not_load() {
+    let sandbox = fleet();
+    let agent =
+        "---\nname: d\n# ctxc-disable bypass-permissions\ndescription: D\npermissionMode: bypassPermissions\n---\n";
+    sandbox.write_all(&format!("//- project/.claude/agents/d.md\n{agent}//- other/d.md\n{agent}"));
+    sandbox
+        .write_all("//- project/CLAUDE.md\nOne.\n//- project/AGENTS.md\n<!-- ctxc-disable agents-md-ignored -->\nTwo.");
+    let report = sandbox.json(&["report"]);
+    assert!(!findings(&report, "bypass-permissions").contains(&"d.md critical".to_owned()));
+    assert!(findings(&report, "agents-md-ignored").is_empty());
+    let elsewhere = &sandbox.json(&["agents", "--dir=../other"])["agents"][0]["flags"];
+    assert!(rows(elsewhere).any(|flag| flag == "no-tools") && rows(elsewhere).all(|flag| flag != "bypass-permissions"));
+}
+
+#[test]
+fn a_comment_holds_back_only_the_fix_of_its_own_rule() {
+    let rule_file = |rule| format!("---\nglobs: src/**\n---\n<!-- ctxc-disable {rule} -->\nText.\n");
+    let sandbox = Sandbox::new("");
+    sandbox.write("project/.claude/rules/a.md", rule_file("rule-scope-ignored"));
+    sandbox.write("project/.claude/rules/b.md", rule_file("rule-size"));
+    assert_eq!(sandbox.json(&["optimize", "--yes"])["applied"], 1);
+    assert_eq!(sandbox.read("project/.claude/rules/a.md"), rule_file("rule-scope-ignored"));
+    assert_eq!(sandbox.read("project/.claude/rules/b.md"), rule_file("rule-size").replace("globs", "paths"));
+}

@@ -6,6 +6,7 @@
 
 use regex::Regex;
 
+use crate::parse::directives::remark_in;
 use crate::parse::frontmatter;
 use crate::parse::outline::Outline;
 use crate::parse::source::shortened;
@@ -33,10 +34,11 @@ impl<'a> Wording<'a> {
         let of_body = pattern!(r"(?s)<!--.*?-->").find_iter(text).filter(|comment| !outline.in_code(comment.start()));
         let lines = pattern!(r"(?m)^.*\w.*$").find_iter(text);
         Self {
-            remarks: of_yaml.chain(of_body).flat_map(|comment| comment.as_str().lines()).collect(),
+            remarks: of_yaml.chain(of_body).flat_map(|comment| remark_in(comment.as_str()).lines()).collect(),
             prose: lines
                 .filter(|line| line.start() >= yaml.end && !outline.in_fence(line.start()))
-                .map(|line| line.as_str())
+                .map(|line| remark_in(line.as_str()))
+                .filter(|line| !line.is_empty())
                 .collect(),
             fields: &text[yaml],
         }

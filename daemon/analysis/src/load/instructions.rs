@@ -84,6 +84,8 @@ pub(crate) struct Skipped {
     pub why: Skip,
     /// The pattern in `claudeMdExcludes`.
     pub excluded_at: Option<Place>,
+    /// Only a superseded file is read.
+    pub doc: Option<Arc<InstructionFile>>,
 }
 
 #[derive(Default)]
@@ -179,12 +181,12 @@ impl Pass<'_, '_> {
             }
         }
         for (file, scope) in superseded {
+            let Ok(doc) = self.reader.files.document::<InstructionFile>(&file) else { continue };
             // Nothing is lost when the file is empty, or a copy of one that loads.
-            let is_lost = |doc: Arc<InstructionFile>| {
-                !doc.text.is_empty() && self.found.files.iter().all(|loaded| loaded.doc.text != doc.text)
-            };
-            if self.reader.files.document(&file).is_ok_and(is_lost) {
-                self.skip(file, (Kind::ClaudeMd, scope), Skip::Superseded);
+            let is_lost = !doc.text.is_empty() && self.found.files.iter().all(|loaded| loaded.doc.text != doc.text);
+            if is_lost && self.skipped.insert(file.real.clone()) {
+                let (kind, why) = (Kind::ClaudeMd, Skip::Superseded);
+                self.found.skipped.push(Skipped { file, kind, scope, why, excluded_at: None, doc: Some(doc) });
             }
         }
     }
@@ -220,7 +222,7 @@ impl Pass<'_, '_> {
     fn skip(&mut self, file: Found, (kind, scope): Role, why: Skip) -> ImportOutcome {
         if self.skipped.insert(file.real.clone()) {
             let excluded_at = self.excludes.matching(&file).cloned();
-            self.found.skipped.push(Skipped { file, kind, scope, why, excluded_at });
+            self.found.skipped.push(Skipped { file, kind, scope, why, excluded_at, doc: None });
         }
         ImportOutcome::Skipped(why)
     }

@@ -37,6 +37,8 @@ use self::style::Style;
 use self::walk::{Problem, Reader};
 use crate::claude_code::ClaudeCode;
 use crate::error::Error;
+use crate::fs::Found;
+use crate::parse::markdown::Markdown;
 
 /// Whose files count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,6 +104,18 @@ impl Loaded {
         self.site.has_claude_dir
             || self.memory.is_some()
             || scopes.any(|scope| matches!(scope, Scope::Project | Scope::Local | Scope::Ancestor))
+    }
+
+    /// Every Markdown file that was read, some more than once.
+    pub fn markdown_files(&self) -> impl Iterator<Item = (&Found, Scope, &Markdown)> {
+        let instructions = self.instructions.files.iter().chain(&self.shared.files);
+        let skipped = self.instructions.skipped.iter();
+        let instructions = instructions.map(|file| (&file.file, file.scope, &file.doc.markdown));
+        let skipped = skipped.filter_map(|file| Some((&file.file, file.scope, &file.doc.as_ref()?.markdown)));
+        let memory = self.memory.iter().map(|memory| (&memory.file, Scope::User, &memory.doc.markdown));
+        let skills = self.skills.all.iter().map(|skill| (&skill.file, skill.scope, &skill.doc.markdown));
+        let agents = self.agents.iter().map(|agent| (&agent.file, agent.scope, &agent.doc.markdown));
+        instructions.chain(skipped).chain(memory).chain(skills).chain(agents)
     }
 
     /// The repository root, or the launch directory outside git.

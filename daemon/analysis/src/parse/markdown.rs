@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Parser;
+use super::directives::{self, Disabled};
 use super::facts::Facts;
 use super::frontmatter::Frontmatter;
 use super::lines::LineIndex;
@@ -14,12 +15,15 @@ pub(crate) struct Markdown {
     pub encoding: Encoding,
     pub frontmatter: Frontmatter,
     pub lines: LineIndex,
+    /// By its comments.
+    pub disabled_rules: Vec<Disabled>,
     pub facts: Facts,
 }
 
 impl Markdown {
     pub(super) fn of(prose: Prose, parser: &Parser) -> Self {
         Self {
+            disabled_rules: directives::find(&prose),
             facts: Facts::read(&prose, parser.scanners),
             encoding: prose.source.encoding,
             frontmatter: prose.frontmatter,

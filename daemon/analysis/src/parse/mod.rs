@@ -3,6 +3,7 @@
 pub mod agent;
 mod cache;
 mod comments;
+pub mod directives;
 pub mod facts;
 pub mod frontmatter;
 pub mod imports;

@@ -17,6 +17,8 @@ pub(crate) struct Outline {
     pub blocks: Vec<Block>,
     pub fenced_code: Vec<Span>,
     pub inline_code: Vec<Span>,
+    /// Blocks and inline tags, comments among them.
+    pub html: Vec<Span>,
     pub links: Vec<Link>,
     /// The length of the longest numbered list.
     pub most_steps: usize,
@@ -60,6 +62,7 @@ impl Outline {
                         {
                             outline.links.push(Link { span, target: dest_url.into_string() });
                         }
+                        Tag::HtmlBlock => outline.html.push(span),
                         Tag::List(first) => lists.push(first.map(|_| 0)),
                         Tag::Item => {
                             if let Some(Some(steps)) = lists.last_mut() {
@@ -76,6 +79,7 @@ impl Outline {
                         lists.pop();
                     }
                 }
+                Event::InlineHtml(_) => outline.html.push(span),
                 Event::Code(_) => outline.inline_code.push(span),
                 _ => {}
             }

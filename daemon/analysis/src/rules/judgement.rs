@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use ctxc_common::messages;
 use ctxc_proto::report::Severity;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog;
 use super::finding::Finding;
@@ -13,15 +13,29 @@ use super::subject::{Purpose, Subject};
 use super::verdict::Verdict;
 use crate::load::counted::Counted;
 
+/// For each rule, the files that switch it off.
+type DisabledByComment<'a> = FxHashMap<&'static Rule, FxHashSet<&'a Utf8Path>>;
+
 pub(crate) struct Judge<'a> {
     counted: &'a Counted<'a>,
     policy: &'a Policy,
     purpose: Purpose<'a>,
+    disabled_by_comment: DisabledByComment<'a>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(counted: &'a Counted, policy: &'a Policy, purpose: Purpose<'a>) -> Self {
-        Self { counted, policy, purpose }
+        let mut files: Vec<_> = counted.loaded.markdown_files().map(|(file, _, markdown)| (file, markdown)).collect();
+        if let Purpose::AgentAudit { agents, .. } = purpose {
+            files.extend(agents.iter().map(|agent| (&agent.file, &agent.doc.markdown)));
+        }
+        let mut disabled_by_comment = DisabledByComment::default();
+        for (file, markdown) in files {
+            for rule in markdown.disabled_rules.iter().filter_map(|disabled| super::named(&disabled.name)) {
+                disabled_by_comment.entry(rule).or_default().insert(&file.path);
+            }
+        }
+        Self { counted, policy, purpose, disabled_by_comment }
     }
 
     /// By every rule that has a say in the purpose.
@@ -52,7 +66,14 @@ impl<'a> Judge<'a> {
     }
 
     pub fn subject(&self, rule: &'static Rule) -> Subject<'_> {
-        Subject { loaded: self.counted.loaded, counted: self.counted, policy: self.policy, purpose: self.purpose, rule }
+        Subject {
+            loaded: self.counted.loaded,
+            counted: self.counted,
+            policy: self.policy,
+            purpose: self.purpose,
+            disabled_in: self.disabled_by_comment.get(rule),
+            rule,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Scope};
+use rustc_hash::FxHashSet;
 
 use super::policy::Policy;
 use super::rule::Rule;
@@ -33,12 +34,15 @@ pub(crate) struct Subject<'a> {
     pub counted: &'a Counted<'a>,
     pub policy: &'a Policy,
     pub(super) purpose: Purpose<'a>,
+    /// The files that have a comment against this rule.
+    pub(super) disabled_in: Option<&'a FxHashSet<&'a Utf8Path>>,
     pub(super) rule: &'static Rule,
 }
 
 impl<'a> Subject<'a> {
     pub fn covers(&self, path: &Utf8Path) -> bool {
-        !self.policy.disables(self.rule) && !self.policy.exempts(self.rule, path)
+        let has_comment = self.disabled_in.is_some_and(|files| files.contains(path));
+        !has_comment && !self.policy.disables(self.rule) && !self.policy.exempts(self.rule, path)
     }
 
     pub fn show(&self, path: &Utf8Path) -> String {

@@ -53,6 +53,7 @@ pub mod rule_could_be_skill;
 pub mod rules_too_granular;
 pub mod skill_unused;
 pub mod frontmatter_not_strict;
+pub mod unknown_rule;
 
 // What costs points in an audit, in the order of a scorecard's notes.
 pub mod skill_name;

@@ -1,0 +1,117 @@
+//! Comments that switch a rule off in their file: `<!-- ctxc-disable NAME: why -->`, or in the
+//! frontmatter `# ctxc-disable NAME: why`.
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::frontmatter;
+use super::outline::{Span, covers};
+use super::prose::Prose;
+use super::source::first_characters;
+use crate::pattern::pattern;
+
+const KEYWORD: &str = "ctxc-disable";
+/// Far beyond any real use. A name that is no rule's is compared with them all.
+const MAX_NAMES: usize = 200;
+const MAX_NAME_LENGTH: usize = 60;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Disabled {
+    /// As written, so perhaps no rule's. Empty for a comment that names none.
+    pub name: String,
+    pub span: Span,
+}
+
+/// From the start of the comment to the end of its names. A reason may follow after `:` or ` -`.
+fn directive() -> &'static Regex {
+    pattern!(r"(?m)(<!--\s*|^#[ \t]*)ctxc-disable(?::?((?:[ \t,]+[^\s,:>-](?:-?[^\s,:>-])*)+))?")
+}
+
+pub(super) fn find(prose: &Prose) -> Vec<Disabled> {
+    let text = &*prose.source.text;
+    if !text.contains(KEYWORD) {
+        return Vec::new();
+    }
+    let yaml = frontmatter::as_meant(text).unwrap_or_default();
+    let mut disabled = Vec::new();
+    for found in directive().captures_iter(text) {
+        let whole = found.get_match();
+        // Anywhere else it is an example in code, or a heading.
+        let is_comment = if found[1].starts_with('#') {
+            yaml.contains(&whole.start())
+        } else {
+            covers(&prose.outline.html, whole.start())
+        };
+        if !is_comment {
+            continue;
+        }
+        let Some(names) = found.get(2) else {
+            disabled.push(Disabled { name: String::new(), span: whole.range() });
+            continue;
+        };
+        for name in pattern!(r"[^\s,]+").find_iter(names.as_str()) {
+            let start = names.start() + name.start();
+            disabled.push(Disabled {
+                name: first_characters(name.as_str(), MAX_NAME_LENGTH).to_owned(),
+                span: start..start + name.len(),
+            });
+        }
+    }
+    disabled.truncate(MAX_NAMES);
+    disabled
+}
+
+/// What a comment says besides any directive.
+pub(crate) fn remark_in(comment: &str) -> &str {
+    match directive().find(comment) {
+        Some(found) if found.start() == 0 => {
+            comment[found.end()..].trim_end_matches("-->").trim_matches([' ', ':', '-'])
+        }
+        _ => comment,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parse::prose::ReadAs;
+
+    fn names(text: &str) -> Vec<String> {
+        find(&Prose::new(text.as_bytes(), ReadAs::Instructions)).into_iter().map(|one| one.name).collect()
+    }
+
+    #[test]
+    fn comments_that_disable() {
+        for text in [
+            "<!-- ctxc-disable rule-size 13 -->",
+            "\u{feff}<!--ctxc-disable rule-size,13-->",
+            "Text.\r\n\r\n<!--\r\nctxc-disable: rule-size, 13\r\nIt is a table.\r\n-->",
+            "- Text <!-- ctxc-disable rule-size 13: it is a table -->",
+            "<!-- ctxc-disable rule-size --><!-- ctxc-disable 13 -- no skill has it -->",
+            "---\r\nname: a\r\n# ctxc-disable rule-size 13\r\n---\r\n",
+        ] {
+            assert_eq!(names(text), ["rule-size", "13"], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn text_that_only_shows_one() {
+        for text in [
+            "`<!-- ctxc-disable twin -->`",
+            "```\n<!-- ctxc-disable twin -->\n```",
+            "Text.\n\n    <!-- ctxc-disable twin -->",
+            "# ctxc-disable twin",
+            "<!-- Write ctxc-disable twin -->",
+            "---\ndescription: |\n  # ctxc-disable twin\n---\n",
+        ] {
+            assert!(names(text).is_empty(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn another_form_disables_nothing_but_is_noticed() {
+        for text in ["<!-- ctxc-disable -->", "<!-- ctxc-disable-next-line twin -->"] {
+            assert_eq!(names(text), [""], "{text}");
+        }
+    }
+}
