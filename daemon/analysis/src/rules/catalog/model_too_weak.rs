@@ -45,6 +45,10 @@ fn examples() {
     let examples = [
         clean(on("haiku", "Counts lines")),
         clean(on("sonnet", "Reviews and debugs the architecture")),
+        clean(on("haiku", "Sends the diff to another model, which reviews and debugs it")),
+        clean(agent("a", "model: haiku\ndescription: Reviews and debugs", "You call the acme CLI with the task.")),
+        faulty(on("haiku", "Reviews and debugs the GPT wrapper"), ["agents/a.md:3"]),
+        faulty(on("haiku", "Reviews and debugs the CLI"), ["agents/a.md:3"]),
         faulty(
             on("haiku", "Reviews and debugs"),
             ["agents/a.md:3 Model is too weak for the task. Change `model` from haiku to sonnet"],

@@ -90,9 +90,12 @@ fn is_an_order(prose: &Prose, span: &Span) -> bool {
     let taken_back = pattern!(
         r"^[^.;。]{0,40}(?:\b(?:prohibited|forbidden|not allowed)\b|지 않|지 말|지 마|없이|ない|せず|不要|禁止)|^ from (?:the )?(?:`|[a-z]+-[a-z]+)"
     );
+    let is_noun = pattern!(r"\b(?:an?|the|each) (?:[a-z-]+ )?$").is_match(before)
+        && prose.lower[span.start..].starts_with("prompt");
     let forbidding_list =
         pattern!(r"\b(?:not|never|forbidden|prohibited|anti-patterns?|avoid)\b[^.]{0,12}$|n['’]ts?\b[^.]{0,12}$");
-    !(negated.is_match(clause)
+    !(is_noun
+        || negated.is_match(clause)
         || someone_else.is_match(clause)
         || taken_back.is_match(after)
         || forbidding_list.is_match(lead_in(prose, span.start)))
@@ -117,6 +120,7 @@ fn examples() {
         harmless("Never ask the user."),
         harmless("Don't stop, and don't wait for approval."),
         harmless("Return the question for the orchestrator to ask the user."),
+        harmless("Return a short prompt the user can paste."),
         harmless("Wait for the build to finish."),
         harmless("If in doubt, ask: would a reader care?"),
         harmless("## Do not\n\n- Ask the user questions"),
@@ -126,6 +130,7 @@ fn examples() {
         waits("Confirm before deleting."),
         waits("Show results and wait for approval."),
         waits("If unsure, ask."),
+        waits("Then prompt the user for a name."),
         waits("If the file does not exist, ask the user."),
         waits("4. Get approval before writing files"),
         waits("모호하면 사용자에게 확인한다."),

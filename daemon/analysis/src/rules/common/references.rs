@@ -70,9 +70,11 @@ fn is_presented_as_skill(name: &str, before: &str, after: &str) -> bool {
         || pattern!(r#"^[`*"')]* ?(?:skill\b|slash command|스킬|スキル|技能)"#).is_match(after);
     let called_command = pattern!(r#"\b(?:run|invoke|command:?) [`*]*$|(?:运行|执行|调用) ?`?$"#).is_match(before)
         || pattern!(r"^[`*]* ?(?:command\b|커맨드|명령|コマンド|命令|[을를] 실행|を実行)").is_match(after);
+    // Other things that have slash commands or paths.
     let elsewhere = pattern!(
-        r"\b(?:bots?|comments?|slack|discord|telegram|github|gitlab|prow|chat|repl|tui|cli|codex|cursor|gemini|copilot|",
-        r"endpoints?|routes?|urls?|api|http|get|post|pages?|paths?|director(?:y|ies)|folders?|scripts?|binary|container|users? can)\b",
+        r"\b(?:bots?|comments?|chat|slack|discord|telegram|github|gitlab|repl|tui|cli",
+        r"|codex|cursor|gemini|copilot|windsurf|cline|endpoints?|routes?|urls?|api|http|get|post|pages?|paths?",
+        r"|director(?:y|ies)|folders?|scripts?|binary|container|users? can)\b",
     );
     let is_foreign = elsewhere.is_match(before) || elsewhere.is_match(after);
     let is_folder = pattern!(r"^[`*]* (?:folder|director|path|route|page|endpoint)").is_match(after);

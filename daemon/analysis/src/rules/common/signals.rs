@@ -10,6 +10,8 @@ use crate::rules::prelude::*;
 /// A word in the name or description says what the task is; one in the body may be one step.
 const SUMMARY_WEIGHT: usize = 3;
 const OPENING_BYTES: usize = 3000;
+/// Where a prompt says what the agent is for.
+const INTRODUCTION_BYTES: usize = 400;
 const MECHANICAL_MAX_LINES: usize = 60;
 const MECHANICAL_MAX_STEPS: usize = 4;
 const BOUNDED_MAX_LINES: usize = 40;
@@ -82,11 +84,9 @@ impl Fact for Signals {
         } else {
             Demand::Judgement
         };
-        // The thinking is then done by the other model.
-        let relays = pattern!(r"\b(?:codex|gemini|gpt|wrapper|relays?|forwards)\b").is_match(&description);
         // A long prompt mentions a few such words whatever its task is.
         let by_chance = if lines <= MECHANICAL_MAX_LINES { SUMMARY_WEIGHT } else { SUMMARY_WEIGHT * 2 };
-        let least = if relays {
+        let least = if hands_its_task_on(&description, prose) {
             Demand::Mechanical
         } else if likely == Demand::Deep && high >= SUMMARY_WEIGHT * 2 && high > middle {
             Demand::Deep
@@ -113,6 +113,15 @@ impl Signals {
     pub fn evidence(&self, demand: Demand) -> Vec<String> {
         self.words[demand as usize].clone()
     }
+}
+
+/// The thinking is then done by another program or model.
+fn hands_its_task_on(description: &str, prose: &Prose) -> bool {
+    let hands_on = pattern!(
+        r"\b(?:calls?|invokes?|delegates?|forwards?|relays?|hands?|sends?|pass(?:es)?)\b[^.\n]{0,40}",
+        r"\b(?:cli|llm|(?:another|external|second) (?:model|ai))\b",
+    );
+    hands_on.is_match(description) || hands_on.is_match(prose.opening(INTRODUCTION_BYTES))
 }
 
 fn weigh(demand: Demand, name: &str, description: &str, prose: &Prose) -> (usize, Vec<String>) {
