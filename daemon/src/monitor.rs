@@ -155,7 +155,7 @@ impl<'a> Monitor<'a> {
             }
             (agenda.was_looked_at, agenda.is_gone) = (true, is_gone);
             let waits_for_git = self.alerts.note_git(launch, git_is_busy);
-            let delay = again_in.into_iter().chain(waits_for_git.then_some(GIT_POLL)).min();
+            let delay = if waits_for_git { Some(again_in.unwrap_or(GIT_POLL).min(GIT_POLL)) } else { again_in };
             if let (Some(delay), None) = (delay, agenda.look) {
                 agenda.look_in(delay, Instant::now());
             }

@@ -98,7 +98,11 @@ impl State {
         self.summaries.clear();
         self.generation += 1;
         self.loaded = Some(loader.load(launch, Viewpoint::Personal, &mut self.record).map(Arc::new));
-        self.faulty_since = self.record.has_passing_fault().then(|| self.faulty_since.unwrap_or_else(Instant::now));
+        if self.record.has_passing_fault() {
+            self.faulty_since.get_or_insert_with(Instant::now);
+        } else {
+            self.faulty_since = None;
+        }
         true
     }
 

@@ -60,23 +60,10 @@ fn run_in_foreground(link: &Link) -> Result<()> {
 
 pub fn doctor(args: &QueryArgs) -> Result<()> {
     let mut project = ProjectLink::new(args)?;
-    let socket = project.link.places.socket().display().to_string();
-    let mut found = match (!args.no_daemon).then(|| started(&project.link)) {
-        None => vec![Diagnosis::new("daemon", Outcome::Na, "not asked, because of --no-daemon")],
-        Some(Ok(status)) => vec![
-            Diagnosis::new("daemon", Outcome::Pass, describe(&status)),
-            Diagnosis::new("socket", Outcome::Pass, format!("{socket}, private to this user")),
-            Diagnosis::new("log", Outcome::Pass, project.link.places.log_file().display().to_string()),
-        ],
-        Some(Err(error)) => {
-            project.link = Link::new(true)?;
-            vec![
-                Diagnosis::new("daemon", Outcome::Fail, format!("{error:#}"))
-                    .remedy("Make the state folder writable, or point CTXC_HOME at one that is."),
-                Diagnosis::new("socket", Outcome::Fail, format!("nothing listens at {socket}"))
-                    .remedy("Run `ctxc daemon run` to see the daemon start."),
-            ]
-        }
+    let mut found = if args.no_daemon {
+        vec![Diagnosis::new("daemon", Outcome::Na, "not asked, because of --no-daemon")]
+    } else {
+        examine_daemon(&mut project.link)?
     };
     match project.ask(|query| request::Doctor { query }) {
         Ok(more) => found.extend(more),
@@ -97,4 +84,25 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
         page.table(table);
         page
     })
+}
+
+/// If the daemon can't start, `link` goes on without one.
+fn examine_daemon(link: &mut Link) -> Result<Vec<Diagnosis>> {
+    let socket = link.places.socket().display().to_string();
+    match started(link) {
+        Ok(status) => Ok(vec![
+            Diagnosis::new("daemon", Outcome::Pass, describe(&status)),
+            Diagnosis::new("socket", Outcome::Pass, format!("{socket}, private to this user")),
+            Diagnosis::new("log", Outcome::Pass, link.places.log_file().display().to_string()),
+        ]),
+        Err(error) => {
+            *link = Link::new(true)?;
+            Ok(vec![
+                Diagnosis::new("daemon", Outcome::Fail, format!("{error:#}"))
+                    .remedy("Make the state folder writable, or point CTXC_HOME at one that is."),
+                Diagnosis::new("socket", Outcome::Fail, format!("nothing listens at {socket}"))
+                    .remedy("Run `ctxc daemon run` to see the daemon start."),
+            ])
+        }
+    }
 }

@@ -55,11 +55,11 @@ pub fn report(args: &ReportArgs) -> Result<()> {
         let history = project.ask(|query| request::History { launch: query.launch })?;
         Ok(Pictures { context: project.ask(|query| request::Context { query, text: false })?, history })
     };
-    let pictures = (format == Format::Html).then(pictures).transpose()?;
+    let pictures = if format == Format::Html { Some(pictures()?) } else { None };
 
     let in_full = || markdown::render(&render::report::report(&report, true, None, &formatter));
     let saves = args.save && report.summary.configured;
-    let saved = saves.then(|| save(&project, &report.summary, &in_full())).transpose()?;
+    let saved = if saves { Some(save(&project, &report.summary, &in_full())?) } else { None };
     present(format, report.language, &report, || {
         let mut page = unless_unconfigured(&report.summary, &formatter, || {
             render::report::report(&report, args.all, pictures.as_ref(), &formatter)

@@ -37,7 +37,7 @@ fn read(path: &Utf8Path, root: &Utf8Path) -> Result<Option<String>> {
     let real = disk::resolved(path);
     let is_inside = real.strip_prefix(root).is_ok_and(|inner| !goes_through_dot_git(inner));
     ensure!(is_inside && !path.is_symlink(), "the report was not saved, because a link takes {path} elsewhere");
-    path.exists().then(|| edit::read_text(path)).transpose()
+    Ok(if path.exists() { Some(edit::read_text(path)?) } else { None })
 }
 
 fn signed(markdown: &str) -> String {

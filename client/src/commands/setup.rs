@@ -21,7 +21,7 @@ const REFRESH_SECONDS: u32 = 5;
 pub fn claude(remove: bool, yes: bool) -> Result<()> {
     let config = project::user_dir(&launch::environment()).context("there is no home folder")?;
     let path = config.join("settings.json");
-    let before = path.exists().then(|| edit::read_text(&path)).transpose()?;
+    let before = if path.exists() { Some(edit::read_text(&path)?) } else { None };
     let program = std::env::current_exe()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let after = edited(before.as_deref().unwrap_or_default(), (!remove).then_some(&program))
         .with_context(|| format!("{path} was left alone"))?;

@@ -41,7 +41,9 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
     );
 
     if json {
-        args.yes.then(|| undo.carry_out(&entries)).transpose()?;
+        if args.yes {
+            undo.carry_out(&entries)?;
+        }
         let files: Vec<_> =
             actions.iter().map(|(path, action)| json!({ "path": path, "action": label(*action) })).collect();
         return console::print_json(&json!({ "undone": args.yes, "files": files }));

@@ -111,7 +111,10 @@ fn plan_all(edits: &[Edit]) -> Result<Vec<Planned>> {
         let before = Content::read(&path)?;
         let read = edit.before.as_deref().map(|text| xxh3_64(text.as_bytes()));
         ensure_unchanged(&path, before.as_ref().map(Content::hash), read)?;
-        let source = edit.source.as_deref().map(Content::read).transpose()?.flatten();
+        let source = match &edit.source {
+            Some(source) => Content::read(source)?,
+            None => None,
+        };
         let after = edit.after.as_deref().map(|text| Content::text(text, source.as_ref().or(before.as_ref())));
         Ok(plan(path, before, after))
     };

@@ -40,17 +40,20 @@ impl<'a> Entry<'a> {
         let is_unbroken = steps
             .windows(2)
             .all(|pair| pair[1].before_hash() == pair[0].after || pair[1].before_hash() == pair[0].before_hash());
-        let now = hash_at(&steps[0].path).ok();
-        let action = if now == Some(steps[0].before_hash()) {
+        let (is_readable, hash_now) = match hash_at(&steps[0].path) {
+            Ok(hash) => (true, hash),
+            Err(_) => (false, None),
+        };
+        let action = if is_readable && hash_now == steps[0].before_hash() {
             Action::Nothing
-        } else if !is_unbroken || steps.iter().all(|step| Some(step.after) != now) {
+        } else if !is_readable || !is_unbroken || steps.iter().all(|step| step.after != hash_now) {
             Action::Conflict
         } else if steps[0].before.is_some() {
             Action::Restore
         } else {
             Action::Remove
         };
-        Self { action, steps, hash_now: now.flatten() }
+        Self { action, steps, hash_now }
     }
 
     pub fn path(&self) -> &'a Utf8Path {

@@ -18,14 +18,15 @@ pub fn ctxcd() -> Command {
 /// The daemon proper. Windows can't replace a program while it runs, so there a copy does.
 pub fn server(places: &Places) -> Command {
     let installed = PathBuf::from(ctxcd().get_program());
-    let copy = cfg!(windows).then(|| copy_of(&installed, &places.host_dir().join("bin")));
-    let Some(Ok(copy)) = copy else {
-        let mut command = Command::new(installed);
-        command.arg("serve");
+    if cfg!(windows)
+        && let Ok(copy) = copy_of(&installed, &places.host_dir().join("bin"))
+    {
+        let mut command = Command::new(copy);
+        command.args(["serve", "--installed"]).arg(installed);
         return command;
-    };
-    let mut command = Command::new(copy);
-    command.args(["serve", "--installed"]).arg(installed);
+    }
+    let mut command = Command::new(installed);
+    command.arg("serve");
     command
 }
 

@@ -62,7 +62,10 @@ pub struct Line(Vec<Span>);
 
 impl Line {
     pub fn and(mut self, span: impl Into<Span>) -> Self {
-        self.0.extend(Some(span.into()).filter(|span| !span.text.is_empty()));
+        let span = span.into();
+        if !span.text.is_empty() {
+            self.0.push(span);
+        }
         self
     }
 

@@ -70,7 +70,9 @@ fn tiles(kind: Kind, entries: &[&Entry], area: Rect, whole: usize, formatter: &F
         entries.split_at(entries.partition_point(|entry| entry.tokens as f64 >= whole as f64 * SMALLEST_TILE));
     let mut parts: Vec<_> = large.iter().map(|entry| (&*entry.name, entry.tokens)).collect();
     let others = formatter.say(words::report::others(small.len()));
-    parts.extend((!small.is_empty()).then_some((&*others, total(small))));
+    if !small.is_empty() {
+        parts.push((&others, total(small)));
+    }
     let sizes: Vec<_> = parts.iter().map(|(_, tokens)| *tokens).collect();
     let tile = |((name, tokens), rect): (&(&str, usize), Rect)| {
         let short = escaped(name.rsplit('/').next().unwrap_or(name));

@@ -44,7 +44,11 @@ fn group(page: &mut Page, findings: &[Finding], limit: usize, formatter: &Format
     for finding in findings.iter().take(limit) {
         let saved = saving(finding.saves_tokens, finding.saves_ondemand_tokens, formatter);
         let lead = Tone::Accent.on(formatter.location(&finding.location)).and(Tone::Good.on(saved));
-        page.item(lead, [Line::from(&finding.message)].into_iter().chain((!has_one_fix).then(|| fix(finding))));
+        let mut details = vec![Line::from(&finding.message)];
+        if !has_one_fix {
+            details.push(fix(finding));
+        }
+        page.item(lead, details);
     }
     if findings.len() > limit {
         page.item(Tone::Faint.on(formatter.say(words::report::more(findings.len() - limit))), []);

@@ -42,7 +42,11 @@ fn cause(event: &Event, formatter: &Formatter) -> String {
         format!("{} ({}{effect})", formatter.path(&file.path), formatter.say(label::change(file.change)))
     });
     let more = event.files.len().saturating_sub(NAMED_FILES) + event.more_files;
-    files.chain((more > 0).then(|| formatter.say(words::report::others(more)))).collect::<Vec<_>>().join(", ")
+    let mut names: Vec<_> = files.collect();
+    if more > 0 {
+        names.push(formatter.say(words::report::others(more)));
+    }
+    names.join(", ")
 }
 
 /// The latest, newest first.

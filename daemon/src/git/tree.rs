@@ -82,10 +82,13 @@ impl<'a> GitTree<'a> {
     /// Where git has only changed the line ends on checking the file out, it is the same file.
     fn as_checked_out(&self, file: &Utf8Path, blob: Vec<u8>, limit: u64) -> Vec<u8> {
         let is_file = matches!(self.work_tree.stat(file), Stat::File { .. });
-        match is_file.then(|| self.work_tree.read(file, limit)) {
-            Some(Ok(bytes)) if bytes.iter().filter(|&&byte| byte != b'\r').eq(&blob) => bytes,
-            _ => blob,
+        if is_file
+            && let Ok(bytes) = self.work_tree.read(file, limit)
+            && bytes.iter().filter(|&&byte| byte != b'\r').eq(&blob)
+        {
+            return bytes;
         }
+        blob
     }
 }
 

@@ -141,8 +141,11 @@ fn flag_notes(flags: &[Reported]) -> Vec<FlagNote> {
 /// Agents that are linked by conflicts, largest group first.
 fn conflict_groups(agents: &[Agent], pairs: &[Pair]) -> Vec<Vec<String>> {
     let mut leaders: Vec<_> = (0..agents.len()).collect();
-    let leader_of = |leaders: &[usize], member: usize| {
-        std::iter::successors(Some(member), |&at| (leaders[at] != at).then(|| leaders[at])).last().unwrap_or(member)
+    let leader_of = |leaders: &[usize], mut member: usize| {
+        while leaders[member] != member {
+            member = leaders[member];
+        }
+        member
     };
     for Pair { members: [a, b], .. } in pairs {
         let (a, b) = (leader_of(&leaders, *a), leader_of(&leaders, *b));

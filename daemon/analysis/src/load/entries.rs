@@ -82,7 +82,9 @@ impl Loaded {
         }
         for agent in &self.agents {
             let body = self.agent_body(agent);
-            entries.extend((body.load == Load::OnDemand).then(|| body.listed(&agent.line, reason::listed())));
+            if body.load == Load::OnDemand {
+                entries.push(body.listed(&agent.line, reason::listed()));
+            }
             entries.push(body);
         }
         entries.extend(self.instructions.skipped.iter().map(|skipped| Entry {

@@ -58,11 +58,13 @@ impl<'a> Reader<'a> {
 
     /// Empty for a file, and for a folder that can't be listed or is beyond reason.
     pub fn list(&mut self, dir: &Found, role: Role) -> Arc<[DirEntry]> {
-        let fault = match dir.is_dir.then(|| self.files.list(dir)) {
-            None => Fault::Absent,
-            Some(Ok(entries)) if entries.len() <= MAX_ENTRIES => return entries,
-            Some(Ok(_)) => Fault::TooMany { limit: MAX_ENTRIES },
-            Some(Err(fault)) => fault,
+        if !dir.is_dir {
+            return Arc::default();
+        }
+        let fault = match self.files.list(dir) {
+            Ok(entries) if entries.len() <= MAX_ENTRIES => return entries,
+            Ok(_) => Fault::TooMany { limit: MAX_ENTRIES },
+            Err(fault) => fault,
         };
         self.note(&dir.path, role, fault);
         Arc::default()
@@ -78,7 +80,9 @@ impl<'a> Reader<'a> {
                 break;
             }
             if !next.is_dir {
-                found.extend(next.path.as_str().ends_with(".md").then_some(next));
+                if next.path.as_str().ends_with(".md") {
+                    found.push(next);
+                }
             } else if entered.insert(next.real.clone()) {
                 for entry in
                     self.list(&next, role).iter().rev().filter(|entry| entry.may_be_dir || entry.name.ends_with(".md"))

@@ -84,8 +84,10 @@ pub(crate) fn relative_target(link: &str) -> Option<String> {
     )
     .is_match(path);
     let is_path = path.contains(['.', '/']);
-    (is_path && !is_elsewhere && !is_placeholder)
-        .then(|| percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned())
+    if !is_path || is_elsewhere || is_placeholder {
+        return None;
+    }
+    Some(percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned())
 }
 
 fn file_links(prose: &Prose) -> Vec<FileLink> {

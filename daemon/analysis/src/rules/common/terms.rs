@@ -67,7 +67,7 @@ fn stem_hash(word: &str) -> u64 {
 fn words(chunk: &str) -> Vec<String> {
     if !chunk.chars().any(is_cjk) {
         let is_word = chunk.len() > 1 && chunk.chars().any(char::is_alphabetic);
-        return is_word.then(|| chunk.to_owned()).into_iter().collect();
+        return if is_word { vec![chunk.to_owned()] } else { Vec::new() };
     }
     let runs = pattern!(r"[a-z0-9]{2,}|[가-힣]{2,}|[ァ-ー]{2,}|[一-鿿]{2,}").find_iter(chunk).map(|run| run.as_str());
     let split = |run: &str| {
