@@ -29,6 +29,10 @@ impl Scanner {
     pub const fn of<F: Fact>() -> Self {
         Self { name: type_name::<F>, of: F::OF, scan: |prose| encoded(&F::read(prose)) }
     }
+
+    pub fn id(&self) -> [u8; 4] {
+        id((self.name)())
+    }
 }
 
 /// Each fact's id and then its bytes. They stay encoded, which takes a fraction of the memory.
@@ -38,7 +42,7 @@ pub(crate) struct Facts(Box<[u8]>);
 impl Facts {
     pub(super) fn read(prose: &Prose, scanners: &[&Scanner]) -> Self {
         let wanted = scanners.iter().filter(|scanner| scanner.of.contains(&prose.read_as));
-        Self(wanted.flat_map(|scanner| encoded(&(id((scanner.name)()), (scanner.scan)(prose)))).collect())
+        Self(wanted.flat_map(|scanner| encoded(&(scanner.id(), (scanner.scan)(prose)))).collect())
     }
 
     /// Panics unless some rule lists `F` in its `facts`, which that rule's examples would show.

@@ -1,8 +1,47 @@
 //! What holds for all rules, and between them. Each rule's own examples stand beside it.
 
+use std::fs;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
 use super::examples::{agent, rule_files};
 use super::load;
 use crate::Preferences;
+use crate::rules::catalog::ALL;
+
+/// A file without its registry line would not even be compiled.
+#[test]
+fn each_module_of_the_catalog_is_the_rule_of_its_name_and_has_examples() {
+    let catalog = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules/catalog");
+    let mut modules = Vec::new();
+    for entry in fs::read_dir(catalog).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap().replace('_', "-");
+        if name != "mod" {
+            let source = fs::read_to_string(if path.is_dir() { path.join("mod.rs") } else { path }).unwrap();
+            assert!(source.contains("verify(&RULE, "), "{name} has no examples");
+            modules.push(name);
+        }
+    }
+    let mut names: Vec<_> = ALL.iter().map(|rule| rule.name()).collect();
+    modules.sort();
+    names.sort_unstable();
+    assert_eq!(modules, names);
+}
+
+#[test]
+fn the_checks_come_first_and_in_order() {
+    let numbers: Vec<_> = ALL.iter().map_while(|rule| rule.check_number()).collect();
+    assert_eq!(numbers, (1..=25).collect::<Vec<_>>());
+    assert!(ALL[numbers.len()..].iter().all(|rule| rule.check_number().is_none()));
+}
+
+#[test]
+fn no_two_facts_share_an_id() {
+    let scanners = crate::rules::scanners();
+    assert_eq!(scanners.iter().map(|scanner| scanner.id()).collect::<FxHashSet<_>>().len(), scanners.len());
+}
 
 #[test]
 fn a_fault_is_reported_once_and_a_token_saved_once() {
