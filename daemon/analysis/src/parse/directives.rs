@@ -22,9 +22,13 @@ pub(crate) struct Disabled {
     pub span: Span,
 }
 
-/// From the start of the comment to the end of its names. A reason may follow after `:` or ` -`.
+/// From the start of the comment to the end of its names. A reason may follow after a colon or a dash.
+/// Spaces, commas and colons may be those of any keyboard.
 fn directive() -> &'static Regex {
-    pattern!(r"(?m)(<!--\s*|^#[ \t]*)ctxc-disable(?::?((?:[ \t,]+[^\s,:>-](?:-?[^\s,:>-])*)+))?")
+    pattern!(
+        r"(?mR)(<!--\s*|^#[\t\p{Zs}]*)ctxc-disable",
+        r"(?:[:：]?((?:[\t\p{Zs},，、]+[^\s,，、:：>–—-](?:-?[^\s,，、:：>–—-])*)+))?",
+    )
 }
 
 pub(super) fn find(prose: &Prose) -> Vec<Disabled> {
@@ -32,7 +36,7 @@ pub(super) fn find(prose: &Prose) -> Vec<Disabled> {
     if !text.contains(KEYWORD) {
         return Vec::new();
     }
-    let yaml = frontmatter::as_meant(text).unwrap_or_default();
+    let yaml = frontmatter::as_meant(text).or_else(|| frontmatter::as_read(text)).unwrap_or_default();
     let mut disabled = Vec::new();
     for found in directive().captures_iter(text) {
         let whole = found.get_match();
@@ -49,7 +53,7 @@ pub(super) fn find(prose: &Prose) -> Vec<Disabled> {
             disabled.push(Disabled { name: String::new(), span: whole.range() });
             continue;
         };
-        for name in pattern!(r"[^\s,]+").find_iter(names.as_str()) {
+        for name in pattern!(r"[^\s,，、]+").find_iter(names.as_str()) {
             let start = names.start() + name.start();
             disabled.push(Disabled {
                 name: first_characters(name.as_str(), MAX_NAME_LENGTH).to_owned(),
@@ -65,7 +69,7 @@ pub(super) fn find(prose: &Prose) -> Vec<Disabled> {
 pub(crate) fn remark_in(comment: &str) -> &str {
     match directive().find(comment) {
         Some(found) if found.start() == 0 => {
-            comment[found.end()..].trim_end_matches("-->").trim_matches([' ', ':', '-'])
+            comment[found.end()..].trim_end_matches("-->").trim_matches([' ', ':', '：', '-', '–', '—'])
         }
         _ => comment,
     }
@@ -89,6 +93,9 @@ mod tests {
             "- Text <!-- ctxc-disable rule-size 13: it is a table -->",
             "<!-- ctxc-disable rule-size --><!-- ctxc-disable 13 -- no skill has it -->",
             "---\r\nname: a\r\n# ctxc-disable rule-size 13\r\n---\r\n",
+            "---\rname: a\r# ctxc-disable rule-size 13\r---\r",
+            "<!-- ctxc-disable\u{a0}rule-size,\u{a0}13 — it is a table -->",
+            "<!--\u{3000}ctxc-disable\u{3000}rule-size、13：表なので -->",
         ] {
             assert_eq!(names(text), ["rule-size", "13"], "{text:?}");
         }

@@ -146,7 +146,7 @@ fn split_outside<'a>(text: &'a str, separators: &'a [char], open: char, close: c
 }
 
 /// The YAML that Claude Code reads: from the first line to the next `---`, even inside a line.
-fn as_read(text: &str) -> Option<Range<usize>> {
+pub(super) fn as_read(text: &str) -> Option<Range<usize>> {
     let after_fence = text.strip_prefix(FENCE)?;
     let blank = &after_fence[..after_fence.len() - after_fence.trim_start().len()];
     let start = FENCE.len() + blank.rfind(['\n', '\r'])? + 1;
