@@ -13,7 +13,7 @@ pub mod report;
 pub mod skills;
 pub mod status;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::text::{Language, Text, grouped};
 use ctxc_proto::report::{Location, Outcome, Severity};
 use ctxc_proto::summary::{Cost, Summary};
@@ -25,7 +25,7 @@ use crate::words::label;
 pub struct Formatter<'a> {
     language: Language,
     base: &'a Utf8Path,
-    home: Option<camino::Utf8PathBuf>,
+    home: Option<Utf8PathBuf>,
 }
 
 impl<'a> Formatter<'a> {

@@ -62,7 +62,7 @@ impl<'a> Wording<'a> {
         first_match(marks, self.remarks.iter().copied().chain(opening).chain(elsewhere))
     }
 
-    /// That a rule is to load for everything.
+    /// That a rule file is to load for everything.
     pub fn to_be_always_on(&self) -> Option<String> {
         let always = pattern!(
             r"(?i)\balways[- ](?:on|loaded|load|loads|applied|apply|applies|active|in (?:context|effect|force))\b",

@@ -40,7 +40,7 @@ impl Ignores {
             let nearest_first = dirs.iter().rev().map(|dir| &self.by_dir[*dir]);
             let mut verdicts = nearest_first
                 .chain((top == self.root).then_some(&self.excludes))
-                .map(|rules| rules.matched(step, is_dir || step != path));
+                .map(|patterns| patterns.matched(step, is_dir || step != path));
             if matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_))) {
                 return true;
             }

@@ -203,9 +203,9 @@ impl Pass<'_, '_> {
         let Some(top) = self.reader.find_in(dir, name, role) else {
             return;
         };
-        let rules = self.reader.markdown_below(&top, role);
-        self.reader.files.preload::<InstructionFile>(&rules);
-        for file in rules {
+        let rule_files = self.reader.markdown_below(&top, role);
+        self.reader.files.preload::<InstructionFile>(&rule_files);
+        for file in rule_files {
             if let Some(&index) = self.seen.get(&file.real) {
                 let imported = &mut self.found.files[index];
                 imported.kind = if imported.kind == Kind::Import { Kind::RuleFile } else { imported.kind };

@@ -23,7 +23,7 @@ const AGENT_GRANTS: [&str; 4] = ["permissionMode", "hooks", "mcpServers", "memor
 
 /// What a person should know of, if a fix brings it about.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fact {
+enum Hazard {
     /// With its value, since a mended value can grant more.
     Grant {
         what: String,
@@ -42,7 +42,7 @@ pub(super) struct Measure {
     /// Always on, and on demand.
     tokens: FxHashMap<Utf8PathBuf, [usize; 2]>,
     importers: FxHashMap<Utf8PathBuf, Utf8PathBuf>,
-    facts: BTreeSet<(Utf8PathBuf, Fact)>,
+    hazards: BTreeSet<(Utf8PathBuf, Hazard)>,
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -92,7 +92,7 @@ impl Measure {
             summary: assessment.summary(),
             tokens: FxHashMap::default(),
             importers: FxHashMap::default(),
-            facts: grants(assessment).collect(),
+            hazards: grants(assessment).collect(),
         };
         for entry in assessment.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
             let Some(file) = entry.file else { continue };
@@ -100,13 +100,13 @@ impl Measure {
             tokens[usize::from(entry.load == Load::OnDemand)] += assessment.counted.count(entry.tokens);
             measure.importers.extend(entry.imported_by.last().map(|importer| (file.real.clone(), real(importer))));
             if matches!(entry.kind, Kind::ClaudeMd | Kind::Import | Kind::RuleFile) {
-                measure.facts.insert((file.real.clone(), Fact::Sent(file.path.clone())));
+                measure.hazards.insert((file.real.clone(), Hazard::Sent(file.path.clone())));
             }
         }
         let failures = assessment
             .silent_failures()
-            .map(|failure| (real(&failure.finding.place.path), Fact::Failure { rule: failure.rule.name() }));
-        measure.facts.extend(failures);
+            .map(|failure| (real(&failure.finding.place.path), Hazard::Failure { rule: failure.rule.name() }));
+        measure.hazards.extend(failures);
         measure
     }
 
@@ -131,11 +131,11 @@ impl Measure {
             effect.saves_tokens += delta(new[0], old[0]);
             effect.saves_ondemand_tokens += delta(new[1], old[1]);
         }
-        for (path, fact) in after.facts.difference(&self.facts) {
-            let doubt = match fact {
-                Fact::Grant { what, .. } => Some(format!("It grants a permission: {what} takes effect.")),
-                Fact::Failure { rule } => Some(format!("It leads to a new `{rule}` finding.")),
-                Fact::Sent(named) => match after.importers.get(path) {
+        for (path, hazard) in after.hazards.difference(&self.hazards) {
+            let doubt = match hazard {
+                Hazard::Grant { what, .. } => Some(format!("It grants a permission: {what} takes effect.")),
+                Hazard::Failure { rule } => Some(format!("It leads to a new `{rule}` finding.")),
+                Hazard::Sent(named) => match after.importers.get(path) {
                     Some(importer) => {
                         safety.of_loading(&Found { path: named.clone(), real: path.clone(), is_dir: false }, importer)
                     }
@@ -148,7 +148,7 @@ impl Measure {
     }
 }
 
-fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Fact)> {
+fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Hazard)> {
     let loaded = assessment.counted.loaded;
     let skills = loaded.skills.all.iter().filter(|skill| skill.is_callable());
     let skills = skills.map(|skill| (&skill.file, &skill.name, &skill.doc.markdown.frontmatter, &SKILL_GRANTS[..]));
@@ -159,7 +159,7 @@ fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Fact)> 
             let value = format!("{:?}", frontmatter.get(key)?);
             let names = frontmatter.names(key).unwrap_or_default().join(", ");
             let names = if names.is_empty() { names } else { format!(" ({names})") };
-            Some((file.real.clone(), Fact::Grant { what: format!("`{key}` of {name}{names}"), value }))
+            Some((file.real.clone(), Hazard::Grant { what: format!("`{key}` of {name}{names}"), value }))
         })
     })
 }
