@@ -40,20 +40,21 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let claude = subject.loaded.claude;
-    let of_skills = subject.editable_skills().flat_map(|skill| findings(skill, claude.skill_fields, &[]));
-    let of_agents =
-        subject.editable_agents().flat_map(|agent| findings(agent, claude.agent_fields, BORROWED_BY_AGENTS));
+    let (skill_fields, agent_fields) =
+        (Fields::new(claude.skill_fields, &[]), Fields::new(claude.agent_fields, BORROWED_BY_AGENTS));
+    let of_skills = subject.editable_skills().flat_map(|skill| findings(skill, &skill_fields));
+    let of_agents = subject.editable_agents().flat_map(|agent| findings(agent, &agent_fields));
     of_skills.chain(of_agents).collect()
 }
 
-fn findings(file: &dyn MarkdownFile, fields: Names, borrowed: &[(&str, &'static str)]) -> Vec<Finding> {
+fn findings(file: &dyn MarkdownFile, fields: &Fields) -> Vec<Finding> {
     let frontmatter = file.frontmatter();
     if !frontmatter.is_readable() {
         return Vec::new();
     }
     let (mut findings, mut missed) = (Vec::new(), Vec::new());
-    for key in frontmatter.keys.iter().filter(|key| !fields.contains(&key.name)) {
-        let Some(field) = meant_by(&key.name, fields, borrowed) else { continue };
+    for key in &frontmatter.keys {
+        let Some(field) = fields.nearly_named(&key.name) else { continue };
         if frontmatter.key(field).is_some() {
             continue;
         }
@@ -68,15 +69,30 @@ fn findings(file: &dyn MarkdownFile, fields: Names, borrowed: &[(&str, &'static 
     findings
 }
 
-fn meant_by(key: &str, fields: Names, borrowed: &[(&str, &'static str)]) -> Option<&'static str> {
-    let key = letters(key);
-    if let Some((_, field)) = borrowed.iter().find(|(other, _)| *other == key) {
-        return Some(field);
+/// The fields of a skill or of an agent.
+struct Fields {
+    /// Each with its [`letters`].
+    own: Vec<(&'static str, String)>,
+    borrowed: &'static [(&'static str, &'static str)],
+}
+
+impl Fields {
+    fn new(names: Names, borrowed: &'static [(&str, &str)]) -> Self {
+        Self { own: names.iter().map(|name| (name, letters(name))).collect(), borrowed }
     }
-    fields.iter().find(|field| {
-        let field = letters(field);
-        field == key || is_typo(&key, &field)
-    })
+
+    /// The field that a key misses narrowly.
+    fn nearly_named(&self, key: &str) -> Option<&'static str> {
+        if self.own.iter().any(|(field, _)| *field == key) {
+            return None;
+        }
+        let key = letters(key);
+        if let Some((_, field)) = self.borrowed.iter().find(|(other, _)| *other == key) {
+            return Some(field);
+        }
+        let (field, _) = self.own.iter().find(|(_, letters)| *letters == key || is_typo(&key, letters))?;
+        Some(field)
+    }
 }
 
 fn is_typo(key: &str, field: &str) -> bool {
@@ -88,7 +104,9 @@ fn is_typo(key: &str, field: &str) -> bool {
 
 /// In lower case, and without `-` and `_`.
 pub(super) fn letters(key: &str) -> String {
-    key.chars().filter(|c| !matches!(c, '-' | '_')).map(|c| c.to_ascii_lowercase()).collect()
+    let mut letters = key.to_ascii_lowercase();
+    letters.retain(|c| !matches!(c, '-' | '_'));
+    letters
 }
 
 #[test]
