@@ -8,7 +8,6 @@ use ctxc_proto::language::Language;
 use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, QuickWin, Report};
 
 use crate::assessment::{Assessment, saveable};
-use crate::load::agents::Standing;
 use crate::load::place::Place;
 use crate::model::Tier;
 use crate::parse::script::ScriptLines;
@@ -77,7 +76,7 @@ impl Assessment<'_> {
     /// Dearest first.
     fn agent_costs(&self, reloaded_tokens: usize) -> Vec<AgentCost> {
         let session_tier = self.counted.chosen.model.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
-        let agents = self.counted.loaded.agents.iter().filter(|agent| agent.standing == Standing::Listed);
+        let agents = self.counted.loaded.agents.iter().filter(|agent| agent.is_loaded());
         let mut costs: Vec<_> = agents
             .map(|agent| AgentCost {
                 name: agent.name.clone(),

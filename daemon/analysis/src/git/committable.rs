@@ -1,6 +1,7 @@
 use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::repository::DOT_GIT;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -62,7 +63,7 @@ impl<'a> Committable<'a> {
 impl FileSystem for Committable<'_> {
     fn stat(&self, path: &Utf8Path) -> Stat {
         let stat = self.repository.fs.stat(path);
-        let dot_git = self.repository.root.join(".git");
+        let dot_git = self.repository.root.join(DOT_GIT);
         match stat {
             Stat::Absent => stat,
             // It marks the root, and holds nothing.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_common::repository::goes_through_dot_git;
+use ctxc_common::repository::{DOT_GIT, goes_through_dot_git};
 use parking_lot::Mutex;
 
 pub use self::committable::Committable;
@@ -118,7 +118,7 @@ impl<'a> Repository<'a> {
     pub(crate) fn nested_repository<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
         let between = path.ancestors().skip(1).take_while(|dir| *dir != self.root && dir.starts_with(&self.root));
         let is_repository =
-            |dir: &&Utf8Path| !self.tracks_below(dir) && self.fs.stat(&dir.join(".git")) != Stat::Absent;
+            |dir: &&Utf8Path| !self.tracks_below(dir) && self.fs.stat(&dir.join(DOT_GIT)) != Stat::Absent;
         between.filter(is_repository).last()
     }
 

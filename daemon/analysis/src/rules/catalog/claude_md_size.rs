@@ -1,6 +1,6 @@
 use ctxc_proto::context::Kind;
 
-use crate::rules::common::limits::{Limits, longest};
+use crate::rules::common::limits::Limits;
 use crate::rules::common::new_skill::sections_to_skills;
 use crate::rules::prelude::*;
 
@@ -46,12 +46,8 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let files: Vec<_> =
         subject.always_on().filter(|file| file.origin == Kind::ClaudeMd && file.is_markdown()).collect();
-    let Some(worst) = files.iter().max_by_key(|file| file.doc.loaded_lines) else {
-        return Verdict::not_applicable(no_claude_md());
-    };
-    let findings = files.iter().copied().filter(|file| file.doc.loaded_lines > LINES.pass).map(finding);
-    let reason = longest(subject.show(worst.path()), worst.doc.loaded_lines, LINES.pass);
-    Verdict::new(LINES.outcome(worst.doc.loaded_lines), reason, findings)
+    let verdict = LINES.judge_lengths(subject, &files, |file| file.doc.loaded_lines, finding);
+    verdict.unwrap_or_else(|| Verdict::not_applicable(no_claude_md()))
 }
 
 fn finding(file: &Instruction) -> Finding {

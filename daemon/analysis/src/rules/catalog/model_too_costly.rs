@@ -1,5 +1,5 @@
 use crate::model::Tier;
-use crate::rules::common::audit::{note, of_agents};
+use crate::rules::common::audit::of_agents;
 use crate::rules::common::inference;
 use crate::rules::common::signals::Signals;
 use crate::rules::prelude::*;
@@ -28,13 +28,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
-        let model = inference::model(agent);
-        if !model.mismatch || Tier::of(agent.model()?) != Some(Tier::Opus) {
-            return None;
-        }
-        Some(note(agent.at_field("model"), title(), inference::change_model(&model)))
-    })
+    of_agents(subject, |agent| inference::wrong_tier(agent, Tier::Opus, title))
 }
 
 #[test]

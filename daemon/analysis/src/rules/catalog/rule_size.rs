@@ -1,4 +1,4 @@
-use crate::rules::common::limits::{Limits, longest};
+use crate::rules::common::limits::Limits;
 use crate::rules::common::nothing::no_rule_files;
 use crate::rules::prelude::*;
 
@@ -35,13 +35,8 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let files = subject.rule_files();
-    let Some(worst) = files.iter().max_by_key(|file| file.doc.loaded_lines) else {
-        return Verdict::not_applicable(no_rule_files());
-    };
-    let findings = files.iter().copied().filter(|file| file.doc.loaded_lines > LINES.pass).map(finding);
-    let reason = longest(subject.show(worst.path()), worst.doc.loaded_lines, LINES.pass);
-    Verdict::new(LINES.outcome(worst.doc.loaded_lines), reason, findings)
+    let verdict = LINES.judge_lengths(subject, &subject.rule_files(), |file| file.doc.loaded_lines, finding);
+    verdict.unwrap_or_else(|| Verdict::not_applicable(no_rule_files()))
 }
 
 fn finding(file: &Instruction) -> Finding {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::edit::excerpt::{Ties, chapters, slug};
 use crate::parse::lines::Lines;
-use crate::rules::common::limits::{Limits, longest};
+use crate::rules::common::limits::Limits;
 use crate::rules::common::nothing::no_skills;
 use crate::rules::prelude::*;
 
@@ -45,13 +45,8 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let skills = subject.skills();
-    let Some(worst) = skills.iter().max_by_key(|skill| skill.doc.file_lines) else {
-        return Verdict::not_applicable(no_skills());
-    };
-    let findings = skills.iter().copied().filter(|skill| skill.doc.file_lines > LINES.pass).map(finding);
-    let reason = longest(subject.show(worst.path()), worst.doc.file_lines, LINES.pass);
-    Verdict::new(LINES.outcome(worst.doc.file_lines), reason, findings)
+    let verdict = LINES.judge_lengths(subject, &subject.skills(), |skill| skill.doc.file_lines, finding);
+    verdict.unwrap_or_else(|| Verdict::not_applicable(no_skills()))
 }
 
 fn finding(skill: &Skill) -> Finding {

@@ -1,10 +1,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::rules;
+use crate::rules::common::names::LIKELY_TYPO;
 use crate::rules::prelude::*;
 use crate::rules::subject::is_editable;
-
-const LIKELY_TYPO: f64 = 0.75;
 
 static RESPELL: FixKind = FixKind { name: "respell-rule", phase: Phase::Spelling, joined_title: None };
 

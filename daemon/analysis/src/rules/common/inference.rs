@@ -2,6 +2,7 @@
 
 use ctxc_proto::audit::Inference;
 
+use super::audit::note;
 use super::signals::{Demand, Signals};
 use crate::model::Tier;
 use crate::rules::prelude::*;
@@ -42,6 +43,15 @@ pub(crate) fn model(agent: &Agent) -> Inference {
         evidence: signals.evidence(signals.likely),
         mismatch,
     }
+}
+
+/// For an agent that runs on this tier, if its words rule that out.
+pub(crate) fn wrong_tier(agent: &Agent, tier: Tier, title: fn() -> Text) -> Option<Finding> {
+    let model = model(agent);
+    if !model.mismatch || Tier::of(agent.model()?) != Some(tier) {
+        return None;
+    }
+    Some(note(agent.at_field("model"), title(), change_model(&model)))
 }
 
 /// For an agent that names a model.

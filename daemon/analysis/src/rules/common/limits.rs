@@ -1,7 +1,6 @@
 //! The two limits of a check that measures something.
 
-use ctxc_common::messages;
-use ctxc_proto::report::Outcome;
+use crate::rules::prelude::*;
 
 pub(crate) struct Limits {
     /// The most that passes, and so the target.
@@ -20,10 +19,24 @@ impl Limits {
             Outcome::Fail
         }
     }
+
+    /// The longest file decides, and each one over the target gets a finding. `None` without files.
+    pub fn judge_lengths<F: MarkdownFile>(
+        &self,
+        subject: &Subject,
+        files: &[&F],
+        lines: fn(&F) -> usize,
+        finding: fn(&F) -> Finding,
+    ) -> Option<Verdict> {
+        let worst = files.iter().copied().max_by_key(|file| lines(file))?;
+        let findings = files.iter().copied().filter(|file| lines(file) > self.pass).map(finding);
+        let reason = longest(subject.show(worst.path()), lines(worst), self.pass);
+        Some(Verdict::new(self.outcome(lines(worst)), reason, findings))
+    }
 }
 
 messages! {
-    pub longest(file, lines, limit) {
+    longest(file, lines, limit) {
         en: "longest: {file} (lines: {lines}, limit {limit})",
         ko: "가장 긴 파일: {file}, {lines}줄 (한도 {limit})",
         ja: "最長: {file}、{lines} 行（上限 {limit}）",

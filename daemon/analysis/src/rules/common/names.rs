@@ -1,8 +1,10 @@
-//! Lists of names in a message.
+//! Names in a message: lists of them, and near misses.
 
 use ctxc_common::messages;
 use ctxc_common::text::Text;
 
+/// The normalised Levenshtein likeness from which one name is taken for another, mistyped.
+pub(crate) const LIKELY_TYPO: f64 = 0.75;
 const SHOWN: usize = 12;
 
 /// Up to a dozen, then how many more there are.

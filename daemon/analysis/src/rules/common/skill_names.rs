@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashSet;
 
+use super::names::LIKELY_TYPO;
 use super::references::References;
 use crate::claude_code::Names;
 use crate::rules::prelude::*;
 
-const LIKELY_TYPO: f64 = 0.75;
 /// Each compares a name with every other.
 const MAX_SUGGESTIONS: usize = 100;
 
