@@ -12,6 +12,8 @@ use super::plugins::Plugin;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::Reader;
+use crate::claude_code::shape::Misfit;
+use crate::claude_code::{ClaudeCode, hook_shape};
 use crate::fs::Found;
 use crate::parse::agent::AgentFile;
 use crate::parse::frontmatter::State;
@@ -47,6 +49,7 @@ pub(crate) enum Defect {
     NoName,
     BadName,
     NoDescription,
+    BadHooks,
 }
 
 impl Agent {
@@ -130,7 +133,7 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
         let Some(doc) = reader.document::<AgentFile>(file, role) else { continue };
         let folders: Vec<_> =
             file.path.parent().and_then(|dir| dir.strip_prefix(&top.path).ok()).into_iter().flatten().collect();
-        let defect = if plugin.is_some() { None } else { defect(&doc) };
+        let defect = if plugin.is_some() { None } else { defect(&doc, reader.claude()) };
         if defect.is_some() && is_document(&file.path, &doc, &folders, &agent_dirs) {
             continue;
         }
@@ -156,15 +159,20 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
     agents
 }
 
-fn defect(doc: &AgentFile) -> Option<Defect> {
+fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
     match (doc.markdown.frontmatter.state, doc.text_field("name"), doc.text_field("description")) {
         (State::Absent, ..) => Some(Defect::NoFrontmatter),
         _ if !doc.markdown.frontmatter.is_readable() => Some(Defect::UnreadableFrontmatter),
         (_, None, _) => Some(Defect::NoName),
         (_, Some(name), _) if name.contains(':') || name.starts_with('-') => Some(Defect::BadName),
         (_, _, None) => Some(Defect::NoDescription),
+        _ if claude.bad_hooks_drop_agents && bad_hook(doc).is_some() => Some(Defect::BadHooks),
         _ => None,
     }
+}
+
+pub(crate) fn bad_hook(doc: &AgentFile) -> Option<Misfit> {
+    hook_shape::misfit_of_agent(doc.markdown.frontmatter.get("hooks")?.to_json())
 }
 
 /// Whether a file that isn't a valid agent was never meant to be one.

@@ -15,6 +15,7 @@ pub mod misplaced_import;
 pub mod place;
 pub mod plugins;
 pub mod reason;
+pub mod refusal;
 pub mod scratch;
 pub mod settings;
 pub mod site;
@@ -72,10 +73,10 @@ impl Loaded {
         if viewpoint == Viewpoint::Team {
             reader.files.confine_to(&site.root.real);
         }
-        let settings = Settings::read(reader, &site);
+        let settings = Settings::read(&mut reader.files, &site);
         let instructions = Instructions::read(reader, &site, &settings);
         let shared_site = site.shared();
-        let shared_settings = Settings::read(reader, &shared_site);
+        let shared_settings = Settings::read(&mut reader.files, &shared_site);
         let plugins = plugins::enabled(&mut reader.files, &site, &settings);
         let memory_path = memory::path(&site, &settings);
         Ok(Self {

@@ -57,6 +57,7 @@ impl Defect {
             Self::NoName => no_name(),
             Self::BadName => bad_name(),
             Self::NoDescription => no_description(),
+            Self::BadHooks => bad_hooks(),
         }
     }
 }
@@ -225,6 +226,12 @@ messages! {
         ko: "description이 없음",
         ja: "description がありません",
         zh: "缺少 description",
+    }
+    bad_hooks() {
+        en: "its `hooks` are malformed",
+        ko: "`hooks`의 형식이 잘못됨",
+        ja: "`hooks` の形式が正しくありません",
+        zh: "`hooks` 格式不正确",
     }
     pub empty() { en: "it has no text", ko: "내용이 없음", ja: "内容が空", zh: "没有内容" }
 

@@ -2,21 +2,23 @@
 //! say where it was set.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use camino::Utf8PathBuf;
+use ctxc_proto::context::Scope;
 use ctxc_proto::request::LOADING_VARIABLES;
 use rustc_hash::FxHashMap;
 
 use super::Viewpoint;
 use super::place::Place;
+use super::refusal::{JsonFile, Refusal};
 use super::site::Site;
-use super::walk::Reader;
-use crate::claude_code::ClaudeCode;
-use crate::fs::{Fault, Found};
+use crate::claude_code::shape::{Misfit, Step};
+use crate::claude_code::{ClaudeCode, settings_shape};
+use crate::fs::Found;
+use crate::parse::Files;
 use crate::parse::frontmatter::is_truthy;
-use crate::parse::json::{Json, Node, Schema};
-use crate::parse::lines::Lines;
+use crate::parse::json::{Node, Schema};
+
+const DROP_INS: &str = "managed-settings.d";
 
 struct SettingsSchema;
 
@@ -30,11 +32,24 @@ impl Schema for SettingsSchema {
             _ => false,
         }
     }
+
+    fn misfits(settings: &serde_json::Value, claude: &ClaudeCode) -> Vec<Misfit> {
+        settings_shape::misfits(settings, claude)
+    }
 }
 
 struct Layer {
-    path: Utf8PathBuf,
-    json: Arc<Json<SettingsSchema>>,
+    scope: Scope,
+    file: JsonFile<SettingsSchema>,
+}
+
+impl Layer {
+    /// A managed file is never voided: only its keys with bad values are dropped.
+    fn get(&self, keys: &[&str]) -> Option<&Node> {
+        let json = &self.file.json;
+        let is_in_key = |misfit: &Misfit| matches!(misfit.way.first(), Some(Step::Key(top)) if top == keys[0]);
+        if json.misfits.iter().any(|(misfit, _)| is_in_key(misfit)) { None } else { json.get(keys) }
+    }
 }
 
 /// A value, and where it was set.
@@ -47,15 +62,15 @@ pub(crate) struct Setting<'a, T> {
 
 impl<T> Setting<'_, T> {
     pub fn place(&self) -> Place {
-        Place::of_bytes(&self.layer.path, &self.layer.json.lines, self.node.bytes.clone())
+        self.layer.file.place(&self.node.bytes)
     }
 }
 
 /// A file that Claude Code ignores whole.
 pub(crate) struct IgnoredSettings {
-    pub place: Place,
-    /// Why there is no text. Without one, the text is not JSON.
-    pub fault: Option<Fault>,
+    pub refusal: Refusal,
+    /// What else it sets, as in `permissions.deny (3)`.
+    pub lost: Vec<String>,
 }
 
 pub(crate) struct Settings {
@@ -67,27 +82,19 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn read(reader: &mut Reader, site: &Site) -> Self {
+    pub fn read(files: &mut Files, site: &Site) -> Self {
         let mut settings = Self { layers: Vec::new(), shell_variables: site.variables.clone(), ignored: Vec::new() };
-        for (dir, name) in files_in_order(site) {
-            let path = dir.path.join(name);
-            let file = reader.files.find_in(dir, name);
-            match file.and_then(|file| reader.files.document::<Json<SettingsSchema>>(&file)) {
-                Ok(json) => match json.root {
-                    Ok(_) => settings.layers.push(Layer { path, json }),
-                    Err(error) => settings.ignore(Place::of_lines(&path, &json.lines, Lines::one(error.line)), None),
+        for (dir, name, scope) in files_in_order(files, site) {
+            match JsonFile::read(files, dir, &name) {
+                None => {}
+                Some(Err(refusal)) => settings.ignored.push(IgnoredSettings { refusal, lost: Vec::new() }),
+                Some(Ok(file)) => match file.refusal(|_| scope != Scope::Managed) {
+                    Some(refusal) => settings.ignored.push(IgnoredSettings { refusal, lost: contents(&file) }),
+                    None => settings.layers.push(Layer { scope, file }),
                 },
-                Err(Fault::Absent) => {}
-                Err(fault) => settings.ignore(Place::start_of(&path), Some(fault)),
             }
         }
         settings
-    }
-
-    fn ignore(&mut self, place: Place, fault: Option<Fault>) {
-        if self.ignored.iter().all(|known| known.place.path != place.path) {
-            self.ignored.push(IgnoredSettings { place, fault });
-        }
     }
 
     pub fn model(&self) -> Option<&str> {
@@ -141,7 +148,7 @@ impl Settings {
 
     /// Their ids, in order.
     pub fn enabled_plugins(&self) -> Vec<&str> {
-        let switches = self.layers.iter().filter_map(|layer| layer.json.get(&["enabledPlugins"]));
+        let switches = self.layers.iter().filter_map(|layer| layer.get(&["enabledPlugins"]));
         let last_of_each: BTreeMap<_, _> = switches.flat_map(Node::entries).collect();
         last_of_each.into_iter().filter(|(_, switch)| switch.as_bool() == Some(true)).map(|(id, _)| id).collect()
     }
@@ -158,7 +165,7 @@ impl Settings {
     /// From the last layer whose value `read` accepts.
     fn winning<'a, T>(&'a self, keys: &[&str], read: fn(&'a Node) -> Option<T>) -> Option<Setting<'a, T>> {
         self.layers.iter().rev().find_map(|layer| {
-            let node = layer.json.get(keys)?;
+            let node = layer.get(keys)?;
             Some(Setting { value: read(node)?, layer, node })
         })
     }
@@ -170,21 +177,45 @@ impl Settings {
     /// Lists add up over the layers.
     fn all_strings(&self, keys: &'static [&str]) -> impl Iterator<Item = Setting<'_, &str>> {
         self.layers.iter().flat_map(move |layer| {
-            let items = layer.json.get(keys).and_then(Node::as_list).unwrap_or_default();
+            let items = layer.get(keys).and_then(Node::as_list).unwrap_or_default();
             items.iter().filter_map(move |node| Some(Setting { value: node.as_str()?, layer, node }))
         })
     }
 }
 
-fn files_in_order(site: &Site) -> Vec<(&Found, &'static str)> {
-    let mut files: Vec<_> = site.config.iter().map(|dir| (dir, "settings.json")).collect();
+/// What a file sets, permissions and hooks first.
+fn contents(file: &JsonFile<SettingsSchema>) -> Vec<String> {
+    let mut keys = Vec::new();
+    let top = file.json.get(&[]).map(Node::entries).unwrap_or_default();
+    for (key, node) in top.into_iter().filter(|(key, _)| *key != "$schema") {
+        let parts = if matches!(key, "permissions" | "hooks") { node.entries() } else { Vec::new() };
+        if parts.is_empty() {
+            keys.push((2, key.to_owned()));
+        }
+        for (part, node) in parts {
+            let count = node.as_list().map(|items| format!(" ({})", items.len())).unwrap_or_default();
+            keys.push((u8::from(part != "deny"), format!("{key}.{part}{count}")));
+        }
+    }
+    keys.sort_by_key(|(rank, _)| *rank);
+    keys.into_iter().map(|(_, key)| key).collect()
+}
+
+fn files_in_order<'s>(files: &mut Files, site: &'s Site) -> Vec<(&'s Found, String, Scope)> {
+    let mut all: Vec<_> = site.config.iter().map(|dir| (dir, "settings.json".to_owned(), Scope::User)).collect();
     if !site.is_home(&site.dir) {
-        files.push((&site.dir, ".claude/settings.json"));
+        all.push((&site.dir, ".claude/settings.json".to_owned(), Scope::Project));
     }
     if site.viewpoint == Viewpoint::Personal {
         let dirs = site.main_checkout.iter().chain([&site.root, &site.dir]);
-        files.extend(dirs.map(|dir| (dir, ".claude/settings.local.json")));
+        all.extend(dirs.map(|dir| (dir, ".claude/settings.local.json".to_owned(), Scope::Local)));
+        all.dedup();
     }
-    files.extend(site.managed.iter().map(|dir| (dir, "managed-settings.json")));
-    files
+    if let Some(dir) = &site.managed {
+        let drop_ins = files.dir_in(dir, DROP_INS).and_then(|dir| files.list(&dir).ok()).unwrap_or_default();
+        let drop_ins = drop_ins.iter().filter(|entry| entry.name.ends_with(".json") && !entry.name.starts_with('.'));
+        all.push((dir, "managed-settings.json".to_owned(), Scope::Managed));
+        all.extend(drop_ins.map(|entry| (dir, format!("{DROP_INS}/{}", entry.name), Scope::Managed)));
+    }
+    all
 }

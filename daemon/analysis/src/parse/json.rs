@@ -13,16 +13,25 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use super::lines::LineIndex;
 use super::source::Source;
 use super::{Document, Parser};
+use crate::claude_code::ClaudeCode;
+use crate::claude_code::shape::{Misfit, Step};
 
 /// One kind of JSON file.
 pub(crate) trait Schema: Send + Sync + 'static {
     /// `keys` lead from the top to a value. A list adds no key.
     fn keeps(keys: &[&str]) -> bool;
+
+    /// The values that Claude Code refuses.
+    fn misfits(_document: &serde_json::Value, _: &ClaudeCode) -> Vec<Misfit> {
+        Vec::new()
+    }
 }
 
 pub(crate) struct Json<S> {
     /// An empty file is an empty object.
     pub root: Result<Node, SyntaxError>,
+    /// In the order of the file, each with its bytes, or those of the object that lacks it.
+    pub misfits: Vec<(Misfit, Range<usize>)>,
     pub lines: LineIndex,
     schema: PhantomData<S>,
 }
@@ -54,9 +63,18 @@ enum Value {
 }
 
 impl<S: Schema> Document for Json<S> {
-    fn parse(bytes: &[u8], _: &Parser) -> Self {
+    fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = Source::decode(bytes);
-        Self { root: parse_object::<S>(&source.text), lines: source.lines, schema: PhantomData }
+        let mut misfits = Vec::new();
+        let root = parse_object::<S>(&source.text).map(|(root, whole)| {
+            for misfit in S::misfits(&whole, parser.claude) {
+                let bytes = root.nearest(&misfit.way).bytes.clone();
+                misfits.push((misfit, bytes));
+            }
+            root
+        });
+        misfits.sort_by_key(|(_, bytes)| bytes.start);
+        Self { root, misfits, lines: source.lines, schema: PhantomData }
     }
 }
 
@@ -66,17 +84,17 @@ impl<S> Json<S> {
     }
 }
 
-fn parse_object<S: Schema>(text: &str) -> Result<Node, SyntaxError> {
+/// What is kept, and the whole value.
+fn parse_object<S: Schema>(text: &str) -> Result<(Node, serde_json::Value), SyntaxError> {
     if text.trim().is_empty() {
-        return Ok(Node { bytes: 0..0, value: Value::Object(BTreeMap::new()) });
+        return Ok((Node { bytes: 0..0, value: Value::Object(BTreeMap::new()) }, serde_json::Map::new().into()));
     }
     // The parser that knows positions is lenient, and has no limit on depth.
-    if let Err(error) = serde_json::from_str::<serde_json::Map<_, _>>(text) {
-        return Err(SyntaxError { line: error.line().max(1) });
-    }
+    let whole: serde_json::Map<_, _> =
+        serde_json::from_str(text).map_err(|error| SyntaxError { line: error.line().max(1) })?;
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
     let root = parsed.ok().and_then(|parsed| parsed.value).ok_or(SyntaxError { line: 1 })?;
-    Ok(Node::of::<S>(&root, &mut Vec::new()))
+    Ok((Node::of::<S>(&root, &mut Vec::new()), whole.into()))
 }
 
 impl Node {
@@ -108,10 +126,22 @@ impl Node {
         entries.get(key)
     }
 
-    /// Of an object, by key.
-    pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
-        let entries = if let Value::Object(entries) = &self.value { Some(entries) } else { None };
-        entries.into_iter().flatten().map(|(key, node)| (key.as_str(), node))
+    /// The value at the end of the way, or the last one on it.
+    fn nearest(&self, way: &[Step]) -> &Self {
+        let next = match way.first() {
+            Some(Step::Key(key)) => self.get(key),
+            Some(Step::Item(index)) => self.as_list().and_then(|items| items.get(*index)),
+            None => None,
+        };
+        next.map_or(self, |next| next.nearest(&way[1..]))
+    }
+
+    /// Of an object, in the order of the file.
+    pub fn entries(&self) -> Vec<(&str, &Self)> {
+        let Value::Object(entries) = &self.value else { return Vec::new() };
+        let mut entries: Vec<_> = entries.iter().map(|(key, node)| (key.as_str(), node)).collect();
+        entries.sort_by_key(|(_, node)| node.bytes.start);
+        entries
     }
 
     pub fn as_list(&self) -> Option<&[Self]> {

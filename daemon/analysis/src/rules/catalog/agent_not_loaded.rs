@@ -1,5 +1,6 @@
-use crate::load::agents::{Defect, Standing};
+use crate::load::agents::{Defect, Standing, bad_hook};
 use crate::rules::common::frontmatter::{Unreadable, quoting};
+use crate::rules::common::refusal;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -8,7 +9,7 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
-    what: "An agent's frontmatter is missing or unreadable, or its `name` or `description` is missing or invalid.",
+    what: "An agent's frontmatter is missing or unreadable, its `name` or `description` is missing or invalid, or its `hooks` are malformed.",
     why: "Claude Code skips the file.",
     remedy: "Add both fields, keep `:` out of the name, and quote values that have special characters. `ctxc optimize` does the quoting.",
     yields_to: &[],
@@ -63,6 +64,7 @@ pub(super) fn finding(agent: &Agent) -> Option<Finding> {
         Defect::NoFrontmatter | Defect::UnreadableFrontmatter => (1, add_frontmatter()),
         Defect::NoName | Defect::BadName => (line_of("name"), set_name()),
         Defect::NoDescription => (line_of("description"), add_description()),
+        Defect::BadHooks => (line_of("hooks"), refusal::for_misfit(&bad_hook(&agent.doc)?)),
     };
     Some(Finding::new(agent.at_line(line), found(defect.describe()), advice))
 }
@@ -79,6 +81,11 @@ fn examples() {
             ["agents/a.md:1 Claude Code skips this file: it has no frontmatter."],
         ),
         faulty(agent("a", "tools: Read", ""), ["agents/a.md:1 Claude Code skips this file: it has no description."]),
+        clean(agent("a", "description: A\nhooks:\n  Stop: x", "")),
+        faulty(
+            agent("a", "description: A\nhooks:\n  PreToolUse:\n    - command: x", ""),
+            ["agents/a.md:4 Claude Code skips this file: its `hooks` are malformed. Write `hooks.PreToolUse[0].hooks`"],
+        ),
         faulty(agent("a:b", "description: A", ""), ["agents/a:b.md:2"]),
         faulty(agent("a", "description: \"open", ""), ["agents/a.md:3"])
             .fixed(".claude/agents/a.md", "---\nname: a\ndescription: \"open\"\n---\n"),

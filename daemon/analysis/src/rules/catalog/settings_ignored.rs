@@ -1,5 +1,8 @@
 use super::file_unreadable;
+use crate::load::refusal::{Cause, Refusal};
 use crate::load::settings::IgnoredSettings;
+use crate::rules::common::names::name_list;
+use crate::rules::common::refusal;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -8,9 +11,9 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
-    what: "A settings file isn't strict JSON, or can't be read.",
-    why: "Claude Code ignores all of it, permissions included.",
-    remedy: "Remove comments and trailing commas.",
+    what: "A settings file isn't strict JSON, can't be read, or has one of the bad values that void it, such as `\"false\"` for `false` or a malformed `PreToolUse` hook.",
+    why: "Claude Code ignores all of it, hooks and deny rules included.",
+    remedy: "Correct the value that the finding names, and remove comments and trailing commas.",
     yields_to: &[],
     facts: &[],
     check,
@@ -18,26 +21,31 @@ pub(crate) static RULE: Rule = Rule {
 
 messages! {
     title() { en: "Settings are ignored", ko: "설정이 무시됨", ja: "設定が無視される", zh: "设置被忽略" }
-    found() {
+    not_json() {
         en: "This is not strict JSON, so Claude Code ignores the whole file.",
         ko: "엄격한 JSON 형식이 아니어서 Claude Code가 파일 전체를 무시합니다.",
         ja: "厳密な JSON ではないため、Claude Code はファイル全体を無視します。",
         zh: "这不是严格的 JSON，因此 Claude Code 会忽略整个文件。",
     }
-    make_strict() {
-        en: "Remove comments and trailing commas.",
-        ko: "주석과 후행 쉼표를 제거하세요.",
-        ja: "コメントと末尾のカンマを削除してください。",
-        zh: "删除注释和尾随逗号。",
+    voided(cause, lost) {
+        en: "Claude Code ignores the whole file: {cause}. Lost with it: {lost}.",
+        ko: "Claude Code가 파일 전체를 무시합니다: {cause}. 함께 무시되는 설정: {lost}.",
+        ja: "Claude Code はファイル全体を無視します: {cause}。一緒に失われる設定: {lost}。",
+        zh: "Claude Code 会忽略整个文件：{cause}。随之失效的设置：{lost}。",
     }
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |settings: &IgnoredSettings| match settings.fault {
-        Some(fault) => file_unreadable::finding(&settings.place.path, fault),
-        None => Finding::new(settings.place.clone(), found(), make_strict()),
-    };
     subject.loaded.settings.ignored.iter().map(finding).collect()
+}
+
+fn finding(IgnoredSettings { refusal: Refusal { place, cause }, lost }: &IgnoredSettings) -> Finding {
+    let message = match cause {
+        Cause::Unreadable(fault) => return file_unreadable::finding(&place.path, *fault),
+        Cause::NotJson => not_json(),
+        Cause::Misfit(..) => voided(cause.describe(), name_list(lost.iter().map(String::as_str))),
+    };
+    Finding { names: lost.clone(), ..Finding::new(place.clone(), message, refusal::advice(cause)) }
 }
 
 #[test]
@@ -49,6 +57,13 @@ fn examples() {
         clean(settings("")),
         clean(settings(r#"{"unknown": [1, null]}"#)),
         faulty(settings("{\n  \"model\": \"opus\",\n}"), ["settings.json:3 This is not strict JSON"]),
+        faulty(
+            settings(
+                "{\"model\": \"opus\",\n\"verbose\": \"yes\",\n\"permissions\": {\"deny\": [\"A\", \"B\"]},\n\"tui\": 1}",
+            ),
+            ["settings.json:2 Claude Code ignores the whole file: `verbose` has a value that is not allowed. \
+              Lost with it: permissions.deny (2), model, verbose, tui. Write `verbose` as `true | false`. Also correct tui:4."],
+        ),
         faulty(file(".claude/settings.local.json", "// mine\n{}"), ["settings.local.json:1"]),
         faulty(file(".claude/settings.json/inside", ""), ["settings.json:1 Nothing here is loaded"]),
     ];

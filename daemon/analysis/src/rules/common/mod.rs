@@ -12,6 +12,7 @@ pub mod nothing;
 pub mod orders;
 pub mod quotes;
 pub mod references;
+pub mod refusal;
 pub mod signals;
 pub mod skill_names;
 pub mod terms;

@@ -2,6 +2,10 @@
 //!
 //! The whole value is part of the key of every cached parse, so a parser may use any of it.
 
+pub mod hook_shape;
+pub mod settings_shape;
+pub mod shape;
+
 #[derive(Clone, Hash)]
 pub(crate) struct ClaudeCode {
     pub version: &'static str,
@@ -11,6 +15,10 @@ pub(crate) struct ClaudeCode {
     pub reads_agents_md: bool,
     /// Whether a worktree with no skills, commands or agents of its own gets the main checkout's.
     pub worktrees_borrow_components: bool,
+    /// Whether a malformed hook voids its settings file under any event, or only under one that guards a tool.
+    pub any_bad_hook_voids_settings: bool,
+    /// Whether an agent with malformed `hooks` is skipped.
+    pub bad_hooks_drop_agents: bool,
     pub imports: Imports,
     pub memory: Memory,
     pub listing: Listing,
@@ -79,6 +87,8 @@ pub(crate) static LATEST: ClaudeCode = ClaudeCode {
     max_instruction_bytes: 4 << 20,
     reads_agents_md: true,
     worktrees_borrow_components: true,
+    any_bad_hook_voids_settings: false,
+    bad_hooks_drop_agents: true,
     imports: Imports {
         max_hops: 4,
         trailing_punctuation: &['.', ',', ';', ':', '!', '?', ')'],

@@ -1,0 +1,105 @@
+//! Why Claude Code refuses a whole JSON file.
+
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use ctxc_common::messages;
+use ctxc_common::text::Text;
+
+use super::place::Place;
+use crate::claude_code::shape::{Flaw, Misfit};
+use crate::fs::{Fault, Found};
+use crate::parse::Files;
+use crate::parse::json::{Json, Schema};
+use crate::parse::lines::Lines;
+
+#[derive(Clone)]
+pub(crate) struct Refusal {
+    pub place: Place,
+    pub cause: Cause,
+}
+
+#[derive(Clone)]
+pub(crate) enum Cause {
+    Unreadable(Fault),
+    NotJson,
+    /// The first bad value, and the others with their lines.
+    Misfit(Misfit, Vec<(String, usize)>),
+}
+
+/// A JSON object, with the path that Claude Code knows it by.
+pub(crate) struct JsonFile<S> {
+    pub file: Found,
+    pub json: Arc<Json<S>>,
+}
+
+impl<S: Schema> JsonFile<S> {
+    /// `None` if there is no such file.
+    pub fn read(files: &mut Files, dir: &Found, name: &str) -> Option<Result<Self, Refusal>> {
+        let path = dir.path.join(name);
+        let read = files.find_in(dir, name).and_then(|file| Ok(Self { json: files.document(&file)?, file }));
+        Some(match read {
+            Err(Fault::Absent) => return None,
+            Err(fault) => Err(Refusal { place: Place::start_of(&path), cause: Cause::Unreadable(fault) }),
+            Ok(read) => match read.json.root {
+                Ok(_) => Ok(read),
+                Err(error) => {
+                    let place = Place::of_lines(&path, &read.json.lines, Lines::one(error.line));
+                    Err(Refusal { place, cause: Cause::NotJson })
+                }
+            },
+        })
+    }
+
+    pub fn path(&self) -> &Utf8Path {
+        &self.file.path
+    }
+
+    pub fn place(&self, bytes: &std::ops::Range<usize>) -> Place {
+        Place::of_bytes(self.path(), &self.json.lines, bytes.clone())
+    }
+
+    /// For the bad values that `counts` picks.
+    pub fn refusal(&self, counts: impl Fn(&Misfit) -> bool) -> Option<Refusal> {
+        let mut misfits = self.json.misfits.iter().filter(|(misfit, _)| counts(misfit));
+        let (first, bytes) = misfits.next()?;
+        let others = misfits.map(|(misfit, bytes)| (misfit.key(), self.json.lines.line_at(bytes.start)));
+        Some(Refusal { place: self.place(bytes), cause: Cause::Misfit(first.clone(), others.collect()) })
+    }
+}
+
+impl Cause {
+    pub fn describe(&self) -> Text {
+        match self {
+            Self::Unreadable(fault) => fault.describe(),
+            Self::NotJson => not_json(),
+            Self::Misfit(misfit, _) => match misfit.flaw {
+                Flaw::Wrong(_) => wrong(misfit.key()),
+                Flaw::Missing(_) => missing(misfit.key()),
+                Flaw::Stray => stray(misfit.key()),
+            },
+        }
+    }
+}
+
+messages! {
+    not_json() {
+        en: "it is not strict JSON",
+        ko: "엄격한 JSON 형식이 아님",
+        ja: "厳密な JSON ではありません",
+        zh: "不是严格的 JSON",
+    }
+    wrong(key) {
+        en: "`{key}` has a value that is not allowed",
+        ko: "`{key}`의 값이 허용되지 않음",
+        ja: "`{key}` の値は使えません",
+        zh: "`{key}` 的值不被允许",
+    }
+    missing(key) { en: "`{key}` is missing", ko: "`{key}`가 없음", ja: "`{key}` がありません", zh: "缺少 `{key}`" }
+    stray(key) {
+        en: "`{key}` holds hooks in the wrong place",
+        ko: "`{key}`의 훅 위치가 잘못됨",
+        ja: "`{key}` のフックは場所が違います",
+        zh: "`{key}` 中的钩子位置不对",
+    }
+}
