@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use camino::Utf8PathBuf;
 use ctxc_common::project::{self, Nearest};
-use ctxc_proto::request::{Choices, Environment, LOADING_VARIABLES, Launch, Query};
+use ctxc_proto::request::{Choices, Environment, Launch, Query};
+use ctxc_proto::variables;
 
 use crate::cli::QueryArgs;
 
@@ -25,7 +26,7 @@ pub fn environment() -> Environment {
         home: env::home_dir().and_then(absolute),
         config_dir: path_in("CLAUDE_CONFIG_DIR"),
         managed_dir: path_in("CTXC_MANAGED_DIR").or_else(|| Some(MANAGED_DIR.into())),
-        variables: LOADING_VARIABLES.iter().filter_map(|&name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
+        variables: variables::ALL.iter().filter_map(|&name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
     }
 }
 

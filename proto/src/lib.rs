@@ -16,4 +16,5 @@ pub mod report;
 pub mod request;
 pub mod rule;
 pub mod summary;
+pub mod variables;
 pub mod wire;

@@ -116,15 +116,10 @@ pub struct Environment {
     pub config_dir: Option<Utf8PathBuf>,
     /// The folder of the organisation's managed files.
     pub managed_dir: Option<Utf8PathBuf>,
-    /// Those of [`LOADING_VARIABLES`] that are set.
+    /// Those of [`variables::ALL`](crate::variables::ALL) that are set.
     #[serde(default)]
     pub variables: Vec<(String, String)>,
 }
-
-pub const DISABLE_AUTO_MEMORY: &str = "CLAUDE_CODE_DISABLE_AUTO_MEMORY";
-pub const DISABLE_1M_CONTEXT: &str = "CLAUDE_CODE_DISABLE_1M_CONTEXT";
-pub const LISTING_BUDGET: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
-pub const LOADING_VARIABLES: &[&str] = &[DISABLE_AUTO_MEMORY, DISABLE_1M_CONTEXT, LISTING_BUDGET];
 
 /// What Claude Code told the status line about the running session.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

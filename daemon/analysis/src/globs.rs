@@ -3,7 +3,7 @@
 use globset::{Glob, GlobBuilder};
 
 /// No path is longer.
-const MAX_BYTES: usize = 4096;
+pub(crate) const MAX_BYTES: usize = 4096;
 const MAX_TOTAL_BYTES: usize = 256 << 10;
 
 pub(crate) const LIMITS: &str = "a pattern is over 4096 bytes, or all together are over 256 KiB";
@@ -18,5 +18,10 @@ pub(crate) fn within_limits<T>(items: impl Iterator<Item = T>, pattern: fn(&T) -
 }
 
 pub(crate) fn compile(pattern: &str) -> Result<Glob, globset::Error> {
-    GlobBuilder::new(pattern).literal_separator(true).build()
+    GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build()
+}
+
+/// For the patterns of a `.gitignore`, to which a brace is a character like any other.
+pub(crate) fn with_plain_braces(pattern: &str) -> String {
+    pattern.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}")
 }

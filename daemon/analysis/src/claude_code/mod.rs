@@ -5,10 +5,13 @@
 pub mod hook_shape;
 pub mod settings_shape;
 pub mod shape;
+pub mod versions;
+
+use self::versions::Version;
 
 #[derive(Clone, Hash)]
 pub(crate) struct ClaudeCode {
-    pub version: &'static str,
+    pub version: Version,
     /// A larger instruction file is skipped whole.
     pub max_instruction_bytes: u64,
     /// Whether `AGENTS.md` stands in for a missing `CLAUDE.md`.
@@ -19,6 +22,16 @@ pub(crate) struct ClaudeCode {
     pub any_bad_hook_voids_settings: bool,
     /// Whether an agent with malformed `hooks` is skipped.
     pub bad_hooks_drop_agents: bool,
+    /// Whether `Read(…)` in `permissions.deny` keeps a project's instruction files out.
+    pub read_denials_drop_instructions: bool,
+    /// Whether `~/.claude` loads for a launch below the home folder, even when the user's folder is another.
+    pub home_claude_dir_is_an_ancestor: bool,
+    /// Whether frontmatter that strict YAML rejects is also repaired when its lines end in CRLF.
+    pub repairs_crlf_frontmatter: bool,
+    /// Whether `skills/synced/` is kept for the skills of claude.ai.
+    pub reserves_synced_skills: bool,
+    /// Whether the user's own output styles are selected in any case of letters.
+    pub own_styles_ignore_case: bool,
     pub imports: Imports,
     pub memory: Memory,
     pub listing: Listing,
@@ -33,7 +46,8 @@ pub(crate) struct ClaudeCode {
 #[derive(Clone, Hash)]
 pub(crate) struct Imports {
     pub max_hops: usize,
-    /// Dropped from the end of a path.
+    /// Whether `trailing_punctuation` is dropped from the end of a path.
+    pub drop_punctuation: bool,
     pub trailing_punctuation: &'static [char],
     /// The file types that load, besides files with no extension.
     text_types: Names,
@@ -83,13 +97,19 @@ impl Imports {
 }
 
 pub(crate) static LATEST: ClaudeCode = ClaudeCode {
-    version: "2.1.358",
+    version: Version::new(2, 1, 358),
     max_instruction_bytes: 4 << 20,
     reads_agents_md: true,
     worktrees_borrow_components: true,
     any_bad_hook_voids_settings: false,
     bad_hooks_drop_agents: true,
+    read_denials_drop_instructions: true,
+    home_claude_dir_is_an_ancestor: false,
+    repairs_crlf_frontmatter: true,
+    reserves_synced_skills: true,
+    own_styles_ignore_case: true,
     imports: Imports {
+        drop_punctuation: true,
         max_hops: 4,
         trailing_punctuation: &['.', ',', ';', ':', '!', '?', ')'],
         text_types: TEXT_TYPES,

@@ -8,7 +8,7 @@ use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::parallel;
-use super::record::{Content, Seen, sorted_listing};
+use super::record::{Content, Gist, Seen, sorted_listing};
 use super::{DirEntry, FileSystem, Record, Stat};
 
 const MAX_LINK_HOPS: usize = 40;
@@ -45,6 +45,8 @@ pub(crate) enum Fault {
 
 /// How bytes become a `D`.
 pub(crate) trait Parse<D>: Sync {
+    const GIST: Option<Gist>;
+
     fn max_bytes(&self) -> u64;
     fn parse(&self, hash: u128, bytes: &[u8]) -> Arc<D>;
 }
@@ -152,10 +154,11 @@ impl<'a, P: Copy> Files<'a, P> {
     }
 
     /// What `work` makes of a text that is put together from files, taken from the last load if it had it.
-    pub fn remembered<T: Parsed + Copy>(&mut self, text: &str, work: impl Fn(&str) -> T) -> T {
+    pub fn remembered<T: Parsed + Clone>(&mut self, text: &str, work: impl Fn(&str) -> T) -> T {
         let key = (TypeId::of::<T>(), xxh3_64(text.as_bytes()));
         let earlier_or_new = || self.earlier.results.remove(&key).unwrap_or_else(|| Arc::new(work(text)));
-        *self.record.results.entry(key).or_insert_with(earlier_or_new).downcast_ref().expect("the type is in the key")
+        let result = self.record.results.entry(key).or_insert_with(earlier_or_new);
+        result.downcast_ref::<T>().expect("the type is in the key").clone()
     }
 
     fn seen(&mut self, real: &Utf8Path) -> &mut Seen {
@@ -221,12 +224,18 @@ fn held<D: Parsed>(seen: &Seen) -> Option<Arc<D>> {
     documents.iter().find_map(|document| document.clone().downcast().ok())
 }
 
-fn read<D: Parsed>(
+struct Reading<D> {
+    hash: u128,
+    gist: Option<(Gist, u128)>,
+    document: Arc<D>,
+}
+
+fn read<D: Parsed, P: Parse<D>>(
     fs: &dyn FileSystem,
-    parser: &impl Parse<D>,
+    parser: &P,
     path: &Utf8Path,
     stat: &Stat,
-) -> Result<(u128, Arc<D>), Fault> {
+) -> Result<Reading<D>, Fault> {
     let limit = parser.max_bytes();
     let too_large = Fault::TooLarge { limit };
     match stat {
@@ -239,19 +248,22 @@ fn read<D: Parsed>(
         return Err(too_large);
     }
     let hash = xxh3_128(&bytes);
-    Ok((hash, parser.parse(hash, &bytes)))
+    Ok(Reading { hash, gist: P::GIST.map(|gist_of| (gist_of, gist_of(&bytes))), document: parser.parse(hash, &bytes) })
 }
 
-fn keep<D: Parsed>(seen: &mut Seen, result: Result<(u128, Arc<D>), Fault>) -> Result<Arc<D>, Fault> {
+fn keep<D: Parsed>(seen: &mut Seen, result: Result<Reading<D>, Fault>) -> Result<Arc<D>, Fault> {
     match (&result, &mut seen.content) {
         // The first hash stays, so a write between two reads fails the next revalidation.
-        (Ok((_, document)), Content::Parsed { documents, .. }) => documents.push(document.clone()),
-        (Ok((hash, document)), content) => {
-            *content = Content::Parsed { hash: *hash, documents: vec![document.clone()] }
+        (Ok(reading), Content::Parsed { gist, documents, .. }) => {
+            *gist = None;
+            documents.push(reading.document.clone());
+        }
+        (Ok(Reading { hash, gist, document }), content) => {
+            *content = Content::Parsed { hash: *hash, gist: *gist, documents: vec![document.clone()] }
         }
         (Err(Fault::Io(kind)), content) => *content = Content::Failed(*kind),
         (Err(Fault::TooLarge { .. }), content) => *content = Content::TooLarge,
         (Err(_), _) => {}
     }
-    result.map(|(_, document)| document)
+    result.map(|reading| reading.document)
 }

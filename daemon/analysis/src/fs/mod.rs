@@ -15,6 +15,7 @@ pub use disk::Disk;
 pub(crate) use files::{Fault, Files, Found, Parse};
 pub use interruptible::Interruptible;
 pub(crate) use overlay::Overlay;
+pub(crate) use record::Gist;
 pub use record::{Interest, Record};
 
 /// Paths given to these methods hold no links, except as their last part in [`Self::stat`].

@@ -34,6 +34,8 @@ pub(super) enum Content {
     Listing(Arc<[DirEntry]>),
     Parsed {
         hash: u128,
+        /// Set while the file has only one role, and that role needs only a part of it.
+        gist: Option<(Gist, u128)>,
         /// One per role: a `SKILL.md` can also be imported.
         documents: Vec<Arc<dyn Any + Send + Sync>>,
     },
@@ -41,6 +43,9 @@ pub(super) enum Content {
     /// Reading failed. That holds only for as long as it fails again.
     Failed(io::ErrorKind),
 }
+
+/// A hash of the part of a file that matters.
+pub(crate) type Gist = fn(&[u8]) -> u128;
 
 /// What about a path matters to the answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -156,6 +161,9 @@ impl Seen {
         match (&self.content, &self.stat, now) {
             (Content::Unread, ..) => true,
             (Content::Listing(entries), ..) => sorted_listing(fs, path).is_ok_and(|now| now == *entries),
+            (Content::Parsed { gist: Some((gist_of, gist)), .. }, _, Stat::File { size, .. }) => {
+                fs.read(path, size + 1).is_ok_and(|bytes| gist_of(&bytes) == *gist)
+            }
             (Content::Parsed { hash, .. }, Stat::File { size: old, .. }, Stat::File { size, .. }) => {
                 old == size && fs.read(path, size + 1).is_ok_and(|bytes| xxh3_128(&bytes) == *hash)
             }

@@ -52,9 +52,8 @@ impl Ignores {
 fn compile(dir: &Utf8Path, text: &str) -> Gitignore {
     let mut builder = GitignoreBuilder::new(dir);
     for line in globs::within_limits(text.lines(), |line| line) {
-        // Braces are plain characters to git. It skips a line that isn't a pattern, too.
-        let _ = builder
-            .add_line(None, &line.replace(r"\{", "{").replace(r"\}", "}").replace('{', r"\{").replace('}', r"\}"));
+        // Git skips a line that isn't a pattern, too.
+        let _ = builder.add_line(None, &globs::with_plain_braces(line));
     }
     builder.build().unwrap_or_else(|_| compile(dir, EVERYTHING))
 }

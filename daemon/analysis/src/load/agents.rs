@@ -6,6 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::denials;
 use super::listing::Line;
 use super::place::Place;
 use super::plugins::Plugin;
@@ -91,7 +92,7 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
         }
     }
     let mut agents = settle_names(groups);
-    let denied = settings.denied_agents();
+    let denied = denials::of_agents(settings);
     for agent in agents.iter_mut().filter(|agent| agent.is_loaded()) {
         if let Some(denial) = denied.get(&*agent.name) {
             agent.standing = Standing::DeniedAt(denial.clone());

@@ -1,7 +1,7 @@
 //! What is loaded, counted for one model.
 
 use ctxc_proto::context::Load;
-use ctxc_proto::request::DISABLE_1M_CONTEXT;
+use ctxc_proto::variables::DISABLE_1M_CONTEXT;
 
 use super::Loaded;
 use super::entries::Entry;

@@ -88,7 +88,7 @@ impl Loaded {
             entries.push(body);
         }
         entries.extend(self.instructions.skipped.iter().map(|skipped| Entry {
-            setting: skipped.excluded_at.as_ref(),
+            setting: skipped.setting.as_ref(),
             ..Entry::never(skipped.kind, skipped.scope, &skipped.file, skipped.why.describe())
         }));
         entries.extend(

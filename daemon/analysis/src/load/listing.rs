@@ -1,7 +1,7 @@
 //! The lines that announce skills to the model, and the budget that they share.
 
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::request::LISTING_BUDGET;
+use ctxc_proto::variables::LISTING_BUDGET;
 
 use super::Loaded;
 use super::settings::Settings;
@@ -78,7 +78,11 @@ impl<'a> Listing<'a> {
             .and_then(|budget| budget.trim().parse().ok())
             .filter(|&budget| budget > 0);
         let budget = fixed.unwrap_or(share as usize);
-        let bundled = if settings.bundled_skills_are_off() { limits.bundled_when_disabled } else { limits.bundled };
+        let bundled = if settings.flag("disableBundledSkills", true).is_some() {
+            limits.bundled_when_disabled
+        } else {
+            limits.bundled
+        };
 
         let is_listed = |skill: &Skill| matches!(skill.standing, Standing::Listed | Standing::NameOnly);
         let lines: Vec<_> = skills.iter().map(|skill| is_listed(skill).then_some(&skill.name_line)).collect();

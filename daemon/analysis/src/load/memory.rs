@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::memory_dir;
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::request::DISABLE_AUTO_MEMORY;
+use ctxc_proto::variables::DISABLE_AUTO_MEMORY;
 
 use super::settings::Settings;
 use super::site::Site;
@@ -56,10 +56,18 @@ fn within_limits<'t>(text: &'t str, limits: &claude_code::Memory) -> &'t str {
     last_line_end.map_or(first_characters(lines, limits.max_characters), |end| &lines[..end])
 }
 
+/// The variable wins over the setting, both ways.
+fn is_off(settings: &Settings) -> bool {
+    let is_forced_on = |value: &str| ["0", "false", "no", "off"].iter().any(|word| value.eq_ignore_ascii_case(word));
+    settings.is_on(DISABLE_AUTO_MEMORY)
+        || (settings.flag("autoMemoryEnabled", false).is_some()
+            && !settings.variable(DISABLE_AUTO_MEMORY).is_some_and(is_forced_on))
+}
+
 /// `None` when auto memory is off.
 pub(super) fn path(site: &Site, settings: &Settings) -> Option<Utf8PathBuf> {
     let config = site.config_path.as_ref()?;
-    if settings.auto_memory_is_off() || settings.is_on(DISABLE_AUTO_MEMORY) {
+    if is_off(settings) {
         return None;
     }
     let chosen = settings.memory_dir().and_then(|dir| site.expand(dir)).filter(|dir| dir.is_absolute());

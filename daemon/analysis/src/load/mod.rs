@@ -3,8 +3,8 @@
 //! Loading does all the reading. Everything after it is a pure function of [`Loaded`].
 
 pub mod agents;
-mod approvals;
 pub mod counted;
+mod denials;
 pub mod entries;
 mod excludes;
 pub mod instructions;
@@ -12,6 +12,7 @@ pub mod listing;
 pub mod markdown_file;
 pub mod memory;
 pub mod misplaced_import;
+pub mod path_patterns;
 pub mod place;
 pub mod plugins;
 pub mod reason;
@@ -21,6 +22,7 @@ pub mod settings;
 pub mod site;
 pub mod skills;
 pub mod style;
+mod user_state;
 pub mod walk;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -28,7 +30,7 @@ use ctxc_proto::context::Scope;
 use ctxc_proto::request::Launch;
 
 use self::agents::Agent;
-use self::instructions::Instructions;
+use self::instructions::{Instructions, Pass};
 use self::memory::Memory;
 use self::scratch::Scratch;
 use self::settings::Settings;
@@ -74,14 +76,14 @@ impl Loaded {
             reader.files.confine_to(&site.root.real);
         }
         let settings = Settings::read(&mut reader.files, &site);
-        let instructions = Instructions::read(reader, &site, &settings);
+        let instructions = Pass::new(reader, &site, &settings).at_launch();
         let shared_site = site.shared();
         let shared_settings = Settings::read(&mut reader.files, &shared_site);
         let plugins = plugins::enabled(&mut reader.files, &site, &settings);
         let memory_path = memory::path(&site, &settings);
         Ok(Self {
             claude: reader.claude(),
-            shared: Instructions::read(reader, &shared_site, &shared_settings),
+            shared: Pass::new(reader, &shared_site, &shared_settings).at_launch(),
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             skills: Skills::read(reader, &site, &settings, &plugins),
             agents: agents::read(reader, &site, &settings, &plugins),

@@ -54,7 +54,7 @@ impl Plugin {
 }
 
 pub(super) fn enabled(files: &mut Files, site: &Site, settings: &Settings) -> Vec<Plugin> {
-    settings.enabled_plugins().into_iter().filter_map(|id| installed(files, site, id)).collect()
+    settings.enabled_plugins().into_iter().filter_map(|(id, _)| installed(files, site, id)).collect()
 }
 
 fn installed(files: &mut Files, site: &Site, id: &str) -> Option<Plugin> {

@@ -34,6 +34,12 @@ impl Skip {
             Self::NotText => not_text(),
             Self::Folder => folder(),
             Self::Excluded => excluded(),
+            Self::Denied => read_denied(),
+            Self::Spaced => spaced(),
+            Self::Punctuated(since) => punctuated(since.to_string()),
+            Self::AgentsMdUnknown(since) => agents_md_unknown(since.to_string()),
+            Self::SwitchedOff => agents_md_off(),
+            Self::BesideWorktree => beside_worktree(),
             Self::Superseded => superseded(),
         }
     }
@@ -177,6 +183,42 @@ messages! {
         ko: "claudeMdExcludes와 일치함",
         ja: "claudeMdExcludes に一致します",
         zh: "与 claudeMdExcludes 匹配",
+    }
+    read_denied() {
+        en: "a rule in permissions.deny forbids reading it",
+        ko: "permissions.deny의 규칙이 읽기를 금지함",
+        ja: "permissions.deny のルールで読み取りが禁止されています",
+        zh: "permissions.deny 中的规则禁止读取它",
+    }
+    spaced() {
+        en: "its import ends at the space in the path",
+        ko: "임포트가 경로의 공백에서 끝남",
+        ja: "インポートがパス内の空白で途切れています",
+        zh: "导入在路径中的空格处中断",
+    }
+    punctuated(version) {
+        en: "before Claude Code {version}, the punctuation after an import is part of the path",
+        ko: "Claude Code {version} 이전에는 임포트 뒤의 문장 부호가 경로에 포함됨",
+        ja: "Claude Code {version} より前は、インポート直後の句読点がパスの一部になります",
+        zh: "在 Claude Code {version} 之前，导入后的标点会被当作路径的一部分",
+    }
+    agents_md_unknown(version) {
+        en: "Claude Code reads AGENTS.md only from version {version}",
+        ko: "Claude Code는 {version} 버전부터 AGENTS.md를 읽음",
+        ja: "Claude Code が AGENTS.md を読むのはバージョン {version} 以降です",
+        zh: "Claude Code 从 {version} 版起才读取 AGENTS.md",
+    }
+    agents_md_off() {
+        en: "AGENTS.md is switched off in the settings",
+        ko: "설정에서 AGENTS.md가 비활성화됨",
+        ja: "設定で AGENTS.md が無効化されています",
+        zh: "设置中已关闭 AGENTS.md",
+    }
+    beside_worktree() {
+        en: "a worktree gets nothing from the checkout or bare repository around it",
+        ko: "워크트리는 자신을 둘러싼 체크아웃이나 베어 저장소의 파일을 로드하지 않음",
+        ja: "ワークツリーは、外側のチェックアウトやベアリポジトリのファイルを読み込みません",
+        zh: "工作树不会加载其外层检出或裸仓库中的文件",
     }
     superseded() {
         en: "there is a CLAUDE.md, which takes its place",

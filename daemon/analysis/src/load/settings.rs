@@ -1,16 +1,17 @@
 //! The settings that change what loads. Each file stays a layer of its own, so that every value can
 //! say where it was set.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ctxc_proto::context::Scope;
-use ctxc_proto::request::LOADING_VARIABLES;
-use rustc_hash::FxHashMap;
+use ctxc_proto::variables::{self, DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE};
+use rustc_hash::FxHashSet;
 
 use super::Viewpoint;
 use super::place::Place;
 use super::refusal::{JsonFile, Refusal};
 use super::site::Site;
+use super::user_state::UserState;
 use crate::claude_code::shape::{Misfit, Step};
 use crate::claude_code::{ClaudeCode, settings_shape};
 use crate::fs::Found;
@@ -19,15 +20,20 @@ use crate::parse::frontmatter::is_truthy;
 use crate::parse::json::{Node, Schema};
 
 const DROP_INS: &str = "managed-settings.d";
+/// A repository can't set these for those who clone it.
+const PERSONAL_VARIABLES: [&str; 3] = [DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE];
+/// The two ids of the built-in plugin that reads `AGENTS.md`.
+const AGENTS_MD_PLUGIN: [&str; 2] = ["agents-md@builtin", "cc-plugin-agents-md@builtin"];
 
 struct SettingsSchema;
 
 impl Schema for SettingsSchema {
     fn keeps(keys: &[&str]) -> bool {
         match keys {
-            ["env", variable] => LOADING_VARIABLES.contains(variable),
+            ["env", variable] => variables::ALL.contains(variable),
             ["permissions", "deny"] | ["skillOverrides", _] => true,
             ["claudeMdExcludes" | "autoMemoryDirectory" | "outputStyle" | "model"] => true,
+            ["agent" | "claudeMd"] | ["pluginConfigs", _, "options", "instructionFiles"] => true,
             ["skillListingBudgetFraction" | "skillListingMaxDescChars"] => true,
             _ => false,
         }
@@ -64,6 +70,14 @@ impl<T> Setting<'_, T> {
     pub fn place(&self) -> Place {
         self.layer.file.place(&self.node.bytes)
     }
+
+    pub fn scope(&self) -> Scope {
+        self.layer.scope
+    }
+
+    pub fn file(&self) -> &Found {
+        &self.layer.file.file
+    }
 }
 
 /// A file that Claude Code ignores whole.
@@ -76,14 +90,17 @@ pub(crate) struct IgnoredSettings {
 pub(crate) struct Settings {
     /// Later ones win.
     layers: Vec<Layer>,
-    /// From the shell. Any layer's `env` wins over them.
-    shell_variables: Vec<(String, String)>,
+    /// From the shell, and then from `.claude.json`. Any layer's `env` wins over them.
+    inherited_variables: Vec<(String, String)>,
+    pub user_state: Arc<UserState>,
     pub ignored: Vec<IgnoredSettings>,
 }
 
 impl Settings {
     pub fn read(files: &mut Files, site: &Site) -> Self {
-        let mut settings = Self { layers: Vec::new(), shell_variables: site.variables.clone(), ignored: Vec::new() };
+        let user_state = UserState::read(files, site);
+        let inherited_variables = [&site.variables[..], &user_state.variables].concat();
+        let mut settings = Self { layers: Vec::new(), inherited_variables, user_state, ignored: Vec::new() };
         for (dir, name, scope) in files_in_order(files, site) {
             match JsonFile::read(files, dir, &name) {
                 None => {}
@@ -101,12 +118,33 @@ impl Settings {
         self.value(&["model"], Node::as_str)
     }
 
+    pub fn agent(&self) -> Option<Setting<'_, &str>> {
+        self.winning(&["agent"], Node::as_str)
+    }
+
+    /// Instructions that stand in the managed settings themselves.
+    pub fn managed_instructions(&self) -> Option<Setting<'_, &str>> {
+        self.winning_in(|scope| scope == Scope::Managed, &["claudeMd"], Node::as_str)
+    }
+
+    /// Which of `CLAUDE.md` and `AGENTS.md` are read.
+    pub fn instruction_files(&self) -> Option<Setting<'_, &str>> {
+        AGENTS_MD_PLUGIN.into_iter().find_map(|id| {
+            let switched_off = self.plugin_switch(id).filter(|switch| !switch.value);
+            let keys = ["pluginConfigs", id, "options", "instructionFiles"];
+            switched_off
+                .map(|Setting { layer, node, .. }| Setting { value: "claude-md", layer, node })
+                .or_else(|| self.winning_in(is_personal, &keys, Node::as_str))
+        })
+    }
+
     pub fn output_style(&self) -> Option<Setting<'_, &str>> {
         self.winning(&["outputStyle"], Node::as_str)
     }
 
-    pub fn auto_memory_is_off(&self) -> bool {
-        self.value(&["autoMemoryEnabled"], Node::as_bool) == Some(false)
+    /// Whether the key is set to that value.
+    pub fn flag(&self, key: &str, value: bool) -> Option<Setting<'_, bool>> {
+        self.winning(&[key], Node::as_bool).filter(|flag| flag.value == value)
     }
 
     pub fn memory_dir(&self) -> Option<&str> {
@@ -121,10 +159,6 @@ impl Settings {
         self.value(&["skillListingMaxDescChars"], Node::as_number).unwrap_or(claude.listing.description_cap)
     }
 
-    pub fn bundled_skills_are_off(&self) -> bool {
-        self.value(&["disableBundledSkills"], Node::as_bool) == Some(true)
-    }
-
     pub fn skill_override(&self, name: &str) -> Option<Setting<'_, &str>> {
         self.winning(&["skillOverrides", name], |node| Some(node.printed()))
     }
@@ -134,28 +168,33 @@ impl Settings {
         self.all_strings(&["claudeMdExcludes"])
     }
 
-    /// By the agent's name, the permission that denies it.
-    pub fn denied_agents(&self) -> FxHashMap<&str, Place> {
-        let mut denied = FxHashMap::default();
-        for denial in self.all_strings(&["permissions", "deny"]) {
-            let call = denial.value.strip_prefix("Agent(").or(denial.value.strip_prefix("Task("));
-            if let Some(name) = call.and_then(|call| call.strip_suffix(')')) {
-                denied.insert(name, denial.place());
-            }
-        }
-        denied
+    /// From every layer.
+    pub fn denials(&self) -> impl Iterator<Item = Setting<'_, &str>> {
+        self.all_strings(&["permissions", "deny"])
     }
 
-    /// Their ids, in order.
-    pub fn enabled_plugins(&self) -> Vec<&str> {
-        let switches = self.layers.iter().filter_map(|layer| layer.get(&["enabledPlugins"]));
-        let last_of_each: BTreeMap<_, _> = switches.flat_map(Node::entries).collect();
-        last_of_each.into_iter().filter(|(_, switch)| switch.as_bool() == Some(true)).map(|(id, _)| id).collect()
+    /// By id, in the order that they are first named.
+    pub fn enabled_plugins(&self) -> Vec<(&str, Setting<'_, bool>)> {
+        let lists = self.layers.iter().filter_map(|layer| layer.get(&["enabledPlugins"]));
+        let mut seen = FxHashSet::default();
+        let ids = lists.flat_map(Node::entries).map(|(id, _)| id).filter(|id| seen.insert(*id));
+        ids.filter_map(|id| Some((id, self.plugin_switch(id).filter(|switch| switch.value)?))).collect()
     }
 
+    pub fn plugin_switch(&self, id: &str) -> Option<Setting<'_, bool>> {
+        self.winning(&["enabledPlugins", id], |node| Some(node.as_bool() == Some(true)))
+    }
+
+    /// `None` when it is empty.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        let in_shell = || self.shell_variables.iter().rfind(|(known, _)| known == name).map(|(_, value)| &**value);
-        self.value(&["env", name], |node| Some(node.printed())).or_else(in_shell)
+        let inherited = || self.inherited_variables.iter().rfind(|(known, _)| known == name).map(|(_, value)| &**value);
+        let value = self.variable_in_file(name).map(|setting| setting.value).or_else(inherited);
+        value.map(str::trim).filter(|value| !value.is_empty())
+    }
+
+    pub fn variable_in_file(&self, name: &str) -> Option<Setting<'_, &str>> {
+        let may_set = |scope| is_personal(scope) || !PERSONAL_VARIABLES.contains(&name);
+        self.winning_in(may_set, &["env", name], |node| Some(node.printed()))
     }
 
     pub fn is_on(&self, variable: &str) -> bool {
@@ -164,7 +203,16 @@ impl Settings {
 
     /// From the last layer whose value `read` accepts.
     fn winning<'a, T>(&'a self, keys: &[&str], read: fn(&'a Node) -> Option<T>) -> Option<Setting<'a, T>> {
-        self.layers.iter().rev().find_map(|layer| {
+        self.winning_in(|_| true, keys, read)
+    }
+
+    fn winning_in<'a, T>(
+        &'a self,
+        may_set: impl Fn(Scope) -> bool,
+        keys: &[&str],
+        read: fn(&'a Node) -> Option<T>,
+    ) -> Option<Setting<'a, T>> {
+        self.layers.iter().rev().filter(|layer| may_set(layer.scope)).find_map(|layer| {
             let node = layer.get(keys)?;
             Some(Setting { value: read(node)?, layer, node })
         })
@@ -181,6 +229,11 @@ impl Settings {
             items.iter().filter_map(move |node| Some(Setting { value: node.as_str()?, layer, node }))
         })
     }
+}
+
+/// As opposed to the files that lie in a repository.
+fn is_personal(scope: Scope) -> bool {
+    matches!(scope, Scope::User | Scope::Managed)
 }
 
 /// What a file sets, permissions and hooks first.

@@ -21,11 +21,11 @@ pub(crate) struct Site {
     pub upward: Vec<Found>,
     /// The repository root, or the launch directory outside git.
     pub root: Found,
-    in_git: bool,
+    pub in_git: bool,
     /// Set when `root` is a linked worktree.
     pub main_checkout: Option<Found>,
     pub home: Option<Utf8PathBuf>,
-    real_home: Option<Utf8PathBuf>,
+    pub real_home: Option<Utf8PathBuf>,
     /// Where the user's configuration is, or would be.
     pub config_path: Option<Utf8PathBuf>,
     pub config: Option<Found>,
@@ -114,6 +114,11 @@ impl Site {
     /// The home folder's `.claude` is the user's, never a project's.
     pub fn is_home(&self, dir: &Found) -> bool {
         self.real_home.as_ref() == Some(&dir.real)
+    }
+
+    /// A worktree inside its main checkout must not get the checkout's shared files as well.
+    pub fn is_beside_worktree(&self, dir: &Found) -> bool {
+        !self.contains(&dir.real) && self.main_checkout.as_ref().is_some_and(|main| dir.real.starts_with(&main.real))
     }
 
     pub fn scope_of(&self, dir: &Found) -> Scope {

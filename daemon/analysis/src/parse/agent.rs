@@ -17,6 +17,29 @@ pub(crate) struct AgentFile {
     pub prompt_lines: usize,
 }
 
+/// `Tool` or `Tool(argument)`, in a list of tools or of permissions.
+#[derive(Clone, Copy)]
+pub(crate) struct ToolRule<'a> {
+    tool: &'a str,
+    argument: Option<&'a str>,
+}
+
+impl<'a> ToolRule<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
+        let (tool, argument) = call.map_or((text, None), |(tool, argument)| (tool, Some(argument)));
+        Self { tool: if tool == "Task" { "Agent" } else { tool }, argument }
+    }
+
+    pub fn is_all_of(self, tool: &str) -> bool {
+        self.tool == tool && matches!(self.argument, None | Some("*"))
+    }
+
+    pub fn argument_of(self, tool: &str) -> Option<&'a str> {
+        self.argument.filter(|argument| self.tool == tool && !argument.is_empty())
+    }
+}
+
 impl Document for AgentFile {
     const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'a'));
 
@@ -61,6 +84,20 @@ impl AgentFile {
         let disallowed = self.disallowed_tools();
         tools.retain(|tool| !disallowed.contains(tool));
         Some(tools)
+    }
+
+    /// Whether a session that runs as this agent is offered the tool at all.
+    pub fn is_offered(&self, tool: &str) -> bool {
+        let is_among = |names: Vec<&str>| names.into_iter().any(|name| ToolRule::parse(name).tool == tool);
+        let is_granted = self.has_wildcard() || self.markdown.frontmatter.names("tools").is_none_or(is_among);
+        is_granted && !is_among(self.disallowed_tools())
+    }
+
+    /// The names in `Agent(a, b)`, if it may spawn only those.
+    pub fn spawnable_agents(&self) -> Option<Vec<&str>> {
+        let tools = self.markdown.frontmatter.names("tools")?;
+        let names = tools.into_iter().find_map(|tool| ToolRule::parse(tool).argument_of("Agent"))?;
+        (names != "*").then(|| names.split(',').map(str::trim).collect())
     }
 
     /// Those of `wanted` that it can use, by name or by inheriting all tools.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::lines::Lines;
 use super::source::Source;
 use super::yaml::{self, Value};
+use crate::claude_code::ClaudeCode;
 use crate::pattern::pattern;
 
 const FENCE: &str = "---";
@@ -52,6 +53,7 @@ pub(crate) struct Frontmatter {
     pub keys: Vec<Key>,
     pub lines: Lines,
     fields: Value,
+    has_crlf: bool,
 }
 
 impl Frontmatter {
@@ -65,7 +67,8 @@ impl Frontmatter {
         };
         let written = meant.or(read.clone()).unwrap_or_default();
         let lines = Lines { first: 1, last: source.line_at(written.end) };
-        let mut frontmatter = Self { state, keys: Vec::new(), lines, fields };
+        let has_crlf = text[written.clone()].contains("\r\n");
+        let mut frontmatter = Self { state, keys: Vec::new(), lines, fields, has_crlf };
         for entry in entries(text, written) {
             let cut = if read.as_ref().is_some_and(|read| read.end < entry.range.end) {
                 Some(Cut::Fence)
@@ -118,11 +121,22 @@ impl Frontmatter {
         self.key(name).map_or(self.lines, |key| Lines::one(key.line))
     }
 
+    pub fn patterns(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.get(key).into_iter().flat_map(Value::strings).flat_map(|text| split_outside(text, &[','], '{', '}'))
+    }
+
     /// The patterns under `key` that match less than everything.
     pub fn narrow_patterns(&self, key: &str) -> Vec<&str> {
-        let patterns =
-            self.get(key).into_iter().flat_map(Value::strings).flat_map(|text| split_outside(text, &[','], '{', '}'));
-        patterns.filter(|pattern| !matches!(*pattern, "**" | "**/**")).collect()
+        self.patterns(key).filter(|pattern| !matches!(*pattern, "**" | "**/**" | "/**")).collect()
+    }
+
+    pub fn is_scoped(&self) -> bool {
+        !self.narrow_patterns("paths").is_empty()
+    }
+
+    /// Whether this version of Claude Code loses every field, which later ones can repair.
+    pub fn is_misread_by(&self, claude: &ClaudeCode) -> bool {
+        self.has_crlf && matches!(self.state, State::Repaired { .. }) && !claude.repairs_crlf_frontmatter
     }
 
     /// Names from a comma string, a space string or a list.

@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::MAX_MENTIONS;
 use super::outline::{self, Span};
-use super::source::Source;
+use super::source::{Source, first_characters};
 use crate::claude_code::ClaudeCode;
 use crate::pattern::pattern;
+
+/// In characters, after its first space.
+const MAX_PATH_REST: usize = 120;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Import {
@@ -19,6 +22,10 @@ pub(crate) struct Import {
     pub accidental: bool,
     /// The author must have meant a file, so it is a fault if there is none.
     pub looks_like_file: bool,
+    /// Punctuation was dropped from its end.
+    pub is_punctuated: bool,
+    /// The path as it would be if the spaces after it belonged to it, as in `@docs/Team Rules.md`.
+    pub with_spaces: Option<String>,
 }
 
 impl Import {
@@ -113,10 +120,29 @@ fn mentions<'a>(
             span: start..start + path.len(),
             accidental,
             looks_like_file: false,
+            is_punctuated: !written.as_str().contains('#') && path.len() < written.len(),
+            with_spaces: None,
         };
         import.looks_like_file = !accidental && looks_like_file(import.meant_target(), claude);
+        if !accidental && !is_named_in_full(path, claude) {
+            let rest = rest_of_path(&source.text[import.span.end..], claude);
+            import.with_spaces = rest.map(|rest| [&import.target, rest].concat());
+        }
         Some(import)
     })
+}
+
+fn is_named_in_full(path: &str, claude: &ClaudeCode) -> bool {
+    let extension = camino::Utf8Path::new(path).extension();
+    extension.is_some() && claude.imports.is_text_type(extension)
+}
+
+/// The next few words on the line, up to one that ends like the name of a text file.
+fn rest_of_path<'t>(after: &'t str, claude: &ClaudeCode) -> Option<&'t str> {
+    let line = first_characters(after, MAX_PATH_REST).lines().next().filter(|line| line.starts_with(' '))?;
+    let ends = line.match_indices(' ').skip(1).map(|(end, _)| end).chain([line.len()]);
+    let mut starts = ends.map(|end| line[..end].trim_end_matches(claude.imports.trailing_punctuation));
+    starts.find(|rest| is_named_in_full(rest, claude))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::cache::{Cache, Storage};
 use super::facts::Scanner;
 use crate::claude_code::ClaudeCode;
-use crate::fs::{self, FileSystem, Parse, Record};
+use crate::fs::{self, FileSystem, Gist, Parse, Record};
 
 /// No larger file is read, unless its kind says so.
 pub(crate) const MAX_BYTES: u64 = 4 << 20;
@@ -18,6 +18,8 @@ pub(crate) const MAX_BYTES: u64 = 4 << 20;
 pub(crate) trait Document: Any + Send + Sync + Sized {
     /// `None` for files that are cheap to read or private.
     const STORAGE: Option<Storage<Self>> = None;
+    /// For a file that changes all the time in parts that don't matter.
+    const GIST: Option<Gist> = None;
 
     fn max_bytes(_: &ClaudeCode) -> u64 {
         MAX_BYTES
@@ -54,6 +56,8 @@ impl<'a> Parser<'a> {
 }
 
 impl<D: Document> Parse<D> for Parser<'_> {
+    const GIST: Option<Gist> = D::GIST;
+
     fn max_bytes(&self) -> u64 {
         D::max_bytes(self.claude)
     }

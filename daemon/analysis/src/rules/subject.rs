@@ -9,7 +9,7 @@ use super::rule::Rule;
 use crate::load::Loaded;
 use crate::load::agents::Agent;
 use crate::load::counted::Counted;
-use crate::load::instructions::Instruction;
+use crate::load::instructions::{Instruction, Skipped};
 use crate::load::markdown_file::MarkdownFile;
 use crate::load::memory::Memory;
 use crate::load::place::Place;
@@ -79,6 +79,10 @@ impl<'a> Subject<'a> {
 
     pub fn editable_instructions(&self) -> impl Iterator<Item = &'a Instruction> {
         self.loaded.instructions.files.iter().filter(|file| is_editable(file.scope) && self.covers(file.path()))
+    }
+
+    pub fn skipped_instructions(&self) -> impl Iterator<Item = &'a Skipped> {
+        self.loaded.instructions.skipped.iter()
     }
 
     /// Commands too.

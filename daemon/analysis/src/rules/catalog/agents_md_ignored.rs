@@ -1,6 +1,6 @@
 use ctxc_proto::context::Scope;
 
-use crate::load::instructions::Skip;
+use crate::load::instructions::{Skip, Skipped};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -30,6 +30,18 @@ messages! {
         ja: "CLAUDE.md がある場合、Claude Code は AGENTS.md を読み込みません。どこからもインポートされていません。",
         zh: "存在 CLAUDE.md 时，Claude Code 不会加载 AGENTS.md，而且也没有文件导入它。",
     }
+    too_old(version) {
+        en: "Your Claude Code does not read AGENTS.md. That came with version {version}.",
+        ko: "사용 중인 Claude Code는 AGENTS.md를 읽지 않습니다. {version} 버전부터 지원됩니다.",
+        ja: "お使いの Claude Code は AGENTS.md を読みません。対応はバージョン {version} からです。",
+        zh: "你使用的 Claude Code 不会读取 AGENTS.md。该功能自 {version} 版起提供。",
+    }
+    update_or_import() {
+        en: "Update Claude Code, or add a CLAUDE.md with the line @AGENTS.md.",
+        ko: "Claude Code를 업데이트하거나, @AGENTS.md 줄이 있는 CLAUDE.md를 추가하세요.",
+        ja: "Claude Code を更新するか、@AGENTS.md の行を含む CLAUDE.md を追加してください。",
+        zh: "更新 Claude Code，或添加一个包含 @AGENTS.md 这一行的 CLAUDE.md。",
+    }
     import_it() {
         en: "Add the line @AGENTS.md to CLAUDE.md, unless the file is only for other tools.",
         ko: "다른 도구 전용 파일이 아니라면 CLAUDE.md에 @AGENTS.md 줄을 추가하세요.",
@@ -39,9 +51,15 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let skipped = subject.loaded.instructions.skipped.iter();
-    let ignored = skipped.filter(|skipped| skipped.why == Skip::Superseded && skipped.scope == Scope::Project);
-    ignored.map(|skipped| Finding::new(Place::start_of(&skipped.file.path), found(), import_it())).collect()
+    let finding = |skipped: &Skipped| {
+        let (message, advice) = match skipped.why {
+            Skip::Superseded => (found(), import_it()),
+            Skip::AgentsMdUnknown(since) => (too_old(since.to_string()), update_or_import()),
+            _ => return None,
+        };
+        Some(Finding::new(Place::start_of(&skipped.file.path), message, advice))
+    };
+    subject.skipped_instructions().filter(|skipped| skipped.scope == Scope::Project).filter_map(finding).collect()
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use super::import_missing;
-use crate::load::instructions::ImportOutcome;
+use crate::load::instructions::{ImportOutcome, Skip};
 use crate::rules::common::references::References;
 use crate::rules::common::skill_names::{Checked, SkillNames};
 use crate::rules::prelude::*;
@@ -32,6 +32,9 @@ fn check(subject: &Subject) -> Verdict {
             match outcome {
                 ImportOutcome::Missing(candidates) => {
                     checked.broken.push(import_missing::finding(file, import, candidates))
+                }
+                ImportOutcome::Skipped(Skip::Spaced) => {
+                    checked.broken.extend(import_missing::cut_at_space(file, import))
                 }
                 ImportOutcome::Loaded | ImportOutcome::Skipped(_) => checked.valid += 1,
                 ImportOutcome::Ignored => {}

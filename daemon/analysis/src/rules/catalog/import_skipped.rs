@@ -38,6 +38,12 @@ messages! {
         ja: "Claude Code に確認されたら外部インポートを承認するか、ファイルを起動ディレクトリ内に移してください。",
         zh: "在 Claude Code 询问时批准外部导入，或将文件移到启动目录内。",
     }
+    end_with_space() {
+        en: "Put a space after the path, or update Claude Code.",
+        ko: "경로 뒤에 공백을 넣거나 Claude Code를 업데이트하세요.",
+        ja: "パスの後ろに空白を入れるか、Claude Code を更新してください。",
+        zh: "在路径后加一个空格，或更新 Claude Code。",
+    }
     import_text() {
         en: "Import a text file, or name the path without `@`.",
         ko: "텍스트 파일을 임포트하거나, `@` 없이 경로만 적으세요.",
@@ -55,7 +61,7 @@ fn check(subject: &Subject) -> Verdict {
             }
         }
     }
-    let skipped = subject.loaded.instructions.skipped.iter();
+    let skipped = subject.skipped_instructions();
     for linked in skipped.filter(|skipped| skipped.kind == Kind::RuleFile && is_editable(skipped.scope)) {
         findings.extend(finding(Place::start_of(&linked.file.path), subject.show(&linked.file.real), linked.why));
     }
@@ -67,7 +73,9 @@ fn finding(place: Place, target: String, why: Skip) -> Option<Finding> {
         Skip::TooDeep { .. } => import_nearer(),
         Skip::NotApproved => approve(),
         Skip::NotText | Skip::Folder => import_text(),
-        Skip::Excluded | Skip::Superseded => return None,
+        Skip::Punctuated(_) => end_with_space(),
+        // These are meant, or have a rule of their own.
+        _ => return None,
     };
     Some(Finding::new(place, found(target, why.describe()), advice))
 }

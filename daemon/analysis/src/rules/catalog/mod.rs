@@ -32,6 +32,7 @@ pub mod cross_references;
 pub mod rule_scope_ignored;
 pub mod import_missing;
 pub mod import_skipped;
+pub mod instructions_denied;
 pub mod skill_not_loaded;
 pub mod agent_not_loaded;
 pub mod description_cut;

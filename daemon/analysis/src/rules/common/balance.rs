@@ -31,7 +31,7 @@ impl Balance {
         // Personal overrides and the listing budget must not move the score.
         for skill in subject.editable_skills().filter(|skill| skill.scope == Scope::Project && skill.is_found()) {
             let frontmatter = skill.frontmatter();
-            let is_scoped = skill.kind == Kind::Skill && !frontmatter.narrow_patterns("paths").is_empty();
+            let is_scoped = skill.kind == Kind::Skill && frontmatter.is_scoped();
             let is_announced = !is_scoped && !frontmatter.is_true("disable-model-invocation");
             balance.add_ondemand(
                 if is_announced { skill.full_line.tokens.current } else { 0 },

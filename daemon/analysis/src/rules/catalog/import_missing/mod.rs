@@ -1,6 +1,6 @@
 mod fix;
 
-use crate::load::instructions::ImportOutcome;
+use crate::load::instructions::{ImportOutcome, Skip};
 use crate::load::misplaced_import::Candidates;
 use crate::parse::imports::Import;
 use crate::rules::prelude::*;
@@ -14,7 +14,7 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
-    what: "An `@path` names a file that isn't there.",
+    what: "An `@path` names a file that isn't there, or ends at a space in the file's name.",
     why: "The model never sees the text. Imports start from the importing file's folder, which often surprises in `.claude/CLAUDE.md` and in rules.",
     remedy: "Correct the path. `ctxc optimize` does when exactly one file fits.",
     yields_to: &[],
@@ -35,6 +35,12 @@ messages! {
         ja: "@{target} が存在しないため、何もインポートされません。",
         zh: "@{target} 不存在，因此未导入任何内容。",
     }
+    ends_at_space(target) {
+        en: "The import ends at the space after @{target}, so nothing is imported.",
+        ko: "임포트가 @{target} 뒤의 공백에서 끝나 아무것도 임포트되지 않습니다.",
+        ja: "インポートが @{target} の後の空白で途切れるため、何も読み込まれません。",
+        zh: "导入在 @{target} 后的空格处中断，因此未导入任何内容。",
+    }
     correct_or_remove() {
         en: "Correct the path, which starts from this file's folder, or remove the import.",
         ko: "이 파일이 있는 폴더를 기준으로 경로를 고치거나 임포트를 삭제하세요.",
@@ -54,8 +60,12 @@ fn check(subject: &Subject) -> Verdict {
     for file in subject.editable_instructions().filter(|file| file.is_markdown()) {
         let mut repairs = fix::Repairs::of(file);
         for (import, outcome) in file.imports() {
-            if let ImportOutcome::Missing(candidates) = outcome {
-                findings.push(finding(file, import, candidates).with_fixes(repairs.take(import, candidates)));
+            match outcome {
+                ImportOutcome::Missing(candidates) => {
+                    findings.push(finding(file, import, candidates).with_fixes(repairs.take(import, candidates)));
+                }
+                ImportOutcome::Skipped(Skip::Spaced) => findings.extend(cut_at_space(file, import)),
+                _ => {}
             }
         }
     }
@@ -68,6 +78,11 @@ pub(super) fn finding(file: &Instruction, import: &Import, candidates: &Candidat
     Finding::new(file.at_bytes(import.span.clone()), found(&import.target), advice)
 }
 
+pub(super) fn cut_at_space(file: &Instruction, import: &Import) -> Option<Finding> {
+    let advice = write_instead(format!("@{}", import.with_spaces.as_ref()?.replace(' ', "\\ ")));
+    Some(Finding::new(file.at_bytes(import.span.clone()), ends_at_space(&import.target), advice))
+}
+
 #[test]
 fn examples() {
     use crate::tests::examples::*;
@@ -77,6 +92,13 @@ fn examples() {
         clean(claude_md("@docs/a.md") + &docs),
         clean(claude_md("@types/node, @someone and `@gone.md`")),
         clean(claude_md("@a.ts") + &file("a.ts", "// @gone.md")),
+        clean(claude_md("Ask @ana about a.md") + &file("a.md", "A")),
+        faulty(
+            claude_md("See @docs/Our v1.2 Rules.md, first.") + &file("docs/Our v1.2 Rules.md", "A"),
+            [
+                r"CLAUDE.md:1 The import ends at the space after @docs/Our, so nothing is imported. Write @docs/Our\ v1.2\ Rules.md",
+            ],
+        ),
         faulty(claude_md("One\n@gone.md"), ["CLAUDE.md:2 @gone.md does not exist, so nothing is imported. Correct"]),
         faulty(
             file(".claude/CLAUDE.md", "@docs/a.md\n\nSee @docs/a.md.") + &docs,

@@ -1,0 +1,80 @@
+//! How older versions differ. Each change was found by bisecting the releases since 2.1.240.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use super::{ClaudeCode, LATEST};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version([u16; 3]);
+
+pub(crate) const AGENTS_MD: Version = Version::new(2, 1, 281);
+pub(crate) const CRLF_FRONTMATTER: Version = Version::new(2, 1, 337);
+pub(crate) const IMPORT_PUNCTUATION: Version = Version::new(2, 1, 339);
+
+/// The version that brought a change, and how it was before.
+type Change = (Version, fn(&mut ClaudeCode));
+
+const CHANGES: &[Change] = &[
+    (AGENTS_MD, |before| before.reads_agents_md = false),
+    (CRLF_FRONTMATTER, |before| before.repairs_crlf_frontmatter = false),
+    (IMPORT_PUNCTUATION, |before| before.imports.drop_punctuation = false),
+    (Version::new(2, 1, 257), |before| before.bad_hooks_drop_agents = false),
+    (Version::new(2, 1, 257), |before| before.any_bad_hook_voids_settings = true),
+    (Version::new(2, 1, 277), |before| before.worktrees_borrow_components = false),
+    (Version::new(2, 1, 248), |before| before.reserves_synced_skills = false),
+    (Version::new(2, 1, 290), |before| before.read_denials_drop_instructions = false),
+    (Version::new(2, 1, 339), |before| before.own_styles_ignore_case = false),
+    (Version::new(2, 1, 347), |before| before.home_claude_dir_is_an_ancestor = true),
+];
+
+impl ClaudeCode {
+    /// All versions between two changes share one value, and so their cached parses.
+    pub fn of(version: Version) -> &'static Self {
+        static ERAS: LazyLock<Vec<ClaudeCode>> = LazyLock::new(|| {
+            let mut changes = CHANGES.to_vec();
+            changes.sort_by_key(|(since, _)| std::cmp::Reverse(*since));
+            let mut claude = LATEST.clone();
+            let undo = |(_, undo): Change| {
+                undo(&mut claude);
+                claude.clone()
+            };
+            changes.into_iter().map(undo).collect()
+        });
+        match CHANGES.iter().filter(|(since, _)| version < *since).count() {
+            0 => &LATEST,
+            missed => &ERAS[missed - 1],
+        }
+    }
+}
+
+impl Version {
+    pub(crate) const fn new(major: u16, minor: u16, patch: u16) -> Self {
+        Self([major, minor, patch])
+    }
+
+    /// Whatever follows the three numbers, such as `-beta`, is ignored.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut numbers = text.split(['.', '-', '+', ' ']).map(str::parse);
+        Some(Self([numbers.next()?.ok()?, numbers.next()?.ok()?, numbers.next()?.ok()?]))
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self([major, minor, patch]) = self;
+        write!(out, "{major}.{minor}.{patch}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_holds_from_its_version_on() {
+        let reads_agents_md = |text| ClaudeCode::of(Version::parse(text).unwrap()).reads_agents_md;
+        assert_eq!(["1.0.999", "2.1.280", "2.1.281-beta", "3.0.0"].map(reads_agents_md), [false, false, true, true]);
+        assert_eq!(["", "2.1", "v2.1.3", "2.1.99999"].map(Version::parse), [None; 4]);
+    }
+}
