@@ -134,7 +134,7 @@ mod tests {
     fn a_model_lasts_over_a_restart_and_goes_with_its_project() {
         let dir = tempfile::tempdir().unwrap();
         let open = || Known::open(dir.path().join("projects.json"));
-        let session = Session { model: Some("opus".into()), window: None };
+        let session = Session { model: Some("opus".into()), ..Session::default() };
         open().note_use(&launch(0), Some(&session));
         assert_eq!(open().session(&launch(0).dir), session);
         open().forget(&[launch(0)]);

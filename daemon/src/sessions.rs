@@ -49,7 +49,7 @@ mod tests {
     fn the_lead_passes_on_a_start_a_switch_or_a_close_but_not_on_a_refresh() {
         let (sessions, start) = (Sessions::default(), Instant::now());
         let leads = |id, model: &str, second| {
-            let session = Session { model: Some(model.to_owned()), window: None };
+            let session = Session { model: Some(model.to_owned()), ..Session::default() };
             sessions.report("/p".into(), Some(id), &session, start + Duration::from_secs(second))
         };
         assert!(leads("a", "opus", 0));

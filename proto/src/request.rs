@@ -126,6 +126,9 @@ pub struct Environment {
 pub struct Session {
     pub model: Option<String>,
     pub window: Option<usize>,
+    /// Of Claude Code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
 }
 
 /// Which fixes to propose.

@@ -22,7 +22,7 @@ pub struct Summary {
     pub thresholds: Thresholds,
     pub model: Option<String>,
     pub window: usize,
-    /// Token counts are estimates, because the model has the older tokenizer.
+    /// Token counts are estimates, because the model has the older tokenizer or isn't Claude's.
     pub estimated: bool,
 }
 

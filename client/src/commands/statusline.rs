@@ -93,7 +93,11 @@ fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {
         .into_iter()
         .find_map(text);
     let window = input["context_window"]["context_window_size"].as_u64().filter(|&size| size > 0);
-    let session = Session { model: text(&input["model"]["id"]), window: window.map(|size| size as usize) };
+    let session = Session {
+        model: text(&input["model"]["id"]),
+        window: window.map(|size| size as usize),
+        version: text(&input["version"]),
+    };
     let launch = launch::locate(dir.as_deref().map(Path::new)).or_else(|_| launch::locate(None))?.launch;
     let session = if session == Session::default() { None } else { Some(session) };
     Link::new(no_daemon)?.ask(&request::Glance { launch, session, session_id: text(&input["session_id"]) })

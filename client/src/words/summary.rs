@@ -26,10 +26,10 @@ ctxc_common::messages! {
         zh: "占上下文窗口的 {percent}%",
     }
     pub estimated() {
-        en: "counts are estimates: this model has the older tokenizer",
-        ko: "이전 토크나이저를 쓰는 모델이므로 추정치입니다",
-        ja: "旧トークナイザーのモデルのため推定値です",
-        zh: "该模型使用旧版分词器，数值为估算",
+        en: "counts are estimates: ctxc has no tokenizer for this model",
+        ko: "이 모델의 토크나이저가 없어 추정치입니다",
+        ja: "このモデルのトークナイザーがないため推定値です",
+        zh: "没有该模型的分词器，数值为估算",
     }
     pub no_projects() {
         en: "No project is known yet. Run `ctxc status` in one.",

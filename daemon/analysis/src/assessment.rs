@@ -8,7 +8,7 @@ use ctxc_proto::summary::{Summary, Totals};
 use rustc_hash::FxHashMap;
 
 use crate::load::counted::Counted;
-use crate::model::{Family, Preferences};
+use crate::model::Preferences;
 use crate::parse::lines::Lines;
 use crate::plan;
 use crate::project::LoadedProject;
@@ -67,9 +67,9 @@ impl Assessment<'_> {
             plan_source: self.counted.chosen.plan_source,
             cost: plan::cost(self.counted.chosen.plan, always_tokens),
             thresholds: plan::thresholds(self.counted.chosen.plan),
-            model: self.counted.chosen.model.clone(),
-            window: self.counted.chosen.window,
-            estimated: self.counted.chosen.family == Family::Older,
+            model: self.counted.chosen.model.name.clone(),
+            window: self.counted.chosen.model.window,
+            estimated: self.counted.chosen.model.is_estimated(),
         }
     }
 }

@@ -7,7 +7,6 @@ use crate::assessment::Assessment;
 use crate::fs::FileSystem;
 use crate::load::entries::Entry;
 use crate::load::place::Place;
-use crate::model::Family;
 use crate::parse::source::decoded;
 use crate::parse::{MAX_BYTES, frontmatter};
 
@@ -23,10 +22,7 @@ impl Assessment<'_> {
             scope: entry.scope,
             load: entry.load,
             tokens: counted.count(entry.tokens),
-            counting: match counted.chosen.family {
-                Family::Current => Counting::Counted,
-                Family::Older => Counting::Estimated,
-            },
+            counting: if counted.chosen.model.is_estimated() { Counting::Estimated } else { Counting::Counted },
             reason: entry.reason.in_language(language),
             setting: entry.setting.map(Place::location),
             imported_by: entry.imported_by.to_vec(),

@@ -5,6 +5,7 @@ use ctxc_proto::summary::{Plan, PlanSource};
 
 const LARGE_WINDOW: usize = 1_000_000;
 const SMALL_WINDOW: usize = 200_000;
+const DEFAULT_MODEL: &str = "opus[1m]";
 
 /// What is known about model and plan apart from Claude Code's settings.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -25,21 +26,28 @@ pub(crate) enum Family {
 
 impl Family {
     fn of(model: &str) -> Self {
-        let model = model.to_ascii_lowercase();
-        let Some(start) = ["claude-", "opus", "sonnet", "haiku"].iter().filter_map(|name| model.find(name)).min()
-        else {
-            return Self::Current;
-        };
-        // Longer numbers are dates, and `1m` and `v1` are no numbers at all.
-        let mut version = model[start..]
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|part| part.len() <= 2)
-            .filter_map(|part| part.parse::<u8>().ok());
-        match (version.next(), version.next().unwrap_or(0)) {
-            (Some(1..=3), _) | (Some(4), 0..=6) => Self::Older,
+        match generation(model) {
+            Some((1..=3, _) | (4, 0..=6)) => Self::Older,
             _ => Self::Current,
         }
     }
+}
+
+/// Where the name of a Claude model starts, after a provider's prefix.
+fn claude_part(model: &str) -> Option<String> {
+    let model = model.to_ascii_lowercase();
+    let is_alias = ["best", "default", "fable", "haiku", "opus", "sonnet"].iter().any(|alias| model.starts_with(alias));
+    let start = if is_alias { 0 } else { model.find("claude")? };
+    Some(model[start..].to_owned())
+}
+
+/// As in `(4, 5)`.
+fn generation(model: &str) -> Option<(u8, u8)> {
+    let name = claude_part(model)?;
+    // Longer numbers are dates, and `1m` and `v1` are no numbers at all.
+    let parts = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| part.len() <= 2);
+    let mut numbers = parts.filter_map(|part| part.parse().ok());
+    Some((numbers.next()?, numbers.next().unwrap_or(0)))
 }
 
 /// Model classes by price and depth.
@@ -68,33 +76,104 @@ impl Tier {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct ModelAndPlan {
-    pub model: Option<String>,
+pub(crate) struct Model {
+    /// `None` when nothing names one.
+    pub name: Option<String>,
     pub family: Family,
     pub window: usize,
+}
+
+impl Model {
+    /// The tokenizer is that of Claude's current models.
+    pub fn is_estimated(&self) -> bool {
+        self.family == Family::Older || self.name.as_deref().is_some_and(|name| claude_part(name).is_none())
+    }
+}
+
+/// What Claude Code's settings and variables say about models.
+#[derive(Debug, Default)]
+pub(crate) struct ModelSetup {
+    pub of_session: Option<String>,
+    /// For agents that name none.
+    pub of_subagents: Option<String>,
+    /// The ids that aliases stand for, where that isn't the newest model. The first of each wins.
+    pub aliases: Vec<(&'static str, String)>,
+    /// Whether the first two releases of Opus 4 stay what they are, rather than become the newest.
+    pub keeps_legacy_opus: bool,
+    pub large_window: LargeWindow,
+    /// For a model that isn't Claude's.
+    pub custom_window: Option<usize>,
+    /// For any model.
+    pub forced_window: Option<usize>,
+}
+
+/// Which models get a million tokens.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub(crate) enum LargeWindow {
+    #[default]
+    CurrentOrByName,
+    ByName,
+    Never,
+}
+
+impl ModelSetup {
+    /// By alias or id, or else the default.
+    pub fn resolve(&self, name: Option<&str>) -> Model {
+        let asked = name.unwrap_or(DEFAULT_MODEL).to_ascii_lowercase();
+        let bare = asked.trim_end_matches("[1m]");
+        let is_legacy_opus = bare.starts_with("claude-opus-4") && matches!(generation(bare), Some((4, 0 | 1)));
+        let is_replaced = is_legacy_opus && !self.keeps_legacy_opus;
+        let alias = match bare {
+            _ if is_replaced => "opus",
+            "best" => "opus",
+            "opusplan" => "sonnet",
+            alias => alias,
+        };
+        let id = self.aliases.iter().find(|(known, _)| *known == alias).map(|(_, id)| id.as_str());
+        let name = id.or(if is_replaced { Some(alias) } else { name });
+        let family = name.map_or(Family::Current, Family::of);
+        let is_named_large = is_named_large(&asked) || name.is_some_and(is_named_large);
+        let is_large = match self.large_window {
+            LargeWindow::CurrentOrByName => is_named_large || family == Family::Current,
+            LargeWindow::ByName => is_named_large && name.is_some(),
+            LargeWindow::Never => false,
+        };
+        let custom = self.custom_window.filter(|_| name.is_some_and(|name| claude_part(name).is_none()));
+        let window = self.forced_window.or(custom).unwrap_or(if is_large { LARGE_WINDOW } else { SMALL_WINDOW });
+        Model { name: name.map(str::to_owned), family, window }
+    }
+}
+
+fn is_named_large(model: &str) -> bool {
+    model.to_ascii_lowercase().contains("1m")
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct ModelAndPlan {
+    pub model: Model,
     pub plan: Plan,
     pub plan_source: PlanSource,
 }
 
 impl ModelAndPlan {
-    pub fn new(preferences: &Preferences, settings_model: Option<&str>, large_window_off: bool) -> Self {
+    pub fn new(preferences: &Preferences, setup: &ModelSetup) -> Self {
         let Preferences { plan_flag, model_flag, configured_plan, session } = preferences;
-        let model = model_flag.as_deref().or(session.model.as_deref()).or(settings_model);
+        let asked = model_flag.as_deref().or(session.model.as_deref()).or(setup.of_session.as_deref());
         // The reported window belongs to the reported model.
         let is_reported_model = model_flag.is_none() || *model_flag == session.model;
         let reported_window = if is_reported_model { session.window } else { None };
-        let named_large = model.is_some_and(|model| model.to_ascii_lowercase().contains("1m"));
-        let family = model.map_or(Family::Current, Family::of);
-        let large = !large_window_off && (named_large || family == Family::Current);
+        let mut model = setup.resolve(asked);
+        model.window = reported_window.unwrap_or(model.window);
         let (plan, plan_source) = match (plan_flag, configured_plan) {
             (Some(plan), _) => (*plan, PlanSource::Flag),
             (_, Some(plan)) => (*plan, PlanSource::Config),
-            _ if named_large => (Plan::Opus1m, PlanSource::Model),
+            _ if asked.into_iter().chain(model.name.as_deref()).any(is_named_large) => {
+                (Plan::Opus1m, PlanSource::Model)
+            }
             _ if reported_window >= Some(LARGE_WINDOW) => (Plan::Opus1m, PlanSource::StatusLine),
             _ => (Plan::Max5x, PlanSource::Default),
         };
-        let window = reported_window.unwrap_or(if large { LARGE_WINDOW } else { SMALL_WINDOW });
-        Self { model: model.map(str::to_owned), family, window, plan, plan_source }
+        Self { model, plan, plan_source }
     }
 }
 
@@ -115,19 +194,19 @@ mod tests {
         for model in older {
             assert_eq!(Family::of(model), Family::Older, "{model}");
         }
-        for model in ["opus", "opus[1m]", "claude-opus-4-7", "claude-haiku-5", "claude-fable-5-1", "gpt-4"] {
+        for model in ["opus", "opus[1m]", "claude-opus-4-7", "claude-haiku-5", "claude-fable-5-1", "my-sonnet-4"] {
             assert_eq!(Family::of(model), Family::Current, "{model}");
         }
     }
 
     #[test]
     fn a_reported_window_sets_the_plan_unless_another_model_is_asked_for() {
-        let session = Session { model: Some("claude-opus-5-6".into()), window: Some(LARGE_WINDOW) };
+        let session = Session { model: Some("claude-opus-5-6".into()), window: Some(LARGE_WINDOW), version: None };
         let mut preferences = Preferences { session, ..Preferences::default() };
-        assert_eq!(ModelAndPlan::new(&preferences, None, false).plan, Plan::Opus1m);
+        assert_eq!(ModelAndPlan::new(&preferences, &ModelSetup::default()).plan, Plan::Opus1m);
 
         preferences.model_flag = Some("claude-haiku-4-5".into());
-        let chosen = ModelAndPlan::new(&preferences, None, false);
-        assert_eq!((chosen.plan, chosen.window), (Plan::Max5x, SMALL_WINDOW));
+        let chosen = ModelAndPlan::new(&preferences, &ModelSetup::default());
+        assert_eq!((chosen.plan, chosen.model.window), (Plan::Max5x, SMALL_WINDOW));
     }
 }

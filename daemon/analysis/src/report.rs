@@ -75,7 +75,7 @@ impl Assessment<'_> {
 
     /// Dearest first.
     fn agent_costs(&self, reloaded_tokens: usize) -> Vec<AgentCost> {
-        let session_tier = self.counted.chosen.model.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
+        let session_tier = self.counted.chosen.model.name.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
         let agents = self.counted.loaded.agents.iter().filter(|agent| agent.is_loaded());
         let mut costs: Vec<_> = agents
             .map(|agent| AgentCost {

@@ -33,6 +33,7 @@ pub(crate) struct ClaudeCode {
     /// Whether the user's own output styles are selected in any case of letters.
     pub own_styles_ignore_case: bool,
     pub imports: Imports,
+    pub clouds: Clouds,
     pub memory: Memory,
     pub listing: Listing,
     /// What an agent gets besides its `tools` by having `memory`.
@@ -51,6 +52,15 @@ pub(crate) struct Imports {
     pub trailing_punctuation: &'static [char],
     /// The file types that load, besides files with no extension.
     text_types: Names,
+}
+
+/// Bedrock, Vertex and Foundry.
+#[derive(Clone, Hash)]
+pub(crate) struct Clouds {
+    /// Those that stand for an older model there.
+    pub aliases: &'static [(&'static str, &'static str)],
+    /// Whether a current model gets a million tokens without asking for them by name.
+    pub have_large_window: bool,
 }
 
 /// How much of `MEMORY.md` loads.
@@ -114,6 +124,7 @@ pub(crate) static LATEST: ClaudeCode = ClaudeCode {
         trailing_punctuation: &['.', ',', ';', ':', '!', '?', ')'],
         text_types: TEXT_TYPES,
     },
+    clouds: Clouds { aliases: &[("haiku", "claude-haiku-4-5")], have_large_window: true },
     memory: Memory { max_lines: 200, max_characters: 25_000 },
     listing: Listing {
         description_cap: 1536,

@@ -26,6 +26,10 @@ const CHANGES: &[Change] = &[
     (Version::new(2, 1, 290), |before| before.read_denials_drop_instructions = false),
     (Version::new(2, 1, 339), |before| before.own_styles_ignore_case = false),
     (Version::new(2, 1, 347), |before| before.home_claude_dir_is_an_ancestor = true),
+    (Version::new(2, 1, 354), |before| {
+        before.clouds.aliases = &[("haiku", "claude-haiku-4-5"), ("sonnet", "claude-sonnet-4-5")];
+    }),
+    (Version::new(2, 1, 287), |before| before.clouds.have_large_window = false),
 ];
 
 impl ClaudeCode {

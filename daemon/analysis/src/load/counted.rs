@@ -1,7 +1,6 @@
 //! What is loaded, counted for one model.
 
 use ctxc_proto::context::Load;
-use ctxc_proto::variables::DISABLE_1M_CONTEXT;
 
 use super::Loaded;
 use super::entries::Entry;
@@ -18,15 +17,14 @@ pub(crate) struct Counted<'a> {
 
 impl<'a> Counted<'a> {
     pub fn new(loaded: &'a Loaded, preferences: &Preferences) -> Self {
-        let settings = &loaded.settings;
-        let chosen = ModelAndPlan::new(preferences, settings.model(), settings.is_on(DISABLE_1M_CONTEXT));
-        let listing = Listing::fit(loaded, &chosen);
+        let chosen = ModelAndPlan::new(preferences, &loaded.models);
+        let listing = Listing::fit(loaded, &chosen.model);
         Self { loaded, chosen, entries: loaded.entries(&listing), listing }
     }
 
     /// As the chosen model counts them.
     pub fn count(&self, tokens: Tokens) -> usize {
-        tokens.of(self.chosen.family)
+        tokens.of(self.chosen.model.family)
     }
 
     pub fn entries_that_load(&self, load: Load) -> impl Iterator<Item = &Entry<'a>> {

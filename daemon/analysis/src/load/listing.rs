@@ -7,7 +7,7 @@ use super::Loaded;
 use super::settings::Settings;
 use super::skills::{Skill, Standing};
 use super::walk::Role;
-use crate::model::{Family, ModelAndPlan};
+use crate::model::{Family, Model};
 use crate::parse::Files;
 use crate::parse::skill::SkillFile;
 use crate::parse::source::{characters, shortened};
@@ -65,14 +65,14 @@ pub(crate) struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    pub fn fit(loaded: &'a Loaded, chosen: &ModelAndPlan) -> Self {
+    pub fn fit(loaded: &'a Loaded, model: &Model) -> Self {
         let (skills, settings, limits) = (&loaded.skills.all, &loaded.settings, &loaded.claude.listing);
-        let characters_per_token = match chosen.family {
+        let characters_per_token = match model.family {
             Family::Current => limits.characters_per_current_token,
             Family::Older => limits.characters_per_older_token,
         };
         let fraction = settings.listing_fraction().unwrap_or(f64::from(limits.budget_percent) / 100.0);
-        let share = chosen.window as f64 * f64::from(characters_per_token) * fraction;
+        let share = model.window as f64 * f64::from(characters_per_token) * fraction;
         let fixed = settings
             .variable(LISTING_BUDGET)
             .and_then(|budget| budget.trim().parse().ok())

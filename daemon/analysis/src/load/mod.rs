@@ -12,6 +12,7 @@ pub mod listing;
 pub mod markdown_file;
 pub mod memory;
 pub mod misplaced_import;
+mod models;
 pub mod path_patterns;
 pub mod place;
 pub mod plugins;
@@ -41,6 +42,7 @@ use self::walk::{Problem, Reader};
 use crate::claude_code::ClaudeCode;
 use crate::error::Error;
 use crate::fs::Found;
+use crate::model::ModelSetup;
 use crate::parse::markdown::Markdown;
 
 /// Whose files count.
@@ -57,6 +59,7 @@ pub(crate) struct Loaded {
     pub claude: &'static ClaudeCode,
     pub site: Site,
     pub settings: Settings,
+    pub models: ModelSetup,
     pub instructions: Instructions,
     /// The instructions as a teammate with a clean machine gets them. Quality judges these.
     pub shared: Instructions,
@@ -83,6 +86,7 @@ impl Loaded {
         let memory_path = memory::path(&site, &settings);
         Ok(Self {
             claude: reader.claude(),
+            models: models::setup(&settings, reader.claude(), None),
             shared: Pass::new(reader, &shared_site, &shared_settings).at_launch(),
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             skills: Skills::read(reader, &site, &settings, &plugins),
