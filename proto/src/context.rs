@@ -51,6 +51,7 @@ pub enum Kind {
     Command,
     Agent,
     OutputStyle,
+    Workflow,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]

@@ -16,6 +16,7 @@ pub fn kind(kind: Kind) -> Text {
         Kind::Command => kind_command(),
         Kind::Agent => kind_agent(),
         Kind::OutputStyle => kind_output_style(),
+        Kind::Workflow => kind_workflow(),
     }
 }
 
@@ -85,10 +86,11 @@ ctxc_common::messages! {
     kind_claude_md() { en: "CLAUDE.md", ko: "CLAUDE.md", ja: "CLAUDE.md", zh: "CLAUDE.md" }
     kind_import() { en: "Imports", ko: "임포트", ja: "インポート", zh: "导入" }
     kind_rule_file() { en: "Rules", ko: "규칙", ja: "ルール", zh: "规则" }
-    kind_memory() { en: "Auto memory", ko: "자동 메모리", ja: "自動メモリ", zh: "自动记忆" }
+    kind_memory() { en: "Memory", ko: "메모리", ja: "メモリ", zh: "记忆" }
     kind_skill() { en: "Skills", ko: "스킬", ja: "スキル", zh: "技能" }
     kind_command() { en: "Commands", ko: "명령", ja: "コマンド", zh: "命令" }
     kind_agent() { en: "Agents", ko: "에이전트", ja: "エージェント", zh: "智能体" }
+    kind_workflow() { en: "Workflows", ko: "워크플로", ja: "ワークフロー", zh: "工作流" }
     kind_output_style() { en: "Output style", ko: "출력 스타일", ja: "出力スタイル", zh: "输出样式" }
 
     cost_comfortable() { en: "Comfortable", ko: "여유", ja: "良好", zh: "良好" }

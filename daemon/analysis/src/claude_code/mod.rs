@@ -3,6 +3,7 @@
 //! The whole value is part of the key of every cached parse, so a parser may use any of it.
 
 pub mod hook_shape;
+pub mod plugin_shape;
 pub mod settings_shape;
 pub mod shape;
 pub mod versions;
@@ -38,6 +39,7 @@ pub(crate) struct ClaudeCode {
     pub listing: Listing,
     /// What an agent gets besides its `tools` by having `memory`.
     pub memory_tools: Names,
+    pub builtin_agents: &'static [BuiltinAgent],
     pub skill_fields: Names,
     pub agent_fields: Names,
     /// Its own slash commands and bundled skills.
@@ -52,6 +54,14 @@ pub(crate) struct Imports {
     pub trailing_punctuation: &'static [char],
     /// The file types that load, besides files with no extension.
     text_types: Names,
+}
+
+#[derive(Hash)]
+pub(crate) struct BuiltinAgent {
+    pub name: &'static str,
+    pub gets_instructions: bool,
+    /// Of the two that bring a listing with them.
+    pub tools: Names,
 }
 
 /// Bedrock, Vertex and Foundry.
@@ -80,10 +90,10 @@ pub(crate) struct Listing {
     pub budget_percent: u8,
     pub characters_per_current_token: u8,
     pub characters_per_older_token: u8,
-    /// What its own skills take from the budget.
-    pub bundled: usize,
-    /// What is left of them under `disableBundledSkills`.
-    pub bundled_when_disabled: usize,
+    /// Its own skills, each with what its line takes from the budget.
+    pub bundled: &'static [(&'static str, usize)],
+    /// The one that `disableBundledSkills` leaves.
+    pub always_bundled: &'static str,
 }
 
 /// Words with a space between them.
@@ -132,10 +142,32 @@ pub(crate) static LATEST: ClaudeCode = ClaudeCode {
         budget_percent: 1,
         characters_per_current_token: 3,
         characters_per_older_token: 4,
-        bundled: 6316,
-        bundled_when_disabled: 275,
+        bundled: &[
+            ("dataviz", 1447),
+            ("update-config", 707),
+            ("keybindings-help", 248),
+            ("code-review", 1075),
+            ("simplify", 188),
+            ("fewer-permission-prompts", 191),
+            ("loop", 344),
+            ("claude-api", 1186),
+            ("workflow-authoring", 252),
+            ("run", 368),
+            ("plugin-authoring", 275),
+            // These two come last, and get their descriptions only if there is room left.
+            ("init", 6),
+            ("security-review", 17),
+        ],
+        always_bundled: "plugin-authoring",
     },
     memory_tools: Names("Write Edit Read"),
+    builtin_agents: &[
+        BuiltinAgent { name: "general-purpose", gets_instructions: true, tools: Names("Agent Skill") },
+        BuiltinAgent { name: "claude", gets_instructions: true, tools: Names("Agent Skill") },
+        BuiltinAgent { name: "Explore", gets_instructions: false, tools: Names("Skill") },
+        BuiltinAgent { name: "Plan", gets_instructions: false, tools: Names("Skill") },
+        BuiltinAgent { name: "statusline-setup", gets_instructions: true, tools: Names("") },
+    ],
     skill_fields: Names(
         "name description when_to_use argument-hint arguments allowed-tools disallowed-tools model effort context \
         agent hooks paths shell disable-model-invocation user-invocable",

@@ -24,6 +24,9 @@ pub(crate) enum Shape {
     /// An object whose fields depend on the word under one key.
     Tagged(&'static str, &'static [(&'static str, &'static [Field])]),
     Either(&'static [Shape]),
+    All(&'static [Shape]),
+    /// It must also pass the test.
+    Checked(fn(&Value) -> bool, &'static str, &'static Shape),
     /// Values that fail the test are ignored rather than refused.
     Only(fn(&Value) -> bool, &'static Shape),
 }
@@ -103,6 +106,8 @@ impl Shape {
             (Self::Text(fits, _), Value::String(text)) => fits(text),
             (Self::OneOf(words), Value::String(text)) => words.contains(text),
             (Self::Either(shapes), _) => shapes.iter().any(|shape| shape.admits(value)),
+            (Self::All(shapes), _) => shapes.iter().all(|shape| shape.admits(value)),
+            (Self::Checked(fits, _, shape), _) => fits(value) && shape.admits(value),
             (Self::Only(applies, shape), _) => !applies(value) || shape.admits(value),
             _ => false,
         }
@@ -115,12 +120,13 @@ impl fmt::Display for Shape {
         match self {
             Self::Null => out.write_str("null"),
             Self::Bool => out.write_str("true | false"),
-            Self::Number(_, form) | Self::Text(_, form) => out.write_str(form),
+            Self::Number(_, form) | Self::Text(_, form) | Self::Checked(_, form, _) => out.write_str(form),
             Self::OneOf(words) => out.write_str(&quoted(words.iter())),
             Self::List(item) => write!(out, "[{item}]"),
             Self::Map(value) => write!(out, r#"{{"…": {value}}}"#),
             Self::Tagged(tag, _) => write!(out, r#"{{"{tag}": …}}"#),
             Self::Only(_, shape) => shape.fmt(out),
+            Self::All(shapes) => shapes.iter().take(1).try_for_each(|shape| shape.fmt(out)),
             Self::Object(fields) => {
                 let keys = fields.iter().filter(|field| field.is_required).flat_map(|field| field.keys.iter());
                 let keys: Vec<_> = keys.map(|key| format!(r#""{key}": …"#)).collect();
@@ -167,6 +173,8 @@ impl Walk {
                     self.check(shape, value);
                 }
             }
+            (Shape::All(shapes), _) => shapes.iter().for_each(|shape| self.check(shape, value)),
+            (Shape::Checked(.., shape), _) => self.check(shape, value),
             (Shape::Only(applies, shape), _) if applies(value) => self.check(shape, value),
             _ => {}
         }

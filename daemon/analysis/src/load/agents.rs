@@ -3,16 +3,19 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::denials;
 use super::listing::Line;
+use super::memory::AgentMemory;
 use super::place::Place;
-use super::plugins::Plugin;
+use super::plugins::{Plugin, PluginName, Plugins};
+use super::reason;
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::Reader;
+use super::walk::{LeftOut, Reader};
 use crate::claude_code::shape::Misfit;
 use crate::claude_code::{ClaudeCode, hook_shape};
 use crate::fs::Found;
@@ -27,11 +30,13 @@ pub(crate) struct Agent {
     /// Its `name`, or else what its file is called.
     pub name: String,
     pub scope: Scope,
+    pub plugin: Option<Arc<PluginName>>,
     pub file: Found,
     pub doc: Arc<AgentFile>,
     pub standing: Standing,
     /// Only an agent that is `Listed` sends it.
     pub line: Line,
+    pub memory: Option<AgentMemory>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,6 +56,8 @@ pub(crate) enum Defect {
     BadName,
     NoDescription,
     BadHooks,
+    /// Only older versions fail on its frontmatter.
+    Misread,
 }
 
 impl Agent {
@@ -60,6 +67,11 @@ impl Agent {
 
     pub fn is_loaded(&self) -> bool {
         self.standing == Standing::Listed
+    }
+
+    /// Without its plugin's.
+    pub fn own_name(&self) -> &str {
+        self.name.rsplit(':').next().filter(|_| self.plugin.is_some()).unwrap_or(&self.name)
     }
 
     pub fn description(&self) -> &str {
@@ -81,17 +93,17 @@ pub(crate) fn stem(path: &Utf8Path) -> &str {
     named.unwrap_or_default()
 }
 
-pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugins: &[Plugin]) -> Vec<Agent> {
+pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugins: &Plugins) -> Vec<Agent> {
+    note_left_out(reader, site, plugins);
     let mut groups = Vec::new();
     for (dir, scope) in site.component_dirs(reader, "agents", Kind::Agent) {
         groups.push(read_dir(reader, &dir, scope, None));
     }
-    for plugin in plugins {
-        for place in plugin.places(&mut reader.files, "agents", "agents") {
-            groups.push(read_dir(reader, &place, Scope::Plugin, Some(plugin)));
-        }
-    }
+    groups.extend(plugins.loaded().map(|plugin| of_plugin(reader, plugin, Scope::Plugin)));
     let mut agents = settle_names(groups);
+    for agent in agents.iter_mut().filter(|agent| agent.is_loaded()) {
+        agent.memory = AgentMemory::read(reader, site, settings, agent);
+    }
     let denied = denials::of_agents(settings);
     for agent in agents.iter_mut().filter(|agent| agent.is_loaded()) {
         if let Some(denial) = denied.get(&*agent.name) {
@@ -99,6 +111,35 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
         }
     }
     agents
+}
+
+pub(super) fn of_plugin(reader: &mut Reader, plugin: &Plugin, scope: Scope) -> Vec<Agent> {
+    plugin.parts.agents.iter().flat_map(|place| read_dir(reader, place, scope, Some(&plugin.name))).collect()
+}
+
+/// Those above the repository, and those of dropped plugins.
+fn note_left_out(reader: &mut Reader, site: &Site, plugins: &Plugins) {
+    let leave_out = |reader: &mut Reader, agents: Vec<Agent>, reason: Text, setting: Option<&Place>| {
+        for Agent { name, scope, plugin, file, .. } in agents {
+            let (reason, setting) = (reason.clone(), setting.cloned());
+            reader.left_out.push(LeftOut { file, role: (Kind::Agent, scope), name, plugin, reason, setting });
+        }
+    };
+    for dir in site.component_dirs_above(&mut reader.files, "agents") {
+        let agents = read_dir(reader, &dir, Scope::Ancestor, None);
+        leave_out(reader, agents, reason::above_repository(), None);
+    }
+    for (plugin, dropped) in plugins.dropped() {
+        let agents = of_plugin(reader, plugin, Scope::Plugin);
+        leave_out(reader, agents, reason::plugin_dropped(dropped.describe()), Some(&dropped.place));
+    }
+}
+
+/// By its whole name, or else by that without its plugin's.
+pub(crate) fn position_of(agents: &[Agent], name: &str) -> Option<usize> {
+    let can_run = |agent: &Agent| matches!(agent.standing, Standing::Listed | Standing::DeniedAt(_));
+    let by_name = agents.iter().position(|agent| can_run(agent) && agent.name == name);
+    by_name.or_else(|| agents.iter().position(|agent| can_run(agent) && agent.own_name() == name))
 }
 
 /// An earlier folder wins a name. Within one, Claude Code follows directory order; the last in
@@ -120,7 +161,7 @@ pub(crate) fn settle_names(groups: Vec<Vec<Agent>>) -> Vec<Agent> {
     all
 }
 
-pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: Option<&Plugin>) -> Vec<Agent> {
+pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: Option<&Arc<PluginName>>) -> Vec<Agent> {
     let role = (Kind::Agent, scope);
     let files = reader.markdown_below(top, role);
     reader.files.preload::<AgentFile>(&files);
@@ -141,8 +182,8 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
         let own_name = doc.text_field("name").unwrap_or(stem(&file.path));
         let (name, fallback) = match plugin {
             Some(plugin) => (
-                [&[&*plugin.name], &folders[..], &[own_name]].concat().join(":"),
-                format!("Agent from {} plugin", plugin.name),
+                [&[&*plugin.prefix], &folders[..], &[own_name]].concat().join(":"),
+                format!("Agent from {} plugin", plugin.prefix),
             ),
             None => (own_name.to_owned(), String::new()),
         };
@@ -151,10 +192,12 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
         agents.push(Agent {
             name,
             scope,
+            plugin: plugin.cloned(),
             file: file.clone(),
             doc,
             standing: defect.map_or(Standing::Listed, Standing::Invalid),
             line,
+            memory: None,
         });
     }
     agents
@@ -164,6 +207,7 @@ fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
     match (doc.markdown.frontmatter.state, doc.text_field("name"), doc.text_field("description")) {
         (State::Absent, ..) => Some(Defect::NoFrontmatter),
         _ if !doc.markdown.frontmatter.is_readable() => Some(Defect::UnreadableFrontmatter),
+        _ if doc.markdown.frontmatter.is_misread_by(claude) => Some(Defect::Misread),
         (_, None, _) => Some(Defect::NoName),
         (_, Some(name), _) if name.contains(':') || name.starts_with('-') => Some(Defect::BadName),
         (_, _, None) => Some(Defect::NoDescription),

@@ -1,15 +1,17 @@
 //! The lines that announce skills to the model, and the budget that they share.
 
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::variables::LISTING_BUDGET;
+use ctxc_proto::variables::{DISABLE_BUNDLED_SKILLS, DISABLE_CRON, LISTING_BUDGET};
 
 use super::Loaded;
 use super::settings::Settings;
-use super::skills::{Skill, Standing};
-use super::walk::Role;
+use super::skills::declared::{Declared, workflows_are_off};
+use super::skills::{Skill, Skills, Standing};
 use crate::model::{Family, Model};
 use crate::parse::Files;
-use crate::parse::skill::SkillFile;
 use crate::parse::source::{characters, shortened};
 use crate::parse::tokens::Tokens;
 
@@ -23,83 +25,126 @@ impl Line {
     pub fn new(files: &mut Files, text: String) -> Self {
         Self { tokens: files.remembered(&text, Tokens::count), characters: characters(&text), text }
     }
+
+    /// Without and with the description.
+    pub fn pair(files: &mut Files, label: String, summary: &str, settings: &Settings) -> (Self, Self) {
+        let summary = shortened(summary, settings.description_cap(files.parser.claude), "…");
+        (Self::new(files, format!("- {label}")), Self::new(files, format!("- {label}: {summary}")))
+    }
 }
 
-/// The line without and with the description, and the description's length before the cap.
-pub(super) fn skill_lines(
-    files: &mut Files,
-    name: &str,
-    (kind, scope): Role,
-    doc: &SkillFile,
-    settings: &Settings,
-) -> (Line, Line, usize) {
-    let prefix = if scope == Scope::Plugin { name.split_inclusive(':').next().unwrap_or_default() } else { "" };
-    let alias = doc
-        .markdown
-        .frontmatter
-        .scalar("name")
-        .filter(|alias| kind == Kind::Skill && is_typeable(alias))
-        .map(|alias| format!("{prefix}{}", alias.trim_start_matches(prefix)));
-    let label = match alias {
-        Some(alias) if alias != name => format!("- {name} ({alias})"),
-        _ => format!("- {name}"),
-    };
-    let summary = doc.summary(if kind == Kind::Skill { "Skill" } else { "Custom command" });
-    let full = format!("{label}: {}", shortened(&summary, settings.description_cap(files.parser.claude), "…"));
-    (Line::new(files, label), Line::new(files, full), characters(&summary))
+/// A skill, command or workflow that is to be listed.
+#[derive(Clone, Copy)]
+pub(crate) struct Claim<'a> {
+    pub name: &'a str,
+    pub scope: Scope,
+    pub path: &'a Utf8Path,
+    /// Among the skills, and then what is declared.
+    position: usize,
+    /// The user's and the project's own come first, then workflows, then plugins' commands and skills.
+    group: u8,
+    pub name_line: &'a Line,
+    /// The name's line again, if the settings allow no more.
+    pub full_line: &'a Line,
 }
 
-/// Any other `name` is a title, and is left out of the line.
-fn is_typeable(name: &str) -> bool {
-    name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | ':'))
+impl Skills {
+    pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
+        let of_skills = self.all.iter().map(|skill| {
+            let Skill { name, kind, scope, plugin, file, standing, name_line, full_line, .. } = skill;
+            (name, *scope, file, group(*kind, plugin.is_some()), standing, [name_line, full_line])
+        });
+        let declared = self.declared.iter().map(|declared| {
+            let Declared { name, kind, scope, plugin, file, standing, name_line, full_line, .. } = declared;
+            (name, *scope, file, group(*kind, plugin.is_some()), standing, [name_line, full_line])
+        });
+        of_skills.chain(declared).enumerate().filter_map(|(position, (name, scope, file, group, standing, lines))| {
+            let full_line = match standing {
+                Standing::Listed => lines[1],
+                Standing::NameOnly => lines[0],
+                _ => return None,
+            };
+            Some(Claim { name, scope, path: &file.path, position, group, name_line: lines[0], full_line })
+        })
+    }
+}
+
+fn group(kind: Kind, is_of_plugin: bool) -> u8 {
+    match (kind, is_of_plugin) {
+        (Kind::Workflow, _) => 1,
+        (_, false) => 0,
+        (Kind::Command, true) => 2,
+        (_, true) => 3,
+    }
 }
 
 pub(crate) struct Listing<'a> {
     pub budget: usize,
     /// Characters needed to show every description.
     pub wanted: usize,
-    /// One for each skill, in order; `None` for a skill that isn't listed.
+    /// One for each skill and then each declared thing, in order; `None` for what isn't listed.
     pub lines: Vec<Option<&'a Line>>,
     /// Those that lose their description to the budget.
-    pub stripped: Vec<&'a Skill>,
+    pub stripped: Vec<Claim<'a>>,
 }
 
 impl<'a> Listing<'a> {
     pub fn fit(loaded: &'a Loaded, model: &Model) -> Self {
-        let (skills, settings, limits) = (&loaded.skills.all, &loaded.settings, &loaded.claude.listing);
-        let characters_per_token = match model.family {
-            Family::Current => limits.characters_per_current_token,
-            Family::Older => limits.characters_per_older_token,
-        };
-        let fraction = settings.listing_fraction().unwrap_or(f64::from(limits.budget_percent) / 100.0);
-        let share = model.window as f64 * f64::from(characters_per_token) * fraction;
-        let fixed = settings
-            .variable(LISTING_BUDGET)
-            .and_then(|budget| budget.trim().parse().ok())
-            .filter(|&budget| budget > 0);
-        let budget = fixed.unwrap_or(share as usize);
-        let bundled = if settings.flag("disableBundledSkills", true).is_some() {
-            limits.bundled_when_disabled
-        } else {
-            limits.bundled
-        };
-
-        let is_listed = |skill: &Skill| matches!(skill.standing, Standing::Listed | Standing::NameOnly);
-        let lines: Vec<_> = skills.iter().map(|skill| is_listed(skill).then_some(&skill.name_line)).collect();
-        let mut used = bundled + lines.iter().flatten().map(|line| line.characters + 1).sum::<usize>();
-        let mut listing = Self { budget, wanted: used, lines, stripped: Vec::new() };
-        for (skill, line) in
-            skills.iter().zip(&mut listing.lines).filter(|(skill, _)| skill.standing == Standing::Listed)
-        {
-            let extra = skill.full_line.characters - skill.name_line.characters;
+        let skills = &loaded.skills;
+        let claims = in_order_of_use(skills.claims().collect(), &loaded.settings);
+        let names: usize = claims.iter().map(|claim| claim.name_line.characters + 1).sum();
+        // The last line has no line end.
+        let mut used = (bundled_characters(loaded, &claims) + names).saturating_sub(1);
+        let lines = vec![None; skills.all.len() + skills.declared.len()];
+        let mut listing = Self { budget: budget(loaded, model), wanted: used, lines, stripped: Vec::new() };
+        for claim in claims {
+            let extra = claim.full_line.characters - claim.name_line.characters;
             listing.wanted += extra;
-            if used + extra <= budget {
+            if extra == 0 || used + extra <= listing.budget {
                 used += extra;
-                *line = Some(&skill.full_line);
+                listing.lines[claim.position] = Some(claim.full_line);
             } else {
-                listing.stripped.push(skill);
+                listing.lines[claim.position] = Some(claim.name_line);
+                listing.stripped.push(claim);
             }
         }
         listing
     }
+}
+
+fn in_order_of_use<'a>(claims: Vec<Claim<'a>>, settings: &Settings) -> Vec<Claim<'a>> {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+    let mut ranked: Vec<_> =
+        claims.into_iter().map(|claim| (settings.user_state.rank_of_skill(claim.name, now), claim)).collect();
+    ranked.sort_by(|(a_rank, a), (b_rank, b)| b_rank.total_cmp(a_rank).then(a.group.cmp(&b.group)));
+    ranked.into_iter().map(|(_, claim)| claim).collect()
+}
+
+fn budget(Loaded { settings, claude, .. }: &Loaded, model: &Model) -> usize {
+    let characters_per_token = match model.family {
+        Family::Current => claude.listing.characters_per_current_token,
+        Family::Older => claude.listing.characters_per_older_token,
+    };
+    let fraction = settings.listing_fraction().unwrap_or(f64::from(claude.listing.budget_percent) / 100.0);
+    let share = model.window as f64 * f64::from(characters_per_token) * fraction;
+    let fixed = settings.variable(LISTING_BUDGET).and_then(|budget| budget.parse().ok());
+    fixed.filter(|&budget| budget > 0).unwrap_or(share as usize)
+}
+
+/// What Claude Code's own skills take, with their line ends.
+fn bundled_characters(Loaded { settings, claude, .. }: &Loaded, claims: &[Claim]) -> usize {
+    let all_are_off = settings.flag("disableBundledSkills", true).is_some() || settings.is_on(DISABLE_BUNDLED_SKILLS);
+    let characters = |&(name, full_line): &(&str, usize)| {
+        let is_gone = (all_are_off && name != claude.listing.always_bundled)
+            || (name == "loop" && settings.is_on(DISABLE_CRON))
+            || (name == "workflow-authoring" && workflows_are_off(settings))
+            || claims.iter().any(|claim| claim.name == name);
+        match settings.skill_override(name).map(|setting| setting.value) {
+            _ if is_gone => 0,
+            Some("off" | "user-invocable-only") => 0,
+            Some("name-only") => "- \n".len() + name.len(),
+            _ => full_line + 1,
+        }
+    };
+    claude.listing.bundled.iter().map(characters).sum()
 }

@@ -1,4 +1,4 @@
-//! Auto memory: the start of `MEMORY.md`.
+//! Auto memory and agents' own: the start of a `MEMORY.md`.
 
 use std::sync::Arc;
 
@@ -7,11 +7,15 @@ use ctxc_common::memory_dir;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::variables::DISABLE_AUTO_MEMORY;
 
+use super::Viewpoint;
+use super::agents::Agent;
+use super::listing::Line;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::Reader;
 use crate::claude_code;
 use crate::fs::Found;
+use crate::parse::PlainText;
 use crate::parse::instruction::InstructionFile;
 use crate::parse::source::{characters, first_characters};
 use crate::parse::tokens::Tokens;
@@ -44,6 +48,33 @@ impl Memory {
             text,
             doc,
         })
+    }
+}
+
+/// Unlike auto memory, it is sent as it stands.
+pub(crate) struct AgentMemory {
+    pub file: Found,
+    pub scope: Scope,
+    pub text: Line,
+}
+
+impl AgentMemory {
+    pub fn read(reader: &mut Reader, site: &Site, settings: &Settings, agent: &Agent) -> Option<Self> {
+        let (dir, folder, scope) =
+            match agent.doc.markdown.frontmatter.scalar("memory").filter(|_| !is_off(settings))? {
+                "user" => (site.config.as_ref()?, "agent-memory", Scope::User),
+                "project" => (&site.dir, ".claude/agent-memory", Scope::Project),
+                "local" if site.viewpoint == Viewpoint::Personal => {
+                    (&site.dir, ".claude/agent-memory-local", Scope::Local)
+                }
+                _ => return None,
+            };
+        let role = (Kind::Memory, scope);
+        let name = agent.name.replace([':', '/', '\\'], "-");
+        let file = reader.find_in(dir, &format!("{folder}/{name}/MEMORY.md"), role)?;
+        let whole = reader.document::<PlainText>(&file, role)?;
+        let kept = within_limits(whole.0.trim(), &reader.claude().memory);
+        Some(Self { file, scope, text: Line::new(&mut reader.files, kept.to_owned()) })
     }
 }
 

@@ -8,6 +8,7 @@ mod denials;
 pub mod entries;
 mod excludes;
 pub mod instructions;
+mod lead;
 pub mod listing;
 pub mod markdown_file;
 pub mod memory;
@@ -23,6 +24,7 @@ pub mod settings;
 pub mod site;
 pub mod skills;
 pub mod style;
+pub mod switches;
 mod user_state;
 pub mod walk;
 
@@ -32,13 +34,18 @@ use ctxc_proto::request::Launch;
 
 use self::agents::Agent;
 use self::instructions::{Instructions, Pass};
+use self::lead::Lead;
+use self::listing::Line;
 use self::memory::Memory;
+use self::place::Place;
+use self::plugins::Plugins;
 use self::scratch::Scratch;
 use self::settings::Settings;
 use self::site::Site;
 use self::skills::Skills;
 use self::style::Style;
-use self::walk::{Problem, Reader};
+use self::switches::{Switch, Switches};
+use self::walk::{LeftOut, Problem, Reader};
 use crate::claude_code::ClaudeCode;
 use crate::error::Error;
 use crate::fs::Found;
@@ -60,6 +67,10 @@ pub(crate) struct Loaded {
     pub site: Site,
     pub settings: Settings,
     pub models: ModelSetup,
+    pub switches: Switches,
+    pub plugins: Plugins,
+    /// The `claudeMd` of the managed settings, with its file.
+    pub managed_instructions: Option<(Found, Place, Line)>,
     pub instructions: Instructions,
     /// The instructions as a teammate with a clean machine gets them. Quality judges these.
     pub shared: Instructions,
@@ -67,8 +78,10 @@ pub(crate) struct Loaded {
     pub memory_path: Option<Utf8PathBuf>,
     pub skills: Skills,
     pub agents: Vec<Agent>,
+    pub lead: Option<Lead>,
     pub style: Option<Style>,
     pub scratch: Scratch,
+    pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }
 
@@ -82,18 +95,29 @@ impl Loaded {
         let instructions = Pass::new(reader, &site, &settings).at_launch();
         let shared_site = site.shared();
         let shared_settings = Settings::read(&mut reader.files, &shared_site);
-        let plugins = plugins::enabled(&mut reader.files, &site, &settings);
+        let plugins = Plugins::read(&mut reader.files, &site, &settings);
+        let agents = agents::read(reader, &site, &settings, &plugins);
+        let lead = Lead::find(&mut reader.files, &settings, &plugins, &agents);
+        let lead_model = lead.as_ref().and_then(|lead| agents[lead.position?].model());
+        let managed_instructions = settings.managed_instructions().map(|text| {
+            (text.file().clone(), text.place(), Line::new(&mut reader.files, text.value.trim().to_owned()))
+        });
         let memory_path = memory::path(&site, &settings);
         Ok(Self {
             claude: reader.claude(),
-            models: models::setup(&settings, reader.claude(), None),
+            models: models::setup(&settings, reader.claude(), lead_model),
+            switches: Switches::of(&settings),
             shared: Pass::new(reader, &shared_site, &shared_settings).at_launch(),
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             skills: Skills::read(reader, &site, &settings, &plugins),
-            agents: agents::read(reader, &site, &settings, &plugins),
             style: Style::read(reader, &site, &settings, &plugins),
             scratch: Scratch::read(&mut reader.files, &site),
             problems: std::mem::take(&mut reader.problems),
+            left_out: std::mem::take(&mut reader.left_out),
+            plugins,
+            agents,
+            lead,
+            managed_instructions,
             memory_path,
             instructions,
             settings,
@@ -111,6 +135,11 @@ impl Loaded {
         self.site.has_claude_dir
             || self.memory.is_some()
             || scopes.any(|scope| matches!(scope, Scope::Project | Scope::Local | Scope::Ancestor))
+    }
+
+    /// What keeps the listing of skills from the session itself.
+    pub fn hidden_skill_listing(&self) -> Option<&Switch> {
+        self.switches.skill_listing.as_ref().or_else(|| self.lead.as_ref()?.skill_listing.as_ref())
     }
 
     /// Every Markdown file that was read, some more than once.

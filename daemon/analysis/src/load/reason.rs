@@ -8,6 +8,7 @@ use ctxc_common::text::Text;
 use super::agents::Defect;
 use super::instructions::Skip;
 use super::skills::Misplacement;
+use crate::claude_code::versions;
 use crate::fs::Fault;
 
 impl Fault {
@@ -51,6 +52,7 @@ impl Misplacement {
             Self::Flat => flat(),
             Self::WrongCase => wrong_case(),
             Self::TooDeep => nested(),
+            Self::Reserved => reserved(),
         }
     }
 }
@@ -64,6 +66,7 @@ impl Defect {
             Self::BadName => bad_name(),
             Self::NoDescription => no_description(),
             Self::BadHooks => bad_hooks(),
+            Self::Misread => misread(versions::CRLF_FRONTMATTER.to_string()),
         }
     }
 }
@@ -137,10 +140,94 @@ messages! {
         zh: "智能体启动时加载",
     }
     pub off() {
-        en: "switched off in skillOverrides",
-        ko: "skillOverrides에서 비활성화됨",
-        ja: "skillOverrides で無効化されています",
-        zh: "已在 skillOverrides 中关闭",
+        en: "switched off in the settings",
+        ko: "설정에서 비활성화됨",
+        ja: "設定で無効化されています",
+        zh: "已在设置中关闭",
+    }
+    pub switched_off_by(name) {
+        en: "switched off by {name}",
+        ko: "{name} 설정으로 비활성화됨",
+        ja: "{name} により無効化されています",
+        zh: "已被 {name} 关闭",
+    }
+    pub tool_denied(tool) {
+        en: "not listed: the {tool} tool is denied",
+        ko: "목록에 없음: {tool} 도구가 거부됨",
+        ja: "一覧に非掲載: {tool} ツールが拒否されています",
+        zh: "未列出：{tool} 工具已被拒绝",
+    }
+    pub lead_lacks(agent, tool) {
+        en: "not listed: the session runs as {agent}, which lacks {tool}",
+        ko: "목록에 없음: 세션이 {tool} 권한이 없는 {agent} 에이전트로 실행됨",
+        ja: "一覧に非掲載: セッションは {tool} を持たない {agent} として動作します",
+        zh: "未列出：会话以 {agent} 身份运行，而它没有 {tool}",
+    }
+    pub not_spawnable() {
+        en: "not among those that the session's agent may spawn",
+        ko: "세션 에이전트가 실행할 수 있는 목록에 없음",
+        ja: "セッションのエージェントが起動できる対象に含まれていません",
+        zh: "不在会话智能体可启动的范围内",
+    }
+    pub lead() {
+        en: "the session runs as this agent",
+        ko: "세션이 이 에이전트로 실행됨",
+        ja: "セッションはこのエージェントとして動作します",
+        zh: "会话以此智能体身份运行",
+    }
+    pub initial_prompt() {
+        en: "the first message of the session's agent",
+        ko: "세션 에이전트의 첫 메시지",
+        ja: "セッションのエージェントの最初のメッセージ",
+        zh: "会话智能体的第一条消息",
+    }
+    pub agent_memory(agent) {
+        en: "the memory of the agent {agent}",
+        ko: "{agent} 에이전트의 메모리",
+        ja: "エージェント {agent} のメモリ",
+        zh: "智能体 {agent} 的记忆",
+    }
+    pub forced_style() {
+        en: "the output style that its plugin forces",
+        ko: "플러그인이 강제하는 출력 스타일",
+        ja: "プラグインが強制する出力スタイル",
+        zh: "插件强制使用的输出样式",
+    }
+    pub style_misnamed(name, chosen) {
+        en: "its name is \"{name}\", but outputStyle says \"{chosen}\"",
+        ko: "이름은 \"{name}\"인데 outputStyle은 \"{chosen}\"임",
+        ja: "名前は「{name}」ですが、outputStyle は「{chosen}」です",
+        zh: "它的名称是“{name}”，但 outputStyle 写的是“{chosen}”",
+    }
+    pub above_repository() {
+        en: "it is above the repository's root, where Claude Code stops looking",
+        ko: "Claude Code가 탐색을 멈추는 저장소 루트보다 위에 있음",
+        ja: "Claude Code が探索をやめるリポジトリのルートより上にあります",
+        zh: "位于仓库根目录之上，Claude Code 不会继续向上查找",
+    }
+    pub plugin_dropped(cause) {
+        en: "its plugin is dropped: {cause}",
+        ko: "플러그인이 제외됨: {cause}",
+        ja: "プラグインが読み込まれません: {cause}",
+        zh: "其插件被丢弃：{cause}",
+    }
+    pub no_meta() {
+        en: "it does not start with a plain `export const meta` that has a name and a description",
+        ko: "name과 description이 있는 리터럴 `export const meta`로 시작하지 않음",
+        ja: "name と description を持つリテラルの `export const meta` で始まっていません",
+        zh: "开头不是含有 name 和 description 的字面量 `export const meta`",
+    }
+    reserved() {
+        en: "the folder `synced` is kept for the skills of claude.ai",
+        ko: "`synced` 폴더는 claude.ai 스킬용으로 예약됨",
+        ja: "`synced` フォルダーは claude.ai のスキル用に予約されています",
+        zh: "`synced` 文件夹保留给 claude.ai 的技能使用",
+    }
+    misread(version) {
+        en: "before Claude Code {version}, such frontmatter cannot be read with CRLF line ends",
+        ko: "Claude Code {version} 이전에는 CRLF 줄 바꿈의 이런 프런트매터를 읽지 못함",
+        ja: "Claude Code {version} より前は、改行が CRLF のこの種のフロントマターを読めません",
+        zh: "在 Claude Code {version} 之前，无法读取使用 CRLF 换行的此类 frontmatter",
     }
     pub denied() {
         en: "denied in permissions",

@@ -24,7 +24,7 @@ pub(crate) enum Cause {
     Unreadable(Fault),
     NotJson,
     /// The first bad value, and the others with their lines.
-    Misfit(Misfit, Vec<(String, usize)>),
+    Misfit(Box<Misfit>, Vec<(String, usize)>),
 }
 
 /// A JSON object, with the path that Claude Code knows it by.
@@ -64,7 +64,7 @@ impl<S: Schema> JsonFile<S> {
         let mut misfits = self.json.misfits.iter().filter(|(misfit, _)| counts(misfit));
         let (first, bytes) = misfits.next()?;
         let others = misfits.map(|(misfit, bytes)| (misfit.key(), self.json.lines.line_at(bytes.start)));
-        Some(Refusal { place: self.place(bytes), cause: Cause::Misfit(first.clone(), others.collect()) })
+        Some(Refusal { place: self.place(bytes), cause: Cause::Misfit(first.clone().into(), others.collect()) })
     }
 }
 

@@ -145,7 +145,17 @@ impl Site {
         short.as_deref().unwrap_or(path).as_str().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
-    /// The `skills`, `commands`, `agents` or `output-styles` folders, the one that wins a name first.
+    /// The same folders above the repository, where Claude Code doesn't look for them.
+    pub fn component_dirs_above(&self, files: &mut Files, name: &str) -> Vec<Found> {
+        let above = self.upward.iter().take_while(|dir| self.in_git && !self.is_home(dir));
+        let above = above.filter(|dir| !self.contains(&dir.real));
+        // A main checkout's are copies of the worktree's own, or else stand in for them.
+        let above = above.filter(|dir| !self.is_beside_worktree(dir));
+        let dirs = above.filter_map(|dir| files.dir_in(dir, &format!("{CLAUDE_DIR}/{name}")));
+        dirs.filter(|dir| self.config.as_ref().is_none_or(|config| !dir.real.starts_with(&config.real))).collect()
+    }
+
+    /// The `skills`, `commands`, `agents`, `workflows` or `output-styles` folders, the one that wins a name first.
     pub fn component_dirs(&self, reader: &mut Reader, name: &str, kind: Kind) -> Vec<(Found, Scope)> {
         let relative = format!("{CLAUDE_DIR}/{name}");
         let borrows = reader.claude().worktrees_borrow_components;

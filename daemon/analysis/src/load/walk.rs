@@ -4,9 +4,12 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
+use super::place::Place;
+use super::plugins::PluginName;
 use crate::claude_code::ClaudeCode;
 use crate::fs::{DirEntry, Fault, Found};
 use crate::parse::{Document, Files};
@@ -24,18 +27,30 @@ pub(crate) struct Problem {
     pub fault: Fault,
 }
 
+/// A sound file that Claude Code passes over, for a reason that doesn't show.
+pub(crate) struct LeftOut {
+    pub file: Found,
+    pub role: Role,
+    pub name: String,
+    pub plugin: Option<Arc<PluginName>>,
+    pub reason: Text,
+    /// What is to blame.
+    pub setting: Option<Place>,
+}
+
 /// What a file is being read as.
 pub(crate) type Role = (Kind, Scope);
 
 pub(crate) struct Reader<'a> {
     pub files: Files<'a>,
     pub problems: Vec<Problem>,
+    pub left_out: Vec<LeftOut>,
     noted: FxHashSet<Utf8PathBuf>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(files: Files<'a>) -> Self {
-        Self { files, problems: Vec::new(), noted: FxHashSet::default() }
+        Self { files, problems: Vec::new(), left_out: Vec::new(), noted: FxHashSet::default() }
     }
 
     pub fn claude(&self) -> &'static ClaudeCode {

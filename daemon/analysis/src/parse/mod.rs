@@ -19,6 +19,7 @@ pub mod sections;
 pub mod skill;
 pub mod source;
 pub mod tokens;
+pub mod workflow;
 pub mod yaml;
 
 pub(crate) use self::cache::Storage;

@@ -46,9 +46,9 @@ impl Document for SkillFile {
 
 impl SkillFile {
     /// `description - when_to_use` on one line, before any cap.
-    pub fn summary(&self, fallback: &str) -> String {
-        let description =
-            self.markdown.frontmatter.scalar("description").or(self.first_line.as_deref()).unwrap_or(fallback);
+    pub fn summary(&self, in_its_place: Option<&str>, fallback: &str) -> String {
+        let description = in_its_place.or(self.markdown.frontmatter.scalar("description"));
+        let description = description.or(self.first_line.as_deref()).unwrap_or(fallback);
         let when =
             self.markdown.frontmatter.get("when_to_use").map(|when| when.strings().collect::<Vec<_>>().join(","));
         let mut summary = one_line(description);
@@ -57,6 +57,11 @@ impl SkillFile {
             summary = format!("{summary} - {}{}", one_line(&when), if when.ends_with('\n') { " " } else { "" });
         }
         if summary.contains(['<', '>']) { summary.replace('<', "&lt;").replace('>', "&gt;") } else { summary }
+    }
+
+    pub fn is_described(&self) -> bool {
+        let frontmatter = &self.markdown.frontmatter;
+        frontmatter.scalar("description").is_some() || frontmatter.get("when_to_use").is_some()
     }
 
     /// As opposed to a document that happens to lie among the skills.

@@ -42,6 +42,12 @@ messages! {
         ja: "`name` は小文字の単語をハイフンでつないだ形にしてください。",
         zh: "将 `name` 设为用连字符连接的小写单词。",
     }
+    use_line_feeds() {
+        en: "Save it with LF line ends, or update Claude Code.",
+        ko: "LF 줄 바꿈으로 저장하거나 Claude Code를 업데이트하세요.",
+        ja: "改行を LF にして保存するか、Claude Code を更新してください。",
+        zh: "以 LF 换行保存，或更新 Claude Code。",
+    }
     add_description() {
         en: "Add a `description` that says when to use the agent.",
         ko: "에이전트를 언제 사용하는지 설명하는 `description`을 추가하세요.",
@@ -64,6 +70,7 @@ pub(super) fn finding(agent: &Agent) -> Option<Finding> {
         Defect::NoFrontmatter | Defect::UnreadableFrontmatter => (1, add_frontmatter()),
         Defect::NoName | Defect::BadName => (line_of("name"), set_name()),
         Defect::NoDescription => (line_of("description"), add_description()),
+        Defect::Misread => (1, use_line_feeds()),
         Defect::BadHooks => (line_of("hooks"), refusal::for_misfit(&bad_hook(&agent.doc)?)),
     };
     Some(Finding::new(agent.at_line(line), found(defect.describe()), advice))

@@ -46,9 +46,12 @@ fn check(subject: &Subject) -> Verdict {
     for skill in subject.editable_skills() {
         let Standing::Misplaced(how) = skill.standing else { continue };
         // A `SKILL.md` that lies in `skills/` itself has no folder to be named after.
-        let name =
-            if skill.name == "SKILL" { skill.frontmatter().scalar("name").unwrap_or("NAME") } else { &skill.name };
-        let advice = move_to(format!("skills/{name}/{SKILL_FILE}"));
+        let name = match skill.own_name() {
+            "SKILL" => skill.frontmatter().scalar("name").unwrap_or("NAME"),
+            name => name,
+        };
+        let folder = if how == Misplacement::Reserved { "NAME" } else { name };
+        let advice = move_to(format!("skills/{folder}/{SKILL_FILE}"));
         findings.push(Finding::new(skill.at_start(), found(name, how.describe()), advice));
         moves.extend(to_its_place(skill, how));
     }
@@ -65,9 +68,9 @@ fn to_its_place(skill: &Skill, how: Misplacement) -> Option<Move> {
     let to = match how {
         // A link would lead elsewhere from its new place.
         _ if from != skill.file.path => return None,
-        Misplacement::Flat if skill.name != "SKILL" => from.with_extension("").join(SKILL_FILE),
+        Misplacement::Flat if skill.own_name() != "SKILL" => from.with_extension("").join(SKILL_FILE),
         Misplacement::WrongCase => from.with_file_name(SKILL_FILE),
-        Misplacement::Flat | Misplacement::TooDeep => return None,
+        Misplacement::Flat | Misplacement::TooDeep | Misplacement::Reserved => return None,
     };
     Some(Move { from, to })
 }

@@ -8,6 +8,7 @@ use ctxc_proto::context::Scope;
 use crate::load::skills::Standing;
 use crate::rules::common::names::name_list;
 use crate::rules::prelude::*;
+use crate::rules::subject::is_editable;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("listing-over-budget"),
@@ -50,12 +51,17 @@ fn check(subject: &Subject) -> Verdict {
 
 fn finding(subject: &Subject) -> Option<Finding> {
     let listing = &subject.counted.listing;
-    let first = listing.stripped.iter().min_by_key(|skill| skill.scope != Scope::Project)?;
-    let names = listing.stripped.iter().map(|skill| &*skill.name);
+    let first = listing.stripped.iter().min_by_key(|claim| claim.scope != Scope::Project)?;
+    if subject.loaded.hidden_skill_listing().is_some() {
+        return None;
+    }
+    let names = listing.stripped.iter().map(|claim| claim.name);
     let message = found(listing.wanted, listing.budget, names.len(), name_list(names.clone()));
-    let mut listed: Vec<_> = subject.editable_skills().filter(|skill| skill.standing == Standing::Listed).collect();
+    let mut listed: Vec<_> =
+        subject.loaded.skills.all.iter().filter(|skill| skill.standing == Standing::Listed).collect();
+    listed.retain(|skill| is_editable(skill.scope) && subject.covers(skill.path()));
     listed.sort_by_key(|skill| Reverse(skill.full_line.characters));
-    let finding = Finding::new(Place::start_of(&top_folder(subject, first)), message, make_room());
+    let finding = Finding::new(Place::start_of(&top_folder(subject, first.path)), message, make_room());
     Some(
         Finding { names: names.map(str::to_owned).collect(), ..finding }
             .with_fixes(listed.into_iter().flat_map(fix::offers)),
@@ -63,9 +69,9 @@ fn finding(subject: &Subject) -> Option<Finding> {
 }
 
 /// For a command too, the `skills` folder if there is one beside its own.
-fn top_folder(subject: &Subject, skill: &Skill) -> Utf8PathBuf {
+fn top_folder(subject: &Subject, path: &Utf8Path) -> Utf8PathBuf {
     let is_top = |dir: &&Utf8Path| dir.ends_with("skills") || dir.ends_with("commands");
-    let dir = skill.path().ancestors().skip(1).find(is_top).unwrap_or(skill.path());
+    let dir = path.ancestors().skip(1).find(is_top).unwrap_or(path);
     let skills_dir = dir.with_file_name("skills");
     let has_skills = subject.loaded.skills.all.iter().any(|skill| skill.path().starts_with(&skills_dir));
     if has_skills { skills_dir } else { dir.to_owned() }

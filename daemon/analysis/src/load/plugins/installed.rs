@@ -1,0 +1,101 @@
+//! From an id in `enabledPlugins` to the plugin's files.
+
+use camino::Utf8Path;
+use ctxc_proto::variables::PLUGINS_DIR;
+
+use super::marketplace::Marketplace;
+use super::{Dropped, Plugin, Plugins, Why};
+use crate::fs::Found;
+use crate::load::Viewpoint;
+use crate::load::refusal::Refusal;
+use crate::load::settings::{Setting, Settings};
+use crate::load::site::Site;
+use crate::parse::Files;
+use crate::parse::json::{Json, Node, Schema};
+
+/// What stands after the `@` for plugins that come from no marketplace.
+const NO_MARKETPLACE: [&str; 4] = ["builtin", "inline", "skills-dir", "synced"];
+
+struct InstalledSchema;
+
+impl Schema for InstalledSchema {
+    fn keeps(keys: &[&str]) -> bool {
+        matches!(keys, ["plugins", _, "installPath" | "projectPath" | "version"])
+    }
+}
+
+struct KnownSchema;
+
+impl Schema for KnownSchema {
+    fn keeps(keys: &[&str]) -> bool {
+        matches!(keys, [_, "installLocation"] | [_, "source", "source"])
+    }
+}
+
+impl Plugins {
+    pub(super) fn add_installed(&mut self, files: &mut Files, site: &Site, settings: &Settings) {
+        let mut enabled = settings.enabled_plugins();
+        enabled.retain(|(id, _)| id.split_once('@').is_some_and(|(_, from)| !NO_MARKETPLACE.contains(&from)));
+        if enabled.is_empty() || site.viewpoint == Viewpoint::Team {
+            return;
+        }
+        let chosen = settings.variable(PLUGINS_DIR).and_then(|dir| site.expand(dir)).map(|dir| site.dir.real.join(dir));
+        let dir = chosen.or_else(|| Some(site.config_path.as_ref()?.join("plugins")));
+        self.dir = dir.and_then(|dir| files.find(&dir).ok());
+        for (id, switch) in enabled {
+            let plugin = self.dir.as_ref().and_then(|dir| find(files, site, dir, id, switch));
+            let not_installed = || Dropped { why: Why::NotInstalled(switch.scope()), place: switch.place() };
+            self.enabled.push(plugin.unwrap_or_else(|| Plugin::without_files(id, not_installed())));
+        }
+    }
+}
+
+/// `None` if it isn't installed.
+fn find(files: &mut Files, site: &Site, dir: &Found, id: &str, switch: Setting<bool>) -> Option<Plugin> {
+    let (name, from) = id.split_once('@')?;
+    let (marketplace, is_live) = match known_marketplace(files, dir, from) {
+        Some((marketplace, is_live)) => (Some(marketplace), is_live),
+        None => (None, false),
+    };
+    let usable = marketplace.as_ref().and_then(|marketplace| marketplace.as_ref().ok());
+    let listed = usable.and_then(|marketplace| marketplace.plugins().find(|listed| listed.name == name));
+    let in_marketplace = usable.zip(listed.as_ref().filter(|listed| is_live && listed.entry.is_some()));
+    let (root, version) = match in_marketplace.and_then(|(marketplace, listed)| marketplace.folder_of(files, listed)) {
+        Some(Ok(root)) => (root, None),
+        Some(Err(place)) => return Some(Plugin::without_files(id, Dropped { why: Why::NoFolder, place })),
+        None => installation(files, site, dir, id)?,
+    };
+    let mut plugin = Plugin::read(files, root, |_| id.to_owned(), listed.as_ref());
+    plugin.version = plugin.version.or(version);
+    if let Some(Err(refusal)) = &marketplace {
+        plugin.dropped = Some(refusal.clone().into());
+    } else if listed.is_none() {
+        plugin.dropped = Some(Dropped { why: Why::Delisted, place: switch.place() });
+    }
+    Some(plugin)
+}
+
+/// With whether its plugins are read where they lie, rather than from a copy.
+fn known_marketplace(files: &mut Files, dir: &Found, name: &str) -> Option<(Result<Marketplace, Refusal>, bool)> {
+    let known = files.document_in::<Json<KnownSchema>>(dir, "known_marketplaces.json")?;
+    let location = absolute(files, known.get(&[name, "installLocation"])?)?;
+    let is_live = matches!(known.get(&[name, "source", "source"]).and_then(Node::as_str), Some("directory" | "file"));
+    let marketplace = Marketplace::read(files, &location)?.and_then(|read| read.refusal().map_or(Ok(read), Err));
+    Some((marketplace, is_live))
+}
+
+/// The first copy that is for this project, and its version.
+fn installation(files: &mut Files, site: &Site, dir: &Found, id: &str) -> Option<(Found, Option<String>)> {
+    let installed = files.document_in::<Json<InstalledSchema>>(dir, "installed_plugins.json")?;
+    let applies = |install: &&Node| {
+        let project = install.get("projectPath").and_then(Node::as_str).map(Utf8Path::new);
+        project.is_none_or(|project| [&*site.dir.real, &site.root.real, site.project_key()].contains(&project))
+    };
+    let install = installed.get(&["plugins", id])?.one_or_many().iter().find(applies)?;
+    let version = install.get("version").and_then(Node::as_str).filter(|version| *version != "unknown");
+    Some((absolute(files, install.get("installPath")?)?, version.map(str::to_owned)))
+}
+
+fn absolute(files: &mut Files, path: &Node) -> Option<Found> {
+    files.find(Some(Utf8Path::new(path.as_str()?)).filter(|path| path.is_absolute())?).ok()
+}

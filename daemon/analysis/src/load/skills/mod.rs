@@ -1,0 +1,223 @@
+//! Skills and commands, which share one listing.
+
+mod candidate;
+pub mod declared;
+mod search;
+
+use std::sync::Arc;
+
+use camino::Utf8PathBuf;
+use ctxc_proto::context::{Kind, Scope};
+use rustc_hash::FxHashMap;
+
+use self::candidate::each_file_once;
+use self::declared::Declared;
+use self::search::Search;
+use super::listing::Line;
+use super::place::Place;
+use super::plugins::{Plugin, PluginName, Plugins};
+use super::reason;
+use super::settings::Settings;
+use super::site::Site;
+use super::walk::Reader;
+use crate::fs::Found;
+use crate::parse::skill::{FileLink, SkillFile};
+
+pub(crate) const SKILL_FILE: &str = "SKILL.md";
+
+pub(crate) struct Skill {
+    /// What the user types after the slash.
+    pub name: String,
+    pub kind: Kind,
+    pub scope: Scope,
+    pub plugin: Option<Arc<PluginName>>,
+    pub file: Found,
+    pub doc: Arc<SkillFile>,
+    pub standing: Standing,
+    /// Its entry in `skillOverrides`.
+    pub overridden_at: Option<Place>,
+    /// Characters of description and `when_to_use`, before the cap.
+    pub summary_length: usize,
+    pub full_line: Line,
+    pub name_line: Line,
+    /// Indexes into `doc.links`.
+    missing_links: Vec<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Standing {
+    Listed,
+    NameOnly,
+    /// Only the user can call it.
+    Manual,
+    /// Listed once a matching file is touched.
+    Scoped,
+    Off,
+    ShadowedBy(Utf8PathBuf),
+    Misplaced(Misplacement),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Misplacement {
+    Flat,
+    WrongCase,
+    TooDeep,
+    Reserved,
+}
+
+impl Standing {
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Self::Listed | Self::NameOnly)
+    }
+
+    /// By its entry in `skillOverrides`.
+    fn overridden(value: Option<&str>) -> Self {
+        match value {
+            Some("off") => Self::Off,
+            Some("user-invocable-only") => Self::Manual,
+            Some("name-only") => Self::NameOnly,
+            _ => Self::Listed,
+        }
+    }
+}
+
+impl Skill {
+    /// Without its plugin's.
+    pub fn own_name(&self) -> &str {
+        let prefixed = self.plugin.as_ref().and_then(|plugin| self.name.strip_prefix(&plugin.prefix));
+        prefixed.and_then(|name| name.strip_prefix(':')).unwrap_or(&self.name)
+    }
+
+    /// It is where Claude Code looks, whether or not it ends up listed.
+    pub fn is_found(&self) -> bool {
+        !matches!(self.standing, Standing::Misplaced(_))
+    }
+
+    pub fn is_callable(&self) -> bool {
+        matches!(self.standing, Standing::Listed | Standing::NameOnly | Standing::Manual | Standing::Scoped)
+    }
+
+    pub fn missing_links(&self) -> impl Iterator<Item = &FileLink> {
+        self.missing_links.iter().map(|&index| &self.doc.links[index])
+    }
+}
+
+/// Where a package's skills are, seen from the launch.
+pub(crate) struct Nesting<'a> {
+    /// From the launch directory, with forward slashes.
+    pub package: &'a str,
+    /// Whether a skill above the package has the name.
+    pub is_taken: &'a dyn Fn(&str) -> bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Skills {
+    /// In listing order.
+    pub all: Vec<Skill>,
+    pub declared: Vec<Declared>,
+    /// The project's folders in `skills/` that have no `SKILL.md`.
+    pub orphans: Vec<Utf8PathBuf>,
+}
+
+impl Skills {
+    pub fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugins: &Plugins) -> Self {
+        note_left_out(reader, site, plugins);
+        let mut search = Search::new(reader);
+        for (dir, scope) in site.component_dirs(search.reader, "skills", Kind::Skill) {
+            search.skills_in(&dir, scope);
+        }
+        let command_dirs = site.component_dirs(search.reader, "commands", Kind::Command);
+        search.commands_in(&command_dirs);
+        plugins.loaded().for_each(|plugin| search.commands_of(plugin, Scope::Plugin));
+        plugins.loaded().for_each(|plugin| search.skills_of(plugin, Scope::Plugin));
+
+        let mut skills = Self::of(search, site, settings);
+        for (root, switch) in &plugins.switched_off {
+            if let Some(skill) = skills.all.iter_mut().find(|skill| skill.file.real.parent() == Some(root)) {
+                (skill.standing, skill.overridden_at) = (Standing::Off, switch.clone());
+            }
+        }
+        skills.declared = declared::read(reader, site, settings, plugins.loaded());
+        let taken = |name: &str| skills.all.iter().any(|skill| skill.name == name && skill.is_callable());
+        skills.declared.retain(|declared| !taken(&declared.name));
+        skills
+    }
+
+    /// Of a plugin that the project publishes.
+    pub fn of_own_plugin(reader: &mut Reader, site: &Site, settings: &Settings, plugin: &Plugin) -> Self {
+        let mut search = Search::new(reader);
+        search.commands_of(plugin, Scope::Project);
+        search.skills_of(plugin, Scope::Project);
+        let skills = Self::of(search, site, settings);
+        Self { declared: declared::of_plugin(reader, settings, plugin, Scope::Project), ..skills }
+    }
+
+    /// Of any folder, which may also be one skill's own.
+    pub fn in_dir(reader: &mut Reader, site: &Site, settings: &Settings, dir: &Found) -> Self {
+        let mut search = Search::new(reader);
+        if !search.skill_at(dir, Scope::Project) {
+            search.skills_in(dir, Scope::Project);
+        }
+        Self::of(search, site, settings)
+    }
+
+    /// Of `dir`, the `.claude/skills` of a package below the launch directory.
+    pub fn nested(reader: &mut Reader, site: &Site, settings: &Settings, dir: &Found, nesting: &Nesting) -> Self {
+        let mut search = Search::new(reader);
+        search.skills_in(dir, Scope::Project);
+        search.found.iter_mut().for_each(|candidate| candidate.nest(nesting));
+        Self::of(search, site, settings)
+    }
+
+    fn of(search: Search, site: &Site, settings: &Settings) -> Self {
+        let Search { reader, mut found, orphans, .. } = search;
+        found.sort_by_key(|candidate| candidate.misplaced.is_some());
+        let found = each_file_once(found);
+        reader.files.preload::<SkillFile>(found.iter().map(|candidate| &candidate.file));
+        let mut all: Vec<_> =
+            found.into_iter().filter_map(|candidate| candidate.read(reader, site, settings)).collect();
+        mark_shadowed(&mut all);
+        Self { all, declared: Vec::new(), orphans }
+    }
+
+    /// What an agent gets for a name under its `skills`.
+    pub fn preloaded_as(&self, name: &str) -> Option<&Skill> {
+        let listed = || self.all.iter().filter(|skill| skill.standing.is_listed());
+        let has_other_name =
+            |skill: &&Skill| skill.own_name() == name || skill.doc.markdown.frontmatter.scalar("name") == Some(name);
+        listed().find(|skill| skill.name == name).or_else(|| listed().find(has_other_name))
+    }
+
+    /// The project's own `SKILL.md` files.
+    pub fn of_project(&self) -> impl Iterator<Item = &Skill> {
+        self.all.iter().filter(|skill| skill.scope == Scope::Project && skill.kind == Kind::Skill && skill.is_found())
+    }
+}
+
+/// Those above the repository, and those of dropped plugins.
+fn note_left_out(reader: &mut Reader, site: &Site, plugins: &Plugins) {
+    let mut search = Search::new(reader);
+    for dir in site.component_dirs_above(&mut search.reader.files, "skills") {
+        search.skills_in(&dir, Scope::Ancestor);
+    }
+    let dirs = site.component_dirs_above(&mut search.reader.files, "commands");
+    search.commands_in(&dirs.into_iter().map(|dir| (dir, Scope::Ancestor)).collect::<Vec<_>>());
+    search.leave_out(&reason::above_repository(), None);
+    for (plugin, dropped) in plugins.dropped() {
+        search.commands_of(plugin, Scope::Plugin);
+        search.skills_of(plugin, Scope::Plugin);
+        search.leave_out(&reason::plugin_dropped(dropped.describe()), Some(&dropped.place));
+    }
+}
+
+/// The first listed holder of a name keeps it.
+fn mark_shadowed(skills: &mut [Skill]) {
+    let mut holders = FxHashMap::<String, Utf8PathBuf>::default();
+    for skill in skills.iter_mut().filter(|skill| skill.is_callable()) {
+        if let Some(holder) = holders.get(&skill.name) {
+            skill.standing = Standing::ShadowedBy(holder.clone());
+        } else if skill.standing.is_listed() {
+            holders.insert(skill.name.clone(), skill.file.path.clone());
+        }
+    }
+}
