@@ -32,16 +32,7 @@ pub enum Command {
         all: bool,
     },
     /// What loads, from where, why, and its tokens
-    Context {
-        #[command(flatten)]
-        query: QueryArgs,
-        /// Also show the loaded text
-        #[arg(long)]
-        text: bool,
-        /// Show every entry of long groups
-        #[arg(long)]
-        all: bool,
-    },
+    Context(ContextArgs),
     /// The full report: checks, findings, cost and quick wins
     #[command(visible_alias = "evaluate")]
     Report(ReportArgs),
@@ -168,6 +159,25 @@ impl OutputArgs {
 }
 
 #[derive(Args)]
+#[command(mut_arg("path", |path| path.help("The launch directory, or a file as with --for [default: the nearest project upward]")))]
+pub struct ContextArgs {
+    #[command(flatten)]
+    pub query: QueryArgs,
+    /// What is in the window once Claude reads this file
+    #[arg(long = "for", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// What this subagent starts with
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    pub agent: Option<String>,
+    /// Also show the loaded text
+    #[arg(long)]
+    pub text: bool,
+    /// Show every entry of long groups
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
 pub struct ReportArgs {
     #[command(flatten)]
     pub query: QueryArgs,
@@ -229,6 +239,9 @@ pub struct AuditArgs {
 pub struct SkillsArgs {
     #[command(flatten)]
     pub audit: AuditArgs,
+    /// Audit the skills in this folder instead
+    #[arg(long)]
+    pub dir: Option<PathBuf>,
     /// Add the missing effort fields to the project's skills, after showing them
     #[arg(long, conflicts_with_all = ["json", "format"])]
     pub fix: bool,

@@ -4,8 +4,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{self, Nearest};
+use ctxc_common::repository;
 use ctxc_proto::request::{Choices, Environment, Launch, Query};
 use ctxc_proto::variables;
 
@@ -56,6 +57,33 @@ pub fn locate(path: Option<&Path>) -> Result<Located> {
     let here = utf8(env::current_dir().context("cannot open the current folder")?)?;
     let Nearest { dir, may_be_configured } = project::nearest(&here, &env);
     Ok(Located { launch: Launch { dir: dir.to_owned(), env }, may_be_configured })
+}
+
+/// The launch that would read a file, and the file as a session there would name it. It need not exist.
+///
+/// Without `dir`, that is the project here, or for a file outside it the file's own.
+pub fn locate_for_file(dir: Option<&Path>, file: &Path) -> Result<(Launch, Utf8PathBuf)> {
+    let in_dir = dir.map(|dir| dir.join(file)).filter(|in_dir| !file.exists() && in_dir.exists());
+    let file = utf8(std::path::absolute(in_dir.as_deref().unwrap_or(file)).context("--for needs a file")?)?;
+    ensure!(!file.is_dir(), "{file} is a folder; --for takes a file");
+    let Located { mut launch, may_be_configured } = locate(dir)?;
+    let folder = file.ancestors().skip(1).find_map(|folder| real_dir(folder.as_std_path()).ok());
+    let is_here = may_be_configured && seen_from(&launch.dir, &file).is_some();
+    if let Some(folder) = folder.filter(|_| dir.is_none() && !is_here) {
+        let root = repository::find_root(folder.ancestors(), Utf8Path::exists);
+        launch.dir = root.unwrap_or_else(|| project::nearest(&folder, &launch.env).dir).to_owned();
+    }
+    let seen = seen_from(&launch.dir, &file).or_else(|| seen_from(file.ancestors().last()?, &file));
+    Ok((launch, seen.unwrap_or(file)))
+}
+
+/// `None` for a file outside the folder. Links are followed up to the folder, but not inside it.
+fn seen_from(dir: &Utf8Path, file: &Utf8Path) -> Option<Utf8PathBuf> {
+    let above: Vec<_> = file.ancestors().skip(1).collect();
+    above.into_iter().rev().find_map(|folder| {
+        let rest = file.strip_prefix(folder).ok().filter(|rest| rest.iter().all(|part| part != ".."))?;
+        Some(real_dir(folder.as_std_path()).ok().filter(|real| real.starts_with(dir))?.join(rest))
+    })
 }
 
 impl QueryArgs {

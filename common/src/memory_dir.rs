@@ -1,4 +1,4 @@
-//! Where Claude Code keeps a project's auto memory.
+//! Where Claude Code keeps a project's auto memory and transcripts.
 
 use camino::{Utf8Path, Utf8PathBuf};
 
@@ -6,7 +6,12 @@ const MAX_FOLDER_NAME: usize = 200;
 
 /// `config` is `~/.claude` or what stands in for it.
 pub fn of_project(config: &Utf8Path, project: &Utf8Path) -> Utf8PathBuf {
-    config.join("projects").join(folder_name(project.as_str())).join("memory")
+    of_transcripts(config, project).join("memory")
+}
+
+/// Of the sessions that were launched in `dir`.
+pub fn of_transcripts(config: &Utf8Path, dir: &Utf8Path) -> Utf8PathBuf {
+    config.join("projects").join(folder_name(dir.as_str()))
 }
 
 fn folder_name(project: &str) -> String {

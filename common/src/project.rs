@@ -13,6 +13,8 @@ pub const AGENTS_MD: &str = "AGENTS.md";
 pub const CLAUDE_LOCAL_MD: &str = "CLAUDE.local.md";
 pub const INSTRUCTION_FILES: [&str; 3] = [CLAUDE_MD, AGENTS_MD, CLAUDE_LOCAL_MD];
 pub const CLAUDE_DIR: &str = ".claude";
+/// Where a plugin or a marketplace has its manifest.
+pub const PLUGIN_DIR: &str = ".claude-plugin";
 
 /// What `report --save` writes in `.claude/scratch/`.
 pub const SAVED_REPORT: &str = "ctxcraft-report.md";
@@ -47,7 +49,8 @@ pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
 fn has_configuration(dir: &Utf8Path, env: &Environment) -> bool {
     let has_instructions = || INSTRUCTION_FILES.iter().any(|name| dir.join(name).symlink_metadata().is_ok());
     let has_own_folder = || dir.join(CLAUDE_DIR).is_dir() && !is_same(dir, env.home.as_deref());
-    !dir.ends_with(CLAUDE_DIR) && (has_instructions() || has_own_folder()) && !is_same(dir, env.config_dir.as_deref())
+    let has_any = || has_instructions() || has_own_folder() || dir.join(PLUGIN_DIR).is_dir();
+    !dir.ends_with(CLAUDE_DIR) && has_any() && !is_same(dir, env.config_dir.as_deref())
 }
 
 fn is_same(real: &Utf8Path, other: Option<&Utf8Path>) -> bool {

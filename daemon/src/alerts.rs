@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use camino::Utf8PathBuf;
 use ctxc_analysis::Snapshot;
+use ctxc_proto::history::PluginEvent;
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::{Cost, Summary};
 
@@ -25,10 +26,17 @@ pub struct Crossing {
     pub new_cost: Cost,
 }
 
-/// The crossings that one file caused.
+#[derive(Debug, PartialEq)]
+pub enum Culprit {
+    File(Utf8PathBuf),
+    /// By id.
+    Plugin(String),
+}
+
+/// The crossings that one file or plugin caused.
 #[derive(Debug)]
 pub struct Notice {
-    pub file: Option<Utf8PathBuf>,
+    pub culprit: Option<Culprit>,
     pub crossings: Vec<Crossing>,
 }
 
@@ -54,8 +62,12 @@ impl Track {
         Self { level: settled.summary.cost, settled, announced: None, pending: None, git_is_busy: false }
     }
 
-    fn cause(&self) -> Option<Utf8PathBuf> {
-        self.pending.as_ref()?.snapshot.changes_since(&self.settled).into_iter().next().map(|file| file.path)
+    fn cause(&self) -> Option<Culprit> {
+        let snapshot = &self.pending.as_ref()?.snapshot;
+        let plugins = snapshot.plugin_changes_since(&self.settled).into_iter();
+        let mut plugins = plugins.filter(|plugin| plugin.change != PluginEvent::Affected);
+        let file = || Some(Culprit::File(snapshot.changes_since(&self.settled).into_iter().next()?.path));
+        plugins.next().map(|changed| Culprit::Plugin(changed.plugin)).or_else(file)
     }
 
     fn settle(&mut self) -> Option<Crossing> {
@@ -143,11 +155,11 @@ impl Alerts {
             }
         }
         // Projects that one file moved are announced together, even if some were seen a little later.
-        let notice = |file: Option<Utf8PathBuf>| {
-            let moved = self.0.values_mut().filter(|track| track.pending.is_some() && track.cause() == file);
+        let notice = |culprit: Option<Culprit>| {
+            let moved = self.0.values_mut().filter(|track| track.pending.is_some() && track.cause() == culprit);
             let mut crossings: Vec<_> = moved.filter_map(Track::settle).collect();
             crossings.dedup_by(|a, b| a.project == b.project);
-            (!crossings.is_empty()).then_some(Notice { file, crossings })
+            (!crossings.is_empty()).then_some(Notice { culprit, crossings })
         };
         causes.into_iter().filter_map(notice).collect()
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use ctxc_common::text::grouped;
 
-use crate::alerts::{Crossing, Notice};
+use crate::alerts::{Crossing, Culprit, Notice};
 use crate::config::Notifications;
 
 const QUEUE: usize = 16;
@@ -63,7 +63,7 @@ fn title(notice: &Notice) -> String {
     }
 }
 
-fn body(Notice { file, crossings }: &Notice) -> String {
+fn body(Notice { culprit, crossings }: &Notice) -> String {
     let tokens = |crossing: &Crossing| {
         format!("{} → {} always-on tokens", grouped(crossing.old_tokens), grouped(crossing.new_tokens))
     };
@@ -78,12 +78,13 @@ fn body(Notice { file, crossings }: &Notice) -> String {
     if crossings.len() > LISTED_PROJECTS {
         lines.push(format!("and {} more", crossings.len() - LISTED_PROJECTS));
     }
-    if let Some(file) = file {
-        let shown = match &crossings[..] {
-            [only] => file.strip_prefix(&only.project).unwrap_or(file),
-            _ => file,
+    if let Some(culprit) = culprit {
+        let shown = match (culprit, &crossings[..]) {
+            (Culprit::Plugin(id), _) => format!("the plugin {id}"),
+            (Culprit::File(file), [only]) => file.strip_prefix(&only.project).unwrap_or(file).to_string(),
+            (Culprit::File(file), _) => file.to_string(),
         };
-        lines.push(format!("Caused by {}", printable(shown.as_str())));
+        lines.push(format!("Caused by {}", printable(&shown)));
     }
     lines.join("\n")
 }
@@ -111,12 +112,18 @@ pub fn server() -> Result<String> {
 fn run_command(program: &str, arguments: &[String], notice: &Notice) -> Result<()> {
     let first = &notice.crossings[0];
     let projects: Vec<_> = notice.crossings.iter().map(|crossing| crossing.project.as_str()).collect();
+    let (file, plugin) = match &notice.culprit {
+        Some(Culprit::File(file)) => (file.as_str(), ""),
+        Some(Culprit::Plugin(id)) => ("", id.as_str()),
+        None => ("", ""),
+    };
     let variables = [
         ("CTXC_TITLE", title(notice)),
         ("CTXC_BODY", body(notice)),
         ("CTXC_PROJECT", first.project.to_string()),
         ("CTXC_PROJECTS", projects.join("\n")),
-        ("CTXC_FILE", notice.file.clone().unwrap_or_default().into_string()),
+        ("CTXC_FILE", file.to_owned()),
+        ("CTXC_PLUGIN", plugin.to_owned()),
         ("CTXC_OLD_TOKENS", first.old_tokens.to_string()),
         ("CTXC_NEW_TOKENS", first.new_tokens.to_string()),
         ("CTXC_OLD_COST", first.old_cost.to_string()),

@@ -24,6 +24,7 @@ pub fn follow(projects: &Projects, watcher: &Watcher, project: &Arc<Project>) ->
     let launch = &project.launch;
     let (started, events) = (Instant::now(), project.events());
     let mut state = project.state.lock();
+    state.set_installed(projects.installed(launch, None));
     let reloaded = state.refresh(projects.loader(), launch);
     let (generation, look) = (state.generation, if reloaded { Duration::ZERO } else { started.elapsed() });
     let is_new = state.is_news(started) && state.followed_generation.replace(generation) != Some(generation);

@@ -1,7 +1,9 @@
 //! `ctxc check`: what git would commit and nothing else, so that every machine gets the same answer.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
-use ctxc_analysis::{Budget, Committable, Loader, Preferences, Record, Viewpoint};
+use ctxc_analysis::{Budget, Committable, Loader, PackageCache, Preferences, Record, Viewpoint};
 use ctxc_proto::report::Gate;
 use ctxc_proto::request::{Check, Query};
 
@@ -14,10 +16,15 @@ pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
     let mut record = Record::default();
     let repository = git::repository(loader, launch)?;
     let work_tree = Committable::new(&repository);
-    let loaded = Loader { fs: &work_tree, ..loader }.load(launch, Viewpoint::Team, &mut record)?;
+    let committable = Loader { fs: &work_tree, ..loader };
+    let loaded = Arc::new(committable.load(launch, Viewpoint::Team, &mut record)?);
+    let packages = PackageCache::default().fresh(committable, &loaded);
     let assessment = loaded.assess(&preferences);
-    let mut gate =
-        assessment.gate(choices.language, Budget { min_score: check.min_score, max_tokens: check.max_tokens });
+    let mut gate = assessment.gate(
+        &packages,
+        choices.language,
+        Budget { min_score: check.min_score, max_tokens: check.max_tokens },
+    );
     if let Some(revision) = &check.base {
         let tree = GitTree::open(&repository, &work_tree, &launch.dir, revision)?;
         let mut base_record = Record::default();

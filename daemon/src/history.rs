@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ctxc_analysis::Snapshot;
-use ctxc_proto::history::{Cause, Change, Event, delta};
+use ctxc_proto::history::{Cause, Change, Event, PluginEvent, delta};
 use ctxc_proto::request::Launch;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -106,6 +106,8 @@ fn unexplained(current: &Snapshot, cause: Cause, (score, always_tokens): (usize,
         cost: summary.cost,
         files: Vec::new(),
         more_files: 0,
+        plugins: Vec::new(),
+        claude_code_version: None,
     }
 }
 
@@ -116,14 +118,20 @@ fn numbers(snapshot: &Snapshot) -> (usize, usize) {
 /// `None` when nothing changed that a user would call a change.
 pub fn between(earlier: &Snapshot, current: &Snapshot) -> Option<Event> {
     let moved = numbers(earlier) != numbers(current);
-    let mut files = current.changes_since(earlier);
+    let (mut files, mut plugins) = (current.changes_since(earlier), current.plugin_changes_since(earlier));
     if !current.is_counted_like(earlier) {
         files.retain(|file| file.change != Change::Affected);
+        plugins.retain(|plugin| plugin.change != PluginEvent::Affected);
     }
-    let cause = if current.is_counted_like(earlier) || !files.is_empty() { Cause::Edit } else { Cause::Model };
+    let is_explained = !files.is_empty() || !plugins.is_empty();
+    let cause = if current.is_counted_like(earlier) || is_explained { Cause::Edit } else { Cause::Model };
     let more_files = files.len().saturating_sub(MAX_FILES_PER_EVENT);
     files.truncate(MAX_FILES_PER_EVENT);
-    (moved || !files.is_empty()).then(|| Event { files, more_files, ..unexplained(current, cause, numbers(earlier)) })
+    let version = &current.summary.claude_code_version;
+    let claude_code_version = (*version != earlier.summary.claude_code_version).then(|| version.clone());
+    let event =
+        Event { files, more_files, plugins, claude_code_version, ..unexplained(current, cause, numbers(earlier)) };
+    (moved || is_explained).then_some(event)
 }
 
 /// With no earlier snapshot, the last event still gives the size of a change, though not its files.

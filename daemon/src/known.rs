@@ -1,4 +1,4 @@
-//! `projects.json`: the projects to watch after a restart, and the model last used in each.
+//! `projects.json`: the projects to watch after a restart, and the session last seen in each.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,6 +8,7 @@ use ctxc_proto::request::{Launch, Session};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use crate::installed::Sighting;
 use crate::state_file::{DAY, StateFile, now};
 
 const UNUSED_AFTER: u64 = 30 * DAY;
@@ -17,6 +18,9 @@ pub const MAX_PROJECTS: usize = 100;
 struct Content {
     projects: Vec<Entry>,
     sessions: BTreeMap<Utf8PathBuf, Session>,
+    /// When each of the sessions was last written down.
+    #[serde(default)]
+    session_times: BTreeMap<Utf8PathBuf, u64>,
 }
 
 impl StateFile for Content {
@@ -71,6 +75,12 @@ impl Known {
         self.content.lock().sessions.get(dir).cloned().unwrap_or_default()
     }
 
+    /// Of Claude Code, as the status line reported it.
+    pub fn version(&self, dir: &Utf8Path) -> Option<Sighting> {
+        let content = self.content.lock();
+        Some((content.sessions.get(dir)?.version.clone()?, *content.session_times.get(dir)?))
+    }
+
     /// Whether [`Self::note_use`] would have nothing to write.
     pub fn is_up_to_date(&self, launch: &Launch, session: Option<&Session>) -> bool {
         let content = self.content.lock();
@@ -86,6 +96,7 @@ impl Known {
             content.projects.retain(|entry| entry.launch != *launch);
             content.projects.push(Entry { launch: launch.clone(), last_used: now() });
             content.sessions.extend(session.map(|session| (launch.dir.clone(), session.clone())));
+            content.session_times.extend(session.map(|_| (launch.dir.clone(), now())));
         });
     }
 
@@ -101,9 +112,10 @@ impl Known {
         if launches.is_empty() {
             return;
         }
-        self.change(|Content { projects, sessions }| {
+        self.change(|Content { projects, sessions, session_times }| {
             projects.retain(|entry| !launches.contains(&entry.launch));
             sessions.retain(|dir, _| projects.iter().any(|entry| entry.launch.dir == *dir));
+            session_times.retain(|dir, _| sessions.contains_key(dir));
         });
     }
 

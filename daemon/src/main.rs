@@ -12,6 +12,7 @@ mod gate;
 mod git;
 mod history;
 mod hosts;
+mod installed;
 mod instance;
 mod known;
 mod lifecycle;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ctxc_analysis::{Error, LoadedProject, Loader, Preferences, Record, Snapshot, Viewpoint};
+use ctxc_analysis::{Error, Installed, LoadedProject, Loader, PackageCache, Preferences, Record, Snapshot, Viewpoint};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
@@ -19,6 +19,8 @@ pub struct Project {
     pub launch: Launch,
     events: Mutex<Events>,
     pub state: Mutex<State>,
+    /// What is below the launch directory. It is not watched, and no prompt waits for it.
+    pub packages: Mutex<PackageCache>,
     /// The last state that went into the history. Locked before `state`.
     pub recorded: Mutex<Option<Arc<Snapshot>>>,
 }
@@ -34,6 +36,7 @@ struct Events {
 #[derive(Default)]
 pub struct State {
     pub record: Record,
+    installed: Installed,
     loaded: Option<Result<Arc<LoadedProject>, Error>>,
     /// The latest first.
     summaries: VecDeque<(Preferences, Summary)>,
@@ -49,7 +52,13 @@ pub struct State {
 
 impl Project {
     pub fn new(launch: Launch) -> Self {
-        Self { launch, events: Mutex::default(), state: Mutex::default(), recorded: Mutex::default() }
+        Self {
+            launch,
+            events: Mutex::default(),
+            state: Mutex::default(),
+            packages: Mutex::default(),
+            recorded: Mutex::default(),
+        }
     }
 
     pub fn events(&self) -> usize {
@@ -79,6 +88,13 @@ impl Project {
 }
 
 impl State {
+    /// The next refresh loads for this version of Claude Code.
+    pub fn set_installed(&mut self, installed: Installed) {
+        if std::mem::replace(&mut self.installed, installed) != installed {
+            self.loaded = None;
+        }
+    }
+
     /// Looks at every recorded path, and loads again if any changed. Says whether it did.
     pub fn refresh(&mut self, loader: Loader, launch: &Launch) -> bool {
         self.refresh_around(loader, launch, None)
@@ -97,6 +113,7 @@ impl State {
         (self.loaded, self.watched_at) = (None, None);
         self.summaries.clear();
         self.generation += 1;
+        let loader = Loader { installed: self.installed, ..loader };
         self.loaded = Some(loader.load(launch, Viewpoint::Personal, &mut self.record).map(Arc::new));
         if self.record.has_passing_fault() {
             self.faulty_since.get_or_insert_with(Instant::now);
@@ -184,7 +201,7 @@ mod tests {
     fn a_read_error_is_news_only_once_it_has_lasted() {
         let (mut state, before) = (State::default(), Instant::now());
         let launch = Launch { dir: "/p".into(), env: Default::default() };
-        state.refresh(Loader { fs: &Failing, cache: &Cache::default() }, &launch);
+        state.refresh(Loader::new(&Failing, &Cache::default()), &launch);
         assert!(!state.is_news(before) && state.is_news(Instant::now() + PASSING * 2));
     }
 }

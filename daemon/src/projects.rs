@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use ctxc_analysis::{Cache, Disk, LoadedProject, Loader, Preferences};
+use ctxc_analysis::{Cache, Disk, Installed, LoadedProject, Loader, Preferences};
 use ctxc_proto::places::Places;
 use ctxc_proto::request::{Choices, Launch, Session};
 use ctxc_proto::summary::Summary;
@@ -14,8 +14,10 @@ use parking_lot::Mutex;
 use crate::background::Background;
 use crate::config::{Config, ConfigFile};
 use crate::history::{self, Histories};
+use crate::installed::installed;
 use crate::known::Known;
 use crate::project::{Project, State};
+use crate::state_file::now;
 use crate::task::Task;
 
 pub struct Projects {
@@ -66,7 +68,7 @@ impl Projects {
     }
 
     pub fn loader(&self) -> Loader<'_> {
-        Loader { fs: &Disk, cache: &self.cache }
+        Loader::new(&Disk, &self.cache)
     }
 
     pub fn preferences(&self, config: &Config, launch: &Launch, choices: &Choices) -> Preferences {
@@ -76,6 +78,12 @@ impl Projects {
             configured_plan: config.plan,
             session: self.known.session(&launch.dir),
         }
+    }
+
+    /// `session` is one that reports right now.
+    pub fn installed(&self, launch: &Launch, session: Option<&Session>) -> Installed {
+        let reported = session.and_then(|session| Some((session.version.clone()?, now())));
+        installed(launch, reported.or_else(|| self.known.version(&launch.dir)))
     }
 
     pub fn get_or_open(&self, launch: &Launch) -> Arc<Project> {
@@ -109,6 +117,10 @@ impl Projects {
             Some(count) if look == Look::WhereEventsWere && self.has_all_events() => project.touched_since(count),
             _ => None,
         };
+        let is_news = session.is_some() && !self.known.is_up_to_date(launch, session);
+        if look == Look::Everywhere || is_news || state.generation == 0 {
+            state.set_installed(self.installed(launch, session));
+        }
         let reloaded = state.refresh_around(loader, launch, touched.as_deref());
         let (loaded, answer) = (state.loaded(), read(&mut state));
         let is_abandoned = reloaded && state.record.was_interrupted();
@@ -118,7 +130,6 @@ impl Projects {
         };
         let is_wanted =
             !is_abandoned && loaded.as_ref().is_ok_and(|loaded| keep == Keep::Always || loaded.is_configured());
-        let is_news = session.is_some() && !self.known.is_up_to_date(launch, session);
         if is_wanted {
             self.known.note_use(launch, session);
             // A query that was abandoned may have closed it meanwhile.
@@ -147,6 +158,7 @@ impl Projects {
     ) -> Option<T> {
         let project = self.get_or_open(launch);
         let mut state = project.state.try_lock_for(patience)?;
+        state.set_installed(self.installed(launch, None));
         if state.refresh(self.loader(), launch)
             && let Some(background) = &self.background
         {

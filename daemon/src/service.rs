@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
-use ctxc_analysis::{Disk, Interruptible, LoadedProject, Loader, Preferences};
+use ctxc_analysis::{Disk, Focus, Interruptible, LoadedProject, Loader, PackageCache, Packages, Preferences};
 use ctxc_proto::audit::{AgentAudit, SkillAudit};
 use ctxc_proto::context::Context;
 use ctxc_proto::edit::Proposal;
@@ -15,7 +15,7 @@ use ctxc_proto::history::History;
 use ctxc_proto::language::Language;
 use ctxc_proto::places::Places;
 use ctxc_proto::report::Report;
-use ctxc_proto::request::{self, Ask, Choices, Glance, Launch, Query, Request, Session};
+use ctxc_proto::request::{self, Ask, Choices, Glance, Launch, Query, Request, Session, View};
 use ctxc_proto::summary::Summary;
 use ctxc_proto::wire::{self, PROTOCOL, RELEASE, Reply};
 
@@ -81,7 +81,7 @@ impl Service {
     /// Once `client_left` is set, the work ends early and the reply means nothing.
     pub fn answer(&self, request: &Request, client_left: &AtomicBool) -> Vec<u8> {
         let fs = Interruptible { base: &Disk, interrupted: client_left };
-        let loader = Loader { fs: &fs, cache: &self.projects.cache };
+        let loader = Loader::new(&fs, &self.projects.cache);
         match request {
             Request::Glance(ask) => reply(ask, |ask| self.glance(ask)),
             Request::Watch(ask) => {
@@ -94,7 +94,7 @@ impl Service {
             Request::Context(ask) => reply(ask, |ask| self.context(loader, ask)),
             Request::Report(ask) => reply(ask, |ask| self.report(loader, &ask.query)),
             Request::Check(ask) => reply(ask, |ask| gate::check(loader, ask)),
-            Request::Skills(ask) => reply(ask, |ask| self.skills(loader, &ask.query)),
+            Request::Skills(ask) => reply(ask, |ask| self.skills(loader, ask)),
             Request::Agents(ask) => reply(ask, |ask| self.agents(loader, ask)),
             Request::Optimize(ask) => reply(ask, |ask| self.optimize(loader, ask)),
             Request::SetField(ask) => reply(ask, |ask| Ok(ctxc_analysis::set_field(&ask.text, &ask.key, &ask.value)?)),
@@ -115,18 +115,36 @@ impl Service {
         })
     }
 
-    fn context(&self, loader: Loader, request::Context { query, text }: &request::Context) -> Result<Context> {
+    fn packages(&self, loader: Loader, launch: &Launch, loaded: &Arc<LoadedProject>) -> Arc<Packages> {
+        match self.projects.get(launch) {
+            Some(project) => project.packages.lock().fresh(loader, loaded),
+            None => PackageCache::default().fresh(loader, loaded),
+        }
+    }
+
+    fn context(&self, loader: Loader, request::Context { query, text, view }: &request::Context) -> Result<Context> {
         let Queried { loaded, preferences, language } = self.load(loader, query)?;
-        Ok(loaded.assess(&preferences).context(language.unwrap_or_default(), text.then_some(loader.fs)))
+        let packages =
+            if matches!(view, View::Project) { self.packages(loader, &query.launch, &loaded) } else { Arc::default() };
+        let focus = match view {
+            View::Project | View::Launch => Focus::Launch(&packages),
+            View::File(file) => Focus::File(file),
+            View::Agent(name) => Focus::Agent(name),
+        };
+        Ok(loaded.context(loader, &preferences, focus, language.unwrap_or_default(), *text)?)
     }
 
     fn report(&self, loader: Loader, query: &Query) -> Result<Report> {
         let Queried { loaded, preferences, language } = self.load(loader, query)?;
-        Ok(loaded.assess(&preferences).report(language))
+        Ok(loaded.assess(&preferences).report(&self.packages(loader, &query.launch, &loaded), language))
     }
 
-    fn skills(&self, loader: Loader, query: &Query) -> Result<SkillAudit> {
-        Ok(self.load(loader, query)?.loaded.audit_skills())
+    fn skills(&self, loader: Loader, request::Skills { query, dir }: &request::Skills) -> Result<SkillAudit> {
+        let loaded = self.load(loader, query)?.loaded;
+        match dir {
+            Some(dir) => Ok(loaded.audit_skills_in(loader, dir)?),
+            None => Ok(loaded.audit_skills()),
+        }
     }
 
     fn agents(&self, loader: Loader, request::Agents { query, dir }: &request::Agents) -> Result<AgentAudit> {
@@ -138,9 +156,9 @@ impl Service {
     }
 
     fn optimize(&self, loader: Loader, request::Optimize { query, wanted }: &request::Optimize) -> Result<Proposal> {
-        let preferences = self.load(loader, query)?.preferences;
+        let Queried { loaded, preferences, .. } = self.load(loader, query)?;
         let repository = git::repository(loader, &query.launch)?;
-        Ok(loader.propose(&query.launch, &repository, &preferences, wanted)?)
+        Ok(loader.like(&loaded).propose(&query.launch, &repository, &preferences, wanted)?)
     }
 
     fn summary(&self, loader: Loader, launch: &Launch, choices: &Choices, keep: Keep) -> Result<Summary> {

@@ -23,8 +23,7 @@ impl TestProject {
     pub fn with_tokens(&self, tokens: usize) -> Snapshot {
         std::fs::write(self.launch.dir.join("CLAUDE.md"), "word ".repeat(tokens)).unwrap();
         let mut record = Record::default();
-        let loader = Loader { fs: &Disk, cache: &Cache::default() };
-        let loaded = loader.load(&self.launch, Viewpoint::Team, &mut record).unwrap();
+        let loaded = Loader::new(&Disk, &Cache::default()).load(&self.launch, Viewpoint::Team, &mut record).unwrap();
         loaded.assess(&self.preferences).snapshot(&record)
     }
 }

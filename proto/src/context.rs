@@ -12,6 +12,70 @@ pub struct Context {
     #[serde(flatten)]
     pub summary: Summary,
     pub entries: Vec<Entry>,
+    /// Of the entries that are `sent`.
+    pub sent_tokens: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_file: Option<Utf8PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_agent: Option<String>,
+    /// Largest first.
+    pub owners: Vec<Owner>,
+    #[serde(flatten)]
+    pub beyond_launch: BeyondLaunch,
+}
+
+/// A scope, or one plugin.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Owner {
+    pub scope: Scope,
+    /// Its id, as in `enabledPlugins`.
+    pub plugin: Option<String>,
+    pub version: Option<String>,
+    pub always_tokens: usize,
+    pub ondemand_tokens: usize,
+    /// Why Claude Code drops the whole plugin.
+    pub dropped: Option<String>,
+}
+
+/// What a project holds that is in none of the summary's totals.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct BeyondLaunch {
+    /// Dearest first.
+    pub packages: Vec<Package>,
+    /// False when there were too many folders to look in them all.
+    pub packages_complete: bool,
+    /// Dearest first.
+    pub own_plugins: Vec<OwnPlugin>,
+}
+
+/// A folder below the launch directory that has instructions or skills of its own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Package {
+    pub path: Utf8PathBuf,
+    /// Added by the first read of any file in it.
+    pub tokens: usize,
+    /// The same, with the packages that it lies in.
+    pub tokens_with_parents: usize,
+    /// Of its scoped rules and the bodies of its skills.
+    pub ondemand_tokens: usize,
+    pub instruction_files: usize,
+    pub skills: usize,
+}
+
+/// A plugin that the project publishes, and what it costs each person who installs it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OwnPlugin {
+    pub name: String,
+    pub path: Utf8PathBuf,
+    pub always_tokens: usize,
+    pub ondemand_tokens: usize,
+    /// What it takes from the budget of their skill listing.
+    pub listing_characters: usize,
+    /// With commands and workflows.
+    pub skills: usize,
+    pub agents: usize,
+    /// False when Claude Code would drop it. The figures are then what it will cost once mended.
+    pub loads: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,7 +86,15 @@ pub struct Entry {
     /// `None` for what takes tokens but is no file.
     pub path: Option<Utf8PathBuf>,
     pub scope: Scope,
+    /// The id of its plugin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plugin: Option<String>,
+    /// The folder below the launch directory that brings it in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<Utf8PathBuf>,
     pub load: Load,
+    /// Whether it is in the window that was asked about.
+    pub sent: bool,
     pub tokens: usize,
     pub counting: Counting,
     pub reason: String,

@@ -27,6 +27,12 @@ pub struct Event {
     pub files: Vec<FileChange>,
     /// Changed files left out of `files`.
     pub more_files: usize,
+    /// Largest effect first. A plugin's files are never in `files`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plugins: Vec<PluginChange>,
+    /// The version that the counts are now for, if that changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claude_code_version: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +40,7 @@ pub struct Event {
 pub enum Cause {
     FirstSeen,
     Edit,
-    /// The model changed, and with it the way of counting.
+    /// The model or the version of Claude Code changed, and with it the way of counting.
     Model,
 }
 
@@ -54,6 +60,29 @@ pub enum Change {
     Edited,
     Removed,
     /// The file is the same, but another one changed how it loads.
+    Affected,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PluginChange {
+    /// Its id, as in `enabledPlugins`.
+    pub plugin: String,
+    pub change: PluginEvent,
+    /// The new one, if it has changed.
+    pub version: Option<String>,
+    pub always_delta: isize,
+    pub ondemand_delta: isize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PluginEvent {
+    Enabled,
+    Disabled,
+    Updated,
+    /// It is still enabled, but Claude Code no longer loads it.
+    Dropped,
+    /// It is the same, but something else changed how it loads.
     Affected,
 }
 

@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use crate::context::Kind;
+use crate::context::{BeyondLaunch, Kind};
 use crate::language::Language;
 use crate::rule::RuleId;
 use crate::summary::{Summary, Totals};
@@ -19,7 +19,9 @@ pub struct Report {
     pub quick_wins: Vec<QuickWin>,
     pub tokens_by_kind: Vec<KindTokens>,
     pub agent_costs: Vec<AgentCost>,
-    /// What each subagent reloads: the instruction files and always-on rules.
+    #[serde(flatten)]
+    pub beyond_launch: BeyondLaunch,
+    /// What a subagent with all tools starts with: the instructions, auto memory and the skill listing.
     pub spawn_tokens: usize,
     /// The project's own limit on always-on tokens.
     pub max_tokens: Option<usize>,
@@ -109,7 +111,7 @@ pub struct AgentCost {
     pub model: String,
     /// Price relative to Sonnet.
     pub weight: f64,
-    /// The agent's prompt plus everything that a spawn reloads.
+    /// All that `context --agent` shows, counted for the agent's model.
     pub spawn_tokens: usize,
 }
 

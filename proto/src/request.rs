@@ -14,7 +14,7 @@ pub trait Ask: Clone + Into<Request> {
 }
 
 macro_rules! requests {
-    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* } -> $reply:ty;)+) => {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* } -> $reply:ty;)+) => {
         /// Any request, as it crosses the socket.
         #[derive(Debug, Clone, Serialize, Deserialize)]
         #[serde(tag = "ask", rename_all = "snake_case")]
@@ -26,7 +26,7 @@ macro_rules! requests {
             $(#[$doc])*
             #[derive(Debug, Clone, Serialize, Deserialize)]
             pub struct $name {
-                $(pub $field: $type,)*
+                $($(#[$attribute])* pub $field: $type,)*
             }
 
             impl Ask for $name {
@@ -47,11 +47,11 @@ requests! {
     Glance { launch: Launch, session: Option<Session>, session_id: Option<String> } -> summary::Summary;
     Status { query: Query } -> summary::Summary;
     StatusAll { choices: Choices } -> summary::Overview;
-    Context { query: Query, text: bool } -> context::Context;
+    Context { query: Query, text: bool, #[serde(default)] view: View } -> context::Context;
     Report { query: Query } -> report::Report;
     /// The limits take the place of those in `.ctxc.toml`.
     Check { query: Query, base: Option<String>, min_score: Option<usize>, max_tokens: Option<usize> } -> report::Gate;
-    Skills { query: Query } -> audit::SkillAudit;
+    Skills { query: Query, dir: Option<Utf8PathBuf> } -> audit::SkillAudit;
     Agents { query: Query, dir: Option<Utf8PathBuf> } -> audit::AgentAudit;
     Optimize { query: Query, wanted: Wanted } -> edit::Proposal;
     /// Gives the text with one frontmatter field set.
@@ -77,7 +77,7 @@ impl Request {
             | Self::Context(Context { query, .. })
             | Self::Report(Report { query })
             | Self::Check(Check { query, .. })
-            | Self::Skills(Skills { query })
+            | Self::Skills(Skills { query, .. })
             | Self::Agents(Agents { query, .. })
             | Self::Optimize(Optimize { query, .. })
             | Self::Doctor(Doctor { query }) => Some(&query.launch),
@@ -91,6 +91,21 @@ pub struct Query {
     pub launch: Launch,
     #[serde(default)]
     pub choices: Choices,
+}
+
+/// Which window [`Context`] is about.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    /// The session's at launch, with all that the folders below can add.
+    #[default]
+    Project,
+    /// The same, without a look below.
+    Launch,
+    /// The session's, once Claude has read this file.
+    File(Utf8PathBuf),
+    /// The first of the subagent with this name.
+    Agent(String),
 }
 
 /// What the user chose on the command line.

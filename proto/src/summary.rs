@@ -24,6 +24,12 @@ pub struct Summary {
     pub window: usize,
     /// Token counts are estimates, because the model has the older tokenizer or isn't Claude's.
     pub estimated: bool,
+    /// The version that the answer is for.
+    pub claude_code_version: String,
+    pub version_source: VersionSource,
+    /// What the project's own plugins add to the always-on tokens of someone who installs them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_plugin_tokens: Option<usize>,
 }
 
 /// Also the content of a saved `ctxcraft-before.json`.
@@ -80,6 +86,15 @@ pub enum PlanSource {
     Config,
     Model,
     StatusLine,
+    Default,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum VersionSource {
+    StatusLine,
+    Transcript,
+    /// Nothing showed one older than the newest that ctxc knows.
     Default,
 }
 

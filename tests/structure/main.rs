@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use imports::Imports;
 
 /// The modules of `ctxc-analysis`, lowest first. Each may use only those before it.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 24] = [
     "error",
     "pattern",
     "paths",
@@ -22,6 +22,7 @@ const LAYERS: [&str; 23] = [
     "edit",
     "rules",
     "project",
+    "packages",
     "assessment",
     "context",
     "snapshot",

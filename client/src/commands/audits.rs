@@ -16,7 +16,8 @@ use crate::{console, edit, launch};
 pub fn skills(args: &SkillsArgs) -> Result<()> {
     let options = &args.audit;
     let project = ProjectLink::new(&options.query)?;
-    let mut audit = project.ask(|query| request::Skills { query })?;
+    let dir = args.dir.as_deref().map(launch::real_dir).transpose()?;
+    let mut audit = project.ask(|query| request::Skills { query, dir })?;
     if let Some(name) = &options.name {
         audit.skills.retain(|skill| skill.card.name == *name);
         ensure!(!audit.skills.is_empty(), "there is no skill named {name}");

@@ -34,7 +34,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Statusline(args) => statusline::statusline(&args),
         Command::Status { query, all: false } => queries::status(&query)?,
         Command::Status { query, all: true } => queries::status_all(&query)?,
-        Command::Context { query, text, all } => queries::context(&query, text, all)?,
+        Command::Context(args) => queries::context(&args)?,
         Command::Report(args) => queries::report(&args)?,
         Command::Watch(query) => queries::watch(&query)?,
         Command::History { query, all } => queries::history(&query, all)?,

@@ -2,19 +2,19 @@
 
 use anyhow::{Result, ensure};
 use ctxc_proto::history::Event;
-use ctxc_proto::request;
+use ctxc_proto::request::{self, Launch, Query, View};
 use ctxc_proto::summary::Summary;
 use ctxc_proto::wire::Reply;
 
 use super::save::save;
 use super::{ProjectLink, present, text_or_json};
-use crate::cli::{Format, QueryArgs, ReportArgs};
+use crate::cli::{ContextArgs, Format, QueryArgs, ReportArgs};
 use crate::console::{self, Versioned};
 use crate::link::{Link, Patience, unwrap_reply};
 use crate::page::{Page, Tone, markdown, terminal};
 use crate::render::report::Pictures;
 use crate::render::{self, Formatter};
-use crate::words;
+use crate::{launch, words};
 
 fn unless_unconfigured(summary: &Summary, formatter: &Formatter, page: impl FnOnce() -> Page) -> Page {
     if summary.configured { page() } else { render::status::unconfigured(summary, formatter) }
@@ -26,7 +26,7 @@ pub fn status(args: &QueryArgs) -> Result<()> {
     if summary.configured || args.json {
         return text_or_json(args.json, &summary, || render::status::status(&summary, &project.formatter()));
     }
-    let context = project.ask(|query| request::Context { query, text: false })?;
+    let context = project.ask(|query| request::Context { query, text: false, view: View::Launch })?;
     console::show(&render::status::own_files(&context, &project.formatter()))
 }
 
@@ -37,13 +37,30 @@ pub fn status_all(args: &QueryArgs) -> Result<()> {
     })
 }
 
-pub fn context(args: &QueryArgs, text: bool, all: bool) -> Result<()> {
-    let project = ProjectLink::new(args)?;
-    let context = project.ask(|query| request::Context { query, text })?;
-    text_or_json(args.json, &context, || match &context.entries[..] {
-        [] => render::status::unconfigured(&context.summary, &project.formatter()),
-        _ => render::context::context(&context, all, &project.formatter()),
+pub fn context(args: &ContextArgs) -> Result<()> {
+    let (launch, view) = launch_and_view(args)?;
+    let query = Query { launch, choices: args.query.choices() };
+    let project = ProjectLink { query, link: Link::new(args.query.no_daemon)? };
+    let context = project.ask(|query| request::Context { query, text: args.text, view })?;
+    let is_empty =
+        context.entries.is_empty() && context.owners.is_empty() && context.beyond_launch.own_plugins.is_empty();
+    text_or_json(args.query.json, &context, || match is_empty && !context.summary.configured {
+        true => render::status::unconfigured(&context.summary, &project.formatter()),
+        false => render::context::context(&context, args.all, &project.formatter()),
     })
+}
+
+/// A file in the place of the launch directory stands for `--for`.
+fn launch_and_view(ContextArgs { query, file, agent, .. }: &ContextArgs) -> Result<(Launch, View)> {
+    let (dir, file) = match (query.path.as_deref(), file.as_deref()) {
+        (Some(path), None) if agent.is_none() && path.is_file() => (None, Some(path)),
+        both => both,
+    };
+    let Some(file) = file else {
+        return Ok((launch::locate(dir)?.launch, agent.clone().map_or(View::Project, View::Agent)));
+    };
+    let (launch, file) = launch::locate_for_file(dir, file)?;
+    Ok((launch, View::File(file)))
 }
 
 pub fn report(args: &ReportArgs) -> Result<()> {
@@ -53,7 +70,10 @@ pub fn report(args: &ReportArgs) -> Result<()> {
     let formatter = project.formatter_in(report.language);
     let pictures = || -> Result<_> {
         let history = project.ask(|query| request::History { launch: query.launch })?;
-        Ok(Pictures { context: project.ask(|query| request::Context { query, text: false })?, history })
+        Ok(Pictures {
+            context: project.ask(|query| request::Context { query, text: false, view: View::Launch })?,
+            history,
+        })
     };
     let pictures = if format == Format::Html { Some(pictures()?) } else { None };
 

@@ -1,10 +1,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use ctxc_common::text::grouped;
-use ctxc_proto::context::{Context, Entry, Kind, Load, Scope};
+use camino::Utf8Path;
+use ctxc_common::text::{Text, grouped};
+use ctxc_proto::context::{Context, Counting, Entry, Kind, Load, Scope};
 
-use super::{Formatter, bar, percent};
+use super::{Formatter, bar, owners, percent, status};
 use crate::page::{Page, Table, Tone, row};
 use crate::words::{self, label};
 
@@ -16,10 +17,15 @@ pub(super) fn total(entries: &[&Entry]) -> usize {
     entries.iter().map(|entry| entry.tokens).sum()
 }
 
-/// By kind, with both the groups and their entries largest first.
+/// Of the launch itself, as [`by_kind`] gives them.
 pub(super) fn groups(context: &Context, load: Load) -> Vec<(Kind, Vec<&Entry>)> {
+    by_kind(context.entries.iter().filter(|entry| entry.load == load && entry.package.is_none()))
+}
+
+/// With both the groups and their entries largest first.
+fn by_kind<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<(Kind, Vec<&'a Entry>)> {
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-    for entry in context.entries.iter().filter(|entry| entry.load == load) {
+    for entry in entries {
         by_kind.entry(entry.kind).or_default().push(entry);
     }
     let mut groups: Vec<_> = by_kind.into_iter().collect();
@@ -29,51 +35,119 @@ pub(super) fn groups(context: &Context, load: Load) -> Vec<(Kind, Vec<&Entry>)> 
 }
 
 pub(super) fn largest_always_on(context: &Context, formatter: &Formatter) -> Table {
-    breakdown(&groups(context, Load::Always), context.summary.totals.always_tokens, FEW_ROWS, formatter)
+    breakdown(&groups(context, Load::Always), FEW_ROWS, formatter)
 }
 
 pub fn context(context: &Context, all: bool, formatter: &Formatter) -> Page {
     let summary = &context.summary;
-    let limit = |rows| if all { usize::MAX } else { rows };
-    let tokens = |tokens: usize| formatter.say(words::summary::tokens(tokens));
-    let mut page = Page::default();
-    page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project)));
-    if summary.estimated {
-        page.text(Tone::Faint.on(formatter.say(words::summary::estimated())));
+    let mut sections = Sections { page: Page::default(), context, all, formatter };
+    sections.page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project)));
+    if context.entries.iter().any(|entry| entry.counting == Counting::Estimated) {
+        sections.page.text(Tone::Faint.on(formatter.say(words::summary::estimated())));
     }
-    let sections = [
-        (Load::Always, label::always(), summary.totals.always_tokens, ALWAYS_ROWS),
-        (Load::OnDemand, label::ondemand(), summary.totals.ondemand_tokens, FEW_ROWS),
-    ];
-    for (load, label, whole, rows) in sections.into_iter().filter(|(_, _, whole, _)| *whole > 0) {
-        page.heading(2, format!("{}: {}", formatter.say(label), tokens(whole)));
-        page.table(breakdown(&groups(context, load), whole, limit(rows), formatter));
+    if let Some(source) = status::older_version_source(summary, formatter) {
+        sections
+            .page
+            .text(Tone::Warn.on(format!("Claude Code {}", summary.claude_code_version)).and(Tone::Faint.on(source)));
     }
-
-    let never: Vec<_> = context.entries.iter().filter(|entry| entry.load == Load::Never).collect();
-    if !never.is_empty() {
-        let mut table = Table::new("ll");
-        for entry in never.iter().take(limit(NEVER_ROWS)) {
-            row!(table, Tone::Accent.on(path_or_name(entry, formatter)), Tone::Warn.on(why(entry, formatter)));
-        }
-        if let Some(more @ 1..) = never.len().checked_sub(limit(NEVER_ROWS)) {
-            row!(table, Tone::Faint.on(formatter.say(words::report::more(more))), "");
-        }
-        page.heading(2, formatter.say(label::never())).table(table);
+    match (&context.for_file, &context.for_agent) {
+        (Some(file), _) => sections.for_file(file),
+        (_, Some(agent)) => sections.for_agent(agent),
+        _ => sections.at_launch(),
     }
-    for (entry, text) in context
-        .entries
-        .iter()
-        .filter(|entry| entry.load == Load::Always)
-        .filter_map(|entry| Some((entry, entry.text.as_ref()?)))
-    {
-        page.heading(2, Tone::Accent.on(path_or_name(entry, formatter)).and(Tone::Faint.on(tokens(entry.tokens))))
-            .code(text);
-    }
-    page
+    sections.texts();
+    sections.page
 }
 
-fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, formatter: &Formatter) -> Table {
+struct Sections<'a> {
+    page: Page,
+    context: &'a Context,
+    all: bool,
+    formatter: &'a Formatter<'a>,
+}
+
+impl Sections<'_> {
+    fn at_launch(&mut self) {
+        let (context, formatter) = (self.context, self.formatter);
+        owners::owners(&mut self.page, &context.owners, formatter);
+        self.group(label::always(), ALWAYS_ROWS, |entry| entry.load == Load::Always);
+        self.group(label::ondemand(), FEW_ROWS, |entry| entry.load == Load::OnDemand && entry.package.is_none());
+        owners::packages(&mut self.page, &context.beyond_launch, self.all, formatter);
+        self.table(FEW_ROWS, |entry| entry.load == Load::OnDemand && entry.package.is_some());
+        owners::own_plugins(&mut self.page, &context.beyond_launch, self.all, formatter);
+        self.never(|_| true);
+    }
+
+    fn for_file(&mut self, file: &Utf8Path) {
+        let (context, formatter) = (self.context, self.formatter);
+        let is_added = |entry: &Entry| entry.sent && entry.load != Load::Always;
+        self.page.heading(2, formatter.say(words::context::after_reading(formatter.path(file), context.sent_tokens)));
+        if !file.starts_with(&context.summary.project) {
+            self.page.text(formatter.say(words::context::outside_launch()));
+        } else if !context.entries.iter().any(is_added) {
+            self.page.text(formatter.say(words::context::nothing_added()));
+        }
+        self.group(words::context::added(), usize::MAX, is_added);
+        self.group(label::always(), FEW_ROWS, |entry| entry.load == Load::Always);
+        let is_waiting = |entry: &Entry| entry.kind == Kind::RuleFile && entry.load == Load::OnDemand && !entry.sent;
+        self.group(words::context::not_matched(), ALWAYS_ROWS, is_waiting);
+        self.never(|entry| entry.package.is_some());
+    }
+
+    fn for_agent(&mut self, agent: &str) {
+        self.page.heading(2, self.formatter.say(words::context::starts_with(agent, self.context.sent_tokens)));
+        self.table(ALWAYS_ROWS, |entry| entry.sent);
+        self.group(words::context::not_given(), 0, |entry| !entry.sent);
+    }
+
+    fn limit(&self, rows: usize) -> usize {
+        if self.all { usize::MAX } else { rows }
+    }
+
+    /// Under a heading with their total, unless that is nothing.
+    fn group(&mut self, title: Text, rows: usize, is_in: impl Fn(&Entry) -> bool) {
+        let tokens = self.context.entries.iter().filter(|entry| is_in(entry)).map(|entry| entry.tokens).sum::<usize>();
+        if tokens > 0 {
+            let [title, tokens] = [title, words::summary::tokens(tokens)].map(|text| self.formatter.say(text));
+            self.page.heading(2, format!("{title}: {tokens}"));
+            self.table(rows, is_in);
+        }
+    }
+
+    fn table(&mut self, rows: usize, is_in: impl Fn(&Entry) -> bool) {
+        let groups = by_kind(self.context.entries.iter().filter(|entry| is_in(entry)));
+        self.page.table(breakdown(&groups, self.limit(rows), self.formatter));
+    }
+
+    fn never(&mut self, is_in: impl Fn(&Entry) -> bool) {
+        let (formatter, rows) = (self.formatter, self.limit(NEVER_ROWS));
+        let never: Vec<_> =
+            self.context.entries.iter().filter(|entry| entry.load == Load::Never && is_in(entry)).collect();
+        if never.is_empty() {
+            return;
+        }
+        let mut table = Table::new("ll");
+        for entry in never.iter().take(rows) {
+            let name = if entry.plugin.is_some() { entry.name.clone() } else { path_or_name(entry, formatter) };
+            row!(table, Tone::Accent.on(name), Tone::Warn.on(why(entry, formatter)));
+        }
+        if let Some(more @ 1..) = never.len().checked_sub(rows) {
+            row!(table, Tone::Faint.on(formatter.say(words::report::more(more))), "");
+        }
+        self.page.heading(2, formatter.say(label::never())).table(table);
+    }
+
+    fn texts(&mut self) {
+        for entry in self.context.entries.iter().filter(|entry| entry.sent) {
+            let Some(text) = &entry.text else { continue };
+            let tokens = Tone::Faint.on(self.formatter.say(words::summary::tokens(entry.tokens)));
+            self.page.heading(2, Tone::Accent.on(path_or_name(entry, self.formatter)).and(tokens)).code(text);
+        }
+    }
+}
+
+fn breakdown(groups: &[(Kind, Vec<&Entry>)], rows: usize, formatter: &Formatter) -> Table {
+    let whole = groups.iter().map(|(_, entries)| total(entries)).sum();
     let mut table = Table::new("rlll");
     let largest = groups.first().map_or(0, |(_, entries)| total(entries));
     for (kind, entries) in groups {
@@ -86,7 +160,7 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, formatte
             Tone::Strong.on(title),
             Tone::Faint.on(format!("{}%", percent(sum, whole)))
         );
-        let (shown, rest) = entries.split_at(if entries.len() - 1 > rows { rows } else { entries.len() });
+        let (shown, rest) = entries.split_at(if rows == 0 || entries.len() - 1 > rows { rows } else { entries.len() });
         for entry in shown {
             row!(
                 table,
@@ -96,7 +170,7 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, formatte
                 Tone::Faint.on(why(entry, formatter))
             );
         }
-        if !rest.is_empty() {
+        if !rest.is_empty() && rows > 0 {
             let more = formatter.say(words::report::more(rest.len()));
             row!(table, grouped(total(rest)), Tone::Faint.on(bar(total(rest), largest)), Tone::Faint.on(more), "");
         }
@@ -107,7 +181,7 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], whole: usize, rows: usize, formatte
 fn name(entry: &Entry) -> String {
     match (&entry.path, entry.scope) {
         (Some(path), _) if entry.kind == Kind::Memory => path.file_name().unwrap_or_default().to_owned(),
-        (_, Scope::Project) => entry.name.clone(),
+        (_, Scope::Project | Scope::Plugin) => entry.name.clone(),
         (_, scope) => format!("{} ({scope})", entry.name),
     }
 }

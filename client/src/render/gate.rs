@@ -1,7 +1,7 @@
 use ctxc_proto::report::{Comparison, Gate, Severity};
 
 use super::report::before_and_after;
-use super::{Formatter, change, findings, signed, status};
+use super::{Formatter, change, findings, owners, signed, status};
 use crate::page::{Line, Page, Table, Tone, row};
 use crate::words::{self, label};
 
@@ -20,6 +20,7 @@ pub fn gate(gate: &Gate, formatter: &Formatter) -> Page {
         page.item(Tone::Bad.on(failure), []);
     }
     page.table(status::headline(&report.summary, formatter));
+    owners::own_plugins(&mut page, &report.beyond_launch, true, formatter);
     if let Some(base) = &gate.base {
         page.heading(2, formatter.say(words::gate::base(&*base.revision)));
         page.table(before_and_after(&base.totals, &report.summary.totals, formatter));

@@ -1,5 +1,5 @@
 use ctxc_common::text::grouped;
-use ctxc_proto::history::{Cause, Event, History};
+use ctxc_proto::history::{Cause, Event, History, PluginEvent};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -26,14 +26,15 @@ fn sparkline(values: &[usize]) -> String {
 }
 
 fn cause(event: &Event, formatter: &Formatter) -> String {
-    if event.files.is_empty() {
-        return formatter.say(match event.cause {
-            Cause::FirstSeen => words::history::first_seen(),
-            Cause::Model => words::history::model(),
-            Cause::Edit => words::history::unseen(),
+    if event.files.is_empty() && event.plugins.is_empty() {
+        return formatter.say(match (event.cause, &event.claude_code_version) {
+            (Cause::FirstSeen, _) => words::history::first_seen(),
+            (_, Some(version)) => words::history::version(version),
+            (Cause::Model, _) => words::history::model(),
+            (Cause::Edit, _) => words::history::unseen(),
         });
     }
-    let files = event.files.iter().take(NAMED_FILES).map(|file| {
+    let files = event.files.iter().map(|file| {
         let effect = if event.files.len() > 1 && file.always_delta != 0 {
             format!(", {}", signed(file.always_delta))
         } else {
@@ -41,8 +42,13 @@ fn cause(event: &Event, formatter: &Formatter) -> String {
         };
         format!("{} ({}{effect})", formatter.path(&file.path), formatter.say(label::change(file.change)))
     });
-    let more = event.files.len().saturating_sub(NAMED_FILES) + event.more_files;
-    let mut names: Vec<_> = files.collect();
+    // What was only affected comes after what caused that.
+    let (causes, affected): (Vec<_>, Vec<_>) =
+        event.plugins.iter().partition(|plugin| plugin.change != PluginEvent::Affected);
+    let plugin = |plugin| formatter.say(words::history::plugin(plugin));
+    let all = causes.into_iter().map(plugin).chain(files).chain(affected.into_iter().map(plugin));
+    let mut names: Vec<_> = all.take(NAMED_FILES).collect();
+    let more = event.plugins.len() + event.files.len() + event.more_files - names.len();
     if more > 0 {
         names.push(formatter.say(words::report::others(more)));
     }

@@ -9,6 +9,7 @@ pub mod fixes;
 pub mod gate;
 pub mod history;
 pub mod machine;
+mod owners;
 pub mod report;
 pub mod skills;
 pub mod status;

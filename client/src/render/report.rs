@@ -4,7 +4,7 @@ use ctxc_proto::history::{History, delta};
 use ctxc_proto::report::{AgentCost, Outcome, Report};
 use ctxc_proto::summary::Totals;
 
-use super::{Formatter, change, figures, findings, history, percent, status};
+use super::{Formatter, change, figures, findings, history, owners, percent, status};
 use crate::page::{Line, Page, Table, Tone, row};
 use crate::words::{self, label};
 
@@ -37,6 +37,8 @@ pub fn report(report: &Report, all: bool, pictures: Option<&Pictures>, formatter
         figures::treemaps(&mut page, &pictures.context, formatter);
     }
     page.heading(2, formatter.say(words::report::tokens())).table(tokens(report, formatter));
+    owners::packages(&mut page, &report.beyond_launch, all, formatter);
+    owners::own_plugins(&mut page, &report.beyond_launch, all, formatter);
     page.heading(2, formatter.say(words::report::checks())).table(checks(report, formatter));
     page.heading(2, formatter.say(words::report::issues()));
     findings::list(&mut page, &report.findings, all, formatter);

@@ -1,6 +1,6 @@
 use ctxc_common::text::grouped;
 use ctxc_proto::context::Context;
-use ctxc_proto::summary::{Overview, Summary};
+use ctxc_proto::summary::{Overview, Summary, VersionSource};
 
 use super::{Formatter, context, marked, percent, score_tone};
 use crate::page::{Page, Table, Tone, row};
@@ -49,6 +49,15 @@ pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
         formatter.say(words::summary::tokens(tokens(totals.ondemand_tokens))),
         ""
     );
+    if let Some(own) = summary.own_plugin_tokens {
+        let note = Tone::Faint.on(formatter.say(words::summary::own_plugins()));
+        row!(
+            table,
+            formatter.say(words::summary::per_install()),
+            formatter.say(words::summary::tokens(tokens(own))),
+            note
+        );
+    }
     row!(
         table,
         formatter.say(label::plan()),
@@ -59,7 +68,19 @@ pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
         let note = summary.estimated.then(|| formatter.say(words::summary::estimated()));
         row!(table, formatter.say(label::model()), model, Tone::Faint.on(note.unwrap_or_default()));
     }
+    if let Some(source) = older_version_source(summary, formatter) {
+        row!(table, "Claude Code", &summary.claude_code_version, Tone::Faint.on(source));
+    }
     table
+}
+
+/// `None` when the answer is for the newest version.
+pub(super) fn older_version_source(summary: &Summary, formatter: &Formatter) -> Option<String> {
+    match summary.version_source {
+        VersionSource::StatusLine => Some(formatter.say(words::summary::from_status_line())),
+        VersionSource::Transcript => Some(formatter.say(words::summary::from_transcript())),
+        VersionSource::Default => None,
+    }
 }
 
 pub fn status(summary: &Summary, formatter: &Formatter) -> Page {

@@ -1,6 +1,27 @@
 //! `ctxc history` and `ctxc watch`.
 
+use ctxc_common::text::Text;
+use ctxc_proto::history::{PluginChange, PluginEvent};
+
+pub fn plugin(PluginChange { plugin, change, version, .. }: &PluginChange) -> Text {
+    match (change, version) {
+        (PluginEvent::Enabled, _) => plugin_enabled(plugin),
+        (PluginEvent::Disabled, _) => plugin_disabled(plugin),
+        (PluginEvent::Updated, Some(version)) => plugin_updated_to(plugin, version),
+        (PluginEvent::Updated, None) => plugin_updated(plugin),
+        (PluginEvent::Dropped, _) => plugin_dropped(plugin),
+        (PluginEvent::Affected, _) => plugin_affected(plugin),
+    }
+}
+
 ctxc_common::messages! {
+    plugin_enabled(id) { en: "plugin {id} enabled", ko: "플러그인 {id} 활성화", ja: "プラグイン {id} を有効化", zh: "插件 {id} 已启用" }
+    plugin_disabled(id) { en: "plugin {id} disabled", ko: "플러그인 {id} 비활성화", ja: "プラグイン {id} を無効化", zh: "插件 {id} 已禁用" }
+    plugin_updated(id) { en: "plugin {id} updated", ko: "플러그인 {id} 업데이트", ja: "プラグイン {id} を更新", zh: "插件 {id} 已更新" }
+    plugin_updated_to(id, version) { en: "plugin {id} updated to {version}", ko: "플러그인 {id} 업데이트 ({version})", ja: "プラグイン {id} を {version} に更新", zh: "插件 {id} 已更新到 {version}" }
+    plugin_dropped(id) { en: "plugin {id} does not load", ko: "플러그인 {id} 로드 안 됨", ja: "プラグイン {id} が読み込み不可", zh: "插件 {id} 无法加载" }
+    plugin_affected(id) { en: "plugin {id} affected", ko: "플러그인 {id} 영향 받음", ja: "プラグイン {id} に影響", zh: "插件 {id} 受到影响" }
+    pub version(version) { en: "now for Claude Code {version}", ko: "Claude Code {version} 기준으로 변경", ja: "Claude Code {version} 向けに変更", zh: "改按 Claude Code {version} 计算" }
     pub first_seen() { en: "first seen", ko: "처음 확인", ja: "初回の記録", zh: "首次记录" }
     pub unseen() {
         en: "changed while not watched",

@@ -1,5 +1,6 @@
 //! What the client says in four languages.
 
+pub mod context;
 pub mod gate;
 pub mod history;
 pub mod label;

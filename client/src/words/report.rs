@@ -30,10 +30,10 @@ ctxc_common::messages! {
         zh: "已用 {tokens} 个 token，良好范围为 {limit} 个以内",
     }
     pub spawn(tokens) {
-        en: "Each subagent reloads {tokens} tokens of instructions.",
-        ko: "서브에이전트마다 지침 {tokens}토큰을 다시 로드합니다.",
-        ja: "サブエージェントごとに {tokens} トークンの指示が再度読み込まれます。",
-        zh: "每个子智能体都会重新加载 {tokens} 个 token 的指令。",
+        en: "A subagent with all tools starts with {tokens} tokens of instructions, memory and skill listing.",
+        ko: "모든 도구를 가진 서브에이전트는 지침, 메모리, 스킬 목록 {tokens}토큰으로 시작합니다.",
+        ja: "全ツールを持つサブエージェントは、指示・メモリ・スキル一覧の {tokens} トークンで開始します。",
+        zh: "拥有全部工具的子智能体启动时带有 {tokens} 个 token 的指令、记忆和技能列表。",
     }
     pub opus(count, percent) {
         en: "Opus-tier agents: {count}, with {percent}% of the weighted cost",

@@ -31,6 +31,25 @@ ctxc_common::messages! {
         ja: "このモデルのトークナイザーがないため推定値です",
         zh: "没有该模型的分词器，数值为估算",
     }
+    pub from_status_line() {
+        en: "as the status line reported",
+        ko: "상태 표시줄이 보고한 버전",
+        ja: "ステータスラインの報告による",
+        zh: "来自状态栏的报告",
+    }
+    pub from_transcript() {
+        en: "as the last transcript shows",
+        ko: "마지막 트랜스크립트의 버전",
+        ja: "最新のトランスクリプトによる",
+        zh: "来自最近的会话记录",
+    }
+    pub per_install() { en: "Per install", ko: "설치당", ja: "インストールごと", zh: "每次安装" }
+    pub own_plugins() {
+        en: "always on, with all of this project's plugins",
+        ko: "이 프로젝트의 플러그인을 모두 설치했을 때 상시 로드",
+        ja: "このプロジェクトの全プラグインを入れた場合の常時読み込み",
+        zh: "安装本项目全部插件后的常驻量",
+    }
     pub no_projects() {
         en: "No project is known yet. Run `ctxc status` in one.",
         ko: "아직 알려진 프로젝트가 없습니다. 프로젝트에서 `ctxc status`를 실행하세요.",

@@ -7,6 +7,7 @@ use ctxc_proto::report::{Outcome, Severity};
 use ctxc_proto::summary::{Summary, Totals};
 use rustc_hash::FxHashMap;
 
+use crate::claude_code::versions::Installed;
 use crate::load::counted::Counted;
 use crate::model::Preferences;
 use crate::parse::lines::Lines;
@@ -14,7 +15,7 @@ use crate::plan;
 use crate::project::LoadedProject;
 use crate::rules::catalog::{bad_encoding, file_too_large, file_unreadable};
 use crate::rules::policy::Policy;
-use crate::rules::{Judge, Judgement, Purpose, Reported, Saving};
+use crate::rules::{Judge, Judged, Judgement, Purpose, Reported, Saving};
 
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
@@ -22,13 +23,14 @@ pub struct Assessment<'a> {
     pub(crate) counted: Counted<'a>,
     pub(crate) policy: &'a Policy,
     pub(crate) judgement: Judgement,
+    installed: Installed,
 }
 
 impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
         let counted = Counted::new(&self.loaded, preferences);
-        let judgement = Judge::new(&counted, &self.policy, Purpose::Report).judge();
-        Assessment { counted, policy: &self.policy, judgement }
+        let judgement = Judge::new(&counted, &self.policy, Purpose::Report, Judged::at_launch(&self.loaded)).judge();
+        Assessment { counted, policy: &self.policy, judgement, installed: self.installed }
     }
 }
 
@@ -70,6 +72,9 @@ impl Assessment<'_> {
             model: self.counted.chosen.model.name.clone(),
             window: self.counted.chosen.model.window,
             estimated: self.counted.chosen.model.is_estimated(),
+            claude_code_version: self.installed.version.to_string(),
+            version_source: self.installed.source,
+            own_plugin_tokens: self.counted.own_plugins().map(|plugin| plugin.always_tokens).reduce(|a, b| a + b),
         }
     }
 }

@@ -7,14 +7,15 @@ use rustc_hash::FxHashSet;
 
 use crate::assessment::Assessment;
 use crate::fs::Record;
+use crate::load::packages::Packages;
 use crate::rules::policy::Budget;
 
 impl Assessment<'_> {
     /// A limit that is `asked` for takes the place of the project's own.
-    pub fn gate(&self, language: Option<Language>, asked: Budget) -> Gate {
+    pub fn gate(&self, packages: &Packages, language: Option<Language>, asked: Budget) -> Gate {
         let own = &self.policy.budget;
         let (min_score, max_tokens) = (asked.min_score.or(own.min_score), asked.max_tokens.or(own.max_tokens));
-        let report = Report { before: None, max_tokens, ..self.report(language) };
+        let report = Report { before: None, max_tokens, ..self.report(packages, language) };
         let (score, tokens) = (report.summary.totals.score, report.summary.totals.always_tokens);
 
         let (language, mut failures) = (report.language, Vec::new());

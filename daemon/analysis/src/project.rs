@@ -3,7 +3,8 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::request::Launch;
 
-use crate::claude_code;
+use crate::claude_code::ClaudeCode;
+use crate::claude_code::versions::Installed;
 use crate::error::Error;
 use crate::fs::{FileSystem, Record};
 use crate::load::site::Site;
@@ -17,21 +18,33 @@ use crate::rules::{self, policy::Policy};
 pub struct Loader<'a> {
     pub fs: &'a dyn FileSystem,
     pub cache: &'a Cache,
+    pub installed: Installed,
 }
 
 /// All that an answer needs, before a model is chosen.
 pub struct LoadedProject {
     pub(crate) loaded: Loaded,
     pub(crate) policy: Policy,
+    pub(crate) installed: Installed,
 }
 
 impl<'a> Loader<'a> {
+    /// For the newest Claude Code.
+    pub fn new(fs: &'a dyn FileSystem, cache: &'a Cache) -> Self {
+        Self { fs, cache, installed: Installed::default() }
+    }
+
+    /// For the same Claude Code as that project.
+    pub fn like(self, project: &LoadedProject) -> Self {
+        Self { installed: project.installed, ..self }
+    }
+
     /// `record` holds what an earlier load saw, revalidated, and is left with what this one saw.
     pub fn load(self, launch: &Launch, viewpoint: Viewpoint, record: &mut Record) -> Result<LoadedProject, Error> {
         let mut reader = self.reader(std::mem::take(record));
         let project = LoadedProject::read(&mut reader, launch, viewpoint);
         *record = reader.files.into_record();
-        project
+        Ok(LoadedProject { installed: self.installed, ..project? })
     }
 
     /// The repository root, or the launch directory outside git.
@@ -40,7 +53,7 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn parser(self) -> Parser<'a> {
-        Parser::new(self.cache, &claude_code::LATEST, rules::scanners())
+        Parser::new(self.cache, ClaudeCode::of(self.installed.version), rules::scanners())
     }
 
     pub(crate) fn reader(self, earlier: Record) -> Reader<'a> {
@@ -51,7 +64,7 @@ impl<'a> Loader<'a> {
 impl LoadedProject {
     pub(crate) fn read(reader: &mut Reader, launch: &Launch, viewpoint: Viewpoint) -> Result<Self, Error> {
         let loaded = Loaded::read(reader, launch, viewpoint)?;
-        Ok(Self { policy: Policy::read(&mut reader.files, &loaded.site)?, loaded })
+        Ok(Self { policy: Policy::read(&mut reader.files, &loaded.site)?, loaded, installed: Installed::default() })
     }
 
     /// Whether anything comes from the folder or above it, rather than only from the user.

@@ -6,24 +6,32 @@ use std::collections::BTreeMap;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, QuickWin, Report};
+use ctxc_proto::summary::Summary;
+use rustc_hash::FxHashSet;
 
 use crate::assessment::{Assessment, saveable};
+use crate::load::packages::Packages;
 use crate::load::place::Place;
+use crate::load::spawn::Spawn;
 use crate::model::Tier;
 use crate::parse::script::ScriptLines;
-use crate::rules::{Reported, Saving};
+use crate::rules::{Judgement, Reported, Saving};
 
 const QUICK_WINS: usize = 3;
 
 impl Assessment<'_> {
     /// The language is detected unless one is given.
-    pub fn report(&self, language: Option<Language>) -> Report {
+    pub fn report(&self, packages: &Packages, language: Option<Language>) -> Report {
         let language = language.unwrap_or_else(|| self.detected_language());
         let mut findings = self.judgement.findings();
         let quick_wins = quick_wins(&findings, language);
-        findings.sort_by_key(|found| (found.severity(), !found.rule.is_silent_failure()));
-        let spawn_tokens =
-            self.counted.loaded.instructions.always_on().map(|file| self.counted.count(file.doc.tokens)).sum();
+        let below = Judgement::of_packages(&self.counted, self.policy, packages);
+        // A package can import a file that the launch has too.
+        let known: FxHashSet<_> = findings.iter().map(|found| (found.rule, &found.finding.place)).collect();
+        findings
+            .extend(below.findings().into_iter().filter(|found| !known.contains(&(found.rule, &found.finding.place))));
+        findings.sort_by_cached_key(|found| (found.severity(), !found.rule.is_silent_failure(), found.rule.position()));
+        let general = Spawn::builtin(&self.counted, &self.counted.loaded.claude.builtin_agents[0]);
         let checks = self.judgement.verdicts.iter().filter_map(|(rule, verdict)| {
             Some(Check {
                 id: rule.check_number()?,
@@ -33,15 +41,17 @@ impl Assessment<'_> {
                 reason: verdict.reason.as_ref()?.in_language(language),
             })
         });
+        let summary = self.summary();
         Report {
-            summary: self.summary(),
+            summary: Summary { configured: summary.configured || !packages.all.is_empty(), ..summary },
             language,
             checks: checks.collect(),
             findings: findings.into_iter().map(|found| worded(found, language)).collect(),
             quick_wins,
             tokens_by_kind: self.tokens_by_kind(),
-            agent_costs: self.agent_costs(spawn_tokens),
-            spawn_tokens,
+            agent_costs: self.agent_costs(),
+            beyond_launch: self.beyond_launch(packages),
+            spawn_tokens: general.count(&general.shared_entries()),
             max_tokens: self.policy.budget.max_tokens,
             before: self.counted.loaded.scratch.saved_totals.clone(),
         }
@@ -74,17 +84,25 @@ impl Assessment<'_> {
     }
 
     /// Dearest first.
-    fn agent_costs(&self, reloaded_tokens: usize) -> Vec<AgentCost> {
+    fn agent_costs(&self) -> Vec<AgentCost> {
         let session_tier = self.counted.chosen.model.name.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
-        let agents = self.counted.loaded.agents.iter().filter(|agent| agent.is_loaded());
-        let mut costs: Vec<_> = agents
-            .map(|agent| AgentCost {
+        // Most agents share the same, and fitting the listing for each would take long.
+        let mut shared = Vec::new();
+        let mut costs = Vec::new();
+        for agent in self.counted.loaded.agents.iter().filter(|agent| agent.is_loaded()) {
+            let spawn = Spawn::of(&self.counted, agent);
+            let key = (spawn.shares, spawn.model.family, spawn.model.window);
+            let shared_tokens = match shared.iter().find(|(known, _)| *known == key) {
+                Some(&(_, tokens)) => tokens,
+                None => shared.push_mut((key, spawn.count(&spawn.shared_entries()))).1,
+            };
+            costs.push(AgentCost {
                 name: agent.name.clone(),
                 model: agent.model().unwrap_or("inherit").to_owned(),
-                weight: agent.model().and_then(Tier::of).unwrap_or(session_tier).weight(),
-                spawn_tokens: reloaded_tokens + self.counted.count(agent.doc.body_tokens),
-            })
-            .collect();
+                weight: spawn.model.name.as_deref().and_then(Tier::of).unwrap_or(session_tier).weight(),
+                spawn_tokens: shared_tokens + spawn.count(&spawn.own_entries()),
+            });
+        }
         let price = |cost: &AgentCost| cost.weight * cost.spawn_tokens as f64;
         costs.sort_by(|a, b| price(b).total_cmp(&price(a)));
         costs

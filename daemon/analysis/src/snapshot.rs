@@ -3,19 +3,25 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use camino::Utf8Path;
 use ctxc_proto::context::Load;
-use ctxc_proto::history::{Change, FileChange, delta};
+use ctxc_proto::history::{Change, FileChange, PluginChange, PluginEvent, delta};
 use ctxc_proto::summary::Summary;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::assessment::Assessment;
 use crate::fs::Record;
+use crate::load::Loaded;
+use crate::load::plugins::Plugin;
+use crate::rules::Judged;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub summary: Summary,
     files: BTreeMap<String, FileState>,
+    /// By id. Their files are not among the others.
+    plugins: BTreeMap<String, PluginState>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -27,29 +33,58 @@ struct FileState {
     is_entry: bool,
 }
 
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct PluginState {
+    version: Option<String>,
+    is_dropped: bool,
+    /// All its files as one.
+    files: FileState,
+}
+
 impl Assessment<'_> {
     pub fn snapshot(&self, record: &Record) -> Snapshot {
         let mut hashes: FxHashMap<_, _> = record.content_hashes().map(|(path, hash)| (path, hash as u64)).collect();
         let mut files = BTreeMap::<String, FileState>::new();
+        let loaded = self.counted.loaded;
+        let mut plugins = installed_plugins(loaded);
         for entry in &self.counted.entries {
             let Some(file) = entry.file else { continue };
             let hash = hashes.remove(file.real.as_str()).unwrap_or_default();
-            let state = files.entry(file.path.to_string()).or_insert(FileState {
-                hash,
-                is_entry: true,
-                ..FileState::default()
-            });
+            let state = match entry.plugin.and_then(|plugin| plugins.get_mut(&plugin.id)) {
+                Some(plugin) => &mut plugin.files,
+                None => files.entry(file.path.to_string()).or_default(),
+            };
+            (state.hash, state.is_entry) = (state.hash.wrapping_add(hash), true);
             match entry.load {
                 Load::Always => state.always += self.counted.count(entry.tokens),
                 Load::OnDemand => state.ondemand += self.counted.count(entry.tokens),
                 Load::Never => {}
             }
         }
-        // Claude Code rewrites its own state file all day; it is never the news.
-        let others = hashes.into_iter().filter(|(path, _)| !path.ends_with(".claude.json"));
+        for (file, ..) in Judged::at_launch(loaded).markdown_files().filter(|_| loaded.published.exists) {
+            let state = |hash| (file.path.to_string(), FileState { hash, is_entry: true, ..FileState::default() });
+            files.extend(hashes.remove(file.real.as_str()).map(state));
+        }
+        // Claude Code rewrites its own files all day; they are never the news.
+        let roots = loaded.plugins.enabled.iter().filter_map(|plugin| plugin.root.as_ref()).chain(&loaded.plugins.dir);
+        let roots: Vec<_> = roots.map(|root| &root.real).filter(|root| **root != loaded.site.dir.real).collect();
+        let is_claude_codes = |path: &str| {
+            path.ends_with(".claude.json") || roots.iter().any(|root| Utf8Path::new(path).starts_with(root))
+        };
+        let others = hashes.into_iter().filter(|(path, _)| !is_claude_codes(path));
         files.extend(others.map(|(path, hash)| (path.to_owned(), FileState { hash, ..FileState::default() })));
-        Snapshot { summary: self.summary(), files }
+        Snapshot { summary: self.summary(), files, plugins }
     }
+}
+
+fn installed_plugins(loaded: &Loaded) -> BTreeMap<String, PluginState> {
+    let installed = loaded.plugins.enabled.iter().filter(|plugin| plugin.root.is_some());
+    let state = |plugin: &Plugin| PluginState {
+        version: plugin.version.clone(),
+        is_dropped: plugin.dropped.is_some(),
+        files: FileState::default(),
+    };
+    installed.map(|plugin| (plugin.name.id.clone(), state(plugin))).collect()
 }
 
 impl Snapshot {
@@ -57,11 +92,51 @@ impl Snapshot {
     pub fn is_counted_like(&self, other: &Self) -> bool {
         let counting = |summary: &Summary| (summary.estimated, summary.window);
         counting(&self.summary) == counting(&other.summary)
+            && self.summary.claude_code_version == other.summary.claude_code_version
+    }
+
+    /// Plugins that changed themselves come first, each group by the size of its effect.
+    pub fn plugin_changes_since(&self, earlier: &Self) -> Vec<PluginChange> {
+        let ids: BTreeSet<_> = self.plugins.keys().chain(earlier.plugins.keys()).collect();
+        let changes = ids.into_iter().filter_map(|id| {
+            let (before, after) = (earlier.plugins.get(id), self.plugins.get(id));
+            let change = match (before, after) {
+                _ if before == after => return None,
+                (_, None) => PluginEvent::Disabled,
+                (_, Some(after)) if after.is_dropped => PluginEvent::Dropped,
+                (None, _) => PluginEvent::Enabled,
+                (Some(before), Some(after)) if before.is_dropped && before.version == after.version => {
+                    PluginEvent::Enabled
+                }
+                (Some(before), Some(after))
+                    if (&before.version, before.files.hash) != (&after.version, after.files.hash) =>
+                {
+                    PluginEvent::Updated
+                }
+                _ => PluginEvent::Affected,
+            };
+            let [old, new] = [before, after].map(|state| state.map(|state| state.files).unwrap_or_default());
+            Some(PluginChange {
+                plugin: id.clone(),
+                change,
+                version: after
+                    .and_then(|state| state.version.clone())
+                    .filter(|version| before.is_none_or(|old| old.version.as_ref() != Some(version))),
+                always_delta: delta(old.always, new.always),
+                ondemand_delta: delta(old.ondemand, new.ondemand),
+            })
+        });
+        let mut changes: Vec<_> = changes.collect();
+        changes.sort_by_key(|plugin| (plugin.change == PluginEvent::Affected, Reverse(plugin.always_delta.abs())));
+        changes
     }
 
     /// Files whose content changed come first, each group by the size of its effect.
     pub fn changes_since(&self, earlier: &Self) -> Vec<FileChange> {
-        let totals_moved = self.summary.totals != earlier.summary.totals;
+        // Settings are named only when nothing says it better.
+        let plugins = self.plugin_changes_since(earlier);
+        let totals_moved = self.summary.totals != earlier.summary.totals
+            && plugins.iter().all(|plugin| plugin.change == PluginEvent::Affected);
         let paths: BTreeSet<_> = self.files.keys().chain(earlier.files.keys()).collect();
         let changes = paths.into_iter().filter_map(|path| {
             let (before, after) = (earlier.files.get(path), self.files.get(path));

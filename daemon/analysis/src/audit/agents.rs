@@ -17,7 +17,7 @@ use crate::rules::catalog::waits_for_human::{self, Waits};
 use crate::rules::catalog::{model_too_costly, model_too_weak, unreadable};
 use crate::rules::common::signals::Demand;
 use crate::rules::common::{inference, tools};
-use crate::rules::{Audit, Judge, Purpose, Reported};
+use crate::rules::{Audit, Judge, Judged, Purpose, Reported};
 
 pub(super) const RUBRIC: Rubric = Rubric {
     audit: Audit::Agents,
@@ -36,25 +36,30 @@ pub(super) const RUBRIC: Rubric = Rubric {
 
 impl LoadedProject {
     pub fn audit_agents(&self) -> AgentAudit {
-        self.audit_fleet(&self.loaded.agents, &self.loaded.problems)
+        self.audit_fleet(Judged::at_launch(&self.loaded))
     }
 
     /// The agents in any folder, as a fleet of their own.
     pub fn audit_agents_in(&self, loader: Loader, dir: &Utf8Path) -> Result<AgentAudit, Error> {
-        let mut reader = loader.reader(Record::default());
+        let mut reader = loader.like(self).reader(Record::default());
         let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
         let agents = agents::settle_names(vec![agents::read_dir(&mut reader, &top, Scope::Project, None)]);
-        Ok(self.audit_fleet(&agents, &reader.problems))
+        Ok(self.audit_fleet(Judged {
+            agents: agents.iter().collect(),
+            problems: &reader.problems,
+            ..Judged::at_launch(&self.loaded)
+        }))
     }
 
-    fn audit_fleet(&self, agents: &[Agent], problems: &[Problem]) -> AgentAudit {
+    fn audit_fleet(&self, judged: Judged) -> AgentAudit {
         let counted = Counted::new(&self.loaded, &Preferences::default());
-        let judge = Judge::new(&counted, &self.policy, Purpose::AgentAudit { agents, problems });
+        let judge = Judge::new(&counted, &self.policy, Purpose::AgentAudit, judged);
         let judgement = judge.judge();
         let findings = ByFile::new(judgement.all_findings());
         let flags = ByFile::new(judgement.findings().into_iter().filter(|found| found.rule.is_flag()));
 
         let subject = judge.subject(&dispatch_conflict::RULE);
+        let agents = subject.fleet();
         let pairs = dispatch_conflict::pairs(&subject);
         let rivals = dispatch_conflict::closest_rivals(agents, &pairs);
         let read = agents
@@ -139,7 +144,7 @@ fn flag_notes(flags: &[Reported]) -> Vec<FlagNote> {
 }
 
 /// Agents that are linked by conflicts, largest group first.
-fn conflict_groups(agents: &[Agent], pairs: &[Pair]) -> Vec<Vec<String>> {
+fn conflict_groups(agents: &[&Agent], pairs: &[Pair]) -> Vec<Vec<String>> {
     let mut leaders: Vec<_> = (0..agents.len()).collect();
     let leader_of = |leaders: &[usize], mut member: usize| {
         while leaders[member] != member {

@@ -1,16 +1,19 @@
+use camino::Utf8Path;
 use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, Skipped};
 use ctxc_proto::context::{Kind, Scope};
 
 use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
+use crate::error::Error;
+use crate::fs::Record;
 use crate::load::counted::Counted;
 use crate::load::markdown_file::MarkdownFile;
-use crate::load::skills::Skill;
+use crate::load::skills::{Skill, Skills};
 use crate::load::walk::Problem;
 use crate::model::Preferences;
-use crate::project::LoadedProject;
+use crate::project::{LoadedProject, Loader};
 use crate::rules::catalog::effort_mismatch;
 use crate::rules::common::inference;
-use crate::rules::{Audit, Judge, Purpose, Reported};
+use crate::rules::{Audit, Judge, Judged, Purpose, Reported};
 
 pub(super) const RUBRIC: Rubric = Rubric {
     audit: Audit::Skills,
@@ -28,15 +31,27 @@ pub(super) const RUBRIC: Rubric = Rubric {
 };
 
 impl LoadedProject {
-    /// Skills of every scope but plugins, whose files the user doesn't own.
+    /// Skills of every scope but installed plugins, whose files the user doesn't own.
     pub fn audit_skills(&self) -> SkillAudit {
+        self.audit_these_skills(Judged::at_launch(&self.loaded))
+    }
+
+    /// The skills in any folder, or the one that it is the folder of.
+    pub fn audit_skills_in(&self, loader: Loader, dir: &Utf8Path) -> Result<SkillAudit, Error> {
+        let mut reader = loader.like(self).reader(Record::default());
+        let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
+        let skills = Skills::in_dir(&mut reader, &self.loaded.site, &self.loaded.settings, &top);
+        Ok(self.audit_these_skills(Judged::at_launch(&self.loaded).with_skills(&skills, &reader.problems)))
+    }
+
+    fn audit_these_skills(&self, judged: Judged) -> SkillAudit {
+        let problems = judged.problems;
         let counted = Counted::new(&self.loaded, &Preferences::default());
-        let judge = Judge::new(&counted, &self.policy, Purpose::SkillAudit);
+        let judge = Judge::new(&counted, &self.policy, Purpose::SkillAudit, judged);
         let judgement = judge.judge();
         let findings = ByFile::new(judgement.all_findings());
         let skills = judge.subject(&effort_mismatch::RULE).audited_skills();
-        let unread =
-            self.loaded.problems.iter().filter(|problem| problem.kind == Kind::Skill && problem.scope != Scope::Plugin);
+        let unread = problems.iter().filter(|problem| problem.kind == Kind::Skill && problem.scope != Scope::Plugin);
         let skipped = |problem: &Problem| Skipped {
             path: problem.file.path.clone(),
             reason: problem.fault.describe().in_english(),

@@ -39,6 +39,7 @@ pub(crate) struct ClaudeCode {
     pub listing: Listing,
     /// What an agent gets besides its `tools` by having `memory`.
     pub memory_tools: Names,
+    /// The one that is spawned by default comes first.
     pub builtin_agents: &'static [BuiltinAgent],
     pub skill_fields: Names,
     pub agent_fields: Names,
@@ -174,7 +175,7 @@ pub(crate) static LATEST: ClaudeCode = ClaudeCode {
     ),
     agent_fields: Names(
         "name description model tools disallowedTools permissionMode effort isolation maxTurns memory background \
-        skills mcpServers hooks color initialPrompt",
+        skills mcpServers hooks color initialPrompt omitClaudeMd",
     ),
     builtin_commands: BUILTIN_COMMANDS,
 };

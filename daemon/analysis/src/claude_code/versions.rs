@@ -3,10 +3,33 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use ctxc_proto::summary::VersionSource;
+
 use super::{ClaudeCode, LATEST};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Version([u16; 3]);
+pub(crate) struct Version([u16; 3]);
+
+/// The version of Claude Code that a project is loaded for, and what showed it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Installed {
+    pub(crate) version: Version,
+    pub(crate) source: VersionSource,
+}
+
+impl Installed {
+    /// Only an older version makes a difference.
+    pub fn seen(version: &str, source: VersionSource) -> Self {
+        let older = Version::parse(version).filter(|version| *version < LATEST.version);
+        older.map_or_else(Self::default, |version| Self { version, source })
+    }
+}
+
+impl Default for Installed {
+    fn default() -> Self {
+        Self { version: LATEST.version, source: VersionSource::Default }
+    }
+}
 
 pub(crate) const AGENTS_MD: Version = Version::new(2, 1, 281);
 pub(crate) const CRLF_FRONTMATTER: Version = Version::new(2, 1, 337);
@@ -58,7 +81,7 @@ impl Version {
     }
 
     /// Whatever follows the three numbers, such as `-beta`, is ignored.
-    pub fn parse(text: &str) -> Option<Self> {
+    fn parse(text: &str) -> Option<Self> {
         let mut numbers = text.split(['.', '-', '+', ' ']).map(str::parse);
         Some(Self([numbers.next()?.ok()?, numbers.next()?.ok()?, numbers.next()?.ok()?]))
     }

@@ -5,10 +5,13 @@ use std::io;
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{DirEntry, FileSystem, Stat};
+use super::{DirEntry, FileSystem, Stat, parallel};
+
+/// From here on, they are worth looking at on all cores.
+const MANY_PATHS: usize = 2000;
 
 /// The daemon watches and revalidates this record, and the next load reuses what still holds.
 #[derive(Clone, Default)]
@@ -58,7 +61,15 @@ pub enum Interest {
 impl Record {
     /// Forgets whatever no longer holds, and says whether there was any such thing.
     pub fn revalidate(&mut self, fs: &dyn FileSystem) -> bool {
-        self.revalidate_where(fs, |_| true)
+        if self.paths.len() < MANY_PATHS {
+            return self.revalidate_where(fs, |_| true);
+        }
+        let all: Vec<_> = self.paths.iter().collect();
+        let suspect = |(path, seen): &(&Arc<str>, &Seen)| {
+            (!seen.is_untouched(fs, Utf8Path::new(&***path))).then(|| Arc::clone(path))
+        };
+        let suspects: FxHashSet<_> = parallel::map(&all, suspect).into_iter().flatten().collect();
+        !suspects.is_empty() && self.revalidate_where(fs, |path| suspects.contains(path))
     }
 
     /// The same, for a caller who knows that nothing has changed but these paths and what is in them.
@@ -132,6 +143,12 @@ impl Record {
 }
 
 impl Seen {
+    /// Whether it holds without a closer look.
+    fn is_untouched(&self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
+        let is_settled = !matches!(self.stat, Stat::File { stamp, .. } | Stat::Dir { stamp } if stamp.recent);
+        is_settled && !matches!(self.content, Content::Failed(_)) && fs.stat(path) == self.stat
+    }
+
     fn still_holds(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
         let now = fs.stat(path);
         let holds = match (&self.stat, &now) {

@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -46,6 +48,21 @@ impl Ignores {
             }
         }
         false
+    }
+}
+
+/// For a walk from the top: the ignore files on the way to one folder, outermost first.
+#[derive(Clone, Default)]
+pub(crate) struct IgnoreStack(Rc<[Rc<Gitignore>]>);
+
+impl IgnoreStack {
+    pub fn with(&self, dir: &Utf8Path, text: &str) -> Self {
+        Self(self.0.iter().cloned().chain([Rc::new(compile(dir, text))]).collect())
+    }
+
+    pub fn ignores_folder(&self, path: &Utf8Path) -> bool {
+        let mut verdicts = self.0.iter().rev().map(|patterns| patterns.matched(path, true));
+        matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_)))
     }
 }
 

@@ -11,7 +11,7 @@ use ctxc_common::repository::{DOT_GIT, goes_through_dot_git};
 use parking_lot::Mutex;
 
 pub use self::committable::Committable;
-pub(crate) use self::ignores::Ignores;
+pub(crate) use self::ignores::{IgnoreStack, Ignores};
 use crate::fs::{FileSystem, Stat};
 use crate::parse::MAX_BYTES;
 use crate::parse::source::decoded;

@@ -74,6 +74,11 @@ impl Agent {
         self.name.rsplit(':').next().filter(|_| self.plugin.is_some()).unwrap_or(&self.name)
     }
 
+    /// Whether it is in a plugin of the project's own, which people install without that other one.
+    pub fn is_published_apart_from(&self, other: Option<&PluginName>) -> bool {
+        self.scope == Scope::Project && self.plugin.as_deref().zip(other).is_some_and(|(own, other)| own.id != other.id)
+    }
+
     pub fn description(&self) -> &str {
         self.doc.text_field("description").unwrap_or_default()
     }

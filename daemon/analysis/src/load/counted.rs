@@ -1,10 +1,12 @@
 //! What is loaded, counted for one model.
 
-use ctxc_proto::context::Load;
+use ctxc_proto::context::{self, Load};
 
 use super::Loaded;
+use super::agents::position_of;
 use super::entries::Entry;
 use super::listing::Listing;
+use super::published::OwnPlugin;
 use crate::model::{ModelAndPlan, Preferences};
 use crate::parse::tokens::Tokens;
 
@@ -29,6 +31,32 @@ impl<'a> Counted<'a> {
 
     pub fn entries_that_load(&self, load: Load) -> impl Iterator<Item = &Entry<'a>> {
         self.entries.iter().filter(move |entry| entry.load == load)
+    }
+
+    /// What each of the project's plugins costs someone who installs it, with room in their listing.
+    pub fn own_plugins(&self) -> impl Iterator<Item = context::OwnPlugin> {
+        self.loaded.published.plugins.iter().filter_map(|OwnPlugin { plugin, skills, agents, forced_style, .. }| {
+            let lines = || skills.claims().map(|claim| claim.full_line);
+            let callable = || skills.all.iter().filter(|skill| skill.is_callable());
+            let loaded = || agents.iter().filter(|agent| agent.is_loaded());
+            let lead = plugin.parts.agent.as_ref().and_then(|(name, _)| position_of(agents, name));
+            let always = lines().chain(loaded().map(|agent| &agent.line)).map(|line| line.tokens);
+            let always = always
+                .chain(forced_style.as_ref().map(|style| style.doc.tokens))
+                .chain(lead.map(|lead| agents[lead].doc.body_tokens));
+            let bodies =
+                callable().map(|skill| skill.doc.body_tokens).chain(loaded().map(|agent| agent.doc.body_tokens));
+            Some(context::OwnPlugin {
+                name: plugin.name.prefix.clone(),
+                path: plugin.root.as_ref()?.path.clone(),
+                always_tokens: always.map(|tokens| self.count(tokens)).sum(),
+                ondemand_tokens: bodies.map(|tokens| self.count(tokens)).sum(),
+                listing_characters: lines().map(|line| line.characters + 1).sum(),
+                skills: callable().count() + skills.declared.len(),
+                agents: loaded().count(),
+                loads: plugin.dropped.is_none(),
+            })
+        })
     }
 
     /// From every scope.

@@ -14,15 +14,18 @@ pub mod markdown_file;
 pub mod memory;
 pub mod misplaced_import;
 mod models;
+pub mod packages;
 pub mod path_patterns;
 pub mod place;
 pub mod plugins;
+pub mod published;
 pub mod reason;
 pub mod refusal;
 pub mod scratch;
 pub mod settings;
 pub mod site;
 pub mod skills;
+pub mod spawn;
 pub mod style;
 pub mod switches;
 mod user_state;
@@ -39,6 +42,7 @@ use self::listing::Line;
 use self::memory::Memory;
 use self::place::Place;
 use self::plugins::Plugins;
+use self::published::Published;
 use self::scratch::Scratch;
 use self::settings::Settings;
 use self::site::Site;
@@ -50,7 +54,6 @@ use crate::claude_code::ClaudeCode;
 use crate::error::Error;
 use crate::fs::Found;
 use crate::model::ModelSetup;
-use crate::parse::markdown::Markdown;
 
 /// Whose files count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,6 +83,7 @@ pub(crate) struct Loaded {
     pub agents: Vec<Agent>,
     pub lead: Option<Lead>,
     pub style: Option<Style>,
+    pub published: Published,
     pub scratch: Scratch,
     pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
@@ -111,6 +115,7 @@ impl Loaded {
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             skills: Skills::read(reader, &site, &settings, &plugins),
             style: Style::read(reader, &site, &settings, &plugins),
+            published: Published::read(reader, &site, &settings),
             scratch: Scratch::read(&mut reader.files, &site),
             problems: std::mem::take(&mut reader.problems),
             left_out: std::mem::take(&mut reader.left_out),
@@ -133,6 +138,7 @@ impl Loaded {
         let mut scopes =
             instructions.chain(skills).chain(agents).chain(self.problems.iter().map(|problem| problem.scope));
         self.site.has_claude_dir
+            || self.published.exists
             || self.memory.is_some()
             || scopes.any(|scope| matches!(scope, Scope::Project | Scope::Local | Scope::Ancestor))
     }
@@ -140,18 +146,6 @@ impl Loaded {
     /// What keeps the listing of skills from the session itself.
     pub fn hidden_skill_listing(&self) -> Option<&Switch> {
         self.switches.skill_listing.as_ref().or_else(|| self.lead.as_ref()?.skill_listing.as_ref())
-    }
-
-    /// Every Markdown file that was read, some more than once.
-    pub fn markdown_files(&self) -> impl Iterator<Item = (&Found, Scope, &Markdown)> {
-        let instructions = self.instructions.files.iter().chain(&self.shared.files);
-        let skipped = self.instructions.skipped.iter();
-        let instructions = instructions.map(|file| (&file.file, file.scope, &file.doc.markdown));
-        let skipped = skipped.filter_map(|file| Some((&file.file, file.scope, &file.doc.as_ref()?.markdown)));
-        let memory = self.memory.iter().map(|memory| (&memory.file, Scope::User, &memory.doc.markdown));
-        let skills = self.skills.all.iter().map(|skill| (&skill.file, skill.scope, &skill.doc.markdown));
-        let agents = self.agents.iter().map(|agent| (&agent.file, agent.scope, &agent.doc.markdown));
-        instructions.chain(skipped).chain(memory).chain(skills).chain(agents)
     }
 
     /// The repository root, or the launch directory outside git.

@@ -63,6 +63,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// For what is of no plugin, and is left out by no setting.
+    pub fn leave_out(&mut self, file: Found, role: Role, name: String, reason: Text) {
+        self.left_out.push(LeftOut { file, role, name, plugin: None, reason, setting: None });
+    }
+
     pub fn find_in(&mut self, dir: &Found, relative: &str, role: Role) -> Option<Found> {
         self.files.find_in(dir, relative).map_err(|fault| self.note(&dir.path.join(relative), role, fault)).ok()
     }

@@ -15,6 +15,7 @@ use crate::assessment::Assessment;
 use crate::edit::Edit;
 use crate::edit::safety::Safety;
 use crate::fs::Found;
+use crate::rules::Judged;
 
 /// Frontmatter fields that let a skill or an agent do more without asking.
 const SKILL_GRANTS: [&str; 2] = ["allowed-tools", "hooks"];
@@ -148,10 +149,10 @@ impl Measure {
 }
 
 fn grants(assessment: &Assessment) -> impl Iterator<Item = (Utf8PathBuf, Hazard)> {
-    let loaded = assessment.counted.loaded;
-    let skills = loaded.skills.all.iter().filter(|skill| skill.is_callable());
+    let Judged { skills, agents, .. } = Judged::at_launch(assessment.counted.loaded);
+    let skills = skills.into_iter().filter(|skill| skill.is_callable());
     let skills = skills.map(|skill| (&skill.file, &skill.name, &skill.doc.markdown.frontmatter, &SKILL_GRANTS[..]));
-    let agents = loaded.agents.iter().filter(|agent| agent.is_loaded());
+    let agents = agents.into_iter().filter(|agent| agent.is_loaded());
     let agents = agents.map(|agent| (&agent.file, &agent.name, &agent.doc.markdown.frontmatter, &AGENT_GRANTS[..]));
     skills.chain(agents).flat_map(|(file, name, frontmatter, keys)| {
         keys.iter().filter_map(move |key| {

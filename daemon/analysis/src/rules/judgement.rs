@@ -6,12 +6,14 @@ use ctxc_proto::report::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog;
-use super::finding::Finding;
+use super::finding::{Finding, Saving};
+use super::judged::Judged;
 use super::policy::Policy;
 use super::rule::{Rule, Yield};
 use super::subject::{Purpose, Subject};
 use super::verdict::Verdict;
 use crate::load::counted::Counted;
+use crate::load::packages::Packages;
 
 /// For each rule, the files that switch it off.
 type DisabledByComment<'a> = FxHashMap<&'static Rule, FxHashSet<&'a Utf8Path>>;
@@ -19,30 +21,28 @@ type DisabledByComment<'a> = FxHashMap<&'static Rule, FxHashSet<&'a Utf8Path>>;
 pub(crate) struct Judge<'a> {
     counted: &'a Counted<'a>,
     policy: &'a Policy,
-    purpose: Purpose<'a>,
+    purpose: Purpose,
+    judged: Judged<'a>,
     disabled_by_comment: DisabledByComment<'a>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(counted: &'a Counted, policy: &'a Policy, purpose: Purpose<'a>) -> Self {
-        let mut files: Vec<_> = counted.loaded.markdown_files().map(|(file, _, markdown)| (file, markdown)).collect();
-        if let Purpose::AgentAudit { agents, .. } = purpose {
-            files.extend(agents.iter().map(|agent| (&agent.file, &agent.doc.markdown)));
-        }
+    pub fn new(counted: &'a Counted, policy: &'a Policy, purpose: Purpose, judged: Judged<'a>) -> Self {
         let mut disabled_by_comment = DisabledByComment::default();
-        for (file, markdown) in files {
+        for (file, _, markdown) in judged.markdown_files() {
             for rule in markdown.disabled_rules.iter().filter_map(|disabled| super::named(&disabled.name)) {
                 disabled_by_comment.entry(rule).or_default().insert(&file.path);
             }
         }
-        Self { counted, policy, purpose, disabled_by_comment }
+        Self { counted, policy, purpose, judged, disabled_by_comment }
     }
 
     /// By every rule that has a say in the purpose.
     pub fn judge(&self) -> Judgement {
         let has_a_say = |rule: &&Rule| match self.purpose {
             Purpose::Report => rule.is_in_report() || self.policy.severity(rule).is_some(),
-            Purpose::SkillAudit | Purpose::AgentAudit { .. } => rule.is_in_audit(),
+            Purpose::Package => catalog::FOR_PACKAGES.contains(rule),
+            Purpose::SkillAudit | Purpose::AgentAudit => rule.is_in_audit(),
         };
         Judgement {
             verdicts: catalog::ALL.iter().copied().filter(has_a_say).map(|rule| (rule, self.verdict(rule))).collect(),
@@ -69,6 +69,7 @@ impl<'a> Judge<'a> {
         Subject {
             loaded: self.counted.loaded,
             counted: self.counted,
+            judged: &self.judged,
             policy: self.policy,
             purpose: self.purpose,
             disabled_in: self.disabled_by_comment.get(rule),
@@ -96,6 +97,31 @@ impl Reported<'_> {
 }
 
 impl Judgement {
+    /// One verdict for each rule, over all packages. Nothing in them is always on.
+    pub fn of_packages(counted: &Counted, policy: &Policy, packages: &Packages) -> Self {
+        let judge = |package| Judge::new(counted, policy, Purpose::Package, Judged::of_package(package)).judge();
+        let Some(mut all) = packages.all.iter().map(judge).reduce(Self::joined) else {
+            return Self { verdicts: Vec::new() };
+        };
+        for (_, verdict) in &mut all.verdicts {
+            // Two packages can import one file.
+            let mut seen = FxHashSet::default();
+            verdict.findings.retain(|finding| seen.insert(finding.place.clone()));
+            for finding in verdict.findings.iter_mut().filter(|finding| finding.saving.always_on() > 0) {
+                finding.saving = Saving::OnDemand(finding.saving.always_on());
+            }
+        }
+        all
+    }
+
+    /// With another by the same rules.
+    fn joined(mut self, other: Self) -> Self {
+        for ((_, verdict), (_, more)) in self.verdicts.iter_mut().zip(other.verdicts) {
+            verdict.findings.extend(more.findings);
+        }
+        self
+    }
+
     pub fn findings_of(&self, wanted: &Rule) -> &[Finding] {
         self.verdicts.iter().find(|(rule, _)| *rule == wanted).map_or(&[], |(_, verdict)| &verdict.findings)
     }

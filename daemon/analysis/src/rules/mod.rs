@@ -4,6 +4,7 @@
 pub mod catalog;
 pub mod common;
 mod finding;
+mod judged;
 mod judgement;
 pub mod policy;
 pub mod prelude;
@@ -17,6 +18,7 @@ use ctxc_proto::rule::RuleDoc;
 
 use self::catalog::ALL;
 pub(crate) use self::finding::Saving;
+pub(crate) use self::judged::Judged;
 pub(crate) use self::judgement::{Judge, Judgement, Reported};
 pub(crate) use self::rule::{Audit, Rule};
 pub(crate) use self::subject::Purpose;

@@ -101,6 +101,11 @@ impl Rule {
         (self.title)()
     }
 
+    /// In the catalog.
+    pub fn position(&self) -> Option<usize> {
+        super::catalog::ALL.iter().position(|rule| *rule == self)
+    }
+
     pub fn check_number(&self) -> Option<u8> {
         match self.class {
             Class::Check(number) => Some(number),

@@ -4,6 +4,7 @@ use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
+use super::judged::Judged;
 use super::policy::Policy;
 use super::rule::Rule;
 use crate::load::Loaded;
@@ -17,23 +18,22 @@ use crate::load::skills::Skill;
 use crate::load::walk::Problem;
 
 /// What the rules are run for.
-#[derive(Clone, Copy)]
-pub(crate) enum Purpose<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
     Report,
+    /// The report's findings about a folder below the launch directory. They don't count towards the score.
+    Package,
     SkillAudit,
-    /// The agents of any folder can stand in for the project's.
-    AgentAudit {
-        agents: &'a [Agent],
-        problems: &'a [Problem],
-    },
+    AgentAudit,
 }
 
 /// All that is loaded, less the files that are exempt from one rule.
 pub(crate) struct Subject<'a> {
     pub loaded: &'a Loaded,
     pub counted: &'a Counted<'a>,
+    pub judged: &'a Judged<'a>,
     pub policy: &'a Policy,
-    pub(super) purpose: Purpose<'a>,
+    pub(super) purpose: Purpose,
     /// The files that have a comment against this rule.
     pub(super) disabled_in: Option<&'a FxHashSet<&'a Utf8Path>>,
     pub(super) rule: &'static Rule,
@@ -45,13 +45,17 @@ impl<'a> Subject<'a> {
         !has_comment && !self.policy.disables(self.rule) && !self.policy.exempts(self.rule, path)
     }
 
+    pub fn is_package(&self) -> bool {
+        self.purpose == Purpose::Package
+    }
+
     pub fn show(&self, path: &Utf8Path) -> String {
         self.loaded.site.show(path)
     }
 
     /// The project's instruction files, as every teammate gets them.
     pub fn instructions(&self) -> impl Iterator<Item = &'a Instruction> {
-        self.loaded.shared.files.iter().filter(|file| self.covers(file.path()))
+        self.judged.shared.files.iter().filter(|file| self.covers(file.path()))
     }
 
     pub fn always_on(&self) -> impl Iterator<Item = &'a Instruction> {
@@ -60,12 +64,14 @@ impl<'a> Subject<'a> {
 
     /// The project's.
     pub fn rule_files(&self) -> Vec<&'a Instruction> {
-        self.loaded.shared.rule_files().filter(|file| self.covers(file.path())).collect()
+        self.judged.shared.rule_files().filter(|file| self.covers(file.path())).collect()
     }
 
     /// The project's.
     pub fn skills(&self) -> Vec<&'a Skill> {
-        self.loaded.skills.of_project().filter(|skill| self.covers(skill.path())).collect()
+        self.editable_skills()
+            .filter(|skill| skill.scope == Scope::Project && skill.kind == Kind::Skill && skill.is_found())
+            .collect()
     }
 
     /// The project's.
@@ -74,60 +80,56 @@ impl<'a> Subject<'a> {
     }
 
     pub fn memory(&self) -> Option<&'a Memory> {
-        self.loaded.memory.as_ref().filter(|memory| self.covers(memory.path()))
+        self.judged.memory.filter(|memory| self.covers(memory.path()))
     }
 
     pub fn editable_instructions(&self) -> impl Iterator<Item = &'a Instruction> {
-        self.loaded.instructions.files.iter().filter(|file| is_editable(file.scope) && self.covers(file.path()))
+        self.judged.instructions.files.iter().filter(|file| is_editable(file.scope) && self.covers(file.path()))
     }
 
     pub fn skipped_instructions(&self) -> impl Iterator<Item = &'a Skipped> {
-        self.loaded.instructions.skipped.iter()
+        self.judged.instructions.skipped.iter()
     }
 
     /// Commands too.
     pub fn editable_skills(&self) -> impl Iterator<Item = &'a Skill> {
-        self.loaded.skills.all.iter().filter(|skill| is_editable(skill.scope) && self.covers(skill.path()))
+        self.judged.skills.iter().copied().filter(|skill| is_editable(skill.scope) && self.covers(skill.path()))
     }
 
     pub fn editable_agents(&self) -> impl Iterator<Item = &'a Agent> {
-        self.loaded.agents.iter().filter(|agent| is_editable(agent.scope) && self.covers(agent.path()))
+        self.judged.agents.iter().copied().filter(|agent| is_editable(agent.scope) && self.covers(agent.path()))
     }
 
     /// For an audit's rule. The report has only those that load and that the user can edit.
     pub fn audited_skills(&self) -> Vec<&'a Skill> {
         let is_audited = |skill: &&Skill| match self.purpose {
-            Purpose::Report => is_editable(skill.scope) && skill.is_callable(),
+            Purpose::Report | Purpose::Package => is_editable(skill.scope) && skill.is_callable(),
             Purpose::SkillAudit => skill.scope != Scope::Plugin,
-            Purpose::AgentAudit { .. } => false,
+            Purpose::AgentAudit => false,
         };
-        self.loaded.skills.all.iter().filter(|skill| skill.kind == Kind::Skill).filter(is_audited).collect()
+        self.judged.skills.iter().copied().filter(|skill| skill.kind == Kind::Skill).filter(is_audited).collect()
     }
 
     /// For an audit's rule. The report has only those that load and that the user can edit.
     pub fn audited_agents(&self) -> Vec<&'a Agent> {
-        self.fleet().iter().filter(|agent| self.audits(agent)).collect()
+        self.fleet().iter().copied().filter(|agent| self.audits(agent)).collect()
     }
 
     pub fn audits(&self, agent: &Agent) -> bool {
         match self.purpose {
-            Purpose::Report => is_editable(agent.scope) && agent.is_loaded(),
-            Purpose::SkillAudit | Purpose::AgentAudit { .. } => true,
+            Purpose::Report | Purpose::Package => is_editable(agent.scope) && agent.is_loaded(),
+            Purpose::SkillAudit | Purpose::AgentAudit => true,
         }
     }
 
     /// All agents that an audited one is compared with.
-    pub fn fleet(&self) -> &'a [Agent] {
-        match self.purpose {
-            Purpose::Report => &self.loaded.agents,
-            Purpose::SkillAudit => &[],
-            Purpose::AgentAudit { agents, .. } => agents,
-        }
+    pub fn fleet(&self) -> &'a [&'a Agent] {
+        if self.purpose == Purpose::SkillAudit { &[] } else { &self.judged.agents }
     }
 
     /// Files that would be audited as agents, if they could be read.
     pub fn unread_agents(&self) -> impl Iterator<Item = &'a Problem> {
-        let problems = if let Purpose::AgentAudit { problems, .. } = self.purpose { problems } else { &[] };
+        let problems = if self.purpose == Purpose::AgentAudit { self.judged.problems } else { &[] };
         problems.iter().filter(|problem| problem.kind == Kind::Agent)
     }
 

@@ -16,7 +16,7 @@ use crate::parse::source::decoded;
 use crate::parse::{Cache, Parser};
 use crate::project::LoadedProject;
 use crate::rules::prelude::{Finding, Rule, Verdict};
-use crate::rules::{Judge, Purpose};
+use crate::rules::{Judge, Judged, Purpose};
 
 pub(crate) struct Example {
     fixture: String,
@@ -84,15 +84,13 @@ pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]
 fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
     let (fs, cache, scanners) = (files(fixture), Cache::default(), Vec::from_iter(rule.facts));
     let mut reader = Reader::new(Parser::new(&cache, &LATEST, &scanners).files(&fs, Record::default()));
-    let LoadedProject { loaded, policy } =
+    let LoadedProject { loaded, policy, .. } =
         LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap();
     let counted = Counted::new(&loaded, &Preferences::default());
-    let verdict = |purpose| Judge::new(&counted, &policy, purpose).verdict(rule);
+    let verdict = |purpose| Judge::new(&counted, &policy, purpose, Judged::at_launch(&loaded)).verdict(rule);
     let mut first = verdict(if rule.is_in_audit() { Purpose::SkillAudit } else { Purpose::Report });
     if rule.is_in_audit() {
-        first
-            .findings
-            .extend(verdict(Purpose::AgentAudit { agents: &loaded.agents, problems: &loaded.problems }).findings);
+        first.findings.extend(verdict(Purpose::AgentAudit).findings);
     }
     first
 }
@@ -182,4 +180,22 @@ pub(crate) fn lines(count: usize) -> String {
 /// One line of exactly so many tokens.
 pub(crate) fn tokens(count: usize) -> String {
     "word ".repeat(count)
+}
+
+/// Where [`installed_plugin`] has its files.
+pub(crate) const PLUGIN: &str = "/home/.claude/plugins/cache/p";
+
+/// `p@m`, enabled by the user.
+pub(crate) fn installed_plugin(manifest: &str) -> String {
+    installed_as(r#""source": "./p""#) + &file(&format!("{PLUGIN}/.claude-plugin/plugin.json"), manifest)
+}
+
+/// The same with no manifest, and with these fields in its marketplace's entry.
+pub(crate) fn installed_as(entry: &str) -> String {
+    let marketplace = format!(r#"{{"name": "m", "owner": {{"name": "o"}}, "plugins": [{{"name": "p", {entry}}}]}}"#);
+    let installed = format!(r#"{{"plugins": {{"p@m": [{{"installPath": "{PLUGIN}"}}]}}}}"#);
+    file("/home/.claude/settings.json", r#"{"enabledPlugins": {"p@m": true}}"#)
+        + &file("/home/.claude/plugins/installed_plugins.json", &installed)
+        + &file("/home/.claude/plugins/known_marketplaces.json", r#"{"m": {"installLocation": "/m"}}"#)
+        + &file("/m/.claude-plugin/marketplace.json", &marketplace)
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES};
+use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES, PLUGIN_DIR};
 use ctxc_proto::context::Load;
-use ctxc_proto::language::Language;
 
-use super::{Nothing, files, launch, load, load_from};
+use super::{context, files, launch, load, load_from};
 use crate::claude_code::{ClaudeCode, LATEST};
 use crate::load::walk::Reader;
 use crate::parse::Parser;
@@ -15,7 +14,7 @@ use crate::{Cache, LoadedProject, Loader, Preferences, Record, Viewpoint};
 
 fn sent_to(model: Option<&str>, loaded: &LoadedProject) -> Vec<String> {
     let preferences = Preferences { model_flag: model.map(str::to_owned), ..Preferences::default() };
-    let context = loaded.assess(&preferences).context(Language::En, Some(&Nothing));
+    let context = context(loaded, &preferences);
     context.entries.into_iter().filter(|entry| entry.load == Load::Always).filter_map(|entry| entry.text).collect()
 }
 
@@ -34,11 +33,10 @@ fn instructions_come_from_the_user_and_every_ancestor() {
 #[test]
 fn nothing_loads_from_a_folder_but_what_makes_it_a_project() {
     let mut record = Record::default();
-    let loader = Loader { fs: &files(""), cache: &Cache::default() };
-    loader.load(&launch("/p"), Viewpoint::Personal, &mut record).unwrap();
+    Loader::new(&files(""), &Cache::default()).load(&launch("/p"), Viewpoint::Personal, &mut record).unwrap();
     let looked_for: BTreeSet<_> = record.interests().filter_map(|(path, _)| path.strip_prefix("/p/")).collect();
     let never_sent = [".git", ".gitignore", ".ctxc.toml"];
-    assert_eq!(looked_for, INSTRUCTION_FILES.into_iter().chain([CLAUDE_DIR]).chain(never_sent).collect());
+    assert_eq!(looked_for, INSTRUCTION_FILES.into_iter().chain([CLAUDE_DIR, PLUGIN_DIR]).chain(never_sent).collect());
 }
 
 #[test]
@@ -146,7 +144,7 @@ name: b
 description: B
 ---
 "#;
-    let entries = load(fixture).assess(&Preferences::default()).context(Language::En, None).entries;
+    let entries = context(&load(fixture), &Preferences::default()).entries;
     let settings = entries.into_iter().filter_map(|entry| Some((entry.name, entry.setting?)));
     assert_eq!(
         settings.map(|(name, at)| format!("{name} {}:{}", at.path, at.line)).collect::<Vec<_>>(),
@@ -156,31 +154,4 @@ description: B
             ".claude/rules/old.md /home/.claude/settings.json:3"
         ]
     );
-}
-
-#[test]
-fn plugins_add_prefixed_names_and_settings_choose_a_style() {
-    let fixture = r#"//- /home/.claude/plugins/installed_plugins.json
-{"version": 2, "plugins": {"on@m": [{"installPath": "/on"}], "off@m": [{"installPath": "/off"}]}}
-//- /home/.claude/settings.json
-{"enabledPlugins": {"on@m": true, "off@m": true}, "outputStyle": "Terse"}
-//- .claude/settings.json
-{"enabledPlugins": {"off@m": false}}
-//- .claude/output-styles/a.md
----
-name: Terse
----
-Be brief.
-//- /on/skills/s/SKILL.md
----
-description: S
----
-//- /on/agents/sub/a.md
-Prompt
-//- /on/CLAUDE.md
-Never
-//- /off/agents/b.md
-Never
-"#;
-    assert_eq!(sent(fixture), ["Be brief.", "- on:s: S", "- on:sub:a: Agent from on plugin (Tools: All tools)"]);
 }

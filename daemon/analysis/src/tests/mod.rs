@@ -9,12 +9,16 @@ mod rules;
 use std::io;
 
 use camino::Utf8Path;
+use ctxc_proto::context::Context;
 use ctxc_proto::edit::Proposal;
+use ctxc_proto::language::Language;
 use ctxc_proto::request::{Environment, Launch, Wanted};
 
+use crate::context::Focus;
 use crate::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
 use crate::git::{Index, Repository};
 use crate::load::Viewpoint;
+use crate::load::packages::Packages;
 use crate::model::Preferences;
 use crate::parse::{Cache, Document};
 use crate::project::{LoadedProject, Loader};
@@ -51,8 +55,17 @@ fn launch(dir: &str) -> Launch {
 }
 
 fn load_from(dir: &str, fixture: &str) -> LoadedProject {
-    let loader = Loader { fs: &files(fixture), cache: &Cache::default() };
-    loader.load(&launch(dir), Viewpoint::Personal, &mut Record::default()).unwrap()
+    Loader::new(&files(fixture), &Cache::default())
+        .load(&launch(dir), Viewpoint::Personal, &mut Record::default())
+        .unwrap()
+}
+
+/// With each entry's text, as far as that is held in memory.
+fn context(project: &LoadedProject, preferences: &Preferences) -> Context {
+    let cache = Cache::default();
+    project
+        .context(Loader::new(&Nothing, &cache), preferences, Focus::Launch(&Packages::default()), Language::En, true)
+        .unwrap()
 }
 
 fn propose(fs: &dyn FileSystem) -> Proposal {
@@ -60,13 +73,14 @@ fn propose(fs: &dyn FileSystem) -> Proposal {
 }
 
 fn propose_only(fs: &dyn FileSystem, wanted: &Wanted) -> Proposal {
+    let cache = Cache::default();
     let repository = Repository::new(fs, "/p".into(), Index::None);
-    let loader = Loader { fs, cache: &Cache::default() };
+    let loader = Loader::new(fs, &cache);
     loader.propose(&launch("/p"), &repository, &Preferences::default(), wanted).unwrap()
 }
 
 pub(crate) fn parsed<D: Document>(bytes: &[u8]) -> D {
-    D::parse(bytes, &Loader { fs: &Nothing, cache: &Cache::default() }.parser())
+    D::parse(bytes, &Loader::new(&Nothing, &Cache::default()).parser())
 }
 
 fn load(fixture: &str) -> LoadedProject {

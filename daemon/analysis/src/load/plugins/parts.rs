@@ -45,6 +45,12 @@ pub(crate) struct DeadPath {
 }
 
 impl Parts {
+    /// Every file and folder that something is taken from.
+    pub fn places(&self) -> impl Iterator<Item = &Found> {
+        let lists = [&self.skills, &self.commands, &self.agents, &self.styles, &self.workflows];
+        lists.into_iter().flatten().chain(self.named_commands.iter().map(|command| &command.file))
+    }
+
     pub(super) fn read(
         files: &mut Files,
         root: &Found,

@@ -156,7 +156,10 @@ impl Skills {
     pub fn in_dir(reader: &mut Reader, site: &Site, settings: &Settings, dir: &Found) -> Self {
         let mut search = Search::new(reader);
         if !search.skill_at(dir, Scope::Project) {
-            search.skills_in(dir, Scope::Project);
+            // The root of a plugin or a collection has other folders too.
+            let inner = search.reader.files.dir_in(dir, "skills");
+            let inner = inner.filter(|inner| search.reader.files.find_in(inner, SKILL_FILE).is_err());
+            search.skills_in(inner.as_ref().unwrap_or(dir), Scope::Project);
         }
         Self::of(search, site, settings)
     }

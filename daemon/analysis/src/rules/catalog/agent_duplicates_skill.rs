@@ -72,22 +72,21 @@ fn check(subject: &Subject) -> Verdict {
     let index = Index::of(subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed));
     let finding = |agent: &Agent| {
         let skill = index.first_like(&agent.facts().get())?;
-        if uses(agent, skill) {
+        if uses(agent, skill) || agent.is_published_apart_from(skill.plugin.as_deref()) {
             return None;
         }
         let finding = Finding::new(agent.at_field("description"), found(&agent.name, &skill.name), keep_one());
-        Some(
-            finding
-                .related(skill.at_field("description"))
-                .saves(Saving::File(subject.counted.count(agent.line.tokens))),
-        )
+        // The line of a plugin's agent is in the windows of those who install it.
+        let saved = if agent.plugin.is_some() { 0 } else { subject.counted.count(agent.line.tokens) };
+        Some(finding.related(skill.at_field("description")).saves(Saving::File(saved)))
     };
     agents.into_iter().filter_map(finding).collect()
 }
 
 fn uses(agent: &Agent, skill: &Skill) -> bool {
-    let preloads = agent.frontmatter().names("skills").is_some_and(|names| names.contains(&&*skill.name));
-    preloads || agent.facts().get::<NamedSkills>().0.contains(&skill.name)
+    let is_its_name = |name: &str| name == skill.name || name == skill.own_name();
+    let preloads = agent.frontmatter().names("skills").is_some_and(|names| names.into_iter().any(is_its_name));
+    preloads || agent.facts().get::<NamedSkills>().0.iter().any(|name| is_its_name(name))
 }
 
 #[derive(Default)]

@@ -55,7 +55,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let reviewers: Vec<_> = subject.agents().into_iter().filter(|agent| is_reviewer(&agent.name)).collect();
+    let reviewers: Vec<_> = subject.agents().into_iter().filter(|agent| is_reviewer(agent.own_name())).collect();
     if reviewers.is_empty() {
         return Verdict::not_applicable(no_reviewers());
     }

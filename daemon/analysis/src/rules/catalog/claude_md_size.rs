@@ -28,6 +28,12 @@ messages! {
         ja: "リクエストごとに {lines} 行が読み込まれます。目標は {limit} 行以下です。",
         zh: "每次请求都会加载 {lines} 行，目标是不超过 {limit} 行。",
     }
+    found_in_package(lines, limit) {
+        en: "{lines} lines load once Claude reads a file in this package; the target is {limit}.",
+        ko: "Claude가 이 패키지의 파일을 읽으면 {lines}줄이 로드됩니다. 목표는 {limit}줄입니다.",
+        ja: "Claude がこのパッケージのファイルを読むと {lines} 行が読み込まれます。目標は {limit} 行です。",
+        zh: "Claude 读取此包中的文件后会加载 {lines} 行；目标是 {limit} 行。",
+    }
     move_out() {
         en: "Move what only some tasks need into skills or rules with `paths`.",
         ko: "일부 작업에만 필요한 내용은 스킬이나 `paths`를 지정한 규칙으로 옮기세요.",
@@ -46,8 +52,14 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let files: Vec<_> =
         subject.always_on().filter(|file| file.origin == Kind::ClaudeMd && file.is_markdown()).collect();
+    let finding = if subject.is_package() { in_package } else { finding };
     let verdict = LINES.judge_lengths(subject, &files, |file| file.doc.loaded_lines, finding);
     verdict.unwrap_or_else(|| Verdict::not_applicable(no_claude_md()))
+}
+
+fn in_package(file: &Instruction) -> Finding {
+    let message = found_in_package(file.doc.loaded_lines, LINES.pass);
+    Finding { message, ..finding(file) }.severity(Severity::Warning)
 }
 
 fn finding(file: &Instruction) -> Finding {

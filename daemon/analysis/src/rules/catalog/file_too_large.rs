@@ -27,7 +27,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let problems = subject.loaded.problems.iter().filter(|problem| matches!(problem.fault, Fault::TooLarge { .. }));
+    let problems = subject.judged.problems.iter().filter(|problem| matches!(problem.fault, Fault::TooLarge { .. }));
     problems.map(|problem| file_unreadable::finding(&problem.file.path, problem.fault)).collect()
 }
 

@@ -44,6 +44,8 @@ pub mod field_ignored;
 pub mod agents_md_ignored;
 pub mod bad_encoding;
 pub mod settings_ignored;
+pub mod plugin_not_loaded;
+pub mod plugin_path_ignored;
 pub mod file_too_large;
 pub mod file_unreadable;
 
@@ -100,3 +102,29 @@ pub mod unknown_field;
 pub mod redundant_disallowed;
 
 pub(crate) static ALL: &[&super::Rule] = &include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
+/// Those that judge each file by itself, and so also the files below the launch directory.
+pub(crate) static FOR_PACKAGES: &[&super::Rule] = &[
+    &claude_md_size::RULE,
+    &rule_size::RULE,
+    &skill_size::RULE,
+    &skill_frontmatter::RULE,
+    &skill_links::RULE,
+    &skill_orphan::RULE,
+    &skill_description_length::RULE,
+    &claude_md_skills::RULE,
+    &cross_references::RULE,
+    &rule_scope_ignored::RULE,
+    &import_missing::RULE,
+    &import_skipped::RULE,
+    &instructions_denied::RULE,
+    &skill_not_loaded::RULE,
+    &description_cut::RULE,
+    &field_ignored::RULE,
+    &agents_md_ignored::RULE,
+    &bad_encoding::RULE,
+    &file_too_large::RULE,
+    &file_unreadable::RULE,
+    &frontmatter_not_strict::RULE,
+    &unknown_rule::RULE,
+];

@@ -38,10 +38,10 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_skills(subject, |skill| {
-        let advice = if !is_kebab_case(&skill.name) {
+        let advice = if !is_kebab_case(skill.own_name()) {
             use_kebab_case()
-        } else if skill.frontmatter().scalar("name") != Some(&skill.name) {
-            match_the_folder(&skill.name)
+        } else if skill.frontmatter().scalar("name") != Some(skill.own_name()) {
+            match_the_folder(skill.own_name())
         } else {
             return None;
         };

@@ -44,7 +44,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let orphans: Vec<_> = subject.loaded.skills.orphans.iter().filter(|folder| subject.covers(folder)).collect();
+    let orphans: Vec<_> = subject.judged.orphans.iter().filter(|folder| subject.covers(folder)).collect();
     let all = subject.skills().len() + orphans.len();
     if all == 0 {
         return Verdict::not_applicable(no_skills());

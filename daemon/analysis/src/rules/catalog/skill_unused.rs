@@ -38,8 +38,9 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let log = subject.loaded.scratch.learning_log.as_ref().map_or("", |log| log.0.trim());
-    let is_unused =
-        |skill: &&Skill| !log.is_empty() && skill.standing == Standing::Listed && !log.contains(&skill.name);
+    let is_unused = |skill: &&Skill| {
+        !log.is_empty() && skill.standing == Standing::Listed && skill.plugin.is_none() && !log.contains(&skill.name)
+    };
     let finding = |skill: &Skill| {
         Finding::new(skill.at_start(), found(&skill.name), make_manual())
             .saves(Saving::File(subject.counted.count(skill.full_line.tokens)))

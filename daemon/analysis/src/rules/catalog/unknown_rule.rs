@@ -56,7 +56,7 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let (mut findings, mut seen) = (Vec::new(), FxHashSet::default());
-    for (file, scope, markdown) in subject.loaded.markdown_files() {
+    for (file, scope, markdown) in subject.judged.markdown_files() {
         if markdown.disabled_rules.is_empty() || !is_editable(scope) || !seen.insert(&file.path) {
             continue;
         }

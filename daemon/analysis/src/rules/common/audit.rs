@@ -34,7 +34,7 @@ pub(crate) fn with_first_alike<'a, K: Hash + Eq>(
     key: impl Fn(&'a Agent) -> Option<K>,
 ) -> Vec<(&'a Agent, &'a Agent)> {
     let mut groups = FxHashMap::<K, Vec<&Agent>>::default();
-    for agent in subject.fleet().iter().filter(|agent| agent.is_valid()) {
+    for agent in subject.fleet().iter().copied().filter(|agent| agent.is_valid()) {
         if let Some(key) = key(agent) {
             groups.entry(key).or_default().push(agent);
         }

@@ -29,7 +29,10 @@ impl Balance {
             }
         }
         // Personal overrides and the listing budget must not move the score.
-        for skill in subject.editable_skills().filter(|skill| skill.scope == Scope::Project && skill.is_found()) {
+        for skill in subject
+            .editable_skills()
+            .filter(|skill| skill.scope == Scope::Project && skill.plugin.is_none() && skill.is_found())
+        {
             let frontmatter = skill.frontmatter();
             let is_scoped = skill.kind == Kind::Skill && frontmatter.is_scoped();
             let is_announced = !is_scoped && !frontmatter.is_true("disable-model-invocation");
@@ -38,7 +41,7 @@ impl Balance {
                 skill.doc.body_tokens.current,
             );
         }
-        for agent in subject.agents().into_iter().filter(|agent| agent.is_valid()) {
+        for agent in subject.agents().into_iter().filter(|agent| agent.is_valid() && agent.plugin.is_none()) {
             balance.add_ondemand(agent.line.tokens.current, agent.doc.body_tokens.current);
         }
         (balance.instruction_tokens > SMALL_PROJECT_TOKENS).then_some(balance)

@@ -21,10 +21,12 @@ pub(crate) struct SkillNames<'a> {
 
 impl<'a> SkillNames<'a> {
     pub fn of(subject: &Subject<'a>) -> Self {
-        let skills = subject.loaded.skills.all.iter().filter(|skill| skill.is_found());
+        let skills = subject.loaded.skills.all.iter().chain(subject.judged.skills.iter().copied());
+        let skills = skills.filter(|skill| skill.is_found());
         let names = skills
             .flat_map(|skill| [Some(&*skill.name), skill.name.rsplit(':').next(), skill.frontmatter().scalar("name")]);
-        let known = names.flatten().chain(subject.policy.external.iter().map(String::as_str)).collect();
+        let declared = subject.loaded.skills.declared.iter().map(|declared| &*declared.name);
+        let known = names.flatten().chain(declared).chain(subject.policy.external.iter().map(String::as_str)).collect();
         Self { known, builtin: subject.loaded.claude.builtin_commands, suggestions_left: Cell::new(MAX_SUGGESTIONS) }
     }
 

@@ -38,7 +38,7 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let fleet = subject.fleet();
     let rivals = closest_rivals(fleet, &pairs(subject));
-    let finding = |(agent, rival): (&Agent, Option<&Agent>)| {
+    let finding = |(agent, rival): (&&Agent, Option<&Agent>)| {
         let rival = rival?;
         Some(note(agent.at_field("description"), title(), narrow(&rival.name)).related(rival.at_field("description")))
     };
@@ -47,15 +47,18 @@ fn check(subject: &Subject) -> Verdict {
 
 /// Most alike first.
 pub(crate) fn pairs(subject: &Subject) -> Vec<Pair> {
-    search::find(subject.fleet(), |agent| agent.is_loaded() && subject.covers(agent.path()))
+    let fleet = subject.fleet();
+    let mut pairs = search::find(fleet, |agent| agent.is_loaded() && subject.covers(agent.path()));
+    pairs.retain(|Pair { members: [a, b], .. }| !fleet[*a].is_published_apart_from(fleet[*b].plugin.as_deref()));
+    pairs
 }
 
 /// For each agent of the fleet.
-pub(crate) fn closest_rivals<'a>(fleet: &'a [Agent], pairs: &[Pair]) -> Vec<Option<&'a Agent>> {
+pub(crate) fn closest_rivals<'a>(fleet: &[&'a Agent], pairs: &[Pair]) -> Vec<Option<&'a Agent>> {
     let mut rivals = vec![None; fleet.len()];
     for [a, b] in pairs.iter().map(|pair| pair.members) {
-        rivals[a].get_or_insert(&fleet[b]);
-        rivals[b].get_or_insert(&fleet[a]);
+        rivals[a].get_or_insert(fleet[b]);
+        rivals[b].get_or_insert(fleet[a]);
     }
     rivals
 }

@@ -80,7 +80,7 @@ impl Vocabulary {
 }
 
 /// Most alike first.
-pub(super) fn find(fleet: &[Agent], competes: impl Fn(&Agent) -> bool) -> Vec<Pair> {
+pub(super) fn find(fleet: &[&Agent], competes: impl Fn(&Agent) -> bool) -> Vec<Pair> {
     let mut rivals = Vec::new();
     let mut vocabulary = Vocabulary { holders: FxHashMap::default(), agents: 0 };
     for (position, agent) in fleet.iter().enumerate().filter(|(_, agent)| competes(agent)) {

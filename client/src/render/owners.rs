@@ -1,0 +1,105 @@
+//! Tables of tokens by whose they are: a scope, a plugin or a package.
+
+use ctxc_common::text::{Text, grouped};
+use ctxc_proto::context::{BeyondLaunch, Kind, Owner};
+
+use super::Formatter;
+use crate::page::{Page, Table, Tone, row};
+use crate::words::{self, label};
+
+const ROWS: usize = 10;
+
+/// Nothing when all is one owner's.
+pub(super) fn owners(page: &mut Page, owners: &[Owner], formatter: &Formatter) {
+    if owners.len() < 2 && owners.iter().all(|owner| owner.plugin.is_none()) {
+        return;
+    }
+    let mut table = titled("lrrl", [blank(), label::always(), label::ondemand(), blank()], formatter);
+    for owner in owners {
+        let name = owner
+            .plugin
+            .as_ref()
+            .map_or_else(|| owner.scope.to_string(), |id| formatter.say(words::context::plugin(id)));
+        let note = match &owner.dropped {
+            Some(cause) => Tone::Warn.on(formatter.say(words::context::dropped(cause))),
+            None => Tone::Faint.on(owner.version.clone().unwrap_or_default()),
+        };
+        row!(table, Tone::Accent.on(name), grouped(owner.always_tokens), grouped(owner.ondemand_tokens), note);
+    }
+    page.heading(2, formatter.say(words::context::by_owner())).table(table);
+}
+
+pub(super) fn packages(page: &mut Page, beyond: &BeyondLaunch, all: bool, formatter: &Formatter) {
+    use words::context::{first_read, later, package, with_parents};
+
+    if beyond.packages.is_empty() && beyond.packages_complete {
+        return;
+    }
+    let titles = [package(), first_read(), with_parents(), later(), label::files(), label::kind(Kind::Skill)];
+    let mut table = titled("lrrrrr", titles, formatter);
+    for package in beyond.packages.iter().take(limit(all)) {
+        let counts = [
+            package.tokens,
+            package.tokens_with_parents,
+            package.ondemand_tokens,
+            package.instruction_files,
+            package.skills,
+        ];
+        table.row(
+            [Tone::Accent.on(formatter.path(&package.path))]
+                .into_iter()
+                .chain(counts.map(|count| grouped(count).into())),
+        );
+    }
+    page.heading(2, formatter.say(words::context::packages())).table(table);
+    say_more(page, beyond.packages.len(), all, formatter);
+    if !beyond.packages_complete {
+        page.text(Tone::Warn.on(formatter.say(words::context::cut_short())));
+    }
+}
+
+pub(super) fn own_plugins(page: &mut Page, beyond: &BeyondLaunch, all: bool, formatter: &Formatter) {
+    use words::context::{does_not_load, listing_characters, plugin_label};
+
+    if beyond.own_plugins.is_empty() {
+        return;
+    }
+    let titles = [
+        plugin_label(),
+        label::always(),
+        label::ondemand(),
+        listing_characters(),
+        label::kind(Kind::Skill),
+        label::kind(Kind::Agent),
+        blank(),
+    ];
+    let mut table = titled("lrrrrrl", titles, formatter);
+    for plugin in beyond.own_plugins.iter().take(limit(all)) {
+        let counts =
+            [plugin.always_tokens, plugin.ondemand_tokens, plugin.listing_characters, plugin.skills, plugin.agents];
+        let note = Tone::Bad.on(if plugin.loads { String::new() } else { formatter.say(does_not_load()) });
+        table.row(
+            [Tone::Accent.on(&plugin.name)].into_iter().chain(counts.map(|count| grouped(count).into())).chain([note]),
+        );
+    }
+    page.heading(2, formatter.say(words::context::own_plugins())).table(table);
+    say_more(page, beyond.own_plugins.len(), all, formatter);
+}
+
+fn blank() -> Text {
+    "".into()
+}
+
+fn titled<const N: usize>(alignment: &'static str, titles: [Text; N], formatter: &Formatter) -> Table {
+    Table::new(alignment).header(titles.map(|title| formatter.say(title)))
+}
+
+fn limit(all: bool) -> usize {
+    if all { usize::MAX } else { ROWS }
+}
+
+fn say_more(page: &mut Page, rows: usize, all: bool, formatter: &Formatter) {
+    if let Some(more @ 1..) = rows.checked_sub(limit(all)) {
+        page.text(Tone::Faint.on(formatter.say(words::report::more(more))));
+    }
+}

@@ -1,0 +1,64 @@
+//! `ctxc context`, and the tables that it shares with the report.
+
+ctxc_common::messages! {
+    pub by_owner() { en: "By owner", ko: "소유자별", ja: "所有者別", zh: "按所有者" }
+    pub plugin(id) { en: "plugin {id}", ko: "플러그인 {id}", ja: "プラグイン {id}", zh: "插件 {id}" }
+    pub dropped(cause) { en: "does not load: {cause}", ko: "로드 안 됨: {cause}", ja: "読み込みなし: {cause}", zh: "不会加载：{cause}" }
+    pub after_reading(file, tokens) {
+        en: "After reading {file}: {tokens} tokens",
+        ko: "{file} 파일을 읽은 뒤: {tokens} 토큰",
+        ja: "{file} を読んだ後: {tokens} トークン",
+        zh: "读取 {file} 之后：{tokens} 个 token",
+    }
+    pub added() { en: "Added by the read", ko: "읽기로 추가됨", ja: "読み取りで追加", zh: "因读取而加入" }
+    pub nothing_added() {
+        en: "Reading it adds nothing.",
+        ko: "이 파일을 읽어도 추가되는 것이 없습니다.",
+        ja: "このファイルを読んでも何も追加されません。",
+        zh: "读取它不会加入任何内容。",
+    }
+    pub outside_launch() {
+        en: "It is outside the launch directory, so reading it adds nothing.",
+        ko: "시작 디렉터리 밖에 있어 읽어도 추가되는 것이 없습니다.",
+        ja: "起動ディレクトリの外にあるため、読んでも何も追加されません。",
+        zh: "它位于启动目录之外，因此读取它不会加入任何内容。",
+    }
+    pub not_matched() { en: "Rules that do not match", ko: "일치하지 않는 규칙", ja: "一致しないルール", zh: "不匹配的规则" }
+    pub starts_with(agent, tokens) {
+        en: "{agent} starts with {tokens} tokens",
+        ko: "{agent} 에이전트는 {tokens} 토큰으로 시작",
+        ja: "{agent} は {tokens} トークンで開始",
+        zh: "{agent} 启动时有 {tokens} 个 token",
+    }
+    pub not_given() {
+        en: "In the session, but not in this subagent",
+        ko: "세션에는 있지만 이 서브에이전트에는 없음",
+        ja: "セッションにはあるが、このサブエージェントにはないもの",
+        zh: "会话中有、但此子智能体没有的内容",
+    }
+    pub packages() {
+        en: "On demand, in folders below",
+        ko: "온디맨드, 하위 폴더",
+        ja: "オンデマンド（下位フォルダー）",
+        zh: "按需加载（下级文件夹）",
+    }
+    pub package() { en: "Package", ko: "패키지", ja: "パッケージ", zh: "包" }
+    pub first_read() { en: "A read adds", ko: "읽을 때 추가", ja: "読み取りで追加", zh: "读取时加入" }
+    pub with_parents() { en: "With parents", ko: "상위 포함", ja: "上位を含む", zh: "含上级" }
+    pub later() { en: "Scoped or called", ko: "조건부·호출 시", ja: "条件付き・呼び出し時", zh: "匹配或调用时" }
+    pub cut_short() {
+        en: "There are too many folders to look in them all. `ctxc context FILE` is exact for any file.",
+        ko: "폴더가 너무 많아 모두 살펴보지 못했습니다. `ctxc context FILE`은 어떤 파일에도 정확합니다.",
+        ja: "フォルダーが多すぎるため、すべては調べていません。`ctxc context FILE` はどのファイルでも正確です。",
+        zh: "文件夹过多，未能全部查看。`ctxc context FILE` 对任何文件都是准确的。",
+    }
+    pub own_plugins() {
+        en: "What it costs each person who installs it",
+        ko: "설치하는 사람마다 드는 비용",
+        ja: "インストールする人ごとのコスト",
+        zh: "每位安装者的成本",
+    }
+    pub plugin_label() { en: "Plugin", ko: "플러그인", ja: "プラグイン", zh: "插件" }
+    pub listing_characters() { en: "Listing characters", ko: "목록 글자 수", ja: "一覧の文字数", zh: "列表字符数" }
+    pub does_not_load() { en: "does not load", ko: "로드 안 됨", ja: "読み込みなし", zh: "不会加载" }
+}

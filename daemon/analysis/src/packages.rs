@@ -1,0 +1,69 @@
+//! Loading the packages of a project, apart from its launch: that takes a walk, which no prompt can wait for.
+
+use std::sync::{Arc, Weak};
+
+use camino::Utf8Path;
+
+use crate::fs::{Found, Record};
+use crate::load::Viewpoint;
+use crate::load::packages::Packages;
+use crate::load::packages::walk::{Outline, Walked, walk};
+use crate::load::walk::Reader;
+use crate::project::{LoadedProject, Loader};
+
+/// The last packages of one project, with every path that they depend on.
+#[derive(Default)]
+pub struct PackageCache {
+    of: Weak<LoadedProject>,
+    walk_record: Record,
+    walked: Option<Walked>,
+    record: Record,
+    packages: Option<Arc<Packages>>,
+}
+
+impl PackageCache {
+    /// Looks at every folder again, but reads only what has changed.
+    pub fn fresh(&mut self, loader: Loader, project: &Arc<LoadedProject>) -> Arc<Packages> {
+        let outline = Outline(loader.fs);
+        let is_same_launch = self.of.as_ptr() == Arc::as_ptr(project);
+        if self.walk_record.revalidate(&outline) || !is_same_launch {
+            self.walked = None;
+        }
+        if self.record.revalidate(loader.fs) || self.walked.is_none() {
+            self.packages = None;
+        }
+        self.of = Arc::downgrade(project);
+        let walked = self.walked.get_or_insert_with(|| {
+            let loader = Loader { fs: &outline, ..loader };
+            loader.reading(project, &mut self.walk_record, |reader| walk(&mut reader.files, &project.loaded.site))
+        });
+        let read = |reader: &mut Reader| Packages::read(reader, &project.loaded, &walked.dirs);
+        let packages = self.packages.get_or_insert_with(|| {
+            Arc::new(Packages { is_cut_short: walked.is_cut_short, ..loader.reading(project, &mut self.record, read) })
+        });
+        packages.clone()
+    }
+}
+
+impl Loader<'_> {
+    /// Those that a file lies in, even where the walk doesn't go.
+    pub(crate) fn packages_around(self, project: &LoadedProject, file: &Utf8Path) -> Packages {
+        let launch = &project.loaded.site.dir.real;
+        let between = file.ancestors().skip(1).take_while(|dir| dir.starts_with(launch) && dir != launch);
+        self.reading(project, &mut Record::default(), |reader| {
+            let mut dirs: Vec<Found> = between.filter_map(|dir| reader.files.find(dir).ok()).collect();
+            dirs.reverse();
+            Packages::read(reader, &project.loaded, &dirs)
+        })
+    }
+
+    fn reading<T>(self, project: &LoadedProject, record: &mut Record, read: impl FnOnce(&mut Reader) -> T) -> T {
+        let mut reader = self.like(project).reader(std::mem::take(record));
+        if project.loaded.site.viewpoint == Viewpoint::Team {
+            reader.files.confine_to(project.loaded.root());
+        }
+        let result = read(&mut reader);
+        *record = reader.files.into_record();
+        result
+    }
+}

@@ -1,0 +1,98 @@
+//! The files that one run of the rules is about.
+
+use camino::Utf8Path;
+use ctxc_proto::context::Scope;
+use rustc_hash::FxHashSet;
+
+use crate::fs::Found;
+use crate::load::Loaded;
+use crate::load::agents::Agent;
+use crate::load::instructions::Instructions;
+use crate::load::memory::Memory;
+use crate::load::packages::Package;
+use crate::load::plugins::PluginName;
+use crate::load::skills::{Skill, Skills};
+use crate::load::walk::Problem;
+use crate::parse::markdown::Markdown;
+
+pub(crate) struct Judged<'a> {
+    /// As this user gets them.
+    pub instructions: &'a Instructions,
+    /// As a teammate with a clean machine does.
+    pub shared: &'a Instructions,
+    pub memory: Option<&'a Memory>,
+    pub skills: Vec<&'a Skill>,
+    /// The project's folders in `skills/` that have no `SKILL.md`.
+    pub orphans: Vec<&'a Utf8Path>,
+    pub agents: Vec<&'a Agent>,
+    pub problems: &'a [Problem],
+}
+
+impl<'a> Judged<'a> {
+    /// With the project's own plugins, each of which takes the place of a copy that the user has installed.
+    pub fn at_launch(loaded: &'a Loaded) -> Self {
+        let own = || loaded.published.plugins.iter();
+        let is_copy = |plugin: Option<&PluginName>| {
+            plugin.is_some_and(|plugin| own().any(|own| own.plugin.name.prefix == plugin.prefix))
+        };
+        let mut skills: Vec<_> = loaded.skills.all.iter().filter(|skill| !is_copy(skill.plugin.as_deref())).collect();
+        let mut agents: Vec<_> = loaded.agents.iter().filter(|agent| !is_copy(agent.plugin.as_deref())).collect();
+        let mut orphans: Vec<_> = loaded.skills.orphans.iter().map(|folder| &**folder).collect();
+        if loaded.published.exists {
+            // Plugins can share a file, and one can name a skill that lies too deep for another.
+            let mut own_skills: Vec<_> = own().flat_map(|own| &own.skills.all).collect();
+            own_skills.sort_by_key(|skill| !skill.is_found());
+            add_new(&mut skills, own_skills, |skill| (&skill.file, skill.scope));
+            add_new(&mut agents, own().flat_map(|own| &own.agents), |agent| (&agent.file, agent.scope));
+            let in_use: FxHashSet<_> =
+                skills.iter().filter(|skill| skill.is_found()).flat_map(|skill| skill.file.path.ancestors()).collect();
+            orphans.extend(
+                own()
+                    .flat_map(|own| &own.skills.orphans)
+                    .map(|folder| &**folder)
+                    .filter(|folder| !in_use.contains(folder)),
+            );
+            orphans.sort();
+            orphans.dedup();
+        }
+        let Loaded { instructions, shared, memory, problems, .. } = loaded;
+        Self { instructions, shared, memory: memory.as_ref(), skills, orphans, agents, problems }
+    }
+
+    pub fn of_package(Package { instructions, skills, problems, .. }: &'a Package) -> Self {
+        let nothing = Self {
+            instructions,
+            shared: instructions,
+            memory: None,
+            skills: Vec::new(),
+            orphans: Vec::new(),
+            agents: Vec::new(),
+            problems,
+        };
+        nothing.with_skills(skills, problems)
+    }
+
+    pub fn with_skills(self, skills: &'a Skills, problems: &'a [Problem]) -> Self {
+        let orphans = skills.orphans.iter().map(|folder| &**folder).collect();
+        Self { skills: skills.all.iter().collect(), orphans, problems, ..self }
+    }
+
+    /// Some more than once.
+    pub fn markdown_files(&self) -> impl Iterator<Item = (&'a Found, Scope, &'a Markdown)> {
+        let instructions = self.instructions.files.iter().chain(&self.shared.files);
+        let skipped = self.instructions.skipped.iter();
+        let instructions = instructions.map(|file| (&file.file, file.scope, &file.doc.markdown));
+        let skipped = skipped.filter_map(|file| Some((&file.file, file.scope, &file.doc.as_ref()?.markdown)));
+        let memory = self.memory.iter().map(|memory| (&memory.file, Scope::User, &memory.doc.markdown));
+        let skills = self.skills.iter().map(|skill| (&skill.file, skill.scope, &skill.doc.markdown));
+        let agents = self.agents.iter().map(|agent| (&agent.file, agent.scope, &agent.doc.markdown));
+        instructions.chain(skipped).chain(memory).chain(skills).chain(agents)
+    }
+}
+
+/// Those that aren't yet among the project's files.
+fn add_new<'a, T>(all: &mut Vec<&'a T>, more: impl IntoIterator<Item = &'a T>, file: fn(&T) -> (&Found, Scope)) {
+    let of_project = all.iter().map(|item| file(item)).filter(|(_, scope)| *scope == Scope::Project);
+    let mut seen: FxHashSet<_> = of_project.map(|(file, _)| &file.real).collect();
+    all.extend(more.into_iter().filter(|item| seen.insert(&file(item).0.real)));
+}
