@@ -1,7 +1,7 @@
 //! Tables of tokens by whose they are: a scope, a plugin or a package.
 
 use ctxc_common::text::{Text, grouped};
-use ctxc_proto::context::{BeyondLaunch, Kind, Owner};
+use ctxc_proto::context::{BeyondLaunch, Kind, OwnPlugin, Owner};
 
 use super::Formatter;
 use crate::page::{Page, Table, Tone, row};
@@ -74,7 +74,9 @@ pub(super) fn own_plugins(page: &mut Page, beyond: &BeyondLaunch, all: bool, for
         blank(),
     ];
     let mut table = titled("lrrrrrl", titles, formatter);
-    for plugin in beyond.own_plugins.iter().take(limit(all)) {
+    let has_text = |plugin: &&OwnPlugin| plugin.always_tokens + plugin.ondemand_tokens > 0 || !plugin.loads;
+    let plugins: Vec<_> = beyond.own_plugins.iter().filter(has_text).collect();
+    for plugin in plugins.iter().take(limit(all)) {
         let counts =
             [plugin.always_tokens, plugin.ondemand_tokens, plugin.listing_characters, plugin.skills, plugin.agents];
         let note = Tone::Bad.on(if plugin.loads { String::new() } else { formatter.say(does_not_load()) });
@@ -83,7 +85,8 @@ pub(super) fn own_plugins(page: &mut Page, beyond: &BeyondLaunch, all: bool, for
         );
     }
     page.heading(2, formatter.say(words::context::own_plugins())).table(table);
-    say_more(page, beyond.own_plugins.len(), all, formatter);
+    say_more(page, plugins.len(), all, formatter);
+    page.text(Tone::Faint.on(formatter.say(words::context::hooks_not_counted())));
 }
 
 fn blank() -> Text {

@@ -58,6 +58,12 @@ ctxc_common::messages! {
         ja: "インストールする人ごとのコスト",
         zh: "每位安装者的成本",
     }
+    pub hooks_not_counted() {
+        en: "What a plugin's hooks and MCP servers add is not counted.",
+        ko: "플러그인의 훅과 MCP 서버가 추가하는 내용은 집계되지 않습니다.",
+        ja: "プラグインのフックと MCP サーバーが追加する分は数えていません。",
+        zh: "插件的钩子和 MCP 服务器所加入的内容未计入。",
+    }
     pub plugin_label() { en: "Plugin", ko: "플러그인", ja: "プラグイン", zh: "插件" }
     pub listing_characters() { en: "Listing characters", ko: "목록 글자 수", ja: "一覧の文字数", zh: "列表字符数" }
     pub does_not_load() { en: "does not load", ko: "로드 안 됨", ja: "読み込みなし", zh: "不会加载" }

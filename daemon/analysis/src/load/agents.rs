@@ -21,6 +21,7 @@ use crate::claude_code::{ClaudeCode, hook_shape};
 use crate::fs::Found;
 use crate::parse::agent::AgentFile;
 use crate::parse::frontmatter::State;
+use crate::pattern::pattern;
 
 pub(crate) const AGENT_FILE: &str = "AGENT.md";
 /// Folders whose files without frontmatter are material for agents rather than agents.
@@ -192,7 +193,9 @@ pub(crate) fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: O
             ),
             None => (own_name.to_owned(), String::new()),
         };
-        let description = doc.text_field("description").unwrap_or(&fallback).replace("\\n", "\n");
+        let description = doc.text_field("description").unwrap_or(&fallback);
+        let description =
+            if plugin.is_some() { without_tags(description.trim()) } else { description.replace("\\n", "\n") };
         let line = Line::new(&mut reader.files, format!("- {name}: {description} (Tools: {})", tools_label(&doc)));
         agents.push(Agent {
             name,
@@ -234,6 +237,17 @@ fn is_document(path: &Utf8Path, doc: &AgentFile, folders: &[&str], agent_dirs: &
     let is_material =
         name.starts_with('_') || folders.iter().any(|folder| folder.starts_with('_') || MATERIAL_DIRS.contains(folder));
     is_index || is_beside_agent || (is_material && doc.markdown.frontmatter.key("name").is_none())
+}
+
+/// In a plugin's text, Claude Code disarms every tag but those of well-formed examples.
+fn without_tags(text: &str) -> String {
+    let is_balanced = |tag| text.matches(&format!("<{tag}>")).count() == text.matches(&format!("</{tag}>")).count();
+    let keeps_examples = is_balanced("example") && is_balanced("commentary");
+    let disarm = |found: &regex::Captures| match found.get(1) {
+        Some(_) if keeps_examples => found[0].to_owned(),
+        _ => found[0].replacen('<', "&lt;", 1),
+    };
+    pattern!(r"<(?:(/?(?:example|commentary)>)|\s*/?[A-Za-z])").replace_all(text, disarm).into_owned()
 }
 
 fn tools_label(doc: &AgentFile) -> String {

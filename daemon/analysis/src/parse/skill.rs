@@ -56,7 +56,7 @@ impl SkillFile {
             // Unlike the description, it isn't trimmed before its line ends become spaces.
             summary = format!("{summary} - {}{}", one_line(&when), if when.ends_with('\n') { " " } else { "" });
         }
-        if summary.contains(['<', '>']) { summary.replace('<', "&lt;").replace('>', "&gt;") } else { summary }
+        escaped(summary)
     }
 
     pub fn is_described(&self) -> bool {
@@ -68,6 +68,10 @@ impl SkillFile {
     pub fn has_skill_frontmatter(&self) -> bool {
         ["description", "name"].iter().any(|key| self.markdown.frontmatter.key(key).is_some())
     }
+}
+
+pub(crate) fn escaped(text: String) -> String {
+    if text.contains(['<', '>']) { text.replace('<', "&lt;").replace('>', "&gt;") } else { text }
 }
 
 fn one_line(text: &str) -> String {

@@ -9,7 +9,7 @@ use crate::load::Loaded;
 use crate::load::agents::Agent;
 use crate::load::instructions::Instructions;
 use crate::load::memory::Memory;
-use crate::load::packages::Package;
+use crate::load::packages::{Package, Packages};
 use crate::load::plugins::PluginName;
 use crate::load::skills::{Skill, Skills};
 use crate::load::walk::Problem;
@@ -26,6 +26,8 @@ pub(crate) struct Judged<'a> {
     pub orphans: Vec<&'a Utf8Path>,
     pub agents: Vec<&'a Agent>,
     pub problems: &'a [Problem],
+    /// Of skills and commands that aren't judged here, but that the text may well refer to.
+    pub nearby_names: Vec<&'a str>,
 }
 
 impl<'a> Judged<'a> {
@@ -56,11 +58,25 @@ impl<'a> Judged<'a> {
             orphans.dedup();
         }
         let Loaded { instructions, shared, memory, problems, .. } = loaded;
-        Self { instructions, shared, memory: memory.as_ref(), skills, orphans, agents, problems }
+        Self {
+            instructions,
+            shared,
+            memory: memory.as_ref(),
+            skills,
+            orphans,
+            agents,
+            problems,
+            nearby_names: Vec::new(),
+        }
     }
 
-    pub fn of_package(Package { instructions, skills, problems, .. }: &'a Package) -> Self {
-        let nothing = Self {
+    pub fn of_package(package: &'a Package, packages: &'a Packages) -> Self {
+        let Package { instructions, skills, problems, .. } = package;
+        let names = |package: &'a Package| {
+            let skills = package.skills.all.iter().map(|skill| &*skill.name);
+            skills.chain(package.left_out.iter().map(|left_out| &*left_out.name))
+        };
+        let without_skills = Self {
             instructions,
             shared: instructions,
             memory: None,
@@ -68,8 +84,9 @@ impl<'a> Judged<'a> {
             orphans: Vec::new(),
             agents: Vec::new(),
             problems,
+            nearby_names: packages.around(&package.dir.path).flat_map(names).collect(),
         };
-        nothing.with_skills(skills, problems)
+        without_skills.with_skills(skills, problems)
     }
 
     pub fn with_skills(self, skills: &'a Skills, problems: &'a [Problem]) -> Self {

@@ -99,7 +99,8 @@ impl Reported<'_> {
 impl Judgement {
     /// One verdict for each rule, over all packages. Nothing in them is always on.
     pub fn of_packages(counted: &Counted, policy: &Policy, packages: &Packages) -> Self {
-        let judge = |package| Judge::new(counted, policy, Purpose::Package, Judged::of_package(package)).judge();
+        let judge =
+            |package| Judge::new(counted, policy, Purpose::Package, Judged::of_package(package, packages)).judge();
         let Some(mut all) = packages.all.iter().map(judge).reduce(Self::joined) else {
             return Self { verdicts: Vec::new() };
         };

@@ -10,6 +10,7 @@ use ctxc_common::repository::DOT_GIT;
 use crate::fs::{DirEntry, FileSystem, Found, Stat};
 use crate::git::IgnoreStack;
 use crate::load::site::Site;
+use crate::load::skills::SKILL_FILE;
 use crate::parse::{Files, PlainText};
 
 const GITIGNORE: &str = ".gitignore";
@@ -27,8 +28,9 @@ impl FileSystem for Outline<'_> {
 
     fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
         let mut entries = self.0.list(dir)?;
-        entries
-            .retain(|entry| entry.may_be_dir || marks_package(entry) || [GITIGNORE, DOT_GIT].contains(&&*entry.name));
+        entries.retain(|entry| {
+            entry.may_be_dir || marks_package(entry) || [GITIGNORE, DOT_GIT, SKILL_FILE].contains(&&*entry.name)
+        });
         Ok(entries)
     }
 
@@ -49,7 +51,7 @@ pub(crate) struct Walked {
     pub is_cut_short: bool,
 }
 
-/// Leaves out what git ignores, links, other repositories, `node_modules` and what is inside `.claude`.
+/// Leaves out what git ignores, links, other repositories, `node_modules`, skills' folders and what is inside `.claude`.
 pub(crate) fn walk(files: &mut Files, site: &Site) -> Walked {
     let mut walked = Walked::default();
     if !site.in_git && site.real_home.as_ref().is_some_and(|home| home.starts_with(&site.dir.real)) {
@@ -61,7 +63,7 @@ pub(crate) fn walk(files: &mut Files, site: &Site) -> Walked {
         let entries = files.list(&dir).unwrap_or_default();
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
         let is_below = dir.real.as_str() != site.dir.real.as_str();
-        if is_below && has(DOT_GIT) {
+        if is_below && (has(DOT_GIT) || has(SKILL_FILE)) {
             continue;
         }
         if has(GITIGNORE) {

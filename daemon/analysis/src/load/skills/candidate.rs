@@ -112,13 +112,10 @@ impl Candidate {
         let name = self.full_name();
         let takes_alias = (self.kind == Kind::Skill || self.plugin.is_some()) && !self.names_itself;
         let alias = doc.markdown.frontmatter.scalar("name").filter(|alias| takes_alias && is_alias(alias));
+        // A package's skill may have the package before its name.
+        let alias = alias.filter(|alias| self.package_note.is_none() || name.rsplit(':').next() != Some(alias));
         match alias.map(|alias| self.prefixed(alias)) {
-            Some(alias)
-                if alias != name
-                    && self.package_note.as_ref().is_none_or(|_| !name.ends_with(&format!(":{alias}"))) =>
-            {
-                format!("{name} ({alias})")
-            }
+            Some(alias) if alias != name => format!("{name} ({alias})"),
             _ => name,
         }
     }

@@ -16,6 +16,7 @@ use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::walk::{LeftOut, Reader, listing_order};
 use crate::parse::frontmatter::Frontmatter;
+use crate::parse::skill::escaped;
 use crate::parse::source::Source;
 use crate::parse::workflow::WorkflowFile;
 
@@ -113,7 +114,8 @@ fn workflows_at(
             true => (Standing::Off, workflow_switch(settings)),
             false => (Standing::overridden(overridden.map(|set| set.value)), overridden.map(|set| set.place())),
         };
-        let (name_line, full_line) = Line::pair(&mut reader.files, name.clone(), &meta.summary, settings);
+        let summary = if plugin.is_some() { escaped(meta.summary.replace('\n', " ")) } else { meta.summary.clone() };
+        let (name_line, full_line) = Line::pair(&mut reader.files, name.clone(), &summary, settings);
         Some(Declared {
             name,
             kind: Kind::Workflow,

@@ -137,10 +137,20 @@ impl Skills {
                 (skill.standing, skill.overridden_at) = (Standing::Off, switch.clone());
             }
         }
-        skills.declared = declared::read(reader, site, settings, plugins.loaded());
-        let taken = |name: &str| skills.all.iter().any(|skill| skill.name == name && skill.is_callable());
-        skills.declared.retain(|declared| !taken(&declared.name));
-        skills
+        skills.with_declared(declared::read(reader, site, settings, plugins.loaded()))
+    }
+
+    /// A workflow gives way to the user's and the project's skills, but not to those of its own plugin.
+    fn with_declared(mut self, all: Vec<Declared>) -> Self {
+        for declared in all {
+            match self.all.iter_mut().find(|skill| skill.name == declared.name && skill.is_callable()) {
+                Some(skill) if skill.plugin.is_none() || !declared.standing.is_listed() => continue,
+                Some(skill) => skill.standing = Standing::ShadowedBy(declared.file.path.clone()),
+                None => {}
+            }
+            self.declared.push(declared);
+        }
+        self
     }
 
     /// Of a plugin that the project publishes.
@@ -148,8 +158,7 @@ impl Skills {
         let mut search = Search::new(reader);
         search.commands_of(plugin, Scope::Project);
         search.skills_of(plugin, Scope::Project);
-        let skills = Self::of(search, site, settings);
-        Self { declared: declared::of_plugin(reader, settings, plugin, Scope::Project), ..skills }
+        Self::of(search, site, settings).with_declared(declared::of_plugin(reader, settings, plugin, Scope::Project))
     }
 
     /// Of any folder, which may also be one skill's own.

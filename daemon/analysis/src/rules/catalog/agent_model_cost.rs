@@ -54,6 +54,9 @@ fn check(subject: &Subject) -> Verdict {
         return Verdict::not_applicable(no_agents());
     }
     agents.retain(|agent| agent.model().and_then(Tier::of) == Some(Tier::Opus));
+    // Each plugin is installed by itself, so only the dearest fleet counts.
+    let fleets = agents.chunk_by(|a, b| a.plugin.as_ref().map(|of| &of.id) == b.plugin.as_ref().map(|of| &of.id));
+    let mut agents = fleets.max_by_key(|fleet| fleet.len()).unwrap_or_default().to_vec();
     // The one that needs it least comes first.
     agents.sort_by_cached_key(|agent| agent.facts().get::<Signals>().likely);
     let finding = agents.first().map(|first| {

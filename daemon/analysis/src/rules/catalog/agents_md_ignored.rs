@@ -30,6 +30,18 @@ messages! {
         ja: "CLAUDE.md がある場合、Claude Code は AGENTS.md を読み込みません。どこからもインポートされていません。",
         zh: "存在 CLAUDE.md 时，Claude Code 不会加载 AGENTS.md，而且也没有文件导入它。",
     }
+    found_in_package() {
+        en: "Claude Code loads no AGENTS.md in or below a folder that has a CLAUDE.md, and nothing imports this one.",
+        ko: "Claude Code는 CLAUDE.md가 있는 폴더와 그 아래의 AGENTS.md를 로드하지 않으며, 이 파일을 임포트하는 곳도 없습니다.",
+        ja: "Claude Code は CLAUDE.md があるフォルダーとその下の AGENTS.md を読み込まず、このファイルをインポートする箇所もありません。",
+        zh: "在有 CLAUDE.md 的文件夹及其下级中，Claude Code 不会加载 AGENTS.md，也没有文件导入它。",
+    }
+    import_beside() {
+        en: "Put the line @AGENTS.md in a CLAUDE.md beside it, unless the file is only for other tools.",
+        ko: "다른 도구 전용 파일이 아니라면, 같은 폴더의 CLAUDE.md에 @AGENTS.md 줄을 넣으세요.",
+        ja: "他のツール専用でなければ、同じフォルダーの CLAUDE.md に @AGENTS.md の行を書いてください。",
+        zh: "除非该文件仅供其他工具使用，否则请在同一文件夹的 CLAUDE.md 中加入 @AGENTS.md 这一行。",
+    }
     too_old(version) {
         en: "Your Claude Code does not read AGENTS.md. That came with version {version}.",
         ko: "사용 중인 Claude Code는 AGENTS.md를 읽지 않습니다. {version} 버전부터 지원됩니다.",
@@ -53,6 +65,7 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let finding = |skipped: &Skipped| {
         let (message, advice) = match skipped.why {
+            Skip::Superseded if subject.is_package() => (found_in_package(), import_beside()),
             Skip::Superseded => (found(), import_it()),
             Skip::AgentsMdUnknown(since) => (too_old(since.to_string()), update_or_import()),
             _ => return None,

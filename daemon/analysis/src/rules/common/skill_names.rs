@@ -25,8 +25,14 @@ impl<'a> SkillNames<'a> {
         let skills = skills.filter(|skill| skill.is_found());
         let names = skills
             .flat_map(|skill| [Some(&*skill.name), skill.name.rsplit(':').next(), skill.frontmatter().scalar("name")]);
+        let nearby = subject.judged.nearby_names.iter().copied();
         let declared = subject.loaded.skills.declared.iter().map(|declared| &*declared.name);
-        let known = names.flatten().chain(declared).chain(subject.policy.external.iter().map(String::as_str)).collect();
+        let known = names
+            .flatten()
+            .chain(declared)
+            .chain(nearby)
+            .chain(subject.policy.external.iter().map(String::as_str))
+            .collect();
         Self { known, builtin: subject.loaded.claude.builtin_commands, suggestions_left: Cell::new(MAX_SUGGESTIONS) }
     }
 
