@@ -1,9 +1,7 @@
 //! `ctxc check`: what git would commit and nothing else, so that every machine gets the same answer.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result};
-use ctxc_analysis::{Budget, Committable, Loader, PackageCache, Preferences, Record, Viewpoint};
+use ctxc_analysis::{Budget, Committable, Loader, Preferences, Record, Viewpoint};
 use ctxc_proto::report::Gate;
 use ctxc_proto::request::{Check, Query};
 
@@ -17,8 +15,8 @@ pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
     let repository = git::repository(loader, launch)?;
     let work_tree = Committable::new(&repository);
     let committable = Loader { fs: &work_tree, ..loader };
-    let loaded = Arc::new(committable.load(launch, Viewpoint::Team, &mut record)?);
-    let packages = PackageCache::default().fresh(committable, &loaded);
+    let loaded = committable.load(launch, Viewpoint::Team, &mut record)?;
+    let packages = committable.packages(&loaded, loader.fs);
     let assessment = loaded.assess(&preferences);
     let mut gate = assessment.gate(
         &packages,

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
-use ctxc_analysis::{Disk, Focus, Interruptible, LoadedProject, Loader, PackageCache, Packages, Preferences};
+use ctxc_analysis::{Disk, Focus, Interruptible, LoadedProject, Loader, Packages, Preferences};
 use ctxc_proto::audit::{AgentAudit, SkillAudit};
 use ctxc_proto::context::Context;
 use ctxc_proto::edit::Proposal;
@@ -118,7 +118,7 @@ impl Service {
     fn packages(&self, loader: Loader, launch: &Launch, loaded: &Arc<LoadedProject>) -> Arc<Packages> {
         match self.projects.get(launch) {
             Some(project) => project.packages.lock().fresh(loader, loaded),
-            None => PackageCache::default().fresh(loader, loaded),
+            None => Arc::new(loader.packages(loaded, loader.fs)),
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use camino::Utf8Path;
 
-use crate::fs::{Found, Record};
+use crate::fs::{FileSystem, Found, Record};
 use crate::load::Viewpoint;
 use crate::load::packages::Packages;
 use crate::load::packages::walk::{Outline, Walked, walk};
@@ -24,28 +24,36 @@ pub struct PackageCache {
 impl PackageCache {
     /// Looks at every folder again, but reads only what has changed.
     pub fn fresh(&mut self, loader: Loader, project: &Arc<LoadedProject>) -> Arc<Packages> {
-        let outline = Outline(loader.fs);
         let is_same_launch = self.of.as_ptr() == Arc::as_ptr(project);
-        if self.walk_record.revalidate(&outline) || !is_same_launch {
+        if self.walk_record.revalidate(&Outline(loader.fs)) || !is_same_launch {
             self.walked = None;
         }
         if self.record.revalidate(loader.fs) || self.walked.is_none() {
             self.packages = None;
         }
         self.of = Arc::downgrade(project);
-        let walked = self.walked.get_or_insert_with(|| {
-            let loader = Loader { fs: &outline, ..loader };
-            loader.reading(project, &mut self.walk_record, |reader| walk(&mut reader.files, &project.loaded.site))
-        });
-        let read = |reader: &mut Reader| Packages::read(reader, &project.loaded, &walked.dirs);
-        let packages = self.packages.get_or_insert_with(|| {
-            Arc::new(Packages { is_cut_short: walked.is_cut_short, ..loader.reading(project, &mut self.record, read) })
-        });
-        packages.clone()
+        let walked = self.walked.get_or_insert_with(|| loader.walk(project, &mut self.walk_record));
+        self.packages.get_or_insert_with(|| Arc::new(loader.read_packages(project, walked, &mut self.record))).clone()
     }
 }
 
 impl Loader<'_> {
+    /// For a loader that sees only a part of `whole`, which is quicker to walk.
+    pub fn packages(self, project: &LoadedProject, whole: &dyn FileSystem) -> Packages {
+        let walked = Loader { fs: whole, ..self }.walk(project, &mut Record::default());
+        self.read_packages(project, &walked, &mut Record::default())
+    }
+
+    fn walk(self, project: &LoadedProject, record: &mut Record) -> Walked {
+        let loader = Loader { fs: &Outline(self.fs), ..self };
+        loader.reading(project, record, |reader| walk(&mut reader.files, &project.loaded.site))
+    }
+
+    fn read_packages(self, project: &LoadedProject, walked: &Walked, record: &mut Record) -> Packages {
+        let packages = self.reading(project, record, |reader| Packages::read(reader, &project.loaded, &walked.dirs));
+        Packages { is_cut_short: walked.is_cut_short, ..packages }
+    }
+
     /// Those that a file lies in, even where the walk doesn't go.
     pub(crate) fn packages_around(self, project: &LoadedProject, file: &Utf8Path) -> Packages {
         let launch = &project.loaded.site.dir.real;

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{DirEntry, FileSystem, Stat, parallel};
 
 /// From here on, they are worth looking at on all cores.
-const MANY_PATHS: usize = 2000;
+const MANY_PATHS: usize = 500;
 
 /// The daemon watches and revalidates this record, and the next load reuses what still holds.
 #[derive(Clone, Default)]
