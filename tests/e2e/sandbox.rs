@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use rexpect::session::PtySession;
 use rustix::process::{Pid, Signal, kill_process};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const CTXC: &str = env!("CARGO_BIN_EXE_ctxc");
@@ -87,6 +87,26 @@ impl Sandbox {
         // Written by another process, since a file that this one has open for writing can't be run.
         succeeded(self.program("cp").args([CTXC, CTXCD]).arg(self.path(relative)));
         self.path(relative).join("ctxc")
+    }
+
+    /// Enables `kit@shop` for the user, with one skill, as Claude Code installs it.
+    pub fn install_plugin(&self, version: &str, description: &str) {
+        let (plugins, copy) = ("home/.claude/plugins", format!("home/.claude/plugins/cache/shop/kit/{version}"));
+        let marketplace =
+            json!({"name": "shop", "owner": {"name": "o"}, "plugins": [{"name": "kit", "source": "./kit"}]});
+        let known = json!({"shop": {"installLocation": self.path(&format!("{plugins}/marketplaces/shop"))}});
+        let installed = json!({"plugins": {"kit@shop": [{"installPath": self.path(&copy), "version": version}]}});
+        self.write(&format!("{copy}/skills/lint/SKILL.md"), format!("---\ndescription: {description}\n---\n"));
+        self.write(&format!("{plugins}/marketplaces/shop/.claude-plugin/marketplace.json"), marketplace.to_string());
+        for (path, text) in [
+            ("plugins/known_marketplaces.json", known),
+            ("plugins/installed_plugins.json", installed),
+            ("settings.json", json!({"enabledPlugins": {"kit@shop": true}})),
+        ] {
+            // Whole, so that the daemon never sees the plugin half there.
+            self.write("home/next", text.to_string());
+            self.rename("home/next", &format!("home/.claude/{path}"));
+        }
     }
 
     pub fn memory_file(&self) -> String {

@@ -133,6 +133,7 @@ impl Loaded {
     /// Whether anything comes from the folder or above it, rather than only from the user.
     pub fn is_configured(&self) -> bool {
         let instructions = self.instructions.files.iter().map(|file| file.scope);
+        let instructions = instructions.chain(self.instructions.skipped.iter().map(|file| file.scope));
         let skills = self.skills.all.iter().map(|skill| skill.scope);
         let agents = self.agents.iter().map(|agent| agent.scope);
         let mut scopes =

@@ -102,3 +102,16 @@ impl UserState {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_changes_loading_is_in_the_gist() {
+        let gist = |text: &str| UserState::GIST.unwrap()(text.as_bytes());
+        let idle = r#"{"numStartups": 9, "env": {"TOKEN": "x"}, "projects": {"/p": {"lastCost": 1}}}"#;
+        assert_eq!(gist(idle), gist("{}"));
+        assert_ne!(gist(r#"{"projects": {"/p": {"hasTrustDialogAccepted": true}}}"#), gist("{}"));
+    }
+}

@@ -5,21 +5,19 @@ use std::sync::LazyLock;
 
 use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES, PLUGIN_DIR};
 use ctxc_proto::context::Load;
+use ctxc_proto::summary::VersionSource;
 
-use super::{context, files, launch, load, load_from};
+use super::examples::{agent, claude_md, file, rule_file, skill};
+use super::{at_launch, context, files, launch, load, load_from, never, sent, texts, window};
 use crate::claude_code::{ClaudeCode, LATEST};
 use crate::load::walk::Reader;
 use crate::parse::Parser;
-use crate::{Cache, LoadedProject, Loader, Preferences, Record, Viewpoint};
+use crate::{Cache, Installed, LoadedProject, Loader, Preferences, Record, Viewpoint};
 
 fn sent_to(model: Option<&str>, loaded: &LoadedProject) -> Vec<String> {
     let preferences = Preferences { model_flag: model.map(str::to_owned), ..Preferences::default() };
     let context = context(loaded, &preferences);
     context.entries.into_iter().filter(|entry| entry.load == Load::Always).filter_map(|entry| entry.text).collect()
-}
-
-fn sent(fixture: &str) -> Vec<String> {
-    sent_to(None, &load(fixture))
 }
 
 #[test]
@@ -154,4 +152,53 @@ description: B
             ".claude/rules/old.md /home/.claude/settings.json:3"
         ]
     );
+}
+
+#[test]
+fn workflows_are_listed_after_commands_by_the_name_in_their_meta() {
+    let script = |path: &str, name: &str| {
+        file(path, &format!("export const meta = {{ name: '{name}', description: '{path}' }}"))
+    };
+    let fixture = script(".claude/workflows/x.js", "b")
+        + &script("/home/.claude/workflows/b.js", "b")
+        + &script("/home/.claude/workflows/y.js", "a")
+        + &script(".claude/workflows/z.js", "z")
+        + &file(".claude/workflows/late.js", "run()\nexport const meta = { name: 'c', description: 'C' }")
+        + &file(".claude/commands/z.md", "Z");
+    assert_eq!(sent(&fixture), ["- z: Z", "- a: /home/.claude/workflows/y.js", "- b: .claude/workflows/x.js"]);
+    assert!(never(&at_launch(&fixture))[0].starts_with("late: it does not start with"));
+    assert_eq!(sent(&(fixture + &file(".claude/settings.json", r#"{"disableWorkflows": true}"#))), ["- z: Z"]);
+}
+
+#[test]
+fn what_is_out_of_reach_says_why() {
+    let above = file("/.claude/skills/plan/SKILL.md", "Plan") + &file("/.claude/agents/a.md", "---\nname: a\n---\n");
+    let why = "it is above the repository's root, where Claude Code stops looking";
+    assert_eq!(never(&at_launch(&above)), [format!("a: {why}"), format!("plan: {why}")]);
+
+    let spaced = claude_md("@docs/Team Rules.md") + &file("docs/Team Rules.md", "A");
+    assert_eq!(never(&at_launch(&spaced)), ["docs/Team Rules.md: its import ends at the space in the path"]);
+
+    let bare = "//- .git/worktrees/w/commondir\n../..\n//- w/.git\ngitdir: /p/.git/worktrees/w\n//- w/CLAUDE.md\nOwn\n";
+    let in_worktree = |hub: &str| never(&window("/p/w", &(claude_md(hub) + bare), Installed::default(), None));
+    assert_eq!(
+        in_worktree("Hub"),
+        ["/p/CLAUDE.md: a worktree gets nothing from the checkout or bare repository around it"]
+    );
+    assert_eq!(in_worktree("Own"), [""; 0]);
+}
+
+#[test]
+fn an_older_version_loads_differently_but_gets_the_same_score() {
+    let fixture = file("AGENTS.md", "Agents")
+        + &rule_file("a", "See @../../b.md.")
+        + &file("b.md", "B")
+        + &skill("s", "description: Use when: x", "Body").replace("\n---\nBody", "\r\n---\nBody")
+        + &agent("g", "description: G\nhooks: []", "");
+    let [old, new] = ["2.1.240", "2.1.999"]
+        .map(|version| window("/p", &fixture, Installed::seen(version, VersionSource::Transcript), None));
+    assert_eq!(texts(&old), ["See @../../b.md.", "- s: Body", "- g: G (Tools: All tools)"]);
+    assert_eq!(texts(&new), ["Agents", "See @../../b.md.", "B", "- s: Use when: x"]);
+    assert_eq!([&old, &new].map(|context| &*context.summary.claude_code_version), ["2.1.240", "2.1.358"]);
+    assert_eq!(old.summary.totals.score, new.summary.totals.score);
 }

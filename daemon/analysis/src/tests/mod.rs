@@ -3,17 +3,23 @@
 pub mod examples;
 mod fixes;
 mod loading;
+mod models;
 mod parsers;
+mod plugins;
 mod rules;
+mod settings;
+mod windows;
 
 use std::io;
 
 use camino::Utf8Path;
-use ctxc_proto::context::Context;
+use ctxc_proto::context::{Context, Load};
 use ctxc_proto::edit::Proposal;
 use ctxc_proto::language::Language;
+use ctxc_proto::report::Report;
 use ctxc_proto::request::{Environment, Launch, Wanted};
 
+use crate::claude_code::versions::Installed;
 use crate::context::Focus;
 use crate::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
 use crate::git::{Index, Repository};
@@ -49,9 +55,10 @@ fn files(fixture: &str) -> Overlay<'static> {
     fs
 }
 
-/// `HOME` is `/home`.
+/// `HOME` is `/home`, and the managed folder `/managed`.
 fn launch(dir: &str) -> Launch {
-    Launch { dir: dir.into(), env: Environment { home: Some("/home".into()), ..Environment::default() } }
+    let (home, managed_dir) = (Some("/home".into()), Some("/managed".into()));
+    Launch { dir: dir.into(), env: Environment { home, managed_dir, ..Environment::default() } }
 }
 
 fn load_from(dir: &str, fixture: &str) -> LoadedProject {
@@ -66,6 +73,44 @@ fn context(project: &LoadedProject, preferences: &Preferences) -> Context {
     project
         .context(Loader::new(&Nothing, &cache), preferences, Focus::Launch(&Packages::default()), Language::En, true)
         .unwrap()
+}
+
+/// The texts of what is always on.
+fn sent(fixture: &str) -> Vec<String> {
+    sent_from("/p", fixture)
+}
+
+fn sent_from(dir: &str, fixture: &str) -> Vec<String> {
+    texts(&window(dir, fixture, Installed::default(), None))
+}
+
+fn texts(context: &Context) -> Vec<String> {
+    context.entries.iter().filter(|entry| entry.sent).filter_map(|entry| entry.text.clone()).collect()
+}
+
+/// `name: reason`, for what never loads.
+fn never(context: &Context) -> Vec<String> {
+    let never = context.entries.iter().filter(|entry| entry.load == Load::Never);
+    never.map(|entry| format!("{}: {}", entry.name, entry.reason)).collect()
+}
+
+fn at_launch(fixture: &str) -> Context {
+    window("/p", fixture, Installed::default(), None)
+}
+
+/// Without a focus, that of the launch with its packages.
+fn window(dir: &str, fixture: &str, installed: Installed, focus: Option<Focus>) -> Context {
+    let (fs, cache) = (files(fixture), Cache::default());
+    let loader = Loader { installed, ..Loader::new(&fs, &cache) };
+    let project = loader.load(&launch(dir), Viewpoint::Personal, &mut Record::default()).unwrap();
+    let packages = loader.packages(&project, &fs);
+    let focus = focus.unwrap_or(Focus::Launch(&packages));
+    project.context(loader, &Preferences::default(), focus, Language::En, true).unwrap()
+}
+
+fn report(fixture: &str) -> Report {
+    let (fs, cache, project) = (files(fixture), Cache::default(), load(fixture));
+    project.assess(&Preferences::default()).report(&Loader::new(&fs, &cache).packages(&project, &fs), None)
 }
 
 fn propose(fs: &dyn FileSystem) -> Proposal {
