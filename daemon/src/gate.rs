@@ -26,12 +26,12 @@ pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
     if let Some(revision) = &check.base {
         let tree = GitTree::open(&repository, &work_tree, &launch.dir, revision)?;
         let mut base_record = Record::default();
-        let earlier = Loader { fs: &tree, ..loader }
-            .load(launch, Viewpoint::Team, &mut base_record)
-            .with_context(|| format!("at {revision}"))?;
+        let at_base = Loader { fs: &tree, ..loader };
+        let earlier =
+            at_base.load(launch, Viewpoint::Team, &mut base_record).with_context(|| format!("at {revision}"))?;
         gate.base = Some(assessment.compare(
-            &record,
-            (&earlier.assess(&preferences), &base_record),
+            (&record, &packages),
+            (&earlier.assess(&preferences), &base_record, &at_base.packages(&earlier, &tree)),
             revision,
             gate.report.language,
         ));

@@ -87,3 +87,14 @@ fn check_covers_packages_but_not_their_ignored_files() {
         rows(&gate["findings"]).filter(|finding| finding["silent"] == true).map(|finding| &finding["path"]).collect();
     assert_eq!(broken, [sandbox.path("project/web/CLAUDE.md").to_str().unwrap()]);
 }
+
+#[test]
+fn check_compares_packages_and_gives_a_repository_with_nothing_else_no_score_to_miss() {
+    let sandbox = Sandbox::new("//- project/a/CLAUDE.md\nA.\n//- project/b/CLAUDE.md\nB.\n");
+    sandbox.commit();
+    sandbox.write("project/a/CLAUDE.md", "A. @gone.md");
+    sandbox.remove("project/b");
+    let gate = sandbox.json(&["check", "--base", "HEAD"]);
+    assert_eq!(rows(&gate["base"]["files"]).map(|file| &file["change"]).collect::<Vec<_>>(), ["edited", "removed"]);
+    assert!(sandbox.run(&["check", "--min-score", "99"]).contains("@gone.md does not exist"));
+}

@@ -56,5 +56,8 @@ fn skills_audits_any_folder_a_collection_or_one_skill() {
     };
     assert_eq!([names("../shelf/skills"), names("../shelf")], [["a", "b"]; 2]);
     assert_eq!(names("../shelf/skills/b"), ["b"]);
+    sandbox.write_all(&OWN_PLUGIN.replace("project/", "shop/kit/"));
+    assert_eq!([names("../shop"), names("../shop/kit")], [["kit:lint"]; 2]);
+    assert_eq!(rows(&sandbox.json(&["skills", "../shop/kit", "--name", "lint"])["skills"]).count(), 1);
     assert!(sandbox.error(&["skills", "--dir", "gone"]).contains("gone"));
 }

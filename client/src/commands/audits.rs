@@ -19,7 +19,7 @@ pub fn skills(args: &SkillsArgs) -> Result<()> {
     let dir = args.dir.as_deref().map(launch::real_dir).transpose()?;
     let mut audit = project.ask(|query| request::Skills { query, dir })?;
     if let Some(name) = &options.name {
-        audit.skills.retain(|skill| skill.card.name == *name);
+        audit.skills.retain(|skill| goes_by(&skill.card.name, name));
         ensure!(!audit.skills.is_empty(), "there is no skill named {name}");
     }
     if args.fix {
@@ -37,6 +37,11 @@ pub fn skills(args: &SkillsArgs) -> Result<()> {
     present(format, Language::En, &audit, || {
         render::skills::skills(&audit, options.all || format != Format::Text, &project.formatter())
     })
+}
+
+/// With or without its plugin's prefix.
+fn goes_by(full_name: &str, name: &str) -> bool {
+    full_name.strip_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with(':'))
 }
 
 fn is_inside(skill: &SkillScore, project: &ProjectLink) -> bool {
@@ -92,9 +97,9 @@ impl Selection<'_> {
     pub(super) fn audit(&self, project: &ProjectLink) -> Result<AgentAudit> {
         let mut audit = project.ask(|query| request::Agents { query, dir: self.dir.clone() })?;
         if let Some(name) = self.name {
-            audit.agents.retain(|agent| agent.card.name == name);
-            audit.conflicts.retain(|conflict| conflict.a == name || conflict.b == name);
-            audit.conflict_groups.retain(|group| group.iter().any(|member| member == name));
+            audit.agents.retain(|agent| goes_by(&agent.card.name, name));
+            audit.conflicts.retain(|conflict| goes_by(&conflict.a, name) || goes_by(&conflict.b, name));
+            audit.conflict_groups.retain(|group| group.iter().any(|member| goes_by(member, name)));
         }
         Ok(audit)
     }

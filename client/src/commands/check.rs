@@ -29,7 +29,7 @@ fn run(args: &CheckArgs) -> Result<ExitCode> {
         if summary.configured {
             render::gate::gate(&gate, &formatter)
         } else {
-            render::status::unconfigured(summary, &formatter)
+            render::report::unconfigured(&gate.report, false, &formatter)
         }
     };
     match if args.query.json { CheckFormat::Json } else { args.format } {

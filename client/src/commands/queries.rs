@@ -3,7 +3,6 @@
 use anyhow::{Result, ensure};
 use ctxc_proto::history::Event;
 use ctxc_proto::request::{self, Launch, Query, View};
-use ctxc_proto::summary::Summary;
 use ctxc_proto::wire::Reply;
 
 use super::save::save;
@@ -15,10 +14,6 @@ use crate::page::{Page, Tone, markdown, terminal};
 use crate::render::report::Pictures;
 use crate::render::{self, Formatter};
 use crate::{launch, words};
-
-fn unless_unconfigured(summary: &Summary, formatter: &Formatter, page: impl FnOnce() -> Page) -> Page {
-    if summary.configured { page() } else { render::status::unconfigured(summary, formatter) }
-}
 
 pub fn status(args: &QueryArgs) -> Result<()> {
     let project = ProjectLink::new(args)?;
@@ -81,9 +76,11 @@ pub fn report(args: &ReportArgs) -> Result<()> {
     let saves = args.save && report.summary.configured;
     let saved = if saves { Some(save(&project, &report.summary, &in_full())?) } else { None };
     present(format, report.language, &report, || {
-        let mut page = unless_unconfigured(&report.summary, &formatter, || {
+        let mut page = if report.summary.configured {
             render::report::report(&report, args.all, pictures.as_ref(), &formatter)
-        });
+        } else {
+            render::report::unconfigured(&report, args.all, &formatter)
+        };
         if let (Some(saved), Format::Text) = (saved, format) {
             page.text(Tone::Faint.on(formatter.say(words::report::saved(formatter.path(&saved)))));
         }

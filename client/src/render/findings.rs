@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use ctxc_proto::report::Finding;
+use ctxc_proto::report::{Finding, Severity};
 
 use super::{Formatter, severity_tone};
 use crate::page::{Line, Page, Tone};
@@ -23,6 +23,15 @@ pub fn list(page: &mut Page, findings: &[Finding], all: bool, formatter: &Format
         for of_rule in of_severity.chunk_by(|a, b| a.rule == b.rule) {
             group(page, of_rule, if all { usize::MAX } else { SHOWN }, formatter);
         }
+    }
+}
+
+/// Under a heading, if there are any above Info.
+pub(super) fn serious(page: &mut Page, findings: &[Finding], all: bool, formatter: &Formatter) {
+    let serious = &findings[..findings.partition_point(|finding| finding.severity != Severity::Info)];
+    if !serious.is_empty() {
+        page.heading(2, formatter.say(words::report::issues()));
+        list(page, serious, all, formatter);
     }
 }
 

@@ -1,4 +1,4 @@
-use ctxc_proto::report::{Comparison, Gate, Severity};
+use ctxc_proto::report::{Comparison, Gate};
 
 use super::report::before_and_after;
 use super::{Formatter, change, findings, owners, signed, status};
@@ -26,11 +26,7 @@ pub fn gate(gate: &Gate, formatter: &Formatter) -> Page {
         page.table(before_and_after(&base.totals, &report.summary.totals, formatter));
         moved(&mut page, base, formatter);
     }
-    let serious = &report.findings[..report.findings.partition_point(|finding| finding.severity != Severity::Info)];
-    if !serious.is_empty() {
-        page.heading(2, formatter.say(words::report::issues()));
-        findings::list(&mut page, serious, false, formatter);
-    }
+    findings::serious(&mut page, &report.findings, false, formatter);
     page
 }
 

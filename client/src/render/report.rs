@@ -54,6 +54,14 @@ pub fn report(report: &Report, all: bool, pictures: Option<&Pictures>, formatter
     page
 }
 
+/// There is no score without configuration at the launch, but the folders below may have some.
+pub fn unconfigured(report: &Report, all: bool, formatter: &Formatter) -> Page {
+    let mut page = status::unconfigured(&report.summary, formatter);
+    owners::packages(&mut page, &report.beyond_launch, all, formatter);
+    findings::serious(&mut page, &report.findings, all, formatter);
+    page
+}
+
 pub fn before_and_after(before: &Totals, after: &Totals, formatter: &Formatter) -> Table {
     let mut table = Table::new("lrrr").header([
         String::new(),

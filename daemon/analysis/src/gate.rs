@@ -43,12 +43,12 @@ impl Assessment<'_> {
     /// What changed since `base`, which is the same project at a git revision.
     pub fn compare(
         &self,
-        record: &Record,
-        (base, base_record): (&Assessment, &Record),
+        (record, packages): (&Record, &Packages),
+        (base, base_record, base_packages): (&Assessment, &Record, &Packages),
         revision: &str,
         language: Language,
     ) -> Comparison {
-        let files = self.snapshot(record).changes_since(&base.snapshot(base_record));
+        let files = self.snapshot_with(record, packages).changes_since(&base.snapshot_with(base_record, base_packages));
         let moved = self
             .judgement
             .verdicts

@@ -51,7 +51,8 @@ impl Loader<'_> {
 
     fn read_packages(self, project: &LoadedProject, walked: &Walked, record: &mut Record) -> Packages {
         let packages = self.reading(project, record, |reader| Packages::read(reader, &project.loaded, &walked.dirs));
-        Packages { is_cut_short: walked.is_cut_short, ..packages }
+        let hashes = record.content_hashes().map(|(path, hash)| (path.to_owned(), hash as u64)).collect();
+        Packages { is_cut_short: walked.is_cut_short, hashes, ..packages }
     }
 
     /// Those that a file lies in, even where the walk doesn't go.

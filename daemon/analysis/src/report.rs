@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, QuickWin, Report};
-use ctxc_proto::summary::Summary;
 use rustc_hash::FxHashSet;
 
 use crate::assessment::{Assessment, saveable};
@@ -41,9 +40,8 @@ impl Assessment<'_> {
                 reason: verdict.reason.as_ref()?.in_language(language),
             })
         });
-        let summary = self.summary();
         Report {
-            summary: Summary { configured: summary.configured || !packages.all.is_empty(), ..summary },
+            summary: self.summary(),
             language,
             checks: checks.collect(),
             findings: findings.into_iter().map(|found| worded(found, language)).collect(),
@@ -96,10 +94,11 @@ impl Assessment<'_> {
                 Some(&(_, tokens)) => tokens,
                 None => shared.push_mut((key, spawn.count(&spawn.shared_entries()))).1,
             };
+            let tier = spawn.model.name.as_deref().into_iter().chain(agent.model()).find_map(Tier::of);
             costs.push(AgentCost {
                 name: agent.name.clone(),
                 model: agent.model().unwrap_or("inherit").to_owned(),
-                weight: spawn.model.name.as_deref().and_then(Tier::of).unwrap_or(session_tier).weight(),
+                weight: tier.unwrap_or(session_tier).weight(),
                 spawn_tokens: shared_tokens + spawn.count(&spawn.own_entries()),
             });
         }

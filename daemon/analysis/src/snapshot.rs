@@ -11,8 +11,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::assessment::Assessment;
+use crate::context::package_entries;
 use crate::fs::Record;
 use crate::load::Loaded;
+use crate::load::packages::Packages;
 use crate::load::plugins::Plugin;
 use crate::rules::Judged;
 
@@ -74,6 +76,27 @@ impl Assessment<'_> {
         let others = hashes.into_iter().filter(|(path, _)| !is_claude_codes(path));
         files.extend(others.map(|(path, hash)| (path.to_owned(), FileState { hash, ..FileState::default() })));
         Snapshot { summary: self.summary(), files, plugins }
+    }
+
+    /// Their files count as on demand.
+    pub(crate) fn snapshot_with(&self, record: &Record, packages: &Packages) -> Snapshot {
+        let mut snapshot = self.snapshot(record);
+        for package in &packages.all {
+            let mut files = BTreeMap::<String, FileState>::new();
+            for entry in package_entries(self.counted.loaded, package) {
+                let Some(file) = entry.file else { continue };
+                let hash = packages.hashes.get(file.real.as_str()).copied().unwrap_or_default();
+                let state = files.entry(file.path.to_string()).or_insert(FileState {
+                    hash,
+                    is_entry: true,
+                    ..FileState::default()
+                });
+                state.ondemand += if entry.load == Load::Never { 0 } else { self.counted.count(entry.tokens) };
+            }
+            files.retain(|path, _| snapshot.files.get(path).is_none_or(|known| !known.is_entry));
+            snapshot.files.extend(files);
+        }
+        snapshot
     }
 }
 

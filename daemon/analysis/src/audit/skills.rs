@@ -7,6 +7,7 @@ use crate::error::Error;
 use crate::fs::Record;
 use crate::load::counted::Counted;
 use crate::load::markdown_file::MarkdownFile;
+use crate::load::published::Published;
 use crate::load::skills::{Skill, Skills};
 use crate::load::walk::Problem;
 use crate::model::Preferences;
@@ -36,12 +37,22 @@ impl LoadedProject {
         self.audit_these_skills(Judged::at_launch(&self.loaded))
     }
 
-    /// The skills in any folder, or the one that it is the folder of.
+    /// The skills in any folder and its plugins, or the one that it is the folder of.
     pub fn audit_skills_in(&self, loader: Loader, dir: &Utf8Path) -> Result<SkillAudit, Error> {
         let mut reader = loader.like(self).reader(Record::default());
         let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
-        let skills = Skills::in_dir(&mut reader, &self.loaded.site, &self.loaded.settings, &top);
-        Ok(self.audit_these_skills(Judged::at_launch(&self.loaded).with_skills(&skills, &reader.problems)))
+        let site = &self.loaded.site;
+        let mut published = vec![Published::read(&mut reader, site, &top)];
+        let mut plain = Skills::default();
+        if !published[0].exists {
+            plain = Skills::in_dir(&mut reader, site, &self.loaded.settings, &top);
+            let entries = reader.files.list(&top).unwrap_or_default();
+            let folders: Vec<_> = entries.iter().filter_map(|entry| reader.files.dir_in(&top, &entry.name)).collect();
+            published.extend(folders.iter().map(|folder| Published::read(&mut reader, site, folder)));
+        }
+        let mut judged = Judged::at_launch(&self.loaded).with_skills(&plain, &reader.problems);
+        published.iter().for_each(|published| judged.add_plugins(published));
+        Ok(self.audit_these_skills(judged))
     }
 
     fn audit_these_skills(&self, judged: Judged) -> SkillAudit {

@@ -5,8 +5,8 @@
 
 use serde_json::Value;
 
-use super::shape::Shape::{self, Bool, Either, List, Map, Null, Number, Object, Only};
-use super::shape::{Misfit, NUMBER, OBJECT, TEXT, TEXTS, one_of, optional, required};
+use super::shape::Shape::{self, Bool, Either, List, Map, Null, Number, Object, Only, Tagged};
+use super::shape::{Misfit, NUMBER, OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
 use super::{ClaudeCode, hook_shape};
 
 pub(crate) fn misfits(settings: &Value, claude: &ClaudeCode) -> Vec<Misfit> {
@@ -22,7 +22,6 @@ const DISABLE: Shape = one_of("disable");
 const TEXT_OR_TEXTS: Shape = Either(&[TEXTS, TEXT]);
 /// Its items are skipped one by one.
 const ANY_LIST: Shape = List(&Only(Value::is_string, &TEXT));
-const SOURCE_TYPE: Shape = one_of("url github git npm file directory skills-dir hostPattern pathPattern settings");
 
 const SETTINGS: Shape = Object(&[
     optional(
@@ -131,10 +130,27 @@ const SSH_CONFIG: Shape = Object(&[
 const OPTIONS: Shape = Map(&Either(&[TEXT, NUMBER, Bool, TEXTS]));
 const PLUGIN_CONFIG: Shape = Object(&[optional("options", &OPTIONS), optional("mcpServers", &Map(&OPTIONS))]);
 
-const SOURCE: Shape = Object(&[required("source", &SOURCE_TYPE)]);
+const SOURCE: Shape = Tagged(
+    "source",
+    &[
+        ("url", &[required("url", &URL), optional("headers", &Map(&TEXT))]),
+        ("github", &[required("repo", &TEXT), optional("path ref", &TEXT)]),
+        ("git", &[required("url", &TEXT), optional("path ref", &TEXT)]),
+        ("npm", &[required("package", &TEXT), optional("registry version", &TEXT)]),
+        ("file", &[required("path", &TEXT)]),
+        ("directory", &[required("path", &TEXT)]),
+        ("skills-dir", &[]),
+        ("hostPattern", &[required("hostPattern", &TEXT)]),
+        ("pathPattern", &[required("pathPattern", &TEXT)]),
+        ("settings", &[required("name", &TEXT)]),
+    ],
+);
+const SOURCE_TYPE: Shape = one_of("url github git npm file directory skills-dir hostPattern pathPattern settings");
 /// Only an unknown type of source voids the file.
-const MARKETPLACE: Shape =
-    Only(|marketplace| marketplace["source"]["source"].is_string(), &Object(&[required("source", &SOURCE)]));
+const MARKETPLACE: Shape = Only(
+    |marketplace| marketplace["source"]["source"].is_string(),
+    &Object(&[required("source", &Object(&[required("source", &SOURCE_TYPE)]))]),
+);
 
 const SANDBOX: Shape = Object(&[
     optional(

@@ -23,6 +23,11 @@ impl Installed {
         let older = Version::parse(version).filter(|version| *version < LATEST.version);
         older.map_or_else(Self::default, |version| Self { version, source })
     }
+
+    /// Whether seeing this version would change nothing that loads.
+    pub fn agrees_with(self, version: &str) -> bool {
+        Self::seen(version, self.source).version == self.version
+    }
 }
 
 impl Default for Installed {

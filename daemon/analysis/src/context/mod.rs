@@ -7,6 +7,7 @@ use camino::Utf8Path;
 use ctxc_proto::context::{self, Context, Counting};
 use ctxc_proto::language::Language;
 
+pub(crate) use self::window::package_entries;
 use self::window::{Shown, Window};
 use crate::assessment::Assessment;
 use crate::error::Error;
@@ -103,10 +104,17 @@ impl Assessment<'_> {
         if let Some(agent) = loaded.agents.iter().find(|agent| agent.name == name) {
             return Error(format!("the agent {name} never loads: {}", loaded.agent_body(agent).reason.in_english()));
         }
+        let mut published = loaded.published.plugins.iter().flat_map(|own| &own.agents);
+        if let Some(agent) = published.find(|agent| agent.name == name || agent.own_name() == name) {
+            return Error(format!(
+                "the agent {} is in this project's own plugin, and loads only once that is installed",
+                agent.name
+            ));
+        }
         let own = loaded.agents.iter().filter(|agent| agent.is_loaded()).map(|agent| &*agent.name);
         let names = own.chain(loaded.claude.builtin_agents.iter().map(|agent| agent.name));
         let nearest = names.min_by_key(|known| strsim::levenshtein(known, name)).unwrap_or_default();
-        Error(format!("there is no agent named {name}; the nearest is {nearest}"))
+        Error(format!("no agent named {name} loads at launch; the nearest is {nearest}"))
     }
 }
 

@@ -104,7 +104,7 @@ impl<'a> Window<'a> {
 }
 
 /// Here, `Always` means from the first read of a file in the package.
-pub(super) fn package_entries<'a>(loaded: &'a Loaded, package: &'a Package) -> Vec<Entry<'a>> {
+pub(crate) fn package_entries<'a>(loaded: &'a Loaded, package: &'a Package) -> Vec<Entry<'a>> {
     let folder = loaded.site.show(&package.dir.path);
     let mut entries = Vec::new();
     for file in &package.instructions.files {

@@ -115,7 +115,7 @@ impl Loaded {
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             skills: Skills::read(reader, &site, &settings, &plugins),
             style: Style::read(reader, &site, &settings, &plugins),
-            published: Published::read(reader, &site, &settings),
+            published: Published::read(reader, &site, &site.dir),
             scratch: Scratch::read(&mut reader.files, &site),
             problems: std::mem::take(&mut reader.problems),
             left_out: std::mem::take(&mut reader.left_out),

@@ -47,14 +47,16 @@ pub(crate) struct ReplacedDir {
 }
 
 impl Published {
-    pub fn read(reader: &mut Reader, site: &Site, settings: &Settings) -> Self {
+    /// Under no settings, since those that count are each user's own.
+    pub fn read(reader: &mut Reader, site: &Site, dir: &Found) -> Self {
         let mut published = Self::default();
         let mut plugins = Vec::new();
-        match Marketplace::read(&mut reader.files, &site.dir) {
+        match Marketplace::read(&mut reader.files, dir) {
             Some(Ok(marketplace)) => {
                 published.refusals.extend(marketplace.refusal());
+                let names = marketplace.plugins().map(|listed| listed.name).collect();
                 for listed in marketplace.plugins() {
-                    match of_entry(reader, &marketplace, &listed) {
+                    match of_entry(reader, &marketplace, &listed, &names) {
                         Some(plugin) => plugins.push(plugin),
                         None => published.refusals.extend(marketplace.refusal_of(&listed)),
                     }
@@ -64,33 +66,37 @@ impl Published {
             Some(Err(refusal)) => published.refusals.push(refusal),
             None => {}
         }
-        let is_listed = plugins.iter().any(|plugin| plugin.root.as_ref() == Some(&site.dir));
-        if !is_listed && reader.files.find_in(&site.dir, MANIFEST).is_ok() {
-            plugins.push(Plugin::read(&mut reader.files, site.dir.clone(), str::to_owned, None));
+        let is_listed = plugins.iter().any(|plugin| plugin.root.as_ref() == Some(dir));
+        if !is_listed && reader.files.find_in(dir, MANIFEST).is_ok() {
+            plugins.push(Plugin::read(&mut reader.files, dir.clone(), str::to_owned, None));
         }
-        published.plugins = plugins.into_iter().map(|plugin| OwnPlugin::read(reader, site, settings, plugin)).collect();
+        published.plugins = plugins.into_iter().map(|plugin| OwnPlugin::read(reader, site, plugin)).collect();
         published.exists |= !published.plugins.is_empty() || !published.refusals.is_empty();
         published
     }
 }
 
 /// `None` for a plugin that is kept elsewhere.
-fn of_entry(reader: &mut Reader, marketplace: &Marketplace, listed: &Listed) -> Option<Plugin> {
+fn of_entry(
+    reader: &mut Reader,
+    marketplace: &Marketplace,
+    listed: &Listed,
+    names: &FxHashSet<&str>,
+) -> Option<Plugin> {
     let id = format!("{}@{}", listed.name, marketplace.name());
     let mut plugin = match marketplace.folder_of(&mut reader.files, listed)? {
         Ok(root) => Plugin::read(&mut reader.files, root, |_| id, Some(listed)),
         Err(place) => Plugin::without_files(&id, Dropped { why: Why::NoFolder, place }),
     };
     let mut of_this_marketplace = plugin.dependencies.iter().filter(|dependency| dependency.marketplace.is_none());
-    let unlisted =
-        of_this_marketplace.find(|dependency| marketplace.plugins().all(|other| other.name != dependency.name));
+    let unlisted = of_this_marketplace.find(|dependency| !names.contains(&*dependency.name));
     let unmet = unlisted.map(|dependency| dependency.unmet());
     plugin.dropped = marketplace.refusal_of(listed).map(Dropped::from).or(plugin.dropped).or(unmet);
     Some(plugin)
 }
 
 impl OwnPlugin {
-    fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin: Plugin) -> Self {
+    fn read(reader: &mut Reader, site: &Site, plugin: Plugin) -> Self {
         let mut misplaced_dirs = Vec::new();
         if let Some(dir) = plugin.root.as_ref().and_then(|root| reader.files.dir_in(root, PLUGIN_DIR)) {
             misplaced_dirs.extend(COMPONENT_DIRS.iter().filter_map(|name| reader.files.dir_in(&dir, name)));
@@ -98,7 +104,7 @@ impl OwnPlugin {
         let named: Vec<_> = plugin.parts.places().collect();
         misplaced_dirs.retain(|dir| !named.iter().any(|place| place.real.starts_with(&dir.real)));
         Self {
-            skills: Skills::of_own_plugin(reader, site, settings, &plugin),
+            skills: Skills::of_own_plugin(reader, site, &Settings::default(), &plugin),
             agents: agents::settle_names(vec![agents::of_plugin(reader, &plugin, Scope::Project)]),
             forced_style: Style::of_plugin(reader, &plugin).into_iter().find(|style| style.doc.is_forced),
             replaced_dirs: replaced_dirs(reader, &plugin),

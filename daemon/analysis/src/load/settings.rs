@@ -87,6 +87,7 @@ pub(crate) struct IgnoredSettings {
     pub lost: Vec<String>,
 }
 
+#[derive(Default)]
 pub(crate) struct Settings {
     /// Later ones win.
     layers: Vec<Layer>,

@@ -11,6 +11,7 @@ use crate::load::instructions::Instructions;
 use crate::load::memory::Memory;
 use crate::load::packages::{Package, Packages};
 use crate::load::plugins::PluginName;
+use crate::load::published::Published;
 use crate::load::skills::{Skill, Skills};
 use crate::load::walk::Problem;
 use crate::parse::markdown::Markdown;
@@ -26,54 +27,55 @@ pub(crate) struct Judged<'a> {
     pub orphans: Vec<&'a Utf8Path>,
     pub agents: Vec<&'a Agent>,
     pub problems: &'a [Problem],
-    /// Of skills and commands that aren't judged here, but that the text may well refer to.
+    /// Of skills and commands that don't load at launch, but that the text may well refer to.
     pub nearby_names: Vec<&'a str>,
 }
 
 impl<'a> Judged<'a> {
     /// With the project's own plugins, each of which takes the place of a copy that the user has installed.
     pub fn at_launch(loaded: &'a Loaded) -> Self {
-        let own = || loaded.published.plugins.iter();
-        let is_copy = |plugin: Option<&PluginName>| {
-            plugin.is_some_and(|plugin| own().any(|own| own.plugin.name.prefix == plugin.prefix))
-        };
-        let mut skills: Vec<_> = loaded.skills.all.iter().filter(|skill| !is_copy(skill.plugin.as_deref())).collect();
-        let mut agents: Vec<_> = loaded.agents.iter().filter(|agent| !is_copy(agent.plugin.as_deref())).collect();
-        let mut orphans: Vec<_> = loaded.skills.orphans.iter().map(|folder| &**folder).collect();
-        if loaded.published.exists {
-            // Plugins can share a file, and one can name a skill that lies too deep for another.
-            let mut own_skills: Vec<_> = own().flat_map(|own| &own.skills.all).collect();
-            own_skills.sort_by_key(|skill| !skill.is_found());
-            add_new(&mut skills, own_skills, |skill| (&skill.file, skill.scope));
-            add_new(&mut agents, own().flat_map(|own| &own.agents), |agent| (&agent.file, agent.scope));
-            let in_use: FxHashSet<_> =
-                skills.iter().filter(|skill| skill.is_found()).flat_map(|skill| skill.file.path.ancestors()).collect();
-            orphans.extend(
-                own()
-                    .flat_map(|own| &own.skills.orphans)
-                    .map(|folder| &**folder)
-                    .filter(|folder| !in_use.contains(folder)),
-            );
-            orphans.sort();
-            orphans.dedup();
-        }
-        let Loaded { instructions, shared, memory, problems, .. } = loaded;
-        Self {
+        let Loaded { instructions, shared, memory, problems, published, .. } = loaded;
+        let own: FxHashSet<_> = published.plugins.iter().map(|own| &own.plugin.name.prefix).collect();
+        let is_copy = |plugin: Option<&PluginName>| plugin.is_some_and(|plugin| own.contains(&plugin.prefix));
+        // A plugin in the project's own `skills/` is there for all, whether or not this user has trusted it yet.
+        let untrusted = loaded
+            .left_out
+            .iter()
+            .filter(|left_out| loaded.site.owns(&left_out.file.real) && left_out.plugin.is_some());
+        let mut judged = Self {
             instructions,
             shared,
             memory: memory.as_ref(),
-            skills,
-            orphans,
-            agents,
+            skills: loaded.skills.all.iter().filter(|skill| !is_copy(skill.plugin.as_deref())).collect(),
+            orphans: loaded.skills.orphans.iter().map(|folder| &**folder).collect(),
+            agents: loaded.agents.iter().filter(|agent| !is_copy(agent.plugin.as_deref())).collect(),
             problems,
-            nearby_names: Vec::new(),
+            nearby_names: untrusted.map(|left_out| &*left_out.name).collect(),
+        };
+        judged.add_plugins(published);
+        judged
+    }
+
+    pub fn add_plugins(&mut self, Published { plugins, .. }: &'a Published) {
+        if plugins.is_empty() {
+            return;
         }
+        // Plugins can share a file, and one can name a skill that lies too deep for another.
+        let mut skills: Vec<_> = plugins.iter().flat_map(|own| &own.skills.all).collect();
+        skills.sort_by_key(|skill| !skill.is_found());
+        add_new(&mut self.skills, skills, |skill| (&skill.file, skill.scope));
+        add_new(&mut self.agents, plugins.iter().flat_map(|own| &own.agents), |agent| (&agent.file, agent.scope));
+        let found = self.skills.iter().filter(|skill| skill.is_found());
+        let mut accounted_for: FxHashSet<_> = found.flat_map(|skill| skill.file.path.ancestors()).collect();
+        let orphans = plugins.iter().flat_map(|own| &own.skills.orphans).map(|folder| &**folder);
+        self.orphans.extend(orphans.filter(|folder| accounted_for.insert(folder)));
+        self.nearby_names.extend(plugins.iter().flat_map(|own| &own.skills.names).map(String::as_str));
     }
 
     pub fn of_package(package: &'a Package, packages: &'a Packages) -> Self {
         let Package { instructions, skills, problems, .. } = package;
         let names = |package: &'a Package| {
-            let skills = package.skills.all.iter().map(|skill| &*skill.name);
+            let skills = package.skills.names.iter().map(String::as_str);
             skills.chain(package.left_out.iter().map(|left_out| &*left_out.name))
         };
         let without_skills = Self {

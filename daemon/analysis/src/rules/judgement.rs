@@ -2,6 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_common::messages;
+use ctxc_proto::context::Load;
 use ctxc_proto::report::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,6 +25,8 @@ pub(crate) struct Judge<'a> {
     purpose: Purpose,
     judged: Judged<'a>,
     disabled_by_comment: DisabledByComment<'a>,
+    /// With their tokens, the files that teammates always get but this user doesn't.
+    unsent: FxHashMap<&'a Utf8Path, usize>,
 }
 
 impl<'a> Judge<'a> {
@@ -34,7 +37,8 @@ impl<'a> Judge<'a> {
                 disabled_by_comment.entry(rule).or_default().insert(&file.path);
             }
         }
-        Self { counted, policy, purpose, judged, disabled_by_comment }
+        let unsent = if purpose == Purpose::Report { unsent(counted) } else { FxHashMap::default() };
+        Self { counted, policy, purpose, judged, disabled_by_comment, unsent }
     }
 
     /// By every rule that has a say in the purpose.
@@ -62,7 +66,18 @@ impl<'a> Judge<'a> {
         if let Some(severity) = self.policy.severity(rule) {
             verdict.findings.iter_mut().for_each(|finding| finding.severity = Some(severity));
         }
+        if !self.unsent.is_empty() {
+            verdict.findings.iter_mut().for_each(|finding| finding.saving = self.real_saving(finding));
+        }
         verdict
+    }
+
+    fn real_saving(&self, finding: &Finding) -> Saving {
+        match finding.saving {
+            Saving::Place(_) | Saving::File(_) if self.unsent.contains_key(&*finding.place.path) => Saving::None,
+            Saving::Anywhere(tokens) => Saving::Anywhere(tokens.saturating_sub(self.unsent.values().sum())),
+            saving => saving,
+        }
     }
 
     pub fn subject(&self, rule: &'static Rule) -> Subject<'_> {
@@ -76,6 +91,13 @@ impl<'a> Judge<'a> {
             rule,
         }
     }
+}
+
+fn unsent<'a>(counted: &Counted<'a>) -> FxHashMap<&'a Utf8Path, usize> {
+    let sent: FxHashSet<_> =
+        counted.entries_that_load(Load::Always).filter_map(|entry| Some(entry.file?.real.as_str())).collect();
+    let shared = counted.loaded.shared.always_on().filter(|file| !sent.contains(file.file.real.as_str()));
+    shared.map(|file| (&*file.file.path, file.doc.tokens.current)).collect()
 }
 
 /// The verdicts of some rules, in their order.

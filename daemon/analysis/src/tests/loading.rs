@@ -194,11 +194,21 @@ fn an_older_version_loads_differently_but_gets_the_same_score() {
         + &rule_file("a", "See @../../b.md.")
         + &file("b.md", "B")
         + &skill("s", "description: Use when: x", "Body").replace("\n---\nBody", "\r\n---\nBody")
+        + &skill("synced", "description: Y", "")
         + &agent("g", "description: G\nhooks: []", "");
     let [old, new] = ["2.1.240", "2.1.999"]
         .map(|version| window("/p", &fixture, Installed::seen(version, VersionSource::Transcript), None));
-    assert_eq!(texts(&old), ["See @../../b.md.", "- s: Body", "- g: G (Tools: All tools)"]);
+    assert_eq!(texts(&old), ["See @../../b.md.", "- s: Body", "- synced: Y", "- g: G (Tools: All tools)"]);
     assert_eq!(texts(&new), ["Agents", "See @../../b.md.", "B", "- s: Use when: x"]);
     assert_eq!([&old, &new].map(|context| &*context.summary.claude_code_version), ["2.1.240", "2.1.358"]);
     assert_eq!(old.summary.totals.score, new.summary.totals.score);
+}
+
+#[test]
+fn nothing_is_saved_in_a_file_that_this_version_does_not_load() {
+    let fixture = file("AGENTS.md", &"A long line of instructions.\n".repeat(2000)) + &rule_file("a", "A");
+    let saveable = |version| {
+        window("/p", &fixture, Installed::seen(version, VersionSource::Transcript), None).summary.totals.saveable_tokens
+    };
+    assert_eq!([saveable("2.1.240") > 0, saveable("2.1.358") > 0], [false, true]);
 }

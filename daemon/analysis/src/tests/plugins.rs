@@ -155,3 +155,20 @@ fn a_marketplaces_files_get_the_findings_and_both_audits_once() {
     assert_eq!(skills, ["b:named", "a:lost"]);
     assert_eq!(project.audit_agents().agents.len(), 1);
 }
+
+#[test]
+fn what_is_said_of_a_projects_plugins_is_the_same_for_everyone() {
+    let project = file(".claude-plugin/plugin.json", r#"{"name": "p", "agents": "./skills/z.md"}"#)
+        + &described("/p", &["skills/a/SKILL.md", "skills/z.md", ".claude/skills/x/commands/go.md"])
+        + &file("workflows/w.js", "export const meta = { name: 'w', description: 'W' }")
+        + &file(".claude/skills/x/.claude-plugin/plugin.json", r#"{"name": "x"}"#)
+        + &file("CLAUDE.md", "Use the /x:go command.");
+    let personal = file("/home/.claude/settings.json", r#"{"disableWorkflows": true, "skillListingMaxDescChars": 15}"#)
+        + &file("/home/.claude.json", r#"{"projects": {"/p": {"hasTrustDialogAccepted": true}}}"#);
+    let (clean, own) = (report(&project), report(&(project + &personal)));
+    assert_eq!(
+        (&clean.checks, &clean.findings, &clean.beyond_launch),
+        (&own.checks, &own.findings, &own.beyond_launch)
+    );
+    assert!(clean.findings.iter().all(|finding| !finding.silent), "{:?}", clean.findings);
+}

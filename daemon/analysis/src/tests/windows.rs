@@ -69,12 +69,14 @@ fn packages_are_listed_with_what_each_adds_and_leave_the_summary_alone() {
         + &file("a/b/CLAUDE.md", &tokens(20))
         + &scoped("a/b/.claude/rules/r.md", "src/**", &tokens(5))
         + &file("a/.claude/commands/k.md", "K");
-    let passed_over = ["dist", "node_modules/m", "other", ".claude/worktrees/w", "skill"]
+    let passed_over = ["dist", "node_modules/m", "other", ".claude/worktrees/w"]
         .map(|dir| file(&format!("{dir}/CLAUDE.md"), "X"))
         .concat()
         + &file(".gitignore", "dist/")
         + &file("other/.git/HEAD", "")
-        + &file("skill/SKILL.md", "");
+        + &file("skill/SKILL.md", "")
+        + &file("skill/AGENTS.md", "X")
+        + &file("a/SKILL.md", "");
     let context = at_launch(&(claude_md("Root") + &packages + &passed_over));
     let rows = context.beyond_launch.packages.iter();
     let rows: Vec<_> =

@@ -6,6 +6,7 @@ use camino::Utf8Path;
 use ctxc_common::messages;
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_proto::context::{Kind, Scope};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Loaded;
 use super::instructions::{Instructions, Pass};
@@ -22,6 +23,8 @@ pub struct Packages {
     pub(crate) all: Vec<Package>,
     /// There were too many folders to look in them all.
     pub(crate) is_cut_short: bool,
+    /// Of each file that was read, by its real path.
+    pub(crate) hashes: FxHashMap<String, u64>,
 }
 
 pub(crate) struct Package {
@@ -39,11 +42,12 @@ impl Packages {
         let excludes = reader.files.document_in::<PlainText>(&site.root, ".git/info/exclude");
         let mut ignores = Ignores::new(&site.root.real, excludes.as_ref().map_or("", |excludes| &excludes.0));
         let mut pass = Pass::new(reader, site, settings).after(&loaded.instructions);
+        let launch_skills = loaded.skills.all.iter().map(|skill| &*skill.name).collect();
         let mut packages = Self::default();
         for dir in dirs {
             let instructions = pass.below(dir, &loaded.instructions);
             let reader = &mut *pass.reader;
-            let skills = packages.skills_of(reader, loaded, dir, &mut ignores);
+            let skills = packages.skills_of(reader, loaded, &launch_skills, dir, &mut ignores);
             note_launch_only(reader, dir);
             let (left_out, problems) = (std::mem::take(&mut reader.left_out), std::mem::take(&mut reader.problems));
             let counts = [instructions.files.len(), instructions.skipped.len(), skills.all.len(), skills.orphans.len()];
@@ -54,14 +58,21 @@ impl Packages {
         packages
     }
 
-    fn skills_of(&self, reader: &mut Reader, loaded: &Loaded, dir: &Found, ignores: &mut Ignores) -> Skills {
+    fn skills_of(
+        &self,
+        reader: &mut Reader,
+        loaded: &Loaded,
+        launch_skills: &FxHashSet<&str>,
+        dir: &Found,
+        ignores: &mut Ignores,
+    ) -> Skills {
         let Loaded { site, settings, .. } = loaded;
         let Some(skills_dir) = reader.find_in(dir, &format!("{CLAUDE_DIR}/skills"), (Kind::Skill, Scope::Project))
         else {
             return Skills::default();
         };
-        let above: Vec<_> = self.around(&dir.path).map(|package| &package.skills).chain([&loaded.skills]).collect();
-        let is_taken = |name: &str| above.iter().flat_map(|skills| &skills.all).any(|skill| skill.name == name);
+        let above = || self.around(&dir.path).flat_map(|package| &package.skills.all);
+        let is_taken = |name: &str| launch_skills.contains(name) || above().any(|skill| skill.name == name);
         let nesting = Nesting { package: &relative_link(&site.dir.path, &dir.path), is_taken: &is_taken };
         let skills = Skills::nested(reader, site, settings, &skills_dir, &nesting);
         let read = |path: &Utf8Path| {

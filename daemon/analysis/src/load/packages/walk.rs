@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 
 use camino::Utf8Path;
-use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES};
+use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR, INSTRUCTION_FILES};
 use ctxc_common::repository::DOT_GIT;
 
 use crate::fs::{DirEntry, FileSystem, Found, Stat};
@@ -51,7 +51,7 @@ pub(crate) struct Walked {
     pub is_cut_short: bool,
 }
 
-/// Leaves out what git ignores, links, other repositories, `node_modules`, skills' folders and what is inside `.claude`.
+/// Leaves out what git ignores, links, other repositories, `node_modules` and what is inside `.claude`.
 pub(crate) fn walk(files: &mut Files, site: &Site) -> Walked {
     let mut walked = Walked::default();
     if !site.in_git && site.real_home.as_ref().is_some_and(|home| home.starts_with(&site.dir.real)) {
@@ -63,7 +63,7 @@ pub(crate) fn walk(files: &mut Files, site: &Site) -> Walked {
         let entries = files.list(&dir).unwrap_or_default();
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
         let is_below = dir.real.as_str() != site.dir.real.as_str();
-        if is_below && (has(DOT_GIT) || has(SKILL_FILE)) {
+        if is_below && has(DOT_GIT) {
             continue;
         }
         if has(GITIGNORE) {
@@ -77,7 +77,9 @@ pub(crate) fn walk(files: &mut Files, site: &Site) -> Walked {
                 pending.extend(child.map(|child| (child, ignores.clone())));
             }
         }
-        if is_below && entries.iter().any(marks_package) {
+        // Skills ship an `AGENTS.md` for other tools.
+        let is_skills_own = |entry: &DirEntry| entry.name == AGENTS_MD && has(SKILL_FILE);
+        if is_below && entries.iter().any(|entry| marks_package(entry) && !is_skills_own(entry)) {
             walked.dirs.push(dir);
         }
     }

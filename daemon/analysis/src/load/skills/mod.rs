@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidate::each_file_once;
 use self::declared::Declared;
@@ -90,7 +90,8 @@ impl Skill {
 
     /// It is where Claude Code looks, whether or not it ends up listed.
     pub fn is_found(&self) -> bool {
-        !matches!(self.standing, Standing::Misplaced(_))
+        // Only newer versions reserve a folder, and the score must be the same for all.
+        !matches!(self.standing, Standing::Misplaced(how) if how != Misplacement::Reserved)
     }
 
     pub fn is_callable(&self) -> bool {
@@ -117,6 +118,8 @@ pub(crate) struct Skills {
     pub declared: Vec<Declared>,
     /// The project's folders in `skills/` that have no `SKILL.md`.
     pub orphans: Vec<Utf8PathBuf>,
+    /// Every name that text may call one of them by.
+    pub names: FxHashSet<String>,
 }
 
 impl Skills {
@@ -148,6 +151,7 @@ impl Skills {
                 Some(skill) => skill.standing = Standing::ShadowedBy(declared.file.path.clone()),
                 None => {}
             }
+            self.names.insert(declared.name.clone());
             self.declared.push(declared);
         }
         self
@@ -158,6 +162,10 @@ impl Skills {
         let mut search = Search::new(reader);
         search.commands_of(plugin, Scope::Project);
         search.skills_of(plugin, Scope::Project);
+        // The manifest can take an agent from anywhere.
+        search.found.retain(|candidate| {
+            candidate.misplaced.is_none() || plugin.parts.places().all(|place| place.real != candidate.file.real)
+        });
         Self::of(search, site, settings).with_declared(declared::of_plugin(reader, settings, plugin, Scope::Project))
     }
 
@@ -189,7 +197,10 @@ impl Skills {
         let mut all: Vec<_> =
             found.into_iter().filter_map(|candidate| candidate.read(reader, site, settings)).collect();
         mark_shadowed(&mut all);
-        Self { all, declared: Vec::new(), orphans }
+        let names = all.iter().filter(|skill| skill.is_found()).flat_map(|skill| {
+            [Some(&*skill.name), skill.name.rsplit(':').next(), skill.doc.markdown.frontmatter.scalar("name")]
+        });
+        Self { names: names.flatten().map(str::to_owned).collect(), all, declared: Vec::new(), orphans }
     }
 
     /// What an agent gets for a name under its `skills`.

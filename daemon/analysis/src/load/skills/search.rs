@@ -96,7 +96,8 @@ impl<'s, 'r> Search<'s, 'r> {
             let is_skill = child.is_dir && self.skill_at(&child, scope);
             if entry.name == SYNCED && reserves_synced {
                 self.found[count..].iter_mut().for_each(|skill| skill.misplaced = Some(Misplacement::Reserved));
-            } else if !is_skill && !entry.name.starts_with(['_', '.']) && scope != Scope::Plugin {
+            } else if !is_skill && entry.name != SYNCED && !entry.name.starts_with(['_', '.']) && scope != Scope::Plugin
+            {
                 self.what_is_no_skill(child, scope);
             }
         }

@@ -66,6 +66,8 @@ fn check(subject: &Subject) -> Verdict {
     let cap = subject.loaded.settings.description_cap(subject.loaded.claude);
     let skills = subject.editable_skills().filter(|skill| skill.is_found());
     let of_skills = skills.filter_map(|skill| {
+        // Those who install a plugin have their own settings.
+        let cap = if skill.plugin.is_some() { subject.loaded.claude.listing.description_cap } else { cap };
         let finding = cut_short(skill).or_else(|| over_cap(skill, skill.summary_length, cap))?;
         Some(finding.with_fixes(quoting(skill)))
     });

@@ -11,34 +11,33 @@ use crate::rules::prelude::*;
 
 /// Each compares a name with every other.
 const MAX_SUGGESTIONS: usize = 100;
+const MANY_NAMES: usize = 400;
 
 /// From every scope.
 pub(crate) struct SkillNames<'a> {
-    known: FxHashSet<&'a str>,
+    at_launch: &'a FxHashSet<String>,
+    others: FxHashSet<&'a str>,
     builtin: Names,
     suggestions_left: Cell<usize>,
 }
 
 impl<'a> SkillNames<'a> {
     pub fn of(subject: &Subject<'a>) -> Self {
-        let skills = subject.loaded.skills.all.iter().chain(subject.judged.skills.iter().copied());
-        let skills = skills.filter(|skill| skill.is_found());
-        let names = skills
-            .flat_map(|skill| [Some(&*skill.name), skill.name.rsplit(':').next(), skill.frontmatter().scalar("name")]);
-        let nearby = subject.judged.nearby_names.iter().copied();
-        let declared = subject.loaded.skills.declared.iter().map(|declared| &*declared.name);
-        let known = names
-            .flatten()
-            .chain(declared)
-            .chain(nearby)
-            .chain(subject.policy.external.iter().map(String::as_str))
-            .collect();
-        Self { known, builtin: subject.loaded.claude.builtin_commands, suggestions_left: Cell::new(MAX_SUGGESTIONS) }
+        let at_launch = &subject.loaded.skills.names;
+        let external = subject.policy.external.iter().map(String::as_str);
+        // There can be thousands of packages, each with its own check.
+        let suggestions = if subject.is_package() && at_launch.len() > MANY_NAMES { 0 } else { MAX_SUGGESTIONS };
+        Self {
+            at_launch,
+            others: subject.judged.nearby_names.iter().copied().chain(external).collect(),
+            builtin: subject.loaded.claude.builtin_commands,
+            suggestions_left: Cell::new(suggestions),
+        }
     }
 
     /// Not counting Claude Code's own.
     pub fn has(&self, name: &str) -> bool {
-        self.known.contains(name)
+        self.at_launch.contains(name) || self.others.contains(name)
     }
 
     pub fn resolves(&self, name: &str) -> bool {
@@ -53,8 +52,9 @@ impl<'a> SkillNames<'a> {
 
     fn likely_meant_by(&self, name: &str) -> Option<&'a str> {
         self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
-        let similar_length = self.known.iter().filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
-        let scored = similar_length.map(|known| (strsim::normalized_levenshtein(known, name), *known));
+        let known = self.at_launch.iter().map(String::as_str).chain(self.others.iter().copied());
+        let similar_length = known.filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
+        let scored = similar_length.map(|known| (strsim::normalized_levenshtein(known, name), known));
         let (likeness, nearest) = scored.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))?;
         (likeness >= LIKELY_TYPO).then_some(nearest)
     }
