@@ -11,6 +11,8 @@ use ctxc_proto::request::Launch;
 use ctxc_proto::summary::VersionSource;
 use serde::Deserialize;
 
+use crate::state_file::now;
+
 /// Read from each end of a transcript. Nearly every row has the version, but one row can be megabytes.
 const SAMPLE_BYTES: u64 = 64 << 10;
 
@@ -19,8 +21,9 @@ pub type Sighting = (String, u64);
 
 /// By the status line, unless a transcript that was written since says otherwise.
 pub fn installed(launch: &Launch, by_status_line: Option<Sighting>) -> Installed {
-    let since = by_status_line.as_ref().map(|(_, time)| *time);
-    let later = newest_transcript(launch).filter(|(_, time)| Some(*time) > since);
+    // A transcript dated in the future would overrule every report.
+    let is_later = |time: u64| by_status_line.as_ref().is_none_or(|(_, since)| *since < time && time <= now());
+    let later = newest_transcript(launch).filter(|(_, time)| is_later(*time));
     let by_transcript = later.and_then(|(path, _)| version_in(&path));
     match (by_status_line, by_transcript) {
         (Some((version, _)), other) if other.as_ref().is_none_or(|other| *other == version) => {

@@ -100,6 +100,11 @@ impl Known {
         });
     }
 
+    /// The remembered session is still open, which outweighs any transcript written so far.
+    pub fn note_report(&self, dir: &Utf8Path) {
+        self.change(|content| _ = content.session_times.insert(dir.to_owned(), now()));
+    }
+
     /// Those long unused, and the oldest of too many.
     pub fn unused(&self) -> Vec<Launch> {
         let entries = &self.content.lock().projects;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ctxc_analysis::{Error, Installed, LoadedProject, Loader, PackageCache, Preferences, Record, Snapshot, Viewpoint};
-use ctxc_proto::request::Launch;
+use ctxc_proto::request::{Launch, Session};
 use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
 
@@ -93,6 +93,11 @@ impl State {
         if std::mem::replace(&mut self.installed, installed) != installed {
             self.loaded = None;
         }
+    }
+
+    /// Whether it is loaded for the version that the session runs, if that says.
+    pub fn suits(&self, session: Option<&Session>) -> bool {
+        session.and_then(|session| session.version.as_deref()).is_none_or(|version| self.installed.agrees_with(version))
     }
 
     /// Looks at every recorded path, and loads again if any changed. Says whether it did.

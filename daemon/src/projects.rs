@@ -118,7 +118,11 @@ impl Projects {
             _ => None,
         };
         let is_news = session.is_some() && !self.known.is_up_to_date(launch, session);
-        if look == Look::Everywhere || is_news || state.generation == 0 {
+        let is_overruled = !is_news && !state.suits(session);
+        if is_overruled && self.background.is_some() {
+            self.known.note_report(&launch.dir);
+        }
+        if look == Look::Everywhere || is_news || is_overruled || state.generation == 0 {
             state.set_installed(self.installed(launch, session));
         }
         let reloaded = state.refresh_around(loader, launch, touched.as_deref());
@@ -179,7 +183,7 @@ impl Projects {
         }
         let project = self.get(launch)?;
         let state = project.state.try_lock()?;
-        let summary = state.cached_summary(preferences)?;
+        let summary = state.cached_summary(preferences).filter(|_| state.suits(session))?;
         let is_quiet = || state.watched_at == Some(project.events());
         (is_quiet() && self.has_all_events() && is_quiet()).then(|| summary.clone())
     }
