@@ -53,6 +53,11 @@ def lines(count: int, line: str) -> str:
     return "".join(line.format(index) + "\n" for index in range(count))
 
 
+def marketplace(count: int) -> str:
+    plugins = [{"name": f"p{i}", "source": f"./p/{i}", "dependencies": [f"p{i + 1}"]} for i in range(count)]
+    return json.dumps({"name": "m", "owner": {"name": "o"}, "plugins": plugins})
+
+
 SHAPES: dict[str, Callable[[int], Files]] = {
     "Ignored scopes": lambda n: each(n, ".claude/rules/{}.md", lambda i: f"---\nglobs: a/**\n---\nRule {i}.\n"),
     "Scopes and the sources they match": lambda n: (
@@ -90,6 +95,16 @@ SHAPES: dict[str, Callable[[int], Files]] = {
         each(n, ".claude/skills/s{}/SKILL.md", lambda i: definition(f"s{i}", "Model: haiku\n"))
         | each(n, ".claude/agents/a{}/AGENT.md", lambda i: definition(f"a{i} #1", f'skills: t{i}\ncolor: "red\n'))
         | each(n, ".claude/agents/b{}.md", lambda i: definition(f"b{i}", f"skills: t{i}\nmodel: opus\ntools: Read\n"))
+    ),
+    "Packages": lambda n: (
+        each(n, "p/{}/CLAUDE.md", lambda i: f"@gone{i}.md and the /s{i} skill\n")
+        | each(n, "p/{}/.claude/skills/s/SKILL.md", lambda i: definition("s"))
+        | each(n, ".claude/skills/s{}/SKILL.md", lambda i: definition(f"s{i}"))
+    ),
+    "Plugins of one marketplace": lambda n: (
+        each(n, "p/{}/skills/s/SKILL.md", lambda i: definition("s"))
+        | each(n, "p/{}/agents/a.md", lambda i: definition("a"))
+        | {".claude-plugin/marketplace.json": marketplace(n)}
     ),
     "Keys of one skill": lambda n: {".claude/skills/a/SKILL.md": definition("a", lines(4 * n, "k{}: v #1") + 'a: "\n')},
 }
