@@ -3,6 +3,7 @@
 //! The whole value is part of the key of every cached parse, so a parser may use any of it.
 
 pub mod hook_shape;
+pub mod marketplace_name;
 pub mod plugin_shape;
 pub mod settings_shape;
 pub mod shape;

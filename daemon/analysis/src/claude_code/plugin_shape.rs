@@ -3,10 +3,12 @@
 use serde_json::Value;
 
 use super::hook_shape::HOOKS;
+use super::marketplace_name;
 use super::shape::Shape::{self, Bool, Either, List, Map, Object, Only, Text};
 use super::shape::{Field, OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
 
 const NAME: Shape = Text(|name| !name.is_empty() && !name.contains(' '), r#""my-name""#);
+const MARKETPLACE_NAME: Shape = Text(marketplace_name::is_allowed, r#""my-marketplace""#);
 const PATH: Shape = Text(|path| path.starts_with("./"), r#""./…""#);
 const PATH_OR_ROOT: Shape = Text(|path| path.starts_with("./") || path == ".", r#""./…""#);
 const MARKDOWN: Shape = Text(|path| path.starts_with("./") && path.ends_with(".md"), r#""./….md""#);
@@ -64,7 +66,7 @@ const NAMED_SOURCE: Shape = Object(&[required("source", &Either(&[TEXT, OBJECT])
 
 pub(crate) const MARKETPLACE: Shape = Shape::All(&[
     Object(&[
-        required("name", &TEXT),
+        required("name", &MARKETPLACE_NAME),
         required("owner", &Object(&[required("name", &TEXT)])),
         required("plugins", &List(&Shape::All(&[MANIFEST, ABOUT]))),
     ]),

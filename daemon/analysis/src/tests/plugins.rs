@@ -70,6 +70,20 @@ fn a_directory_marketplace_is_read_live() {
 }
 
 #[test]
+fn a_marketplace_with_a_reserved_name_loads_only_from_anthropic() {
+    let loads_from = |source: &str| {
+        let known = file(KNOWN, &format!(r#"{{"agent-skills": {{"installLocation": "/m", "source": {source}}}}}"#));
+        let installed = installed_as(r#""source": "./p""#).replace("p@m", "p@agent-skills");
+        let skills = described(PLUGIN, &["skills/a/SKILL.md"]) + &described("/m/p", &["skills/a/SKILL.md"]);
+        names(&(installed + &skills + &known)) == ["p:a"]
+    };
+    assert!(loads_from(r#"{"source": "github", "repo": "anthropics/skills"}"#));
+    assert!(loads_from(r#"{"source": "git", "url": "git@github.com:anthropics/skills.git"}"#));
+    assert!(!loads_from(r#"{"source": "github", "repo": "someone/skills"}"#));
+    assert!(!loads_from(r#"{"source": "directory"}"#));
+}
+
+#[test]
 fn a_dropped_plugin_loads_nothing_and_says_why() {
     let sound = installed_plugin(r#"{"name": "p"}"#);
     let cases = [

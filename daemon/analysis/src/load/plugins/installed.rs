@@ -5,6 +5,7 @@ use ctxc_proto::variables::PLUGINS_DIR;
 
 use super::marketplace::Marketplace;
 use super::{Dropped, Plugin, Plugins, Why};
+use crate::claude_code::marketplace_name::{self, NO_MARKETPLACE};
 use crate::fs::Found;
 use crate::load::Viewpoint;
 use crate::load::refusal::Refusal;
@@ -13,8 +14,14 @@ use crate::load::site::Site;
 use crate::parse::Files;
 use crate::parse::json::{Json, Node, Schema};
 
-/// What stands after the `@` for plugins that come from no marketplace.
-const NO_MARKETPLACE: [&str; 4] = ["builtin", "inline", "skills-dir", "synced"];
+/// Where a marketplace was added from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// Its plugins are read where they lie, rather than from a copy.
+    Local,
+    Anthropic,
+    Elsewhere,
+}
 
 struct InstalledSchema;
 
@@ -28,7 +35,7 @@ struct KnownSchema;
 
 impl Schema for KnownSchema {
     fn keeps(keys: &[&str]) -> bool {
-        matches!(keys, [_, "installLocation"] | [_, "source", "source"])
+        matches!(keys, [_, "installLocation"] | [_, "source", "source" | "repo" | "url"])
     }
 }
 
@@ -53,10 +60,8 @@ impl Plugins {
 /// `None` if it isn't installed.
 fn find(files: &mut Files, site: &Site, dir: &Found, id: &str, switch: Setting<bool>) -> Option<Plugin> {
     let (name, from) = id.split_once('@')?;
-    let (marketplace, is_live) = match known_marketplace(files, dir, from) {
-        Some((marketplace, is_live)) => (Some(marketplace), is_live),
-        None => (None, false),
-    };
+    let (marketplace, origin) = known_marketplace(files, dir, from).unzip();
+    let is_live = origin == Some(Origin::Local);
     let usable = marketplace.as_ref().and_then(|marketplace| marketplace.as_ref().ok());
     let listed = usable.and_then(|marketplace| marketplace.plugins().find(|listed| listed.name == name));
     let in_marketplace = usable.zip(listed.as_ref().filter(|listed| is_live && listed.entry.is_some()));
@@ -67,7 +72,9 @@ fn find(files: &mut Files, site: &Site, dir: &Found, id: &str, switch: Setting<b
     };
     let mut plugin = Plugin::read(files, root, |_| id.to_owned(), listed.as_ref());
     plugin.version = plugin.version.or(version);
-    if let Some(Err(refusal)) = &marketplace {
+    if marketplace_name::is_reserved(from) && origin.is_some_and(|origin| origin != Origin::Anthropic) {
+        plugin.dropped = Some(Dropped { why: Why::ReservedName, place: switch.place() });
+    } else if let Some(Err(refusal)) = &marketplace {
         plugin.dropped = Some(refusal.clone().into());
     } else if listed.is_none() {
         plugin.dropped = Some(Dropped { why: Why::Delisted, place: switch.place() });
@@ -75,13 +82,18 @@ fn find(files: &mut Files, site: &Site, dir: &Found, id: &str, switch: Setting<b
     Some(plugin)
 }
 
-/// With whether its plugins are read where they lie, rather than from a copy.
-fn known_marketplace(files: &mut Files, dir: &Found, name: &str) -> Option<(Result<Marketplace, Refusal>, bool)> {
+fn known_marketplace(files: &mut Files, dir: &Found, name: &str) -> Option<(Result<Marketplace, Refusal>, Origin)> {
     let known = files.document_in::<Json<KnownSchema>>(dir, "known_marketplaces.json")?;
     let location = absolute(files, known.get(&[name, "installLocation"])?)?;
-    let is_live = matches!(known.get(&[name, "source", "source"]).and_then(Node::as_str), Some("directory" | "file"));
+    let source = |key| known.get(&[name, "source", key]).and_then(Node::as_str).unwrap_or_default();
+    let origin = match source("source") {
+        "directory" | "file" => Origin::Local,
+        "github" if marketplace_name::is_anthropics(source("repo")) => Origin::Anthropic,
+        "git" if marketplace_name::is_anthropics(source("url")) => Origin::Anthropic,
+        _ => Origin::Elsewhere,
+    };
     let marketplace = Marketplace::read(files, &location)?.and_then(|read| read.refusal().map_or(Ok(read), Err));
-    Some((marketplace, is_live))
+    Some((marketplace, origin))
 }
 
 /// The first copy that is for this project, and its version.

@@ -60,6 +60,8 @@ pub(crate) enum Why {
     /// With the scope of the settings that enable it.
     NotInstalled(Scope),
     Delisted,
+    /// Its marketplace has a name that is kept for Anthropic's, and came from elsewhere.
+    ReservedName,
     /// Its entry names a folder that isn't there.
     NoFolder,
     /// An entry that isn't `strict` lists components, and there is a manifest too.
@@ -193,6 +195,7 @@ impl Dropped {
             Why::Refused(cause) => in_file(self.place.path.file_name().unwrap_or_default(), cause.describe()),
             Why::NotInstalled(_) => not_installed(),
             Why::Delisted => delisted(),
+            Why::ReservedName => reserved_name(),
             Why::NoFolder => no_folder(),
             Why::TwoDefinitions => two_definitions(),
             Why::Needs(other) => needs(other),
@@ -215,6 +218,12 @@ messages! {
         ko: "추가된 마켓플레이스의 목록에 없음",
         ja: "追加済みのマーケットプレイスに載っていません",
         zh: "已添加的市场中没有列出它",
+    }
+    reserved_name() {
+        en: "its marketplace has a name that is reserved for Anthropic's own repositories",
+        ko: "마켓플레이스 이름이 Anthropic 저장소 전용으로 예약되어 있음",
+        ja: "マーケットプレイスの名前が Anthropic のリポジトリ用に予約されています",
+        zh: "其市场名称是为 Anthropic 自己的仓库保留的",
     }
     no_folder() {
         en: "its `source` is not a folder of the marketplace",

@@ -45,6 +45,12 @@ messages! {
         ja: "`/plugin install {id}` を実行するか、`enabledPlugins` から削除してください。",
         zh: "运行 `/plugin install {id}`，或将其从 `enabledPlugins` 中移除。",
     }
+    add_again() {
+        en: "Remove the marketplace. Add it again from github.com/anthropics, or under another `name`.",
+        ko: "마켓플레이스를 삭제한 뒤 github.com/anthropics에서, 또는 다른 `name`으로 다시 추가하세요.",
+        ja: "マーケットプレイスを削除し、github.com/anthropics から、または別の `name` で追加し直してください。",
+        zh: "移除该市场，然后从 github.com/anthropics 或用另一个 `name` 重新添加。",
+    }
     correct_source() {
         en: "Correct `source`, which starts from the folder that holds .claude-plugin/.",
         ko: "`source`를 고치세요. 경로는 .claude-plugin/이 있는 폴더에서 시작합니다.",
@@ -95,6 +101,7 @@ fn finding(subject: &Subject, plugin: &Plugin, dropped: &Dropped) -> Option<Find
         // Claude Code asks about both at the first launch.
         Why::Untrusted | Why::NotInstalled(Scope::Project) => return None,
         Why::NotInstalled(_) | Why::Delisted => install(&plugin.name.id),
+        Why::ReservedName => add_again(),
         Why::Refused(cause) => mend(refusal::advice(cause)),
         Why::NoFolder => mend(correct_source()),
         Why::TwoDefinitions => mend(remove_strict()),
