@@ -63,9 +63,11 @@ impl Assessment<'_> {
                 Load::Never => {}
             }
         }
-        for (file, ..) in Judged::at_launch(loaded).markdown_files().filter(|_| loaded.published.exists) {
-            let state = |hash| (file.path.to_string(), FileState { hash, is_entry: true, ..FileState::default() });
-            files.extend(hashes.remove(file.real.as_str()).map(state));
+        if loaded.published.exists {
+            for (file, ..) in Judged::at_launch(loaded).markdown_files() {
+                let state = |hash| (file.path.to_string(), FileState { hash, is_entry: true, ..FileState::default() });
+                files.extend(hashes.remove(file.real.as_str()).map(state));
+            }
         }
         // Claude Code rewrites its own files all day; they are never the news.
         let roots = loaded.plugins.enabled.iter().filter_map(|plugin| plugin.root.as_ref()).chain(&loaded.plugins.dir);

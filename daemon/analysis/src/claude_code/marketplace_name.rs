@@ -1,18 +1,21 @@
 //! The names that a marketplace can't have, or only when it comes from Anthropic.
 
+use super::Names;
 use crate::pattern::pattern;
 
 /// What stands after the `@` for plugins that come from no marketplace.
 pub(crate) const NO_MARKETPLACE: [&str; 4] = ["builtin", "inline", "skills-dir", "synced"];
 
-const RESERVED: &str = "agent-skills anthropic-agent-skills anthropic-marketplace anthropic-plugin-directory \
+const RESERVED: Names = Names(
+    "agent-skills anthropic-agent-skills anthropic-marketplace anthropic-plugin-directory \
     anthropic-plugins claude-code-marketplace claude-code-plugins claude-community claude-for-financial-services \
     claude-for-legal claude-plugin-directory claude-plugins-community claude-plugins-official claude-tag-plugins \
-    financial-services-plugins first-party-plugins healthcare knowledge-work-plugins life-sciences";
+    financial-services-plugins first-party-plugins healthcare knowledge-work-plugins life-sciences",
+);
 
 /// A marketplace that was added under such a name loads only from one of Anthropic's repositories.
 pub(crate) fn is_reserved(name: &str) -> bool {
-    RESERVED.split_whitespace().any(|reserved| reserved.eq_ignore_ascii_case(name))
+    RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(name))
 }
 
 /// `repository` is a GitHub `owner/name`, or a git address.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::hook_shape::HOOKS;
 use super::marketplace_name;
 use super::shape::Shape::{self, Bool, Either, List, Map, Object, Only, Text};
-use super::shape::{Field, OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
+use super::shape::{OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
 
 const NAME: Shape = Text(|name| !name.is_empty() && !name.contains(' '), r#""my-name""#);
 const MARKETPLACE_NAME: Shape = Text(marketplace_name::is_allowed, r#""my-marketplace""#);
@@ -32,7 +32,7 @@ const OPTION: Shape =
 const DEPENDENCY: Shape = Either(&[TEXT, Object(&[required("name", &TEXT)])]);
 
 /// What a manifest and a marketplace's entry can both hold.
-const PLUGIN: &[Field] = &[
+pub(crate) const MANIFEST: Shape = Object(&[
     required("name", &NAME),
     optional("version", &TEXT),
     optional("defaultEnabled", &Bool),
@@ -48,9 +48,7 @@ const PLUGIN: &[Field] = &[
     optional("dependencies", &List(&DEPENDENCY)),
     optional("userConfig", &Map(&OPTION)),
     optional("settings", &OBJECT),
-];
-
-pub(crate) const MANIFEST: Shape = Object(PLUGIN);
+]);
 
 /// A manifest with a wrong value for these loads all the same.
 const ABOUT: Shape = Object(&[

@@ -139,11 +139,11 @@ fn bundled_characters(Loaded { settings, claude, .. }: &Loaded, claims: &[Claim]
             || (name == "loop" && settings.is_on(DISABLE_CRON))
             || (name == "workflow-authoring" && workflows_are_off(settings))
             || claims.iter().any(|claim| claim.name == name);
-        match settings.skill_override(name).map(|setting| setting.value) {
+        match Standing::overridden(settings.skill_override(name).map(|setting| setting.value)) {
             _ if is_gone => 0,
-            Some("off" | "user-invocable-only") => 0,
-            Some("name-only") => "- \n".len() + name.len(),
-            _ => full_line + 1,
+            Standing::Listed => full_line + 1,
+            Standing::NameOnly => "- \n".len() + name.len(),
+            _ => 0,
         }
     };
     claude.listing.bundled.iter().map(characters).sum()

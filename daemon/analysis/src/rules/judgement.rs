@@ -128,8 +128,7 @@ impl Judgement {
         };
         for (_, verdict) in &mut all.verdicts {
             // Two packages can import one file.
-            let mut seen = FxHashSet::default();
-            verdict.findings.retain(|finding| seen.insert(finding.place.clone()));
+            verdict.drop_repeats();
             for finding in verdict.findings.iter_mut().filter(|finding| finding.saving.always_on() > 0) {
                 finding.saving = Saving::OnDemand(finding.saving.always_on());
             }

@@ -69,9 +69,7 @@ impl<'a> Subject<'a> {
 
     /// The project's.
     pub fn skills(&self) -> Vec<&'a Skill> {
-        self.editable_skills()
-            .filter(|skill| skill.scope == Scope::Project && skill.kind == Kind::Skill && skill.is_found())
-            .collect()
+        self.editable_skills().filter(|skill| skill.is_of_project()).collect()
     }
 
     /// The project's.

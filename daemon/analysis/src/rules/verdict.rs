@@ -2,6 +2,7 @@
 
 use ctxc_common::text::Text;
 use ctxc_proto::report::Outcome;
+use rustc_hash::FxHashSet;
 
 use super::finding::Finding;
 use crate::edit::LazyFix;
@@ -34,6 +35,12 @@ impl Verdict {
     pub fn with_fixes(mut self, fixes: impl IntoIterator<Item = LazyFix>) -> Self {
         self.fixes.extend(fixes);
         self
+    }
+
+    /// Keeps the first finding at each place.
+    pub fn drop_repeats(&mut self) {
+        let mut seen = FxHashSet::default();
+        self.findings.retain(|finding| seen.insert(finding.place.clone()));
     }
 
     /// Passes when nothing is found. `reason` gets the counts of the faulty and of all.

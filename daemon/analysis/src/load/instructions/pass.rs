@@ -136,10 +136,15 @@ impl<'p, 'r> Pass<'p, 'r> {
 
     /// One that is empty or kept out doesn't count, nor does the user's own.
     fn has_claude_md(&mut self, dir: &Found) -> bool {
-        let shared = if self.site.is_beside_worktree(dir) { &[] } else { self.names_in(dir, &CLAUDE_FILES) };
-        let shared = shared.iter().take(if self.site.is_home(dir) { 1 } else { 2 });
+        let shared = if self.site.is_beside_worktree(dir) {
+            &[]
+        } else if self.site.is_home(dir) {
+            &[CLAUDE_MD][..]
+        } else {
+            &CLAUDE_FILES
+        };
         let local = (self.site.viewpoint == Viewpoint::Personal).then_some(&CLAUDE_LOCAL_MD);
-        shared.chain(local).any(|name| {
+        shared.iter().chain(local).any(|name| {
             let Ok(file) = self.reader.files.find_in(dir, name) else { return false };
             self.kept_out(&file, Scope::Project).is_none()
                 && self.reader.files.document::<InstructionFile>(&file).is_ok_and(|doc| !doc.text.is_empty())

@@ -90,7 +90,7 @@ impl Plugins {
         plugins
     }
 
-    pub fn loaded(&self) -> impl Iterator<Item = &Plugin> + Clone {
+    pub fn loaded(&self) -> impl Iterator<Item = &Plugin> {
         self.enabled.iter().filter(|plugin| plugin.dropped.is_none())
     }
 

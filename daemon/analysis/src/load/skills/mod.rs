@@ -71,7 +71,7 @@ impl Standing {
     }
 
     /// By its entry in `skillOverrides`.
-    fn overridden(value: Option<&str>) -> Self {
+    pub(super) fn overridden(value: Option<&str>) -> Self {
         match value {
             Some("off") => Self::Off,
             Some("user-invocable-only") => Self::Manual,
@@ -92,6 +92,11 @@ impl Skill {
     pub fn is_found(&self) -> bool {
         // Only newer versions reserve a folder, and the score must be the same for all.
         !matches!(self.standing, Standing::Misplaced(how) if how != Misplacement::Reserved)
+    }
+
+    /// One of the project's own `SKILL.md` files.
+    pub fn is_of_project(&self) -> bool {
+        self.scope == Scope::Project && self.kind == Kind::Skill && self.is_found()
     }
 
     pub fn is_callable(&self) -> bool {
@@ -209,11 +214,6 @@ impl Skills {
         let has_other_name =
             |skill: &&Skill| skill.own_name() == name || skill.doc.markdown.frontmatter.scalar("name") == Some(name);
         listed().find(|skill| skill.name == name).or_else(|| listed().find(has_other_name))
-    }
-
-    /// The project's own `SKILL.md` files.
-    pub fn of_project(&self) -> impl Iterator<Item = &Skill> {
-        self.all.iter().filter(|skill| skill.scope == Scope::Project && skill.kind == Kind::Skill && skill.is_found())
     }
 }
 

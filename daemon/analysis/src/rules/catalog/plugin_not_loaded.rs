@@ -83,14 +83,11 @@ fn check(subject: &Subject) -> Verdict {
         Finding::new(place.clone(), in_marketplace(cause.describe()), refusal::advice(cause))
     });
     let plugins = published.plugins.iter().map(|own| &own.plugin).chain(&subject.loaded.plugins.enabled);
-    let mut findings: Vec<_> = of_marketplace.collect();
-    for finding in plugins.filter_map(|plugin| finding(subject, plugin, plugin.dropped.as_ref()?)) {
-        // One fault can drop several plugins, or a plugin and the user's copy of it.
-        if findings.iter().all(|known| known.place != finding.place) {
-            findings.push(finding);
-        }
-    }
-    findings.into_iter().collect()
+    let of_plugins = plugins.filter_map(|plugin| finding(subject, plugin, plugin.dropped.as_ref()?));
+    let mut verdict: Verdict = of_marketplace.chain(of_plugins).collect();
+    // One fault can drop several plugins, or a plugin and the user's copy of it.
+    verdict.drop_repeats();
+    verdict
 }
 
 fn finding(subject: &Subject, plugin: &Plugin, dropped: &Dropped) -> Option<Finding> {

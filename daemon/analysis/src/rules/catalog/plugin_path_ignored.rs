@@ -75,14 +75,10 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let mut findings = Vec::<Finding>::new();
-    for finding in subject.loaded.published.plugins.iter().flat_map(of_plugin) {
-        // Plugins can share a folder.
-        if findings.iter().all(|known| known.place != finding.place) {
-            findings.push(finding);
-        }
-    }
-    findings.into_iter().collect()
+    let mut verdict: Verdict = subject.loaded.published.plugins.iter().flat_map(of_plugin).collect();
+    // Plugins can share a folder.
+    verdict.drop_repeats();
+    verdict
 }
 
 fn of_plugin(own: &OwnPlugin) -> Vec<Finding> {

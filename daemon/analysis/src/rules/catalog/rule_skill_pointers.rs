@@ -60,7 +60,7 @@ fn check(subject: &Subject) -> Verdict {
     if files.is_empty() {
         return Verdict::not_applicable(no_rule_files());
     }
-    if subject.loaded.skills.of_project().next().is_none() {
+    if !subject.loaded.skills.all.iter().any(Skill::is_of_project) {
         return Verdict::not_applicable(no_skills());
     }
     let names = SkillNames::of(subject);
