@@ -16,5 +16,6 @@ pub mod report;
 pub mod request;
 pub mod rule;
 pub mod summary;
+pub mod usage;
 pub mod variables;
 pub mod wire;

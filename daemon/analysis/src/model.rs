@@ -25,7 +25,7 @@ pub(crate) enum Family {
 }
 
 impl Family {
-    fn of(model: &str) -> Self {
+    pub fn of(model: &str) -> Self {
         match generation(model) {
             Some((1..=3, _) | (4, 0..=6)) => Self::Older,
             _ => Self::Current,

@@ -42,6 +42,8 @@ pub(crate) struct ClaudeCode {
     pub memory_tools: Names,
     /// The one that is spawned by default comes first.
     pub builtin_agents: &'static [BuiltinAgent],
+    /// Built in too, but only in interactive sessions or in older versions.
+    pub other_agents: Names,
     pub skill_fields: Names,
     pub agent_fields: Names,
     /// Its own slash commands and bundled skills.
@@ -100,7 +102,7 @@ pub(crate) struct Listing {
 
 /// Words with a space between them.
 #[derive(Clone, Copy, Hash)]
-pub(crate) struct Names(&'static str);
+pub(crate) struct Names(pub &'static str);
 
 impl Names {
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
@@ -170,6 +172,7 @@ pub(crate) static LATEST: ClaudeCode = ClaudeCode {
         BuiltinAgent { name: "Plan", gets_instructions: false, tools: Names("Skill") },
         BuiltinAgent { name: "statusline-setup", gets_instructions: true, tools: Names("") },
     ],
+    other_agents: Names("claude-code-guide Bash output-style-setup fork"),
     skill_fields: Names(
         "name description when_to_use argument-hint arguments allowed-tools disallowed-tools model effort context \
         agent hooks paths shell disable-model-invocation user-invocable",

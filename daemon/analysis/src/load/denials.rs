@@ -15,12 +15,12 @@ use crate::parse::Files;
 use crate::parse::agent::ToolRule;
 
 /// The rule that takes a whole tool away.
-pub(super) fn of_tool<'s>(settings: &'s Settings, tool: &str) -> Option<Setting<'s, &'s str>> {
+pub(crate) fn of_tool<'s>(settings: &'s Settings, tool: &str) -> Option<Setting<'s, &'s str>> {
     settings.denials().find(|denial| denial.value == "*" || ToolRule::parse(denial.value).is_all_of(tool))
 }
 
 /// By the agent's name.
-pub(super) fn of_agents(settings: &Settings) -> FxHashMap<&str, Place> {
+pub(crate) fn of_agents(settings: &Settings) -> FxHashMap<&str, Place> {
     let denials = settings.denials();
     denials.filter_map(|denial| Some((ToolRule::parse(denial.value).argument_of("Agent")?, denial.place()))).collect()
 }

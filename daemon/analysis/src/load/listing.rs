@@ -132,13 +132,9 @@ fn budget(Loaded { settings, claude, .. }: &Loaded, model: &Model) -> usize {
 }
 
 /// What Claude Code's own skills take, with their line ends.
-fn bundled_characters(Loaded { settings, claude, .. }: &Loaded, claims: &[Claim]) -> usize {
-    let all_are_off = settings.flag("disableBundledSkills", true).is_some() || settings.is_on(DISABLE_BUNDLED_SKILLS);
+fn bundled_characters(loaded @ Loaded { settings, claude, .. }: &Loaded, claims: &[Claim]) -> usize {
     let characters = |&(name, full_line): &(&str, usize)| {
-        let is_gone = (all_are_off && name != claude.listing.always_bundled)
-            || (name == "loop" && settings.is_on(DISABLE_CRON))
-            || (name == "workflow-authoring" && workflows_are_off(settings))
-            || claims.iter().any(|claim| claim.name == name);
+        let is_gone = loaded.drops_bundled_skill(name) || claims.iter().any(|claim| claim.name == name);
         match Standing::overridden(settings.skill_override(name).map(|setting| setting.value)) {
             _ if is_gone => 0,
             Standing::Listed => full_line + 1,
@@ -147,4 +143,16 @@ fn bundled_characters(Loaded { settings, claude, .. }: &Loaded, claims: &[Claim]
         }
     };
     claude.listing.bundled.iter().map(characters).sum()
+}
+
+impl Loaded {
+    /// By a switch for more than this one skill.
+    pub fn drops_bundled_skill(&self, name: &str) -> bool {
+        let settings = &self.settings;
+        let all_are_off =
+            settings.flag("disableBundledSkills", true).is_some() || settings.is_on(DISABLE_BUNDLED_SKILLS);
+        (all_are_off && name != self.claude.listing.always_bundled)
+            || (name == "loop" && settings.is_on(DISABLE_CRON))
+            || (name == "workflow-authoring" && workflows_are_off(settings))
+    }
 }

@@ -4,9 +4,10 @@
 
 pub mod agents;
 pub mod counted;
-mod denials;
+pub mod denials;
 pub mod entries;
 mod excludes;
+pub mod hooks;
 pub mod instructions;
 mod lead;
 pub mod listing;
@@ -22,6 +23,7 @@ pub mod published;
 pub mod reason;
 pub mod refusal;
 pub mod scratch;
+pub mod servers;
 pub mod settings;
 pub mod site;
 pub mod skills;
@@ -34,16 +36,19 @@ pub mod walk;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::Scope;
 use ctxc_proto::request::Launch;
+use ctxc_proto::usage::Wiring;
 
 use self::agents::Agent;
+use self::hooks::Hook;
 use self::instructions::{Instructions, Pass};
 use self::lead::Lead;
 use self::listing::Line;
 use self::memory::Memory;
 use self::place::Place;
-use self::plugins::Plugins;
+use self::plugins::{PluginName, Plugins};
 use self::published::Published;
 use self::scratch::Scratch;
+use self::servers::Server;
 use self::settings::Settings;
 use self::site::Site;
 use self::skills::Skills;
@@ -83,6 +88,7 @@ pub(crate) struct Loaded {
     pub agents: Vec<Agent>,
     pub lead: Option<Lead>,
     pub style: Option<Style>,
+    pub servers: Vec<Server>,
     pub published: Published,
     pub scratch: Scratch,
     pub left_out: Vec<LeftOut>,
@@ -115,6 +121,7 @@ impl Loaded {
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             skills: Skills::read(reader, &site, &settings, &plugins),
             style: Style::read(reader, &site, &settings, &plugins),
+            servers: servers::read(&mut reader.files, &site, &settings, &plugins),
             published: Published::read(reader, &site, &site.dir),
             scratch: Scratch::read(&mut reader.files, &site),
             problems: std::mem::take(&mut reader.problems),
@@ -147,6 +154,21 @@ impl Loaded {
     /// What keeps the listing of skills from the session itself.
     pub fn hidden_skill_listing(&self) -> Option<&Switch> {
         self.switches.skill_listing.as_ref().or_else(|| self.lead.as_ref()?.skill_listing.as_ref())
+    }
+
+    /// Those that run in a session, with where they come from.
+    pub fn hooks(&self) -> impl Iterator<Item = (&Hook, Scope, Option<&PluginName>)> {
+        let of_settings = self.settings.hooks().map(|(hook, scope)| (hook, scope, None));
+        let of_plugins = self
+            .plugins
+            .loaded()
+            .flat_map(|plugin| plugin.parts.hooks.iter().map(|hook| (hook, Scope::Plugin, Some(&*plugin.name))));
+        let are_off = self.settings.flag("disableAllHooks", true).is_some();
+        of_settings.chain(of_plugins).filter(move |(_, scope, _)| !are_off || *scope == Scope::Managed)
+    }
+
+    pub fn wiring(&self) -> Wiring {
+        Wiring { mcp_servers: self.servers.iter().filter(|server| server.is_on).count(), hooks: self.hooks().count() }
     }
 
     /// The repository root, or the launch directory outside git.

@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
+use camino::Utf8Path;
 use ctxc_proto::context::Scope;
 use ctxc_proto::variables::{self, DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE};
 use rustc_hash::FxHashSet;
 
 use super::Viewpoint;
+use super::hooks::{self, Hook};
 use super::place::Place;
 use super::refusal::{JsonFile, Refusal};
 use super::site::Site;
@@ -31,12 +33,16 @@ impl Schema for SettingsSchema {
     fn keeps(keys: &[&str]) -> bool {
         match keys {
             ["env", variable] => variables::ALL.contains(variable),
-            ["permissions", "deny"] | ["skillOverrides", _] => true,
+            ["permissions", "deny"] | ["skillOverrides", _] | ["disabledMcpjsonServers"] => true,
             ["claudeMdExcludes" | "autoMemoryDirectory" | "outputStyle" | "model"] => true,
             ["agent" | "claudeMd"] | ["pluginConfigs", _, "options", "instructionFiles"] => true,
             ["skillListingBudgetFraction" | "skillListingMaxDescChars"] => true,
             _ => false,
         }
+    }
+
+    fn keeps_masked(keys: &[&str]) -> bool {
+        hooks::is_part_of_name(keys)
     }
 
     fn misfits(settings: &serde_json::Value, claude: &ClaudeCode) -> Vec<Misfit> {
@@ -47,9 +53,16 @@ impl Schema for SettingsSchema {
 struct Layer {
     scope: Scope,
     file: JsonFile<SettingsSchema>,
+    hooks: Vec<Hook>,
 }
 
 impl Layer {
+    fn new(scope: Scope, file: JsonFile<SettingsSchema>) -> Self {
+        let layer = Self { scope, file, hooks: Vec::new() };
+        let hooks = layer.get(&["hooks"]).map(|events| hooks::all_in(events, layer.file.path()));
+        Self { hooks: hooks.unwrap_or_default(), ..layer }
+    }
+
     /// A managed file is never voided: only its keys with bad values are dropped.
     fn get(&self, keys: &[&str]) -> Option<&Node> {
         let json = &self.file.json;
@@ -108,7 +121,7 @@ impl Settings {
                 Some(Err(refusal)) => settings.ignored.push(IgnoredSettings { refusal, lost: Vec::new() }),
                 Some(Ok(file)) => match file.refusal(|_| scope != Scope::Managed) {
                     Some(refusal) => settings.ignored.push(IgnoredSettings { refusal, lost: contents(&file) }),
-                    None => settings.layers.push(Layer { scope, file }),
+                    None => settings.layers.push(Layer::new(scope, file)),
                 },
             }
         }
@@ -172,6 +185,22 @@ impl Settings {
     /// From every layer.
     pub fn denials(&self) -> impl Iterator<Item = Setting<'_, &str>> {
         self.all_strings(&["permissions", "deny"])
+    }
+
+    /// From every layer.
+    pub fn hooks(&self) -> impl Iterator<Item = (&Hook, Scope)> {
+        self.layers.iter().flat_map(|layer| layer.hooks.iter().map(|hook| (hook, layer.scope)))
+    }
+
+    /// One of those in a `.mcp.json`.
+    pub fn rejects_server(&self, name: &str) -> bool {
+        self.all_strings(&["disabledMcpjsonServers"]).any(|rejected| rejected.value == name)
+    }
+
+    /// Also those that are ignored.
+    pub fn paths(&self) -> impl Iterator<Item = &Utf8Path> {
+        let ignored = self.ignored.iter().map(|ignored| &*ignored.refusal.place.path);
+        self.layers.iter().map(|layer| &*layer.file.file.real).chain(ignored)
     }
 
     /// By id, in the order that they are first named.

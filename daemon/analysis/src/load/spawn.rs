@@ -25,8 +25,8 @@ pub(crate) struct Spawn<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Shares {
     /// With auto memory.
-    instructions: bool,
-    skill_listing: bool,
+    pub instructions: bool,
+    pub skill_listing: bool,
 }
 
 impl<'a> Spawn<'a> {

@@ -26,6 +26,9 @@ pub(crate) struct UserState {
     approved: Vec<Utf8PathBuf>,
     trusted: Vec<Utf8PathBuf>,
     pub variables: Vec<(String, String)>,
+    /// The names of MCP servers, each with the project that it is for.
+    servers: Vec<(Option<Utf8PathBuf>, String)>,
+    disabled_servers: Vec<(Utf8PathBuf, String)>,
     /// How often each skill was used, and when last, in milliseconds since the Unix epoch.
     skill_usage: BTreeMap<String, (u64, u64)>,
 }
@@ -36,6 +39,7 @@ struct Written {
     projects: BTreeMap<Utf8PathBuf, Project>,
     env: Value,
     skill_usage: Value,
+    mcp_servers: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -43,6 +47,8 @@ struct Written {
 struct Project {
     has_claude_md_external_includes_approved: Value,
     has_trust_dialog_accepted: Value,
+    mcp_servers: Value,
+    disabled_mcp_servers: Value,
 }
 
 impl Document for UserState {
@@ -69,7 +75,7 @@ impl UserState {
     }
 
     fn of(bytes: &[u8]) -> Self {
-        let Written { projects, env, skill_usage } =
+        let Written { projects, env, skill_usage, mcp_servers } =
             serde_json::from_slice(bom::strip_bytes(bytes)).unwrap_or_default();
         let projects_with = |flag: fn(&Project) -> &Value| {
             projects.iter().filter(|(_, project)| *flag(project) == true).map(|(dir, _)| dir.clone()).collect()
@@ -78,7 +84,19 @@ impl UserState {
         let usage = |(name, uses): (&String, &Value)| {
             Some((name.clone(), (uses["usageCount"].as_u64()?, uses["lastUsedAt"].as_u64()?)))
         };
+        let names = |servers: &Value| {
+            servers.as_object().into_iter().flatten().map(|(name, _)| name.clone()).collect::<Vec<_>>()
+        };
+        let mut servers: Vec<_> = names(&mcp_servers).into_iter().map(|name| (None, name)).collect();
+        let mut disabled_servers = Vec::new();
+        for (dir, project) in &projects {
+            servers.extend(names(&project.mcp_servers).into_iter().map(|name| (Some(dir.clone()), name)));
+            let disabled = project.disabled_mcp_servers.as_array().into_iter().flatten().filter_map(Value::as_str);
+            disabled_servers.extend(disabled.map(|name| (dir.clone(), name.to_owned())));
+        }
         Self {
+            servers,
+            disabled_servers,
             approved: projects_with(|project| &project.has_claude_md_external_includes_approved),
             trusted: projects_with(|project| &project.has_trust_dialog_accepted),
             variables: variables::ALL.iter().filter_map(variable).collect(),
@@ -92,6 +110,15 @@ impl UserState {
 
     pub fn trusts(&self, project: &Utf8Path) -> bool {
         self.trusted.iter().any(|dir| dir == project)
+    }
+
+    /// With no project, those that the user has in all.
+    pub fn servers(&self, project: Option<&Utf8Path>) -> impl Iterator<Item = &str> {
+        self.servers.iter().filter(move |(dir, _)| dir.as_deref() == project).map(|(_, name)| &**name)
+    }
+
+    pub fn disables_server(&self, project: &Utf8Path, server: &str) -> bool {
+        self.disabled_servers.iter().any(|(dir, name)| dir == project && name == server)
     }
 
     /// Its uses, worth half as much for each week since the last. `now` is in milliseconds.

@@ -11,6 +11,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 
 use super::lines::LineIndex;
+use super::secrets::masked;
 use super::source::Source;
 use super::{Document, Parser};
 use crate::claude_code::ClaudeCode;
@@ -20,6 +21,11 @@ use crate::claude_code::shape::{Misfit, Step};
 pub(crate) trait Schema: Send + Sync + 'static {
     /// `keys` lead from the top to a value. A list adds no key.
     fn keeps(keys: &[&str]) -> bool;
+
+    /// Whether a string is kept as a command, with its secrets masked.
+    fn keeps_masked(_keys: &[&str]) -> bool {
+        false
+    }
 
     /// The values that Claude Code refuses.
     fn misfits(_document: &serde_json::Value, _: &ClaudeCode) -> Vec<Misfit> {
@@ -104,6 +110,7 @@ impl Node {
             ast::Value::BooleanLit(boolean) => Value::Bool(boolean.value),
             ast::Value::NumberLit(number) if S::keeps(keys) => Value::Number(number.value.to_owned()),
             ast::Value::StringLit(string) if S::keeps(keys) => Value::String(string.value.to_string()),
+            ast::Value::StringLit(string) if S::keeps_masked(keys) => Value::String(masked(&string.value)),
             ast::Value::NumberLit(_) | ast::Value::StringLit(_) => Value::Withheld,
             ast::Value::Array(list) => {
                 Value::List(list.elements.iter().map(|item| Self::of::<S>(item, keys)).collect())

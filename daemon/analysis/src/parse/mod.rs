@@ -15,6 +15,7 @@ pub mod outline;
 mod parser;
 pub mod prose;
 pub mod script;
+pub mod secrets;
 pub mod sections;
 pub mod skill;
 pub mod source;

@@ -1,5 +1,7 @@
 //! Token counts: real for current models, estimated for older ones.
 
+use std::ops::AddAssign;
+
 use serde::{Deserialize, Serialize};
 use tokwc::claude::{ClaudeTokenizer, ClaudeVersion};
 
@@ -33,6 +35,13 @@ impl Tokens {
             Family::Current => self.current,
             Family::Older => self.older,
         }
+    }
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, more: Self) {
+        self.current += more.current;
+        self.older += more.older;
     }
 }
 

@@ -98,7 +98,7 @@ fn known_marketplace(files: &mut Files, dir: &Found, name: &str) -> Option<(Resu
 
 /// The first copy that is for this project, and its version.
 fn installation(files: &mut Files, site: &Site, dir: &Found, id: &str) -> Option<(Found, Option<String>)> {
-    let installed = files.document_in::<Json<InstalledSchema>>(dir, "installed_plugins.json")?;
+    let installed = files.document_in::<Json<InstalledSchema>>(dir, super::INSTALLED_FILE)?;
     let applies = |install: &&Node| {
         let project = install.get("projectPath").and_then(Node::as_str).map(Utf8Path::new);
         project.is_none_or(|project| [&*site.dir.real, &site.root.real, site.project_key()].contains(&project))

@@ -5,12 +5,15 @@ use serde_json::Value;
 use crate::claude_code::shape::Misfit;
 use crate::claude_code::{ClaudeCode, hook_shape, plugin_shape};
 use crate::fs::Found;
+use crate::load::hooks;
 use crate::load::place::Place;
 use crate::load::refusal::JsonFile;
 use crate::parse::json::{Node, Schema};
 use crate::parse::lines::LineIndex;
 
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
+
+pub(super) const HOOKS_FILE: &str = "hooks/hooks.json";
 
 pub(super) struct ManifestSchema;
 
@@ -23,7 +26,12 @@ impl Schema for ManifestSchema {
                 | ["dependencies"]
                 | ["dependencies", "name" | "marketplace" | "version"]
                 | ["settings", "agent"]
+                | ["mcpServers"]
         )
+    }
+
+    fn keeps_masked(keys: &[&str]) -> bool {
+        hooks::is_part_of_name(keys)
     }
 
     fn misfits(manifest: &Value, _: &ClaudeCode) -> Vec<Misfit> {
@@ -36,6 +44,10 @@ pub(super) struct HooksSchema;
 impl Schema for HooksSchema {
     fn keeps(_: &[&str]) -> bool {
         false
+    }
+
+    fn keeps_masked(keys: &[&str]) -> bool {
+        hooks::is_part_of_name(keys)
     }
 
     fn misfits(hooks: &Value, _: &ClaudeCode) -> Vec<Misfit> {
@@ -71,6 +83,13 @@ impl<'a> Definition<'a> {
 
     pub fn get(self, key: &str) -> Option<&'a Node> {
         self.node.get(key)
+    }
+
+    /// The files that a key names, and then the usual one.
+    pub(super) fn paths(definition: Option<Self>, key: &str, usual: &'a str) -> Vec<&'a str> {
+        let named = definition.and_then(|definition| definition.get(key)).into_iter().flat_map(Node::one_or_many);
+        let named = named.filter_map(Node::as_str).map(|path| path.trim_start_matches("./"));
+        named.filter(|path| *path != usual).chain([usual]).collect()
     }
 
     pub fn place(self, node: &Node) -> Place {

@@ -14,7 +14,7 @@ use ctxc_common::text::Text;
 use ctxc_proto::context::Scope;
 
 use self::dependencies::Dependency;
-use self::manifest::{Definition, HooksSchema, MANIFEST, ManifestSchema};
+use self::manifest::{Definition, HOOKS_FILE, HooksSchema, MANIFEST, ManifestSchema};
 use self::marketplace::Listed;
 use self::parts::Parts;
 use super::place::Place;
@@ -23,8 +23,8 @@ use super::settings::Settings;
 use super::site::Site;
 use crate::fs::Found;
 use crate::parse::Files;
-use crate::parse::json::Node;
 
+pub(crate) const INSTALLED_FILE: &str = "installed_plugins.json";
 /// With any of these in its entry, a marketplace that isn't `strict` speaks for the plugin.
 const COMPONENT_KEYS: [&str; 5] = ["skills", "commands", "agents", "hooks", "outputStyles"];
 
@@ -170,9 +170,7 @@ impl Plugin {
 }
 
 fn refused_hooks(files: &mut Files, root: &Found, manifest: Option<Definition>) -> Option<Refusal> {
-    let named = manifest.and_then(|manifest| manifest.get("hooks")).into_iter().flat_map(Node::one_or_many);
-    let mut paths =
-        named.filter_map(Node::as_str).map(|path| path.trim_start_matches("./")).chain(["hooks/hooks.json"]);
+    let mut paths = Definition::paths(manifest, "hooks", HOOKS_FILE).into_iter();
     paths.find_map(|path| JsonFile::<HooksSchema>::read(files, root, path)?.ok()?.refusal(|_| true))
 }
 

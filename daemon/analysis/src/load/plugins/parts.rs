@@ -1,12 +1,15 @@
-//! The files and folders that a plugin's skills, commands, agents, styles and workflows are in.
+//! The files and folders that a plugin's skills, commands, agents, styles and workflows are in, and its hooks
+//! and servers.
 
 use camino::Utf8PathBuf;
 
-use super::manifest::{DefaultsSchema, Definition};
+use super::manifest::{DefaultsSchema, Definition, HOOKS_FILE, HooksSchema};
 use super::marketplace::inside;
 use crate::fs::Found;
+use crate::load::hooks::{self, Hook};
 use crate::load::place::Place;
 use crate::load::refusal::JsonFile;
+use crate::load::servers::{self, MCP_FILE, NamesOnly};
 use crate::load::skills::SKILL_FILE;
 use crate::parse::Files;
 use crate::parse::json::Node;
@@ -20,6 +23,9 @@ pub(crate) struct Parts {
     pub agents: Vec<Found>,
     pub styles: Vec<Found>,
     pub workflows: Vec<Found>,
+    pub hooks: Vec<Hook>,
+    /// Of MCP, each with the file that defines it.
+    pub servers: Vec<(String, Utf8PathBuf)>,
     /// The agent that it makes the session run as.
     pub agent: Option<(String, Place)>,
     /// The paths in its definitions that give nothing.
@@ -66,6 +72,8 @@ impl Parts {
             agents: search.places("agents", "agents"),
             styles: search.places("outputStyles", "output-styles"),
             workflows: search.places("workflows", "workflows"),
+            hooks: search.hooks(),
+            servers: search.servers(),
             agent: search.agent(),
             ..search.parts
         }
@@ -141,6 +149,34 @@ impl Search<'_, '_> {
             })
         };
         definition.get("commands").map(Node::entries).unwrap_or_default().into_iter().filter_map(command).collect()
+    }
+
+    fn hooks(&mut self) -> Vec<Hook> {
+        let mut all = Vec::new();
+        if let Some(manifest) = self.manifest {
+            let inline = manifest.get("hooks").into_iter().flat_map(Node::one_or_many);
+            all.extend(inline.flat_map(|events| hooks::all_in(events, &manifest.file.path)));
+        }
+        for path in Definition::paths(self.manifest, "hooks", HOOKS_FILE) {
+            let Some(Ok(file)) = JsonFile::<HooksSchema>::read(self.files, self.root, path) else { continue };
+            all.extend(file.json.get(&["hooks"]).into_iter().flat_map(|events| hooks::all_in(events, file.path())));
+        }
+        all
+    }
+
+    fn servers(&mut self) -> Vec<(String, Utf8PathBuf)> {
+        let mut all = Vec::new();
+        for definition in self.manifest.into_iter().chain(self.entry) {
+            let inline = servers::names_in(definition.get("mcpServers"));
+            all.extend(inline.map(|name| (name.to_owned(), definition.file.path.clone())));
+        }
+        for path in Definition::paths(self.manifest, "mcpServers", MCP_FILE) {
+            let Some(Ok(file)) = JsonFile::<NamesOnly>::read(self.files, self.root, path) else { continue };
+            // Unlike a project's, a plugin's file may have them at its top.
+            let names = servers::names_in(file.json.get(&["mcpServers"]).or(file.json.get(&[])));
+            all.extend(names.map(|name| (name.to_owned(), file.path().to_owned())));
+        }
+        all
     }
 
     fn agent(&mut self) -> Option<(String, Place)> {

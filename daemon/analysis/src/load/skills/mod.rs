@@ -71,7 +71,7 @@ impl Standing {
     }
 
     /// By its entry in `skillOverrides`.
-    pub(super) fn overridden(value: Option<&str>) -> Self {
+    pub fn overridden(value: Option<&str>) -> Self {
         match value {
             Some("off") => Self::Off,
             Some("user-invocable-only") => Self::Manual,

@@ -1,0 +1,203 @@
+//! What Claude Code's transcripts tell: what each thing cost and how it was used, and how the last session began.
+//!
+//! Times are in seconds since the Unix epoch.
+
+use camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+
+use crate::context::{Kind, Scope};
+use crate::language::Language;
+
+/// A thing is called unused only once this many sessions have carried it.
+pub const ENOUGH_SESSIONS: usize = 10;
+pub const DEFAULT_DAYS: u64 = 30;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// `None` for all projects.
+    pub project: Option<Utf8PathBuf>,
+    pub language: Language,
+    pub since: u64,
+    /// False with `usage = false` in config.toml. There are no figures then.
+    pub enabled: bool,
+    #[serde(flatten)]
+    pub figures: Figures,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Figures {
+    #[serde(flatten)]
+    pub totals: Totals,
+    /// Dearest first. A plugin's item repeats the figures of its parts.
+    pub items: Vec<Item>,
+    pub skipped: Skipped,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Totals {
+    pub projects: usize,
+    pub sessions: usize,
+    /// Those whose version of Claude Code did not write down its instructions, prompt and tools.
+    pub sessions_recorded_in_part: usize,
+    pub subagents: usize,
+    pub requests: usize,
+    /// As billed, whether cached or not.
+    pub input_tokens: usize,
+    pub output_tokens: usize,
+}
+
+/// What could not be read, in the transcripts that reach into the period.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    /// Lines that aren't JSON, a half-written last one among them.
+    pub junk_lines: usize,
+    pub long_lines: usize,
+    pub unknown_rows: usize,
+    pub unreadable_files: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub kind: ItemKind,
+    /// A hook's is its command, with secrets masked.
+    pub name: String,
+    pub path: Option<Utf8PathBuf>,
+    pub scope: Option<Scope>,
+    /// The id of its plugin.
+    pub plugin: Option<String>,
+    /// On average over the requests that carried it. With none, what it would take today.
+    pub tokens: usize,
+    pub sessions: usize,
+    pub requests: usize,
+    pub total_tokens: usize,
+    /// Of all billed input, from 0 to 1.
+    pub share: f64,
+    pub uses: usize,
+    pub last_used: Option<u64>,
+    /// A hook's failed runs, or the sessions in which a server did not start.
+    pub failures: usize,
+    pub last_failed: Option<u64>,
+    pub estimated: bool,
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spawns: Option<Spawns>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ItemKind {
+    SystemPrompt,
+    BuiltinTool,
+    BuiltinSkill,
+    BuiltinAgent,
+    McpServer,
+    Hook,
+    Plugin,
+    /// What Claude Code says about the machine, git and the date, and the headings around everything else.
+    Notes,
+    FirstMessage,
+    #[serde(untagged)]
+    File(Kind),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Used,
+    /// Enough sessions have paid for it without a use, and the next one would too.
+    Unused,
+    TooEarly,
+    /// No use is recorded, but it costs next to nothing, or is no longer sent.
+    Idle,
+    /// No transcript can tell: it acts by being there, or leaves no trace when it runs.
+    Passive,
+}
+
+/// Of the runs of a hook that were timed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub runs: usize,
+    pub total_ms: usize,
+    pub longest_ms: usize,
+}
+
+/// The subagents that ran as one agent.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spawns {
+    pub count: usize,
+    /// Billed over all their requests.
+    pub input_tokens: usize,
+}
+
+/// Of one skill or agent, over [`DEFAULT_DAYS`]. Both are `None` when there was no session.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Uses {
+    pub uses: Option<usize>,
+    pub last_used: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Forgotten {
+    pub sessions: usize,
+}
+
+/// What the window holds beside the files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct BeyondFiles {
+    pub launch: Option<Start>,
+    pub wiring: Wiring,
+}
+
+/// The first request of the last session that was launched in a folder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    pub version: String,
+    pub time: u64,
+    pub counted_tokens: usize,
+    pub billed_tokens: usize,
+    /// Billed less counted.
+    pub unexplained_tokens: isize,
+    /// Largest first.
+    pub items: Vec<StartItem>,
+    /// False when it records no files or listings, or another version of Claude Code has run here since.
+    #[serde(rename = "compared")]
+    pub is_compared: bool,
+    pub drift: Vec<Drift>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StartItem {
+    pub kind: ItemKind,
+    pub name: String,
+    pub tokens: usize,
+    pub estimated: bool,
+}
+
+/// Where that request and ctxc disagree about a file that has not changed since.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Drift {
+    pub kind: Kind,
+    pub name: String,
+    pub path: Utf8PathBuf,
+    pub difference: Difference,
+    pub predicted_tokens: usize,
+    pub recorded_tokens: usize,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Difference {
+    NotSent,
+    NotPredicted,
+    OtherText,
+}
+
+/// What adds to the window by running, so that only a transcript can count it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wiring {
+    pub mcp_servers: usize,
+    pub hooks: usize,
+}
