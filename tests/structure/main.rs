@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use imports::Imports;
 
 /// The modules of `ctxc-analysis`, lowest first. Each may use only those before it.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 26] = [
     "error",
     "pattern",
     "paths",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 24] = [
     "plan",
     "fs",
     "parse",
+    "transcript",
     "git",
     "load",
     "edit",
@@ -25,6 +26,7 @@ const LAYERS: [&str; 24] = [
     "packages",
     "assessment",
     "context",
+    "usage",
     "snapshot",
     "report",
     "gate",

@@ -31,6 +31,7 @@ mod rules;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod transcript;
 
 pub use assessment::Assessment;
 pub use claude_code::versions::Installed;
@@ -49,3 +50,4 @@ pub use project::{LoadedProject, Loader};
 pub use rules::policy::Budget;
 pub use rules::rule_docs;
 pub use snapshot::Snapshot;
+pub use transcript::{Counter, Digest, Header, Opening};

@@ -67,7 +67,8 @@ fn stamp(found: &Metadata) -> Stamp {
 
     let mut version = Xxh3Default::new();
     (identity, modified, changed).hash(&mut version);
-    Stamp { version: version.finish(), recent: is_recent(changed), aliased }
+    let changed_at = changed.max(modified).duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+    Stamp { version: version.finish(), changed_at, recent: is_recent(changed), aliased }
 }
 
 fn is_recent(changed: SystemTime) -> bool {

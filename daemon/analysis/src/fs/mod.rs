@@ -47,6 +47,8 @@ pub enum Stat {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Stamp {
     pub version: u64,
+    /// When it was last written, moved or made, in milliseconds since the Unix epoch.
+    pub changed_at: u64,
     /// Changed so recently that another write could get the same times.
     pub recent: bool,
     /// Has hard links, through which it can change with no event in this folder.
@@ -58,4 +60,12 @@ pub struct DirEntry {
     pub name: String,
     /// A folder, or a link that may lead to one.
     pub may_be_dir: bool,
+}
+
+/// See [`Stamp::changed_at`]. `None` for anything but a file or a folder.
+pub(crate) fn changed_at(fs: &dyn FileSystem, path: &Utf8Path) -> Option<u64> {
+    match fs.stat(path) {
+        Stat::File { stamp, .. } | Stat::Dir { stamp } => Some(stamp.changed_at),
+        _ => None,
+    }
 }

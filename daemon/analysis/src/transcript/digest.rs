@@ -1,0 +1,271 @@
+//! All that is kept of a transcript: names, counts and times, in their order.
+//!
+//! These types are stored as they stand. A change to them is a new version of the format.
+
+use std::io::{self, BufRead};
+use std::ops::ControlFlow;
+
+use ctxc_proto::usage::Skipped;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::counter::Counter;
+use super::facts::{self, Fact, Mark, Text};
+use super::hooks::Offers;
+use super::lines::{Line, each_line};
+use super::row::{Row, Unread};
+use super::thing::{Recorded, Sort, Thing};
+use crate::model::Family;
+
+#[derive(Serialize, Deserialize)]
+pub struct Digest {
+    /// Where reading goes on.
+    offset: u64,
+    pub(crate) things: Vec<Thing>,
+    /// Its own first, and then those of subagents whose rows stand in between.
+    pub(crate) threads: Vec<Thread>,
+    pub(crate) recorded: Recorded,
+    junk_lines: usize,
+    long_lines: usize,
+    unknown_rows: usize,
+    /// There is more after `offset`, but no whole row yet.
+    is_unfinished: bool,
+    /// For a row that has none.
+    latest_time: u32,
+}
+
+/// One conversation, with a window of its own.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Thread {
+    /// `None` for the session itself.
+    pub subagent_id: Option<String>,
+    /// The agent that it runs as.
+    pub agent: Option<String>,
+    pub events: Vec<Event>,
+    /// Where a prompt stands whose tools have yet to be written down.
+    prompt_without_tools: Option<usize>,
+    offers: Offers,
+}
+
+/// A `thing` is a position in the digest's list. A `time` is in seconds since the Unix epoch. `tokens` are those of
+/// current models, then of older ones.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Event {
+    Request {
+        id: u64,
+        time: u32,
+        input: u32,
+        output: u32,
+        is_older_model: bool,
+    },
+    /// In the conversation, until the next compaction.
+    Attached {
+        thing: u32,
+        tokens: [u32; 2],
+    },
+    Compaction,
+    /// In the prompt, until the next one.
+    InPrompt {
+        thing: u32,
+        tokens: [u32; 2],
+    },
+    NewPrompt,
+    Used {
+        id: u64,
+        time: u32,
+        thing: u32,
+    },
+    Failed {
+        id: u64,
+        time: u32,
+        thing: u32,
+    },
+    Took {
+        id: u64,
+        time: u32,
+        thing: u32,
+        milliseconds: u32,
+    },
+}
+
+impl Event {
+    /// The same in every copy of it.
+    pub fn id_and_time(self) -> Option<(u64, u32)> {
+        match self {
+            Self::Request { id, time, .. }
+            | Self::Used { id, time, .. }
+            | Self::Failed { id, time, .. }
+            | Self::Took { id, time, .. } => Some((id, time)),
+            Self::Attached { .. } | Self::Compaction | Self::InPrompt { .. } | Self::NewPrompt => None,
+        }
+    }
+}
+
+impl Digest {
+    /// Of a session, or else of the subagent with this id.
+    pub fn new(subagent_id: Option<&str>) -> Self {
+        Self {
+            offset: 0,
+            things: Vec::new(),
+            threads: vec![Thread { subagent_id: subagent_id.map(str::to_owned), ..Thread::default() }],
+            recorded: Recorded::default(),
+            junk_lines: 0,
+            long_lines: 0,
+            unknown_rows: 0,
+            is_unfinished: false,
+            latest_time: 0,
+        }
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    pub fn agent(&self) -> Option<&str> {
+        self.threads[0].agent.as_deref()
+    }
+
+    pub fn set_agent(&mut self, name: &str) {
+        self.threads[0].agent = Some(Thing::new(Sort::Agent, name).name);
+    }
+
+    /// `input` starts at [`Self::offset`]. After an error, the digest still holds all lines up to the new offset.
+    pub fn read_on(&mut self, input: impl BufRead, counter: &Counter) -> io::Result<()> {
+        self.is_unfinished = false;
+        let positions = self.things.iter().cloned().zip(0..).collect();
+        let mut reading = Reading { digest: self, positions, counter };
+        each_line(input, |line| {
+            reading.add_line(line);
+            ControlFlow::Continue(())
+        })
+    }
+
+    pub(crate) fn add_skipped_to(&self, skipped: &mut Skipped) {
+        skipped.junk_lines += self.junk_lines + usize::from(self.is_unfinished);
+        skipped.long_lines += self.long_lines;
+        skipped.unknown_rows += self.unknown_rows;
+    }
+}
+
+struct Reading<'a> {
+    digest: &'a mut Digest,
+    positions: FxHashMap<Thing, u32>,
+    counter: &'a Counter,
+}
+
+impl Reading<'_> {
+    fn add_line(&mut self, line: Line) {
+        match line.text.map(Row::parse) {
+            None | Some(Err(Unread::Junk)) if !line.is_ended => {
+                self.digest.is_unfinished = true;
+                return;
+            }
+            None => self.digest.long_lines += 1,
+            Some(Err(Unread::Junk)) => self.digest.junk_lines += 1,
+            Some(Err(Unread::Unknown)) => self.digest.unknown_rows += 1,
+            Some(Err(Unread::Blank)) => {}
+            Some(Ok(row)) => self.add_row(&row),
+        }
+        self.digest.offset += line.length;
+    }
+
+    fn add_row(&mut self, outer: &Row) {
+        let relayed = outer.data.as_ref().and_then(|data| Some((data.message.as_deref()?, data.agent_id.as_deref())));
+        let is_sidechain = outer.is_sidechain == Some(true) && self.digest.threads[0].subagent_id.is_none();
+        let (row, thread) = match relayed {
+            Some((row, id)) => (row, self.thread_of_subagent(id, outer.parent_tool_use_id.as_deref())),
+            None if is_sidechain => (outer, self.thread_of_subagent(outer.agent_id.as_deref(), None)),
+            None => (outer, 0),
+        };
+        if let Some(milliseconds) = row.milliseconds().or_else(|| outer.milliseconds()) {
+            self.digest.latest_time = (milliseconds / 1000).try_into().unwrap_or(u32::MAX);
+        }
+        let mut offers = std::mem::take(&mut self.digest.threads[thread].offers);
+        facts::of_row(row, &mut offers, &mut |fact| self.add_fact(thread, fact));
+        self.digest.threads[thread].offers = offers;
+    }
+
+    /// `call` is the id of the tool call that started it.
+    fn thread_of_subagent(&mut self, id: Option<&str>, call: Option<&str>) -> usize {
+        let (id, Digest { threads, things, .. }) = (id.or(call).unwrap_or_default(), &mut *self.digest);
+        if let Some(known) = threads.iter().rposition(|thread| thread.subagent_id.as_deref() == Some(id)) {
+            return known;
+        }
+        let spawn = call.map(|call| facts::id_of_use(call, &Thing::new(Sort::Agent, "")));
+        let agent = threads[0].events.iter().rev().find_map(|event| match *event {
+            Event::Used { id, thing, .. } if Some(id) == spawn => Some(things[thing as usize].name.clone()),
+            _ => None,
+        });
+        threads.push(Thread { subagent_id: Some(id.to_owned()), agent, ..Thread::default() });
+        threads.len() - 1
+    }
+
+    fn add_fact(&mut self, thread: usize, fact: Fact) {
+        let time = self.digest.latest_time;
+        let event = match fact {
+            Fact::Request { id, family, input, output } => {
+                let request = Event::Request { id, time, input, output, is_older_model: family == Family::Older };
+                return self.digest.threads[thread].add_request(request);
+            }
+            Fact::Prompt { parts, has_tools } => {
+                let in_prompt =
+                    |(thing, text)| Event::InPrompt { thing: self.position(thing), tokens: self.count(text) };
+                let prompt = parts.into_iter().map(in_prompt).collect();
+                return self.digest.threads[thread].set_prompt(prompt, has_tools);
+            }
+            Fact::Records(more) => return self.digest.recorded = self.digest.recorded.and(more),
+            Fact::RunsAs(name) => return self.digest.set_agent(name),
+            Fact::Edited(_) => return,
+            Fact::Attached(thing, text) => Event::Attached { thing: self.position(thing), tokens: self.count(text) },
+            Fact::Compaction => Event::Compaction,
+            Fact::Marked { id, thing, mark } => {
+                let thing = self.position(thing);
+                match mark {
+                    Mark::Used => Event::Used { id, time, thing },
+                    Mark::Failed => Event::Failed { id, time, thing },
+                    Mark::Took { milliseconds } => Event::Took { id, time, thing, milliseconds },
+                }
+            }
+        };
+        self.digest.threads[thread].events.push(event);
+    }
+
+    fn position(&mut self, thing: Thing) -> u32 {
+        let things = &mut self.digest.things;
+        *self.positions.entry(thing).or_insert_with_key(|thing| {
+            things.push(thing.clone());
+            things.len() as u32 - 1
+        })
+    }
+
+    fn count(&self, text: Text) -> [u32; 2] {
+        let tokens = self.counter.count(text);
+        [Family::Current, Family::Older].map(|family| tokens.of(family) as u32)
+    }
+}
+
+impl Thread {
+    /// A request stays where its first row put it, while later rows raise its counts.
+    fn add_request(&mut self, request: Event) {
+        let last = self.events.iter_mut().rfind(|event| matches!(event, Event::Request { .. }));
+        match (last, request) {
+            (
+                Some(Event::Request { id, input, output, .. }),
+                Event::Request { id: new_id, input: new_input, output: new_output, .. },
+            ) if *id == new_id => (*input, *output) = (new_input.max(*input), new_output.max(*output)),
+            _ => self.events.push(request),
+        }
+    }
+
+    /// Tools also belong to the request that was sent before they were written down.
+    fn set_prompt(&mut self, prompt: Vec<Event>, has_tools: bool) {
+        let start = match self.prompt_without_tools.take() {
+            Some(start) if has_tools => start,
+            _ => self.events.len(),
+        };
+        let old = self.events.iter().skip(start + 1).take_while(|event| matches!(event, Event::InPrompt { .. }));
+        let end = (start + 1 + old.count()).min(self.events.len());
+        self.events.splice(start..end, [Event::NewPrompt].into_iter().chain(prompt));
+        self.prompt_without_tools = (!has_tools).then_some(start);
+    }
+}

@@ -1,0 +1,151 @@
+//! The traces that hooks leave. One run can leave several, and a quiet one may leave none.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::facts::{Fact, Mark, Sink, Text, id_of, id_of_row};
+use super::row::{Row, Str, parsed};
+use super::thing::{Sort, Thing};
+
+/// The events whose plain output reaches the model.
+const SPEAKING_EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
+/// Stands for the command of a hook that is part of Claude Code.
+const INTERNAL: &str = "callback";
+
+/// The hooks that have printed additional context, each with its event. The row that holds that text names no hook.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Offers(Vec<(String, Thing)>);
+
+impl Offers {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    fn take(&mut self, event: &str) -> Option<Thing> {
+        let position = self.0.iter().position(|(offered_at, _)| offered_at == event)?;
+        Some(self.0.remove(position).1)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Trace<'a> {
+    command: Option<Str<'a>>,
+    hook_event: Str<'a>,
+    #[serde(rename = "toolUseID")]
+    tool_use_id: Option<Str<'a>>,
+    duration_ms: Option<f64>,
+    timed_out: bool,
+    content: Option<&'a RawValue>,
+    stdout: Option<&'a RawValue>,
+    blocking_error: Option<Blocking<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Blocking<'a> {
+    command: Option<Str<'a>>,
+    blocking_error: Str<'a>,
+}
+
+/// One run of one hook.
+struct Run<'a> {
+    hook: Thing,
+    event: &'a str,
+    /// Shared by all hooks that run for the same cause.
+    occasion: &'a str,
+}
+
+impl<'a> Run<'a> {
+    fn new(command: Option<&str>, event: &'a str, occasion: &'a str) -> Self {
+        let hook =
+            command.map_or_else(|| Thing::new(Sort::HookOfEvent, event), |command| Thing::new(Sort::Hook, command));
+        // The summary of a subagent's Stop hooks doesn't say whose they are.
+        Self { hook, event: event.trim_start_matches("Subagent"), occasion }
+    }
+
+    fn mark(&self, mark: Mark, sink: Sink) {
+        let what = match mark {
+            Mark::Used => "used",
+            Mark::Failed => "failed",
+            Mark::Took { .. } => "took",
+        };
+        let id = id_of(&[self.occasion, self.event, &self.hook.name, what]);
+        sink(Fact::Marked { id, thing: self.hook.clone(), mark });
+    }
+
+    fn ran(&self, milliseconds: Option<f64>, sink: Sink) {
+        self.mark(Mark::Used, sink);
+        if let Some(milliseconds) = milliseconds {
+            self.mark(Mark::Took { milliseconds: milliseconds as u32 }, sink);
+        }
+    }
+
+    fn said(&self, text: &str, sink: Sink) {
+        sink(Fact::Attached(self.hook.clone(), Text::Plain(text)));
+    }
+}
+
+pub(super) fn of_attachment(row: &Row, kind: &str, offers: &mut Offers, sink: Sink) {
+    let Some(trace) = row.attachment.and_then(parsed::<Trace>) else { return };
+    let command = trace.command.as_deref().or_else(|| trace.blocking_error.as_ref()?.command.as_deref());
+    let run = Run::new(command, &trace.hook_event, trace.tool_use_id.as_deref().unwrap_or(id_of_row(row)));
+    match kind {
+        "hook_success" => {
+            run.ran(trace.duration_ms, sink);
+            if row.rendered.is_some() || SPEAKING_EVENTS.contains(&&*trace.hook_event) {
+                run.said(&trace.content.and_then(parsed::<Str>).unwrap_or_default(), sink);
+            }
+            if trace.stdout.is_some_and(offers_context) {
+                offers.0.push((trace.hook_event.to_string(), run.hook));
+            }
+        }
+        "hook_additional_context" => {
+            for text in trace.content.and_then(parsed::<Vec<Str>>).unwrap_or_default() {
+                match offers.take(&trace.hook_event) {
+                    Some(hook) => sink(Fact::Attached(hook, Text::Plain(&text))),
+                    None => {
+                        Run::new(None, &trace.hook_event, id_of_row(row)).ran(None, sink);
+                        run.said(&text, sink);
+                    }
+                }
+            }
+        }
+        // Blocking is what such a hook is for, and no failure.
+        "hook_blocking_error" => {
+            run.ran(trace.duration_ms, sink);
+            trace.blocking_error.iter().for_each(|blocking| run.said(&blocking.blocking_error, sink));
+        }
+        "hook_cancelled" if !trace.timed_out => run.ran(trace.duration_ms, sink),
+        "hook_cancelled" | "hook_non_blocking_error" | "hook_error_during_execution" => {
+            run.ran(trace.duration_ms, sink);
+            run.mark(Mark::Failed, sink);
+        }
+        _ => {}
+    }
+}
+
+fn offers_context(stdout: &RawValue) -> bool {
+    let printed = parsed::<Str>(stdout).and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok());
+    let context = printed.as_ref().and_then(|printed| printed["hookSpecificOutput"]["additionalContext"].as_str());
+    context.is_some_and(|context| !context.is_empty())
+}
+
+/// Every Stop hook is in the summary, however quiet.
+pub(super) fn of_summary(row: &Row, sink: Sink) {
+    let occasion = row.tool_use_id.as_deref().unwrap_or(id_of_row(row));
+    for info in row.hook_infos.and_then(parsed::<Vec<Trace>>).unwrap_or_default() {
+        if info.command.as_deref() != Some(INTERNAL) {
+            Run::new(info.command.as_deref(), "Stop", occasion).ran(info.duration_ms, sink);
+        }
+    }
+}
+
+/// Some versions log the start of every hook.
+pub(super) fn of_progress(row: &Row, sink: Sink) {
+    let Some(data) = row.data.as_ref().filter(|data| &*data.kind == "hook_progress") else { return };
+    if data.command.as_deref() != Some(INTERNAL) {
+        let occasion = row.tool_use_id.as_deref().unwrap_or(id_of_row(row));
+        Run::new(data.command.as_deref(), data.hook_event.as_deref().unwrap_or_default(), occasion).ran(None, sink);
+    }
+}

@@ -1,0 +1,138 @@
+//! The beginning of a transcript: where it was launched, and what its first request held.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use camino::Utf8PathBuf;
+
+use super::counter::Counter;
+use super::facts::{self, Fact, Text};
+use super::hooks::Offers;
+use super::lines::each_line;
+use super::row::Row;
+use super::thing::{Recorded, Sort, Thing};
+use crate::model::Family;
+use crate::parse::tokens::Tokens;
+
+/// From the first row that says where it was written.
+pub struct Header {
+    pub cwd: Utf8PathBuf,
+    /// Since the Unix epoch.
+    pub milliseconds: u64,
+}
+
+impl Header {
+    pub fn read(input: impl BufRead) -> io::Result<Option<Self>> {
+        let mut header = None;
+        each_row(input, |row| {
+            let Some(cwd) = row.cwd.as_deref().filter(|cwd| !cwd.is_empty()) else { return Continue(()) };
+            header = Some(Self { cwd: cwd.into(), milliseconds: row.milliseconds().unwrap_or_default() });
+            Break(())
+        })?;
+        Ok(header)
+    }
+}
+
+#[derive(Default)]
+pub struct Opening {
+    pub(crate) version: String,
+    /// Of its first row, since the Unix epoch.
+    pub(crate) milliseconds: u64,
+    pub(crate) is_interactive: bool,
+    pub(crate) request: Option<FirstRequest>,
+    pub(crate) attached: BTreeMap<Thing, Sent>,
+    /// The files that the first message itself brought in.
+    pub(crate) on_demand: Vec<Thing>,
+    pub(crate) prompt: Vec<(Thing, Tokens)>,
+    /// Attachments as the model got them, and how much of that is in `attached`.
+    pub(crate) rendered: (Tokens, Tokens),
+    pub(crate) first_message: Tokens,
+    /// Files that changed while the session waited for its first message.
+    pub(crate) edited: Vec<Utf8PathBuf>,
+    pub(crate) recorded: Recorded,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct FirstRequest {
+    id: u64,
+    pub family: Family,
+    pub billed: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Sent {
+    pub text: String,
+    pub tokens: Tokens,
+}
+
+impl Opening {
+    /// `None` until there has been a request.
+    pub fn read(input: impl BufRead, counter: &Counter) -> io::Result<Option<Self>> {
+        let (mut opening, mut offers) = (Self::default(), Offers::default());
+        each_row(input, |row| match opening.request {
+            _ if row.is_sidechain == Some(true) => Continue(()),
+            None => opening.add_row(row, &mut offers, counter),
+            Some(first) => opening.look_for_tools(row, first, counter),
+        })?;
+        Ok(opening.request.is_some().then_some(opening))
+    }
+
+    fn add_row(&mut self, row: &Row, offers: &mut Offers, counter: &Counter) -> ControlFlow<()> {
+        if self.milliseconds == 0 {
+            self.milliseconds = row.milliseconds().unwrap_or_default();
+        }
+        if let Some(version) = &row.version {
+            self.version = version.to_string();
+        }
+        self.is_interactive |= row.entrypoint.as_deref().is_some_and(|entrypoint| entrypoint != "sdk-cli");
+        if let Some(content) = row.content().filter(|_| &*row.kind == "user") {
+            content.texts().for_each(|text| self.first_message += counter.count(Text::Plain(&text)));
+        }
+        row.rendered_texts().iter().for_each(|text| self.rendered.0 += counter.count(Text::Plain(text)));
+        facts::of_row(row, offers, &mut |fact| match fact {
+            Fact::Request { id, family, input, .. } => {
+                self.request = Some(FirstRequest { id, family, billed: input as usize });
+            }
+            Fact::Attached(thing, text @ (Text::Plain(written) | Text::Json(written))) => {
+                let (sent, tokens) = (self.attached.entry(thing).or_default(), counter.count(text));
+                sent.text += written;
+                sent.tokens += tokens;
+                if row.rendered.is_some() {
+                    self.rendered.1 += tokens;
+                }
+            }
+            Fact::Prompt { parts, .. } => self.set_prompt(parts, counter),
+            Fact::Records(more) => self.recorded = self.recorded.and(more),
+            Fact::Edited(path) => self.edited.push(path.into()),
+            Fact::Marked { thing, .. } if thing.sort == Sort::File => self.on_demand.push(thing),
+            Fact::Marked { .. } | Fact::Compaction | Fact::RunsAs(_) => {}
+        });
+        if self.request.is_some() && self.prompt.is_empty() { Break(()) } else { Continue(()) }
+    }
+
+    /// They are written down between the first reply and the next request.
+    fn look_for_tools(&mut self, row: &Row, first: FirstRequest, counter: &Counter) -> ControlFlow<()> {
+        let mut flow = Continue(());
+        facts::of_row(row, &mut Offers::default(), &mut |fact| match fact {
+            Fact::Prompt { parts, has_tools: true } => {
+                self.set_prompt(parts, counter);
+                flow = Break(());
+            }
+            Fact::Request { id, .. } if id != first.id => flow = Break(()),
+            _ => {}
+        });
+        flow
+    }
+
+    fn set_prompt(&mut self, parts: Vec<(Thing, Text)>, counter: &Counter) {
+        self.prompt = parts.into_iter().map(|(thing, text)| (thing, counter.count(text))).collect();
+    }
+}
+
+fn each_row(input: impl BufRead, mut visit: impl FnMut(&Row) -> ControlFlow<()>) -> io::Result<()> {
+    each_line(input, |line| match line.text.map(Row::parse) {
+        Some(Ok(row)) => visit(&row),
+        _ => Continue(()),
+    })
+}
