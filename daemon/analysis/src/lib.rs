@@ -32,6 +32,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod usage;
 
 pub use assessment::Assessment;
 pub use claude_code::versions::Installed;
@@ -51,3 +52,4 @@ pub use rules::policy::Budget;
 pub use rules::rule_docs;
 pub use snapshot::Snapshot;
 pub use transcript::{Counter, Digest, Header, Opening};
+pub use usage::{Session, Survey, Today};

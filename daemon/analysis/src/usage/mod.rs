@@ -1,0 +1,94 @@
+//! Transcripts held against today's files.
+//!
+//! A [`tally`] replays digests. An [`inventory`] knows today's files by the names that transcripts give them.
+//! [`items`] joins the two, and [`estimate`] fills in what older versions didn't record.
+
+mod drift;
+mod estimate;
+mod inventory;
+mod items;
+mod plugins;
+mod repeats;
+mod start;
+mod tally;
+mod window;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::history::Event;
+use ctxc_proto::usage::{Figures, Skipped, Totals};
+
+use self::inventory::Inventory;
+use self::items::Rows;
+use self::tally::Tally;
+use crate::fs::FileSystem;
+use crate::load::counted::Counted;
+use crate::load::packages::Packages;
+use crate::model::Preferences;
+use crate::project::LoadedProject;
+use crate::transcript::Digest;
+
+/// A transcript, and those of its subagents.
+pub struct Session<'a> {
+    pub id: &'a str,
+    pub project: &'a Utf8Path,
+    /// The worktree that it ran in. Its files count as the project's.
+    pub checkout: &'a Utf8Path,
+    pub digests: Vec<&'a Digest>,
+    pub unreadable_files: usize,
+}
+
+/// A project as it is now.
+pub struct Today<'a> {
+    pub project: &'a LoadedProject,
+    pub packages: &'a Packages,
+    pub preferences: &'a Preferences,
+    /// Oldest first.
+    pub history: &'a [Event],
+    pub fs: &'a dyn FileSystem,
+}
+
+/// The answer of `ctxc usage`, while its projects are added one by one.
+pub struct Survey {
+    tallies: BTreeMap<Utf8PathBuf, Tally>,
+    totals: Totals,
+    skipped: Skipped,
+    rows: Rows,
+}
+
+impl Survey {
+    /// `since` is in seconds since the Unix epoch.
+    pub fn new(sessions: &[Session], since: u64) -> Self {
+        let (tallies, totals) = tally::replay(sessions, since);
+        let unreadable_files = sessions.iter().map(|session| session.unreadable_files).sum();
+        let mut skipped = Skipped { unreadable_files, ..Skipped::default() };
+        sessions.iter().flat_map(|session| &session.digests).for_each(|digest| digest.add_skipped_to(&mut skipped));
+        Self { tallies, totals, skipped, rows: Rows::default() }
+    }
+
+    /// Those that had requests, and have yet to be added.
+    pub fn projects(&self) -> Vec<Utf8PathBuf> {
+        self.tallies.keys().cloned().collect()
+    }
+
+    /// What is in it gets an item, used or not.
+    pub fn add(&mut self, project: &Utf8Path, today: &Today) {
+        let counted = Counted::new(&today.project.loaded, today.preferences);
+        let inventory = Inventory::of(&counted, today.packages);
+        let mut tally = self.tallies.remove(project).unwrap_or_default();
+        estimate::fill_in(&mut tally, &inventory, &counted, today);
+        self.rows.add(tally, Some(&inventory));
+    }
+
+    /// A project that wasn't added is known only by its transcripts.
+    pub fn finish(mut self) -> Figures {
+        for tally in self.tallies.into_values() {
+            self.rows.add(tally, None);
+        }
+        let mut items = self.rows.into_items(self.totals.input_tokens);
+        items.sort_by_key(|item| Reverse((item.total_tokens, item.uses)));
+        Figures { totals: self.totals, items, skipped: self.skipped }
+    }
+}
