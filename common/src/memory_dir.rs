@@ -11,10 +11,15 @@ pub fn of_project(config: &Utf8Path, project: &Utf8Path) -> Utf8PathBuf {
 
 /// Of the sessions that were launched in `dir`.
 pub fn of_transcripts(config: &Utf8Path, dir: &Utf8Path) -> Utf8PathBuf {
-    config.join("projects").join(folder_name(dir.as_str()))
+    transcript_folders(config).join(folder_name(dir.as_str()))
 }
 
-fn folder_name(project: &str) -> String {
+pub fn transcript_folders(config: &Utf8Path) -> Utf8PathBuf {
+    config.join("projects")
+}
+
+/// Several paths can have the same.
+pub fn folder_name(project: &str) -> String {
     let plain = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
     let name: String = project.encode_utf16().map(plain).collect();
     if name.len() <= MAX_FOLDER_NAME {

@@ -1,0 +1,45 @@
+//! Reads the transcripts about once a day, before Claude Code deletes them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+
+use ctxc_common::project;
+
+use super::archive::{KEPT_FOR, MAX_BYTES};
+use super::index::Search;
+use super::scope::Scope;
+use crate::allocator;
+use crate::errand::Errand;
+use crate::projects::Projects;
+use crate::state_file::{DAY, now};
+
+/// Says so once, until the next day.
+pub fn claim(projects: &Projects) -> bool {
+    let last_time = marker(projects).metadata().and_then(|marker| marker.modified());
+    if last_time.is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() < DAY)) {
+        return false;
+    }
+    if !projects.config.reads_transcripts() || projects.known.launches().is_empty() {
+        return false;
+    }
+    // Where this can't be written, neither can the index.
+    fs::write(marker(projects), now().to_string()).is_ok()
+}
+
+/// All projects, in each profile that a known project uses.
+pub fn catch_up(projects: &Projects) {
+    let profiles: BTreeSet<_> =
+        projects.known.launches().iter().filter_map(|launch| project::user_dir(&launch.env)).collect();
+    for profile in &profiles {
+        let search = Search { profile, scope: &Scope::default(), since: now().saturating_sub(KEPT_FOR) };
+        projects.index.catch_up(search, &Errand::default(), drop);
+    }
+    projects.index.archive.trim(MAX_BYTES);
+    allocator::release_free_memory();
+}
+
+/// Beside the index, so that to forget is not to read again a minute later.
+fn marker(projects: &Projects) -> PathBuf {
+    projects.index.archive.dir().with_extension("time")
+}
