@@ -22,6 +22,13 @@ pub struct Config {
     pub notifications: Notifications,
     /// Folders beyond this many are polled instead.
     pub max_watches: Option<usize>,
+    usage: Option<bool>,
+}
+
+impl Config {
+    pub fn reads_transcripts(&self) -> bool {
+        self.usage != Some(false)
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -60,6 +67,15 @@ impl ConfigFile {
     /// For background work, which has nobody to show a mistake to.
     pub fn last_valid(&self) -> Arc<Config> {
         self.read().unwrap_or_else(|_| self.last.lock().1.clone())
+    }
+
+    /// A file that has never been understood may be the one that forbids it.
+    pub fn reads_transcripts(&self) -> bool {
+        let by_last_valid = |_| {
+            let (text, config) = &*self.last.lock();
+            !text.is_empty() && config.reads_transcripts()
+        };
+        self.read().map_or_else(by_last_valid, |config| config.reads_transcripts())
     }
 
     fn read(&self) -> Result<Arc<Config>> {

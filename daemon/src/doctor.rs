@@ -6,9 +6,11 @@ use ctxc_analysis::{LoadedProject, Loader};
 use ctxc_common::text::grouped;
 use ctxc_common::words;
 use ctxc_proto::health::Diagnosis;
+use ctxc_proto::language::Language;
 use ctxc_proto::report::Outcome::{Fail, Na, Pass, Warn};
 use ctxc_proto::request::{Launch, Query};
 use ctxc_proto::summary::{PlanSource, Summary};
+use ctxc_proto::usage::{Drift, Start};
 
 use crate::background::Background;
 use crate::config::Notifications;
@@ -17,8 +19,9 @@ use crate::projects::Projects;
 
 /// A project seen for the first time gets its watches a moment after the answer.
 const WATCH_PATIENCE: Duration = Duration::from_millis(700);
+const DRIFT_SHOWN: usize = 5;
 
-pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices }: &Query) -> Vec<Diagnosis> {
+pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices, .. }: &Query) -> Vec<Diagnosis> {
     let path = projects.config.path();
     let mut found = vec![match projects.config.current() {
         Ok(_) if path.exists() => Diagnosis::new("config", Pass, path.display().to_string()),
@@ -33,8 +36,17 @@ pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices }: &
     found.push(notifications(&config.notifications));
     match loaded {
         Ok(loaded) => {
-            let summary = loaded.assess(&projects.preferences(&config, launch, choices)).summary();
+            let preferences = projects.preferences(&config, launch, choices);
+            let summary = loaded.assess(&preferences).summary();
             found.extend([memory(&loaded), model(&summary), plan(&summary, &path.display().to_string())]);
+            if projects.config.reads_transcripts() {
+                let opening = projects.index.latest_opening(launch);
+                let start = opening.and_then(|opening| loaded.start(&opening, &preferences, loader.fs, Language::En));
+                found.extend([usage(projects), prediction(start.as_ref(), &summary)]);
+            } else {
+                let off = Diagnosis::new("usage", Na, "switched off, so no transcript is read");
+                found.push(off.remedy("Remove `usage = false` from config.toml."));
+            }
         }
         Err(error) => found.push(
             Diagnosis::new("project", Fail, format!("{error:#}")).remedy("Correct it, then run `ctxc doctor` again."),
@@ -107,4 +119,34 @@ fn plan(summary: &Summary, config_file: &str) -> Diagnosis {
     }
     let source = words::plan_source(summary.plan_source).in_english();
     Diagnosis::new("plan", Pass, format!("{}, {source}", words::plan(summary.plan)))
+}
+
+fn usage(projects: &Projects) -> Diagnosis {
+    let (sessions, bytes) = projects.index.size();
+    let size = grouped(bytes.div_ceil(1024) as usize);
+    Diagnosis::new("usage", Pass, format!("sessions in the index: {} ({size} KiB)", grouped(sessions)))
+}
+
+/// ctxc, held against the last session.
+fn prediction(start: Option<&Start>, summary: &Summary) -> Diagnosis {
+    let diagnosis = |outcome, detail: String| Diagnosis::new("prediction", outcome, detail);
+    let Some(Start { version, drift, is_compared, .. }) = start else {
+        return diagnosis(Na, "no session has been launched here to compare it with".to_owned())
+            .remedy("If there has been one, give ctxc the same CLAUDE_CONFIG_DIR as Claude Code.");
+    };
+    if !is_compared {
+        return diagnosis(Na, format!("the last session, of Claude Code {version}, can't be compared"))
+            .remedy(format!("Start a new one. ctxc expects {}.", summary.claude_code_version));
+    }
+    if drift.is_empty() {
+        return diagnosis(Pass, format!("no unchanged file differs from what Claude Code {version} recorded"));
+    }
+    let describe = |Drift { name, message, .. }: &Drift| format!("{name}: {message}");
+    let mut lines: Vec<_> = drift.iter().take(DRIFT_SHOWN).map(describe).collect();
+    if drift.len() > DRIFT_SHOWN {
+        lines.push(format!("`ctxc context --all` shows {} more", drift.len() - DRIFT_SHOWN));
+    }
+    diagnosis(Warn, format!("differs from the last session, of Claude Code {version}. {}", lines.join("; "))).remedy(
+        "If that session had no flags or variables that change what loads, this version loads differently than ctxc knows. Update ctxc, or report it.",
+    )
 }

@@ -8,7 +8,7 @@ use ctxc_proto::request::{Check, Query};
 use crate::git::{self, GitTree};
 
 pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
-    let Query { launch, choices } = &check.query;
+    let Query { launch, choices, .. } = &check.query;
     let preferences =
         Preferences { plan_flag: choices.plan, model_flag: choices.model.clone(), ..Preferences::default() };
     let mut record = Record::default();

@@ -20,10 +20,11 @@ const SAMPLE_BYTES: u64 = 64 << 10;
 pub type Sighting = (String, u64);
 
 /// By the status line, unless a transcript that was written since says otherwise.
-pub fn installed(launch: &Launch, by_status_line: Option<Sighting>) -> Installed {
+pub fn installed(launch: &Launch, by_status_line: Option<Sighting>, reads_transcripts: bool) -> Installed {
     // A transcript dated in the future would overrule every report.
     let is_later = |time: u64| by_status_line.as_ref().is_none_or(|(_, since)| *since < time && time <= now());
-    let later = newest_transcript(launch).filter(|(_, time)| is_later(*time));
+    let newest = if reads_transcripts { newest_transcript(launch) } else { None };
+    let later = newest.filter(|(_, time)| is_later(*time));
     let by_transcript = later.and_then(|(path, _)| version_in(&path));
     match (by_status_line, by_transcript) {
         (Some((version, _)), other) if other.as_ref().is_none_or(|other| *other == version) => {

@@ -7,6 +7,7 @@ mod background;
 mod config;
 mod desktop;
 mod doctor;
+mod errand;
 mod follow;
 mod gate;
 mod git;
@@ -24,6 +25,7 @@ mod overview;
 mod pipe_access;
 mod project;
 mod projects;
+mod queries;
 mod server;
 mod service;
 mod sessions;
@@ -33,19 +35,22 @@ mod task;
 #[cfg(test)]
 mod test_project;
 mod turns;
+mod usage;
 mod watcher;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::AtomicBool;
+use std::sync::Arc;
 use std::thread;
 
 use anyhow::Result;
 use clap::Parser;
 use ctxc_proto::places::Places;
 use ctxc_proto::wire;
+use parking_lot::Mutex;
 
+use crate::errand::Errand;
 use crate::service::Service;
 
 /// The daemon behind ctxc. Use `ctxc daemon` rather than running it yourself.
@@ -82,13 +87,22 @@ fn main() -> ExitCode {
 
 fn answer_on_pipes(places: &Places) -> Result<()> {
     let service = Service::transient(places);
-    thread::spawn(exit_once_unheard);
+    let current = Arc::new(Mutex::new(Arc::<Errand>::default()));
+    thread::spawn({
+        let current = current.clone();
+        move || exit_once_unheard(&current)
+    });
     let mut input = io::stdin().lock();
     while let Some(line) = wire::read_line(&mut input, wire::MAX_REQUEST_BYTES)? {
         let reply = match service::decode(&line) {
-            Ok(request) => service.answer(&request, &AtomicBool::new(false)),
+            Ok(request) => {
+                let errand = Arc::new(Errand::new(request.wants_progress()));
+                *current.lock() = errand.clone();
+                service.answer(&request, &errand)
+            }
             Err(refusal) => refusal,
         };
+        *current.lock() = Arc::default();
         io::stdout().write_all(&reply)?;
     }
     // Freeing thousands of documents one by one would only delay the exit.
@@ -97,10 +111,10 @@ fn answer_on_pipes(places: &Places) -> Result<()> {
 }
 
 /// A heartbeat fails when the client has gone.
-fn exit_once_unheard() {
+fn exit_once_unheard(current: &Mutex<Arc<Errand>>) {
     loop {
         thread::sleep(wire::HEARTBEAT);
-        if io::stdout().write_all(b"\n").is_err() {
+        if io::stdout().write_all(&current.lock().heartbeat()).is_err() {
             std::process::exit(0);
         }
     }

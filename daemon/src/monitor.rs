@@ -20,6 +20,7 @@ use crate::follow::{SETTLE, follow};
 use crate::instance::Instance;
 use crate::projects::Projects;
 use crate::task::{Outcome, Task};
+use crate::usage::daily;
 
 /// Workers run one after another, unless one takes longer than this.
 const HEAD_START: Duration = Duration::from_millis(100);
@@ -103,6 +104,10 @@ impl<'a> Monitor<'a> {
         let now = Instant::now();
         if now >= self.next_housekeeping || self.projects.known.is_overfull() {
             self.keep_house();
+            if daily::claim(self.projects) {
+                let projects = self.projects;
+                let _ = thread::Builder::new().spawn_scoped(workers, move || daily::catch_up(projects));
+            }
         }
         if let Some((at, launch)) = self.next_work()
             && at <= now

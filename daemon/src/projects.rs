@@ -19,12 +19,14 @@ use crate::known::Known;
 use crate::project::{Project, State};
 use crate::state_file::now;
 use crate::task::Task;
+use crate::usage::Index;
 
 pub struct Projects {
     pub config: ConfigFile,
     pub cache: Cache,
     pub known: Known,
     pub histories: Histories,
+    pub index: Index,
     pub background: Option<Arc<Background>>,
     open: Mutex<BTreeMap<Launch, Arc<Project>>>,
 }
@@ -62,6 +64,7 @@ impl Projects {
                 .map_or_else(Cache::default, |background| Cache::backed_by(background.store.clone())),
             known: Known::open(places.host_dir().join("projects.json")),
             histories: Histories::new(places.state().join("history")),
+            index: Index::new(places.state(), background.is_some()),
             background,
             open: Mutex::default(),
         }
@@ -83,7 +86,7 @@ impl Projects {
     /// `session` is one that reports right now.
     pub fn installed(&self, launch: &Launch, session: Option<&Session>) -> Installed {
         let reported = session.and_then(|session| Some((session.version.clone()?, now())));
-        installed(launch, reported.or_else(|| self.known.version(&launch.dir)))
+        installed(launch, reported.or_else(|| self.known.version(&launch.dir)), self.config.reads_transcripts())
     }
 
     pub fn get_or_open(&self, launch: &Launch) -> Arc<Project> {

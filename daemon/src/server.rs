@@ -2,7 +2,6 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use ctxc_proto::history::Cause;
@@ -16,6 +15,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Semaphore, broadcast};
 use tokio::time::{sleep, timeout};
 
+use crate::errand::Errand;
 use crate::instance::Instance;
 use crate::service::{self, Service};
 use crate::turns::Turns;
@@ -42,6 +42,8 @@ struct Shared {
     instance: Arc<Instance>,
     long_requests: Semaphore,
     turns: Turns,
+    /// Apart from the rest, so that a prompt never queues behind long work.
+    glance_turns: Turns,
     /// Kept open until the process ends, which is how their clients learn that it has.
     awaiting_exit: Mutex<Vec<Stream>>,
 }
@@ -53,6 +55,7 @@ pub async fn serve(listener: Listener, service: Arc<Service>, instance: Arc<Inst
         instance,
         long_requests: Semaphore::new(1),
         turns: Turns::default(),
+        glance_turns: Turns::default(),
         awaiting_exit: Mutex::default(),
     });
     let accept = async {
@@ -98,14 +101,15 @@ fn is_same_user(_: &Stream) -> bool {
     true
 }
 
-async fn work_out(shared: Arc<Shared>, request: Request, client_left: Arc<AtomicBool>) -> Vec<u8> {
+async fn work_out(shared: Arc<Shared>, request: Request, errand: Arc<Errand>) -> Vec<u8> {
+    let turns = if matches!(request, Request::Glance(_)) { &shared.glance_turns } else { &shared.turns };
     let turn = match request.launch() {
-        Some(launch) => Some(shared.turns.take(&launch.dir).await),
+        Some(launch) => Some(turns.take(&launch.dir).await),
         None => None,
     };
     let work = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        shared.service.answer(&request, &client_left)
+        shared.service.answer(&request, &errand)
     });
     work.await.unwrap_or_else(|_| service::refusal("the daemon failed; its log says where"))
 }
@@ -166,19 +170,19 @@ impl Client {
         if let Some(reply) = self.shared.service.answer_at_once(&request) {
             return self.send(&reply).await;
         }
-        let client_left = Arc::new(AtomicBool::new(false));
-        let work = work_out(self.shared.clone(), request, client_left.clone());
-        self.send_when_done(work).await.inspect_err(|_| client_left.store(true, Ordering::Relaxed))
+        let errand = Arc::new(Errand::new(request.wants_progress()));
+        let work = work_out(self.shared.clone(), request, errand.clone());
+        self.send_when_done(work, &errand).await.inspect_err(|_| errand.abandon())
     }
 
     /// A heartbeat fails when the client has gone. The end of its input proves nothing: a script
     /// may close that half and still wait for the reply.
-    async fn send_when_done(&mut self, work: impl Future<Output = Vec<u8>>) -> io::Result<()> {
+    async fn send_when_done(&mut self, work: impl Future<Output = Vec<u8>>, errand: &Errand) -> io::Result<()> {
         let mut work = std::pin::pin!(work);
         loop {
             match timeout(HEARTBEAT, &mut work).await {
                 Ok(reply) => return self.send(&reply).await,
-                Err(_) => self.send(b"\n").await?,
+                Err(_) => self.send(&errand.heartbeat()).await?,
             }
         }
     }

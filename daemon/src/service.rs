@@ -2,27 +2,24 @@
 
 use std::fmt::Display;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::Result;
-use ctxc_analysis::{Disk, Focus, Interruptible, LoadedProject, Loader, Packages, Preferences};
-use ctxc_proto::audit::{AgentAudit, SkillAudit};
-use ctxc_proto::context::Context;
-use ctxc_proto::edit::Proposal;
+use ctxc_analysis::{Disk, Interruptible, Loader, Preferences};
 use ctxc_proto::health::DaemonStatus;
 use ctxc_proto::history::History;
-use ctxc_proto::language::Language;
 use ctxc_proto::places::Places;
-use ctxc_proto::report::Report;
-use ctxc_proto::request::{self, Ask, Choices, Glance, Launch, Query, Request, Session, View};
+use ctxc_proto::request::{Ask, Choices, Glance, Launch, Request, Session};
 use ctxc_proto::summary::Summary;
 use ctxc_proto::wire::{self, PROTOCOL, RELEASE, Reply};
 
+use crate::errand::Errand;
 use crate::overview::overview;
 use crate::projects::{Keep, Look, Projects, Refresh};
+use crate::queries::Queries;
 use crate::sessions::Sessions;
-use crate::{doctor, gate, git};
+use crate::usage::survey;
+use crate::{doctor, gate};
 
 /// The request, or the reply that refuses it.
 pub fn decode(line: &[u8]) -> Result<Request, Vec<u8>> {
@@ -48,13 +45,6 @@ pub struct Service {
     sessions: Sessions,
 }
 
-/// A fresh project, with what the user chose for it.
-struct Queried {
-    loaded: Arc<LoadedProject>,
-    preferences: Preferences,
-    language: Option<Language>,
-}
-
 impl Service {
     pub fn new(projects: Projects) -> Self {
         Self { projects: Arc::new(projects), sessions: Sessions::default() }
@@ -78,10 +68,10 @@ impl Service {
         }
     }
 
-    /// Once `client_left` is set, the work ends early and the reply means nothing.
-    pub fn answer(&self, request: &Request, client_left: &AtomicBool) -> Vec<u8> {
-        let fs = Interruptible { base: &Disk, interrupted: client_left };
+    pub fn answer(&self, request: &Request, errand: &Errand) -> Vec<u8> {
+        let fs = Interruptible { base: &Disk, interrupted: &errand.abandoned };
         let loader = Loader::new(&fs, &self.projects.cache);
+        let queries = Queries { projects: &self.projects, loader, errand };
         match request {
             Request::Glance(ask) => reply(ask, |ask| self.glance(ask)),
             Request::Watch(ask) => {
@@ -91,12 +81,14 @@ impl Service {
                 reply(ask, |ask| self.summary(loader, &ask.query.launch, &ask.query.choices, Keep::IfConfigured))
             }
             Request::StatusAll(ask) => reply(ask, |ask| overview(&self.projects, &ask.choices)),
-            Request::Context(ask) => reply(ask, |ask| self.context(loader, ask)),
-            Request::Report(ask) => reply(ask, |ask| self.report(loader, &ask.query)),
+            Request::Context(ask) => reply(ask, |ask| queries.context(ask)),
+            Request::Report(ask) => reply(ask, |ask| queries.report(&ask.query)),
             Request::Check(ask) => reply(ask, |ask| gate::check(loader, ask)),
-            Request::Skills(ask) => reply(ask, |ask| self.skills(loader, ask)),
-            Request::Agents(ask) => reply(ask, |ask| self.agents(loader, ask)),
-            Request::Optimize(ask) => reply(ask, |ask| self.optimize(loader, ask)),
+            Request::Skills(ask) => reply(ask, |ask| queries.skills(ask)),
+            Request::Agents(ask) => reply(ask, |ask| queries.agents(ask)),
+            Request::Usage(ask) => reply(ask, |ask| queries.usage(ask)),
+            Request::Forget(ask) => reply(ask, |ask| survey::forget(&self.projects, ask.launch.as_ref())),
+            Request::Optimize(ask) => reply(ask, |ask| queries.optimize(ask)),
             Request::SetField(ask) => reply(ask, |ask| Ok(ctxc_analysis::set_field(&ask.text, &ask.key, &ask.value)?)),
             Request::History(ask) => reply(ask, |ask| self.history(loader, &ask.launch)),
             Request::Rules(ask) => reply(ask, |ask| Ok(ctxc_analysis::rule_docs(ask.name.as_deref())?)),
@@ -104,61 +96,6 @@ impl Service {
             Request::DaemonStatus(ask) => reply(ask, |_| Ok(self.status())),
             Request::Stop(ask) => reply(ask, |_| Ok(self.status())),
         }
-    }
-
-    fn load(&self, loader: Loader, Query { launch, choices }: &Query) -> Result<Queried> {
-        let config = self.projects.config.current()?;
-        Ok(Queried {
-            loaded: self.projects.load_fresh(loader, launch)?,
-            preferences: self.projects.preferences(&config, launch, choices),
-            language: choices.language.or(config.language),
-        })
-    }
-
-    fn packages(&self, loader: Loader, launch: &Launch, loaded: &Arc<LoadedProject>) -> Arc<Packages> {
-        match self.projects.get(launch) {
-            Some(project) => project.packages.lock().fresh(loader, loaded),
-            None => Arc::new(loader.packages(loaded, loader.fs)),
-        }
-    }
-
-    fn context(&self, loader: Loader, request::Context { query, text, view }: &request::Context) -> Result<Context> {
-        let Queried { loaded, preferences, language } = self.load(loader, query)?;
-        let packages =
-            if matches!(view, View::Project) { self.packages(loader, &query.launch, &loaded) } else { Arc::default() };
-        let focus = match view {
-            View::Project | View::Launch => Focus::Launch(&packages),
-            View::File(file) => Focus::File(file),
-            View::Agent(name) => Focus::Agent(name),
-        };
-        Ok(loaded.context(loader, &preferences, focus, language.unwrap_or_default(), *text)?)
-    }
-
-    fn report(&self, loader: Loader, query: &Query) -> Result<Report> {
-        let Queried { loaded, preferences, language } = self.load(loader, query)?;
-        Ok(loaded.assess(&preferences).report(&self.packages(loader, &query.launch, &loaded), language))
-    }
-
-    fn skills(&self, loader: Loader, request::Skills { query, dir }: &request::Skills) -> Result<SkillAudit> {
-        let loaded = self.load(loader, query)?.loaded;
-        match dir {
-            Some(dir) => Ok(loaded.audit_skills_in(loader, dir)?),
-            None => Ok(loaded.audit_skills()),
-        }
-    }
-
-    fn agents(&self, loader: Loader, request::Agents { query, dir }: &request::Agents) -> Result<AgentAudit> {
-        let loaded = self.load(loader, query)?.loaded;
-        match dir {
-            Some(dir) => Ok(loaded.audit_agents_in(loader, dir)?),
-            None => Ok(loaded.audit_agents()),
-        }
-    }
-
-    fn optimize(&self, loader: Loader, request::Optimize { query, wanted }: &request::Optimize) -> Result<Proposal> {
-        let Queried { loaded, preferences, .. } = self.load(loader, query)?;
-        let repository = git::repository(loader, &query.launch)?;
-        Ok(loader.like(&loaded).propose(&query.launch, &repository, &preferences, wanted)?)
     }
 
     fn summary(&self, loader: Loader, launch: &Launch, choices: &Choices, keep: Keep) -> Result<Summary> {

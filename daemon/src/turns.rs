@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-/// More than one, so that a long `optimize` doesn't hold up its own project's prompt.
+/// More than one, so that a long `optimize` doesn't hold up its own project's `status`.
 const THREADS_PER_PROJECT: usize = 4;
 
 #[derive(Default)]

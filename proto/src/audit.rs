@@ -7,6 +7,7 @@ use strum::Display;
 use crate::context::Scope;
 use crate::report::Severity;
 use crate::rule::RuleId;
+use crate::usage::Uses;
 
 /// The flags that the client shows in a way of their own.
 pub const NO_TOOLS: RuleId = RuleId::new("no-tools");
@@ -70,6 +71,8 @@ pub struct Scorecard {
     /// The same criteria with their maximum and notes, for people.
     pub notes: Vec<CriterionScore>,
     pub placeholders: Vec<Quote>,
+    #[serde(flatten)]
+    pub uses: Uses,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

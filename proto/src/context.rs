@@ -6,6 +6,7 @@ use strum::Display;
 
 use crate::report::Location;
 use crate::summary::Summary;
+use crate::usage::BeyondFiles;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Context {
@@ -22,6 +23,8 @@ pub struct Context {
     pub owners: Vec<Owner>,
     #[serde(flatten)]
     pub beyond_launch: BeyondLaunch,
+    #[serde(flatten)]
+    pub beyond_files: BeyondFiles,
 }
 
 /// A scope, or one plugin.

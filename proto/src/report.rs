@@ -8,6 +8,7 @@ use crate::context::{BeyondLaunch, Kind};
 use crate::language::Language;
 use crate::rule::RuleId;
 use crate::summary::{Summary, Totals};
+use crate::usage::{BeyondFiles, Spawns};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -21,6 +22,8 @@ pub struct Report {
     pub agent_costs: Vec<AgentCost>,
     #[serde(flatten)]
     pub beyond_launch: BeyondLaunch,
+    #[serde(flatten)]
+    pub beyond_files: BeyondFiles,
     /// What a subagent with all tools starts with: the instructions, auto memory and the skill listing.
     pub spawn_tokens: usize,
     /// The project's own limit on always-on tokens.
@@ -113,6 +116,15 @@ pub struct AgentCost {
     pub weight: f64,
     /// All that `context --agent` shows, counted for the agent's model.
     pub spawn_tokens: usize,
+    /// Of the last 30 days. `None` when no agent of the table ran in them.
+    pub spawns: Option<Spawns>,
+}
+
+impl AgentCost {
+    /// What it was billed, or else what one spawn starts with, weighted by its price.
+    pub fn weighted_tokens(&self) -> usize {
+        (self.weight * self.spawns.map_or(self.spawn_tokens, |spawns| spawns.input_tokens) as f64) as usize
+    }
 }
 
 /// A report on the project's own files, judged against its limits.

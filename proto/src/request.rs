@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::language::Language;
 use crate::summary::{self, Plan};
-use crate::{audit, context, edit, health, history, report, rule};
+use crate::{audit, context, edit, health, history, report, rule, usage};
 
 /// A request, with the type of its reply.
 pub trait Ask: Clone + Into<Request> {
@@ -53,6 +53,10 @@ requests! {
     Check { query: Query, base: Option<String>, min_score: Option<usize>, max_tokens: Option<usize> } -> report::Gate;
     Skills { query: Query, dir: Option<Utf8PathBuf> } -> audit::SkillAudit;
     Agents { query: Query, dir: Option<Utf8PathBuf> } -> audit::AgentAudit;
+    /// `since` is in seconds since the Unix epoch. With `all`, the launch gives only the environment.
+    Usage { query: Query, since: Option<u64>, #[serde(default)] all: bool } -> usage::Usage;
+    /// Deletes what is stored from the transcripts of one project, or of all.
+    Forget { launch: Option<Launch> } -> usage::Forgotten;
     Optimize { query: Query, wanted: Wanted } -> edit::Proposal;
     /// Gives the text with one frontmatter field set.
     SetField { text: String, key: String, value: String } -> String;
@@ -73,14 +77,27 @@ impl Request {
             Self::Glance(Glance { launch, .. }) | Self::History(History { launch }) | Self::Watch(Watch { launch }) => {
                 Some(launch)
             }
+            Self::Forget(Forget { launch }) => launch.as_ref(),
+            _ => self.query().map(|query| &query.launch),
+        }
+    }
+
+    pub fn wants_progress(&self) -> bool {
+        self.query().is_some_and(|query| query.progress)
+    }
+
+    fn query(&self) -> Option<&Query> {
+        match self {
             Self::Status(Status { query })
             | Self::Context(Context { query, .. })
             | Self::Report(Report { query })
             | Self::Check(Check { query, .. })
             | Self::Skills(Skills { query, .. })
             | Self::Agents(Agents { query, .. })
+            | Self::Usage(Usage { query, .. })
             | Self::Optimize(Optimize { query, .. })
-            | Self::Doctor(Doctor { query }) => Some(&query.launch),
+            | Self::Doctor(Doctor { query }) => Some(query),
+            Self::Glance(_) | Self::History(_) | Self::Watch(_) | Self::Forget(_) => None,
             Self::StatusAll(_) | Self::SetField(_) | Self::Rules(_) | Self::DaemonStatus(_) | Self::Stop(_) => None,
         }
     }
@@ -91,6 +108,9 @@ pub struct Query {
     pub launch: Launch,
     #[serde(default)]
     pub choices: Choices,
+    /// Asks for [`Interim`](crate::wire::Interim) lines before the reply.
+    #[serde(default)]
+    pub progress: bool,
 }
 
 /// Which window [`Context`] is about.

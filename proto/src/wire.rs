@@ -29,6 +29,20 @@ pub enum Reply<T> {
     Error(String),
 }
 
+/// Takes the place of a heartbeat, for a query that asks for it.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Interim {
+    Progress(Progress),
+}
+
+/// In reading transcripts.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Progress {
+    pub done_bytes: u64,
+    pub total_bytes: u64,
+}
+
 impl<T> Envelope<T> {
     pub fn is_this_release(&self) -> bool {
         self.protocol == PROTOCOL && self.release == RELEASE

@@ -3,6 +3,7 @@
 use camino::Utf8Path;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{CheckChange, Comparison, Gate, Report};
+use ctxc_proto::usage::Figures;
 use rustc_hash::FxHashSet;
 
 use crate::assessment::Assessment;
@@ -15,7 +16,7 @@ impl Assessment<'_> {
     pub fn gate(&self, packages: &Packages, language: Option<Language>, asked: Budget) -> Gate {
         let own = &self.policy.budget;
         let (min_score, max_tokens) = (asked.min_score.or(own.min_score), asked.max_tokens.or(own.max_tokens));
-        let report = Report { before: None, max_tokens, ..self.report(packages, language) };
+        let report = Report { before: None, max_tokens, ..self.report(packages, &Figures::default(), language) };
         let (score, tokens) = (report.summary.totals.score, report.summary.totals.always_tokens);
 
         let (language, mut failures) = (report.language, Vec::new());

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{AgentCost, Check, Finding, KindTokens, QuickWin, Report};
+use ctxc_proto::usage::{BeyondFiles, Figures};
 use rustc_hash::FxHashSet;
 
 use crate::assessment::{Assessment, saveable};
@@ -14,15 +15,20 @@ use crate::load::place::Place;
 use crate::load::spawn::Spawn;
 use crate::model::Tier;
 use crate::parse::script::ScriptLines;
-use crate::rules::{Judgement, Reported, Saving};
+use crate::rules::catalog::skill_unused;
+use crate::rules::uses::UsesByFile;
+use crate::rules::{self, Judge, Judged, Judgement, Purpose, Reported, Saving};
 
 const QUICK_WINS: usize = 3;
 
 impl Assessment<'_> {
-    /// The language is detected unless one is given.
-    pub fn report(&self, packages: &Packages, language: Option<Language>) -> Report {
+    /// The language is detected unless one is given. `usage` changes no figure of the summary.
+    pub fn report(&self, packages: &Packages, usage: &Figures, language: Option<Language>) -> Report {
         let language = language.unwrap_or_else(|| self.detected_language());
+        let unused = self.unused_skills(usage);
         let mut findings = self.judgement.findings();
+        findings.retain(|found| *found.rule != skill_unused::RULE);
+        findings.extend(unused.iter().map(|finding| Reported { rule: &skill_unused::RULE, finding }));
         let quick_wins = quick_wins(&findings, language);
         let below = Judgement::of_packages(&self.counted, self.policy, packages);
         // A package can import a file that the launch has too.
@@ -47,12 +53,18 @@ impl Assessment<'_> {
             findings: findings.into_iter().map(|found| worded(found, language)).collect(),
             quick_wins,
             tokens_by_kind: self.tokens_by_kind(),
-            agent_costs: self.agent_costs(),
+            agent_costs: self.agent_costs(&UsesByFile::new(usage)),
             beyond_launch: self.beyond_launch(packages),
+            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring() },
             spawn_tokens: general.count(&general.shared_entries()),
             max_tokens: self.policy.budget.max_tokens,
             before: self.counted.loaded.scratch.saved_totals.clone(),
         }
+    }
+
+    fn unused_skills(&self, usage: &Figures) -> Vec<rules::Finding> {
+        let judged = Judged { uses: UsesByFile::new(usage), ..Judged::at_launch(self.counted.loaded) };
+        Judge::new(&self.counted, self.policy, Purpose::Report, judged).verdict(&skill_unused::RULE).findings
     }
 
     /// The opening of the project's `CLAUDE.md` decides, or else the majority of all its instructions.
@@ -82,7 +94,7 @@ impl Assessment<'_> {
     }
 
     /// Dearest first.
-    fn agent_costs(&self) -> Vec<AgentCost> {
+    fn agent_costs(&self, uses: &UsesByFile) -> Vec<AgentCost> {
         let session_tier = self.counted.chosen.model.name.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
         // Most agents share the same, and fitting the listing for each would take long.
         let mut shared = Vec::new();
@@ -100,10 +112,14 @@ impl Assessment<'_> {
                 model: agent.model().unwrap_or("inherit").to_owned(),
                 weight: tier.unwrap_or(session_tier).weight(),
                 spawn_tokens: shared_tokens + spawn.count(&spawn.own_entries()),
+                spawns: uses.item(&agent.file.path).and_then(|item| item.spawns),
             });
         }
-        let price = |cost: &AgentCost| cost.weight * cost.spawn_tokens as f64;
-        costs.sort_by(|a, b| price(b).total_cmp(&price(a)));
+        // What was billed and what a spawn would cost can't stand in one column.
+        if costs.iter().any(|cost| cost.spawns.is_some()) {
+            costs.iter_mut().for_each(|cost| _ = cost.spawns.get_or_insert_default());
+        }
+        costs.sort_by_key(|cost| Reverse((cost.weighted_tokens(), cost.spawn_tokens)));
         costs
     }
 }

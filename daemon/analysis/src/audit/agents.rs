@@ -1,6 +1,7 @@
 use camino::Utf8Path;
 use ctxc_proto::audit::{AgentAudit, AgentScore, Criterion, CriterionScore, FlagNote, Inference};
 use ctxc_proto::context::Scope;
+use ctxc_proto::usage::{Figures, Uses};
 
 use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
 use super::suggestions;
@@ -17,6 +18,7 @@ use crate::rules::catalog::waits_for_human::{self, Waits};
 use crate::rules::catalog::{model_too_costly, model_too_weak, unreadable};
 use crate::rules::common::signals::Demand;
 use crate::rules::common::{inference, tools};
+use crate::rules::uses::UsesByFile;
 use crate::rules::{Audit, Judge, Judged, Purpose, Reported};
 
 pub(super) const RUBRIC: Rubric = Rubric {
@@ -35,23 +37,21 @@ pub(super) const RUBRIC: Rubric = Rubric {
 };
 
 impl LoadedProject {
-    pub fn audit_agents(&self) -> AgentAudit {
-        self.audit_fleet(Judged::at_launch(&self.loaded))
+    pub fn audit_agents(&self, usage: &Figures) -> AgentAudit {
+        self.audit_fleet(Judged::at_launch(&self.loaded), usage)
     }
 
     /// The agents in any folder, as a fleet of their own.
-    pub fn audit_agents_in(&self, loader: Loader, dir: &Utf8Path) -> Result<AgentAudit, Error> {
+    pub fn audit_agents_in(&self, loader: Loader, dir: &Utf8Path, usage: &Figures) -> Result<AgentAudit, Error> {
         let mut reader = loader.like(self).reader(Record::default());
         let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
         let agents = agents::settle_names(vec![agents::read_dir(&mut reader, &top, Scope::Project, None)]);
-        Ok(self.audit_fleet(Judged {
-            agents: agents.iter().collect(),
-            problems: &reader.problems,
-            ..Judged::at_launch(&self.loaded)
-        }))
+        let judged =
+            Judged { agents: agents.iter().collect(), problems: &reader.problems, ..Judged::at_launch(&self.loaded) };
+        Ok(self.audit_fleet(judged, usage))
     }
 
-    fn audit_fleet(&self, judged: Judged) -> AgentAudit {
+    fn audit_fleet(&self, judged: Judged, usage: &Figures) -> AgentAudit {
         let counted = Counted::new(&self.loaded, &Preferences::default());
         let judge = Judge::new(&counted, &self.policy, Purpose::AgentAudit, judged);
         let judgement = judge.judge();
@@ -62,10 +62,11 @@ impl LoadedProject {
         let agents = subject.fleet();
         let pairs = dispatch_conflict::pairs(&subject);
         let rivals = dispatch_conflict::closest_rivals(agents, &pairs);
+        let uses = UsesByFile::new(usage);
         let read = agents
             .iter()
             .zip(rivals)
-            .map(|(agent, rival)| score(agent, rival, findings.of(agent.path()), flags.of(agent.path())));
+            .map(|(agent, rival)| score(agent, rival, findings.of(agent.path()), flags.of(agent.path()), &uses));
         let unread = subject.unread_agents().map(|problem| score_unread(problem, flags.of(&problem.file.path)));
         AgentAudit {
             project: self.loaded.site.dir.real.clone(),
@@ -76,8 +77,15 @@ impl LoadedProject {
     }
 }
 
-fn score(agent: &Agent, rival: Option<&Agent>, findings: &[Reported], flags: &[Reported]) -> AgentScore {
-    let holder = Holder { name: &agent.name, path: agent.path(), scope: agent.scope, loaded: agent.is_loaded() };
+fn score(
+    agent: &Agent,
+    rival: Option<&Agent>,
+    findings: &[Reported],
+    flags: &[Reported],
+    uses: &UsesByFile,
+) -> AgentScore {
+    let path = agent.path();
+    let holder = Holder { name: &agent.name, path, scope: agent.scope, loaded: agent.is_loaded(), uses: uses.of(path) };
     let card = RUBRIC.card(holder, RUBRIC.score(findings), placeholders(agent, findings));
     let mut model = inference::model(agent);
     model.mismatch = has(findings, &model_too_weak::RULE) || has(findings, &model_too_costly::RULE);
@@ -108,7 +116,7 @@ fn score(agent: &Agent, rival: Option<&Agent>, findings: &[Reported], flags: &[R
 fn score_unread(problem: &Problem, flags: &[Reported]) -> AgentScore {
     let (path, note) = (&problem.file.path, unreadable::not_read(problem.fault.describe()).in_english());
     let nothing = |(criterion, max)| CriterionScore { criterion, points: 0, max, notes: vec![note.clone()] };
-    let holder = Holder { name: agents::stem(path), path, scope: problem.scope, loaded: false };
+    let holder = Holder { name: agents::stem(path), path, scope: problem.scope, loaded: false, uses: Uses::default() };
     let flag_notes = flag_notes(flags);
     AgentScore {
         card: RUBRIC.card(holder, RUBRIC.criteria.map(nothing).into(), Vec::new()),

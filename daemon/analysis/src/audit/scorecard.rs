@@ -3,6 +3,7 @@
 use camino::Utf8Path;
 use ctxc_proto::audit::{Criterion, CriterionScore, Quote, Scorecard, Status};
 use ctxc_proto::context::Scope;
+use ctxc_proto::usage::Uses;
 use rustc_hash::FxHashMap;
 
 use crate::load::markdown_file::MarkdownFile;
@@ -25,6 +26,7 @@ pub(super) struct Holder<'a> {
     pub path: &'a Utf8Path,
     pub scope: Scope,
     pub loaded: bool,
+    pub uses: Uses,
 }
 
 pub(super) struct ByFile<'a>(FxHashMap<&'a Utf8Path, Vec<Reported<'a>>>);
@@ -95,6 +97,7 @@ impl Rubric {
             criteria: notes.iter().map(|one| (one.criterion.to_string(), one.points.into())).collect(),
             notes,
             placeholders,
+            uses: of.uses,
         }
     }
 }

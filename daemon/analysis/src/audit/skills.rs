@@ -1,6 +1,7 @@
 use camino::Utf8Path;
 use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, Skipped};
 use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::usage::Figures;
 
 use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
 use crate::error::Error;
@@ -14,6 +15,7 @@ use crate::model::Preferences;
 use crate::project::{LoadedProject, Loader};
 use crate::rules::catalog::effort_mismatch;
 use crate::rules::common::inference;
+use crate::rules::uses::UsesByFile;
 use crate::rules::{Audit, Judge, Judged, Purpose, Reported};
 
 pub(super) const RUBRIC: Rubric = Rubric {
@@ -33,12 +35,12 @@ pub(super) const RUBRIC: Rubric = Rubric {
 
 impl LoadedProject {
     /// Skills of every scope but installed plugins, whose files the user doesn't own.
-    pub fn audit_skills(&self) -> SkillAudit {
-        self.audit_these_skills(Judged::at_launch(&self.loaded))
+    pub fn audit_skills(&self, usage: &Figures) -> SkillAudit {
+        self.audit_these_skills(Judged::at_launch(&self.loaded), usage)
     }
 
     /// The skills in any folder and its plugins, or the one that it is the folder of.
-    pub fn audit_skills_in(&self, loader: Loader, dir: &Utf8Path) -> Result<SkillAudit, Error> {
+    pub fn audit_skills_in(&self, loader: Loader, dir: &Utf8Path, usage: &Figures) -> Result<SkillAudit, Error> {
         let mut reader = loader.like(self).reader(Record::default());
         let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
         let site = &self.loaded.site;
@@ -52,11 +54,11 @@ impl LoadedProject {
         }
         let mut judged = Judged::at_launch(&self.loaded).with_skills(&plain, &reader.problems);
         published.iter().for_each(|published| judged.add_plugins(published));
-        Ok(self.audit_these_skills(judged))
+        Ok(self.audit_these_skills(judged, usage))
     }
 
-    fn audit_these_skills(&self, judged: Judged) -> SkillAudit {
-        let problems = judged.problems;
+    fn audit_these_skills(&self, judged: Judged, usage: &Figures) -> SkillAudit {
+        let (problems, uses) = (judged.problems, UsesByFile::new(usage));
         let counted = Counted::new(&self.loaded, &Preferences::default());
         let judge = Judge::new(&counted, &self.policy, Purpose::SkillAudit, judged);
         let judgement = judge.judge();
@@ -69,14 +71,16 @@ impl LoadedProject {
         };
         SkillAudit {
             project: self.loaded.site.dir.real.clone(),
-            skills: skills.into_iter().map(|skill| score(skill, findings.of(skill.path()))).collect(),
+            skills: skills.into_iter().map(|skill| score(skill, findings.of(skill.path()), &uses)).collect(),
             skipped: unread.map(skipped).collect(),
         }
     }
 }
 
-fn score(skill: &Skill, findings: &[Reported]) -> SkillScore {
-    let holder = Holder { name: &skill.name, path: skill.path(), scope: skill.scope, loaded: skill.is_callable() };
+fn score(skill: &Skill, findings: &[Reported], uses: &UsesByFile) -> SkillScore {
+    let path = skill.path();
+    let holder =
+        Holder { name: &skill.name, path, scope: skill.scope, loaded: skill.is_callable(), uses: uses.of(path) };
     let mut effort = inference::effort(skill);
     effort.mismatch = has(findings, &effort_mismatch::RULE);
     SkillScore { card: RUBRIC.card(holder, RUBRIC.score(findings), placeholders(skill, findings)), effort }

@@ -6,6 +6,7 @@ mod window;
 use camino::Utf8Path;
 use ctxc_proto::context::{self, Context, Counting};
 use ctxc_proto::language::Language;
+use ctxc_proto::usage::BeyondFiles;
 
 pub(crate) use self::window::package_entries;
 use self::window::{Shown, Window};
@@ -96,6 +97,7 @@ impl Assessment<'_> {
             for_agent: None,
             owners: self.owners(language),
             beyond_launch: self.beyond_launch(packages),
+            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring() },
         }
     }
 

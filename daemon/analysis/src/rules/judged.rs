@@ -4,6 +4,7 @@ use camino::Utf8Path;
 use ctxc_proto::context::Scope;
 use rustc_hash::FxHashSet;
 
+use super::uses::UsesByFile;
 use crate::fs::Found;
 use crate::load::Loaded;
 use crate::load::agents::Agent;
@@ -29,6 +30,7 @@ pub(crate) struct Judged<'a> {
     pub problems: &'a [Problem],
     /// Of skills and commands that don't load at launch, but that the text may well refer to.
     pub nearby_names: Vec<&'a str>,
+    pub uses: UsesByFile<'a>,
 }
 
 impl<'a> Judged<'a> {
@@ -51,6 +53,7 @@ impl<'a> Judged<'a> {
             agents: loaded.agents.iter().filter(|agent| !is_copy(agent.plugin.as_deref())).collect(),
             problems,
             nearby_names: untrusted.map(|left_out| &*left_out.name).collect(),
+            uses: UsesByFile::default(),
         };
         judged.add_plugins(published);
         judged
@@ -87,6 +90,7 @@ impl<'a> Judged<'a> {
             agents: Vec::new(),
             problems,
             nearby_names: packages.around(&package.dir.path).flat_map(names).collect(),
+            uses: UsesByFile::default(),
         };
         without_skills.with_skills(skills, problems)
     }

@@ -110,7 +110,11 @@ fn window(dir: &str, fixture: &str, installed: Installed, focus: Option<Focus>) 
 
 fn report(fixture: &str) -> Report {
     let (fs, cache, project) = (files(fixture), Cache::default(), load(fixture));
-    project.assess(&Preferences::default()).report(&Loader::new(&fs, &cache).packages(&project, &fs), None)
+    project.assess(&Preferences::default()).report(
+        &Loader::new(&fs, &cache).packages(&project, &fs),
+        &Default::default(),
+        None,
+    )
 }
 
 fn propose(fs: &dyn FileSystem) -> Proposal {

@@ -1,3 +1,5 @@
+use ctxc_proto::usage;
+
 use crate::load::skills::Standing;
 use crate::rules::prelude::*;
 
@@ -7,9 +9,9 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Advice,
     severity: Severity::Info,
     effort: Effort::Small,
-    what: "The project has a learning log (`.claude/learning-log.md`, `.json` or `.jsonl`) that never names a listed skill.",
+    what: "Ten or more of your sessions in the last 30 days listed a skill, and none used it. Or the transcripts show no use, and the project has a learning log (`.claude/learning-log.md`, `.json` or `.jsonl`) that never names it. Only `report` looks at transcripts.",
     why: "The skill's description is sent with every request.",
-    remedy: "Set `disable-model-invocation: true`, which keeps the skill and drops its line.",
+    remedy: "Set `disable-model-invocation: true`, which keeps the skill and drops its line. If a teammate may need it, use `skillOverrides` in `.claude/settings.local.json` instead.",
     yields_to: &[],
     facts: &[],
     check,
@@ -22,7 +24,13 @@ messages! {
         ja: "最近参照されていないスキル",
         zh: "技能近期未被引用",
     }
-    found(name) {
+    never_used(name, sessions) {
+        en: "{name} was listed in {sessions} of your sessions in the last 30 days, and used in none.",
+        ko: "{name} 스킬은 최근 30일 동안 세션 {sessions}개의 목록에 있었지만 한 번도 사용되지 않았습니다.",
+        ja: "{name} は過去 30 日間に {sessions} 件のセッションで一覧に載りましたが、一度も使われていません。",
+        zh: "{name} 在最近 30 天的 {sessions} 个会话中被列出，但从未被使用。",
+    }
+    not_in_log(name) {
         en: "The learning log never names {name}.",
         ko: "학습 로그에 {name} 스킬이 한 번도 나오지 않습니다.",
         ja: "学習ログに {name} が一度も出てきません。",
@@ -38,14 +46,18 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let log = subject.loaded.scratch.learning_log.as_ref().map_or("", |log| log.0.trim());
-    let is_unused = |skill: &&Skill| {
-        !log.is_empty() && skill.standing == Standing::Listed && skill.plugin.is_none() && !log.contains(&skill.name)
-    };
     let finding = |skill: &Skill| {
-        Finding::new(skill.at_start(), found(&skill.name), make_manual())
-            .saves(Saving::File(subject.counted.count(skill.full_line.tokens)))
+        let message = match subject.judged.uses.item(skill.path()) {
+            Some(item) if item.uses > 0 => return None,
+            Some(item) if item.verdict == usage::Verdict::Unused => never_used(&skill.name, item.sessions),
+            _ if !log.is_empty() && !log.contains(&skill.name) => not_in_log(&skill.name),
+            _ => return None,
+        };
+        let saving = Saving::File(subject.counted.count(skill.full_line.tokens));
+        Some(Finding::new(skill.at_start(), message, make_manual()).saves(saving))
     };
-    subject.skills().into_iter().filter(is_unused).map(finding).collect()
+    let listed = subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed);
+    listed.filter(|skill| skill.plugin.is_none()).filter_map(finding).collect()
 }
 
 #[test]

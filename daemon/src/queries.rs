@@ -1,0 +1,136 @@
+//! The answers that take a whole project, and what its transcripts add to them.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ctxc_analysis::{Focus, LoadedProject, Loader, Packages, Preferences, Today};
+use ctxc_proto::audit::{AgentAudit, SkillAudit};
+use ctxc_proto::context::Context;
+use ctxc_proto::edit::Proposal;
+use ctxc_proto::language::Language;
+use ctxc_proto::report::Report;
+use ctxc_proto::request::{self, Launch, Query, View};
+use ctxc_proto::usage::{Figures, Start, Usage};
+
+use crate::errand::Errand;
+use crate::git;
+use crate::projects::Projects;
+use crate::usage::survey::{Surveyor, default_since};
+
+pub struct Queries<'a> {
+    pub projects: &'a Projects,
+    pub loader: Loader<'a>,
+    pub errand: &'a Errand,
+}
+
+/// A fresh project, with what the user chose for it.
+struct Queried<'a> {
+    launch: &'a Launch,
+    loaded: Arc<LoadedProject>,
+    preferences: Preferences,
+    language: Option<Language>,
+    reads_transcripts: bool,
+}
+
+impl Queries<'_> {
+    pub fn context(&self, request::Context { query, text, view }: &request::Context) -> Result<Context> {
+        let project = self.load(query)?;
+        let (is_whole, language) = (matches!(view, View::Project), project.language.unwrap_or_default());
+        let packages = if is_whole { self.packages(&project) } else { Arc::default() };
+        let focus = match view {
+            View::Project | View::Launch => Focus::Launch(&packages),
+            View::File(file) => Focus::File(file),
+            View::Agent(name) => Focus::Agent(name),
+        };
+        let mut context = project.loaded.context(self.loader, &project.preferences, focus, language, *text)?;
+        if is_whole {
+            context.beyond_files.launch = self.start(&project, language);
+        }
+        Ok(context)
+    }
+
+    pub fn report(&self, query: &Query) -> Result<Report> {
+        let project = self.load(query)?;
+        let packages = self.packages(&project);
+        let usage = self.figures(&project, &packages, default_since());
+        let mut report = project.loaded.assess(&project.preferences).report(&packages, &usage, project.language);
+        report.beyond_files.launch = self.start(&project, report.language);
+        Ok(report)
+    }
+
+    pub fn skills(&self, request::Skills { query, dir }: &request::Skills) -> Result<SkillAudit> {
+        let project = self.load(query)?;
+        let usage = self.figures(&project, &Packages::default(), default_since());
+        match dir {
+            Some(dir) => Ok(project.loaded.audit_skills_in(self.loader, dir, &usage)?),
+            None => Ok(project.loaded.audit_skills(&usage)),
+        }
+    }
+
+    pub fn agents(&self, request::Agents { query, dir }: &request::Agents) -> Result<AgentAudit> {
+        let project = self.load(query)?;
+        let usage = self.figures(&project, &Packages::default(), default_since());
+        match dir {
+            Some(dir) => Ok(project.loaded.audit_agents_in(self.loader, dir, &usage)?),
+            None => Ok(project.loaded.audit_agents(&usage)),
+        }
+    }
+
+    pub fn usage(&self, request::Usage { query, since, all }: &request::Usage) -> Result<Usage> {
+        let (config, since) = (self.projects.config.current()?, since.unwrap_or_else(default_since));
+        let enabled = config.reads_transcripts();
+        let figures = if !enabled {
+            Figures::default()
+        } else if *all {
+            self.surveyor(since).of_all(self.loader, query)?
+        } else {
+            let project = self.load(query)?;
+            self.figures(&project, &self.packages(&project), since)
+        };
+        let language = query.choices.language.or(config.language).unwrap_or_default();
+        Ok(Usage { project: (!all).then(|| query.launch.dir.clone()), language, since, enabled, figures })
+    }
+
+    pub fn optimize(&self, request::Optimize { query, wanted }: &request::Optimize) -> Result<Proposal> {
+        let Queried { launch, loaded, preferences, .. } = self.load(query)?;
+        let repository = git::repository(self.loader, launch)?;
+        Ok(self.loader.like(&loaded).propose(launch, &repository, &preferences, wanted)?)
+    }
+
+    fn load<'q>(&self, Query { launch, choices, .. }: &'q Query) -> Result<Queried<'q>> {
+        let config = self.projects.config.current()?;
+        Ok(Queried {
+            launch,
+            loaded: self.projects.load_fresh(self.loader, launch)?,
+            preferences: self.projects.preferences(&config, launch, choices),
+            language: choices.language.or(config.language),
+            reads_transcripts: config.reads_transcripts(),
+        })
+    }
+
+    fn packages(&self, Queried { launch, loaded, .. }: &Queried) -> Arc<Packages> {
+        match self.projects.get(launch) {
+            Some(project) => project.packages.lock().fresh(self.loader, loaded),
+            None => Arc::new(self.loader.packages(loaded, self.loader.fs)),
+        }
+    }
+
+    fn start(&self, project: &Queried, language: Language) -> Option<Start> {
+        let opening = if project.reads_transcripts { self.projects.index.latest_opening(project.launch) } else { None };
+        project.loaded.start(&opening?, &project.preferences, self.loader.fs, language)
+    }
+
+    fn figures(&self, project: &Queried, packages: &Packages, since: u64) -> Figures {
+        let Queried { launch, loaded, preferences, .. } = project;
+        if !project.reads_transcripts {
+            return Figures::default();
+        }
+        let history = &self.projects.histories.read(launch).unwrap_or_default();
+        let today = Today { project: loaded, packages, preferences, history, fs: self.loader.fs };
+        self.surveyor(since).of_project(launch, &today)
+    }
+
+    fn surveyor(&self, since: u64) -> Surveyor<'_> {
+        Surveyor { projects: self.projects, errand: self.errand, since }
+    }
+}
