@@ -33,6 +33,8 @@ pub enum Command {
     },
     /// What loads, from where, why, and its tokens
     Context(ContextArgs),
+    /// What each thing cost over real sessions, and how often it was used
+    Usage(UsageArgs),
     /// The full report: checks, findings, cost and quick wins
     #[command(visible_alias = "evaluate")]
     Report(ReportArgs),
@@ -175,6 +177,29 @@ pub struct ContextArgs {
     /// Show every entry of long groups
     #[arg(long)]
     pub all: bool,
+}
+
+#[derive(Args)]
+pub struct UsageArgs {
+    #[command(flatten)]
+    pub query: QueryArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    /// From this day on, as 2026-12-01, or for so many days, as 7d [default: 30d]
+    #[arg(long, value_name = "DATE", value_parser = crate::dates::since)]
+    pub since: Option<u64>,
+    /// The sessions of all projects
+    #[arg(long)]
+    pub all: bool,
+    /// Show every row of long groups
+    #[arg(long)]
+    pub full: bool,
+    /// Delete what ctxc has stored from these transcripts
+    #[arg(long, conflicts_with_all = ["since", "full", "format"])]
+    pub forget: bool,
+    /// Don't ask
+    #[arg(long, short, requires = "forget")]
+    pub yes: bool,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! Which project is meant, and in what environment.
 
 use std::env;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -92,6 +93,10 @@ impl QueryArgs {
     }
 
     pub fn query(&self) -> Result<Query> {
-        Ok(Query { launch: locate(self.path.as_deref())?.launch, choices: self.choices() })
+        Ok(self.query_about(locate(self.path.as_deref())?.launch))
+    }
+
+    pub fn query_about(&self, launch: Launch) -> Query {
+        Query { launch, choices: self.choices(), progress: io::stderr().is_terminal() }
     }
 }

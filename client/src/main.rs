@@ -5,6 +5,7 @@
 mod cli;
 mod commands;
 mod console;
+mod dates;
 mod edit;
 mod launch;
 mod link;

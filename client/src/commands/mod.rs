@@ -12,6 +12,7 @@ mod save;
 mod setup;
 mod statusline;
 mod undo;
+mod usage;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
         Command::Status { query, all: false } => queries::status(&query)?,
         Command::Status { query, all: true } => queries::status_all(&query)?,
         Command::Context(args) => queries::context(&args)?,
+        Command::Usage(args) => usage::usage(&args)?,
         Command::Report(args) => queries::report(&args)?,
         Command::Watch(query) => queries::watch(&query)?,
         Command::History { query, all } => queries::history(&query, all)?,

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use ctxc_proto::history::Event;
-use ctxc_proto::request::{self, Launch, Query, View};
+use ctxc_proto::request::{self, Launch, View};
 use ctxc_proto::wire::Reply;
 
 use super::save::save;
@@ -34,13 +34,12 @@ pub fn status_all(args: &QueryArgs) -> Result<()> {
 
 pub fn context(args: &ContextArgs) -> Result<()> {
     let (launch, view) = launch_and_view(args)?;
-    let query = Query { launch, choices: args.query.choices() };
-    let project = ProjectLink { query, link: Link::new(args.query.no_daemon)? };
+    let project = ProjectLink { query: args.query.query_about(launch), link: Link::new(args.query.no_daemon)? };
     let context = project.ask(|query| request::Context { query, text: args.text, view })?;
     let is_empty =
         context.entries.is_empty() && context.owners.is_empty() && context.beyond_launch.own_plugins.is_empty();
     text_or_json(args.query.json, &context, || match is_empty && !context.summary.configured {
-        true => render::status::unconfigured(&context.summary, &project.formatter()),
+        true => render::context::unconfigured(&context, args.all, &project.formatter()),
         false => render::context::context(&context, args.all, &project.formatter()),
     })
 }

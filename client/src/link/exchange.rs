@@ -4,13 +4,13 @@ use std::io::{self, BufReader, ErrorKind, Read};
 use std::time::{Duration, Instant};
 
 use ctxc_proto::places::Places;
-use ctxc_proto::wire::{self, MAX_REPLY_BYTES, Reply};
+use ctxc_proto::wire::{self, Reply};
 use interprocess::ConnectWaitMode;
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{ConnectOptions, Stream};
 use serde::de::DeserializeOwned;
 
-use super::Failure;
+use super::{Failure, progress};
 
 const PROBE: Duration = Duration::from_millis(100);
 
@@ -69,7 +69,7 @@ impl Exchange {
     }
 
     pub fn next_line(&mut self) -> Result<Vec<u8>, Failure> {
-        wire::read_line(&mut self.0, MAX_REPLY_BYTES).map_err(interrupted)?.ok_or(Failure::Dropped)
+        progress::read_reply(&mut self.0).map_err(interrupted)?.ok_or(Failure::Dropped)
     }
 
     pub fn next<T: DeserializeOwned>(&mut self) -> Result<Reply<T>, Failure> {

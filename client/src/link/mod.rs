@@ -2,6 +2,7 @@
 
 mod exchange;
 mod process;
+mod progress;
 pub mod pump;
 pub mod spawn;
 
@@ -14,7 +15,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use ctxc_proto::health::DaemonStatus;
 use ctxc_proto::places::Places;
 use ctxc_proto::request::{self, Ask, Request};
-use ctxc_proto::wire::{self, MAX_REPLY_BYTES, Reply};
+use ctxc_proto::wire::{self, Reply};
 
 pub use self::exchange::{Exchange, Patience};
 use crate::console;
@@ -169,8 +170,7 @@ fn ask_once<R: Ask>(request: &R) -> Result<Reply<R::Reply>> {
         spawn::run(spawn::ctxcd().arg("stdio").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
     // If it ends early, what it said is the better error.
     let _ = child.stdin.take().context("no pipe to ctxcd")?.write_all(&encode(request));
-    let line =
-        wire::read_line(&mut BufReader::new(child.stdout.take().context("no pipe from ctxcd")?), MAX_REPLY_BYTES);
+    let line = progress::read_reply(&mut BufReader::new(child.stdout.take().context("no pipe from ctxcd")?));
     let Ok(Some(line)) = line else { bail!("{}", last_words(child)) };
     child.wait()?;
     let envelope = wire::decode(&line)?;

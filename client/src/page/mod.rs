@@ -112,6 +112,14 @@ impl Table {
         self
     }
 
+    fn drop_last_column_if_empty(&mut self) {
+        let last = self.alignment.len() - 1;
+        if self.header.is_empty() && self.rows.iter().filter_map(|row| row.get(last)).all(|cell| cell.text.is_empty()) {
+            self.alignment = &self.alignment[..last];
+            self.rows.iter_mut().for_each(|row| row.truncate(last));
+        }
+    }
+
     fn is_right(&self, column: usize) -> bool {
         self.alignment.as_bytes().get(column) == Some(&b'r')
     }
@@ -143,7 +151,8 @@ impl Page {
         self.push(Block::Item(Item { lead: lead.into(), details: details.into_iter().collect() }))
     }
 
-    pub fn table(&mut self, table: Table) -> &mut Self {
+    pub fn table(&mut self, mut table: Table) -> &mut Self {
+        table.drop_last_column_if_empty();
         if table.rows.is_empty() { self } else { self.push(Block::Table(table)) }
     }
 

@@ -37,6 +37,7 @@ pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(&str, usize)], formatt
         row!(summary, *label, count.to_string());
     }
     page.heading(2, "Summary").table(summary);
+    audit::say_how_many_were_used(&mut page, agents.iter().map(|agent| &agent.card));
 
     let in_full = all || agents.len() <= FEW;
     if !in_full {
@@ -47,13 +48,14 @@ pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(&str, usize)], formatt
         page.heading(2, "Per-agent results");
         agents.iter().for_each(|agent| details(&mut page, agent, formatter));
     } else {
-        let mut table = Table::new("lrl");
+        let mut table = Table::new("lrll");
         for agent in agents.iter().take(LOWEST_ROWS) {
             row!(
                 table,
                 Tone::Accent.on(&agent.card.name),
                 audit::score(&agent.card),
-                agent.priority_fixes.first().map_or("", String::as_str)
+                agent.priority_fixes.first().map_or("", String::as_str),
+                audit::uses(&agent.card)
             );
         }
         page.heading(2, "Priority fixes")

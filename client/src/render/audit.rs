@@ -4,6 +4,7 @@ use ctxc_proto::audit::{Criterion, Inference, Scorecard, Status};
 use ctxc_proto::context::Scope;
 
 use super::{Formatter, counted};
+use crate::dates;
 use crate::page::{Line, Page, Span, Table, Tone, row};
 
 /// Up to this many get their full card without being asked.
@@ -53,6 +54,26 @@ pub fn heading(page: &mut Page, card: &Scorecard, formatter: &Formatter) {
     );
     let scope = if card.scope == Scope::Project { String::new() } else { format!("({})", card.scope) };
     page.text(Tone::Accent.on(formatter.path(&card.path)).and(Tone::Faint.on(scope)));
+    if card.uses.uses.is_some() {
+        page.text(Line::from("last 30 days:").and(uses(card)));
+    }
+}
+
+/// Empty when there was no session.
+pub fn uses(card: &Scorecard) -> Span {
+    match (card.uses.uses, card.uses.last_used) {
+        (Some(count), Some(last)) => format!("{}, last on {}", counted(count, "use"), dates::day(last)).into(),
+        (Some(_), None) => Tone::Faint.on("not used"),
+        (None, _) => Span::default(),
+    }
+}
+
+pub fn say_how_many_were_used<'a>(page: &mut Page, cards: impl Iterator<Item = &'a Scorecard>) {
+    let uses: Vec<_> = cards.filter_map(|card| card.uses.uses).collect();
+    if !uses.is_empty() {
+        let used = uses.iter().filter(|&&count| count > 0).count();
+        page.text(format!("Used in the last 30 days: {used}/{}. `ctxc usage` shows what each cost.", uses.len()));
+    }
 }
 
 pub fn criteria(card: &Scorecard) -> Table {

@@ -1,11 +1,8 @@
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use camino::Utf8Path;
 use ctxc_common::text::{Text, grouped};
 use ctxc_proto::context::{Context, Counting, Entry, Kind, Load, Scope};
 
-use super::{Formatter, bar, owners, percent, status};
+use super::{Formatter, bar, first_and_rest, largest_first, owners, percent, start, status};
 use crate::page::{Page, Table, Tone, row};
 use crate::words::{self, label};
 
@@ -24,14 +21,7 @@ pub(super) fn groups(context: &Context, load: Load) -> Vec<(Kind, Vec<&Entry>)> 
 
 /// With both the groups and their entries largest first.
 fn by_kind<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<(Kind, Vec<&'a Entry>)> {
-    let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-    for entry in entries {
-        by_kind.entry(entry.kind).or_default().push(entry);
-    }
-    let mut groups: Vec<_> = by_kind.into_iter().collect();
-    groups.iter_mut().for_each(|(_, entries)| entries.sort_by_key(|entry| Reverse(entry.tokens)));
-    groups.sort_by_key(|(_, entries)| Reverse(total(entries)));
-    groups
+    largest_first(entries, |entry| entry.kind, |entry| entry.tokens)
 }
 
 pub(super) fn largest_always_on(context: &Context, formatter: &Formatter) -> Table {
@@ -59,6 +49,12 @@ pub fn context(context: &Context, all: bool, formatter: &Formatter) -> Page {
     sections.page
 }
 
+pub fn unconfigured(context: &Context, all: bool, formatter: &Formatter) -> Page {
+    let mut page = status::unconfigured(&context.summary, formatter);
+    start::beyond_files(&mut page, &context.beyond_files, all, formatter);
+    page
+}
+
 struct Sections<'a> {
     page: Page,
     context: &'a Context,
@@ -71,6 +67,7 @@ impl Sections<'_> {
         let (context, formatter) = (self.context, self.formatter);
         owners::owners(&mut self.page, &context.owners, formatter);
         self.group(label::always(), ALWAYS_ROWS, |entry| entry.load == Load::Always);
+        start::beyond_files(&mut self.page, &context.beyond_files, self.all, formatter);
         self.group(label::ondemand(), FEW_ROWS, |entry| entry.load == Load::OnDemand && entry.package.is_none());
         owners::packages(&mut self.page, &context.beyond_launch, self.all, formatter);
         self.table(FEW_ROWS, |entry| entry.load == Load::OnDemand && entry.package.is_some());
@@ -160,7 +157,7 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], rows: usize, formatter: &Formatter)
             Tone::Strong.on(title),
             Tone::Faint.on(format!("{}%", percent(sum, whole)))
         );
-        let (shown, rest) = entries.split_at(if rows == 0 || entries.len() - 1 > rows { rows } else { entries.len() });
+        let (shown, rest) = first_and_rest(entries, rows);
         for entry in shown {
             row!(
                 table,

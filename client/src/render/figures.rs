@@ -4,8 +4,9 @@ use ctxc_common::text::grouped;
 use ctxc_proto::context::{Context, Entry, Kind, Load};
 use ctxc_proto::history::Event;
 
+use super::Formatter;
 use super::context::{groups, total};
-use super::{Formatter, history};
+use crate::dates;
 use crate::page::Page;
 use crate::page::html::escaped;
 use crate::words::{self, label};
@@ -103,7 +104,7 @@ pub fn trend(events: &[Event]) -> String {
     let dot = |((x, y), event): (&(f64, f64), &Event)| {
         format!(
             "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\"><title>{}: {}</title></circle>",
-            history::time(event),
+            dates::moment(event.time),
             grouped(event.always_tokens)
         )
     };

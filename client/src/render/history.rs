@@ -1,20 +1,14 @@
 use ctxc_common::text::grouped;
 use ctxc_proto::history::{Cause, Event, History, PluginEvent};
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use super::{Formatter, change, cost_tone, signed};
+use crate::dates;
 use crate::page::{Line, Page, Table, Tone, row};
 use crate::words::{self, label};
 
 const ROWS: usize = 15;
 const SPARKLINE_EVENTS: usize = 40;
 const NAMED_FILES: usize = 3;
-
-pub(super) fn time(event: &Event) -> String {
-    let moment = Timestamp::from_second(event.time.cast_signed()).unwrap_or_default();
-    moment.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
-}
 
 fn sparkline(values: &[usize]) -> String {
     const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -69,7 +63,7 @@ pub(super) fn changes(events: &[Event], rows: usize, formatter: &Formatter) -> T
         let tokens = cost_tone(event.cost).on(grouped(event.always_tokens));
         row!(
             table,
-            Tone::Faint.on(time(event)),
+            Tone::Faint.on(dates::moment(event.time)),
             tokens,
             change(event.always_delta, false),
             event.score.to_string(),
@@ -113,7 +107,7 @@ pub fn event(event: &Event, formatter: &Formatter) -> Line {
     let tokens = cost_tone(event.cost).on(formatter.say(words::summary::tokens(event.always_tokens)));
     let score = format!("· {} {}", formatter.say(label::score()), event.score);
     Tone::Faint
-        .on(time(event))
+        .on(dates::moment(event.time))
         .and(tokens)
         .and(change(event.always_delta, false))
         .and(score)

@@ -11,8 +11,14 @@ pub mod history;
 pub mod machine;
 mod owners;
 pub mod report;
+mod scatter;
 pub mod skills;
+mod start;
 pub mod status;
+pub mod usage;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::text::{Language, Text, grouped};
@@ -40,6 +46,7 @@ impl<'a> Formatter<'a> {
 
     pub fn path(&self, path: &Utf8Path) -> String {
         match path.strip_prefix(self.base) {
+            _ if self.base.as_str().is_empty() => self.full_path(path),
             Ok(inside) if inside.as_str().is_empty() => ".".to_owned(),
             Ok(inside) => inside.to_string(),
             Err(_) => self.full_path(path),
@@ -113,12 +120,13 @@ fn change(delta: isize, more_is_better: bool) -> Span {
     tone.on(signed(delta))
 }
 
-/// `950`, `6.8k`, `112k`, `1M`.
+/// `950`, `6.8k`, `112k`, `1M`, `2.4B`.
 pub fn compact(count: usize) -> String {
     let (value, unit) = match count {
         ..1000 => return count.to_string(),
         1000..999_500 => (count as f64 / 1e3, "k"),
-        _ => (count as f64 / 1e6, "M"),
+        999_500..999_500_000 => (count as f64 / 1e6, "M"),
+        _ => (count as f64 / 1e9, "B"),
     };
     let digits = format!("{value:.*}", usize::from(value < 99.95));
     format!("{}{unit}", digits.trim_end_matches(".0"))
@@ -134,9 +142,35 @@ pub fn percent(part: usize, whole: usize) -> String {
 }
 
 fn bar(part: usize, whole: usize) -> String {
-    const CELLS: usize = 12;
-    let eighths = (part * CELLS * 8).div_ceil(whole.max(1)).min(CELLS * 8);
+    bar_of(12, part, whole)
+}
+
+fn bar_of(cells: usize, part: usize, whole: usize) -> String {
+    let eighths = (part * cells * 8).div_ceil(whole.max(1)).min(cells * 8);
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// A hook's name can be a whole script.
+fn shortened(name: &str) -> String {
+    const LONGEST: usize = 60;
+    name.char_indices().nth(LONGEST).map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
+}
+
+/// Each key with its members. Both the groups and their members are largest first.
+fn largest_first<K: Ord, T>(all: impl Iterator<Item = T>, key: fn(&T) -> K, size: fn(&T) -> usize) -> Vec<(K, Vec<T>)> {
+    let mut by_key = BTreeMap::<_, Vec<_>>::new();
+    for member in all {
+        by_key.entry(key(&member)).or_default().push(member);
+    }
+    let mut groups: Vec<_> = by_key.into_iter().collect();
+    groups.iter_mut().for_each(|(_, members)| members.sort_by_key(|member| Reverse(size(member))));
+    groups.sort_by_key(|(_, members)| Reverse(members.iter().map(size).sum::<usize>()));
+    groups
+}
+
+/// Those that are shown and the rest, which is never just one.
+fn first_and_rest<T>(all: &[T], rows: usize) -> (&[T], &[T]) {
+    all.split_at(if rows == 0 || all.len().saturating_sub(1) > rows { rows } else { all.len() })
 }
 
 /// `1 file`, `2 files`.
@@ -155,7 +189,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 mod tests {
     #[test]
     fn compact_counts_round_into_the_next_unit() {
-        let counts = [999, 1000, 6827, 99_960, 112_486, 999_600].map(super::compact);
-        assert_eq!(counts, ["999", "1k", "6.8k", "100k", "112k", "1M"]);
+        let counts = [999, 1000, 6827, 99_960, 112_486, 999_600, 1_759_205_404].map(super::compact);
+        assert_eq!(counts, ["999", "1k", "6.8k", "100k", "112k", "1M", "1.8B"]);
     }
 }

@@ -4,7 +4,7 @@ use ctxc_proto::history::{History, delta};
 use ctxc_proto::report::{AgentCost, Outcome, Report};
 use ctxc_proto::summary::Totals;
 
-use super::{Formatter, change, figures, findings, history, owners, percent, status};
+use super::{Formatter, change, compact, figures, findings, history, owners, percent, start, status};
 use crate::page::{Line, Page, Table, Tone, row};
 use crate::words::{self, label};
 
@@ -37,6 +37,7 @@ pub fn report(report: &Report, all: bool, pictures: Option<&Pictures>, formatter
         figures::treemaps(&mut page, &pictures.context, formatter);
     }
     page.heading(2, formatter.say(words::report::tokens())).table(tokens(report, formatter));
+    start::beyond_files(&mut page, &report.beyond_files, all, formatter);
     owners::packages(&mut page, &report.beyond_launch, all, formatter);
     owners::own_plugins(&mut page, &report.beyond_launch, all, formatter);
     page.heading(2, formatter.say(words::report::checks())).table(checks(report, formatter));
@@ -57,6 +58,7 @@ pub fn report(report: &Report, all: bool, pictures: Option<&Pictures>, formatter
 /// There is no score without configuration at the launch, but the folders below may have some.
 pub fn unconfigured(report: &Report, all: bool, formatter: &Formatter) -> Page {
     let mut page = status::unconfigured(&report.summary, formatter);
+    start::beyond_files(&mut page, &report.beyond_files, all, formatter);
     owners::packages(&mut page, &report.beyond_launch, all, formatter);
     findings::serious(&mut page, &report.findings, all, formatter);
     page
@@ -144,25 +146,25 @@ fn cost(page: &mut Page, report: &Report, all: bool, formatter: &Formatter) {
     if report.agent_costs.is_empty() {
         return;
     }
-    let weighted = |agent: &AgentCost| (agent.weight * agent.spawn_tokens as f64) as usize;
+    let weighted = AgentCost::weighted_tokens;
     let whole = report.agent_costs.iter().map(weighted).sum();
     let dearest: Vec<_> = report.agent_costs.iter().filter(|agent| agent.weight > 1.0).map(weighted).collect();
     page.item(formatter.say(words::report::opus(dearest.len(), percent(dearest.iter().sum(), whole))), []);
 
-    let mut table = Table::new("llrrr").header(
-        [label::agent(), label::model(), label::weight(), label::per_spawn(), label::share()]
-            .map(|label| formatter.say(label)),
-    );
+    let has_spawns = report.agent_costs.iter().any(|agent| agent.spawns.is_some());
+    let mut header = vec![label::agent(), label::model(), label::weight(), label::per_spawn()];
+    if has_spawns {
+        page.item(formatter.say(words::report::by_real_spawns()), []);
+        header.extend([label::spawns(), label::billed()]);
+    }
+    let header = header.into_iter().chain([label::share()]).map(|label| formatter.say(label));
+    let mut table = Table::new(if has_spawns { "llrrrrr" } else { "llrrr" }).header(header);
     let shown = if all { report.agent_costs.len() } else { AGENT_ROWS };
     for agent in report.agent_costs.iter().take(shown) {
-        row!(
-            table,
-            Tone::Accent.on(&agent.name),
-            &agent.model,
-            format!("{}×", agent.weight),
-            grouped(agent.spawn_tokens),
-            format!("{}%", percent(weighted(agent), whole))
-        );
+        let mut cells = vec![agent.model.clone(), format!("{}×", agent.weight), grouped(agent.spawn_tokens)];
+        cells.extend(agent.spawns.iter().flat_map(|spawns| [grouped(spawns.count), compact(spawns.input_tokens)]));
+        cells.push(format!("{}%", percent(weighted(agent), whole)));
+        table.row([Tone::Accent.on(&agent.name)].into_iter().chain(cells.into_iter().map(Into::into)));
     }
     page.table(table);
     if let Some(more @ 1..) = report.agent_costs.len().checked_sub(shown) {

@@ -38,6 +38,7 @@ fn summary(page: &mut Page, skills: &[&SkillScore]) {
     page.heading(2, "Summary").table(audit::status_counts(skills.iter().map(|skill| &skill.card)));
     let with_effort = skills.iter().filter(|skill| skill.effort.declared.is_some()).count();
     page.text(format!("Effort coverage: {with_effort}/{} skills have an effort field", skills.len()));
+    audit::say_how_many_were_used(page, skills.iter().map(|skill| &skill.card));
     let alarms: [(_, fn(&SkillScore) -> _); 3] = [
         ("Not loaded", |skill| !skill.card.loaded),
         ("Effort mismatch", |skill| skill.effort.mismatch),
@@ -62,13 +63,13 @@ fn details(page: &mut Page, skills: &[&SkillScore], formatter: &Formatter) {
 }
 
 fn lowest(page: &mut Page, skills: &[&SkillScore]) {
-    let mut table = Table::new("lrl");
+    let mut table = Table::new("lrll");
     for SkillScore { card, .. } in skills.iter().take(LOWEST_ROWS) {
         // The effort field has a section of its own.
         let criteria =
             card.notes.iter().filter(|criterion| !matches!(criterion.criterion, Criterion::Effort | Criterion::Bonus));
         let notes: Vec<_> = criteria.flat_map(|criterion| &criterion.notes).take(2).map(String::as_str).collect();
-        row!(table, Tone::Accent.on(&card.name), audit::score(card), notes.join(". "));
+        row!(table, Tone::Accent.on(&card.name), audit::score(card), notes.join(". "), audit::uses(card));
     }
     page.heading(2, "Lowest scores")
         .table(table)

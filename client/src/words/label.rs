@@ -5,6 +5,7 @@ use ctxc_proto::context::Kind;
 use ctxc_proto::history::Change;
 use ctxc_proto::report::{Outcome, Severity};
 use ctxc_proto::summary::Cost;
+use ctxc_proto::usage::ItemKind;
 
 pub fn kind(kind: Kind) -> Text {
     match kind {
@@ -17,6 +18,21 @@ pub fn kind(kind: Kind) -> Text {
         Kind::Agent => kind_agent(),
         Kind::OutputStyle => kind_output_style(),
         Kind::Workflow => kind_workflow(),
+    }
+}
+
+pub fn item_kind(of: ItemKind) -> Text {
+    match of {
+        ItemKind::File(file) => kind(file),
+        ItemKind::SystemPrompt => kind_system_prompt(),
+        ItemKind::BuiltinTool => kind_builtin_tool(),
+        ItemKind::BuiltinSkill => kind_builtin_skill(),
+        ItemKind::BuiltinAgent => kind_builtin_agent(),
+        ItemKind::McpServer => kind_mcp_server(),
+        ItemKind::Hook => kind_hook(),
+        ItemKind::Plugin => kind_plugin(),
+        ItemKind::Notes => kind_notes(),
+        ItemKind::FirstMessage => kind_first_message(),
     }
 }
 
@@ -76,6 +92,12 @@ ctxc_common::messages! {
         ja: "起動あたりのトークン",
         zh: "每次启动的 token",
     }
+    pub spawns() { en: "Spawns", ko: "실행 횟수", ja: "起動回数", zh: "启动次数" }
+    pub billed() { en: "Billed", ko: "청구됨", ja: "課金分", zh: "计费" }
+    pub tokens() { en: "Tokens", ko: "토큰", ja: "トークン", zh: "Token" }
+    pub requests() { en: "Requests", ko: "요청", ja: "リクエスト", zh: "请求" }
+    pub uses() { en: "Uses", ko: "사용", ja: "使用", zh: "使用" }
+    pub last_used() { en: "Last used", ko: "마지막 사용", ja: "最終使用", zh: "最近使用" }
     pub share() { en: "Share", ko: "비중", ja: "割合", zh: "占比" }
     pub before() { en: "Before", ko: "변경 전", ja: "変更前", zh: "变更前" }
     pub after() { en: "After", ko: "변경 후", ja: "変更後", zh: "变更后" }
@@ -92,6 +114,15 @@ ctxc_common::messages! {
     kind_agent() { en: "Agents", ko: "에이전트", ja: "エージェント", zh: "智能体" }
     kind_workflow() { en: "Workflows", ko: "워크플로", ja: "ワークフロー", zh: "工作流" }
     kind_output_style() { en: "Output style", ko: "출력 스타일", ja: "出力スタイル", zh: "输出样式" }
+    kind_system_prompt() { en: "Claude Code's prompt", ko: "Claude Code 프롬프트", ja: "Claude Code のプロンプト", zh: "Claude Code 提示词" }
+    kind_builtin_tool() { en: "Built-in tools", ko: "내장 도구", ja: "組み込みツール", zh: "内置工具" }
+    kind_builtin_skill() { en: "Bundled skills", ko: "기본 제공 스킬", ja: "同梱スキル", zh: "自带技能" }
+    kind_builtin_agent() { en: "Built-in agents", ko: "내장 에이전트", ja: "組み込みエージェント", zh: "内置智能体" }
+    kind_mcp_server() { en: "MCP servers", ko: "MCP 서버", ja: "MCP サーバー", zh: "MCP 服务器" }
+    kind_hook() { en: "Hooks", ko: "훅", ja: "フック", zh: "钩子" }
+    kind_plugin() { en: "Plugins", ko: "플러그인", ja: "プラグイン", zh: "插件" }
+    kind_notes() { en: "Claude Code's notes", ko: "Claude Code의 안내문", ja: "Claude Code の注記", zh: "Claude Code 的附注" }
+    kind_first_message() { en: "Your first message", ko: "첫 메시지", ja: "最初のメッセージ", zh: "第一条消息" }
 
     cost_comfortable() { en: "Comfortable", ko: "여유", ja: "良好", zh: "良好" }
     cost_warning() { en: "Warning", ko: "경고", ja: "警告", zh: "警告" }

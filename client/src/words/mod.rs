@@ -5,6 +5,8 @@ pub mod gate;
 pub mod history;
 pub mod label;
 pub mod report;
+pub mod start;
 pub mod summary;
+pub mod usage;
 
 pub use ctxc_common::words::{imported_by, plan, plan_source};

@@ -41,6 +41,12 @@ ctxc_common::messages! {
         ja: "Opus クラスのエージェント: {count} 件、加重コストの {percent}%",
         zh: "Opus 级智能体：{count} 个，占加权成本的 {percent}%",
     }
+    pub by_real_spawns() {
+        en: "The shares are of what these agents were billed in the last 30 days.",
+        ko: "비중은 최근 30일 동안 이 에이전트들에 청구된 입력을 기준으로 합니다.",
+        ja: "割合は、過去 30 日間にこれらのエージェントに課金された入力に基づきます。",
+        zh: "占比依据这些智能体最近 30 天的计费输入。",
+    }
     pub quick_wins() { en: "Quick wins", ko: "빠른 개선", ja: "すぐできる改善", zh: "快速改进" }
     pub since() {
         en: "Since the saved report",

@@ -1,0 +1,94 @@
+//! The whole window, as the last session began.
+
+use ctxc_common::text::grouped;
+use ctxc_proto::usage::{BeyondFiles, ItemKind, Start, StartItem, Wiring};
+
+use super::{Formatter, bar, first_and_rest, largest_first, percent, shortened, signed};
+use crate::dates;
+use crate::page::{Page, Table, Tone, row};
+use crate::words::{self, label};
+
+const WIRING_ROWS: usize = 10;
+const FEW_ROWS: usize = 3;
+
+pub(super) fn beyond_files(page: &mut Page, beyond: &BeyondFiles, all: bool, formatter: &Formatter) {
+    let Some(start) = &beyond.launch else { return not_counted(page, beyond.wiring, formatter) };
+    page.heading(2, formatter.say(words::start::title(start.billed_tokens)));
+    page.text(Tone::Faint.on(format!("Claude Code {}, {}", start.version, dates::moment(start.time))));
+    page.table(breakdown(start, all, formatter));
+    if start.items.iter().all(|item| item.kind != ItemKind::SystemPrompt) {
+        page.text(Tone::Faint.on(formatter.say(words::start::recorded_in_part())));
+    }
+    if start.drift.is_empty() {
+        return;
+    }
+    page.text(Tone::Warn.on(formatter.say(words::start::drift())));
+    let (shown, rest) = first_and_rest(&start.drift, if all { usize::MAX } else { FEW_ROWS });
+    for drift in shown {
+        page.item(Tone::Accent.on(formatter.path(&drift.path)).and(&drift.message), []);
+    }
+    if !rest.is_empty() {
+        page.item(Tone::Faint.on(formatter.say(words::report::more(rest.len()))), []);
+    }
+}
+
+fn not_counted(page: &mut Page, Wiring { mcp_servers, hooks }: Wiring, formatter: &Formatter) {
+    let counts = [(mcp_servers, words::start::servers(mcp_servers)), (hooks, words::start::hooks(hooks))];
+    let what: Vec<_> =
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| formatter.say(text)).collect();
+    if !what.is_empty() {
+        page.text(Tone::Faint.on(formatter.say(words::start::not_counted(what.join(", ")))));
+    }
+}
+
+fn breakdown(start: &Start, all: bool, formatter: &Formatter) -> Table {
+    let total = |items: &[&StartItem]| items.iter().map(|item| item.tokens).sum::<usize>();
+    let tokens = |items: &[&StartItem]| {
+        format!("{}{}", if items.iter().any(|item| item.estimated) { "~" } else { "" }, grouped(total(items)))
+    };
+    let groups = largest_first(start.items.iter(), |item| item.kind, |item| item.tokens);
+    let unexplained = start.unexplained_tokens.max(0).cast_unsigned();
+    let largest = groups.first().map_or(0, |(_, items)| total(items)).max(unexplained);
+    let share = |tokens| Tone::Faint.on(format!("{}%", percent(tokens, start.billed_tokens)));
+    let mut table = Table::new("rllr");
+    for (kind, items) in &groups {
+        let mut title = formatter.say(label::item_kind(*kind));
+        let is_single = matches!(kind, ItemKind::SystemPrompt | ItemKind::Notes | ItemKind::FirstMessage);
+        if !is_single {
+            title += &format!(" ({})", items.len());
+        }
+        row!(
+            table,
+            Tone::Strong.on(tokens(items)),
+            bar(total(items), largest),
+            Tone::Strong.on(title),
+            share(total(items))
+        );
+        let rows = match kind {
+            _ if is_single => continue,
+            _ if all => usize::MAX,
+            ItemKind::McpServer | ItemKind::Hook => WIRING_ROWS,
+            ItemKind::BuiltinTool => FEW_ROWS,
+            _ => continue,
+        };
+        let (shown, rest) = first_and_rest(items, rows);
+        for item in shown {
+            let name = if all { item.name.clone() } else { shortened(&item.name) };
+            row!(table, tokens(&[item]), Tone::Faint.on(bar(item.tokens, largest)), Tone::Accent.on(name), "");
+        }
+        if !rest.is_empty() {
+            let more = formatter.say(words::report::more(rest.len()));
+            row!(table, tokens(rest), Tone::Faint.on(bar(total(rest), largest)), Tone::Faint.on(more), "");
+        }
+    }
+    let difference = if start.unexplained_tokens < 0 { signed(start.unexplained_tokens) } else { grouped(unexplained) };
+    row!(
+        table,
+        difference,
+        Tone::Faint.on(bar(unexplained, largest)),
+        formatter.say(words::start::unexplained()),
+        share(unexplained)
+    );
+    row!(table, Tone::Strong.on(grouped(start.billed_tokens)), "", Tone::Strong.on(formatter.say(label::billed())), "");
+    table
+}
