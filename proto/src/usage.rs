@@ -109,7 +109,7 @@ pub enum Verdict {
     /// Enough sessions have paid for it without a use, and the next one would too.
     Unused,
     TooEarly,
-    /// No use is recorded, but it costs next to nothing, or is no longer sent.
+    /// No use is recorded, but it costs next to nothing, is no longer sent, or is a core part of Claude Code.
     Idle,
     /// No transcript can tell: it acts by being there, or leaves no trace when it runs.
     Passive,

@@ -150,10 +150,15 @@ fn bar_of(cells: usize, part: usize, whole: usize) -> String {
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
-/// A hook's name can be a whole script.
-fn shortened(name: &str) -> String {
-    const LONGEST: usize = 60;
-    name.char_indices().nth(LONGEST).map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
+/// A hook's command can be a whole script. Its end says most: the script's name, or its arguments.
+fn shortened(command: &str) -> String {
+    const START: usize = 10;
+    const END: usize = 27;
+    let characters: Vec<_> = command.chars().collect();
+    if characters.len() <= START + 1 + END {
+        return command.to_owned();
+    }
+    characters[..START].iter().chain(&['…']).chain(&characters[characters.len() - END..]).collect()
 }
 
 /// Each key with its members. Both the groups and their members are largest first.

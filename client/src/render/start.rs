@@ -73,7 +73,7 @@ fn breakdown(start: &Start, all: bool, formatter: &Formatter) -> Table {
         };
         let (shown, rest) = first_and_rest(items, rows);
         for item in shown {
-            let name = if all { item.name.clone() } else { shortened(&item.name) };
+            let name = if *kind == ItemKind::Hook && !all { shortened(&item.name) } else { item.name.clone() };
             row!(table, tokens(&[item]), Tone::Faint.on(bar(item.tokens, largest)), Tone::Accent.on(name), "");
         }
         if !rest.is_empty() {

@@ -96,7 +96,7 @@ impl<'a> Sections<'a> {
         }
         for (item, troubles) in troubled {
             let lines = troubles.into_iter().map(|trouble| Tone::Warn.on(self.formatter.say(trouble)).into());
-            self.page.item(Tone::Accent.on(self.name(item)), lines);
+            self.page.item(Tone::Accent.on(&item.name), lines);
         }
     }
 
@@ -169,11 +169,13 @@ impl<'a> Sections<'a> {
         let is_passive = items.iter().all(|item| item.verdict == Verdict::Passive);
         let uses = if is_passive { "–".to_owned() } else { grouped(items.iter().map(|item| item.uses).sum()) };
         let is_unused = one.is_some_and(|item| item.verdict == Verdict::Unused);
+        // An older version may have sent what it didn't record, so that is no zero.
+        let if_carried = |cell: String| tone.on(if total(items) > 0 { cell } else { String::new() });
         [
-            tone.on(of_one(|item| grouped(item.tokens))),
-            tone.on(of_one(|item| grouped(item.requests))),
-            tone.on(format!("{mark}{}", compact(total(items)))),
-            tone.on(format!("{}%", percent(total(items), self.figures.totals.input_tokens))),
+            tone.on(of_one(|item| if item.tokens > 0 { grouped(item.tokens) } else { String::new() })),
+            if_carried(of_one(|item| grouped(item.requests))),
+            if_carried(format!("{mark}{}", compact(total(items)))),
+            if_carried(format!("{}%", percent(total(items), self.figures.totals.input_tokens))),
             if tone == Tone::Strong { Tone::Plain } else { Tone::Faint }.on(bar_of(BAR_CELLS, total(items), largest)),
             if is_unused { Tone::Warn } else { tone }.on(uses),
             Tone::Faint.on(of_one(|item| item.last_used.map(dates::day).unwrap_or_default())),

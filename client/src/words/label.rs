@@ -114,7 +114,7 @@ ctxc_common::messages! {
     kind_agent() { en: "Agents", ko: "에이전트", ja: "エージェント", zh: "智能体" }
     kind_workflow() { en: "Workflows", ko: "워크플로", ja: "ワークフロー", zh: "工作流" }
     kind_output_style() { en: "Output style", ko: "출력 스타일", ja: "出力スタイル", zh: "输出样式" }
-    kind_system_prompt() { en: "Claude Code's prompt", ko: "Claude Code 프롬프트", ja: "Claude Code のプロンプト", zh: "Claude Code 提示词" }
+    kind_system_prompt() { en: "System prompt", ko: "시스템 프롬프트", ja: "システムプロンプト", zh: "系统提示词" }
     kind_builtin_tool() { en: "Built-in tools", ko: "내장 도구", ja: "組み込みツール", zh: "内置工具" }
     kind_builtin_skill() { en: "Bundled skills", ko: "기본 제공 스킬", ja: "同梱スキル", zh: "自带技能" }
     kind_builtin_agent() { en: "Built-in agents", ko: "내장 에이전트", ja: "組み込みエージェント", zh: "内置智能体" }

@@ -128,10 +128,10 @@ ctxc_common::messages! {
         zh: "每个点代表一项可观察到使用情况的内容。越靠左上，用得越少而成本越高。",
     }
     pub everything(percent) {
-        en: "What the requests carried: {percent}% of your input",
-        ko: "요청에 실린 항목: 입력의 {percent}%",
-        ja: "リクエストに載った項目: 入力の {percent}%",
-        zh: "请求所携带的内容：占输入的 {percent}%",
+        en: "Known to be in the requests: {percent}% of your input",
+        ko: "요청에 실린 것으로 확인된 항목: 입력의 {percent}%",
+        ja: "リクエスト内で確認できた項目: 入力の {percent}%",
+        zh: "已确认随请求发送的内容：占输入的 {percent}%",
     }
     pub plugin_totals() {
         en: "Plugins, whose parts are counted above",

@@ -9,10 +9,16 @@ use ctxc_proto::usage::{ENOUGH_SESSIONS, Item, ItemKind, Verdict};
 use super::inventory::{Inventory, Stock, kind_of};
 use super::plugins;
 use super::tally::{Count, Tally};
+use crate::claude_code::Names;
 use crate::transcript::thing::{Sort, Thing};
 
 /// Below this a line is only a name, as that of a deferred tool is, and not worth switching off.
-const WORTH_MENTIONING: usize = 10;
+const WORTH_MENTIONING: usize = 20;
+/// Claude Code's own tools and agents that nobody should go without, however long they have lain unused.
+const CORE: Names = Names(
+    "Read Edit Write Glob Grep Bash PowerShell Agent Skill ToolSearch AskUserQuestion EnterPlanMode ExitPlanMode \
+    general-purpose",
+);
 
 #[derive(Default)]
 pub(super) struct Rows(BTreeMap<Key, Row>);
@@ -139,6 +145,7 @@ impl Row {
             }
             _ if !self.is_current => Verdict::Idle,
             ItemKind::BuiltinTool | ItemKind::BuiltinSkill if tokens < WORTH_MENTIONING => Verdict::Idle,
+            ItemKind::BuiltinTool | ItemKind::BuiltinAgent if CORE.contains(&self.name) => Verdict::Idle,
             _ if self.count.sessions < ENOUGH_SESSIONS => Verdict::TooEarly,
             _ => Verdict::Unused,
         }
