@@ -44,8 +44,8 @@ pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices, .. 
                 let start = opening.and_then(|opening| loaded.start(&opening, &preferences, loader.fs, Language::En));
                 found.extend([usage(projects), prediction(start.as_ref(), &summary)]);
             } else {
-                let off = Diagnosis::new("usage", Na, "switched off, so no transcript is read");
-                found.push(off.remedy("Remove `usage = false` from config.toml."));
+                let off = Diagnosis::new("usage", Na, "no transcript is read");
+                found.push(off.remedy("That takes a valid config.toml without `usage = false`."));
             }
         }
         Err(error) => found.push(

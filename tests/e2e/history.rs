@@ -87,7 +87,7 @@ fn doctor_covers_each_part_and_gives_a_remedy_for_whatever_is_not_well() {
     let topics: Vec<_> = rows(&doctor["checks"]).map(|check| check["topic"].as_str().unwrap()).collect();
     assert_eq!(
         topics,
-        ["daemon", "socket", "log", "config", "watches", "store", "notifications", "memory", "model", "plan"]
+        ["daemon", "socket", "log", "config", "watches", "store", "notifications", "memory", "model", "plan", "usage"]
     );
     assert_eq!(doctor["checks"][3]["outcome"], "fail");
     assert!(rows(&doctor["checks"]).all(|check| check["outcome"] == "pass" || check["remedy"].is_string()));

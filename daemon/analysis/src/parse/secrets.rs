@@ -29,7 +29,8 @@ pub(crate) fn masked(command: &str) -> String {
     );
     let command = introduced.replace_all(&command, |found: &Captures| {
         let is_variable = found["value"].trim_start_matches('"').starts_with('$');
-        if is_variable { found[0].to_owned() } else { format!("{}{MASK}", &found["lead"]) }
+        let quote = found["value"].get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();
+        if is_variable { found[0].to_owned() } else { format!("{}{quote}{MASK}{quote}", &found["lead"]) }
     });
     let word = pattern!(r"[A-Za-z0-9_+-]{12,}");
     word.replace_all(&command, |found: &Captures| {
@@ -51,12 +52,12 @@ mod tests {
     fn a_secret_is_masked_wherever_a_command_can_hold_one() {
         let cases = [
             ("PW=hunter ./a.sh", "PW=*** ./a.sh"),
-            ("api_key='two words' ./a.sh", "api_key=*** ./a.sh"),
+            ("api_key='two words' ./a.sh", "api_key='***' ./a.sh"),
             ("notify --api-token hunter --quiet", "notify --api-token *** --quiet"),
             ("notify --password=hunter", "notify --password=***"),
             ("curl -H 'Authorization: Bearer hunter' x", "curl -H 'Authorization: Bearer ***' x"),
             (r#"curl -H "X-Api-Key: hunter" x"#, r#"curl -H "X-Api-Key: ***" x"#),
-            (r#"curl -d '{"token": "hunter"}'"#, r#"curl -d '{"token": ***}'"#),
+            (r#"curl -d '{"token": "hunter"}'"#, r#"curl -d '{"token": "***"}'"#),
             ("curl -s -u me:hunter x", "curl -s -u *** x"),
             ("sshpass -p hunter ssh x", "sshpass -p *** ssh x"),
             ("curl 'https://me:hunter@example.com/T0/hunter?k=v'", "curl 'https://example.com/***'"),

@@ -33,7 +33,7 @@ fn nothing_loads_from_a_folder_but_what_makes_it_a_project() {
     let mut record = Record::default();
     Loader::new(&files(""), &Cache::default()).load(&launch("/p"), Viewpoint::Personal, &mut record).unwrap();
     let looked_for: BTreeSet<_> = record.interests().filter_map(|(path, _)| path.strip_prefix("/p/")).collect();
-    let never_sent = [".git", ".gitignore", ".ctxc.toml"];
+    let never_sent = [".git", ".gitignore", ".ctxc.toml", ".mcp.json"];
     assert_eq!(looked_for, INSTRUCTION_FILES.into_iter().chain([CLAUDE_DIR, PLUGIN_DIR]).chain(never_sent).collect());
 }
 

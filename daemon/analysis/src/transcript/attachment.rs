@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::facts::{Fact, Mark, Sink, Text, id_of, id_of_row, used};
-use super::hooks::{self, Offers};
+use super::hooks::{self, Hints};
 use super::row::{Row, Str, parsed};
 use super::thing::{Recorded, Sort, Thing};
 
@@ -19,6 +19,7 @@ struct Attachment<'a> {
     style: Option<&'a RawValue>,
     server: Option<Str<'a>>,
     filename: Option<Str<'a>>,
+    condition: Option<Str<'a>>,
     names: Option<Vec<Str<'a>>>,
     #[serde(alias = "addedTypes")]
     added_names: Vec<Str<'a>>,
@@ -47,7 +48,7 @@ struct Named<'a> {
     prompt: Option<Str<'a>>,
 }
 
-pub(super) fn facts(row: &Row, offers: &mut Offers, sink: Sink) {
+pub(super) fn facts(row: &Row, hints: &mut Hints, sink: Sink) {
     let Some(attachment) = row.attachment.and_then(parsed::<Attachment>) else { return };
     match &*attachment.kind {
         "instructions" => {
@@ -101,7 +102,8 @@ pub(super) fn facts(row: &Row, offers: &mut Offers, sink: Sink) {
         "mcp_resource" => {
             attachment.server.iter().for_each(|server| sink(used(id_of_row(row), Thing::new(Sort::Server, server))));
         }
-        kind if kind.starts_with("hook_") => hooks::of_attachment(row, kind, offers, sink),
+        "goal_status" => attachment.condition.iter().for_each(|condition| hints.add_goal(condition)),
+        kind if kind.starts_with("hook_") => hooks::of_attachment(row, kind, hints, sink),
         _ => {}
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::counter::Counter;
 use super::facts::{self, Fact, Mark, Text};
-use super::hooks::Offers;
+use super::hooks::Hints;
 use super::lines::{Line, each_line};
 use super::row::{Row, Unread};
 use super::thing::{Recorded, Sort, Thing};
@@ -44,7 +44,7 @@ pub(crate) struct Thread {
     pub events: Vec<Event>,
     /// Where a prompt stands whose tools have yet to be written down.
     prompt_without_tools: Option<usize>,
-    offers: Offers,
+    hints: Hints,
 }
 
 /// A `thing` is a position in the digest's list. A `time` is in seconds since the Unix epoch. `tokens` are those of
@@ -180,9 +180,9 @@ impl Reading<'_> {
         if let Some(milliseconds) = row.milliseconds().or_else(|| outer.milliseconds()) {
             self.digest.latest_time = (milliseconds / 1000).try_into().unwrap_or(u32::MAX);
         }
-        let mut offers = std::mem::take(&mut self.digest.threads[thread].offers);
-        facts::of_row(row, &mut offers, &mut |fact| self.add_fact(thread, fact));
-        self.digest.threads[thread].offers = offers;
+        let mut hints = std::mem::take(&mut self.digest.threads[thread].hints);
+        facts::of_row(row, &mut hints, &mut |fact| self.add_fact(thread, fact));
+        self.digest.threads[thread].hints = hints;
     }
 
     /// `call` is the id of the tool call that started it.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::attachment;
-use super::hooks::{self, Offers};
+use super::hooks::{self, Hints};
 use super::row::{Block, Row, Str, parsed};
 use super::thing::{Recorded, Sort, Thing};
 use crate::claude_code::LATEST;
@@ -58,17 +58,17 @@ pub(super) enum Mark {
 
 pub(super) type Sink<'s> = &'s mut dyn FnMut(Fact);
 
-pub(super) fn of_row(row: &Row, offers: &mut Offers, sink: Sink) {
+pub(super) fn of_row(row: &Row, hints: &mut Hints, sink: Sink) {
     match (&*row.kind, row.subtype.as_deref()) {
         ("assistant", _) => {
-            offers.clear();
+            hints.clear_offers();
             of_reply(row, sink);
         }
         ("user", _) => of_commands(row, sink),
-        ("attachment", _) => attachment::facts(row, offers, sink),
+        ("attachment", _) => attachment::facts(row, hints, sink),
         ("system", Some("compact_boundary")) => sink(Fact::Compaction),
-        ("system", Some("stop_hook_summary")) => hooks::of_summary(row, sink),
-        ("progress", _) => hooks::of_progress(row, sink),
+        ("system", Some("stop_hook_summary")) => hooks::of_summary(row, hints, sink),
+        ("progress", _) => hooks::of_progress(row, hints, sink),
         ("agent-setting", _) => row.agent_setting.iter().for_each(|name| sink(Fact::RunsAs(name))),
         _ => {}
     }

@@ -1,30 +1,55 @@
 //! The traces that hooks leave. One run can leave several, and a quiet one may leave none.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::facts::{Fact, Mark, Sink, Text, id_of, id_of_row};
 use super::row::{Row, Str, parsed};
 use super::thing::{Sort, Thing};
+use crate::pattern::pattern;
 
 /// The events whose plain output reaches the model.
 const SPEAKING_EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
 /// Stands for the command of a hook that is part of Claude Code.
 const INTERNAL: &str = "callback";
+const FINGERPRINT_LETTERS: usize = 32;
 
-/// The hooks that have printed additional context, each with its event. The row that holds that text names no hook.
+/// What earlier rows tell about the hooks of later ones.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Offers(Vec<(String, Thing)>);
+pub(super) struct Hints {
+    /// The hooks that have printed additional context, each with its event. The row that holds that text names no hook.
+    offers: Vec<(String, Thing)>,
+    /// `/goal` makes a hook whose command is what the user typed, and that must not become a name.
+    goals: BTreeSet<u32>,
+}
 
-impl Offers {
-    pub fn clear(&mut self) {
-        self.0.clear();
+impl Hints {
+    pub fn clear_offers(&mut self) {
+        self.offers.clear();
     }
 
-    fn take(&mut self, event: &str) -> Option<Thing> {
-        let position = self.0.iter().position(|(offered_at, _)| offered_at == event)?;
-        Some(self.0.remove(position).1)
+    pub fn add_goal(&mut self, condition: &str) {
+        self.goals.insert(fingerprint(condition));
     }
+
+    fn take_offer(&mut self, event: &str) -> Option<Thing> {
+        let position = self.offers.iter().position(|(offered_at, _)| offered_at == event)?;
+        Some(self.offers.remove(position).1)
+    }
+
+    /// And not a part of Claude Code.
+    fn is_configured(&self, command: Option<&str>) -> bool {
+        command.is_none_or(|command| command != INTERNAL && !self.goals.contains(&fingerprint(command)))
+    }
+}
+
+/// The same however the text is escaped or cut, and too short to give it away.
+fn fingerprint(text: &str) -> u32 {
+    let plain = pattern!(r"\\u\{[0-9A-F]+\}").replace_all(text, "");
+    let letters: String = plain.chars().filter(|c| c.is_alphanumeric()).take(FINGERPRINT_LETTERS).collect();
+    id_of(&[&letters]) as u32
 }
 
 #[derive(Default, Deserialize)]
@@ -86,9 +111,12 @@ impl<'a> Run<'a> {
     }
 }
 
-pub(super) fn of_attachment(row: &Row, kind: &str, offers: &mut Offers, sink: Sink) {
+pub(super) fn of_attachment(row: &Row, kind: &str, hints: &mut Hints, sink: Sink) {
     let Some(trace) = row.attachment.and_then(parsed::<Trace>) else { return };
     let command = trace.command.as_deref().or_else(|| trace.blocking_error.as_ref()?.command.as_deref());
+    if !hints.is_configured(command) {
+        return;
+    }
     let run = Run::new(command, &trace.hook_event, trace.tool_use_id.as_deref().unwrap_or(id_of_row(row)));
     match kind {
         "hook_success" => {
@@ -97,12 +125,12 @@ pub(super) fn of_attachment(row: &Row, kind: &str, offers: &mut Offers, sink: Si
                 run.said(&trace.content.and_then(parsed::<Str>).unwrap_or_default(), sink);
             }
             if trace.stdout.is_some_and(offers_context) {
-                offers.0.push((trace.hook_event.to_string(), run.hook));
+                hints.offers.push((trace.hook_event.to_string(), run.hook));
             }
         }
         "hook_additional_context" => {
             for text in trace.content.and_then(parsed::<Vec<Str>>).unwrap_or_default() {
-                match offers.take(&trace.hook_event) {
+                match hints.take_offer(&trace.hook_event) {
                     Some(hook) => sink(Fact::Attached(hook, Text::Plain(&text))),
                     None => {
                         Run::new(None, &trace.hook_event, id_of_row(row)).ran(None, sink);
@@ -132,19 +160,19 @@ fn offers_context(stdout: &RawValue) -> bool {
 }
 
 /// Every Stop hook is in the summary, however quiet.
-pub(super) fn of_summary(row: &Row, sink: Sink) {
+pub(super) fn of_summary(row: &Row, hints: &Hints, sink: Sink) {
     let occasion = row.tool_use_id.as_deref().unwrap_or(id_of_row(row));
     for info in row.hook_infos.and_then(parsed::<Vec<Trace>>).unwrap_or_default() {
-        if info.command.as_deref() != Some(INTERNAL) {
+        if hints.is_configured(info.command.as_deref()) {
             Run::new(info.command.as_deref(), "Stop", occasion).ran(info.duration_ms, sink);
         }
     }
 }
 
 /// Some versions log the start of every hook.
-pub(super) fn of_progress(row: &Row, sink: Sink) {
+pub(super) fn of_progress(row: &Row, hints: &Hints, sink: Sink) {
     let Some(data) = row.data.as_ref().filter(|data| &*data.kind == "hook_progress") else { return };
-    if data.command.as_deref() != Some(INTERNAL) {
+    if hints.is_configured(data.command.as_deref()) {
         let occasion = row.tool_use_id.as_deref().unwrap_or(id_of_row(row));
         Run::new(data.command.as_deref(), data.hook_event.as_deref().unwrap_or_default(), occasion).ran(None, sink);
     }

@@ -8,7 +8,7 @@ use camino::Utf8PathBuf;
 
 use super::counter::Counter;
 use super::facts::{self, Fact, Text};
-use super::hooks::Offers;
+use super::hooks::Hints;
 use super::lines::each_line;
 use super::row::Row;
 use super::thing::{Recorded, Sort, Thing};
@@ -69,16 +69,16 @@ pub(crate) struct Sent {
 impl Opening {
     /// `None` until there has been a request.
     pub fn read(input: impl BufRead, counter: &Counter) -> io::Result<Option<Self>> {
-        let (mut opening, mut offers) = (Self::default(), Offers::default());
+        let (mut opening, mut hints) = (Self::default(), Hints::default());
         each_row(input, |row| match opening.request {
             _ if row.is_sidechain == Some(true) => Continue(()),
-            None => opening.add_row(row, &mut offers, counter),
+            None => opening.add_row(row, &mut hints, counter),
             Some(first) => opening.look_for_tools(row, first, counter),
         })?;
         Ok(opening.request.is_some().then_some(opening))
     }
 
-    fn add_row(&mut self, row: &Row, offers: &mut Offers, counter: &Counter) -> ControlFlow<()> {
+    fn add_row(&mut self, row: &Row, hints: &mut Hints, counter: &Counter) -> ControlFlow<()> {
         if self.milliseconds == 0 {
             self.milliseconds = row.milliseconds().unwrap_or_default();
         }
@@ -90,7 +90,7 @@ impl Opening {
             content.texts().for_each(|text| self.first_message += counter.count(Text::Plain(&text)));
         }
         row.rendered_texts().iter().for_each(|text| self.rendered.0 += counter.count(Text::Plain(text)));
-        facts::of_row(row, offers, &mut |fact| match fact {
+        facts::of_row(row, hints, &mut |fact| match fact {
             Fact::Request { id, family, input, .. } => {
                 self.request = Some(FirstRequest { id, family, billed: input as usize });
             }
@@ -114,7 +114,7 @@ impl Opening {
     /// They are written down between the first reply and the next request.
     fn look_for_tools(&mut self, row: &Row, first: FirstRequest, counter: &Counter) -> ControlFlow<()> {
         let mut flow = Continue(());
-        facts::of_row(row, &mut Offers::default(), &mut |fact| match fact {
+        facts::of_row(row, &mut Hints::default(), &mut |fact| match fact {
             Fact::Prompt { parts, has_tools: true } => {
                 self.set_prompt(parts, counter);
                 flow = Break(());

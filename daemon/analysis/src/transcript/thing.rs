@@ -34,7 +34,7 @@ impl Thing {
     /// Every way to spell one thing gives the same.
     pub fn new(sort: Sort, name: &str) -> Self {
         let mut name = match sort {
-            Sort::Hook => masked(name),
+            Sort::Hook => masked(&on_one_line(name)),
             // As it stands in the names of its tools.
             Sort::Server => name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"),
             _ => name.to_owned(),
@@ -60,6 +60,12 @@ impl Thing {
         let (server, _) = name.strip_prefix("mcp__")?.split_once("__")?;
         Some(Self::new(Sort::Server, server))
     }
+}
+
+/// A transcript has a picture for each control character of a command, such as ␤ for a line end.
+fn on_one_line(command: &str) -> String {
+    let is_gap = |c: char| c.is_whitespace() || c.is_control() || ('\u{2400}'..='\u{2424}').contains(&c);
+    command.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Which parts of the window a transcript writes down. Older versions of Claude Code send more than they record.
