@@ -1,0 +1,235 @@
+//! The index of transcripts: it follows them, outlives them, and holds nothing that was said.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use walkdir::WalkDir;
+
+use crate::sandbox::{SMALL, Sandbox, in_terminal, reply, wait_for};
+use crate::transcript::{INPUT, OUTPUT, SAID, Transcript, item, names, numbers};
+
+const SKIPPED: [&str; 3] = ["junk_lines", "long_lines", "unknown_rows"];
+
+fn opened(sandbox: &Sandbox, id: &str) -> Transcript {
+    Transcript::new(sandbox, id).opening(&[("CLAUDE.md", "Run the tests.")], &["- ship: Ships."])
+}
+
+/// The daemon's answer, which must be the one that the files alone give.
+#[track_caller]
+fn agreed(sandbox: &Sandbox) -> Value {
+    let usage = sandbox.json(&["usage"]);
+    assert_eq!(usage, sandbox.json(&["usage", "--no-daemon"]));
+    usage
+}
+
+fn stored(sandbox: &Sandbox) -> Vec<PathBuf> {
+    let all = WalkDir::new(sandbox.state.join("usage")).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    all.filter(|path| path.extension().is_some_and(|extension| extension == "bin")).collect()
+}
+
+#[test]
+fn a_file_may_grow_in_any_steps() {
+    let sandbox = Sandbox::new(SMALL);
+    let session = opened(&sandbox, "a").types("/ship").reply().compact().calls("Read", json!({"é": "한"}));
+    let bytes = session.text.as_bytes();
+    for end in (0..bytes.len()).step_by(bytes.len() / 12).chain([bytes.len() - 1, bytes.len()]) {
+        sandbox.write(&session.file(), &bytes[..end]);
+        agreed(&sandbox);
+    }
+    let usage = agreed(&sandbox);
+    assert_eq!(numbers(&usage, ["requests", "output_tokens"]), [2, 2 * OUTPUT]);
+    assert_eq!(numbers(&usage["skipped"], SKIPPED), [0; 3]);
+}
+
+#[test]
+fn only_what_is_new_is_read() {
+    let sandbox = Sandbox::new(SMALL);
+    let padding = " ".repeat(10_000);
+    let session = opened(&sandbox, "a").line(&padding).calls("Read", json!({})).line(&padding).save(&sandbox);
+    sandbox.run(&["usage"]);
+    // A change that no reader of the new rows alone can see.
+    sandbox.write(&session.file(), session.clone().reply().text.replace("tool_use\"", "tool_abc\""));
+    let usage = sandbox.json(&["usage"]);
+    assert_eq!([&usage["requests"], &item(&usage, "Read")["uses"]], [2, 1]);
+    assert_eq!(item(&sandbox.json(&["usage", "--no-daemon"]), "Read")["uses"], 0);
+}
+
+#[test]
+fn a_file_that_is_rewritten_is_read_again() {
+    let sandbox = Sandbox::new(SMALL);
+    let calling = |tool, times| (0..times).fold(opened(&sandbox, "a"), |session, _| session.calls(tool, json!({})));
+    // Shorter, longer, and longer with the same beginning.
+    for (tool, times) in [("Read", 2), ("Edit", 1), ("Grep", 3), ("Glob", 4)] {
+        calling(tool, times).save(&sandbox);
+        let usage = agreed(&sandbox);
+        assert_eq!([&usage["requests"], &item(&usage, tool)["uses"]], [times; 2]);
+    }
+}
+
+#[test]
+fn totals_outlive_the_transcripts() {
+    let sandbox = Sandbox::new(SMALL);
+    let session = opened(&sandbox, "a").types("/ship").reply().save(&sandbox);
+    session.subagent(&sandbox, "1", "Explore").reply().save(&sandbox);
+    session.fork("b").reply().save(&sandbox);
+    let usage = agreed(&sandbox);
+
+    sandbox.remove(&session.file());
+    assert_eq!(sandbox.json(&["usage"]), usage);
+    sandbox.remove("home/.claude/projects");
+    sandbox.run(&["daemon", "stop"]);
+    assert_eq!(sandbox.json(&["usage"]), usage);
+    assert_eq!(sandbox.json(&["usage", "--no-daemon"])["requests"], 0);
+}
+
+#[test]
+fn the_daemon_reads_all_projects_once_a_day_unasked() {
+    let sandbox = Sandbox::new(SMALL);
+    sandbox.tokens();
+    sandbox.run(&["daemon", "stop"]);
+    let _ = fs::remove_file(sandbox.state.join("usage.time"));
+    opened(&sandbox, "a").reply().save(&sandbox);
+    Transcript::new(&sandbox, "b").launched_in("/elsewhere").reply().save(&sandbox);
+
+    sandbox.run(&["daemon", "start"]);
+    wait_for(|| stored(&sandbox).len() == 2);
+    sandbox.remove("home/.claude/projects");
+    assert_eq!(sandbox.json(&["usage", "--all"])["input_tokens"], 2 * INPUT);
+}
+
+#[test]
+fn a_damaged_record_is_rebuilt_and_a_newer_one_is_left_alone() {
+    let sandbox = Sandbox::new(SMALL);
+    opened(&sandbox, "a").reply().save(&sandbox);
+    let usage = agreed(&sandbox);
+    let record = &stored(&sandbox)[0];
+    let whole = fs::read(record).unwrap();
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 1;
+    for damaged in [&flipped, &whole[..whole.len() / 2], &[]] {
+        fs::write(record, damaged).unwrap();
+        assert_eq!(sandbox.json(&["usage"]), usage);
+        assert_eq!(fs::read(record).unwrap(), whole);
+    }
+    let newer = b"ctxc usage\n\x02\0\0\0 of another layout";
+    fs::write(record, newer).unwrap();
+    assert_eq!(sandbox.json(&["usage"]), usage);
+    assert_eq!(fs::read(record).unwrap(), newer);
+}
+
+#[test]
+fn what_cannot_be_read_is_skipped_and_counted() {
+    let sandbox = Sandbox::new(SMALL);
+    let long = json!({"type": "user", "message": {"content": "x".repeat(17 << 20)}}).to_string();
+    let unknown = [r#"{"type": "hologram"}"#, r#"{"type": "assistant", "message": 7}"#, "[]", "null"];
+    let session = opened(&sandbox, "a").line("junk").line(&"[".repeat(100_000)).line("").line(&long);
+    let session = unknown.into_iter().fold(session, Transcript::line).reply();
+    sandbox.write(&session.file(), [b"\xff\0\n", session.text.as_bytes(), br#"{"type": "assis"#].concat());
+    sandbox.write(&session.fork("folder").file().replace(".jsonl", ".jsonl/x"), "");
+    sandbox.write(&session.fork("empty").file(), "");
+
+    let usage = agreed(&sandbox);
+    assert_eq!(numbers(&usage, ["sessions", "input_tokens"]), [1, INPUT]);
+    assert_eq!(numbers(&usage["skipped"], SKIPPED), [4, 1, 4]);
+    assert!(sandbox.run(&["usage"]).contains("lines that are not JSON 4 · too long 1 · unknown rows 4"));
+}
+
+#[test]
+fn a_file_saved_on_windows_or_cut_inside_a_character_gives_the_same() {
+    let sandbox = Sandbox::new(SMALL);
+    let session = opened(&sandbox, "a").types("/ship").reply().save(&sandbox);
+    let usage = agreed(&sandbox);
+    sandbox.write(&session.file(), format!("\u{feff}{}", session.text.replace('\n', "\r\n").replace(SAID, r"\ud83d")));
+    assert_eq!(agreed(&sandbox), usage);
+}
+
+#[test]
+fn nothing_that_was_said_and_no_secret_is_stored_or_shown() {
+    const SECRET: &str = "opensesame";
+    let command = format!("./notify --token {SECRET}");
+    let settings = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}});
+    let sandbox = Sandbox::new(&format!("{SMALL}//- project/.claude/settings.json\n{settings}"));
+    let goal = format!("{SAID}␤and more");
+    let summary = json!([{"command": command}, {"command": goal, "promptText": goal}]);
+    let session = Transcript::new(&sandbox, "a")
+        .attach(json!({"type": "goal_status", "condition": format!("{SAID}\nand more")}))
+        .hook("hook_success", &command, "SessionStart", json!({"content": SAID, "stdout": SAID}))
+        .opening(&[("CLAUDE.md", SAID)], &[&format!("- ship: {SAID}")])
+        .types("/ship")
+        .calls("Skill", json!({"skill": "ship", "args": SAID}))
+        .calls("Bash", json!({"command": SAID}))
+        .calls("Agent", json!({"subagent_type": "Explore", "prompt": SAID}))
+        .row(json!({"type": "ai-title", "aiTitle": SAID}))
+        .line(SAID)
+        .save(&sandbox);
+    session.subagent(&sandbox, "1", "Explore").says(SAID).reply().save(&sandbox);
+    sandbox.run(&["usage"]);
+    session
+        .hook("hook_non_blocking_error", &goal, "Stop", json!({}))
+        .attach(json!({"type": "hook_blocking_error", "blockingError": {"command": goal, "blockingError": SAID}}))
+        .row(json!({"type": "system", "subtype": "stop_hook_summary", "hookInfos": summary}))
+        .save(&sandbox);
+
+    let usage = agreed(&sandbox);
+    assert_eq!(item(&usage, "./notify --token ***")["uses"], 2, "{:?}", names(&usage["items"]));
+    let mut shown = ["usage", "context", "report", "doctor"].map(|command| sandbox.run(&[command, "--json"])).concat();
+    shown += &sandbox.run(&["usage", "--full", "--format", "html"]);
+    sandbox.run(&["daemon", "stop"]);
+    let kept = format!("{:?}", sandbox.tree("state"));
+    for (text, place) in [(shown, "shown"), (kept, "kept")] {
+        assert!(text.contains("./notify"), "nothing is {place}");
+        assert!(!text.contains("heron") && !text.contains(SECRET), "it is {place}");
+    }
+}
+
+#[test]
+fn switched_off_nothing_comes_from_a_transcript() {
+    let sandbox = Sandbox::new(&format!("{SMALL}//- state/config.toml\nusage = false\n"));
+    let answers = || ["usage", "status", "context", "report", "skills"].map(|command| sandbox.json(&[command]));
+    let without = answers();
+    opened(&sandbox, "a").of_version("2.1.240").reply().save(&sandbox);
+    sandbox.run(&["daemon", "restart"]);
+    assert_eq!(answers(), without);
+    assert!(sandbox.run(&["usage", "--all"]).contains("config.toml says `usage = false`"));
+    assert!(stored(&sandbox).is_empty());
+
+    sandbox.write("state/config.toml", "usage = true\n");
+    assert_eq!(sandbox.json(&["usage"])["requests"], 1);
+    assert_eq!(sandbox.json(&["status"])["version_source"], "transcript");
+}
+
+#[test]
+fn one_project_or_all_can_be_forgotten_after_a_question() {
+    let sandbox = Sandbox::new(SMALL);
+    opened(&sandbox, "a").reply().save(&sandbox);
+    Transcript::new(&sandbox, "b").launched_in("/elsewhere").reply().save(&sandbox);
+    let sessions = || sandbox.json(&["usage", "--all"])["sessions"].clone();
+    assert_eq!(sessions(), 2);
+    sandbox.remove("home/.claude/projects");
+
+    let mut terminal = in_terminal(sandbox.ctxc(&["usage", "--forget"]));
+    reply(&mut terminal, "can't be counted again", "n");
+    terminal.exp_eof().unwrap();
+    assert!(sandbox.error(&["usage", "--forget", "--json"]).contains("--yes"));
+    assert_eq!(sessions(), 2);
+
+    assert_eq!(sandbox.json(&["usage", "--forget", "--yes"])["sessions"], 1);
+    assert_eq!(sessions(), 1);
+    sandbox.run(&["usage", "--forget", "--all", "--yes", "--no-daemon"]);
+    assert_eq!(sessions(), 0);
+    assert!(!sandbox.state.join("usage").exists());
+}
+
+#[test]
+fn a_long_reading_shows_progress_on_a_terminal_and_lets_a_prompt_through() {
+    let sandbox = Sandbox::new(SMALL);
+    let session = opened(&sandbox, "a").reply().save(&sandbox);
+    // A hole takes no room, but many seconds to read. The reading ends when its client leaves.
+    fs::File::options().write(true).open(sandbox.path(&session.file())).unwrap().set_len(1 << 36).unwrap();
+    for way in [&["usage"][..], &["usage", "--no-daemon"]] {
+        let mut terminal = in_terminal(sandbox.ctxc(way));
+        terminal.exp_string("Reading transcripts:").unwrap();
+        assert!(!sandbox.run(&["prompt", "--deadline=60000"]).is_empty());
+    }
+}
