@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::protocol::exchange;
 use crate::sandbox::{Sandbox, fed, rows, wait_for};
+use crate::transcript::{item, numbers};
 
 const RECORDED_IN: &str = "/tmp/released";
 const BEFORE_OPTIMIZE: &str = include_str!("released/before-optimize.txt");
@@ -17,6 +18,9 @@ const AFTER_OPTIMIZE: &str = include_str!("released/after-optimize.txt");
 const SOCKET: &str = include_str!("released/socket.jsonl");
 /// The commands whose JSON is more than the daemon's reply.
 const COMMANDS: &str = include_str!("released/commands.jsonl");
+
+/// Format 1 of the usage index, from release 0.1.4: a session of `/shop` with every kind of event, some of them packed.
+const USAGE_RECORD: &[u8] = include_bytes!("released/usage-1.bin");
 
 /// The history file and the undo folder, which are named by hashes of paths.
 fn hashed_names(root: &str) -> [String; 2] {
@@ -132,4 +136,33 @@ fn its_commands_give_every_field() {
         let arguments: Vec<_> = rows(&recorded["arguments"]).map(|word| word.as_str().unwrap()).collect();
         assert_keeps_fields(&recorded["answer"], &sandbox.json(&arguments), arguments[0]);
     }
+}
+
+#[test]
+fn a_usage_record_opens_whole_without_its_transcripts() {
+    let sandbox = Sandbox::new("");
+    let profile = xxh3_64(sandbox.path("home/.claude").to_str().unwrap().as_bytes());
+    sandbox.write(&format!("state/usage/{profile:016x}/-shop/a.bin"), USAGE_RECORD);
+    let usage = sandbox.json(&["usage", "--all", "--since", "2026-03-01"]);
+    let totals = numbers(&usage, ["sessions", "subagents", "requests", "input_tokens", "output_tokens"]);
+    assert_eq!(totals, [1, 1, 4, 40_000, 200]);
+    assert_eq!(usage["skipped"]["junk_lines"], 1);
+    let expected = [
+        ("/shop/CLAUDE.md", "claude_md", [2, 12, 0, 0]),
+        ("ship", "skill", [2, 16, 5000, 0]),
+        ("critic", "agent", [0, 0, 1, 0]),
+        ("terse", "output_style", [2, 4, 0, 0]),
+        ("Claude Code", "system_prompt", [3, 3000, 0, 0]),
+        ("Workflow", "builtin_tool", [3, 645, 0, 0]),
+        ("db", "mcp_server", [0, 0, 1, 0]),
+        ("./format", "hook", [0, 0, 2, 1]),
+        ("Stop", "hook", [0, 0, 1, 0]),
+    ];
+    for (name, kind, figures) in expected {
+        let item = item(&usage, name);
+        assert_eq!(item["kind"], kind);
+        assert_eq!(numbers(item, ["requests", "total_tokens", "uses", "failures"]), figures, "{name}");
+    }
+    assert_eq!(item(&usage, "./format")["timing"]["total_ms"], 30);
+    assert_eq!(item(&usage, "ship")["last_used"], 1_772_371_405);
 }

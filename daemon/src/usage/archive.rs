@@ -3,14 +3,14 @@
 //! It outlives the transcripts, so it stays out of sled. A file is [`MAGIC`], the format, a checksum, and a [`Record`]
 //! in postcard. Its time of change is that of its newest transcript.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::cursor::Cursor;
 use super::finder::nanoseconds;
@@ -19,6 +19,9 @@ use crate::state_file::DAY;
 
 const MAGIC: &[u8] = b"ctxc usage\n";
 const FORMAT: u32 = 1;
+const HEAD_BYTES: usize = MAGIC.len() + size_of::<u32>() + size_of::<u64>();
+/// For one name, or one block of events.
+const MAX_FIELD_BYTES: u64 = 256 << 10;
 const EXTENSION: &str = ".bin";
 /// In seconds.
 pub const KEPT_FOR: u64 = 400 * DAY;
@@ -81,13 +84,14 @@ impl Archive {
         files
     }
 
-    /// Drops the oldest sessions.
+    /// Keeps the newest sessions that fit.
     pub fn trim(&self, max_bytes: u64) {
         let mut bytes = 0;
         for (changed, size, path) in self.files() {
-            bytes += size;
-            if bytes > max_bytes || changed.elapsed().is_ok_and(|age| age.as_secs() > KEPT_FOR) {
+            if bytes + size > max_bytes || changed.elapsed().is_ok_and(|age| age.as_secs() > KEPT_FOR) {
                 let _ = remove(&path);
+            } else {
+                bytes += size;
             }
         }
     }
@@ -104,8 +108,8 @@ impl Shelf {
     }
 
     pub fn load(&self, session: &str) -> Stored {
-        match fs::read(self.path(session)) {
-            Ok(bytes) => decode(&bytes).unwrap_or(Stored::Nothing),
+        match File::open(self.path(session)).and_then(|file| read(&file)) {
+            Ok(stored) => stored,
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 Stored::Nothing
             }
@@ -120,10 +124,8 @@ impl Shelf {
             let dirs: Vec<_> = self.0.ancestors().take(3).collect();
             dirs.into_iter().rev().for_each(|dir| _ = fs::create_dir(dir));
         }
-        let body = postcard::to_stdvec(record).map_err(io::Error::other)?;
-        let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-        file.write_all(&[MAGIC, &FORMAT.to_le_bytes(), &xxh3_64(&body).to_le_bytes()].concat())?;
-        file.write_all(&body)?;
+        let file = tempfile::NamedTempFile::new_in(&self.0)?;
+        write(record, file.as_file())?;
         if let Some(changed @ 1..) = record.cursors.iter().map(|cursor| cursor.stamp.changed).max() {
             file.as_file().set_modified(UNIX_EPOCH + Duration::from_nanos(changed))?;
         }
@@ -140,16 +142,40 @@ impl Shelf {
     }
 }
 
-fn decode(bytes: &[u8]) -> Option<Stored> {
-    let (format, rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
+/// A record can be tens of megabytes, so its bytes are never all in memory beside it.
+fn write(record: &Record, mut file: &File) -> io::Result<()> {
+    file.seek(SeekFrom::Start(HEAD_BYTES as u64))?;
+    postcard::to_io(record, BufWriter::new(file)).map_err(io::Error::other)?.flush()?;
+    let checksum = checksum_of_body(file)?;
+    file.rewind()?;
+    file.write_all(&[MAGIC, &FORMAT.to_le_bytes(), &checksum].concat())
+}
+
+fn read(file: &File) -> io::Result<Stored> {
+    let mut head = Vec::with_capacity(HEAD_BYTES);
+    file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    let Some((format, checksum)) = head.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk) else {
+        return Ok(Stored::Nothing);
+    };
     if u32::from_le_bytes(*format) > FORMAT {
-        return Some(Stored::Closed);
+        return Ok(Stored::Closed);
     }
-    let (checksum, body) = rest.split_first_chunk()?;
-    if u64::from_le_bytes(*checksum) != xxh3_64(body) {
-        return None;
+    if checksum != checksum_of_body(file)? {
+        return Ok(Stored::Nothing);
     }
-    postcard::from_bytes(body).ok().map(Stored::Whole)
+    let mut field = vec![0; file.metadata()?.len().min(MAX_FIELD_BYTES) as usize];
+    Ok(postcard::from_io((body(file)?, &mut field)).map_or(Stored::Nothing, |(record, _)| Stored::Whole(record)))
+}
+
+fn checksum_of_body(file: &File) -> io::Result<[u8; 8]> {
+    let mut hasher = Xxh3Default::new();
+    io::copy(&mut body(file)?, &mut hasher)?;
+    Ok(hasher.digest().to_le_bytes())
+}
+
+fn body(mut file: &File) -> io::Result<BufReader<&File>> {
+    file.seek(SeekFrom::Start(HEAD_BYTES as u64))?;
+    Ok(BufReader::new(file))
 }
 
 /// With its folder if that is then empty, since the name is a project's path.
@@ -174,10 +200,11 @@ mod tests {
         let shelf = archive.shelf("/h/.claude".into(), "-p");
         for (session, days) in [("new", 1), ("older", 399), ("expired", 401)] {
             shelf.save(session, &Record::default()).unwrap();
-            let file = fs::File::options().write(true).open(shelf.path(session)).unwrap();
+            let file = File::options().write(true).open(shelf.path(session)).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(days * DAY)).unwrap();
         }
-        archive.trim(MAX_BYTES);
+        fs::write(shelf.path("too large"), [0; 1001]).unwrap();
+        archive.trim(1000);
         assert_eq!(shelf.sessions().count(), 2);
         archive.trim(archive.files()[0].1);
         assert_eq!(shelf.sessions().collect::<Vec<_>>(), ["new"]);

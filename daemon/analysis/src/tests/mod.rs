@@ -8,6 +8,7 @@ mod parsers;
 mod plugins;
 mod rules;
 mod settings;
+mod transcripts;
 mod windows;
 
 use std::io;

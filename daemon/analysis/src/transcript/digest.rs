@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::counter::Counter;
+use super::events::{Event, Events};
 use super::facts::{self, Fact, Mark, Text};
 use super::hooks::Hints;
 use super::lines::{Line, each_line};
@@ -41,64 +42,8 @@ pub(crate) struct Thread {
     pub subagent_id: Option<String>,
     /// The agent that it runs as.
     pub agent: Option<String>,
-    pub events: Vec<Event>,
-    /// Where a prompt stands whose tools have yet to be written down.
-    prompt_without_tools: Option<usize>,
+    pub events: Events,
     hints: Hints,
-}
-
-/// A `thing` is a position in the digest's list. A `time` is in seconds since the Unix epoch. `tokens` are those of
-/// current models, then of older ones.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Event {
-    Request {
-        id: u64,
-        time: u32,
-        input: u32,
-        output: u32,
-        is_older_model: bool,
-    },
-    /// In the conversation, until the next compaction.
-    Attached {
-        thing: u32,
-        tokens: [u32; 2],
-    },
-    Compaction,
-    /// In the prompt, until the next one.
-    InPrompt {
-        thing: u32,
-        tokens: [u32; 2],
-    },
-    NewPrompt,
-    Used {
-        id: u64,
-        time: u32,
-        thing: u32,
-    },
-    Failed {
-        id: u64,
-        time: u32,
-        thing: u32,
-    },
-    Took {
-        id: u64,
-        time: u32,
-        thing: u32,
-        milliseconds: u32,
-    },
-}
-
-impl Event {
-    /// The same in every copy of it.
-    pub fn id_and_time(self) -> Option<(u64, u32)> {
-        match self {
-            Self::Request { id, time, .. }
-            | Self::Used { id, time, .. }
-            | Self::Failed { id, time, .. }
-            | Self::Took { id, time, .. } => Some((id, time)),
-            Self::Attached { .. } | Self::Compaction | Self::InPrompt { .. } | Self::NewPrompt => None,
-        }
-    }
 }
 
 impl Digest {
@@ -192,7 +137,7 @@ impl Reading<'_> {
             return known;
         }
         let spawn = call.map(|call| facts::id_of_use(call, &Thing::new(Sort::Agent, "")));
-        let agent = threads[0].events.iter().rev().find_map(|event| match *event {
+        let agent = threads[0].events.latest().iter().rev().find_map(|event| match *event {
             Event::Used { id, thing, .. } if Some(id) == spawn => Some(things[thing as usize].name.clone()),
             _ => None,
         });
@@ -205,13 +150,13 @@ impl Reading<'_> {
         let event = match fact {
             Fact::Request { id, family, input, output } => {
                 let request = Event::Request { id, time, input, output, is_older_model: family == Family::Older };
-                return self.digest.threads[thread].add_request(request);
+                return self.digest.threads[thread].events.add_request(request);
             }
             Fact::Prompt { parts, has_tools } => {
                 let in_prompt =
                     |(thing, text)| Event::InPrompt { thing: self.position(thing), tokens: self.count(text) };
                 let prompt = parts.into_iter().map(in_prompt).collect();
-                return self.digest.threads[thread].set_prompt(prompt, has_tools);
+                return self.digest.threads[thread].events.set_prompt(prompt, has_tools);
             }
             Fact::Records(more) => return self.digest.recorded = self.digest.recorded.and(more),
             Fact::RunsAs(name) => return self.digest.set_agent(name),
@@ -241,31 +186,5 @@ impl Reading<'_> {
     fn count(&self, text: Text) -> [u32; 2] {
         let tokens = self.counter.count(text);
         [Family::Current, Family::Older].map(|family| tokens.of(family) as u32)
-    }
-}
-
-impl Thread {
-    /// A request stays where its first row put it, while later rows raise its counts.
-    fn add_request(&mut self, request: Event) {
-        let last = self.events.iter_mut().rfind(|event| matches!(event, Event::Request { .. }));
-        match (last, request) {
-            (
-                Some(Event::Request { id, input, output, .. }),
-                Event::Request { id: new_id, input: new_input, output: new_output, .. },
-            ) if *id == new_id => (*input, *output) = (new_input.max(*input), new_output.max(*output)),
-            _ => self.events.push(request),
-        }
-    }
-
-    /// Tools also belong to the request that was sent before they were written down.
-    fn set_prompt(&mut self, prompt: Vec<Event>, has_tools: bool) {
-        let start = match self.prompt_without_tools.take() {
-            Some(start) if has_tools => start,
-            _ => self.events.len(),
-        };
-        let old = self.events.iter().skip(start + 1).take_while(|event| matches!(event, Event::InPrompt { .. }));
-        let end = (start + 1 + old.count()).min(self.events.len());
-        self.events.splice(start..end, [Event::NewPrompt].into_iter().chain(prompt));
-        self.prompt_without_tools = (!has_tools).then_some(start);
     }
 }

@@ -6,6 +6,7 @@
 mod attachment;
 mod counter;
 pub mod digest;
+pub mod events;
 mod facts;
 mod hooks;
 mod lines;

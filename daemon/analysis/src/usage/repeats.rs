@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+/// Bounds the memory.
+const IDS_AT_ONCE: usize = 500_000;
+
 /// Only the ids that occur more than once are kept, each with the amounts counted for it so far.
 pub(super) struct Repeats(FxHashMap<u64, Option<[u32; 2]>>);
 
@@ -12,10 +15,14 @@ pub(super) struct Sighting {
 }
 
 impl Repeats {
-    pub fn among(ids: impl Iterator<Item = u64>) -> Self {
-        let mut ids: Vec<_> = ids.collect();
-        ids.sort_unstable();
-        Self(ids.array_windows().filter(|[a, b]| a == b).map(|[id, _]| (*id, None)).collect())
+    pub fn among(ids: impl Iterator<Item = u64> + Clone) -> Self {
+        let (passes, mut repeated) = (ids.clone().count().div_ceil(IDS_AT_ONCE) as u64, FxHashMap::default());
+        for pass in 0..passes {
+            let mut some: Vec<_> = ids.clone().filter(|id| id % passes == pass).collect();
+            some.sort_unstable();
+            repeated.extend(some.array_windows().filter(|[a, b]| a == b).map(|[id, _]| (*id, None)));
+        }
+        Self(repeated)
     }
 
     pub fn see(&mut self, id: u64, amounts: [u32; 2]) -> Sighting {
@@ -27,4 +34,10 @@ impl Repeats {
             more: [0, 1].map(|side| amounts[side].saturating_sub(counted[side]) as usize),
         }
     }
+}
+
+#[test]
+fn every_repeat_is_found_however_many_passes_it_takes() {
+    let repeats = Repeats::among((0..IDS_AT_ONCE as u64).chain([4, 7, 7]));
+    assert_eq!(repeats.0, [(4, None), (7, None)].into_iter().collect());
 }

@@ -10,7 +10,8 @@ use super::Session;
 use super::repeats::Repeats;
 use super::window::{ByFamily, Carried, Window};
 use crate::transcript::Digest;
-use crate::transcript::digest::{Event, Thread};
+use crate::transcript::digest::Thread;
+use crate::transcript::events::Event;
 use crate::transcript::thing::{Recorded, Sort, Thing};
 
 /// Of one project.
@@ -70,7 +71,7 @@ impl Count {
 
 pub(super) fn replay(sessions: &[Session], since: u64) -> (BTreeMap<Utf8PathBuf, Tally>, Totals) {
     let threads = sessions.iter().flat_map(|session| &session.digests).flat_map(|digest| &digest.threads);
-    let dated = threads.flat_map(|thread| &thread.events).filter_map(|event| event.id_and_time());
+    let dated = threads.flat_map(|thread| thread.events.iter()).filter_map(Event::id_and_time);
     let ids = dated.filter(|(_, time)| u64::from(*time) >= since).map(|(id, _)| id);
     let mut replay =
         Replay { since, repeats: Repeats::among(ids), totals: Totals::default(), seen: FxHashSet::default() };
@@ -159,7 +160,7 @@ impl<'a> Replay<'a> {
     fn thread(&mut self, digest: &Digest, thread: &Thread) -> Replayed {
         let mut window = Window::new(digest.things.len());
         let mut replayed = Replayed { counts: vec![Count::default(); digest.things.len()], ..Replayed::default() };
-        for &event in &thread.events {
+        for event in thread.events.iter() {
             if event.id_and_time().is_some_and(|(_, time)| u64::from(time) < self.since) {
                 continue;
             }
