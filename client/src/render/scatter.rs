@@ -81,7 +81,7 @@ pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) 
         );
 
         // The dearest get the room.
-        let label: String = name.chars().take(LABEL_CHARACTERS).collect();
+        let label = cut(name);
         let end = x + CHARACTER_WIDTH * (textwrap::core::display_width(&label) + 2) as f64;
         let is_in_line = |other_y: f64| (other_y - y).abs() < LINE_HEIGHT;
         let hits_label = labelled.iter().any(|&(from, to, other_y)| is_in_line(other_y) && from < end && x < to);
@@ -96,4 +96,12 @@ pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) 
     format!(
         "<h2>{title}</h2><svg class=\"scatter\" viewBox=\"0 0 1000 410\" role=\"img\" aria-label=\"{title}\">\n{svg}</svg><p class=\"faint\">{key}</p>"
     )
+}
+
+/// The end stays, since that tells paths and commands apart.
+fn cut(name: &str) -> String {
+    match name.chars().count().checked_sub(LABEL_CHARACTERS) {
+        Some(excess @ 1..) => "…".chars().chain(name.chars().skip(excess + 1)).collect(),
+        _ => name.to_owned(),
+    }
 }

@@ -122,10 +122,10 @@ ctxc_common::messages! {
         zh: "成本与使用次数",
     }
     pub picture_key() {
-        en: "Each dot is a thing whose use can be seen. Those at the top left cost most for least.",
-        ko: "각 점은 사용 여부를 알 수 있는 항목입니다. 왼쪽 위일수록 적게 쓰이면서 비용이 큽니다.",
-        ja: "各点は使用を確認できる項目です。左上ほど、使われない割にコストがかかります。",
-        zh: "每个点代表一项可观察到使用情况的内容。越靠左上，用得越少而成本越高。",
+        en: "Each dot is a thing whose use can be seen. Those at the top left cost most for least. Red ones are unused, and can be switched off.",
+        ko: "각 점은 사용 여부를 알 수 있는 항목입니다. 왼쪽 위일수록 적게 쓰이면서 비용이 큽니다. 빨간 점은 쓰이지 않아 끌 수 있는 항목입니다.",
+        ja: "各点は使用を確認できる項目です。左上ほど、使われない割にコストがかかります。赤は未使用で、オフにできる項目です。",
+        zh: "每个点代表一项可观察到使用情况的内容。越靠左上，用得越少而成本越高。红点表示未被使用、可以关闭的内容。",
     }
     pub everything(percent) {
         en: "Known to be in the requests: {percent}% of your input",
