@@ -51,6 +51,14 @@ fn the_client_links_no_runtime_store_watcher_or_tokenizer() {
     assert_eq!(links(Path::new(CTXC)), [false; 4]);
 }
 
+/// Loading it takes a tenth of a prompt's time.
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn the_client_needs_no_shared_maths_library() {
+    let libraries = succeeded(Sandbox::new("").program("ldd").arg(CTXC));
+    assert!(libraries.contains("libc.so") && !libraries.contains("libm.so"), "{libraries}");
+}
+
 #[test]
 fn the_plugin_costs_nothing_at_launch_and_scores_good() {
     let sandbox = Sandbox::new("//- project/.claude/settings.json\n{}");

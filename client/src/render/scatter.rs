@@ -33,7 +33,8 @@ impl Axis {
     }
 
     fn place(&self, value: usize) -> f64 {
-        let along = ((value as f64).log10() - f64::from(self.lowest)) / f64::from(self.highest - self.lowest);
+        // `f64::log10` would make every prompt load the system's libm.
+        let along = (libm::log10(value as f64) - f64::from(self.lowest)) / f64::from(self.highest - self.lowest);
         self.from + (self.to - self.from) * along
     }
 
