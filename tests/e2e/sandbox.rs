@@ -110,8 +110,7 @@ impl Sandbox {
     }
 
     pub fn memory_file(&self) -> String {
-        let folder = self.path("project").to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        format!("home/.claude/projects/{folder}/memory/MEMORY.md")
+        format!("{}/memory/MEMORY.md", sessions_folder(&self.path("project")))
     }
 
     /// Any program, in the project, with nothing of this machine's user in reach.
@@ -240,6 +239,11 @@ impl Drop for Sandbox {
     fn drop(&mut self) {
         let _ = self.ctxc(&["daemon", "stop"]).output();
     }
+}
+
+/// Where Claude Code keeps the transcripts and the memory of a launch directory.
+pub fn sessions_folder(dir: &Path) -> String {
+    format!("home/.claude/projects/{}", dir.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, filler, rows};
+use crate::sandbox::{Sandbox, filler, rows, sessions_folder};
 
 /// What each reply is billed.
 pub const INPUT: u64 = 10_000;
@@ -158,8 +158,7 @@ impl Transcript {
     }
 
     pub fn file(&self) -> String {
-        let folder = self.cwd.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        format!("home/.claude/projects/{folder}/{}.jsonl", self.name)
+        format!("{}/{}.jsonl", sessions_folder(&self.cwd), self.name)
     }
 
     pub fn save(self, sandbox: &Sandbox) -> Self {

@@ -152,13 +152,16 @@ fn bar_of(cells: usize, part: usize, whole: usize) -> String {
 
 /// A hook's command can be a whole script. Its end says most: the script's name, or its arguments.
 fn shortened(command: &str) -> String {
-    const START: usize = 10;
-    const END: usize = 27;
-    let characters: Vec<_> = command.chars().collect();
-    if characters.len() <= START + 1 + END {
-        return command.to_owned();
+    elided(command, 10, 27)
+}
+
+/// Keeps so many characters at its start and at its end.
+fn elided(text: &str, start: usize, end: usize) -> String {
+    let characters: Vec<_> = text.chars().collect();
+    if characters.len() <= start + 1 + end {
+        return text.to_owned();
     }
-    characters[..START].iter().chain(&['…']).chain(&characters[characters.len() - END..]).collect()
+    characters[..start].iter().chain(&['…']).chain(&characters[characters.len() - end..]).collect()
 }
 
 /// Each key with its members. Both the groups and their members are largest first.

@@ -3,7 +3,7 @@
 use ctxc_common::text::grouped;
 use ctxc_proto::usage::{Item, Verdict};
 
-use super::{Formatter, compact};
+use super::{Formatter, compact, elided};
 use crate::page::html::escaped;
 use crate::words::{label, usage as words};
 
@@ -14,7 +14,8 @@ const NEVER: f64 = 85.0;
 const RIGHT: f64 = 860.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = 380.0;
-const LABEL_CHARACTERS: usize = 26;
+/// In characters. The end is what tells paths and commands apart.
+const LABEL_END: usize = 25;
 /// A label's room.
 const CHARACTER_WIDTH: f64 = 7.0;
 const LINE_HEIGHT: f64 = 13.0;
@@ -82,7 +83,7 @@ pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) 
         );
 
         // The dearest get the room.
-        let label = cut(name);
+        let label = elided(name, 0, LABEL_END);
         let end = x + CHARACTER_WIDTH * (textwrap::core::display_width(&label) + 2) as f64;
         let is_in_line = |other_y: f64| (other_y - y).abs() < LINE_HEIGHT;
         let hits_label = labelled.iter().any(|&(from, to, other_y)| is_in_line(other_y) && from < end && x < to);
@@ -97,12 +98,4 @@ pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) 
     format!(
         "<h2>{title}</h2><svg class=\"scatter\" viewBox=\"0 0 1000 410\" role=\"img\" aria-label=\"{title}\">\n{svg}</svg><p class=\"faint\">{key}</p>"
     )
-}
-
-/// The end stays, since that tells paths and commands apart.
-fn cut(name: &str) -> String {
-    match name.chars().count().checked_sub(LABEL_CHARACTERS) {
-        Some(excess @ 1..) => "…".chars().chain(name.chars().skip(excess + 1)).collect(),
-        _ => name.to_owned(),
-    }
 }

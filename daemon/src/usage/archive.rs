@@ -43,7 +43,6 @@ pub enum Stored {
     Closed,
 }
 
-#[derive(Clone)]
 pub struct Archive(PathBuf);
 
 /// The part for one folder of transcripts.

@@ -66,10 +66,6 @@ impl Digest {
         self.offset
     }
 
-    pub fn agent(&self) -> Option<&str> {
-        self.threads[0].agent.as_deref()
-    }
-
     pub fn set_agent(&mut self, name: &str) {
         self.threads[0].agent = Some(Thing::new(Sort::Agent, name).name);
     }

@@ -41,7 +41,8 @@ impl Hints {
 
     /// And not a part of Claude Code.
     fn is_configured(&self, command: Option<&str>) -> bool {
-        command.is_none_or(|command| command != INTERNAL && !self.goals.contains(&fingerprint(command)))
+        let is_goal = |command| !self.goals.is_empty() && self.goals.contains(&fingerprint(command));
+        command.is_none_or(|command| command != INTERNAL && !is_goal(command))
     }
 }
 
