@@ -128,8 +128,9 @@ fn a_thing_is_unused_only_after_ten_sessions_and_while_it_is_still_sent() {
     assert_eq!(unused.len(), 1);
     assert_eq!(unused[0]["message"], "tidy was listed in 10 of your sessions in the last 30 days, and used in none.");
     assert!(!sandbox.run(&["check", "--json"]).contains("skill-unused"));
+    assert!(unused[0].to_string().contains("set tidy to `user-invocable-only` under `skillOverrides`"));
 
-    let off = json!({"skillOverrides": {"tidy": "off"}, "permissions": {"deny": ["Workflow"]}});
+    let off = json!({"skillOverrides": {"tidy": "user-invocable-only"}, "permissions": {"deny": ["Workflow"]}});
     sandbox.write("project/.claude/settings.local.json", off.to_string());
     assert_eq!(with_verdict(&sandbox.json(&["usage"]), "unused"), [""; 0]);
 }

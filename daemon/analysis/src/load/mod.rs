@@ -37,6 +37,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::Scope;
 use ctxc_proto::request::Launch;
 use ctxc_proto::usage::Wiring;
+use rustc_hash::FxHashSet;
 
 use self::agents::Agent;
 use self::hooks::Hook;
@@ -154,6 +155,12 @@ impl Loaded {
     /// What keeps the listing of skills from the session itself.
     pub fn hidden_skill_listing(&self) -> Option<&Switch> {
         self.switches.skill_listing.as_ref().or_else(|| self.lead.as_ref()?.skill_listing.as_ref())
+    }
+
+    /// The names of those that some agent starts with. It would lose one that left the listing.
+    pub fn preloaded_skills(&self) -> FxHashSet<&str> {
+        let agents = self.agents.iter().filter(|agent| agent.is_loaded());
+        agents.flat_map(|agent| self.skills.preloaded_by(agent)).map(|skill| &*skill.name).collect()
     }
 
     /// Those that run in a session, with where they come from.

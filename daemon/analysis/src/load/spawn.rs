@@ -62,10 +62,8 @@ impl<'a> Spawn<'a> {
         let Some(agent) = self.agent else { return Vec::new() };
         let mut entries = vec![Entry { reason: own_prompt(), ..self.loaded.agent_body(agent) }];
         entries.extend(Entry::of_agent_memory(agent));
-        let (names, mut seen) =
-            (agent.doc.markdown.frontmatter.names("skills").unwrap_or_default(), FxHashSet::default());
-        let skills = names.into_iter().filter_map(|name| self.loaded.skills.preloaded_as(name));
-        let skills = skills.filter(|skill| seen.insert(&skill.name));
+        let mut seen = FxHashSet::default();
+        let skills = self.loaded.skills.preloaded_by(agent).filter(|skill| seen.insert(&skill.name));
         entries.extend(skills.map(|skill| Entry { reason: preloaded(), ..self.loaded.skill_body(skill) }));
         entries
     }

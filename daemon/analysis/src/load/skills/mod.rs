@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::candidate::each_file_once;
 use self::declared::Declared;
 use self::search::Search;
+use super::agents::Agent;
 use super::listing::Line;
 use super::place::Place;
 use super::plugins::{Plugin, PluginName, Plugins};
@@ -208,8 +209,14 @@ impl Skills {
         Self { names: names.flatten().map(str::to_owned).collect(), all, declared: Vec::new(), orphans }
     }
 
+    /// Those that it starts with, as often as it names them.
+    pub fn preloaded_by<'s>(&'s self, agent: &'s Agent) -> impl Iterator<Item = &'s Skill> {
+        let names = agent.doc.markdown.frontmatter.names("skills").unwrap_or_default();
+        names.into_iter().filter_map(|name| self.preloaded_as(name))
+    }
+
     /// What an agent gets for a name under its `skills`.
-    pub fn preloaded_as(&self, name: &str) -> Option<&Skill> {
+    fn preloaded_as(&self, name: &str) -> Option<&Skill> {
         let listed = || self.all.iter().filter(|skill| skill.standing.is_listed());
         let has_other_name =
             |skill: &&Skill| skill.own_name() == name || skill.doc.markdown.frontmatter.scalar("name") == Some(name);

@@ -9,9 +9,9 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Advice,
     severity: Severity::Info,
     effort: Effort::Small,
-    what: "Ten or more of your sessions in the last 30 days listed a skill, and none used it. Or the transcripts show no use, and the project has a learning log (`.claude/learning-log.md`, `.json` or `.jsonl`) that never names it. Only `report` looks at transcripts.",
+    what: "Ten or more of your sessions in the last 30 days listed a skill, and none used it. Or the transcripts show no use, and the project has a learning log (`.claude/learning-log.md`, `.json` or `.jsonl`) that never names it. A skill that an agent preloads is left out. Only `report` looks at transcripts.",
     why: "The skill's description is sent with every request.",
-    remedy: "Set `disable-model-invocation: true`, which keeps the skill and drops its line. If a teammate may need it, use `skillOverrides` in `.claude/settings.local.json` instead.",
+    remedy: "Set it to `user-invocable-only` under `skillOverrides` in `.claude/settings.local.json`, which keeps the skill and drops its line for you. `disable-model-invocation: true` in the skill does so for the whole team.",
     yields_to: &[],
     facts: &[],
     check,
@@ -36,6 +36,12 @@ messages! {
         ja: "学習ログに {name} が一度も出てきません。",
         zh: "学习日志中从未提及 {name}。",
     }
+    make_manual_for_you(name) {
+        en: "To drop its listing line for you alone, set {name} to `user-invocable-only` under `skillOverrides` in `.claude/settings.local.json`.",
+        ko: "본인의 목록에서만 빼려면 `.claude/settings.local.json`의 `skillOverrides`에서 {name} 스킬을 `user-invocable-only`로 설정하세요.",
+        ja: "自分の一覧からだけ外すには、`.claude/settings.local.json` の `skillOverrides` で {name} を `user-invocable-only` に設定してください。",
+        zh: "若只想从自己的列表中移除，请在 `.claude/settings.local.json` 的 `skillOverrides` 中将 {name} 设为 `user-invocable-only`。",
+    }
     make_manual() {
         en: "Set `disable-model-invocation: true` to keep the skill and drop its listing line.",
         ko: "`disable-model-invocation: true`를 설정하면 스킬은 유지하면서 목록에서만 뺄 수 있습니다.",
@@ -47,17 +53,21 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let log = subject.loaded.scratch.learning_log.as_ref().map_or("", |log| log.0.trim());
     let finding = |skill: &Skill| {
-        let message = match subject.judged.uses.item(skill.path()) {
+        let (message, advice) = match subject.judged.uses.item(skill.path()) {
             Some(item) if item.uses > 0 => return None,
-            Some(item) if item.verdict == usage::Verdict::Unused => never_used(&skill.name, item.sessions),
-            _ if !log.is_empty() && !log.contains(&skill.name) => not_in_log(&skill.name),
+            // One person's sessions say nothing of a teammate's.
+            Some(item) if item.verdict == usage::Verdict::Unused => {
+                (never_used(&skill.name, item.sessions), make_manual_for_you(&skill.name))
+            }
+            _ if !log.is_empty() && !log.contains(&skill.name) => (not_in_log(&skill.name), make_manual()),
             _ => return None,
         };
         let saving = Saving::File(subject.counted.count(skill.full_line.tokens));
-        Some(Finding::new(skill.at_start(), message, make_manual()).saves(saving))
+        Some(Finding::new(skill.at_start(), message, advice).saves(saving))
     };
+    let preloaded = subject.loaded.preloaded_skills();
     let listed = subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed);
-    listed.filter(|skill| skill.plugin.is_none()).filter_map(finding).collect()
+    listed.filter(|skill| skill.plugin.is_none() && !preloaded.contains(&*skill.name)).filter_map(finding).collect()
 }
 
 #[test]
@@ -70,6 +80,7 @@ fn examples() {
         clean(ship.clone() + &log(" \n")),
         clean(ship.clone() + &log("Used /ship.")),
         clean(skill("ship", "disable-model-invocation: true", "") + &log("Other.")),
+        clean(ship.clone() + &agent("a", "description: A\nskills: [ship]", "") + &log("Other.")),
         faulty(ship + &log("Other."), ["skills/ship/SKILL.md:1 The learning log never names ship."]),
     ];
     verify(&RULE, examples);

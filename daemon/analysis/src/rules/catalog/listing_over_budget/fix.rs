@@ -10,8 +10,9 @@ use crate::rules::prelude::*;
 static MANUAL_ONLY: FixKind = FixKind { name: "manual-only", phase: Phase::Listing, joined_title: None };
 static NAME_ONLY: FixKind = FixKind { name: "name-only", phase: Phase::Listing, joined_title: None };
 
-pub(super) fn offers(skill: &Skill) -> [LazyFix; 2] {
-    [manual_only(skill), name_only(skill)]
+/// An agent can't preload a manual-only skill.
+pub(super) fn offers(skill: &Skill, is_preloaded: bool) -> Vec<LazyFix> {
+    if is_preloaded { vec![name_only(skill)] } else { vec![manual_only(skill), name_only(skill)] }
 }
 
 fn manual_only(skill: &Skill) -> LazyFix {

@@ -62,10 +62,9 @@ fn finding(subject: &Subject) -> Option<Finding> {
     listed.retain(|skill| is_editable(skill.scope) && subject.covers(skill.path()));
     listed.sort_by_key(|skill| Reverse(skill.full_line.characters));
     let finding = Finding::new(Place::start_of(&top_folder(subject, first.path)), message, make_room());
-    Some(
-        Finding { names: names.map(str::to_owned).collect(), ..finding }
-            .with_fixes(listed.into_iter().flat_map(fix::offers)),
-    )
+    let preloaded = subject.loaded.preloaded_skills();
+    let offers = listed.into_iter().flat_map(|skill| fix::offers(skill, preloaded.contains(&*skill.name)));
+    Some(Finding { names: names.map(str::to_owned).collect(), ..finding }.with_fixes(offers))
 }
 
 /// For a command too, the `skills` folder if there is one beside its own.
@@ -86,6 +85,12 @@ fn examples() {
         let settings = format!(r#"{{"env": {{"SLASH_COMMAND_TOOL_CHAR_BUDGET": {budget}}}}}"#);
         skill("a", "description: Ab", "") + &file(".claude/settings.json", &settings)
     };
+    let name_only = r#"{
+  "env": {"SLASH_COMMAND_TOOL_CHAR_BUDGET": 6323},
+  "skillOverrides": {
+    "a": "name-only"
+  }
+}"#;
     let examples = [
         clean(with_budget(6324)),
         faulty(
@@ -93,6 +98,8 @@ fn examples() {
             ["skills:1 The listing needs 6,324 characters and gets 6,323. Listed with no description (1): a."],
         )
         .fixed(".claude/skills/a/SKILL.md", "---\ndescription: Ab\ndisable-model-invocation: true\n---\n"),
+        faulty(with_budget(6323) + &agent("b", "description: B\nskills: [a]", ""), ["skills:1 The listing needs"])
+            .fixed(".claude/settings.json", name_only),
     ];
     verify(&RULE, examples);
 }
