@@ -9,6 +9,7 @@ use ctxc_proto::usage::{ENOUGH_SESSIONS, Item, ItemKind, Verdict};
 use super::inventory::{Inventory, Stock, kind_of};
 use super::plugins;
 use super::tally::{Count, Tally};
+use super::window::per_request;
 use crate::claude_code::Names;
 use crate::transcript::thing::{Sort, Thing};
 
@@ -109,8 +110,7 @@ impl Row {
         let Count { carried, sessions, failures, timing, spawns, .. } = self.count;
         // A workflow starts agents without a call.
         let uses = self.count.uses.max(spawns.count);
-        let tokens = (carried.total_tokens + carried.requests / 2).checked_div(carried.requests);
-        let tokens = tokens.unwrap_or(self.tokens_today);
+        let tokens = per_request(carried.total_tokens, carried.requests).unwrap_or(self.tokens_today);
         let time = |time: u32| (time > 0).then_some(time.into());
         Item {
             verdict: self.verdict(kind, uses, tokens),

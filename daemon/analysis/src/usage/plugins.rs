@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use ctxc_proto::context::Scope;
 use ctxc_proto::usage::{Item, ItemKind, Verdict};
 
+use super::window::per_request;
+
 pub(super) fn totals(items: &[Item]) -> Vec<Item> {
     let mut by_plugin = BTreeMap::<_, Vec<_>>::new();
     for item in items {
@@ -28,7 +30,7 @@ fn total(id: &str, parts: &[&Item]) -> Item {
         path: None,
         scope: Some(Scope::Plugin),
         plugin: None,
-        tokens: (total_tokens + requests / 2).checked_div(requests).unwrap_or(sum(|part| part.tokens)),
+        tokens: per_request(total_tokens, requests).unwrap_or(sum(|part| part.tokens)),
         sessions: most(|part| part.sessions),
         requests,
         total_tokens,

@@ -28,6 +28,11 @@ pub(super) struct Carried {
     pub until: u32,
 }
 
+/// Rounded. `None` with no request.
+pub(super) fn per_request(total_tokens: usize, requests: usize) -> Option<usize> {
+    (total_tokens + requests / 2).checked_div(requests)
+}
+
 impl Window {
     pub fn new(things: usize) -> Self {
         Self { places: vec![Place::default(); things], requests: [0, 0], latest_request: 0 }

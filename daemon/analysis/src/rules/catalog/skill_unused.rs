@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use ctxc_proto::usage;
 
 use crate::load::skills::Standing;
@@ -52,6 +54,8 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let log = subject.loaded.scratch.learning_log.as_ref().map_or("", |log| log.0.trim());
+    // This runs on each reload, and mostly has no skill to name.
+    let preloaded = LazyCell::new(|| subject.loaded.preloaded_skills());
     let finding = |skill: &Skill| {
         let (message, advice) = match subject.judged.uses.item(skill.path()) {
             Some(item) if item.uses > 0 => return None,
@@ -62,12 +66,14 @@ fn check(subject: &Subject) -> Verdict {
             _ if !log.is_empty() && !log.contains(&skill.name) => (not_in_log(&skill.name), make_manual()),
             _ => return None,
         };
+        if preloaded.contains(&*skill.name) {
+            return None;
+        }
         let saving = Saving::File(subject.counted.count(skill.full_line.tokens));
         Some(Finding::new(skill.at_start(), message, advice).saves(saving))
     };
-    let preloaded = subject.loaded.preloaded_skills();
     let listed = subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed);
-    listed.filter(|skill| skill.plugin.is_none() && !preloaded.contains(&*skill.name)).filter_map(finding).collect()
+    listed.filter(|skill| skill.plugin.is_none()).filter_map(finding).collect()
 }
 
 #[test]
