@@ -7,6 +7,7 @@ pub mod build_log;
 pub mod html;
 pub mod markdown;
 pub mod terminal;
+mod wrap;
 
 #[derive(Default)]
 pub struct Page {

@@ -1,12 +1,9 @@
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
-use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::build_log::defused;
+use super::wrap::{self, GUTTER};
 use super::{Block, Item, Line, Page, Span, Table, Tone};
-
-const GUTTER: usize = 2;
-const NARROWEST_COLUMN: usize = 4;
 
 fn is_dangerous(c: char) -> bool {
     let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -41,18 +38,11 @@ fn painted(text: &str, style: Style) -> String {
     format!("{style}{text}{style:#}")
 }
 
-fn options(width: usize) -> Options<'static> {
-    // Paths stay whole, so that they can be clicked and copied.
-    Options::new(width)
-        .word_separator(WordSeparator::AsciiSpace)
-        .word_splitter(WordSplitter::NoHyphenation)
-        .wrap_algorithm(WrapAlgorithm::FirstFit)
-}
-
 fn wrapped(line: &Line, width: usize, [first, rest]: [&'static str; 2], bold: bool) -> String {
     let text = line
         .joined(|span| painted(&inert(&span.text), if bold { span.tone.style().bold() } else { span.tone.style() }));
-    textwrap::fill(&text, options(width).initial_indent(first).subsequent_indent(rest)) + "\n"
+    let lines = wrap::lines(&text, width.saturating_sub(rest.len()));
+    format!("{first}{}\n", lines.join(&format!("\n{rest}")))
 }
 
 pub fn render(page: &Page, width: usize) -> String {
@@ -109,11 +99,10 @@ fn tabulated(table: &Table, width: usize) -> String {
     let clean = |row: &Vec<Span>| row.iter().map(|cell| cell.tone.on(inert(&cell.text))).collect::<Vec<_>>();
     let rows: Vec<_> =
         [&header].into_iter().filter(|header| !header.is_empty()).chain(&table.rows).map(clean).collect();
-    let widths = fitted_widths(table, &rows, width);
+    let widths = wrap::column_widths(&rows, table.alignment.len(), width);
     let mut out = String::new();
     for row in &rows {
-        let cells: Vec<_> =
-            row.iter().zip(&widths).map(|(cell, &width)| textwrap::wrap(&cell.text, options(width.max(1)))).collect();
+        let cells: Vec<_> = row.iter().zip(&widths).map(|(cell, &width)| wrap::lines(&cell.text, width)).collect();
         for index in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
             let mut line = String::new();
             for (column, lines) in cells.iter().enumerate().filter(|(column, _)| widths[*column] > 0) {
@@ -127,26 +116,6 @@ fn tabulated(table: &Table, width: usize) -> String {
         }
     }
     out
-}
-
-/// The widest columns give way until the table fits.
-fn fitted_widths(table: &Table, rows: &[Vec<Span>], width: usize) -> Vec<usize> {
-    let widest = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| display_width(&cell.text))
-            .max()
-            .unwrap_or(0)
-            .min(width)
-    };
-    let mut widths: Vec<_> = (0..table.alignment.len()).map(widest).collect();
-    while widths.iter().filter(|&&width| width > 0).map(|width| width + GUTTER).sum::<usize>() > width {
-        match widths.iter_mut().max() {
-            Some(widest) if *widest > NARROWEST_COLUMN => *widest -= 1,
-            _ => break,
-        }
-    }
-    widths
 }
 
 #[cfg(test)]
