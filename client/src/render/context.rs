@@ -175,7 +175,7 @@ fn breakdown(groups: &[(Kind, Vec<&Entry>)], rows: usize, formatter: &Formatter)
     table
 }
 
-fn name(entry: &Entry) -> String {
+pub(super) fn name(entry: &Entry) -> String {
     match (&entry.path, entry.scope) {
         (Some(path), _) if entry.kind == Kind::Memory => path.file_name().unwrap_or_default().to_owned(),
         (_, Scope::Project | Scope::Plugin) => entry.name.clone(),

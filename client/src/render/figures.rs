@@ -1,11 +1,12 @@
 //! The pictures of the HTML report.
 
+use camino::Utf8Path;
 use ctxc_common::text::grouped;
 use ctxc_proto::context::{Context, Entry, Kind, Load};
 use ctxc_proto::history::Event;
 
 use super::Formatter;
-use super::context::{groups, total};
+use super::context::{groups, name, total};
 use crate::dates;
 use crate::page::Page;
 use crate::page::html::escaped;
@@ -52,10 +53,12 @@ pub fn treemaps(page: &mut Page, context: &Context, formatter: &Formatter) {
         if whole == 0 {
             continue;
         }
+        let shown = groups.iter().flat_map(|(_, entries)| large_and_small(entries, whole).0);
+        let names: Vec<_> = shown.map(|entry| name(entry)).collect();
         let tiles: String = groups
             .iter()
             .zip(layout(&sizes, CANVAS))
-            .map(|((kind, entries), area)| tiles(*kind, entries, area, whole, formatter))
+            .map(|((kind, entries), area)| tiles(*kind, large_and_small(entries, whole), area, &names, formatter))
             .collect();
         let key = |((kind, _), size): (&(Kind, _), &usize)| {
             format!("<i class=\"{kind}\"></i>{} {}", escaped(&formatter.say(label::kind(*kind))), grouped(*size))
@@ -66,17 +69,27 @@ pub fn treemaps(page: &mut Page, context: &Context, formatter: &Formatter) {
     }
 }
 
-fn tiles(kind: Kind, entries: &[&Entry], area: Rect, whole: usize, formatter: &Formatter) -> String {
-    let (large, small) =
-        entries.split_at(entries.partition_point(|entry| entry.tokens as f64 >= whole as f64 * SMALLEST_TILE));
-    let mut parts: Vec<_> = large.iter().map(|entry| (&*entry.name, entry.tokens)).collect();
-    let others = formatter.say(words::report::others(small.len()));
+type LargeAndSmall<'a> = (&'a [&'a Entry], &'a [&'a Entry]);
+
+fn large_and_small<'a>(entries: &'a [&'a Entry], whole: usize) -> LargeAndSmall<'a> {
+    entries.split_at(entries.partition_point(|entry| entry.tokens as f64 >= whole as f64 * SMALLEST_TILE))
+}
+
+/// The shortest end of a path that no other has.
+fn distinct_end<'a>(path: &'a str, all: &[String]) -> &'a str {
+    let mut ends = path.rmatch_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    let is_shared = |end: &str| all.iter().any(|other| other != path && Utf8Path::new(other).ends_with(end));
+    ends.find(|end| !is_shared(end)).unwrap_or(path)
+}
+
+fn tiles(kind: Kind, (large, small): LargeAndSmall, area: Rect, names: &[String], formatter: &Formatter) -> String {
+    let mut parts: Vec<_> = large.iter().map(|entry| (name(entry), entry.tokens)).collect();
     if !small.is_empty() {
-        parts.push((&others, total(small)));
+        parts.push((formatter.say(words::report::others(small.len())), total(small)));
     }
     let sizes: Vec<_> = parts.iter().map(|(_, tokens)| *tokens).collect();
-    let tile = |((name, tokens), rect): (&(&str, usize), Rect)| {
-        let short = escaped(name.rsplit('/').next().unwrap_or(name));
+    let tile = |((name, tokens), rect): (&(String, usize), Rect)| {
+        let short = escaped(distinct_end(name, names));
         let fits = rect.width >= LABEL_NEEDS.0 && rect.height >= LABEL_NEEDS.1;
         let label = if fits { format!("<span>{short}<br>{}</span>", grouped(*tokens)) } else { String::new() };
         let [left, width] = [rect.x, rect.width].map(|length| length * 100.0 / CANVAS.width);
@@ -121,6 +134,17 @@ pub fn trend(events: &[Event]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn files_of_one_name_get_as_much_of_their_paths_as_tells_them_apart() {
+        let paths =
+            ["FEATURE.md", "src/auth/FEATURE.md", "a/cart/FEATURE.md", "b/cart/FEATURE.md", "docs/MY-FEATURE.md"];
+        let all = paths.map(str::to_owned);
+        assert_eq!(
+            paths.map(|path| distinct_end(path, &all)),
+            ["FEATURE.md", "auth/FEATURE.md", "a/cart/FEATURE.md", "b/cart/FEATURE.md", "MY-FEATURE.md"]
+        );
+    }
 
     #[test]
     fn each_tile_gets_its_share_of_the_area() {
