@@ -15,7 +15,8 @@ use strum::VariantNames;
 #[command(
     name = "ctxc",
     version,
-    after_help = "With no command, runs `ctxc status`. Exits 0 for an answer, 1 for a failed gate and 2 for an error."
+    after_help = "With no command, says what is broken, what it costs, what is unused and what to do next.\n\
+                  Exits 0 for an answer, 1 for a failed gate and 2 for an error."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -113,12 +114,6 @@ impl Command {
             },
             _ => None,
         }
-    }
-}
-
-impl Default for Command {
-    fn default() -> Self {
-        Self::Status { query: QueryArgs::default(), all: false }
     }
 }
 

@@ -39,6 +39,10 @@ pub fn real_dir(path: &Path) -> Result<Utf8PathBuf> {
     utf8(real)
 }
 
+pub fn current_dir() -> Result<Utf8PathBuf> {
+    utf8(env::current_dir().context("cannot open the current folder")?)
+}
+
 fn utf8(path: PathBuf) -> Result<Utf8PathBuf> {
     Utf8PathBuf::try_from(path).map_err(|error| anyhow!("{} is not a UTF-8 path", error.as_path().display()))
 }
@@ -55,7 +59,7 @@ pub fn locate(path: Option<&Path>) -> Result<Located> {
     if let Some(path) = path {
         return Ok(Located { launch: Launch { dir: real_dir(path)?, env }, may_be_configured: true });
     }
-    let here = utf8(env::current_dir().context("cannot open the current folder")?)?;
+    let here = current_dir()?;
     let Nearest { dir, may_be_configured } = project::nearest(&here, &env);
     Ok(Located { launch: Launch { dir: dir.to_owned(), env }, may_be_configured })
 }

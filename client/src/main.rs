@@ -11,6 +11,7 @@ mod input;
 mod launch;
 mod link;
 mod page;
+mod program;
 mod render;
 mod shell_words;
 mod words;
@@ -28,7 +29,7 @@ use crate::cli::{Cli, Command};
 unsafe extern "C" {}
 
 fn main() -> ExitCode {
-    let command = Command::parse_hot().unwrap_or_else(|| Cli::parse().command.unwrap_or_else(Command::default));
+    let command = Command::parse_hot().or_else(|| Cli::parse().command);
     commands::run(command).unwrap_or_else(|error| {
         console::complain(&error);
         ExitCode::from(2)

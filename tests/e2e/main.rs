@@ -9,6 +9,7 @@ mod danger;
 mod drive;
 mod edits;
 mod faults;
+mod first_screen;
 mod freshness;
 mod gate;
 mod history;

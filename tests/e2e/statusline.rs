@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{SMALL, Sandbox, fed, filler, in_terminal, reply, rows};
+use crate::sandbox::{SMALL, Sandbox, fed, filler, in_terminal, reply, rows, succeeded};
 
 fn payload(sandbox: &Sandbox, model: &str, window: u64) -> String {
     let workspace = json!({ "current_dir": "/", "project_dir": sandbox.path("project") });
@@ -92,6 +92,19 @@ fn setup_asks_keeps_an_existing_line_and_can_be_removed() {
     assert_eq!(sandbox.read(SETTINGS), original);
     sandbox.write(SETTINGS, "{\"a\": 1,}");
     assert!(sandbox.error(&["setup", "claude", "--yes"]).contains("not strict JSON"));
+}
+
+#[test]
+fn a_program_in_a_temporary_place_can_take_ctxc_out_of_the_settings_but_not_put_itself_in() {
+    let sandbox = Sandbox::new(SMALL);
+    let unpacked = sandbox.install("home/.npm/_npx/5f1c/bin");
+    let refusal = sandbox.program(&unpacked).args(["setup", "claude", "--hook", "--yes"]).output().unwrap();
+    assert!(refusal.status.code() == Some(2) && String::from_utf8_lossy(&refusal.stderr).contains("temporary place"));
+    assert!(!sandbox.path("home/.claude/settings.json").exists());
+
+    sandbox.run(&["setup", "claude", "--yes"]);
+    succeeded(sandbox.program(&unpacked).args(["setup", "claude", "--remove", "--yes"]));
+    assert!(!sandbox.read("home/.claude/settings.json").contains("ctxc"));
 }
 
 #[test]

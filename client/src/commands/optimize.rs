@@ -12,6 +12,9 @@ use crate::render::{self, counted};
 
 pub fn optimize(args: &OptimizeArgs) -> Result<()> {
     let project = ProjectLink::new(&args.query)?;
+    if let Some(below) = project.started_below.as_deref().filter(|_| !args.query.json) {
+        console::show(Page::default().text(render::status::chosen(below, &project.formatter())))?;
+    }
     let wanted = Wanted {
         rules: args.only.clone(),
         outside: args.include_outside,

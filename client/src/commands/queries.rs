@@ -19,7 +19,8 @@ pub fn status(args: &QueryArgs) -> Result<()> {
     let project = ProjectLink::new(args)?;
     let summary = project.ask(|query| request::Status { query })?;
     if summary.configured || args.json {
-        return text_or_json(args.json, &summary, || render::status::status(&summary, &project.formatter()));
+        let page = || render::status::status(&summary, project.started_below.as_deref(), &project.formatter());
+        return text_or_json(args.json, &summary, page);
     }
     let context = project.ask(|query| request::Context { query, text: false, view: View::Launch })?;
     console::show(&render::status::own_files(&context, &project.formatter()))
@@ -34,7 +35,8 @@ pub fn status_all(args: &QueryArgs) -> Result<()> {
 
 pub fn context(args: &ContextArgs) -> Result<()> {
     let (launch, view) = launch_and_view(args)?;
-    let project = ProjectLink { query: args.query.query_about(launch), link: Link::new(args.query.no_daemon)? };
+    let link = Link::new(args.query.no_daemon)?;
+    let project = ProjectLink { query: args.query.query_about(launch), link, started_below: None };
     let context = project.ask(|query| request::Context { query, text: args.text, view })?;
     let is_empty =
         context.entries.is_empty() && context.owners.is_empty() && context.beyond_launch.own_plugins.is_empty();

@@ -70,6 +70,10 @@ impl Line {
         self
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn joined(&self, write: impl Fn(&Span) -> String) -> String {
         self.0.iter().map(write).collect::<Vec<_>>().join(" ")
     }

@@ -3,6 +3,7 @@
 pub mod aftermath;
 pub mod agents;
 mod audit;
+pub mod brief;
 pub mod context;
 pub mod figures;
 pub mod findings;

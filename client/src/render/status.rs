@@ -1,9 +1,10 @@
+use camino::Utf8Path;
 use ctxc_common::text::grouped;
 use ctxc_proto::context::Context;
 use ctxc_proto::summary::{Overview, Summary, VersionSource};
 
 use super::{Formatter, broken, context, marked, percent, score_tone};
-use crate::page::{Page, Table, Tone, row};
+use crate::page::{Page, Span, Table, Tone, row};
 use crate::words::{self, label};
 
 pub fn unconfigured(summary: &Summary, formatter: &Formatter) -> Page {
@@ -89,9 +90,23 @@ pub(super) fn older_version_source(summary: &Summary, formatter: &Formatter) -> 
     }
 }
 
-pub fn status(summary: &Summary, formatter: &Formatter) -> Page {
+/// For a command that was run in a folder `below` the project.
+pub fn chosen(below: &Utf8Path, formatter: &Formatter) -> Span {
+    Tone::Faint.on(formatter.say(words::summary::chosen(formatter.full_path(formatter.base), formatter.path(below))))
+}
+
+pub(super) fn opening(summary: &Summary, below: Option<&Utf8Path>, formatter: &Formatter) -> Page {
     let mut page = Page::default();
-    page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project))).table(headline(summary, formatter));
+    page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project)));
+    if let Some(below) = below {
+        page.text(chosen(below, formatter));
+    }
+    page.table(headline(summary, formatter));
+    page
+}
+
+pub fn status(summary: &Summary, below: Option<&Utf8Path>, formatter: &Formatter) -> Page {
+    let mut page = opening(summary, below, formatter);
     let notes = [
         (summary.unreadable_files, Tone::Warn, words::summary::unreadable(summary.unreadable_files)),
         (summary.totals.saveable_tokens, Tone::Plain, words::summary::saveable(summary.totals.saveable_tokens)),

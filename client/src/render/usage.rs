@@ -66,20 +66,7 @@ impl<'a> Sections<'a> {
     }
 
     fn unused(&mut self) {
-        let (totals, items) = (&self.figures.totals, &self.figures.items);
-        let sessions = words::sessions(totals.sessions);
-        let unused = || items.iter().filter(|item| item.verdict == Verdict::Unused);
-        let plugins: Vec<_> = unused().filter(|item| item.kind == ItemKind::Plugin).map(|item| &item.name).collect();
-        // A plugin that is wholly unused stands for its parts.
-        let unused: Vec<_> =
-            unused().filter(|item| item.plugin.as_ref().is_none_or(|id| !plugins.contains(&id))).collect();
-        let share = percent(total(&unused), totals.input_tokens);
-        let lead = match unused.len() {
-            0 if totals.sessions < ENOUGH_SESSIONS => words::too_early(sessions, ENOUGH_SESSIONS),
-            0 => words::none_unused(ENOUGH_SESSIONS),
-            1 => words::one_unused(sessions, share),
-            count => words::many_unused(count, sessions, share),
-        };
+        let (lead, unused) = unused(self.figures);
         self.page.heading(3, self.formatter.say(lead));
         self.page.table(self.table(&unused, UNUSED_ROWS, false));
         let mut ways: Vec<_> = unused.iter().filter_map(|item| WayOff::of(item)).collect();
@@ -189,14 +176,35 @@ impl<'a> Sections<'a> {
     }
 
     fn name(&self, item: &Item) -> String {
-        let is_named_by_path =
-            matches!(item.kind, ItemKind::File(Kind::ClaudeMd | Kind::Import | Kind::RuleFile | Kind::Memory));
-        match (&item.path, item.scope) {
-            (Some(path), _) if is_named_by_path => self.formatter.path(path),
-            _ if item.kind == ItemKind::Hook && !self.full => shortened(&item.name),
-            (_, Some(Scope::User)) if item.kind != ItemKind::Hook => format!("{} ({})", item.name, Scope::User),
-            _ => item.name.clone(),
-        }
+        name(item, self.full, self.formatter)
+    }
+}
+
+/// A sentence about what was never used, and those things.
+pub(super) fn unused(Figures { totals, items, .. }: &Figures) -> (Text, Vec<&Item>) {
+    let sessions = words::sessions(totals.sessions);
+    let unused = || items.iter().filter(|item| item.verdict == Verdict::Unused);
+    let plugins: Vec<_> = unused().filter(|item| item.kind == ItemKind::Plugin).map(|item| &item.name).collect();
+    // A plugin that is wholly unused stands for its parts.
+    let unused: Vec<_> = unused().filter(|item| item.plugin.as_ref().is_none_or(|id| !plugins.contains(&id))).collect();
+    let share = percent(total(&unused), totals.input_tokens);
+    let lead = match unused.len() {
+        0 if totals.sessions < ENOUGH_SESSIONS => words::too_early(sessions, ENOUGH_SESSIONS),
+        0 => words::none_unused(ENOUGH_SESSIONS),
+        1 => words::one_unused(sessions, share),
+        count => words::many_unused(count, sessions, share),
+    };
+    (lead, unused)
+}
+
+pub(super) fn name(item: &Item, full: bool, formatter: &Formatter) -> String {
+    let is_named_by_path =
+        matches!(item.kind, ItemKind::File(Kind::ClaudeMd | Kind::Import | Kind::RuleFile | Kind::Memory));
+    match (&item.path, item.scope) {
+        (Some(path), _) if is_named_by_path => formatter.path(path),
+        _ if item.kind == ItemKind::Hook && !full => shortened(&item.name),
+        (_, Some(Scope::User)) if item.kind != ItemKind::Hook => format!("{} ({})", item.name, Scope::User),
+        _ => item.name.clone(),
     }
 }
 

@@ -86,6 +86,12 @@ ctxc_common::messages! {
         ja: "詳細は `ctxc report` を実行して確認してください。",
         zh: "运行 `ctxc report` 查看详情。",
     }
+    pub chosen(project, here) {
+        en: "{project} is the nearest project above {here}. `ctxc status .` is for a session that starts here.",
+        ko: "{here} 위에서 가장 가까운 프로젝트는 {project}입니다. 이곳에서 시작하는 세션을 보려면 `ctxc status .`을 실행하세요.",
+        ja: "{here} の上で最も近いプロジェクトは {project} です。ここで始めるセッションを見るには、`ctxc status .` を実行してください。",
+        zh: "{here} 之上最近的项目是 {project}。如需查看从此处启动的会话，请运行 `ctxc status .`。",
+    }
     pub unconfigured(project) {
         en: "{project} has no Claude Code configuration.",
         ko: "{project}에는 Claude Code 설정이 없습니다.",

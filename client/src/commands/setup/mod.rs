@@ -12,12 +12,13 @@ use ctxc_proto::language::Language;
 use ctxc_proto::places::Places;
 use ctxc_proto::report::Outcome;
 use ctxc_proto::request::Launch;
+use serde_json::Value;
 
 use crate::cli::SetupArgs;
 use crate::edit::{self, Run, disk};
 use crate::page::Page;
 use crate::render::{self, Formatter};
-use crate::{console, launch};
+use crate::{console, launch, program};
 
 const SETTINGS: &str = "settings.json";
 const SHOW_BOTH: &str = "To see both, copy its `statusLine` to .claude/settings.local.json, with the command `ctxc statusline --after 'ITS COMMAND'`.";
@@ -51,8 +52,8 @@ pub fn claude(args: &SetupArgs) -> Result<()> {
 }
 
 fn edited(settings: &str, &SetupArgs { hook, remove, .. }: &SetupArgs) -> Result<Option<String>> {
-    let program = std::env::current_exe()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let program = (!remove).then_some(&*program);
+    let program = if remove { None } else { Some(program::lasting_path()?.replace(std::path::MAIN_SEPARATOR, "/")) };
+    let program = program.as_deref();
     let with_line = if hook && remove { None } else { status_line::edited(settings, program)? };
     let with_hook =
         if hook || remove { hook::edited(with_line.as_deref().unwrap_or(settings), program)? } else { None };
@@ -65,10 +66,17 @@ fn hidden_line(Launch { dir, env }: &Launch) -> Option<String> {
     Some(format!("{file} has a status line of its own, which hides ctxc's in this project"))
 }
 
+fn users_settings(launch: &Launch) -> Value {
+    project::user_dir(&launch.env).and_then(|config| settings::read(&config.join(SETTINGS))).unwrap_or_default()
+}
+
+pub fn is_worth_suggesting(launch: &Launch) -> bool {
+    !status_line::is_in(&users_settings(launch)) && program::lasting_path().is_ok()
+}
+
 /// For `ctxc doctor`.
 pub fn examine(launch: &Launch) -> [Diagnosis; 2] {
-    let users =
-        project::user_dir(&launch.env).and_then(|config| settings::read(&config.join(SETTINGS))).unwrap_or_default();
+    let users = users_settings(launch);
     let line = match hidden_line(launch) {
         Some(problem) => Diagnosis::new("status line", Outcome::Warn, problem).remedy(SHOW_BOTH),
         None if status_line::is_in(&users) => Diagnosis::new("status line", Outcome::Pass, "in your settings"),
