@@ -232,6 +232,9 @@ pub struct CheckArgs {
     /// Fail above this many always-on tokens [default: from .ctxc.toml]
     #[arg(long, value_name = "TOKENS")]
     pub max_tokens: Option<usize>,
+    /// Judge what is staged for the next commit, not the work tree
+    #[arg(long)]
+    pub staged: bool,
     /// Show what moved since this git revision
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,

@@ -8,7 +8,7 @@ use ctxc_analysis::{
 use ctxc_proto::report::{FailOn, Gate};
 use ctxc_proto::request::{Check, Launch, Query};
 
-use crate::git::{self, GitPast, GitTree};
+use crate::git::{self, GitPast, GitTree, staged};
 
 /// The work tree or a revision, read.
 struct Read<'a> {
@@ -45,11 +45,18 @@ pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
         Preferences { plan_flag: choices.plan, model_flag: choices.model.clone(), ..Preferences::default() };
     let repository = git::repository(loader, launch)?;
     let (work_tree, root) = (Committable::new(&repository), repository.root());
-    let now = Read::of(Loader { fs: &work_tree, ..loader }, loader.fs, launch, &GitPast::of_work_tree(root, None))?;
+    let open = |revision: &str| GitTree::open(&repository, &work_tree, &launch.dir, revision);
+    let staged_id = if check.staged { Some(staged::tree(root)?) } else { None };
+    let staged_tree = staged_id.as_deref().map(open).transpose()?;
+    let now = match staged_id.as_ref().zip(staged_tree.as_ref()) {
+        Some((id, tree)) => Read::of(Loader { fs: tree, ..loader }, tree, launch, &GitPast::of_staged(root, id))?,
+        None => Read::of(Loader { fs: &work_tree, ..loader }, loader.fs, launch, &GitPast::of_work_tree(root, None))?,
+    };
     let Some(revision) = &check.base else {
         return Ok(now.side(&preferences).gate(check, None));
     };
-    let tree = GitTree::open(&repository, &work_tree, &launch.dir, revision)?;
+    let revision = &if check.staged { staged::base(root, revision) } else { revision.clone() };
+    let tree = open(revision)?;
     let base = Read::of(Loader { fs: &tree, ..loader }, &tree, launch, &GitPast::at(root, revision));
     let base = base.with_context(|| format!("at {revision}"))?;
     Ok(now.side(&preferences).gate(check, Some(&base.side(&preferences))))

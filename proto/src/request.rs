@@ -52,7 +52,7 @@ requests! {
     /// The limits take the place of those in `.ctxc.toml`.
     Check {
         query: Query, base: Option<String>, min_score: Option<usize>, max_tokens: Option<usize>,
-        #[serde(default)] fail_on: Vec<report::FailOn>
+        #[serde(default)] fail_on: Vec<report::FailOn>, #[serde(default)] staged: bool
     } -> report::Gate;
     /// Claude has just written a file, which is named by its real path. An `id` is answered only once.
     Edited { launch: Launch, file: Utf8PathBuf, #[serde(default)] before: Before, id: Option<String> } -> report::Aftermath;

@@ -74,6 +74,38 @@ fn deleting_a_file_is_new_in_the_text_that_names_it() {
 }
 
 #[test]
+fn staged_judges_the_next_commit_and_nothing_else_in_the_work_tree() {
+    let Some(sandbox) = flawed() else { return };
+    let staged = || check(&sandbox, &NEW, &["--staged"]);
+    sandbox.write("project/.claude/skills/draft.md", "Not added yet.\n");
+    sandbox.write("project/docs/new.md", "Not added either.\n");
+    sandbox.write("project/CLAUDE.md", sandbox.read("project/CLAUDE.md") + "\n@docs/new.md\n");
+    assert_eq!(staged().0, 0);
+    sandbox.git(&["add", "CLAUDE.md"]);
+    let (code, output) = staged();
+    assert!(code == 1 && output.contains("docs/new.md") && !output.contains("draft.md"), "{output}");
+    sandbox.git(&["add", "docs"]);
+    assert_eq!(staged().0, 0);
+}
+
+#[test]
+fn staged_sees_the_index_of_a_commit_under_way_and_the_first_commit() {
+    if lacks("git") {
+        return;
+    }
+    let sandbox = Sandbox::new("//- project/CLAUDE.md\nPrices are in `docs/prices.md`.\n//- project/docs/prices.md\n");
+    assert!(sandbox.error(&["check", "--staged"]).contains("needs a git repository"));
+    sandbox.git(&["init", "-q"]);
+    sandbox.script("project/.git/hooks/pre-commit", "exec ctxc check --staged --base HEAD --fail-on new >../said");
+    sandbox.git(&["add", "-A"]);
+    sandbox.git(&["commit", "-qm", "first"]);
+    sandbox.remove("project/docs/prices.md");
+    let author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    let commit = sandbox.program("git").args(author).args(["commit", "-qam", "second"]).status().unwrap();
+    assert!(!commit.success() && sandbox.read("said").contains("stale-path"));
+}
+
+#[test]
 fn broken_fails_on_any_silent_failure_and_new_needs_a_base() {
     let sandbox = Sandbox::new(SMALL);
     let code = || check(&sandbox, &["check", "--fail-on", "broken"], &[]).0;

@@ -1,4 +1,4 @@
-//! Running git. Only plumbing is run, which changes nothing and starts no hook or filter.
+//! Running git. Only plumbing is run, which changes no file or ref, and starts no hook or filter.
 
 use std::process::{Command, Stdio};
 

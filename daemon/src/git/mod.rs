@@ -4,6 +4,7 @@ mod command;
 mod log;
 mod objects;
 mod past;
+pub mod staged;
 mod tree;
 
 use std::fs;

@@ -19,12 +19,21 @@ const RENAME_LIMIT: &str = "-l200";
 /// New paths by old ones.
 type Renames = FxHashMap<String, String>;
 
+/// Where the living files are.
+#[derive(Clone, Copy, PartialEq)]
+enum Now<'a> {
+    Commit,
+    WorkTree,
+    /// The id of a tree that is yet to be committed.
+    Staged(&'a str),
+}
+
 pub struct GitPast<'a> {
     root: &'a Utf8Path,
     /// `None` before the first commit, and outside git.
     commit: Option<String>,
     is_shallow: bool,
-    is_work_tree: bool,
+    now: Now<'a>,
     store: Option<&'a dyn Store>,
     objects: Objects,
     living: OnceCell<Option<Vec<String>>>,
@@ -41,7 +50,11 @@ impl<'a> GitPast<'a> {
     pub fn of_work_tree(root: &'a Utf8Path, store: Option<&'a dyn Store>) -> Self {
         let past = Self::at(root, "HEAD");
         // A shallow clone can be deepened with no new commit.
-        Self { is_work_tree: true, store: store.filter(|_| !past.is_shallow), ..past }
+        Self { now: Now::WorkTree, store: store.filter(|_| !past.is_shallow), ..past }
+    }
+
+    pub fn of_staged(root: &'a Utf8Path, tree: &'a str) -> Self {
+        Self { now: Now::Staged(tree), ..Self::at(root, "HEAD") }
     }
 
     pub fn at(root: &'a Utf8Path, revision: &str) -> Self {
@@ -52,7 +65,7 @@ impl<'a> GitPast<'a> {
             root,
             commit: answer.lines().nth(1).map(str::to_owned),
             is_shallow: answer.starts_with("true"),
-            is_work_tree: false,
+            now: Now::Commit,
             store: None,
             objects: Objects::of(root),
             living: OnceCell::new(),
@@ -74,14 +87,13 @@ impl<'a> GitPast<'a> {
     }
 
     fn committed(&self) -> &BTreeMap<String, String> {
-        self.committed.get_or_init(|| {
-            let listing = self.commit.as_ref().and_then(|commit| output(self.root, &["ls-tree", "-r", "-z", commit]));
-            let entries =
-                listing.iter().flat_map(|listing| listing.split('\0')).filter_map(|line| line.split_once('\t'));
-            entries
-                .filter_map(|(details, path)| Some((path.to_owned(), details.split(' ').nth(2)?.to_owned())))
-                .collect()
-        })
+        self.committed.get_or_init(|| self.commit.as_ref().map(|commit| self.files_in(commit)).unwrap_or_default())
+    }
+
+    fn files_in(&self, tree: &str) -> BTreeMap<String, String> {
+        let listing = output(self.root, &["ls-tree", "-r", "-z", tree]).unwrap_or_default();
+        let entries = listing.split('\0').filter_map(|line| line.split_once('\t'));
+        entries.filter_map(|(details, path)| Some((path.to_owned(), details.split(' ').nth(2)?.to_owned()))).collect()
     }
 
     fn log(&self) -> Option<&Log> {
@@ -90,9 +102,10 @@ impl<'a> GitPast<'a> {
 
     /// Of a commit and its parent, or with none, of what is staged.
     fn renames_in(&self, change: &str) -> Option<Renames> {
-        let command = match change.split_once(' ') {
-            Some((commit, parent)) => ["diff-tree", "-r", parent, commit],
-            None => ["diff-index", "-r", "--cached", self.commit.as_ref()?],
+        let command = match (change.split_once(' '), self.now) {
+            (Some((commit, parent)), _) => ["diff-tree", "-r", parent, commit],
+            (None, Now::Staged(tree)) => ["diff-tree", "-r", self.commit.as_ref()?, tree],
+            (None, _) => ["diff-index", "-r", "--cached", self.commit.as_ref()?],
         };
         let options = ["-z", "--name-status", "--find-renames", RENAME_LIMIT, "--diff-filter=R", "--"];
         let listing = output(self.root, &[&command[..], &options].concat())?;
@@ -111,8 +124,11 @@ impl Past for GitPast<'_> {
     }
 
     fn living(&self) -> Option<&[String]> {
-        let read =
-            || if self.is_work_tree { self.in_work_tree() } else { Some(self.committed().keys().cloned().collect()) };
+        let read = || match self.now {
+            Now::Commit => Some(self.committed().keys().cloned().collect()),
+            Now::WorkTree => self.in_work_tree(),
+            Now::Staged(tree) => Some(self.files_in(tree).into_keys().collect()),
+        };
         self.living.get_or_init(read).as_deref()
     }
 
@@ -146,7 +162,7 @@ impl Past for GitPast<'_> {
 
     fn earlier_manifests(&self) -> &[(String, Vec<u8>)] {
         self.manifests.get_or_init(|| {
-            let committed = self.committed().iter().filter(|(path, _)| self.is_work_tree && is_manifest(path));
+            let committed = self.committed().iter().filter(|(path, _)| self.now != Now::Commit && is_manifest(path));
             let replaced = self.log().into_iter().flat_map(|log| &log.manifests).map(|(path, blob)| (path, blob));
             let read =
                 |(path, blob): (&String, &String)| Some((path.clone(), self.objects.blob(blob, MAX_BLOB_BYTES).ok()?));

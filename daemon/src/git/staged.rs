@@ -1,0 +1,32 @@
+//! What the next commit would hold, and what it is compared with.
+
+use std::{env, path};
+
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
+
+use super::command::{git, is_repository, output};
+
+/// The id of the index as a tree. Git stores that, as the commit is about to.
+pub fn tree(root: &Utf8Path) -> Result<String> {
+    ensure!(is_repository(root), "--staged needs a git repository, and {root} is none");
+    let mut git = git(root);
+    // `git commit --all` and `git commit FILE` give their hooks an index of their own.
+    if let Some(index) = env::var_os("GIT_INDEX_FILE") {
+        git.env("GIT_INDEX_FILE", path::absolute(root.as_std_path().join(index))?);
+    }
+    let written = git.args(["-c", "core.hooksPath=/dev/null", "write-tree"]).output().context("--staged needs git")?;
+    ensure!(
+        written.status.success(),
+        "cannot read what is staged: {}",
+        String::from_utf8_lossy(&written.stderr).trim()
+    );
+    Ok(String::from_utf8_lossy(&written.stdout).trim().to_owned())
+}
+
+/// Before the first commit, `HEAD` stands for the empty tree.
+pub fn base(root: &Utf8Path, revision: &str) -> String {
+    let is_unborn = revision == "HEAD" && output(root, &["rev-parse", "--quiet", "--verify", "HEAD"]).is_none();
+    let empty = if is_unborn { output(root, &["hash-object", "-t", "tree", "--stdin"]) } else { None };
+    empty.as_deref().map_or(revision, str::trim).to_owned()
+}
