@@ -12,6 +12,8 @@ use crate::pattern::pattern;
 const WRAPPERS: [&str; 5] = ["exec", "env", "/usr/bin/env", "nohup", "npx"];
 /// These make no file and decide nothing.
 const HARMLESS: [&str; 7] = ["cat", "echo", "export", "jq", "printf", "set", "true"];
+/// The work grows with the square of a line's length, and a longer one is a script of its own.
+const MAX_LINE_BYTES: usize = 8 << 10;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Call {
@@ -28,6 +30,9 @@ pub(crate) enum Runner {
 }
 
 pub(crate) fn calls(line: &str) -> Vec<Call> {
+    if line.len() > MAX_LINE_BYTES {
+        return Vec::new();
+    }
     let tokens = tokens(line);
     let (mut calls, mut dir) = (Vec::new(), None);
     let mut rest = &tokens[..];
@@ -81,12 +86,8 @@ fn inside(dir: Option<&Word>, path: &Word) -> Word {
 
 /// Of a program and those of its arguments that are known.
 pub(crate) fn of_words(words: &[&Word]) -> Vec<Call> {
-    let [program, arguments @ ..] = words else { return Vec::new() };
-    if program.plain().is_some_and(|name| WRAPPERS.contains(&name)) {
-        let inner = of_words(arguments).into_iter();
-        // To npx, `scope/name` is a package.
-        return inner.filter(|call| program.text != "npx" || call.runner != Runner::Itself).collect();
-    }
+    let (wrappers, command) = split_leading(words, |word| word.plain().is_some_and(|name| WRAPPERS.contains(&name)));
+    let [program, arguments @ ..] = command else { return Vec::new() };
     let own = (program.text.contains('/') && !program.text.starts_with('-'))
         .then(|| Call { script: (*program).clone(), runner: Runner::Itself });
     let name = program.text.rsplit('/').next().unwrap_or_default();
@@ -97,13 +98,19 @@ pub(crate) fn of_words(words: &[&Word]) -> Vec<Call> {
     } else {
         Vec::new()
     };
-    own.into_iter().chain(given).collect()
+    // To npx, `scope/name` is a package.
+    let is_for_npx = wrappers.iter().any(|wrapper| wrapper.text == "npx");
+    own.into_iter().chain(given).filter(|call| !is_for_npx || call.runner != Runner::Itself).collect()
+}
+
+fn split_leading<'a>(words: &'a [&'a Word], leads: fn(&Word) -> bool) -> (&'a [&'a Word], &'a [&'a Word]) {
+    words.split_at(words.iter().take_while(|word| leads(word)).count())
 }
 
 fn of_shell(arguments: &[&Word]) -> Vec<Call> {
+    let (_, arguments) = split_leading(arguments, |flag| pattern!("^-[eux]+$").is_match(&flag.text));
     match arguments {
         [flag, line, ..] if matches!(flag.plain(), Some("-c" | "-lc")) => line.plain().map(calls).unwrap_or_default(),
-        [flag, rest @ ..] if pattern!("^-[eux]+$").is_match(&flag.text) => of_shell(rest),
         [script, ..] if script.text.contains(['/', '.']) && !script.text.starts_with('-') => {
             vec![Call { script: (*script).clone(), runner: Runner::Shell }]
         }
@@ -145,6 +152,19 @@ mod tests {
             assert_eq!(scripts(line), [script], "{line}");
         }
         assert_eq!(scripts("./a.sh; ./b.sh"), ["./a.sh", "./b.sh"]);
+    }
+
+    #[test]
+    fn no_number_of_words_overflows_the_stack() {
+        let [env, sh, flag, script] = ["env", "sh", "-e", "a.sh"].map(|text| Word::literal(text).unwrap());
+        let words = [vec![&env; 50_000], vec![&sh], vec![&flag; 50_000], vec![&script]].concat();
+        assert_eq!(of_words(&words), [Call { script: script.clone(), runner: Runner::Shell }]);
+    }
+
+    #[test]
+    fn a_line_that_is_too_long_is_left_alone() {
+        let after = |commands| scripts(&format!("{}./a.sh", "true;".repeat(commands)));
+        assert_eq!([after(1000), after(200_000)], [vec!["./a.sh"], vec![]]);
     }
 
     #[test]
