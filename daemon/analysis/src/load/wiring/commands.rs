@@ -47,6 +47,8 @@ pub(crate) enum Obstacle {
         instead: &'static str,
     },
     HasArguments,
+    /// It looks like a space, but a shell takes it for a letter.
+    OddSpace(char),
 }
 
 /// Whose command it is, which decides where its paths start.
@@ -102,7 +104,27 @@ impl<'c, 'f> Commands<'c, 'f> {
     }
 
     pub fn check_line(&mut self, line: &str, place: &Place, user: &User, home: Home) {
-        self.check_calls(shell::calls(line), Expansion::Shell, place, user, home);
+        let calls = shell::calls(line);
+        let Some((script, space)) = self.lost_to_odd_space(line, &calls, home) else {
+            return self.check_calls(calls, Expansion::Shell, place, user, home);
+        };
+        self.dead.push(DeadCommand {
+            place: place.clone(),
+            user: user.clone(),
+            script: self.site.show(&script),
+            file: None,
+            is_shell_line: true,
+            obstacle: Obstacle::OddSpace(space),
+        });
+    }
+
+    /// A script that is there, and would be called if every space were a plain one.
+    fn lost_to_odd_space(&mut self, line: &str, calls: &[Call], home: Home) -> Option<(Utf8PathBuf, char)> {
+        let is_odd = |c: char| c.is_whitespace() && !c.is_ascii();
+        let space = line.chars().find(|c| is_odd(*c))?;
+        let lost = shell::calls(&line.replace(is_odd, " ")).into_iter().find(|meant| !calls.contains(meant))?;
+        let path = self.path_of(&lost.script, home)?;
+        self.files.find(&path).is_ok_and(|file| !file.is_dir).then_some((path, space))
     }
 
     /// A program and its arguments, which no shell sees.

@@ -52,7 +52,7 @@ pub(super) fn tokens(line: &str) -> Vec<Token> {
         } else if let Some(sign) = pattern!(r"^(?:[0-9]?[<>]|&>)[>&]?[ \t]*").find(rest) {
             rest = &rest[sign.end()..];
             tokens.extend(Some(word(&mut rest)).filter(|target| *target == Token::Stop));
-        } else if let Some(sign) = pattern!(r"^(?:\|\||&&|[;&|\n])\s*").find(rest) {
+        } else if let Some(sign) = pattern!(r"^(?:\|\||&&|[;&|\n])[ \t\r\n]*").find(rest) {
             tokens.push(if rest.starts_with("||") { Token::Or } else { Token::Then });
             rest = &rest[sign.end()..];
         } else {

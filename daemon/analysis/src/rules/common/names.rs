@@ -19,6 +19,11 @@ pub(crate) fn name_list<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Te
     if more == 0 { shown.into() } else { and_more(shown, more) }
 }
 
+/// For a character that can't be seen, or told from another.
+pub(crate) fn code_point(character: char) -> String {
+    format!("U+{:04X}", u32::from(character))
+}
+
 /// A part of a setting, short and without what may be a secret.
 pub(crate) fn quotable(text: &str) -> String {
     shortened(&masked_rule(text), MAX_QUOTED, "…")

@@ -26,7 +26,7 @@ pub(super) fn of_line_ends(dead: &DeadCommand) -> Option<LazyFix> {
 pub(super) fn of_command(spot: Spot, dead: &DeadCommand) -> Option<Repair> {
     let DeadCommand { script, file, is_shell_line, .. } = dead;
     let repair = match &dead.obstacle {
-        Obstacle::Missing | Obstacle::Crlf => return None,
+        Obstacle::Missing | Obstacle::Crlf | Obstacle::OddSpace(_) => return None,
         Obstacle::HasArguments => Repair::new("Put the command's arguments under `args`", split(spot.json?)?),
         Obstacle::NotExecutable => {
             let interpreter = interpreter(&(spot.read)(file.as_ref()?)?.whole)?;

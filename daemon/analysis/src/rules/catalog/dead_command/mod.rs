@@ -1,7 +1,7 @@
 mod fix;
 
 use crate::load::wiring::commands::{DeadCommand, Obstacle, User};
-use crate::rules::common::names::write;
+use crate::rules::common::names::{code_point, write};
 use crate::rules::common::repair::Repairs;
 use crate::rules::prelude::*;
 
@@ -99,6 +99,18 @@ messages! {
         ja: "`command` 全体がプログラム名として扱われます",
         zh: "整个 `command` 会被当作程序名",
     }
+    odd_space(code, script) {
+        en: "a shell does not take {code} for a space, so the call of {script} is misread",
+        ko: "셸은 {code} 문자를 공백으로 보지 않아 {script} 호출을 잘못 읽음",
+        ja: "シェルは {code} を空白と見なさないため、{script} の呼び出しを読み違えます",
+        zh: "shell 不把 {code} 当作空格，因此会误读对 {script} 的调用",
+    }
+    use_plain_space() {
+        en: "Type a plain space in its place.",
+        ko: "일반 공백으로 바꾸세요.",
+        ja: "半角スペースに置き換えてください。",
+        zh: "请改用普通的半角空格。",
+    }
 }
 
 fn check(subject: &Subject) -> Verdict {
@@ -118,6 +130,7 @@ fn finding(DeadCommand { place, user, script, obstacle, .. }: &DeadCommand) -> F
         Obstacle::InOwnFolder(path) => (from_project(path), write(format!("${{CLAUDE_PLUGIN_ROOT}}/{path}"))),
         Obstacle::Unexpanded { variable, instead } => (unexpanded(variable), write_for(*instead, variable)),
         Obstacle::HasArguments => (has_arguments(), write(format!(r#""command": "{script}", "args": […]"#))),
+        Obstacle::OddSpace(space) => (odd_space(code_point(*space), script), use_plain_space()),
     };
     let (message, name) = match user {
         User::Hook(event) => (of_hook(event, cause), &**event),
@@ -137,6 +150,7 @@ fn examples() {
     let in_skill = |command: &str| {
         skill("a", &format!("hooks:\n  Stop:\n    - {}", group(command)), "") + &file(".claude/skills/a/a.py", "")
     };
+    let with_space = |command, space| running(command).replace('_', space);
     let fixed = |command| format!("{{\"hooks\": {{\n\"Stop\": [\n{}\n]}}}}", group(command));
     let examples = [
         clean(running("sh \"$CLAUDE_PROJECT_DIR\"/tools/a.sh") + &script),
@@ -154,6 +168,14 @@ fn examples() {
             running("python3 $CLAUDE_PROJECT_DIR/a.py"),
             ["settings.json:3 This Stop hook fails: a.py does not exist."],
         ),
+        clean(with_space("sh my_tool.sh", "\u{3000}") + &file("my\u{3000}tool.sh", "")),
+        clean(with_space("echo Fini_! && sh tools/a.sh --title a_b", "\u{a0}") + &script),
+        faulty(
+            with_space("sh_tools/a.sh", "\u{a0}") + &script,
+            ["settings.json:3 This Stop hook fails: a shell does not take U+00A0 for a space, so the call of tools/a.sh"],
+        ),
+        faulty(with_space("cat |_sh tools/a.sh", "\u{a0}") + &script, ["settings.json:3 This Stop hook fails: a shell"]),
+        faulty(with_space("sh_$PWD/tools/a.sh", "\u{3000}") + &script, ["settings.json:3 This Stop hook fails: a shell"]),
         faulty(running("~/a.sh"), ["settings.json:3 This Stop hook fails: ~/a.sh does not exist."]),
         faulty(
             running("tools/a.sh") + &script,
