@@ -10,9 +10,11 @@ use crate::parse::yaml;
 impl Node {
     /// Its strings are masked.
     pub fn of_field(frontmatter: &Frontmatter, name: &str) -> Option<Self> {
-        let key = frontmatter.key(name)?;
+        let value = frontmatter.get(name)?;
+        // With lone CRs for line ends, or between braces, a field has no line of its own.
+        let Some(key) = frontmatter.key(name) else { return Some(Field { text: "", offset: 0 }.node(value, 0, 0).0) };
         let field = Field { text: key.text.as_deref().unwrap_or_default(), offset: key.bytes.start };
-        Some(field.node(frontmatter.get(name)?, 0, name.len()).0)
+        Some(field.node(value, 0, name.len()).0)
     }
 }
 
@@ -82,5 +84,13 @@ mod tests {
         let (event, line) = (hooks.get("Stop").unwrap(), |node: &Node| source.line_at(node.bytes.start));
         let groups = event.one_or_many().iter().map(|group| (line(group), line(group.get("matcher").unwrap())));
         assert_eq!((line(&hooks), line(event), groups.collect()), (3, 4, vec![(5, 5), (7, 8)]));
+    }
+
+    #[test]
+    fn a_field_without_a_line_of_its_own_is_read_too() {
+        for text in ["---\rhooks:\r  Stop: [a]\r---\r", "---\n{hooks: {Stop: [a]}}\n---\n"] {
+            let hooks = Node::of_field(&Frontmatter::parse(&Source::decode(text.as_bytes())), "hooks").unwrap();
+            assert_eq!(hooks.outline(), serde_json::json!({"Stop": ["a"]}), "{text:?}");
+        }
     }
 }
