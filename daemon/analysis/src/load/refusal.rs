@@ -12,7 +12,7 @@ use crate::claude_code::shape::{Flaw, Misfit};
 use crate::fs::{Fault, Found};
 use crate::parse::Files;
 use crate::parse::credentials::Credential;
-use crate::parse::json::{Json, Schema};
+use crate::parse::json::{Json, Schema, Slip};
 use crate::parse::lines::Lines;
 
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub(crate) struct Refusal {
 #[derive(Clone)]
 pub(crate) enum Cause {
     Unreadable(Fault),
-    NotJson,
+    NotJson(Slip),
     /// The first bad value, and the others with their lines.
     Misfit(Box<Misfit>, Vec<(String, usize)>),
 }
@@ -47,7 +47,7 @@ impl<S: Schema> JsonFile<S> {
                 Ok(_) => Ok(read),
                 Err(error) => {
                     let place = Place::of_lines(&path, &read.json.lines, Lines::one(error.line));
-                    Err(Refusal { place, cause: Cause::NotJson })
+                    Err(Refusal { place, cause: Cause::NotJson(error.slip) })
                 }
             },
         })
@@ -88,7 +88,7 @@ impl Cause {
     pub fn describe(&self) -> Text {
         match self {
             Self::Unreadable(fault) => fault.describe(),
-            Self::NotJson => not_json(),
+            Self::NotJson(_) => not_json(),
             Self::Misfit(misfit, _) => match misfit.flaw {
                 Flaw::Wrong(_) => wrong(misfit.key()),
                 Flaw::Missing(_) => missing(misfit.key()),

@@ -13,8 +13,8 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 
 use super::credentials::{self, Credential};
-use super::lines::LineIndex;
-use super::source::Source;
+use super::lines::{LineIndex, Lines};
+use super::source::{Encoding, Source};
 use super::{Document, Parser};
 use crate::claude_code::ClaudeCode;
 use crate::claude_code::shape::{Misfit, Step};
@@ -62,6 +62,32 @@ pub(crate) struct Json<S> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct SyntaxError {
     pub line: usize,
+    pub slip: Slip,
+}
+
+/// The causes that are hard to see in an editor.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Slip {
+    Utf16,
+    /// A single one, as in a Windows path.
+    Backslash,
+    /// Outside any string, such as a no-break space or a curly quote.
+    NotAscii(char),
+    Other,
+}
+
+impl SyntaxError {
+    fn of(error: &serde_json::Error, source: &Source) -> Self {
+        let line = error.line().max(1);
+        let offset = source.lines.bytes_of(Lines::one(line)).start + error.column().saturating_sub(1);
+        let slip = match source.text[source.text.floor_char_boundary(offset)..].chars().next() {
+            _ if source.encoding == Encoding::Utf16 => Slip::Utf16,
+            _ if error.to_string().starts_with("invalid escape") => Slip::Backslash,
+            Some(found) if error.is_syntax() && !found.is_ascii() => Slip::NotAscii(found),
+            _ => Slip::Other,
+        };
+        Self { line, slip }
+    }
 }
 
 #[derive(Debug)]
@@ -89,7 +115,7 @@ impl<S: Schema> Document for Json<S> {
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = Source::decode(bytes);
         let mut misfits = Vec::new();
-        let root = parse_object::<S>(&source.text).map(|(root, whole)| {
+        let root = parse_object::<S>(&source).map(|(root, whole)| {
             for misfit in S::misfits(&whole, parser.claude) {
                 let bytes = root.nearest(&misfit.way).bytes.clone();
                 misfits.push((misfit, bytes));
@@ -109,15 +135,15 @@ impl<S> Json<S> {
 }
 
 /// What is kept, and the whole value.
-fn parse_object<S: Schema>(text: &str) -> Result<(Node, serde_json::Value), SyntaxError> {
+fn parse_object<S: Schema>(source: &Source) -> Result<(Node, serde_json::Value), SyntaxError> {
+    let text = &*source.text;
     if text.trim().is_empty() {
         return Ok((Node { bytes: 0..0, value: Value::Object(BTreeMap::new()) }, serde_json::Map::new().into()));
     }
     // The parser that knows positions is lenient, and has no limit on depth.
-    let whole: serde_json::Map<_, _> =
-        serde_json::from_str(text).map_err(|error| SyntaxError { line: error.line().max(1) })?;
+    let whole: serde_json::Map<_, _> = serde_json::from_str(text).map_err(|error| SyntaxError::of(&error, source))?;
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
-    let root = parsed.ok().and_then(|parsed| parsed.value).ok_or(SyntaxError { line: 1 })?;
+    let root = parsed.ok().and_then(|parsed| parsed.value).ok_or(SyntaxError { line: 1, slip: Slip::Other })?;
     Ok((Node::of::<S>(&root, &mut Vec::new()), whole.into()))
 }
 
@@ -267,8 +293,27 @@ mod tests {
     fn anything_but_a_strict_object_is_an_error_with_its_line() {
         let deep = format!("\n{{\"a\": {}", "[".repeat(100_000));
         for text in ["{\n\"a\": 1,}", "{\n// note\n}", "{\n'a': 1}", "\n[]", &deep] {
-            assert_eq!(parse(text).root.err(), Some(SyntaxError { line: 2 }), "{text:.20}");
+            assert_eq!(parse(text).root.err(), Some(SyntaxError { line: 2, slip: Slip::Other }), "{text:.20}");
         }
         assert!(parse(" \n").root.is_ok());
+    }
+
+    #[test]
+    fn a_slip_that_is_hard_to_see_is_named() {
+        let cases = [
+            ("{\"한\": 1,\r\n\u{a0}\"a\": 1}", Slip::NotAscii('\u{a0}')),
+            ("{\"한\": “b”}", Slip::NotAscii('“')),
+            ("{\"a\": 1，\"b\": 2}", Slip::NotAscii('，')),
+            ("\u{feff}\u{feff}{}", Slip::NotAscii('\u{feff}')),
+            (r#"{"a": "C:\users"}"#, Slip::Backslash),
+            (r#"{"a": "C:\문서"}"#, Slip::Backslash),
+            ("{\"a\": \"한", Slip::Other),
+        ];
+        for (text, slip) in cases {
+            assert_eq!(parse(text).root.unwrap_err().slip, slip, "{text}");
+        }
+        for bytes in [&b"\xff\xfe{\0}\0"[..], b"\xfe\xff\0{\0}", b"{\0}\0"] {
+            assert_eq!(crate::tests::parsed::<Json<OnlyKeys>>(bytes).root.unwrap_err().slip, Slip::Utf16);
+        }
     }
 }

@@ -85,7 +85,7 @@ fn check(subject: &Subject) -> Verdict {
     }
     for dead in &wires.dead_hooks {
         match dead.0 {
-            DeadFile::Refused(Cause::NotJson) => {
+            DeadFile::Refused(Cause::NotJson(_)) => {
                 repairs.add(of_file(dead), |spot| Some(Repair::to_strict(spot)?.doubt(STARTS_HOOK)))
             }
             DeadFile::Unwrapped => repairs.add(of_file(dead), wrap),

@@ -47,7 +47,7 @@ fn check(subject: &Subject) -> Verdict {
 fn finding(IgnoredSettings { refusal: Refusal { place, cause }, lost }: &IgnoredSettings) -> Finding {
     let message = match cause {
         Cause::Unreadable(fault) => return file_unreadable::finding(&place.path, *fault),
-        Cause::NotJson => not_json(),
+        Cause::NotJson(_) => not_json(),
         Cause::Misfit(..) => voided(cause.describe(), name_list(lost.iter().map(String::as_str))),
     };
     Finding { names: lost.clone(), ..Finding::new(place.clone(), message, refusal::advice(cause)) }
@@ -77,6 +77,14 @@ fn examples() {
             ),
             ["settings.json:2 Claude Code ignores the whole file: `verbose` has a value that is not allowed. \
               Lost with it: permissions.deny (2), model, verbose, tui. Write `verbose` as `true | false`. Also correct tui:4."],
+        ),
+        faulty(
+            settings("{\n\u{a0}\"model\": \"opus\"}"),
+            ["settings.json:2 This is not strict JSON, so Claude Code ignores the whole file. Replace U+00A0"],
+        ),
+        faulty(
+            settings("{\0}\0"),
+            ["settings.json:1 This is not strict JSON, so Claude Code ignores the whole file. It is saved as UTF-16."],
         ),
         faulty(file(".claude/settings.local.json", "// mine\n{}"), ["settings.local.json:1"]),
         faulty(file(".claude/settings.json/inside", ""), ["settings.json:1 Nothing here is loaded"]),
