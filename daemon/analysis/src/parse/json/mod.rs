@@ -5,12 +5,14 @@
 
 mod from_yaml;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use regex::Captures;
 
 use super::credentials::{self, Credential};
 use super::lines::{LineIndex, Lines};
@@ -18,6 +20,7 @@ use super::source::{Encoding, Source};
 use super::{Document, Parser};
 use crate::claude_code::ClaudeCode;
 use crate::claude_code::shape::{Misfit, Step};
+use crate::pattern::pattern;
 
 /// One kind of JSON file.
 pub(crate) trait Schema: Send + Sync + 'static {
@@ -136,7 +139,7 @@ impl<S> Json<S> {
 
 /// What is kept, and the whole value.
 fn parse_object<S: Schema>(source: &Source) -> Result<(Node, serde_json::Value), SyntaxError> {
-    let text = &*source.text;
+    let text = &*without_half_pairs(&source.text);
     if text.trim().is_empty() {
         return Ok((Node { bytes: 0..0, value: Value::Object(BTreeMap::new()) }, serde_json::Map::new().into()));
     }
@@ -145,6 +148,16 @@ fn parse_object<S: Schema>(source: &Source) -> Result<(Node, serde_json::Value),
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
     let root = parsed.ok().and_then(|parsed| parsed.value).ok_or(SyntaxError { line: 1, slip: Slip::Other })?;
     Ok((Node::of::<S>(&root, &mut Vec::new()), whole.into()))
+}
+
+/// JavaScript writes and reads half of a surrogate pair, which no `String` holds. Every offset stays as it is.
+fn without_half_pairs(text: &str) -> Cow<'_, str> {
+    if !text.contains(r"\u") {
+        return text.into();
+    }
+    let escape =
+        pattern!(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?<half>(?-i:\\u)d[89a-f][0-9a-f]{2})");
+    escape.replace_all(text, |found: &Captures| found.name("half").map_or(&found[0], |_| r"\ufffd").to_owned())
 }
 
 impl Node {
@@ -280,6 +293,12 @@ mod tests {
         let name = json.get(&["people"]).unwrap().one_or_many()[0].get("name").unwrap();
         assert_eq!((name.as_str(), &text[name.bytes.clone()]), (Some("가"), "\"\\uac00\""));
         assert_eq!(json.lines.line_at(name.bytes.start), 3);
+    }
+
+    #[test]
+    fn half_of_a_surrogate_pair_voids_nothing() {
+        let json = parse(r#"{"people": {"name": "\ud83d \uDE00 \ud83d\ud83d\ude00 \\ud83d"}}"#);
+        assert_eq!(json.get(&["people", "name"]).unwrap().as_str(), Some("\u{fffd} \u{fffd} \u{fffd}😀 \\ud83d"));
     }
 
     #[test]
