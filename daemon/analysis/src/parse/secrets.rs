@@ -2,7 +2,7 @@
 //!
 //! It goes by place and shape rather than by known prefixes: masking too much only makes a name harder to read.
 
-use regex::Captures;
+use regex::{Captures, Regex};
 
 use crate::pattern::pattern;
 
@@ -15,28 +15,44 @@ const LONG_KEY_LENGTH: usize = 32;
 pub(crate) fn masked(command: &str) -> String {
     // A webhook's path is its password, so an address keeps only its host.
     let address = pattern!(r#"(?<scheme>[a-zA-Z]+://)([^\s/'"]*@)?(?<host>[^\s/?#'"]*)(?<rest>[/?#][^\s'"]+)?"#);
-    let command = address.replace_all(command, |found: &Captures| {
+    let mut command = address.replace_all(command, |found: &Captures| {
         let rest = found.name("rest").map(|_| format!("/{MASK}")).unwrap_or_default();
         format!("{}{}{rest}", &found["scheme"], &found["host"])
     });
+    // Each has a pass of its own, since its lead can hold other secrets and can run to the command's end.
+    if command.contains("-u") {
+        let user = pattern!(r#"(?<lead>\b(curl|wget)\b[^|;&]*?\s-u\s*)(?<value>"[^"]*"|'[^']*'|[^\s'";&|]+)"#);
+        command = with_values_masked(&command, user).into();
+    }
+    if command.contains("-p") {
+        let password =
+            pattern!(r#"(?<lead>\b(sshpass|mysql|login)\b[^|;&]*?\s-p\s*)(?<value>"[^"]*"|'[^']*'|[^\s'";&|]+)"#);
+        command = with_values_masked(&command, password).into();
+    }
     let introduced = pattern!(
         r"(?<lead>(?i-u:",
         r#"(authorization|cookie)\\?["']?:\s*((bearer|basic|token)\s+)?|bearer\s+"#,
         r#"|(token|secret|key|pass|password|passwd|pwd|auth|credentials?)\\?["']?\s*[:=]\s*\\?"#,
         r"|\s--?[a-z-]*(token|secret|key|pass|password|passwd|auth|user)\s+",
-        r")|\b[A-Z][A-Z0-9_]*=|\b(curl|wget)\b[^|;&]*?\s-u\s*|\b(sshpass|mysql|login)\b[^|;&]*?\s-p\s*)",
+        r")|\b[A-Z][A-Z0-9_]*=)",
         r#"(?<value>"[^"]*"|'[^']*'|[^\s'";&|]+)"#,
     );
-    let command = introduced.replace_all(&command, |found: &Captures| {
-        let is_stand_in = found["value"].trim_start_matches('"').starts_with('$') || &found["value"] == "*";
-        let quote = found["value"].get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();
-        if is_stand_in { found[0].to_owned() } else { format!("{}{quote}{MASK}{quote}", &found["lead"]) }
-    });
+    let command = with_values_masked(&command, introduced);
     let word = pattern!(r"[A-Za-z0-9_+-]{12,}");
     word.replace_all(&command, |found: &Captures| {
         if found[0].split(['_', '-']).any(looks_random) { MASK.to_owned() } else { found[0].to_owned() }
     })
     .into_owned()
+}
+
+/// `pattern` has the groups `lead` and `value`.
+fn with_values_masked(command: &str, pattern: &Regex) -> String {
+    let mask = |found: &Captures| {
+        let is_stand_in = found["value"].trim_start_matches('"').starts_with('$') || &found["value"] == "*";
+        let quote = found["value"].get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();
+        if is_stand_in { found[0].to_owned() } else { format!("{}{quote}{MASK}{quote}", &found["lead"]) }
+    };
+    pattern.replace_all(command, mask).into_owned()
 }
 
 /// For a permission rule, which stays as well formed as it was.
@@ -65,6 +81,8 @@ mod tests {
             (r#"curl -H "X-Api-Key: hunter" x"#, r#"curl -H "X-Api-Key: ***" x"#),
             (r#"curl -d '{"token": "hunter"}'"#, r#"curl -d '{"token": "***"}'"#),
             ("curl -s -u me:hunter x", "curl -s -u *** x"),
+            ("curl -H 'X-Api-Key: hunter' -u me:hunter x", "curl -H 'X-Api-Key: ***' -u *** x"),
+            ("login --token hunter -p hunter", "login --token *** -p ***"),
             ("sshpass -p hunter ssh x", "sshpass -p *** ssh x"),
             ("curl 'https://me:hunter@example.com/T0/hunter?k=v'", "curl 'https://example.com/***'"),
             ("send ghp_16C7e42F292c6912E7710c838347Ae178B4a now", "send *** now"),
@@ -74,6 +92,11 @@ mod tests {
             assert_eq!(masked(command), expected);
             assert_eq!(masked(expected), expected);
         }
+    }
+
+    #[test]
+    fn a_long_command_is_not_searched_again_for_each_secret() {
+        assert_eq!(masked(&"curl A=1 ".repeat(10_000)), "curl A=*** ".repeat(10_000));
     }
 
     #[test]
