@@ -2,6 +2,7 @@
 
 pub mod examples;
 mod fixes;
+mod json;
 mod loading;
 mod models;
 mod parsers;
@@ -10,6 +11,7 @@ mod plugins;
 mod repairs;
 mod rules;
 mod settings;
+mod shell;
 mod transcripts;
 mod usage;
 mod windows;

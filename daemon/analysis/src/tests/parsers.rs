@@ -79,7 +79,7 @@ fn in_every_role(text: &str) -> String {
     paths.map(|path| format!("//- {path}\n{text}")).concat()
 }
 
-fn config(cases: u32) -> ProptestConfig {
+pub(super) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 

@@ -1,9 +1,12 @@
-//! No rows make the reader panic, and it doesn't matter where a reading stops.
+//! What a transcript gives depends on its rows alone: not on how it was saved, nor on where a reading stops.
 
 use camino::Utf8Path;
+use ctxc_proto::usage::Figures;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use serde_json::json;
 
+use super::parsers::config;
 use crate::{Counter, Digest, Opening, Session, Survey};
 
 /// Each `?` stands for any of [`VALUES`].
@@ -41,6 +44,8 @@ const VALUES: &[&str] = &[
     "null",
     "[{}]",
 ];
+/// What a crash or another program leaves between rows.
+const JUNK: &[&[u8]] = &[b"\0\0\0", b"{\"type\":\"assistant\",\"mess", b"\xff\xfe", b"Error: ENOSPC", b"}"];
 
 fn row() -> impl Strategy<Value = String> {
     let fill = |row: String, value: &&str| row.replacen('?', value, 1);
@@ -59,7 +64,62 @@ fn digest_of(bytes: &[u8], ends: &[usize]) -> Vec<u8> {
     stored
 }
 
+/// All that it holds but for its offset and its counts of skipped lines.
+fn contents(digest: &Digest) -> Vec<u8> {
+    postcard::to_stdvec(&(&digest.things, &digest.threads, digest.recorded)).unwrap()
+}
+
+fn read(bytes: &[u8]) -> Digest {
+    postcard::from_bytes(&digest_of(bytes, &[bytes.len()])).unwrap()
+}
+
+fn figures(digest: &Digest) -> Figures {
+    let project = Utf8Path::new("/p");
+    Survey::new(&[Session { id: "a", project, checkout: project, digests: vec![digest], unreadable_files: 0 }], 0)
+        .finish()
+}
+
 proptest! {
+    #![proptest_config(config(256))]
+
+    #[test]
+    fn line_ends_a_bom_and_lines_in_between_change_nothing(
+        rows in prop::collection::vec((row(), prop::option::of(select(JUNK))), 1..20),
+        bom in select(&["", "\u{feff}"][..]),
+        end in select(&["\n", "\r\n", " \t\n", "\n\n", "\r\n \r\n"][..]),
+        has_last_end: bool,
+    ) {
+        let lines = rows.iter().flat_map(|(row, junk)| [row.trim_end().as_bytes()].into_iter().chain(*junk));
+        let body = lines.collect::<Vec<_>>().join(end.as_bytes());
+        let saved = read(&[bom.as_bytes(), &body, if has_last_end { end.as_bytes() } else { b"" }].concat());
+        let plain = read(rows.iter().map(|(row, _)| row.as_str()).collect::<String>().as_bytes());
+        prop_assert_eq!(contents(&saved), contents(&plain));
+
+        let [saved, plain] = [saved, plain].map(|digest| figures(&digest).skipped);
+        let junk = rows.iter().filter(|(_, junk)| junk.is_some()).count();
+        prop_assert_eq!((saved.junk_lines, saved.unknown_rows), (plain.junk_lines + junk, plain.unknown_rows));
+    }
+
+    #[test]
+    fn each_request_counts_once_with_its_last_output(
+        requests in prop::collection::vec((prop::array::uniform3(0..1_000_000_u32), 1..4_u32), 1..12),
+    ) {
+        let mut text = String::new();
+        for (id, ([fresh, written, cached], blocks)) in requests.iter().enumerate() {
+            for block in 1..=*blocks {
+                let usage = json!({
+                    "input_tokens": fresh, "cache_creation_input_tokens": written, "cache_read_input_tokens": cached,
+                    "output_tokens": block * 10,
+                });
+                text += &format!("{}\n", json!({"type": "assistant", "message": {"id": id.to_string(), "usage": usage}}));
+            }
+        }
+        let totals = figures(&read(text.as_bytes())).totals;
+        let input: u32 = requests.iter().flat_map(|(input, _)| input).sum();
+        let output: u32 = requests.iter().map(|(_, blocks)| blocks * 10).sum();
+        prop_assert_eq!(json!([totals.requests, totals.input_tokens, totals.output_tokens]), json!([requests.len(), input, output]));
+    }
+
     #[test]
     fn reading_in_two_parts_is_like_reading_once(rows in prop::collection::vec(row(), 1..30), stop: Index) {
         let bytes = rows.concat().into_bytes();

@@ -191,11 +191,4 @@ mod tests {
             assert_eq!(scripts(line), [""; 0], "{line}");
         }
     }
-
-    proptest::proptest! {
-        #[test]
-        fn any_line_is_read_to_its_end(line in r#"[a-c ./~$(){}<>&|;'"\\`#=\n\r가]{0,24}"#) {
-            proptest::prop_assert!(calls(&line).len() <= line.len());
-        }
-    }
 }
