@@ -103,8 +103,8 @@ fn memory(loaded: &LoadedProject) -> Diagnosis {
 }
 
 fn model(summary: &Summary) -> Diagnosis {
-    let counts = if summary.estimated { "estimated" } else { "exact" };
-    let window = format!("a window of {} tokens, and {counts} counts", grouped(summary.window));
+    let counts = if summary.estimated { "estimated counts" } else { "counts by its tokenizer" };
+    let window = format!("a window of {} tokens, and {counts}", grouped(summary.window));
     match &summary.model {
         Some(model) => Diagnosis::new("model", Pass, format!("{model}, with {window}")),
         None => Diagnosis::new("model", Na, format!("unknown, so a current one, with {window}"))

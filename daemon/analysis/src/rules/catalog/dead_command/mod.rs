@@ -11,7 +11,7 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
-    what: "The script of a hook, an MCP server or the status line is missing, isn't executable, was saved with CRLF, or is named by a variable that isn't set there. Only a script that is sure to be run counts, and none that git ignores.",
+    what: "The script of a hook, an MCP server or the status line is missing, isn't executable, was saved with CRLF, is called with a no-break or wide space, or is named by a variable that isn't set there. Only a script that is sure to be run counts, and none that git ignores. A shell line over 8 KiB is not judged.",
     why: "The hook guards nothing, and the server never starts. Claude Code carries on without them.",
     remedy: "Do what the finding says. For a script that only some people have, test for it first: `[ -x ./a.sh ] && ./a.sh`.",
     yields_to: &[],
