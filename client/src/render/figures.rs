@@ -61,7 +61,8 @@ pub fn treemaps(page: &mut Page, context: &Context, formatter: &Formatter) {
             .map(|((kind, entries), area)| tiles(*kind, large_and_small(entries, whole), area, &names, formatter))
             .collect();
         let key = |((kind, _), size): (&(Kind, _), &usize)| {
-            format!("<i class=\"{kind}\"></i>{} {}", escaped(&formatter.say(label::kind(*kind))), grouped(*size))
+            let name = escaped(&formatter.say(label::kind(*kind)));
+            format!("<span><i class=\"{kind}\"></i>{name} {}</span>", grouped(*size))
         };
         let legend: String = groups.iter().zip(&sizes).map(key).collect();
         page.heading(3, format!("{}: {}", formatter.say(label), formatter.say(words::summary::tokens(whole))));
@@ -128,7 +129,8 @@ pub fn trend(events: &[Event]) -> String {
         grouped(highest),
         PLOT.y + PLOT.height + 4.0
     );
-    format!("<svg viewBox=\"0 0 1000 145\">{axis}<polyline points=\"{}\"/>{dots}</svg>", line.join(" "))
+    let line = line.join(" ");
+    format!("<div class=\"wide\"><svg viewBox=\"0 0 1000 145\">{axis}<polyline points=\"{line}\"/>{dots}</svg></div>")
 }
 
 #[cfg(test)]

@@ -96,6 +96,6 @@ pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) 
     }
     let (title, key) = (say(words::picture()), say(words::picture_key()));
     format!(
-        "<h2>{title}</h2><svg class=\"scatter\" viewBox=\"0 0 1000 410\" role=\"img\" aria-label=\"{title}\">\n{svg}</svg><p class=\"faint\">{key}</p>"
+        "<h2>{title}</h2><div class=\"wide\"><svg class=\"scatter\" viewBox=\"0 0 1000 410\" role=\"img\" aria-label=\"{title}\">\n{svg}</svg></div><p class=\"faint\">{key}</p>"
     )
 }
