@@ -10,6 +10,12 @@ use ctxc_proto::report::FailOn;
 use ctxc_proto::summary::Plan;
 use strum::VariantNames;
 
+pub const PROMPT_FORMAT: &str = "{icon} {score} {grade} {broken} {tokens}";
+/// In milliseconds.
+pub const PROMPT_DEADLINE: u32 = 50;
+/// For what Claude Code runs.
+pub const CLAUDE_DEADLINE: u32 = 2000;
+
 /// Shows what Claude Code loads, what it costs in tokens, and what silently fails to load
 #[derive(Parser)]
 #[command(
@@ -94,27 +100,6 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-}
-
-impl Command {
-    /// Parses `prompt`, `statusline` and `hook` without building the whole command tree, which would
-    /// take longer than their answer does. Help and mistakes take the long way.
-    pub fn parse_hot() -> Option<Self> {
-        let arguments = std::env::args_os().skip(1);
-        match std::env::args_os().nth(1)?.to_str()? {
-            "prompt" => PromptArgs::try_parse_from(arguments).ok().map(Self::Prompt),
-            "statusline" => StatuslineArgs::try_parse_from(arguments).ok().map(Self::Statusline),
-            "hook" => match HookArgs::try_parse_from(arguments) {
-                // Exit code 2 would put the mistake before the model after every edit.
-                Err(error) if error.use_stderr() => {
-                    let _ = error.print();
-                    std::process::exit(0)
-                }
-                parsed => parsed.ok().map(Self::Hook),
-            },
-            _ => None,
-        }
-    }
 }
 
 fn one_of<T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static>()
@@ -346,12 +331,12 @@ pub struct UndoArgs {
     pub skip_changed: bool,
 }
 
-#[derive(Parser)]
+#[derive(Parser, Debug, PartialEq)]
 pub struct PromptArgs {
     /// The launch directory [default: the nearest project upward]
     pub path: Option<PathBuf>,
     /// A template with {icon} {score} {grade} {broken} {tokens} {always_tokens} {ondemand_tokens} {percent} {cost} {plan} {silent} {project}
-    #[arg(long, env = "CTXC_PROMPT_FORMAT", default_value = "{icon} {score} {grade} {broken} {tokens}")]
+    #[arg(long, env = "CTXC_PROMPT_FORMAT", default_value = PROMPT_FORMAT)]
     pub format: String,
     /// Escape text and colours for this program
     #[arg(long, value_enum, default_value_t)]
@@ -363,11 +348,11 @@ pub struct PromptArgs {
     #[arg(long)]
     pub no_color: bool,
     /// Give up after this many milliseconds
-    #[arg(long, value_name = "MS", env = "CTXC_PROMPT_DEADLINE", default_value = "50")]
+    #[arg(long, value_name = "MS", env = "CTXC_PROMPT_DEADLINE", default_value_t = PROMPT_DEADLINE)]
     pub deadline: u32,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum PromptHost {
     #[default]
     Plain,
@@ -378,7 +363,7 @@ pub enum PromptHost {
     Tmux,
 }
 
-#[derive(Parser)]
+#[derive(Parser, Debug, PartialEq)]
 pub struct StatuslineArgs {
     /// Run this status line command with the same input, and add to its output
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
@@ -390,14 +375,14 @@ pub struct StatuslineArgs {
     #[arg(long)]
     pub no_daemon: bool,
     /// Give up after this many milliseconds
-    #[arg(long, value_name = "MS", env = "CTXC_STATUSLINE_DEADLINE", default_value = "2000")]
+    #[arg(long, value_name = "MS", env = "CTXC_STATUSLINE_DEADLINE", default_value_t = CLAUDE_DEADLINE)]
     pub deadline: u32,
 }
 
-#[derive(Parser)]
+#[derive(Parser, Debug, PartialEq)]
 pub struct HookArgs {
     /// Give up after this many milliseconds
-    #[arg(long, value_name = "MS", env = "CTXC_HOOK_DEADLINE", default_value = "2000")]
+    #[arg(long, value_name = "MS", env = "CTXC_HOOK_DEADLINE", default_value_t = CLAUDE_DEADLINE)]
     pub deadline: u32,
 }
 

@@ -7,6 +7,7 @@ mod commands;
 mod console;
 mod dates;
 mod edit;
+mod hot;
 mod input;
 mod launch;
 mod link;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::cli::{Cli, Command};
+use crate::cli::Cli;
 
 // Loading libgcc_s would take a tenth of a prompt's time. See also build.rs.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -29,7 +30,7 @@ use crate::cli::{Cli, Command};
 unsafe extern "C" {}
 
 fn main() -> ExitCode {
-    let command = Command::parse_hot().or_else(|| Cli::parse().command);
+    let command = hot::parse().or_else(|| Cli::parse().command);
     commands::run(command).unwrap_or_else(|error| {
         console::complain(&error);
         ExitCode::from(2)
