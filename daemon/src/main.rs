@@ -98,6 +98,9 @@ fn answer_on_pipes(places: &Places) -> Result<()> {
     while let Some(line) = wire::read_line(&mut input, wire::MAX_REQUEST_BYTES)? {
         let reply = match service::decode(&line) {
             Ok(request) => {
+                if request.launch().is_some() {
+                    thread::spawn(ctxc_analysis::load_tokenizer);
+                }
                 let errand = Arc::new(Errand::new(request.wants_progress()));
                 *current.lock() = errand.clone();
                 service.answer(&request, &errand)

@@ -27,6 +27,7 @@ const HEAD_START: Duration = Duration::from_millis(100);
 /// No event tells when git lets go of its lock.
 const GIT_POLL: Duration = Duration::from_millis(300);
 const HOUSEKEEPING: Duration = Duration::from_secs(60);
+const MANY_PARSES: usize = 8;
 
 pub struct Monitor<'a> {
     projects: &'a Projects,
@@ -38,6 +39,7 @@ pub struct Monitor<'a> {
     alerts: Alerts,
     notifier: Notifier,
     next_housekeeping: Instant,
+    parses_when_freed: usize,
 }
 
 impl<'a> Monitor<'a> {
@@ -51,6 +53,7 @@ impl<'a> Monitor<'a> {
             alerts: Alerts::default(),
             notifier: Notifier::start(),
             next_housekeeping: Instant::now(),
+            parses_when_freed: 0,
         }
     }
 
@@ -170,8 +173,18 @@ impl<'a> Monitor<'a> {
             self.stop_watching(launch);
         }
         if self.next_work().is_none_or(|(at, _)| at > Instant::now() + SETTLE) {
-            allocator::release_free_memory();
+            self.release_memory();
         }
+    }
+
+    /// The caches that a few edits have built are small, and speed up the next.
+    fn release_memory(&mut self) {
+        let parses = self.projects.cache.parses();
+        if parses >= self.parses_when_freed + MANY_PARSES {
+            self.parses_when_freed = parses;
+            ctxc_analysis::free_search_caches();
+        }
+        allocator::release_free_memory();
     }
 
     fn keep_house(&mut self) {

@@ -114,7 +114,8 @@ impl Names {
     }
 
     pub fn contains(self, name: &str) -> bool {
-        self.iter().any(|known| known == name)
+        // Splitting bytes is several times quicker than splitting text.
+        self.0.as_bytes().split(|byte| *byte == b' ').any(|known| known == name.as_bytes())
     }
 }
 

@@ -45,7 +45,7 @@ impl Wiring {
     }
 
     pub fn is_tool(&self, name: &str) -> bool {
-        self.tool_names().any(|tool| tool == name)
+        self.tools.contains(name) || self.tool_aliases.contains(name)
     }
 
     /// In a skill's or an agent's list of tools. What a server offers can't be told from here.

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use camino::Utf8Path;
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::file_text::line_end;
@@ -16,7 +15,7 @@ use crate::parse::outline::Outline;
 use crate::parse::source::Source;
 use crate::parse::{frontmatter, imports};
 use crate::paths::{normalized, relative_link};
-use crate::pattern::pattern;
+use crate::pattern::{Pattern, pattern};
 
 /// `text` as it must read in the folder `to`, having been written for the folder `from`.
 pub(crate) fn relinked(text: &str, from: &Utf8Path, to: &Utf8Path) -> String {
@@ -48,7 +47,7 @@ pub(crate) fn relinked(text: &str, from: &Utf8Path, to: &Utf8Path) -> String {
     relinked.into_owned()
 }
 
-fn markdown_path() -> &'static Regex {
+fn markdown_path() -> &'static Pattern {
     pattern!(r#"[^\s()\[\]<>`'"@*]+\.md\b"#)
 }
 

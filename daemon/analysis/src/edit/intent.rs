@@ -6,13 +6,11 @@
 
 use std::ops::Range;
 
-use regex::Regex;
-
 use crate::parse::directives::remark_in;
 use crate::parse::frontmatter;
 use crate::parse::outline::Outline;
 use crate::parse::source::shortened;
-use crate::pattern::pattern;
+use crate::pattern::{Pattern, pattern};
 
 const QUOTED_LENGTH: usize = 80;
 const OPENING_LINES: usize = 3;
@@ -183,7 +181,7 @@ pub(crate) fn to_be_skipped(key: &str) -> Option<String> {
     is_marked.then(|| format!("`{key}` may be spelled that way to switch it off."))
 }
 
-fn first_match<'t>(pattern: &Regex, mut lines: impl Iterator<Item = &'t str>) -> Option<String> {
+fn first_match<'t>(pattern: &'static Pattern, mut lines: impl Iterator<Item = &'t str>) -> Option<String> {
     lines.find(|line| pattern.is_match(line)).map(quote)
 }
 

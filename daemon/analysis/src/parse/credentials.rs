@@ -1,13 +1,13 @@
 //! Finds credentials in text, by the patterns of gitleaks. It gives their kinds and places, never their values.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::outline::Span;
 use super::secrets::MASK;
-use crate::pattern::pattern;
+use crate::pattern::{OnDemand, pattern};
 
 const MAX_FOUND: usize = 100;
 /// Changes between digits, capitals and small letters, from which a run of them looks random.
@@ -61,14 +61,13 @@ const fn own(kind: &'static str, regex: &'static str, keywords: &'static [&'stat
 }
 
 /// Each is compiled when it is first needed, which for most is never.
-static ALL: LazyLock<Vec<(&Pattern, OnDemand)>> = LazyLock::new(|| {
-    let mut all: Vec<_> = OF_GITLEAKS.iter().chain(&OWN).map(|pattern| (pattern, OnceLock::new())).collect();
+static ALL: LazyLock<Vec<(&Pattern, OnDemand<Option<Compiled>>)>> = LazyLock::new(|| {
+    let mut all: Vec<_> = OF_GITLEAKS.iter().chain(&OWN).map(|pattern| (pattern, OnDemand::new())).collect();
     all.sort_by_key(|(pattern, _)| GENERIC.contains(&pattern.kind));
     all
 });
 
-type OnDemand = OnceLock<Option<Compiled>>;
-
+#[derive(Clone)]
 struct Compiled {
     regex: Regex,
     allowed_secrets: Vec<Regex>,
@@ -86,7 +85,7 @@ pub(crate) fn find(text: &str) -> Vec<Credential> {
     for (pattern, compiled) in
         ALL.iter().filter(|(pattern, _)| pattern.keywords.iter().any(|word| suspects.contains(word)))
     {
-        let Some(compiled) = compiled.get_or_init(|| pattern.compile()) else { continue };
+        let Some(compiled) = &*compiled.get(|| pattern.compile()) else { continue };
         for span in compiled.regex.captures_iter(text.as_bytes()).filter_map(|found| pattern.secret(compiled, &found)) {
             if found.len() < MAX_FOUND
                 && found.iter().all(|known| known.span.end <= span.start || span.end <= known.span.start)

@@ -1,14 +1,13 @@
 //! Comments that switch a rule off in their file: `<!-- ctxc-disable NAME: why -->`, or in the
 //! frontmatter `# ctxc-disable NAME: why`.
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::frontmatter;
 use super::outline::{Span, covers};
 use super::prose::Prose;
 use super::source::first_characters;
-use crate::pattern::pattern;
+use crate::pattern::{Pattern, pattern};
 
 const KEYWORD: &str = "ctxc-disable";
 /// Far beyond any real use. A name that is no rule's is compared with them all.
@@ -24,7 +23,7 @@ pub(crate) struct Disabled {
 
 /// From the start of the comment to the end of its names. A reason may follow after a colon or a dash.
 /// Spaces, commas and colons may be those of any keyboard.
-fn directive() -> &'static Regex {
+fn directive() -> &'static Pattern {
     pattern!(
         r"(?mR)(<!--\s*|^#[\t\p{Zs}]*)ctxc-disable",
         r"(?:[:：]?((?:[\t\p{Zs},，、]+[^\s,，、:：>–—-](?:-?[^\s,，、:：>–—-])*)+))?",

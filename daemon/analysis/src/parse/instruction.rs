@@ -47,9 +47,8 @@ impl Document for InstructionFile {
         let prose = Prose::new(bytes, ReadAs::Instructions);
         let source = &prose.source;
         let scripts: Vec<_> = prose_lines(&source.text, &prose.not_prose()).map(ScriptLines::of).collect();
+        let text = prose.sent.clone();
         Self {
-            text: prose.sent.clone(),
-            tokens: Tokens::count(&prose.sent),
             loaded_lines: prose.sent.lines().count(),
             file_lines: source.lines.count().max(1),
             dropped: prose.unsent().filter_map(|span| whole_lines(source, &span)).collect(),
@@ -59,6 +58,9 @@ impl Document for InstructionFile {
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),
             script: scripts.into_iter().sum(),
             markdown: Markdown::of(prose, parser),
+            // Last, since another thread may still be loading the tokenizer.
+            tokens: Tokens::count(&text),
+            text,
         }
     }
 }

@@ -1,11 +1,14 @@
 //! What is kept of every Markdown file, whatever it is read as.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::Parser;
 use super::directives::{self, Disabled};
 use super::facts::Facts;
 use super::frontmatter::Frontmatter;
+use super::json::Node;
 use super::lines::LineIndex;
 use super::prose::Prose;
 use super::source::Encoding;
@@ -18,6 +21,8 @@ pub(crate) struct Markdown {
     /// By its comments.
     pub disabled_rules: Vec<Disabled>,
     pub facts: Facts,
+    #[serde(skip)]
+    hooks: OnceLock<Option<Box<Node>>>,
 }
 
 impl Markdown {
@@ -28,6 +33,12 @@ impl Markdown {
             encoding: prose.source.encoding,
             frontmatter: prose.frontmatter,
             lines: prose.source.lines,
+            hooks: OnceLock::new(),
         }
+    }
+
+    /// Those of the frontmatter. They are kept, since masking them for each load would take long.
+    pub fn hooks(&self) -> Option<&Node> {
+        self.hooks.get_or_init(|| Node::of_field(&self.frontmatter, "hooks").map(Box::new)).as_deref()
     }
 }

@@ -2,12 +2,11 @@
 
 use std::cell::OnceCell;
 
-use regex::Regex;
-
 use super::comments;
 use super::frontmatter::{self, Frontmatter};
 use super::outline::{Outline, Span};
 use super::source::Source;
+use crate::pattern::Pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ReadAs {
@@ -77,14 +76,14 @@ impl<'a> Prose<'a> {
     }
 
     /// Matches in the body, outside fenced code.
-    pub fn matches<'p>(&'p self, pattern: &'p Regex) -> impl Iterator<Item = Span> + 'p {
+    pub fn matches(&self, pattern: &'static Pattern) -> impl Iterator<Item = Span> {
         let spans = pattern
             .find_iter(&self.lower[self.start..])
             .map(|found| self.start + found.start()..self.start + found.end());
         spans.filter(|span| !self.outline.in_fence(span.end - 1))
     }
 
-    pub fn says(&self, pattern: &Regex) -> bool {
+    pub fn says(&self, pattern: &'static Pattern) -> bool {
         self.matches(pattern).next().is_some()
     }
 

@@ -2,9 +2,9 @@
 //!
 //! It goes by place and shape rather than by known prefixes: masking too much only makes a name harder to read.
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
-use crate::pattern::pattern;
+use crate::pattern::{Pattern, pattern};
 
 pub(super) const MASK: &str = "***";
 /// From this length, a run of letters mixed with digits is taken for a key.
@@ -46,7 +46,7 @@ pub(crate) fn masked(command: &str) -> String {
 }
 
 /// `pattern` has the groups `lead` and `value`.
-fn with_values_masked(command: &str, pattern: &Regex) -> String {
+fn with_values_masked(command: &str, pattern: &'static Pattern) -> String {
     let mask = |found: &Captures| {
         let is_stand_in = found["value"].trim_start_matches('"').starts_with('$') || &found["value"] == "*";
         let quote = found["value"].get(..1).filter(|first| ["\"", "'"].contains(first)).unwrap_or_default();

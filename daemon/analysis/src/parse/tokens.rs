@@ -45,6 +45,11 @@ impl AddAssign for Tokens {
     }
 }
 
+/// Unpacks its tables, which the first count would otherwise wait for.
+pub fn load_tokenizer() {
+    count("tables");
+}
+
 /// In current-model tokens.
 pub(crate) fn count(text: &str) -> usize {
     if text.is_empty() {

@@ -63,10 +63,10 @@ impl Wires {
 
     /// A malformed hook that guards a tool takes the others with it.
     pub fn of_frontmatter(file: &Found, markdown: &Markdown) -> Self {
-        let Some(node) = Node::of_field(&markdown.frontmatter, "hooks").filter(Node::has_content) else {
+        let Some(node) = markdown.hooks().filter(|node| node.has_content()) else {
             return Self::default();
         };
-        let hooks = Definition { file, lines: &markdown.lines, node: &node };
+        let hooks = Definition { file, lines: &markdown.lines, node };
         match hook_shape::misfit_of_agent(node.outline()).filter(|misfit| misfit.way.len() > 1) {
             Some(misfit) => {
                 let place = hooks.start_of(node.nearest(&misfit.way[1..]));

@@ -91,7 +91,7 @@ fn words(chunk: &str) -> Vec<String> {
         } else {
             vec![
                 pattern!("^(..+?)(?:합니다|한다|하는|하고|에서|으로|[을를이가은는의에와과할])$")
-                    .replace(run, "$1")
+                    .replace_all(run, "$1")
                     .into_owned(),
             ]
         }

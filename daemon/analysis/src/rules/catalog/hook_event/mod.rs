@@ -1,5 +1,7 @@
 mod fix;
 
+use rustc_hash::FxHashMap;
+
 use crate::load::wiring::events::Event;
 use crate::rules::common::names::{LIKELY_TYPO, letters, write};
 use crate::rules::common::repair::Repairs;
@@ -68,10 +70,13 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let (known, mut repairs) = (&subject.loaded.claude.wiring, Repairs::new(subject, &fix::RENAME));
+    // Hundreds of agents can share one mistake.
+    let mut advice_by_name = FxHashMap::default();
     for Event { name, groups, is_text, .. } in &subject.loaded.wiring.wires.events {
         let event = &name.text;
         if known.matched_by(event).is_none() {
-            let finding = Finding::new(name.place.clone(), unknown(event), advice(event, known.events())).about(event);
+            let advice = advice_by_name.entry(event).or_insert_with(|| advice(event, known.events()));
+            let finding = Finding::new(name.place.clone(), unknown(event), advice.clone()).about(event);
             let is_another_programs = *is_text && name.place.path.extension() == Some("md");
             let event = event.clone();
             repairs.add(finding.only_noted_if(is_another_programs), move |spot| fix::repair(spot, &event));

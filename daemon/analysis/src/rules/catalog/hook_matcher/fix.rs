@@ -98,7 +98,7 @@ fn among_tools(matcher: &str, known: &Wiring) -> Option<(String, Vec<String>)> {
 }
 
 fn choices(matcher: &str, known: &Wiring) -> Option<Vec<Choice>> {
-    let undressed = pattern!(r"^(?:\(\?i\)(.*)|/(.*)/i?)$").replace(matcher, "$1$2");
+    let undressed = pattern!(r"^(?:\(\?i\)(.*)|/(.*)/i?)$").replace_all(matcher, "$1$2");
     let bare = pattern!(r#"\btool(?:_name)? *===? *["']([\w-]+)["']"#).replace_all(&undressed, "$1");
     let parts = pattern!(r"(?:\([^()]*\)|[^|,])+").find_iter(&bare).map(|part| part.as_str().trim());
     let mut all = Vec::new();

@@ -1,6 +1,7 @@
 //! The places where a prompt tells the agent itself to ask a person, or to wait for one.
 
 use crate::parse::outline::Span;
+use crate::pattern::Pattern;
 use crate::rules::common::quotes::lead_in;
 use crate::rules::prelude::*;
 
@@ -20,7 +21,7 @@ pub(super) fn to_wait(prose: &Prose) -> Vec<Span> {
     spans
 }
 
-fn plain_orders() -> &'static regex::Regex {
+fn plain_orders() -> &'static Pattern {
     pattern!(
         r"\b(?:ask|prompt|consult|interview|(?:confirm|check|check in|clarify|verify) with) (?:the |your |a )?(?:user|human|operator|requester)\b",
         r"|\b(?:requests?|seeks?|prompt for) (?:[a-z]+ )?clarifications?\b|\bclarify (?:[a-z]+ ){0,2}before (?:proceed|assum|start|continu|act)",
@@ -36,7 +37,7 @@ fn plain_orders() -> &'static regex::Regex {
     )
 }
 
-fn without_approval() -> &'static regex::Regex {
+fn without_approval() -> &'static Pattern {
     pattern!(
         r"\bwithout (?:(?:the|explicit|prior|user|user's|human|first) )*(?:approval|confirmation|asking|permission|sign-?off)\b"
     )
