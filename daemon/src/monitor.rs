@@ -97,6 +97,10 @@ impl<'a> Monitor<'a> {
             Task::Recorded(launch, snapshot) => self.alerts.observe(launch, snapshot, now),
             Task::Finished(launch, outcome) => self.finish(&launch, outcome),
             Task::CheckOwnFiles => self.instance.stop_if_evicted(),
+            Task::ReleaseMemory => {
+                self.free_grown_caches();
+                allocator::release_free_memory();
+            }
         }
     }
 
@@ -172,19 +176,20 @@ impl<'a> Monitor<'a> {
         if !self.projects.known.contains(launch) {
             self.stop_watching(launch);
         }
+        self.free_grown_caches();
         if self.next_work().is_none_or(|(at, _)| at > Instant::now() + SETTLE) {
-            self.release_memory();
+            allocator::release_free_memory();
         }
     }
 
-    /// The caches that a few edits have built are small, and speed up the next.
-    fn release_memory(&mut self) {
+    /// Those that a few edits have built are small, and speed up the next. Left to grow, they would
+    /// scatter the documents over the heap.
+    fn free_grown_caches(&mut self) {
         let parses = self.projects.cache.parses();
         if parses >= self.parses_when_freed + MANY_PARSES {
             self.parses_when_freed = parses;
             ctxc_analysis::free_search_caches();
         }
-        allocator::release_free_memory();
     }
 
     fn keep_house(&mut self) {

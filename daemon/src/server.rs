@@ -18,6 +18,7 @@ use tokio::time::{sleep, timeout};
 use crate::errand::Errand;
 use crate::instance::Instance;
 use crate::service::{self, Service};
+use crate::task::Task;
 use crate::turns::Turns;
 
 const CLIENT_PATIENCE: Duration = Duration::from_secs(30);
@@ -110,7 +111,12 @@ async fn work_out(shared: Arc<Shared>, request: Request, errand: Arc<Errand>) ->
     };
     let work = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        shared.service.answer(&request, &errand)
+        let reply = shared.service.answer(&request, &errand);
+        let is_light = matches!(request, Request::Glance(_) | Request::Edited(_) | Request::Status(_));
+        if let Some(background) = shared.service.projects.background.as_ref().filter(|_| !is_light) {
+            let _ = background.tasks.send(Task::ReleaseMemory);
+        }
+        reply
     });
     work.await.unwrap_or_else(|_| service::refusal("the daemon failed; its log says where"))
 }

@@ -15,6 +15,8 @@ pub enum Task {
     /// A worker has ended, with an outcome if it looked at the project.
     Finished(Launch, Option<Outcome>),
     CheckOwnFiles,
+    /// A query is over that may have left much memory free.
+    ReleaseMemory,
 }
 
 /// What a worker saw when it looked at a project.

@@ -61,11 +61,13 @@ const fn own(kind: &'static str, regex: &'static str, keywords: &'static [&'stat
 }
 
 /// Each is compiled when it is first needed, which for most is never.
-static ALL: LazyLock<Vec<(&Pattern, OnDemand<Option<Compiled>>)>> = LazyLock::new(|| {
+static ALL: LazyLock<Vec<(&Pattern, CompiledOnDemand)>> = LazyLock::new(|| {
     let mut all: Vec<_> = OF_GITLEAKS.iter().chain(&OWN).map(|pattern| (pattern, OnDemand::new())).collect();
     all.sort_by_key(|(pattern, _)| GENERIC.contains(&pattern.kind));
     all
 });
+
+type CompiledOnDemand = OnDemand<Option<Compiled>>;
 
 #[derive(Clone)]
 struct Compiled {
