@@ -1,7 +1,7 @@
 //! `ctxc` alone: what is broken, what it costs, what is unused, and what to do first.
 
 use anyhow::Result;
-use ctxc_proto::report::{Report, Severity};
+use ctxc_proto::report::{Finding, Report, Severity};
 use ctxc_proto::request::{self, Extent, Wanted};
 use ctxc_proto::summary::Cost;
 use ctxc_proto::usage::{Usage, Verdict};
@@ -21,41 +21,39 @@ pub fn brief() -> Result<()> {
     // The report would otherwise guess a language, and there is no flag here to overrule that.
     project.query.choices.language = Some(usage.language);
     let report = project.ask(|query| request::Report { query })?;
-    let step = next_step(&project, &report, &usage)?;
+    let step = next_step(&project, &report, &usage);
     console::show(&brief::brief(&report, &usage, step, project.started_below.as_deref(), &project.formatter()))
 }
 
-fn next_step(project: &ProjectLink, report: &Report, usage: &Usage) -> Result<Step> {
-    let broken = report.findings.iter().filter(|finding| finding.is_broken());
-    let mut broken: Vec<_> = broken.map(|finding| finding.rule.to_string()).collect();
-    broken.dedup();
-    if !broken.is_empty() {
-        return Ok(if has_fix(project, broken)? { Step::Repair } else { Step::RepairByHand });
-    }
-    if report.findings.iter().any(|finding| finding.severity == Severity::Critical && finding.saves_tokens == 0) {
-        return Ok(Step::Read);
-    }
-    if usage.figures.items.iter().any(|item| item.verdict == Verdict::Unused) {
-        return Ok(Step::SwitchOff);
-    }
-    let savings = report.findings.iter().filter(|finding| finding.saves_tokens > 0);
-    let mut savings: Vec<_> = savings.map(|finding| finding.rule.to_string()).collect();
-    savings.dedup();
-    Ok(if !savings.is_empty() && has_fix(project, savings)? {
+fn next_step(project: &ProjectLink, report: &Report, usage: &Usage) -> Step {
+    let has = |is_meant: fn(&Finding) -> bool| report.findings.iter().any(is_meant);
+    if has(Finding::is_broken) {
+        if has_fix(project, report, Finding::is_broken) { Step::Repair } else { Step::RepairByHand }
+    } else if has(|finding| finding.severity == Severity::Critical && finding.saves_tokens == 0) {
+        Step::Read
+    } else if usage.figures.items.iter().any(|item| item.verdict == Verdict::Unused) {
+        Step::SwitchOff
+    } else if has_fix(project, report, |finding| finding.saves_tokens > 0) {
         Step::Cut
     } else if report.summary.cost != Cost::Comfortable {
         Step::SeeCost
-    } else if report.findings.iter().any(|finding| finding.severity != Severity::Info) {
+    } else if has(|finding| finding.severity != Severity::Info) {
         Step::Read
     } else if setup::is_worth_suggesting(&project.query.launch) {
         Step::SetUp
     } else {
         Step::Nothing
-    })
+    }
 }
 
 /// A rule that has fixes may have none for these files, so only `optimize` itself can tell.
-fn has_fix(project: &ProjectLink, rules: Vec<String>) -> Result<bool> {
+fn has_fix(project: &ProjectLink, report: &Report, is_meant: fn(&Finding) -> bool) -> bool {
+    let findings = report.findings.iter().filter(|finding| is_meant(finding));
+    let mut rules: Vec<_> = findings.map(|finding| finding.rule.to_string()).collect();
+    rules.dedup();
+    if rules.is_empty() {
+        return false;
+    }
     let wanted = Wanted { rules, extent: Extent::Next, ..Wanted::default() };
-    Ok(!project.ask(|query| request::Optimize { query, wanted })?.fixes.is_empty())
+    project.ask(|query| request::Optimize { query, wanted }).is_ok_and(|proposal| !proposal.fixes.is_empty())
 }
