@@ -1,8 +1,7 @@
-# Copy this to .github/workflows/ctxc.yml, and set the repository variable
-# CTXC_GIT_URL to the git address that ctxc is installed from.
+# Copy this to .github/workflows/ctxc.yml, and put ctxc's repository and a tag in the place of OWNER/ctxc@TAG.
 # The job fails on a new Critical or Warning finding, and when a limit under [budget] in
 # .ctxc.toml (min_score, max_tokens) is broken.
-# Remove the two SARIF steps if the repository has no code scanning.
+# Remove the last step if the repository has no code scanning.
 
 name: ctxc
 
@@ -23,34 +22,15 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # A pull request is checked out as a merge, so HEAD^ is its base branch.
-          # The rest of the history proves stale text.
+          # The history tells what is new, and proves stale text.
           fetch-depth: 0
           persist-credentials: false
 
-      - name: Install ctxc
-        env:
-          CTXC_GIT_URL: ${{ vars.CTXC_GIT_URL }}
-        # Add --tag or --rev to pin a version.
-        run: cargo install --locked --git "${CTXC_GIT_URL:?set this repository variable}" ctxc
+      - id: ctxc
+        uses: OWNER/ctxc@TAG
 
-      # Exit 1 is a failed gate, which is left to the last step. Exit 2 is an error.
-      - name: Write the summary
-        run: |
-          if git rev-parse --quiet --verify HEAD^ > /dev/null; then set -- --base HEAD^ --fail-on new; fi
-          ctxc check "$@" --format markdown >> "$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
-
-      - name: Write SARIF
-        run: ctxc check --format sarif > "$RUNNER_TEMP/ctxc.sarif" || [ $? -eq 1 ]
-
-      - name: Upload SARIF
+      - if: ${{ !cancelled() && steps.ctxc.outputs.sarif }}
         uses: github/codeql-action/upload-sarif@v4
         with:
-          sarif_file: ${{ runner.temp }}/ctxc.sarif
+          sarif_file: ${{ steps.ctxc.outputs.sarif }}
           category: ctxc
-
-      - name: Annotate and gate
-        if: ${{ !cancelled() }}
-        run: |
-          if git rev-parse --quiet --verify HEAD^ > /dev/null; then set -- --base HEAD^ --fail-on new; fi
-          ctxc check "$@" --format github
