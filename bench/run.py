@@ -18,11 +18,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 IDLE_SECONDS = 30
-PROMPT_RATIO = 2.2
+PROMPT_RATIO = 1.3
+RESIDENT_MEGABYTES = 40
+EDITS = 5000
+SESSIONS, REQUESTS = 20, 200
 
 
 class Bench:
@@ -123,7 +127,7 @@ def peak_mebibytes(bench: Bench, project: Path, command: str) -> float:
 def cold(bench: Bench, largest: Path, huge: Path) -> None:
     report = bench.command("report --no-daemon")
     ours, agnix = bench.medians(largest, [report, "agnix --target claude-code"], "-w2", "-r5", rounds=3)
-    bench.row("Cold `report`, largest, against agnix", ours, agnix, "ms", 1 / 3)
+    bench.row("Cold `report`, largest, against agnix", ours, agnix, "ms", 0.2)
     for command in ("report", "agents"):
         commands = [bench.command(f"{command} --no-daemon {shlex.quote(str(path))}") for path in (huge, largest)]
         big, small = bench.medians(largest, commands, "-w1", "-r5")
@@ -174,15 +178,52 @@ def after_edit(bench: Bench, project: Path) -> None:
         edited.append(spawn_time(bench, status, project, nothing))
     full = [spawn_time(bench, [*status, "--no-daemon"], project, nothing) for _ in range(15)]
     what = "`status` after one edit, largest, against a cold run"
-    bench.row(what, statistics.median(edited), statistics.median(full), "ms", 0.1)
+    bench.row(what, statistics.median(edited), statistics.median(full), "ms", 0.03)
+
+
+def resident_row(bench: Bench, what: str) -> None:
+    bench.settle()
+    memory = re.findall(r"VmRSS:\s+(\d+)", bench.daemon_file("status"))[0]
+    bench.row(f"Resident {what}, against the limit", int(memory) * 1024 / 1e6, RESIDENT_MEGABYTES, "MB", 1)
+
+
+def transcripts_of(bench: Bench, project: Path) -> Path:
+    folder = bench.root / "home/.claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def write_sessions(bench: Bench, project: Path) -> None:
+    for session in (f"{project.name}-{number}" for number in range(SESSIONS)):
+        place = {"sessionId": session, "cwd": str(project), "timestamp": datetime.now(UTC).isoformat()}
+        with (transcripts_of(bench, project) / f"{session}.jsonl").open("w") as file:
+            for request in (f"{session}-{number}" for number in range(REQUESTS)):
+                call = {"type": "tool_use", "id": request, "name": "Bash", "input": {"command": "word " * 100}}
+                usage = {"input_tokens": 10_000, "output_tokens": 50}
+                message = {"id": request, "model": "claude-opus-5-6", "usage": usage, "content": [call]}
+                print(json.dumps({"type": "assistant", "uuid": request, "message": message, **place}), file=file)
+
+
+def wear(bench: Bench, projects: list[Path]) -> None:
+    """Each edit is read before the next is made. The files end as they began."""
+    files = [(project, file) for project in projects for file in sorted(project.glob(".claude/**/*.md"))[:5]]
+    originals = {file: file.read_bytes() for _, file in files}
+    for number, (project, file) in enumerate(random.Random(0).choices(files, k=EDITS)):
+        file.write_bytes(originals[file] + f"\nEdit number {number}.\n".encode())
+        bench.run("status", project)
+    for file, original in originals.items():
+        file.write_bytes(original)
+    for project in projects:
+        write_sessions(bench, project)
+    if (counted := bench.ask("usage", "--all")["requests"]) != len(projects) * SESSIONS * REQUESTS:
+        sys.exit(f"the usage index has {counted} requests, which is not all")
+    resident_row(bench, f"after {EDITS:,} edits and a usage index")
 
 
 def resident(bench: Bench, projects: list[Path]) -> None:
     for project in projects:
         bench.run("status", project)
-    bench.settle()
-    memory = re.findall(r"VmRSS:\s+(\d+)", bench.daemon_file("status"))[0]
-    bench.row(f"Resident with {len(projects)} projects, against the limit", int(memory) * 1024 / 1e6, 60, "MB", 1)
+    resident_row(bench, f"with {len(projects)} projects")
 
     def written() -> int:
         return int(re.findall(r"^write_bytes: (\d+)", bench.daemon_file("io"), re.MULTILINE)[0])
@@ -195,10 +236,8 @@ def resident(bench: Bench, projects: list[Path]) -> None:
 
 
 def noise(bench: Bench, project: Path) -> None:
-    transcripts = bench.root / "home/.claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(project))
-    worktrees = project / ".claude/worktrees"
-    for folder in (transcripts, worktrees):
-        folder.mkdir(parents=True)
+    transcripts, worktrees = transcripts_of(bench, project), project / ".claude/worktrees"
+    worktrees.mkdir(parents=True)
     bench.run("status", project)
     bench.settle()
     cpu = bench.cpu_meter()
@@ -234,7 +273,9 @@ def neighbour(bench: Bench, typical: Path, huge: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", type=Path)
-    parser.add_argument("--ctxc", type=Path, default=Path(__file__).parent / "../target/release/ctxc")
+    parser.add_argument(
+        "--ctxc", type=Path, default=Path(__file__).parent / "../target/release/ctxc", help="the program to measure"
+    )
     parser.add_argument("--typical", default="kexi__vibe")
     parser.add_argument("--largest", default="proffesor-for-testing__agentic-qe")
     args = parser.parse_args()
@@ -253,6 +294,7 @@ def main() -> None:
             cold(bench, largest, huge)
             resident(bench, projects)
             after_edit(bench, largest)
+            wear(bench, projects)
             neighbour(bench, typical, huge)
             for label, project in (("typical", typical), ("largest", largest), ("tenfold", huge)):
                 warm(bench, label, project)
