@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use pulldown_cmark::{Event, Parser, Tag};
+use walkdir::WalkDir;
+
 use crate::sandbox::{CTXC, Sandbox, rows, succeeded};
 
 fn repository(relative: &str) -> PathBuf {
@@ -27,6 +30,33 @@ fn the_readmes_first_command_ends_in_findings() {
     let report = sandbox.run(&command.split(' ').collect::<Vec<_>>());
     for rule in ["rule-scope-ignored", "import-missing", "skill-not-loaded", "description-cut", "field-ignored"] {
         assert!(report.contains(rule), "{rule} in {report}");
+    }
+}
+
+/// The targets of a page's links, and the anchors that GitHub gives its headings.
+fn links_and_anchors(page: &Path) -> (Vec<String>, Vec<String>) {
+    let text = fs::read_to_string(page).unwrap();
+    let target = |event| match event {
+        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => Some(dest_url.to_string()),
+        _ => None,
+    };
+    let anchor = |line: &str| {
+        let title = line.strip_prefix('#')?.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        Some(title.replace(|c: char| !c.is_alphanumeric() && c != '-', ""))
+    };
+    (Parser::new(&text).filter_map(target).collect(), text.lines().filter_map(anchor).collect())
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let docs = WalkDir::new(repository("docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    for page in docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([repository("README.md")]) {
+        for link in links_and_anchors(&page).0.iter().filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || links_and_anchors(&target).1.iter().any(|known| known == anchor);
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{link} in {page:?}");
+        }
     }
 }
 
