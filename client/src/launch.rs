@@ -39,7 +39,7 @@ pub fn real_dir(path: &Path) -> Result<Utf8PathBuf> {
     utf8(real)
 }
 
-pub fn current_dir() -> Result<Utf8PathBuf> {
+fn current_dir() -> Result<Utf8PathBuf> {
     utf8(env::current_dir().context("cannot open the current folder")?)
 }
 
@@ -98,6 +98,11 @@ impl QueryArgs {
 
     pub fn query(&self) -> Result<Query> {
         Ok(self.query_about(locate(self.path.as_deref())?.launch))
+    }
+
+    /// The current folder, if the project was found above it.
+    pub fn started_below(&self, project: &Launch) -> Option<Utf8PathBuf> {
+        current_dir().ok().filter(|here| self.path.is_none() && *here != project.dir)
     }
 
     pub fn query_about(&self, launch: Launch) -> Query {

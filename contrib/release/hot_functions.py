@@ -1,6 +1,6 @@
 """Finds the functions that `prompt`, `statusline` and `hook` run, so that the linker can put them side by side.
 
-Spread over the whole program, they cost a page fault each, and that is a third of a prompt's time.
+Spread over the whole program, they cost a page fault each, and that is a quarter of a prompt's time.
 """
 
 import json

@@ -15,14 +15,15 @@ pub fn brief() -> Result<()> {
     let args = QueryArgs::default();
     let mut project = ProjectLink::new(&args)?;
     if !project.ask(|query| request::Status { query })?.configured {
-        return queries::status(&args);
+        return queries::own_files(&project);
     }
     let usage = project.ask(|query| request::Usage { query, since: None, all: false })?;
     // The report would otherwise guess a language, and there is no flag here to overrule that.
     project.query.choices.language = Some(usage.language);
     let report = project.ask(|query| request::Report { query })?;
     let step = next_step(&project, &report, &usage);
-    console::show(&brief::brief(&report, &usage, step, project.started_below.as_deref(), &project.formatter()))
+    let below = args.started_below(&project.query.launch);
+    console::show(&brief::brief(&report, &usage, step, below.as_deref(), &project.formatter()))
 }
 
 fn next_step(project: &ProjectLink, report: &Report, usage: &Usage) -> Step {

@@ -23,7 +23,8 @@ fn run(args: &CheckArgs) -> Result<ExitCode> {
     let mut query = args.query.query()?;
     query.launch.env = Environment::default();
     let min_score = args.min_score.map(usize::from);
-    let (base, fail_on, &CheckArgs { max_tokens, staged, .. }) = (args.base.clone(), args.fail_on.clone(), args);
+    let (base, fail_on) = (args.base.clone(), args.fail_on.clone());
+    let &CheckArgs { max_tokens, staged, .. } = args;
     let mut gate = link.ask(&request::Check { query, base, min_score, max_tokens, fail_on, staged })?;
     let format = if args.query.json { CheckFormat::Json } else { args.format };
     if args.fail_on.contains(&FailOn::New) && format != CheckFormat::Json {

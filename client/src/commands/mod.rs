@@ -19,17 +19,16 @@ mod usage;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use camino::Utf8PathBuf;
 use ctxc_proto::language::Language;
 use ctxc_proto::request::{self, Ask, Query};
 use serde::Serialize;
 
 use crate::cli::{Command, Format, QueryArgs, Setup};
+use crate::console;
 use crate::edit::Run;
 use crate::link::Link;
 use crate::page::{Page, html, markdown};
 use crate::render::Formatter;
-use crate::{console, launch};
 
 pub fn run(command: Option<Command>) -> Result<ExitCode> {
     let Some(command) = command else { return brief::brief().map(|()| ExitCode::SUCCESS) };
@@ -64,15 +63,11 @@ pub fn run(command: Option<Command>) -> Result<ExitCode> {
 struct ProjectLink {
     link: Link,
     query: Query,
-    /// The current folder, if the project was found above it.
-    started_below: Option<Utf8PathBuf>,
 }
 
 impl ProjectLink {
     fn new(args: &QueryArgs) -> Result<Self> {
-        let query = args.query()?;
-        let started_below = launch::current_dir().ok().filter(|here| args.path.is_none() && *here != query.launch.dir);
-        Ok(Self { query, started_below, link: Link::new(args.no_daemon)? })
+        Ok(Self { query: args.query()?, link: Link::new(args.no_daemon)? })
     }
 
     fn ask<R: Ask>(&self, request: impl FnOnce(Query) -> R) -> Result<R::Reply> {

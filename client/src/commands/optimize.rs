@@ -12,8 +12,8 @@ use crate::render::{self, counted};
 
 pub fn optimize(args: &OptimizeArgs) -> Result<()> {
     let project = ProjectLink::new(&args.query)?;
-    if let Some(below) = project.started_below.as_deref().filter(|_| !args.query.json) {
-        console::show(Page::default().text(render::status::chosen(below, &project.formatter())))?;
+    if let Some(below) = args.query.started_below(&project.query.launch).filter(|_| !args.query.json) {
+        console::show(Page::default().text(render::status::chosen(&below, &project.formatter())))?;
     }
     let wanted = Wanted {
         rules: args.only.clone(),

@@ -19,9 +19,16 @@ pub fn status(args: &QueryArgs) -> Result<()> {
     let project = ProjectLink::new(args)?;
     let summary = project.ask(|query| request::Status { query })?;
     if summary.configured || args.json {
-        let page = || render::status::status(&summary, project.started_below.as_deref(), &project.formatter());
-        return text_or_json(args.json, &summary, page);
+        return text_or_json(args.json, &summary, || {
+            let below = args.started_below(&project.query.launch);
+            render::status::status(&summary, below.as_deref(), &project.formatter())
+        });
     }
+    own_files(&project)
+}
+
+/// For a folder with no configuration.
+pub fn own_files(project: &ProjectLink) -> Result<()> {
     let context = project.ask(|query| request::Context { query, text: false, view: View::Launch })?;
     console::show(&render::status::own_files(&context, &project.formatter()))
 }
@@ -35,8 +42,7 @@ pub fn status_all(args: &QueryArgs) -> Result<()> {
 
 pub fn context(args: &ContextArgs) -> Result<()> {
     let (launch, view) = launch_and_view(args)?;
-    let link = Link::new(args.query.no_daemon)?;
-    let project = ProjectLink { query: args.query.query_about(launch), link, started_below: None };
+    let project = ProjectLink { query: args.query.query_about(launch), link: Link::new(args.query.no_daemon)? };
     let context = project.ask(|query| request::Context { query, text: args.text, view })?;
     let is_empty =
         context.entries.is_empty() && context.owners.is_empty() && context.beyond_launch.own_plugins.is_empty();

@@ -1,7 +1,7 @@
 //! The first screen.
 
 use camino::Utf8Path;
-use ctxc_common::text::{Text, grouped};
+use ctxc_common::text::Text;
 use ctxc_proto::report::{Report, Severity};
 use ctxc_proto::usage::Usage;
 
@@ -92,7 +92,7 @@ fn unused(page: &mut Page, usage: &Usage, formatter: &Formatter) {
     page.heading(2, formatter.say(words::brief::unused())).text(formatter.say(lead));
     let (shown, rest) = first_and_rest(&items, ROWS);
     let mut table = Table::new("llr");
-    let each_request = |tokens: usize| formatter.say(words::summary::tokens(grouped(tokens)));
+    let each_request = |tokens: usize| formatter.say(words::summary::tokens(tokens));
     for item in shown {
         let kind = Tone::Faint.on(formatter.say(label::item_kind(item.kind)));
         row!(table, Tone::Accent.on(usage::name(item, false, formatter)), kind, each_request(item.tokens));

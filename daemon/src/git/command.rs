@@ -1,4 +1,5 @@
-//! Running git. Only plumbing is run, which changes no file or ref, and starts no hook or filter.
+//! Running git. Only plumbing is run, which starts no hook or filter. It writes nothing, but for the
+//! tree of `check --staged`.
 
 use std::process::{Command, Stdio};
 

@@ -1,6 +1,6 @@
 //! What the next commit would hold, and what it is compared with.
 
-use std::{env, path};
+use std::env;
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
@@ -13,7 +13,7 @@ pub fn tree(root: &Utf8Path) -> Result<String> {
     let mut git = git(root);
     // `git commit --all` and `git commit FILE` give their hooks an index of their own.
     if let Some(index) = env::var_os("GIT_INDEX_FILE") {
-        git.env("GIT_INDEX_FILE", path::absolute(root.as_std_path().join(index))?);
+        git.env("GIT_INDEX_FILE", index);
     }
     let written = git.args(["-c", "core.hooksPath=/dev/null", "write-tree"]).output().context("--staged needs git")?;
     ensure!(
