@@ -21,12 +21,15 @@ pub const CLAUDE_DEADLINE: u32 = 2000;
 #[command(
     name = "ctxc",
     version,
+    args_conflicts_with_subcommands = true,
     after_help = "With no command, says what is broken, what it costs, what is unused and what to do next.\n\
                   Exits 0 for an answer, 1 for a failed gate and 2 for an error."
 )]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
+    #[command(flatten)]
+    pub alone: AnswerArgs,
 }
 
 #[derive(Subcommand)]
@@ -114,6 +117,12 @@ pub struct QueryArgs {
     /// Answer in JSON
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub answer: AnswerArgs,
+}
+
+#[derive(Args, Default)]
+pub struct AnswerArgs {
     /// Work it out once, without the daemon, and store nothing
     #[arg(long)]
     pub no_daemon: bool,

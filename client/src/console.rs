@@ -1,10 +1,14 @@
 //! Standard input, output and error. A closed pipe is never an error.
+//!
+//! Users' text leaves here as a [`Page`], as JSON or as a remark, and each of those masks its secrets.
 
 use std::env;
 use std::io::{self, BufRead, IsTerminal, Write};
 
 use anyhow::Result;
+use ctxc_common::secrets;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::page::build_log::{defused, defused_json};
 use crate::page::{Page, terminal};
@@ -17,7 +21,7 @@ pub fn print(text: &str) -> Result<bool> {
     write(anstream::stdout().lock(), text)
 }
 
-/// As it is, for programs and prompts.
+/// As it is: for a page that has been written out, and for what holds no text of a user's.
 pub fn print_raw(text: &str) -> Result<bool> {
     write(io::stdout().lock(), text)
 }
@@ -55,7 +59,27 @@ pub fn print_json(answer: &impl Serialize) -> Result<()> {
     print_unversioned_json(&Versioned::new(answer))
 }
 
+/// The strings under `key` keep their secrets. Only the files of `context --text` do.
+pub fn print_json_sparing(answer: &impl Serialize, key: &str) -> Result<()> {
+    print_indented(&masked_json(&Versioned::new(answer), Some(key))?)
+}
+
 pub fn print_unversioned_json(value: &impl Serialize) -> Result<()> {
+    print_indented(&masked_json(value, None)?)
+}
+
+/// False once nobody is reading.
+pub fn print_json_line(value: &impl Serialize) -> Result<bool> {
+    print_raw(&format!("{}\n", masked_json(value, None)?))
+}
+
+fn masked_json(value: &impl Serialize, spared_key: Option<&str>) -> Result<Value> {
+    let mut value = serde_json::to_value(value)?;
+    secrets::mask_json(&mut value, spared_key);
+    Ok(value)
+}
+
+fn print_indented(value: &Value) -> Result<()> {
     print_raw(&(defused_json(&serde_json::to_string_pretty(value)?) + "\n")).map(drop)
 }
 
@@ -65,7 +89,7 @@ pub fn complain(error: &anyhow::Error) {
 
 /// On standard error.
 pub fn remark(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", defused(&terminal::inert_lines(text)));
+    let _ = writeln!(io::stderr(), "{}", defused(&terminal::inert_lines(&secrets::masked(text))));
 }
 
 pub fn columns() -> Option<usize> {
@@ -88,7 +112,7 @@ pub fn is_interactive() -> bool {
 
 /// `None` at the end of input.
 pub fn ask(question: &str) -> Result<Option<String>> {
-    print(&format!("{} ", terminal::inert(question)))?;
+    print(&format!("{} ", terminal::inert(&secrets::masked(question))))?;
     let mut answer = Vec::new();
     if io::stdin().lock().read_until(b'\n', &mut answer)? == 0 {
         print("\n")?;

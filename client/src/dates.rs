@@ -19,6 +19,11 @@ pub fn since(text: &str) -> Result<u64> {
     Ok(second.try_into().unwrap_or(0))
 }
 
+pub fn days_since(seconds: u64) -> usize {
+    let now = Timestamp::now().as_second().max(0).cast_unsigned();
+    (now.saturating_sub(seconds) / (24 * 60 * 60)) as usize
+}
+
 pub fn day(time: u64) -> String {
     formatted(time, "%Y-%m-%d")
 }

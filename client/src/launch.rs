@@ -28,8 +28,21 @@ pub fn environment() -> Environment {
         home: env::home_dir().and_then(absolute),
         config_dir: path_in("CLAUDE_CONFIG_DIR"),
         managed_dir: path_in("CTXC_MANAGED_DIR").or_else(|| Some(MANAGED_DIR.into())),
-        variables: variables::ALL.iter().filter_map(|&name| Some((name.to_owned(), env::var(name).ok()?))).collect(),
+        variables: variables::ALL.iter().filter_map(|&name| variable(name)).chain(gateway()).collect(),
     }
+}
+
+fn variable(name: &str) -> Option<(String, String)> {
+    Some((name.to_owned(), env::var(name).ok()?))
+}
+
+/// Only that there is one: its address can hold a password, and the daemon stores what it is sent.
+fn gateway() -> Option<(String, String)> {
+    let address = env::var(variables::BASE_URL).ok()?;
+    if address.trim().is_empty() || address.trim_end_matches('/') == "https://api.anthropic.com" {
+        return None;
+    }
+    Some((variables::BASE_URL.to_owned(), "set".to_owned()))
 }
 
 /// With every link followed, as a process started there would see it.
@@ -93,7 +106,7 @@ fn seen_from(dir: &Utf8Path, file: &Utf8Path) -> Option<Utf8PathBuf> {
 
 impl QueryArgs {
     pub fn choices(&self) -> Choices {
-        Choices { plan: self.plan, model: self.model.clone(), language: self.lang }
+        Choices { plan: self.answer.plan, model: self.answer.model.clone(), language: self.answer.lang }
     }
 
     pub fn query(&self) -> Result<Query> {

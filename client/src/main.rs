@@ -14,6 +14,7 @@ mod link;
 mod page;
 mod program;
 mod render;
+mod sandbox;
 mod shell_words;
 mod words;
 
@@ -30,8 +31,11 @@ use crate::cli::Cli;
 unsafe extern "C" {}
 
 fn main() -> ExitCode {
-    let command = hot::parse().or_else(|| Cli::parse().command);
-    commands::run(command).unwrap_or_else(|error| {
+    let cli = match hot::parse() {
+        Some(command) => Cli { command: Some(command), alone: Default::default() },
+        None => Cli::parse(),
+    };
+    commands::run(cli).unwrap_or_else(|error| {
         console::complain(&error);
         ExitCode::from(2)
     })

@@ -6,8 +6,10 @@
 
 pub mod bom;
 pub mod memory_dir;
+pub mod pattern;
 pub mod private_dir;
 pub mod project;
 pub mod repository;
+pub mod secrets;
 pub mod text;
 pub mod words;

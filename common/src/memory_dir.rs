@@ -1,17 +1,39 @@
 //! Where Claude Code keeps a project's auto memory and transcripts.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::request::Environment;
+use ctxc_proto::variables::PROJECT_DIR_NAME;
 
 const MAX_FOLDER_NAME: usize = 200;
 
-/// `config` is `~/.claude` or what stands in for it.
-pub fn of_project(config: &Utf8Path, project: &Utf8Path) -> Utf8PathBuf {
-    of_transcripts(config, project).join("memory")
+/// In the folder of the transcripts that the project's root has.
+pub const MEMORY: &str = "memory";
+
+/// Of the sessions that were launched in `dir`. `None` when there is no home folder.
+pub fn of_transcripts(env: &Environment, dir: &Utf8Path) -> Option<Utf8PathBuf> {
+    let name = chosen_name(env).map_or_else(|| folder_name(dir.as_str()), str::to_owned);
+    Some(transcript_folders(&user_dir(env)?).join(name))
 }
 
-/// Of the sessions that were launched in `dir`.
-pub fn of_transcripts(config: &Utf8Path, dir: &Utf8Path) -> Utf8PathBuf {
-    transcript_folders(config).join(folder_name(dir.as_str()))
+/// The user's own Claude Code folder.
+pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
+    match &env.config_dir {
+        Some(chosen) => Some(chosen.clone()),
+        None => Some(env.home.as_ref()?.join(".claude")),
+    }
+}
+
+/// It counts only beside `CLAUDE_CONFIG_DIR`, and only if it is a plain name on every system.
+fn chosen_name(env: &Environment) -> Option<&str> {
+    env.config_dir.as_ref()?;
+    let (_, name) = env.variables.iter().find(|(variable, _)| variable == PROJECT_DIR_NAME)?;
+    let is_plain =
+        (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    let is_device = matches!(
+        name.to_ascii_lowercase().as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    (is_plain && !is_device).then_some(name)
 }
 
 pub fn transcript_folders(config: &Utf8Path) -> Utf8PathBuf {

@@ -37,7 +37,8 @@ impl Notifier {
     }
 
     pub fn send(&self, notice: Notice, settings: Notifications) {
-        tracing::info!("{}: {:?}", title(&notice), body(&notice));
+        // Not its body, which can quote a hook's arguments.
+        tracing::info!("{}", title(&notice));
         if settings.enabled && self.0.try_send((notice, settings)).is_err() {
             tracing::warn!("the notification was dropped, because earlier ones are stuck");
         }

@@ -16,6 +16,7 @@ use crate::background::Background;
 use crate::config::Notifications;
 use crate::desktop;
 use crate::projects::Projects;
+use crate::usage::MAX_BYTES;
 
 /// A project seen for the first time gets its watches a moment after the answer.
 const WATCH_PATIENCE: Duration = Duration::from_millis(700);
@@ -124,7 +125,22 @@ fn plan(summary: &Summary, config_file: &str) -> Diagnosis {
 fn usage(projects: &Projects) -> Diagnosis {
     let (sessions, bytes) = projects.index.size();
     let size = grouped(bytes.div_ceil(1024) as usize);
-    Diagnosis::new("usage", Pass, format!("sessions in the index: {} ({size} KiB)", grouped(sessions)))
+    let detail = format!("sessions in the index: {} ({size} KiB)", grouped(sessions));
+    let damaged = projects.index.damaged_files();
+    if let Some(first) = damaged.first() {
+        let detail = format!("{detail}; damaged: {}, such as {}", grouped(damaged.len()), first.display());
+        return Diagnosis::new("usage", Warn, detail).remedy(
+        "`ctxc usage --all` rebuilds those whose transcripts are still there. The others are lost: restore them from a backup, or delete them.");
+    }
+    if bytes > MAX_BYTES / 100 * 99 {
+        return Diagnosis::new(
+            "usage",
+            Warn,
+            format!("{detail}; at its limit of {} MiB, the oldest go", MAX_BYTES >> 20),
+        )
+        .remedy("`ctxc usage --forget` in a project that you no longer need makes room.");
+    }
+    Diagnosis::new("usage", Pass, detail)
 }
 
 /// ctxc, held against the last session.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ctxc_analysis::Snapshot;
-use ctxc_proto::history::{Breakage, Cause, Change, Event, PluginEvent, delta};
+use ctxc_proto::history::{Breakage, Cause, Change, Event, MAX_EVENTS, PluginEvent, delta};
 use ctxc_proto::request::Launch;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,7 +13,6 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::known::MAX_PROJECTS;
 use crate::state_file::{DAY, StateFile, now};
 
-const MAX_EVENTS: usize = 500;
 const MAX_FILES_PER_EVENT: usize = 10;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -85,6 +84,8 @@ fn add(events: &mut Vec<Event>, mut event: Event) {
     if event.cause == Cause::Model
         && let Some(last) = events.pop_if(|last| last.cause == Cause::Model && event.time < last.time + DAY)
     {
+        event.model_changed |= last.model_changed;
+        event.claude_code_version = event.claude_code_version.or(last.claude_code_version);
         event.score_delta += last.score_delta;
         event.always_delta += last.always_delta;
         // What the other model's window broke is mended by going back.
@@ -112,6 +113,7 @@ fn unexplained(current: &Snapshot, cause: Cause, (score, always_tokens): (usize,
         more_files: 0,
         plugins: Vec::new(),
         claude_code_version: None,
+        model_changed: false,
         silent_failures: Some(summary.silent_failures),
         broke: Vec::new(),
         mended: Vec::new(),
@@ -139,7 +141,16 @@ pub fn between(earlier: &Snapshot, current: &Snapshot) -> Option<Event> {
     let claude_code_version = (*version != earlier.summary.claude_code_version).then(|| version.clone());
     let event = unexplained(current, cause, numbers(earlier));
     let is_news = moved || is_explained || !broke.is_empty() || !mended.is_empty();
-    is_news.then_some(Event { files, more_files, plugins, claude_code_version, broke, mended, ..event })
+    is_news.then_some(Event {
+        files,
+        more_files,
+        plugins,
+        claude_code_version,
+        model_changed: !current.has_model_like(earlier),
+        broke,
+        mended,
+        ..event
+    })
 }
 
 fn breakages(snapshot: &Snapshot, other: &Snapshot) -> Vec<Breakage> {

@@ -8,10 +8,11 @@ use ctxc_proto::request::{Launch, Session};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use crate::calendar::Calendar;
 use crate::installed::Sighting;
 use crate::state_file::{DAY, StateFile, now};
 
-const UNUSED_AFTER: u64 = 30 * DAY;
+const UNUSED_AFTER_DAYS: usize = 30;
 pub const MAX_PROJECTS: usize = 100;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -106,10 +107,12 @@ impl Known {
     }
 
     /// Those long unused, and the oldest of too many.
-    pub fn unused(&self) -> Vec<Launch> {
+    pub fn unused(&self, calendar: &Calendar) -> Vec<Launch> {
         let entries = &self.content.lock().projects;
         let surplus = entries.len().saturating_sub(MAX_PROJECTS);
-        let is_unused = |(index, entry): &(usize, &Entry)| *index < surplus || now() > entry.last_used + UNUSED_AFTER;
+        let is_unused = |(index, entry): &(usize, &Entry)| {
+            *index < surplus || calendar.days_since(entry.last_used) > UNUSED_AFTER_DAYS
+        };
         entries.iter().enumerate().filter(is_unused).map(|(_, entry)| entry.launch.clone()).collect()
     }
 
@@ -164,9 +167,10 @@ mod tests {
         let known = Known::open(dir.path().join("projects.json"));
         let mut entries: Vec<_> =
             (0..=MAX_PROJECTS).map(|number| Entry { launch: launch(number), last_used: now() }).collect();
-        entries[5].last_used -= UNUSED_AFTER + DAY;
-        entries[6].last_used -= UNUSED_AFTER - DAY;
+        entries[5].last_used -= 31 * DAY;
+        entries[6].last_used -= 29 * DAY;
         known.content.lock().projects = entries;
-        assert_eq!(known.unused(), [launch(0), launch(5)]);
+        assert_eq!(known.unused(&Calendar::of_last_days(40)), [launch(0), launch(5)]);
+        assert_eq!(known.unused(&Calendar::of_last_days(1)), [launch(0)], "the clock alone ages nothing");
     }
 }

@@ -16,6 +16,7 @@ use crate::monitor::Monitor;
 use crate::projects::Projects;
 use crate::service::Service;
 use crate::store::Store;
+use crate::usage::Access;
 use crate::watcher::Watcher;
 use crate::{allocator, hosts, lock, log, server};
 
@@ -54,7 +55,12 @@ pub fn run(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<
     let watcher = Watcher::start([places.run_dir(), socket_dir], &tasks);
     let changes = broadcast::Sender::new(EVENT_BACKLOG);
     let background = Arc::new(Background { store: store.clone(), watcher, tasks, changes });
-    let service = Arc::new(Service::new(Projects::new(places, Some(background.clone()))));
+    let service = Arc::new(Service::new(Projects::new(places, Some(background.clone()), Access::ReadAndWrite)));
+    // At once, and whether or not anyone asks for usage: an older format can hold passwords.
+    thread::spawn({
+        let projects = service.projects.clone();
+        move || projects.index.migrate()
+    });
     thread::spawn({
         let (projects, instance) = (service.projects.clone(), instance.clone());
         move || Monitor::new(&projects, &background, &instance).run(&inbox)

@@ -44,6 +44,14 @@ fn inode(path: &Path) -> Option<u64> {
     path.exists().then_some(0)
 }
 
+/// A process that may not connect, as in a sandbox, has no proof that nobody listens.
+fn may_be_served(places: &Places) -> Result<bool> {
+    Ok(match Stream::connect(places.socket_name()?) {
+        Ok(_) => true,
+        Err(error) => error.kind() == std::io::ErrorKind::PermissionDenied,
+    })
+}
+
 /// The locked file, or `None` when another daemon is serving.
 ///
 /// Nothing says who holds a lock, so a holder that is stuck gets no signal. Its file is replaced,
@@ -58,7 +66,7 @@ pub fn take(places: &Places) -> Result<Option<(File, OwnFile)>> {
             match file.try_lock() {
                 Ok(()) => return Ok(Some((file, entry))),
                 Err(TryLockError::Error(error)) => return Err(error).with_context(context),
-                Err(TryLockError::WouldBlock) if Stream::connect(places.socket_name()?).is_ok() => return Ok(None),
+                Err(TryLockError::WouldBlock) if may_be_served(places)? => return Ok(None),
                 Err(TryLockError::WouldBlock) if since.elapsed() > HANDOVER => {
                     fs::remove_file(&path).with_context(context)?;
                     break;

@@ -4,6 +4,7 @@ mod agenda;
 mod alerts;
 mod allocator;
 mod background;
+mod calendar;
 mod config;
 mod desktop;
 mod doctor;
@@ -54,6 +55,7 @@ use parking_lot::Mutex;
 
 use crate::errand::Errand;
 use crate::service::Service;
+use crate::usage::Access;
 
 /// The daemon behind ctxc. Use `ctxc daemon` rather than running it yourself.
 #[derive(Parser)]
@@ -69,14 +71,18 @@ enum Mode {
         installed: Option<PathBuf>,
     },
     /// Answer requests from standard input, and store nothing
-    Stdio,
+    Stdio {
+        /// Count the sessions of the usage index too, as the daemon would
+        #[arg(long)]
+        read_index: bool,
+    },
 }
 
 fn main() -> ExitCode {
     let mode = Mode::parse();
     let outcome = Places::from_env().map_err(Into::into).and_then(|places| match mode {
         Mode::Serve { detach, installed } => lifecycle::run(&places, detach, installed),
-        Mode::Stdio => answer_on_pipes(&places),
+        Mode::Stdio { read_index } => answer_on_pipes(&places, if read_index { Access::Read } else { Access::None }),
     });
     outcome.map_or_else(
         |error| {
@@ -87,8 +93,8 @@ fn main() -> ExitCode {
     )
 }
 
-fn answer_on_pipes(places: &Places) -> Result<()> {
-    let service = Service::transient(places);
+fn answer_on_pipes(places: &Places, index_access: Access) -> Result<()> {
+    let service = Service::transient(places, index_access);
     let current = Arc::new(Mutex::new(Arc::<Errand>::default()));
     thread::spawn({
         let current = current.clone();

@@ -188,7 +188,7 @@ impl<'a> Monitor<'a> {
         let parses = self.projects.cache.parses();
         if parses >= self.parses_when_freed + MANY_PARSES {
             self.parses_when_freed = parses;
-            ctxc_analysis::free_search_caches();
+            ctxc_common::pattern::free_search_caches();
         }
     }
 
@@ -197,7 +197,7 @@ impl<'a> Monitor<'a> {
         self.instance.stop_if_evicted();
         let known = &self.projects.known;
         known.read_if_unread();
-        let mut dropped = known.unused();
+        let mut dropped = known.unused(&self.projects.calendar());
         dropped.extend(self.agendas.iter().filter(|(_, agenda)| agenda.is_gone).map(|(launch, _)| launch.clone()));
         known.forget(&dropped);
         dropped.iter().for_each(|launch| self.stop_watching(launch));

@@ -1,6 +1,7 @@
 //! What a notification says.
 
 use camino::Utf8Path;
+use ctxc_common::secrets;
 use ctxc_common::text::grouped;
 
 use crate::alerts::{Culprit, News, Notice};
@@ -70,5 +71,5 @@ fn name(news: &News) -> String {
 }
 
 fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    secrets::masked(text).replace(char::is_control, "\u{fffd}")
 }

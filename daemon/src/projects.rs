@@ -1,6 +1,7 @@
 //! All the projects that this process knows, and the guarantee that an answer is never stale.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use ctxc_proto::summary::Summary;
 use parking_lot::Mutex;
 
 use crate::background::Background;
+use crate::calendar::Calendar;
 use crate::config::{Config, ConfigFile};
 use crate::history::{self, Histories};
 use crate::installed::installed;
@@ -19,7 +21,7 @@ use crate::known::Known;
 use crate::project::{Project, State};
 use crate::state_file::now;
 use crate::task::Task;
-use crate::usage::Index;
+use crate::usage::{Access, Index};
 
 pub struct Projects {
     pub config: ConfigFile,
@@ -28,6 +30,7 @@ pub struct Projects {
     pub histories: Histories,
     pub index: Index,
     pub background: Option<Arc<Background>>,
+    state_dir: PathBuf,
     open: Mutex<BTreeMap<Launch, Arc<Project>>>,
 }
 
@@ -56,7 +59,7 @@ pub struct Refresh<'a> {
 }
 
 impl Projects {
-    pub fn new(places: &Places, background: Option<Arc<Background>>) -> Self {
+    pub fn new(places: &Places, background: Option<Arc<Background>>, index_access: Access) -> Self {
         Self {
             config: ConfigFile::new(places.config_file()),
             cache: background
@@ -64,10 +67,15 @@ impl Projects {
                 .map_or_else(Cache::default, |background| Cache::backed_by(background.store.clone())),
             known: Known::open(places.host_dir().join("projects.json")),
             histories: Histories::new(places.state().join("history")),
-            index: Index::new(places.state(), background.is_some()),
+            index: Index::new(places.state(), index_access),
+            state_dir: places.state().to_owned(),
             background,
             open: Mutex::default(),
         }
+    }
+
+    pub fn calendar(&self) -> Calendar {
+        Calendar::with_today(&self.state_dir)
     }
 
     pub fn loader(&self) -> Loader<'_> {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use camino::Utf8PathBuf;
-use ctxc_analysis::{Focus, LoadedProject, Loader, PackageCache, Packages, Preferences, Stale, Today};
+use ctxc_analysis::{
+    Focus, LoadedProject, Loader, PackageCache, Packages, Preferences, Record, Stale, Today, Viewpoint,
+};
 use ctxc_proto::audit::{AgentAudit, ChangedTools, SkillAudit};
 use ctxc_proto::context::Context;
 use ctxc_proto::edit::Proposal;
@@ -59,6 +61,22 @@ impl Queries<'_> {
             project.loaded.assess(&project.preferences).report(&packages, &usage, &stale, project.language);
         report.beyond_files.launch = self.start(&project, report.language);
         Ok(report)
+    }
+
+    pub fn shareable_report(&self, query: &Query) -> Result<Report> {
+        let own = self.report(query)?;
+        let Queried { launch, loaded, mut preferences, .. } = self.load(query)?;
+        // The shared files are counted for this user's model, so that a finding has the figures that the user has seen.
+        preferences.session.model.clone_from(&own.summary.model);
+        preferences.session.window = Some(own.summary.window);
+
+        let loader = self.loader.like(&loaded);
+        let shared = loader.load(launch, Viewpoint::Team, &mut Record::default())?;
+        let packages = loader.packages(&shared, loader.fs);
+        let stale =
+            PackageCache::default().stale(loader, &shared, &packages, &GitPast::of_work_tree(loaded.root(), None));
+        let shared = shared.assess(&preferences).report(&packages, &Figures::default(), &stale, Some(own.language));
+        Ok(loaded.shareable_report(own, &shared, loader.fs))
     }
 
     pub fn skills(&self, request::Skills { query, dir }: &request::Skills) -> Result<SkillAudit> {

@@ -19,7 +19,7 @@ use crate::overview::overview;
 use crate::projects::{Keep, Look, Projects, Refresh};
 use crate::queries::Queries;
 use crate::sessions::Sessions;
-use crate::usage::survey;
+use crate::usage::{Access, survey};
 use crate::{doctor, edits, gate};
 
 /// The request, or the reply that refuses it.
@@ -52,8 +52,8 @@ impl Service {
     }
 
     /// Reads the configuration and the remembered models, and writes nothing.
-    pub fn transient(places: &Places) -> Self {
-        Self::new(Projects::new(places, None))
+    pub fn transient(places: &Places, index_access: Access) -> Self {
+        Self::new(Projects::new(places, None, index_access))
     }
 
     /// For requests that can be answered without blocking.
@@ -88,6 +88,7 @@ impl Service {
             Request::StatusAll(ask) => reply(ask, |ask| overview(&self.projects, &ask.choices)),
             Request::Context(ask) => reply(ask, |ask| queries.context(ask)),
             Request::Report(ask) => reply(ask, |ask| queries.report(&ask.query)),
+            Request::ShareableReport(ask) => reply(ask, |ask| queries.shareable_report(&ask.query)),
             Request::Check(ask) => reply(ask, |ask| gate::check(loader, ask)),
             Request::Skills(ask) => reply(ask, |ask| queries.skills(ask)),
             Request::Agents(ask) => reply(ask, |ask| queries.agents(ask)),

@@ -60,7 +60,7 @@ impl Store {
     }
 
     pub fn set_snapshot(&self, launch: &Launch, snapshot: Option<&Snapshot>) {
-        match snapshot.and_then(|snapshot| serde_json::to_vec(snapshot).ok()) {
+        match snapshot.and_then(|snapshot| serde_json::to_vec(&snapshot.without_quotes()).ok()) {
             Some(value) => self.using(|db| db.insert(snapshot_key(launch), value)),
             None => self.using(|db| db.remove(snapshot_key(launch))),
         };

@@ -29,6 +29,8 @@ pub struct SkillScore {
     #[serde(flatten)]
     pub card: Scorecard,
     pub effort: Inference,
+    /// One that Claude Code can read.
+    pub has_frontmatter: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -7,6 +7,9 @@ use crate::report::Location;
 use crate::rule::RuleId;
 use crate::summary::Cost;
 
+/// For each project. Older ones go.
+pub const MAX_EVENTS: usize = 500;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct History {
     pub project: Utf8PathBuf,
@@ -35,6 +38,9 @@ pub struct Event {
     /// The version that the counts are now for, if that changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claude_code_version: Option<String>,
+    /// The counts are now for a model with another tokenizer or window.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub model_changed: bool,
     /// `None` in an event that an older release recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silent_failures: Option<usize>,

@@ -94,6 +94,8 @@ impl Finding {
 pub enum GitHistory {
     Whole,
     Shallow,
+    /// It is longer than ctxc reads.
+    Partial,
     #[default]
     Missing,
 }

@@ -49,6 +49,8 @@ requests! {
     StatusAll { choices: Choices } -> summary::Overview;
     Context { query: Query, text: bool, #[serde(default)] view: View } -> context::Context;
     Report { query: Query } -> report::Report;
+    /// The report that may be written into the project: it has no text of the user's own, and no hook's arguments.
+    ShareableReport { query: Query } -> report::Report;
     /// The limits take the place of those in `.ctxc.toml`.
     Check {
         query: Query, base: Option<String>, min_score: Option<usize>, max_tokens: Option<usize>,
@@ -101,6 +103,7 @@ impl Request {
             Self::Status(Status { query })
             | Self::Context(Context { query, .. })
             | Self::Report(Report { query })
+            | Self::ShareableReport(ShareableReport { query })
             | Self::Check(Check { query, .. })
             | Self::Skills(Skills { query, .. })
             | Self::Agents(Agents { query, .. })

@@ -11,6 +11,8 @@ use crate::language::Language;
 /// A thing is called unused only once this many sessions have carried it.
 pub const ENOUGH_SESSIONS: usize = 10;
 pub const DEFAULT_DAYS: u64 = 30;
+/// How long the index keeps a session.
+pub const KEPT_DAYS: usize = 400;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
@@ -54,12 +56,14 @@ pub struct Skipped {
     pub long_lines: usize,
     pub unknown_rows: usize,
     pub unreadable_files: usize,
+    /// Sessions whose file in the index is damaged, and whose transcripts are gone.
+    pub damaged_sessions: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     pub kind: ItemKind,
-    /// A hook's is its command, with secrets masked.
+    /// A hook's is its command in today's files. For one that they no longer have, it is its program and a hash.
     pub name: String,
     pub path: Option<Utf8PathBuf>,
     pub scope: Option<Scope>,
@@ -74,6 +78,8 @@ pub struct Item {
     pub share: f64,
     pub uses: usize,
     pub last_used: Option<u64>,
+    /// Calls that ended in an error. They are not among the uses.
+    pub failed_calls: usize,
     /// A hook's failed runs, or the sessions in which a server did not start.
     pub failures: usize,
     pub last_failed: Option<u64>,
@@ -114,7 +120,7 @@ pub enum Verdict {
     TooEarly,
     /// No use is recorded, but it costs next to nothing, is no longer sent, is referred to, or is a core tool.
     Idle,
-    /// No transcript can tell: it acts by being there, or leaves no trace when it runs.
+    /// No transcript can tell: it acts by being there, leaves no trace when it runs, or a session could not be read.
     Passive,
 }
 

@@ -318,3 +318,42 @@ fn an_interrupted_review_keeps_its_edits_and_can_be_undone() {
 fn the_review_needs_a_terminal() {
     assert!(Sandbox::new(FLEET).error(&["agents", "--review"]).contains("needs a terminal; nothing was changed"));
 }
+
+#[test]
+fn fix_gives_no_frontmatter_to_a_skill_that_would_still_lack_a_description() {
+    let sandbox =
+        Sandbox::new("//- project/.claude/skills/tides/SKILL.md\n# Tides\n\nReview and debug the forecast.\n");
+    let before = sandbox.tree("project");
+    assert!(sandbox.run(&["skills", "--fix", "--yes"]).contains("`description` first"));
+    assert_eq!(sandbox.tree("project"), before);
+}
+
+#[test]
+fn a_suggestion_defeats_neither_the_audits_advice_nor_the_agents_job() {
+    let agent = |name: &str, description: &str, prompt: &str| {
+        format!("//- project/.claude/agents/{name}.md\n---\nname: {name}\ndescription: {description}\n---\n{prompt}\n")
+    };
+    let writes = "Use this agent to write and improve project documentation";
+    let sandbox = Sandbox::new(
+        &[
+            agent(
+                "docs-writer",
+                &format!("{writes} and guides. {}", "<example>A page.</example> ".repeat(26)),
+                "Write.",
+            ),
+            agent("documentation-writer", &format!("{writes}, tutorials and guides."), "Write."),
+            agent("scout", "Use to research libraries.", "Cite your sources."),
+            agent("planner", "Use to plan a change.", "Track it with TodoWrite, and call the Skill tool."),
+            agent("clerk", "Use to look up tickets.", "Call mcp__jira__search."),
+        ]
+        .concat(),
+    );
+    let audit = sandbox.json(&["agents"]);
+    let of = |name: &str, field: &str| {
+        rows(&audit["agents"]).find(|agent| agent["name"] == name).unwrap()[field].to_string()
+    };
+    assert_eq!((rows(&audit["conflicts"]).count(), &*of("docs-writer", "suggested_description")), (1, "null"));
+    assert!(of("scout", "suggested_tools").contains("WebFetch"));
+    assert!(of("planner", "suggested_tools").ends_with(r#""TodoWrite","Skill"]"#));
+    assert_eq!(of("clerk", "suggested_tools"), "null");
+}

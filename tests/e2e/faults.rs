@@ -234,6 +234,7 @@ fn unused_projects_are_dropped_and_the_log_is_bounded() {
     let mut known: serde_json::Value = serde_json::from_str(&sandbox.read("state/projects.json")).unwrap();
     known["projects"][0]["last_used"] = 1.into();
     sandbox.write("state/projects.json", known.to_string());
+    sandbox.write("state/days.json", serde_json::json!({"version": 1, "days": Vec::from_iter(1..=31)}).to_string());
     sandbox.write("state/ctxcd.log", "x".repeat(1 << 20));
     sandbox.run(&["daemon", "start"]);
     wait_for(|| sandbox.daemon("projects") == 0);

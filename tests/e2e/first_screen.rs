@@ -50,3 +50,11 @@ fn in_a_subfolder_it_says_which_project_it_chose() {
     }
     assert!(!below(&["status", "."]).contains("nearest") && below(&["optimize", "--json"]).starts_with('{'));
 }
+
+#[test]
+fn it_takes_the_flags_of_an_answer() {
+    let sandbox = Sandbox::new(crate::sandbox::SMALL);
+    let japanese = sandbox.run(&["--lang", "ja", "--no-daemon", "--model", "claude-haiku-4-5"]);
+    assert!(japanese.contains("トークン") && japanese.contains("claude-haiku-4-5"), "{japanese}");
+    assert_eq!(sandbox.json(&["daemon", "status"])["running"], false);
+}

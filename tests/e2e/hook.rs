@@ -152,3 +152,17 @@ fn setup_and_the_plugin_install_a_command_that_works() {
     sandbox.run(&["setup", "claude", "--remove", "--yes"]);
     assert_eq!(sandbox.read(OWN), original);
 }
+
+#[test]
+fn an_edit_is_not_blamed_for_line_ends_that_the_file_always_had() {
+    let hooks = json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./tool.sh"}]}]}});
+    let sandbox = Sandbox::new(&format!("{SMALL}//- {SETTINGS}\n{hooks}"));
+    sandbox.script("project/tool.sh", "");
+    sandbox.write("project/tool.sh", "#!/bin/sh\r\necho one\r\necho three\r\n");
+    assert_eq!(sandbox.json(&["status"])["silent_failures"], 1);
+    let input = json!({"file_path": "tool.sh", "old_string": "one\necho two", "new_string": "one\necho three"});
+    for response in [json!({"originalFile": "#!/bin/sh\necho one\necho two\n"}), json!({})] {
+        let edit = json!({"tool_name": "Edit", "tool_input": input, "tool_response": response});
+        assert_eq!(told(&sandbox, &edit), "");
+    }
+}

@@ -65,7 +65,7 @@ fn without_a_transcript_servers_and_hooks_are_named_as_not_counted() {
 #[test]
 fn the_last_start_adds_up_to_what_was_billed_and_changes_no_other_figure() {
     let sandbox = Sandbox::new(PROJECT);
-    let status = sandbox.json(&["status"]);
+    let status = sandbox.json(&["status", "--model", "claude-opus-5"]);
     let server = json!({"type": "mcp_instructions_delta", "addedNames": ["db"], "addedBlocks": [filler(300)]});
     Transcript::new(&sandbox, "last")
         .after_all_edits()
@@ -89,7 +89,7 @@ fn the_last_start_adds_up_to_what_was_billed_and_changes_no_other_figure() {
     assert_eq!(sandbox.json(&["report"])["launch"], *launch);
     let page = sandbox.run(&["context"]);
     assert!(page.contains("The last session began with 10,000 tokens") && !page.contains("too-late"));
-    assert_eq!(sandbox.json(&["status"]), status);
+    assert_eq!(sandbox.json(&["status", "--model", "claude-opus-5"]), status);
     assert_eq!((drift(&sandbox), &prediction(&sandbox)["outcome"]), (vec![], &json!("pass")));
 }
 

@@ -22,6 +22,9 @@ const COMMANDS: &str = include_str!("released/commands.jsonl");
 /// Format 1 of the usage index, from release 0.1.4: a session of `/shop` with every kind of event, some of them packed.
 const USAGE_RECORD: &[u8] = include_bytes!("released/usage-1.bin");
 
+/// Format 1, from release 0.1.7: a session of `/shop` whose hooks have passwords among their arguments.
+const RECORD_WITH_ARGUMENTS: &[u8] = include_bytes!("released/usage-1-hooks.bin");
+
 /// The history file and the undo folder, which are named by hashes of paths.
 fn hashed_names(root: &str) -> [String; 2] {
     [format!("{root}/project\0{root}/home"), format!("{root}/project")]
@@ -165,4 +168,34 @@ fn a_usage_record_opens_whole_without_its_transcripts() {
     }
     assert_eq!(item(&usage, "./format")["timing"]["total_ms"], 30);
     assert_eq!(item(&usage, "ship")["last_used"], 1_772_371_405);
+}
+
+#[test]
+fn a_daemon_that_starts_drops_the_arguments_that_an_older_index_kept_and_no_count() {
+    let hook = |command: &str| serde_json::json!({"hooks": [{"type": "command", "command": command}]});
+    let hooks = [hook("redis-cli -a QuaggaOne ping"), hook("notify --token abc --pw QuaggaTwo")];
+    let settings = serde_json::json!({"hooks": {"SessionStart": hooks}});
+    let sandbox = Sandbox::new("");
+    let folder =
+        format!("state/usage/{:016x}/-shop", xxh3_64(sandbox.path("home/.claude").to_str().unwrap().as_bytes()));
+    sandbox.write(&format!("{folder}/b.bin"), RECORD_WITH_ARGUMENTS);
+    sandbox.write(&format!("{folder}/damaged.bin"), &RECORD_WITH_ARGUMENTS[..RECORD_WITH_ARGUMENTS.len() - 1]);
+    sandbox.write(&format!("{folder}/.tmpLeftBehind"), RECORD_WITH_ARGUMENTS);
+    sandbox.run(&["daemon", "start"]);
+    wait_for(|| {
+        let files = std::fs::read_dir(sandbox.path(&folder)).unwrap().flatten();
+        files
+            .map(|file| std::fs::read(file.path()))
+            .all(|it| it.is_ok_and(|it| !it.escape_ascii().to_string().contains("Quagga")))
+    });
+
+    let usage = || sandbox.json(&["usage", "--all", "--since", "2026-03-01"]);
+    let figures = |usage: &Value, name: &str| numbers(item(usage, name), ["uses", "requests", "total_tokens"]);
+    let without_files = usage();
+    assert_eq!(numbers(&without_files, ["sessions", "requests", "input_tokens"]), [1, 1, 9000]);
+    assert_eq!([figures(&without_files, "./format"), figures(&without_files, "notify …")], [[1, 1, 3]; 2]);
+    assert_eq!(without_files["skipped"]["damaged_sessions"], 1);
+    sandbox.write("home/.claude/settings.json", settings.to_string());
+    assert_eq!(figures(&usage(), "redis-cli -a QuaggaOne ping"), [2, 1, 6]);
+    assert_eq!(figures(&usage(), "notify --token abc --pw ***"), [1, 1, 3]);
 }

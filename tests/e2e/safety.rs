@@ -113,7 +113,7 @@ fn only_if_nothing_ignored_private_or_guessed_starts_to_load() {
         ),
         ("//- CLAUDE.md\n@guide.md\n//- docs/guide.md\n@../.git/config", "config is kept out of git"),
         ("//- CLAUDE.md\n@secrets.md\n//- docs/secrets.md\nText.", "may be private"),
-        ("//- CLAUDE.md\n@guide.md\n//- docs/guide.md\nText.\n//- .gitignore\n/guide.md", "only some machines"),
+        ("//- CLAUDE.md\n@guide.md\n//- docs/guide.md\nText.\n//- .git/info/exclude\n/guide.md", "only some machines"),
         ("//- CLAUDE.md\n@config.json\n//- deploy/config.json\n{}", "code or data"),
         ("//- CLAUDE.md\n@api/guide.md\n//- web/guide.md\nText.", "a different one"),
         ("//- CLAUDE.md\n@guide.md\n//- archive/guide.md\nText.", "a different one"),
@@ -246,4 +246,47 @@ fn only_if_a_scope_leaves_the_rule_something_to_load_for() {
     sandbox.write("project/src/deep/main.rs", "");
     sandbox.commit();
     assert_safe(&sandbox);
+}
+
+#[test]
+fn only_if_what_worked_still_works() {
+    let ignored_for_a_comma = |setting: &str| format!("//- .claude/settings.json\n{{{setting},}}\n");
+    let cases = [
+        (
+            ignored_for_a_comma(r#""skillOverrides": {"ship": "off"}"#) + "//- .claude/skills/ship/SKILL.md\nShip.",
+            "/ship could no longer",
+        ),
+        (
+            ignored_for_a_comma(r#""claudeMdExcludes": ["**/CLAUDE.md"]"#) + "//- CLAUDE.md\nShop.",
+            "CLAUDE.md would no longer load",
+        ),
+        (
+            ignored_for_a_comma(r#""disabledMcpjsonServers": ["db"]"#)
+                + "//- .mcp.json\n{\"mcpServers\": {\"db\": {\"command\": \"db\"}}}",
+            "db would no longer start",
+        ),
+    ];
+    for (fixture, why) in cases {
+        assert_offered(&project(&fixture), why);
+    }
+    let by_parameter =
+        r#"{"permissions": {"deny": ["Bash(description:*production*)", "NotebookEdit(edit_mode:delete)"]}}"#;
+    let sandbox = project(&format!("//- .claude/settings.json\n{by_parameter}"));
+    let preview = sandbox.json(&["optimize", "--no-daemon"]);
+    assert_eq!((rows(&preview["fixes"]).count(), preview["before"]["silent_failures"].as_u64()), (0, Some(0)));
+}
+
+#[test]
+fn a_rule_is_scoped_only_if_it_loads_for_its_files_and_orders_no_conduct() {
+    let rule = |globs: &str, text: &str| {
+        project(&format!("//- src/a.ts\n\n//- .claude/rules/a.md\n---\nglobs: \"{globs}\"\n---\n{text}\n"))
+    };
+    assert_offered(&rule("src/**", "Use tabs.\n\nNever push to main."), "Never push to main.");
+    let negated = rule("src/[!_]*.ts", "Use tabs.");
+    assert_offered(&negated, "a new `dead-pattern` finding");
+    if !lacks("git") {
+        negated.commit();
+        assert_offered(&negated, "would not load it for src/a.ts");
+    }
+    assert_eq!(rule("src/**", "Always use tabs.").json(&["optimize", "--yes", "--no-daemon"])["applied"], 1);
 }

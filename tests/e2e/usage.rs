@@ -3,8 +3,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, filler, rows, succeeded};
-use crate::transcript::{INPUT, OUTPUT, Transcript, item, names, numbers};
+use crate::sandbox::{SMALL, Sandbox, filler, rows, succeeded};
+use crate::transcript::{INPUT, OUTPUT, SAID, Transcript, item, names, numbers};
 
 const SHOP: &str = "\
 //- project/CLAUDE.md
@@ -238,6 +238,8 @@ fn the_audits_and_the_agent_table_show_real_use() {
 /// Twelve sessions on fixed days, with something for each part of the page.
 fn busy_shop() -> Sandbox {
     let sandbox = Sandbox::new(SHOP);
+    let greeting = json!({"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "./greet '<b>'"}]}]}});
+    sandbox.write("home/.claude/settings.json", greeting.to_string());
     let servers = json!({"type": "deferred_tools_delta", "failedMcpServers": [{"name": "tickets"}]});
     for day in 1..=12 {
         let time = format!("2026-03-{day:02}T12:00:00Z").parse().unwrap();
@@ -276,4 +278,56 @@ fn the_html_page_has_a_dot_for_each_thing_and_keeps_names_as_text() {
     let (_, picture) = html.split_once("<svg").unwrap();
     assert_eq!(picture.matches("<circle").count(), 8);
     assert!(picture.contains("&lt;script&gt;") && !html.contains("<script") && !html.contains("<b>"));
+}
+
+fn fails(session: Transcript, tool: &str, input: Value, error: &str) -> Transcript {
+    let mut session = session.calls(tool, input);
+    session.text = session
+        .text
+        .replace(&format!(r#""content":"{SAID}"}}]"#), &format!(r#""content":"{error}","is_error":true}}]"#));
+    session
+}
+
+#[test]
+fn a_failed_call_is_no_use_and_no_reason_to_switch_anything_off() {
+    let sandbox = Sandbox::new(SHOP);
+    for number in 0..10 {
+        let mut session = opened(&sandbox, &number.to_string());
+        session = fails(session, "Skill", json!({"skill": "ship"}), "Skill execution blocked by permission rules");
+        session = fails(session, "Skill", json!({"skill": "ghost"}), "Unknown skill: ghost");
+        session = fails(session, "Agent", json!({"subagent_type": "nobody"}), "Agent type not found");
+        fails(session, "Bash", json!({"command": "false"}), "Exit code 1").save(&sandbox);
+    }
+    let usage = sandbox.json(&["usage"]);
+    assert_eq!(numbers(item(&usage, "ship"), ["uses", "failed_calls"]), [0, 10]);
+    assert_eq!([&item(&usage, "ship")["verdict"], &item(&usage, "tidy")["verdict"]], ["idle", "unused"]);
+    assert_eq!(item(&usage, "Bash")["uses"], 10);
+    assert!(!names(&usage["items"]).iter().any(|name| ["ghost", "nobody"].contains(name)));
+}
+
+#[test]
+fn a_plugin_with_a_part_that_leaves_no_trace_is_never_unused() {
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}"#;
+    let parts = [
+        ("README.md", "", "unused"),
+        ("bin/format", "", "passive"),
+        (".lsp.json", "{}", "passive"),
+        ("hooks/hooks.json", hooks, "passive"),
+        (".claude-plugin/plugin.json", r#"{"name": "kit", "somethingNewer": "./a"}"#, "passive"),
+    ];
+    for (path, text, verdict) in parts {
+        // The project has the same hook, so that the plugin's has no item of its own.
+        let sandbox = Sandbox::new(&format!("{SMALL}//- project/.claude/settings.json\n{hooks}"));
+        sandbox.install_plugin("1", "Lints code.");
+        sandbox.write(&format!("home/.claude/plugins/cache/shop/kit/1/{path}"), text);
+        for number in 0..10 {
+            Transcript::new(&sandbox, &number.to_string())
+                .opening(&[], &["- kit:lint: Lints code."])
+                .reply()
+                .save(&sandbox);
+        }
+        assert_eq!(item(&sandbox.json(&["usage", "--no-daemon"]), "kit@shop")["verdict"], verdict, "{path}");
+        let offers = sandbox.run(&["optimize", "--no-daemon"]);
+        assert_eq!(offers.contains("plugin-off"), verdict == "unused", "{path}");
+    }
 }

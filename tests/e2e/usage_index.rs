@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -112,7 +113,7 @@ fn a_damaged_record_is_rebuilt_and_a_newer_one_is_left_alone() {
         assert_eq!(sandbox.json(&["usage"]), usage);
         assert_eq!(fs::read(record).unwrap(), whole);
     }
-    let newer = b"ctxc usage\n\x02\0\0\0 of another layout";
+    let newer = b"ctxc usage\n\x03\0\0\0 of another layout";
     fs::write(record, newer).unwrap();
     assert_eq!(sandbox.json(&["usage"]), usage);
     assert_eq!(fs::read(record).unwrap(), newer);
@@ -132,7 +133,7 @@ fn what_cannot_be_read_is_skipped_and_counted() {
     let usage = agreed(&sandbox);
     assert_eq!(numbers(&usage, ["sessions", "input_tokens"]), [1, INPUT]);
     assert_eq!(numbers(&usage["skipped"], SKIPPED), [4, 1, 4]);
-    assert!(sandbox.run(&["usage"]).contains("lines that are not JSON 4 · too long 1 · unknown rows 4"));
+    assert!(sandbox.run(&["usage"]).contains("lines that are not JSON 4 · too long (over 16 MiB) 1 · unknown rows 4"));
 }
 
 #[test]
@@ -232,4 +233,46 @@ fn a_long_reading_shows_progress_on_a_terminal_and_lets_a_prompt_through() {
         terminal.exp_string("Reading transcripts:").unwrap();
         assert!(!sandbox.run(&["prompt", "--deadline=60000"]).is_empty());
     }
+}
+
+#[test]
+fn a_damaged_record_that_cannot_be_rebuilt_is_reported_and_nothing_is_called_unused() {
+    let sandbox = Sandbox::new(SMALL);
+    let sessions: Vec<_> = (0..11).map(|id| opened(&sandbox, &id.to_string()).reply().save(&sandbox)).collect();
+    assert_eq!(item(&sandbox.json(&["usage"]), "Workflow")["verdict"], "unused");
+    sessions.iter().for_each(|session| sandbox.remove(&session.file()));
+    fs::write(&stored(&sandbox)[0], "ctxc usage\n").unwrap();
+
+    let usage = sandbox.json(&["usage"]);
+    assert_eq!([&usage["sessions"], &usage["skipped"]["damaged_sessions"]], [10, 1]);
+    assert_eq!(item(&usage, "Workflow")["verdict"], "passive");
+    assert!(sandbox.run(&["usage"]).contains("Missing: 1 session"));
+    assert!(sandbox.run(&["doctor"]).contains("damaged: 1"));
+    assert_eq!(sandbox.json(&["usage", "--forget", "--yes"])["sessions"], 11);
+}
+
+#[test]
+fn a_clock_that_leaps_ahead_deletes_nothing_but_days_of_running_do() {
+    let sandbox = Sandbox::new(SMALL);
+    let session = opened(&sandbox, "a").reply().save(&sandbox);
+    sandbox.run(&["usage"]);
+    sandbox.remove(&session.file());
+    let today = jiff::Timestamp::now().as_second() / 86_400;
+    let restart_after = |days: Vec<i64>| {
+        sandbox.run(&["daemon", "stop"]);
+        let record = fs::File::options().write(true).open(&stored(&sandbox)[0]).unwrap();
+        record.set_modified(SystemTime::now() - Duration::from_hours(450 * 24)).unwrap();
+        // Too large to keep, and the newest. Once it is gone, the trimming has begun.
+        let oversized = stored(&sandbox)[0].with_file_name("oversized.bin");
+        fs::write(&oversized, b"ctxc usage\n\x09\0\0\0").unwrap();
+        fs::File::options().write(true).open(&oversized).unwrap().set_len(65 << 20).unwrap();
+        sandbox.write("state/days.json", json!({"version": 1, "days": days}).to_string());
+        let _ = fs::remove_file(sandbox.path("state/usage.time"));
+        sandbox.run(&["daemon", "start"]);
+        wait_for(|| !oversized.exists());
+    };
+    restart_after(vec![today - 450]);
+    assert_eq!(sandbox.json(&["usage", "--since", "500d"])["requests"], 1);
+    restart_after((today - 450..today).collect());
+    wait_for(|| stored(&sandbox).is_empty());
 }

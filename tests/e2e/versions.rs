@@ -66,3 +66,57 @@ fn the_status_line_holds_until_a_later_transcript_says_otherwise() {
     assert_old_session_is_answered();
     assert_eq!(followed(&sandbox), "2.1.240 status_line false");
 }
+
+#[test]
+fn with_no_model_set_the_last_sessions_is_taken() {
+    let sandbox = Sandbox::new("//- project/CLAUDE.md\nRun the tests.\n");
+    let reply = |model: &str, input: u64, is_sidechain: bool| {
+        let message = json!({"model": model, "usage": {"cache_read_input_tokens": input}});
+        format!("{}\n", json!({"type": "assistant", "isSidechain": is_sidechain, "message": message}))
+    };
+    let chosen = || {
+        let status = sandbox.json(&["status"]);
+        format!("{} {}", status["model"], status["window"])
+    };
+    let now = SystemTime::now();
+    assert_eq!(chosen(), "null 1000000");
+
+    let long_result = format!("{}\n", json!({"type": "user", "message": {"content": "a".repeat(200_000)}}));
+    let rows = [
+        long_result.clone(),
+        reply("claude-opus-4-1-20250805", 9000, false),
+        reply("claude-haiku-4-5", 9000, true),
+        reply("<synthetic>", 0, false),
+        long_result.clone(),
+    ];
+    write_transcript(&sandbox, "a.jsonl", &rows.concat(), now - Duration::from_secs(60));
+    write_transcript(&sandbox, "just-begun.jsonl", &long_result, now - Duration::from_secs(50));
+    assert_eq!(chosen(), r#""claude-opus-4-1-20250805" 200000"#);
+    write_transcript(&sandbox, "b.jsonl", &reply("claude-sonnet-4-6", 300_000, false), now - Duration::from_secs(40));
+    assert_eq!(chosen(), r#""claude-sonnet-4-6" 1000000"#);
+    sandbox.write("home/.claude/settings.json", r#"{"model": "claude-haiku-4-5"}"#);
+    assert_eq!(chosen(), r#""claude-haiku-4-5" 200000"#);
+}
+
+#[test]
+fn history_names_the_model_when_it_changes_together_with_the_version() {
+    let sandbox = Sandbox::new(&format!("//- project/CLAUDE.md\n{}", "Berths are dredged every spring.\n".repeat(50)));
+    sandbox.run(&["history"]);
+    fed(&mut sandbox.ctxc(&["statusline"]), r#"{"model": {"id": "claude-opus-4-6"}, "version": "2.1.42"}"#);
+    let history = crate::sandbox::succeeded(sandbox.ctxc(&["history"]).env("COLUMNS", "200"));
+    assert!(history.contains("model changed, now for Claude Code 2.1.42"), "{history}");
+}
+
+#[test]
+fn a_chosen_name_for_the_projects_folder_moves_its_memory() {
+    let sandbox =
+        Sandbox::new("//- project/CLAUDE.md\nShop.\n//- home/.claude/projects/shop/memory/MEMORY.md\nCents.\n");
+    let has_memory = |variables: &[(&str, &str)]| {
+        crate::sandbox::succeeded(sandbox.ctxc(&["context"]).envs(variables.iter().copied())).contains("MEMORY.md")
+    };
+    let config = sandbox.path("home/.claude");
+    let config = ("CLAUDE_CONFIG_DIR", config.to_str().unwrap());
+    assert!(has_memory(&[config, ("CLAUDE_CODE_PROJECT_DIR_NAME", "shop")]));
+    assert!(!has_memory(&[("CLAUDE_CODE_PROJECT_DIR_NAME", "shop")]));
+    assert!(!has_memory(&[config, ("CLAUDE_CODE_PROJECT_DIR_NAME", "./shop")]));
+}

@@ -9,7 +9,6 @@ use imports::Imports;
 /// The modules of `ctxc-analysis`, lowest first. Each may use only those before it.
 const LAYERS: [&str; 28] = [
     "error",
-    "pattern",
     "paths",
     "globs",
     "claude_code",
@@ -31,6 +30,7 @@ const LAYERS: [&str; 28] = [
     "snapshot",
     "aftermath",
     "report",
+    "shareable",
     "gate",
     "audit",
     "optimize",

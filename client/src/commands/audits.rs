@@ -52,8 +52,10 @@ fn add_effort<'a>(
     yes: bool,
     formatter: &Formatter,
 ) -> Result<()> {
-    let with_effort = |SkillScore { card, effort }: &SkillScore| -> Result<Edit> {
+    let with_effort = |SkillScore { card, effort, has_frontmatter }: &SkillScore| -> Result<Edit> {
         let before = edit::read_text(&card.path)?;
+        // Frontmatter with only `effort` would silence the finding that there is none, and describe nothing.
+        ensure!(*has_frontmatter, "{}", formatter.say(words::describe_first()));
         let after = project.with_field(&before, "effort", &effort.inferred)?;
         Ok(Edit::write(&card.path, Some(before), after))
     };
@@ -80,7 +82,9 @@ fn add_effort<'a>(
     let mut run = project.edit_run("skills --fix");
     let failures: Vec<_> = edits.chunks(1).filter_map(|edit| run.apply(edit).err()).collect();
     if failures.len() < edits.len() {
-        console::say(formatter.say(words::added_effort(words::skills(edits.len() - failures.len()))))?;
+        console::say(
+            formatter.say(words::added_effort(words::skills(edits.len() - failures.len()), project.undo_command())),
+        )?;
     }
     failures.iter().for_each(console::complain);
     ensure!(failures.is_empty(), "{} could not be edited", counted(failures.len(), "skill"));

@@ -7,18 +7,18 @@ use ctxc_proto::summary::Cost;
 use ctxc_proto::usage::{Usage, Verdict};
 
 use super::{ProjectLink, queries, setup};
-use crate::cli::QueryArgs;
+use crate::cli::{AnswerArgs, QueryArgs};
 use crate::console;
 use crate::render::brief::{self, Step};
 
-pub fn brief() -> Result<()> {
-    let args = QueryArgs::default();
+pub fn brief(answer: AnswerArgs) -> Result<()> {
+    let args = QueryArgs { answer, ..QueryArgs::default() };
     let mut project = ProjectLink::new(&args)?;
     if !project.ask(|query| request::Status { query })?.configured {
         return queries::own_files(&project);
     }
     let usage = project.ask(|query| request::Usage { query, since: None, all: false })?;
-    // The report would otherwise guess a language, and there is no flag here to overrule that.
+    // The report would otherwise guess a language from the project's text.
     project.query.choices.language = Some(usage.language);
     let report = project.ask(|query| request::Report { query })?;
     let step = next_step(&project, &report, &usage);

@@ -8,9 +8,10 @@ use serde_json::json;
 
 use super::{ProjectLink, setup, text_or_json};
 use crate::cli::{DaemonAction, QueryArgs};
-use crate::link::{Link, spawn, unwrap_reply};
+use crate::link::{Confined, Failure, Link, spawn, unwrap_reply};
 use crate::page::{Page, Table, Tone, row};
 use crate::render::counted;
+use crate::sandbox;
 
 fn started(link: &Link) -> Result<DaemonStatus> {
     unwrap_reply(link.open(&request::DaemonStatus {})?.0)
@@ -30,7 +31,7 @@ fn describe(status: &DaemonStatus) -> String {
 pub fn control(action: DaemonAction, json: bool) -> Result<()> {
     let link = Link::new(false)?;
     if matches!(action, DaemonAction::Stop | DaemonAction::Restart | DaemonAction::Run) {
-        link.stop();
+        link.stop()?;
     }
     let status = match action {
         DaemonAction::Run => return run_in_foreground(&link),
@@ -38,6 +39,7 @@ pub fn control(action: DaemonAction, json: bool) -> Result<()> {
         DaemonAction::Stop => DaemonStatus::default(),
         DaemonAction::Status => match link.status() {
             Ok(status) => status,
+            Err(Failure::Forbidden) => bail!(Confined),
             Err(_) => bail!("the daemon does not answer; `ctxc daemon restart` replaces it"),
         },
     };
@@ -60,7 +62,7 @@ fn run_in_foreground(link: &Link) -> Result<()> {
 
 pub fn doctor(args: &QueryArgs) -> Result<()> {
     let mut project = ProjectLink::new(args)?;
-    let mut found = if args.no_daemon {
+    let mut found = if args.answer.no_daemon {
         vec![Diagnosis::new("daemon", Outcome::Na, "not asked, because of --no-daemon")]
     } else {
         examine_daemon(&mut project.link)?
@@ -95,6 +97,10 @@ fn examine_daemon(link: &mut Link) -> Result<Vec<Diagnosis>> {
             Diagnosis::new("daemon", Outcome::Pass, describe(&status)),
             Diagnosis::new("socket", Outcome::Pass, format!("{socket}, private to this user")),
             Diagnosis::new("log", Outcome::Pass, link.places.log_file().display().to_string()),
+        ]),
+        Err(error) if error.is::<Confined>() => Ok(vec![
+            Diagnosis::new("daemon", Outcome::Na, "out of reach from this sandbox, so each query is worked out anew")
+                .remedy(format!("{}.", sandbox::REMEDY)),
         ]),
         Err(error) => {
             *link = Link::new(true)?;

@@ -24,7 +24,7 @@ pub fn hook(args: &HookArgs) {
     let deadline = Instant::now() + Duration::from_millis(args.deadline.into());
     if let Some(message) = message(&input::read(MAX_INPUT_BYTES).1, deadline) {
         let output = json!({ "hookSpecificOutput": { "hookEventName": "PostToolUse", "additionalContext": message } });
-        let _ = console::print_raw(&format!("{output}\n"));
+        let _ = console::print_json_line(&output);
     }
 }
 
@@ -56,15 +56,31 @@ fn launch_of(cwd: &Path) -> Option<Launch> {
 }
 
 fn before(input: &Value, file: &Path) -> Before {
-    let (edit, response) = (&input["tool_input"], &input["tool_response"]);
-    let taken_back = || {
-        let (old, new) = (edit["old_string"].as_str()?, edit["new_string"].as_str()?);
-        let now = fs::read_to_string(file).ok().filter(|now| !new.is_empty() && now.matches(new).count() == 1)?;
-        Some(now.replace(new, old))
-    };
-    match response["originalFile"].as_str().map(str::to_owned).or_else(taken_back) {
-        _ if response["type"] == "create" => Before::Absent,
-        Some(text) if text.len() <= MAX_BEFORE_BYTES => Before::Text(text),
-        _ => Before::Unknown,
+    let response = &input["tool_response"];
+    if response["type"] == "create" {
+        return Before::Absent;
     }
+    let now = fs::read_to_string(file).unwrap_or_default();
+    let original = response["originalFile"].as_str().map(str::to_owned);
+    let Some(mut text) = original.or_else(|| taken_back(&input["tool_input"], &now.replace("\r\n", "\n"))) else {
+        return Before::Unknown;
+    };
+    // Claude Code hands over the old text with line feeds. An edit keeps the file's own line ends, and a write doesn't.
+    if now.contains("\r\n") && !text.contains("\r\n") {
+        if input["tool_name"] == "Write" {
+            return Before::Unknown;
+        }
+        text = text.replace('\n', "\r\n");
+    }
+    if text.len() > MAX_BEFORE_BYTES { Before::Unknown } else { Before::Text(text) }
+}
+
+/// The text before an edit, if there is only one place where that can have been made.
+fn taken_back(edit: &Value, now: &str) -> Option<String> {
+    let old = edit["old_string"].as_str()?;
+    let new = edit["new_string"].as_str()?;
+    if new.is_empty() || now.matches(new).count() != 1 {
+        return None;
+    }
+    Some(now.replace(new, old))
 }

@@ -23,15 +23,16 @@ use ctxc_proto::language::Language;
 use ctxc_proto::request::{self, Ask, Query};
 use serde::Serialize;
 
-use crate::cli::{Command, Format, QueryArgs, Setup};
+use crate::cli::{Cli, Command, Format, QueryArgs, Setup};
 use crate::console;
 use crate::edit::Run;
+use crate::launch;
 use crate::link::Link;
 use crate::page::{Page, html, markdown};
 use crate::render::Formatter;
 
-pub fn run(command: Option<Command>) -> Result<ExitCode> {
-    let Some(command) = command else { return brief::brief().map(|()| ExitCode::SUCCESS) };
+pub fn run(Cli { command, alone }: Cli) -> Result<ExitCode> {
+    let Some(command) = command else { return brief::brief(alone).map(|()| ExitCode::SUCCESS) };
     match command {
         Command::Check(args) => return check::check(&args),
         Command::Prompt(args) => prompt::prompt(&args),
@@ -67,7 +68,7 @@ struct ProjectLink {
 
 impl ProjectLink {
     fn new(args: &QueryArgs) -> Result<Self> {
-        Ok(Self { query: args.query()?, link: Link::new(args.no_daemon)? })
+        Ok(Self { query: args.query()?, link: Link::new(args.answer.no_daemon)? })
     }
 
     fn ask<R: Ask>(&self, request: impl FnOnce(Query) -> R) -> Result<R::Reply> {
@@ -84,6 +85,21 @@ impl ProjectLink {
 
     fn edit_run(&self, command: &str) -> Run {
         Run::new(&self.link.places, &self.query.launch.dir, command)
+    }
+
+    /// With the project's path, where `ctxc undo` alone would look at another project.
+    fn undo_command(&self) -> String {
+        let dir = &self.query.launch.dir;
+        if launch::locate(None).is_ok_and(|here| here.launch.dir == *dir) {
+            return "ctxc undo".to_owned();
+        }
+        let here = std::env::current_dir().unwrap_or_default();
+        let path = match dir.strip_prefix(here).map(|below| below.as_str()) {
+            Ok("") => ".",
+            Ok(below) if !below.starts_with('-') => below,
+            _ => dir.as_str(),
+        };
+        format!("ctxc undo {}", shlex::try_quote(path).unwrap_or(path.into()))
     }
 
     fn with_field(&self, text: &str, key: &str, value: &str) -> Result<String> {

@@ -32,13 +32,13 @@ pub fn optimize(args: &OptimizeArgs) -> Result<()> {
     if writes {
         let mut run = project.edit_run("optimize");
         for fix in outcome.fixes.iter().filter(|fix| fix.planned) {
-            apply(&mut run, fix, outcome.applied)?;
+            apply(&project, &mut run, fix, outcome.applied)?;
             outcome.applied += 1;
         }
         outcome.after = project.ask(|query| request::Status { query })?;
     }
     outcome.target = args.target.map(|tokens| Target::of(tokens, &outcome.after));
-    let page = || render::optimize::page(&outcome, args, &project.formatter());
+    let page = || render::optimize::page(&outcome, args, &project.undo_command(), &project.formatter());
     super::text_or_json(args.query.json, &outcome, page)
 }
 
@@ -50,9 +50,14 @@ fn propose(project: &ProjectLink, wanted: Wanted) -> Result<Outcome> {
     Ok(Outcome { applied: 0, before, predicted: after.clone(), after, target, fixes, superseded, has_more })
 }
 
-fn apply(run: &mut Run, fix: &Fix, applied: usize) -> Result<()> {
-    run.apply_fix(fix)
-        .with_context(|| format!("stopped after {} (`ctxc undo` takes the run back)", counted(applied, "fix")))
+fn apply(project: &ProjectLink, run: &mut Run, fix: &Fix, applied: usize) -> Result<()> {
+    // With nothing of this run to take back, `undo` would take back an earlier one.
+    if applied == 0 {
+        return run.apply_fix(fix);
+    }
+    run.apply_fix(fix).with_context(|| {
+        format!("stopped after {} (`{}` takes the run back)", counted(applied, "fix"), project.undo_command())
+    })
 }
 
 /// Each fix is worked out and measured against the files as the earlier answers have left them.
@@ -76,7 +81,7 @@ fn one_by_one(project: &ProjectLink, mut wanted: Wanted) -> Result<()> {
             None | Some("q" | "quit") => break,
             Some("s" | "skip") => wanted.skip.push(fix.kind),
             Some("y" | "yes") => {
-                apply(&mut run, &fix, applied.len())?;
+                apply(project, &mut run, &fix, applied.len())?;
                 applied.push(fix);
             }
             Some(_) => wanted.skip.push(fix.id),
@@ -88,7 +93,7 @@ fn one_by_one(project: &ProjectLink, mut wanted: Wanted) -> Result<()> {
     }
     let mut page = Page::default();
     let after = project.ask(|query| request::Status { query })?;
-    render::optimize::conclude(&mut page, &before, &after, applied.len(), &formatter);
+    render::optimize::conclude(&mut page, &before, &after, applied.len(), &project.undo_command(), &formatter);
     render::optimize::new_files(&mut page, &applied, &formatter);
     console::show(&page)
 }

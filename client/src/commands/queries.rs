@@ -10,7 +10,7 @@ use super::{ProjectLink, present, text_or_json};
 use crate::cli::{ContextArgs, Format, QueryArgs, ReportArgs};
 use crate::console::{self, Versioned};
 use crate::link::{Link, Patience, unwrap_reply};
-use crate::page::{Page, Tone, markdown, terminal};
+use crate::page::{Page, Tone, terminal};
 use crate::render::report::Pictures;
 use crate::render::{self, Formatter};
 use crate::{launch, words};
@@ -34,22 +34,25 @@ pub fn own_files(project: &ProjectLink) -> Result<()> {
 }
 
 pub fn status_all(args: &QueryArgs) -> Result<()> {
-    let overview = Link::new(args.no_daemon)?.ask(&request::StatusAll { choices: args.choices() })?;
+    let overview = Link::new(args.answer.no_daemon)?.ask(&request::StatusAll { choices: args.choices() })?;
     text_or_json(args.json, &overview, || {
-        render::status::overview(&overview, &Formatter::new(args.lang.unwrap_or_default(), "".into()))
+        render::status::overview(&overview, &Formatter::new(args.answer.lang.unwrap_or_default(), "".into()))
     })
 }
 
 pub fn context(args: &ContextArgs) -> Result<()> {
     let (launch, view) = launch_and_view(args)?;
-    let project = ProjectLink { query: args.query.query_about(launch), link: Link::new(args.query.no_daemon)? };
+    let project = ProjectLink { query: args.query.query_about(launch), link: Link::new(args.query.answer.no_daemon)? };
     let context = project.ask(|query| request::Context { query, text: args.text, view })?;
     let is_empty =
         context.entries.is_empty() && context.owners.is_empty() && context.beyond_launch.own_plugins.is_empty();
-    text_or_json(args.query.json, &context, || match is_empty && !context.summary.configured {
-        true => render::context::unconfigured(&context, args.all, &project.formatter()),
-        false => render::context::context(&context, args.all, &project.formatter()),
-    })
+    if args.query.json {
+        return console::print_json_sparing(&context, "text");
+    }
+    if is_empty && !context.summary.configured {
+        return console::show(&render::context::unconfigured(&context, args.all, &project.formatter()));
+    }
+    console::show(&render::context::context(&context, args.all, &project.formatter()))
 }
 
 /// A file in the place of the launch directory stands for `--for`.
@@ -79,9 +82,8 @@ pub fn report(args: &ReportArgs) -> Result<()> {
     };
     let pictures = if format == Format::Html { Some(pictures()?) } else { None };
 
-    let in_full = || markdown::render(&render::report::report(&report, true, None, &formatter));
     let saves = args.save && report.summary.configured;
-    let saved = if saves { Some(save(&project, &report.summary, &in_full())?) } else { None };
+    let saved = if saves { Some(save(&project, &report, &formatter)?) } else { None };
     present(format, report.language, &report, || {
         let mut page = if report.summary.configured {
             render::report::report(&report, args.all, pictures.as_ref(), &formatter)
@@ -103,7 +105,7 @@ pub fn history(args: &QueryArgs, all: bool) -> Result<()> {
 
 /// Runs until the daemon is stopped or nobody reads any more.
 pub fn watch(args: &QueryArgs) -> Result<()> {
-    ensure!(!args.no_daemon, "`watch` needs the daemon");
+    ensure!(!args.answer.no_daemon, "`watch` needs the daemon");
     let project = ProjectLink::new(args)?;
     let formatter = project.formatter();
     let (first, mut changes) = project.link.open(&request::Watch { launch: project.query.launch.clone() })?;
@@ -118,7 +120,7 @@ pub fn watch(args: &QueryArgs) -> Result<()> {
     changes.set_patience(Patience::Endless);
     while let Ok(Reply::Ok(event)) = changes.next::<Event>() {
         let is_read = match args.json {
-            true => console::print_raw(&(serde_json::to_string(&Versioned::new(&event))? + "\n")),
+            true => console::print_json_line(&Versioned::new(&event)),
             false => console::print(&terminal::render(
                 Page::default().text(render::history::event(&event, &formatter)),
                 usize::MAX,

@@ -5,14 +5,22 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{CLAUDE_DIR, SAVED_REPORT, SAVED_TOTALS};
 use ctxc_common::repository::{goes_through_dot_git, root_of};
 use ctxc_proto::edit::Edit;
-use ctxc_proto::summary::{Summary, Totals};
+use ctxc_proto::report::Report;
+use ctxc_proto::request;
+use ctxc_proto::summary::Totals;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ProjectLink;
 use crate::edit::{self, disk};
 
+use crate::page::markdown;
+use crate::render::{self, Formatter};
+use crate::words;
+
 /// Returns where the report is.
-pub fn save(project: &ProjectLink, summary: &Summary, markdown: &str) -> Result<Utf8PathBuf> {
+pub fn save(project: &ProjectLink, report: &Report, formatter: &Formatter) -> Result<Utf8PathBuf> {
+    let summary = &report.summary;
+    let markdown = shareable_markdown(project, report, formatter)?;
     let dir = summary.project.join(CLAUDE_DIR).join("scratch");
     let (report_path, totals_path) = (dir.join(SAVED_REPORT), dir.join(SAVED_TOTALS));
     let root = root_of(&summary.project);
@@ -20,7 +28,7 @@ pub fn save(project: &ProjectLink, summary: &Summary, markdown: &str) -> Result<
     let replaces_only_ours =
         old_report.as_deref().is_none_or(is_unedited_report) && old_totals.as_deref().is_none_or(is_unedited_totals);
     let edits = [
-        Edit::write(&report_path, old_report, signed(markdown)),
+        Edit::write(&report_path, old_report, signed(&markdown)),
         Edit::write(totals_path, old_totals, to_json(&summary.totals)?),
     ];
     // Otherwise each save would stand between `ctxc undo` and the fixes before it.
@@ -30,6 +38,16 @@ pub fn save(project: &ProjectLink, summary: &Summary, markdown: &str) -> Result<
         project.edit_run("report --save").apply(&edits)?;
     }
     Ok(report_path)
+}
+
+fn shareable_markdown(project: &ProjectLink, report: &Report, formatter: &Formatter) -> Result<String> {
+    let shareable = project.ask(|query| request::ShareableReport { query })?;
+    let mut page = render::report::report(&shareable, true, None, formatter);
+    let left_out = report.findings.len().saturating_sub(shareable.findings.len());
+    if left_out > 0 {
+        page.text(formatter.say(words::report::left_out_of_saved(left_out)));
+    }
+    Ok(markdown::render(&page))
 }
 
 /// A link comes with the repository, and so can't be trusted with where to write.

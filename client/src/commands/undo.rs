@@ -4,14 +4,15 @@ use serde_json::json;
 use super::ProjectLink;
 use crate::cli::UndoArgs;
 use crate::console;
-use crate::edit::undo::{Action, Undo};
+use crate::edit::undo::{Action, Reach, Undo};
 use crate::page::{Page, Table, Tone, row};
 use crate::render::counted;
 
 pub fn undo(args: &UndoArgs) -> Result<()> {
     let project = ProjectLink::new(&args.query)?;
     let (formatter, json) = (project.formatter(), args.query.json);
-    let Some(undo) = Undo::latest(&project.link.places, &project.query.launch.dir)? else {
+    let reach = if args.query.path.is_some() { Reach::Project } else { Reach::ProjectAndBelow };
+    let Some(undo) = Undo::latest(&project.link.places, &project.query.launch.dir, reach)? else {
         return if json {
             console::print_json(&json!({ "undone": false, "files": [] }))
         } else {
@@ -58,8 +59,16 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
         row!(table, label(*action), Tone::Accent.on(formatter.path(path)), Tone::Faint.on(why));
     }
     let mut page = Page::default();
-    page.text(format!("The last edits here were made by `ctxc {}`.", undo.command()));
-    if undo.project() != project.query.launch.dir {
+    if undo.project() == project.query.launch.dir {
+        page.text(format!("The last edits here were made by `ctxc {}`.", undo.command()));
+    } else if undo.project().starts_with(&project.query.launch.dir) {
+        page.text(format!(
+            "The last edits here were made by `ctxc {}`, in {}.",
+            undo.command(),
+            formatter.path(undo.project())
+        ));
+    } else {
+        page.text(format!("The last edits here were made by `ctxc {}`.", undo.command()));
         page.text(format!("The project was then at {}.", formatter.full_path(undo.project())));
     }
     console::show(page.table(table))?;

@@ -37,6 +37,9 @@ pub struct Step {
     pub before: Option<Content>,
     /// The hash of what was about to be written; `None` for a deletion.
     pub after: Option<u64>,
+    /// The file that a new one took its text from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Utf8PathBuf>,
     /// Folders made for it, deepest first.
     pub new_dirs: Vec<Utf8PathBuf>,
     /// Folders removed once its group was done, deepest first.
@@ -54,7 +57,7 @@ impl Step {
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut Utf8PathBuf> {
         let emptied = self.emptied.iter_mut().map(|dir| &mut dir.path);
-        self.new_dirs.iter_mut().chain(emptied).chain([&mut self.path])
+        self.new_dirs.iter_mut().chain(emptied).chain(&mut self.source).chain([&mut self.path])
     }
 
     /// One that has files in it stays.
@@ -134,7 +137,11 @@ impl Journal {
         create_private_dir(&self.dir)?;
         let earlier = runs(&self.dir);
         let number = earlier.last().map_or(1, |(number, _)| number + 1);
-        let mut file = File::create_new(self.dir.join(format!("{number:06}.jsonl")))?;
+        let mut options = File::options();
+        // It holds whole files, and some of those are private.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.write(true).create_new(true).open(self.dir.join(format!("{number:06}.jsonl")))?;
         file.write_all(&line(&self.header)?)?;
         earlier.iter().rev().skip(KEPT_RUNS - 1).for_each(|(_, path)| _ = fs::remove_file(path));
         Ok(file)

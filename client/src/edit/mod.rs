@@ -27,6 +27,8 @@ use self::disk::{Staged, ensure_unchanged};
 use self::emptied::Emptied;
 use self::journal::{Journal, Step};
 
+use crate::sandbox;
+
 /// Edits that one `ctxc undo` takes back together.
 pub struct Run {
     journal: Journal,
@@ -73,7 +75,7 @@ impl Run {
     /// All or none. None if any of the files is no longer as it was read.
     pub fn apply(&mut self, edits: &[Edit]) -> Result<()> {
         let folders = new_folders::with_permissions(edits);
-        self.carry_out(plan_all(edits)?)?;
+        self.carry_out(plan_all(edits).map_err(sandbox::with_remedy)?)?;
         for (folder, permissions) in folders {
             std::fs::set_permissions(folder, permissions)
                 .with_context(|| format!("cannot set the permissions of {folder}"))?;
@@ -92,7 +94,8 @@ impl Run {
         self.groups += 1;
         planned.iter_mut().for_each(|planned| planned.step.group = self.groups);
         let steps = planned.iter().map(|planned| &planned.step);
-        let start = self.journal.append(steps).context("nothing was changed, because the undo data can't be saved")?;
+        let start = self.journal.append(steps).context("nothing was changed, because the undo data can't be saved");
+        let start = start.map_err(sandbox::with_remedy)?;
         write_all(&planned).inspect_err(|_| {
             // A step that was never taken would make undo see a later edit in that file.
             if !planned.iter().any(Planned::is_in_effect) {
@@ -125,7 +128,9 @@ fn plan_all(edits: &[Edit]) -> Result<Vec<Planned>> {
             None => None,
         };
         let after = edit.after.as_deref().map(|text| Content::text(text, source.as_ref().or(before.as_ref())));
-        Ok(plan(path, before, after))
+        let mut planned = plan(path, before, after);
+        planned.step.source.clone_from(&edit.source);
+        Ok(planned)
     };
     let mut planned = edits.iter().map(plan_one).collect::<Result<Vec<_>>>()?;
     let paths =
@@ -140,7 +145,15 @@ fn plan_all(edits: &[Edit]) -> Result<Vec<Planned>> {
 fn plan(path: Utf8PathBuf, before: Option<Content>, after: Option<Content>) -> Planned {
     let new_dirs = path.ancestors().skip(1).take_while(|dir| !dir.exists()).map(Utf8Path::to_owned).collect();
     Planned {
-        step: Step { after: after.as_ref().map(Content::hash), path, before, new_dirs, emptied: Vec::new(), group: 0 },
+        step: Step {
+            after: after.as_ref().map(Content::hash),
+            path,
+            before,
+            source: None,
+            new_dirs,
+            emptied: Vec::new(),
+            group: 0,
+        },
         after,
     }
 }
@@ -156,7 +169,7 @@ fn write_all(planned: &[Planned]) -> Result<()> {
         }
         Ok(())
     };
-    write().inspect_err(|_| take_back(planned, written))?;
+    write().inspect_err(|_| take_back(planned, written)).map_err(sandbox::with_remedy)?;
     planned.iter().flat_map(|planned| &planned.step.emptied).for_each(Emptied::remove);
     Ok(())
 }

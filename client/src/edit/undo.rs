@@ -4,16 +4,26 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use camino::Utf8Path;
+use ctxc_common::repository;
 use ctxc_proto::places::Places;
 
-use super::content::hash_at;
+use super::content::{Content, hash_at};
 use super::emptied::Emptied;
-use super::journal::{self, Recorded, Step};
+use super::journal::{self, Header, Recorded, Step};
 use super::{disk, moved};
+use crate::sandbox;
 
 pub struct Undo(Recorded);
+
+/// Whose runs count.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Project,
+    /// Also those of the folders below it in the same repository, as after `ctxc optimize pkg`.
+    ProjectAndBelow,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -63,10 +73,13 @@ impl<'a> Entry<'a> {
 }
 
 impl Undo {
-    pub fn latest(places: &Places, project: &Utf8Path) -> Result<Option<Self>> {
+    pub fn latest(places: &Places, project: &Utf8Path, reach: Reach) -> Result<Option<Self>> {
         let here = journal::latest_in(&journal::dir_of(places, project), |_| true)?;
         let mut runs = moved::runs_before_renaming(places, project);
         runs.extend(here);
+        if reach == Reach::ProjectAndBelow {
+            runs.extend(runs_below(places, project));
+        }
         if runs.is_empty() {
             runs = moved::runs_before_copying(places, project);
         }
@@ -97,15 +110,38 @@ impl Undo {
         entries
     }
 
+    /// The old bytes, with today's permissions: a file that has been made private since stays so.
+    fn restored(&self, entry: &Entry) -> Result<Option<Content>> {
+        let Some(mut content) = entry.steps[0].before.clone() else { return Ok(None) };
+        let Content::File { attributes, .. } = &mut content else { return Ok(Some(content)) };
+        if let Some(Content::File { attributes: today, .. }) = Content::read(entry.path())? {
+            *attributes = today;
+            return Ok(Some(content));
+        }
+        for step in self.0.steps.iter().filter(|step| step.source.as_deref() == Some(entry.path())) {
+            if let Ok(Some(Content::File { attributes: moved, .. })) = Content::read(&step.path) {
+                *attributes = moved;
+            }
+        }
+        Ok(Some(content))
+    }
+
     /// Files in conflict are left alone. Returns where their old text is kept, if there are any.
     pub fn carry_out(&self, entries: &[Entry]) -> Result<Option<PathBuf>> {
+        // Undo data that can't be removed afterwards would stand before every earlier run.
+        fs::File::options()
+            .append(true)
+            .open(&self.0.file)
+            .context("nothing was undone, because the undo data can't be changed")
+            .map_err(sandbox::with_remedy)?;
         entries.iter().for_each(|entry| _ = fs::remove_file(disk::staging_path(entry.path())));
         self.0.steps.iter().flat_map(|step| &step.emptied).rev().for_each(Emptied::restore);
         // Text is back in its old place before its new place goes.
-        for action in [Action::Restore, Action::Remove] {
-            for entry in entries.iter().filter(|entry| entry.action == action) {
-                disk::put(entry.path(), entry.steps[0].before.as_ref(), entry.hash_now)?;
-            }
+        for entry in entries.iter().filter(|entry| entry.action == Action::Restore) {
+            disk::put(entry.path(), self.restored(entry)?.as_ref(), entry.hash_now)?;
+        }
+        for entry in entries.iter().filter(|entry| entry.action == Action::Remove) {
+            disk::put(entry.path(), None, entry.hash_now)?;
         }
         self.0.steps.iter().rev().for_each(Step::remove_new_dirs);
         if entries.iter().all(|entry| entry.action != Action::Conflict) {
@@ -116,6 +152,14 @@ impl Undo {
         fs::rename(&self.0.file, &kept)?;
         Ok(Some(kept))
     }
+}
+
+/// The latest run of each folder below the project.
+fn runs_below(places: &Places, project: &Utf8Path) -> Vec<Recorded> {
+    let root = repository::root_of(project);
+    let is_below = |header: &Header| header.project.starts_with(project) && header.root.as_deref() == Some(root);
+    let dirs = journal::other_dirs(places, project);
+    dirs.iter().filter_map(|dir| journal::latest_in(dir, is_below).ok()?).collect()
 }
 
 /// Text moves between the files of one group of edits, and on through files that groups share.

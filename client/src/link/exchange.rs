@@ -56,10 +56,18 @@ fn interrupted(error: io::Error) -> Failure {
     if is_timeout(&error) { Failure::Silent } else { Failure::Dropped }
 }
 
+fn not_connected(error: io::Error) -> Failure {
+    // EACCES is a folder's permissions, which starting a daemon mends or reports.
+    #[cfg(unix)]
+    if rustix::io::Errno::from_io_error(&error) == Some(rustix::io::Errno::PERM) {
+        return Failure::Forbidden;
+    }
+    if is_timeout(&error) { Failure::Silent } else { Failure::Absent }
+}
+
 impl Exchange {
     pub fn open(places: &Places, request: Vec<u8>, patience: Patience) -> Result<Self, Failure> {
-        let stream = connect(places, patience.left())
-            .map_err(|error| if is_timeout(&error) { Failure::Silent } else { Failure::Absent })?;
+        let stream = connect(places, patience.left()).map_err(not_connected)?;
         let channel = Channel::send(stream, request, patience.left()).map_err(interrupted)?;
         Ok(Self(BufReader::new(Timed { channel, patience })))
     }

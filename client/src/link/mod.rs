@@ -8,8 +8,8 @@ pub mod spawn;
 
 use std::io::{self, BufReader, Write};
 use std::process::{Child, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
 use ctxc_proto::health::DaemonStatus;
@@ -18,7 +18,7 @@ use ctxc_proto::request::{self, Ask, Request};
 use ctxc_proto::wire::{self, Reply};
 
 pub use self::exchange::{Exchange, Patience};
-use crate::console;
+use crate::{console, sandbox};
 
 /// A daemon at work sends a heartbeat several times a second, so this much silence means frozen.
 const FROZEN_AFTER: Duration = Duration::from_secs(3);
@@ -29,11 +29,25 @@ const ATTEMPTS: usize = 5;
 #[derive(Debug)]
 pub enum Failure {
     Absent,
+    /// This process may open no socket, as in a sandbox. That says nothing about the daemon.
+    Forbidden,
     Silent,
     OtherRelease,
     /// It died or left while answering.
     Dropped,
 }
+
+/// The daemon can't be reached or started from here, and nothing is wrong with it.
+#[derive(Debug)]
+pub struct Confined;
+
+impl fmt::Display for Confined {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "the daemon can't be reached from this sandbox. {}", sandbox::REMEDY)
+    }
+}
+
+impl std::error::Error for Confined {}
 
 pub struct Link {
     pub places: Places,
@@ -50,10 +64,11 @@ impl Link {
         if self.use_daemon {
             match self.open(request) {
                 Ok((reply, _)) => return unwrap_reply(reply),
+                Err(error) if error.is::<Confined>() => {}
                 Err(error) => console::complain(&error.context("answering without the daemon")),
             }
         }
-        unwrap_reply(ask_once(request)?)
+        unwrap_reply(ask_once(request, self.use_daemon)?)
     }
 
     /// The first reply and the open connection, from a daemon of this release. Starts, replaces
@@ -63,9 +78,12 @@ impl Link {
             match self.try_ask(request, Patience::Silence(FROZEN_AFTER)) {
                 Ok(answered) => return Ok(answered),
                 Err(Failure::Dropped) => {}
+                Err(Failure::Forbidden) => bail!(Confined),
+                // One that started here would have the sandbox's limits, and end with the command.
+                Err(Failure::Absent) if sandbox::is_active() => bail!(Confined),
                 Err(Failure::Absent) => self.start()?,
                 Err(Failure::Silent) => self.evict(),
-                Err(Failure::OtherRelease) => _ = self.stop(),
+                Err(Failure::OtherRelease) => self.stop()?,
             }
         }
         bail!("the daemon gives no answer; see {}", self.places.log_file().display())
@@ -77,6 +95,8 @@ impl Link {
         loop {
             match self.try_ask(request, Patience::Until(deadline)) {
                 Ok((reply, _)) => return Some(reply),
+                Err(Failure::Forbidden) => return self.ask_in_daemons_place(request),
+                Err(Failure::Absent) if sandbox::is_active() => return self.ask_in_daemons_place(request),
                 Err(Failure::Absent | Failure::Dropped) if !has_started => {
                     has_started = spawn::daemon(&self.places, Stdio::null()).ok().map(|_| true)?
                 }
@@ -90,6 +110,11 @@ impl Link {
                 return None;
             }
         }
+    }
+
+    /// With no deadline: in a sandbox, the next time would be no quicker.
+    fn ask_in_daemons_place<R: Ask>(&self, request: &R) -> Option<Reply<R::Reply>> {
+        ask_once(request, true).ok()
     }
 
     /// One try, which starts nothing.
@@ -110,8 +135,8 @@ impl Link {
         }
     }
 
-    /// Returns once the daemon is gone, and says whether there was one.
-    pub fn stop(&self) -> bool {
+    /// Returns once the daemon is gone.
+    pub fn stop(&self) -> Result<(), Confined> {
         let exchange = Exchange::open(&self.places, encode(&request::Stop {}), Patience::Silence(FROZEN_AFTER));
         // The connection closes when the process ends.
         let ending = exchange.map_or_else(
@@ -122,10 +147,12 @@ impl Link {
                 }
             },
         );
-        if matches!(ending, Failure::Silent) {
-            self.evict();
+        match ending {
+            Failure::Forbidden => return Err(Confined),
+            Failure::Silent => self.evict(),
+            Failure::Absent | Failure::OtherRelease | Failure::Dropped => {}
         }
-        !matches!(ending, Failure::Absent)
+        Ok(())
     }
 
     /// Whether a daemon is there, and doesn't give even the answer that takes no work.
@@ -186,9 +213,14 @@ fn encode(request: &impl Ask) -> Vec<u8> {
     wire::encode::<Request>(&request.clone().into())
 }
 
-fn ask_once<R: Ask>(request: &R) -> Result<Reply<R::Reply>> {
-    let mut child =
-        spawn::run(spawn::ctxcd().arg("stdio").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+/// With `reads_index`, the answer has the sessions whose transcripts are gone, as the daemon's would.
+fn ask_once<R: Ask>(request: &R, reads_index: bool) -> Result<Reply<R::Reply>> {
+    let mut command = spawn::ctxcd();
+    command.arg("stdio");
+    if reads_index {
+        command.arg("--read-index");
+    }
+    let mut child = spawn::run(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
     // If it ends early, what it said is the better error.
     let _ = child.stdin.take().context("no pipe to ctxcd")?.write_all(&encode(request));
     let line = progress::read_reply(&mut BufReader::new(child.stdout.take().context("no pipe from ctxcd")?));

@@ -3,9 +3,9 @@ use super::{Block, Item, Line, Page, Span, Table, Tone, code_runs};
 
 const STYLE: &str = include_str!("style.css");
 
-/// Safe in content and in a quoted attribute.
+/// Safe in content and in a quoted attribute. It masks too, since a figure's text is in no span.
 pub fn escaped(text: &str) -> String {
-    html_escape::encode_quoted_attribute(&inert(text)).into_owned()
+    html_escape::encode_quoted_attribute(&inert(&ctxc_common::secrets::masked(text))).into_owned()
 }
 
 /// One file, with no script and nothing fetched.

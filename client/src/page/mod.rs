@@ -1,13 +1,15 @@
 //! An answer laid out once, for the terminal, Markdown and HTML.
 //!
 //! A page holds only plain text. Each writer escapes all of it, which is how text from users'
-//! files stays text.
+//! files stays text. Secrets are masked as the text comes in, before anything wraps or escapes it.
 
 pub mod build_log;
 pub mod html;
 pub mod markdown;
 pub mod terminal;
 mod wrap;
+
+use ctxc_common::secrets;
 
 #[derive(Default)]
 pub struct Page {
@@ -41,7 +43,7 @@ pub enum Tone {
 
 impl Tone {
     pub fn on(self, text: impl Into<String>) -> Span {
-        Span { text: text.into(), tone: self }
+        Span { text: secrets::masked(&text.into()).into_owned(), tone: self }
     }
 }
 
@@ -161,12 +163,17 @@ impl Page {
         if table.rows.is_empty() { self } else { self.push(Block::Table(table)) }
     }
 
-    pub fn code(&mut self, text: impl Into<String>) -> &mut Self {
+    pub fn code(&mut self, text: &str) -> &mut Self {
+        self.unmasked_code(secrets::masked(text))
+    }
+
+    /// A file as it is, with any secret in it.
+    pub fn unmasked_code(&mut self, text: impl Into<String>) -> &mut Self {
         self.push(Block::Code(text.into()))
     }
 
-    pub fn diff(&mut self, text: String) -> &mut Self {
-        self.push(Block::Diff(text))
+    pub fn diff(&mut self, text: &str) -> &mut Self {
+        self.push(Block::Diff(secrets::masked(text).into_owned()))
     }
 
     pub fn figure(&mut self, html: String) -> &mut Self {

@@ -138,7 +138,7 @@ impl Sections<'_> {
         for entry in self.context.entries.iter().filter(|entry| entry.sent) {
             let Some(text) = &entry.text else { continue };
             let tokens = Tone::Faint.on(self.formatter.say(words::summary::tokens(entry.tokens)));
-            self.page.heading(2, Tone::Accent.on(path_or_name(entry, self.formatter)).and(tokens)).code(text);
+            self.page.heading(2, Tone::Accent.on(path_or_name(entry, self.formatter)).and(tokens)).unmasked_code(text);
         }
     }
 }

@@ -1,5 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
+use ctxc_common::secrets;
 use ctxc_common::text::grouped;
 use ctxc_proto::edit::{Edit, Fix};
 use similar::TextDiff;
@@ -21,8 +22,10 @@ pub fn diff(edits: &[Edit], formatter: &Formatter) -> String {
         let name = |edit: &Edit, text: &Option<String>| {
             if text.is_some() { inert(&formatter.path(&edit.path)) } else { "(no file)".to_owned() }
         };
-        let lines =
-            TextDiff::from_lines(old.before.as_deref().unwrap_or_default(), edit.after.as_deref().unwrap_or_default());
+        // Masked as whole files, since a hunk may hold only some lines of a private key.
+        let before = secrets::masked(old.before.as_deref().unwrap_or_default());
+        let after = secrets::masked(edit.after.as_deref().unwrap_or_default());
+        let lines = TextDiff::from_lines(&*before, &*after);
         format!(
             "--- {}\n+++ {}\n{}",
             name(old, &old.before),
@@ -47,7 +50,7 @@ pub fn effect(fix: &Fix) -> Span {
 
 pub fn fix(page: &mut Page, fix: &Fix, formatter: &Formatter) {
     page.heading(3, Line::from(&fix.title).and(Tone::Faint.on(format!("[{}]", fix.rule))))
-        .diff(diff(&fix.edits, formatter))
+        .diff(&diff(&fix.edits, formatter))
         .text(effect(fix));
     if let Some(caution) = &fix.caution {
         page.text(Tone::Warn.on(caution)).text(id(fix));

@@ -38,6 +38,9 @@ pub fn gate(gate: &Gate, all: bool, formatter: &Formatter) -> Page {
         moved(&mut page, base, formatter);
     }
     findings::serious(&mut page, &report.findings, all, formatter);
+    if !report.beyond_launch.packages_complete {
+        page.text(Tone::Warn.on(formatter.say(words::context::cut_short())));
+    }
     footnotes(&mut page, report, formatter);
     page
 }

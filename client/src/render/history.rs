@@ -1,5 +1,5 @@
 use ctxc_common::text::grouped;
-use ctxc_proto::history::{Breakage, Cause, Event, History, PluginEvent};
+use ctxc_proto::history::{Breakage, Cause, Event, History, MAX_EVENTS, PluginEvent};
 
 use super::{Formatter, broken, change, cost_tone, signed};
 use crate::dates;
@@ -20,14 +20,24 @@ fn sparkline(values: &[usize]) -> String {
 }
 
 fn cause(event: &Event, formatter: &Formatter) -> String {
-    if event.files.is_empty() && event.plugins.is_empty() {
-        return formatter.say(match (event.cause, &event.claude_code_version) {
-            (Cause::FirstSeen, _) => words::history::first_seen(),
-            (_, Some(version)) => words::history::version(version),
-            (Cause::Model, _) => words::history::model(),
-            (Cause::Edit, _) => words::history::unseen(),
-        });
+    let mut names = Vec::new();
+    if event.model_changed || event.cause == Cause::Model && event.claude_code_version.is_none() {
+        names.push(formatter.say(words::history::model()));
     }
+    names.extend(event.claude_code_version.iter().map(|version| formatter.say(words::history::version(version))));
+    if !event.files.is_empty() || !event.plugins.is_empty() {
+        names.insert(0, changed_things(event, formatter));
+    } else if names.is_empty() {
+        names.push(formatter.say(if event.cause == Cause::FirstSeen {
+            words::history::first_seen()
+        } else {
+            words::history::unseen()
+        }));
+    }
+    names.join(", ")
+}
+
+fn changed_things(event: &Event, formatter: &Formatter) -> String {
     let files = event.files.iter().map(|file| {
         let effect = if event.files.len() > 1 && file.always_delta != 0 {
             format!(", {}", signed(file.always_delta))
@@ -124,6 +134,9 @@ pub fn history(history: &History, all: bool, formatter: &Formatter) -> Page {
     page.table(trends).table(changes(&history.events, rows, formatter));
     if history.events.len() > rows {
         page.text(Tone::Faint.on(formatter.say(words::report::more(history.events.len() - rows))));
+    }
+    if history.events.len() >= MAX_EVENTS {
+        page.text(Tone::Faint.on(formatter.say(words::history::kept(MAX_EVENTS))));
     }
     page
 }

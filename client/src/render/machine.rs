@@ -18,7 +18,7 @@ fn relative(path: &Utf8Path, root: &Utf8Path) -> String {
 }
 
 fn full_text(finding: &Finding) -> String {
-    inert(&format!("{} {}", finding.message, finding.fix))
+    inert(&ctxc_common::secrets::masked(&format!("{} {}", finding.message, finding.fix)))
 }
 
 pub fn sarif(gate: &Gate, rules: &[RuleDoc]) -> Value {
@@ -76,7 +76,9 @@ pub fn sarif(gate: &Gate, rules: &[RuleDoc]) -> Value {
 
 /// Workflow commands, one on each line.
 pub fn annotations(gate: &Gate) -> String {
-    let data = |text: &str| defused(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
+    let data = |text: &str| {
+        defused(&ctxc_common::secrets::masked(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
+    };
     let property =
         |text: &str| data(text).replace(':', "%3A").replace(',', "%2C").replace(char::is_control, "\u{fffd}");
     let annotation = |finding: &Finding| {

@@ -24,6 +24,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::secrets;
 use ctxc_common::text::{Language, Text, grouped};
 use ctxc_proto::report::{Location, Outcome, Severity};
 use ctxc_proto::summary::{Cost, Summary};
@@ -169,9 +170,11 @@ fn shortened(command: &str) -> String {
 
 /// Keeps so many characters at its start and at its end.
 fn elided(text: &str, start: usize, end: usize) -> String {
+    // A part of a secret would no longer be recognised.
+    let text = secrets::masked(text);
     let characters: Vec<_> = text.chars().collect();
     if characters.len() <= start + 1 + end {
-        return text.to_owned();
+        return text.into_owned();
     }
     characters[..start].iter().chain(&['…']).chain(&characters[characters.len() - end..]).collect()
 }

@@ -40,7 +40,8 @@ impl Target {
     }
 }
 
-pub fn page(outcome: &Outcome, args: &OptimizeArgs, formatter: &Formatter) -> Page {
+/// `undo` is the command that takes the run back.
+pub fn page(outcome: &Outcome, args: &OptimizeArgs, undo: &str, formatter: &Formatter) -> Page {
     if !outcome.before.configured && outcome.fixes.is_empty() {
         return status::unconfigured(&outcome.before, formatter);
     }
@@ -61,7 +62,7 @@ pub fn page(outcome: &Outcome, args: &OptimizeArgs, formatter: &Formatter) -> Pa
     }
     let planned = outcome.fixes.iter().filter(|fix| fix.planned).count();
     if outcome.applied > 0 {
-        conclude(&mut page, &outcome.before, &outcome.after, outcome.applied, formatter);
+        conclude(&mut page, &outcome.before, &outcome.after, outcome.applied, undo, formatter);
         new_files(&mut page, &outcome.fixes, formatter);
     } else if planned > 0 {
         let kind = if outcome.target.is_none() && args.accept.is_empty() { "safe fix" } else { "fix" };
@@ -165,7 +166,7 @@ fn way_further(outcome: &Outcome, args: &OptimizeArgs) -> &'static str {
     }
 }
 
-pub fn conclude(page: &mut Page, before: &Summary, after: &Summary, applied: usize, formatter: &Formatter) {
+pub fn conclude(page: &mut Page, before: &Summary, after: &Summary, applied: usize, undo: &str, formatter: &Formatter) {
     page.heading(2, "Before and after").table(before_and_after(&before.totals, &after.totals, formatter));
-    page.text(format!("Applied {}. `ctxc undo` takes the whole run back.", counted(applied, "fix")));
+    page.text(format!("Applied {}. `{undo}` takes the whole run back.", counted(applied, "fix")));
 }

@@ -61,6 +61,7 @@ pub(super) fn footnotes(page: &mut Page, report: &Report, formatter: &Formatter)
     let about_history = match report.git_history {
         GitHistory::Whole => None,
         GitHistory::Shallow => Some(words::report::shallow_history()),
+        GitHistory::Partial => Some(words::report::partial_history()),
         GitHistory::Missing => Some(words::report::no_git_history()),
     };
     // In English, for whoever can't read the rest.

@@ -81,14 +81,14 @@ fn fix_summary(page: &mut Page, skills: &[&SkillScore], rows: usize, formatter: 
         return;
     }
     wanting.sort_by_key(|skill| (!skill.card.is_own(), !skill.effort.mismatch));
-    let line = |SkillScore { card, effort }: &SkillScore| {
+    let line = |SkillScore { card, effort, .. }: &SkillScore| {
         let mut remarks = vec![formatter.path(&card.path), formatter.say(words::confidence(effort.confidence))];
         remarks.extend(effort.declared.as_ref().map(|declared| formatter.say(words::now(declared))));
         format!("effort: {:<6}  # {}\n", effort.inferred, inert(&remarks.join(", ")))
     };
     let faintly = |text| Tone::Faint.on(formatter.say(text));
     page.heading(2, formatter.say(words::fix_summary()))
-        .code(wanting.iter().copied().take(rows).map(line).collect::<String>());
+        .code(&wanting.iter().copied().take(rows).map(line).collect::<String>());
     if wanting.len() > rows {
         page.text(faintly(report::more(wanting.len() - rows)));
     }
@@ -96,7 +96,7 @@ fn fix_summary(page: &mut Page, skills: &[&SkillScore], rows: usize, formatter: 
 }
 
 /// A row of `skills --fix`, for a skill that gets its field.
-pub fn added_effort(SkillScore { card, effort }: &SkillScore, formatter: &Formatter) -> [Span; 3] {
+pub fn added_effort(SkillScore { card, effort, .. }: &SkillScore, formatter: &Formatter) -> [Span; 3] {
     let grounds = [words::confidence(effort.confidence), audit::evidence(effort)].map(|text| formatter.say(text));
     [
         Tone::Accent.on(formatter.path(&card.path)),

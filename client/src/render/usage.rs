@@ -1,6 +1,6 @@
 use ctxc_common::text::{Text, grouped};
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, ItemKind, Skipped, Usage, Verdict};
+use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, ItemKind, KEPT_DAYS, Skipped, Usage, Verdict};
 
 use super::{Formatter, bar_of, compact, first_and_rest, largest_first, percent, scatter, shortened};
 use crate::dates;
@@ -45,6 +45,9 @@ pub fn usage(usage: &Usage, full: bool, formatter: &Formatter) -> Page {
         sections.everything();
     }
     sections.skipped();
+    if dates::days_since(usage.since) > KEPT_DAYS {
+        sections.note(words::kept_for(KEPT_DAYS));
+    }
     sections.page
 }
 
@@ -117,8 +120,11 @@ impl<'a> Sections<'a> {
     }
 
     fn skipped(&mut self) {
-        let Skipped { junk_lines, long_lines, unknown_rows, unreadable_files } = self.figures.skipped;
-        if self.figures.skipped != Skipped::default() {
+        let Skipped { junk_lines, long_lines, unknown_rows, unreadable_files, damaged_sessions } = self.figures.skipped;
+        if damaged_sessions > 0 {
+            self.page.text(Tone::Warn.on(self.formatter.say(words::damaged(words::sessions(damaged_sessions)))));
+        }
+        if junk_lines + long_lines + unknown_rows + unreadable_files > 0 {
             self.note(words::skipped(junk_lines, long_lines, unknown_rows, unreadable_files));
         }
     }

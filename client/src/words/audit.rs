@@ -188,11 +188,17 @@ ctxc_common::messages! {
         ja: "{skills}を編集しますか？",
         zh: "要编辑 {skills}吗？",
     }
-    pub added_effort(skills) {
-        en: "Added `effort` to {skills}. `ctxc undo` takes it back.",
-        ko: "{skills}에 `effort`를 추가했습니다. `ctxc undo`로 되돌릴 수 있습니다.",
-        ja: "{skills}に `effort` を追加しました。`ctxc undo` で元に戻せます。",
-        zh: "已为 {skills}添加 `effort`。`ctxc undo` 可以撤销。",
+    pub describe_first() {
+        en: "it needs frontmatter with a `description` first",
+        ko: "먼저 `description`이 있는 프런트매터가 필요합니다",
+        ja: "先に `description` のあるフロントマターが必要です",
+        zh: "需要先添加含 `description` 的 frontmatter",
+    }
+    pub added_effort(skills, undo) {
+        en: "Added `effort` to {skills}. `{undo}` takes it back.",
+        ko: "{skills}에 `effort`를 추가했습니다. `{undo}`로 되돌릴 수 있습니다.",
+        ja: "{skills}に `effort` を追加しました。`{undo}` で元に戻せます。",
+        zh: "已为 {skills}添加 `effort`。`{undo}` 可以撤销。",
     }
 
     pub no_agents() {

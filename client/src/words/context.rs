@@ -47,10 +47,10 @@ ctxc_common::messages! {
     pub with_parents() { en: "With parents", ko: "상위 포함", ja: "上位を含む", zh: "含上级" }
     pub later() { en: "Scoped or called", ko: "조건부·호출 시", ja: "条件付き・呼び出し時", zh: "匹配或调用时" }
     pub cut_short() {
-        en: "There are too many folders to look in them all. `ctxc context FILE` is exact for any file.",
-        ko: "폴더가 너무 많아 모두 살펴보지 못했습니다. `ctxc context FILE`은 어떤 파일에도 정확합니다.",
-        ja: "フォルダーが多すぎるため、すべては調べていません。`ctxc context FILE` はどのファイルでも正確です。",
-        zh: "文件夹过多，未能全部查看。`ctxc context FILE` 对任何文件都是准确的。",
+        en: "Only 200,000 folders are searched, or 20,000 outside a repository, and there are more. `ctxc context FILE` is exact for any file.",
+        ko: "폴더는 200,000개(저장소 밖에서는 20,000개)까지만 살펴보며, 그보다 많습니다. `ctxc context FILE`은 어떤 파일에도 정확합니다.",
+        ja: "調べるフォルダーは 200,000 個（リポジトリ外では 20,000 個）までで、それを超えています。`ctxc context FILE` はどのファイルでも正確です。",
+        zh: "最多查看 200,000 个文件夹（仓库外为 20,000 个），而这里更多。`ctxc context FILE` 对任何文件都是准确的。",
     }
     pub own_plugins() {
         en: "What it costs each person who installs it",

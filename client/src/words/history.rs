@@ -37,5 +37,6 @@ ctxc_common::messages! {
         ja: "{project} を監視中: 常時読み込み {tokens} トークン、スコア {score}。",
         zh: "正在监视 {project}：常驻 {tokens} 个 token，得分 {score}。",
     }
+    pub kept(limit) { en: "Only the last {limit} changes are kept.", ko: "최근 변경 {limit}건만 보관합니다.", ja: "保存されるのは直近 {limit} 件の変更だけです。", zh: "只保留最近 {limit} 次变更。" }
     pub model() { en: "model changed", ko: "모델 변경", ja: "モデルの変更", zh: "模型已更改" }
 }

@@ -67,6 +67,12 @@ ctxc_common::messages! {
         ja: "シャロークローンのため、履歴の開始より前に削除されたファイルへの言及は検出されません。",
         zh: "这是浅克隆，无法发现对历史起点之前已删除文件的引用。",
     }
+    pub partial_history() {
+        en: "Stale text is looked for in the last 10,000 commits and 500 versions of manifests, and this history has more.",
+        ko: "낡은 내용은 최근 커밋 10,000개와 매니페스트 500개 버전에서만 찾으며, 이 이력은 그보다 깁니다.",
+        ja: "古くなった記述は直近 10,000 コミットとマニフェスト 500 版だけで調べますが、この履歴はそれより長いです。",
+        zh: "过时内容只在最近 10,000 次提交和清单的 500 个版本中查找，而此历史更长。",
+    }
     pub no_git_history() {
         en: "There is no git history here, so mentions of deleted files are not found.",
         ko: "git 이력이 없어 삭제된 파일에 대한 언급은 찾지 못합니다.",
@@ -97,6 +103,12 @@ ctxc_common::messages! {
         ko: "개선 사항을 적용하려면 `ctxc optimize`를 실행하세요.",
         ja: "改善を適用するには `ctxc optimize` を実行してください。",
         zh: "运行 `ctxc optimize` 应用改进。",
+    }
+    pub left_out_of_saved(count) {
+        en: "Findings in your own files, outside the project, are not saved: {count}. `ctxc report` shows them.",
+        ko: "프로젝트 밖 개인 파일의 문제 {count}건은 저장하지 않습니다. `ctxc report`에서 볼 수 있습니다.",
+        ja: "プロジェクト外の個人ファイルの指摘 {count} 件は保存しません。`ctxc report` で確認できます。",
+        zh: "项目之外你的个人文件中的 {count} 项问题不予保存，可用 `ctxc report` 查看。",
     }
     pub saved(file) {
         en: "Saved to {file}",

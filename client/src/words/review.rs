@@ -184,10 +184,10 @@ ctxc_common::messages! {
         ja: "監査したエージェント: {agents} · 適用した編集: {edits} · 解消した競合: {resolved} · 削除候補: {stale}",
         zh: "已审计的智能体：{agents} · 已应用的编辑：{edits} · 已解决的冲突：{resolved} · 标记为待删除：{stale}",
     }
-    pub undo() {
-        en: "`ctxc undo` takes all of it back.",
-        ko: "`ctxc undo`로 모두 되돌릴 수 있습니다.",
-        ja: "`ctxc undo` ですべて元に戻せます。",
-        zh: "`ctxc undo` 可以全部撤销。",
+    pub undo(command) {
+        en: "`{command}` takes all of it back.",
+        ko: "`{command}`로 모두 되돌릴 수 있습니다.",
+        ja: "`{command}` ですべて元に戻せます。",
+        zh: "`{command}` 可以全部撤销。",
     }
 }

@@ -164,10 +164,22 @@ ctxc_common::messages! {
         zh: "在 {sessions}中，Claude Code 未记录其提示词、工具和指令。除根据文件得出的估算值（~）外，它们都归入其余输入。",
     }
     pub skipped(junk, long, unknown, files) {
-        en: "Skipped: lines that are not JSON {junk} · too long {long} · unknown rows {unknown} · unreadable files {files}",
-        ko: "건너뜀: JSON이 아닌 줄 {junk} · 너무 긴 줄 {long} · 알 수 없는 행 {unknown} · 읽을 수 없는 파일 {files}",
-        ja: "スキップ: JSON でない行 {junk} · 長すぎる行 {long} · 不明な行 {unknown} · 読めないファイル {files}",
-        zh: "已跳过：非 JSON 行 {junk} · 过长的行 {long} · 未知记录 {unknown} · 无法读取的文件 {files}",
+        en: "Skipped: lines that are not JSON {junk} · too long (over 16 MiB) {long} · unknown rows {unknown} · unreadable files {files}",
+        ko: "건너뜀: JSON이 아닌 줄 {junk} · 16 MiB 초과 줄 {long} · 알 수 없는 행 {unknown} · 읽을 수 없는 파일 {files}",
+        ja: "スキップ: JSON でない行 {junk} · 16 MiB 超の行 {long} · 不明な行 {unknown} · 読めないファイル {files}",
+        zh: "已跳过：非 JSON 行 {junk} · 超过 16 MiB 的行 {long} · 未知记录 {unknown} · 无法读取的文件 {files}",
+    }
+    pub damaged(sessions) {
+        en: "Missing: {sessions}, damaged in the index after the transcripts were deleted. So nothing is called unused. See `ctxc doctor`.",
+        ko: "누락: {sessions}. 트랜스크립트가 삭제된 뒤 인덱스가 손상되어 아무것도 미사용으로 판정하지 않습니다. `ctxc doctor`를 보세요.",
+        ja: "欠落: {sessions}。トランスクリプトの削除後にインデックスが破損したため、何も未使用と判定しません。`ctxc doctor` を参照してください。",
+        zh: "缺失：{sessions}。记录删除后索引已损坏，因此不判定任何内容为未使用。请看 `ctxc doctor`。",
+    }
+    pub kept_for(days) {
+        en: "The index keeps a session for {days} days, so older ones may be missing.",
+        ko: "인덱스는 세션을 {days}일 동안 보관하므로 더 오래된 세션은 빠질 수 있습니다.",
+        ja: "インデックスの保存期間は {days} 日なので、それより古いセッションは欠けていることがあります。",
+        zh: "索引只保留会话 {days} 天，更早的会话可能缺失。",
     }
     one_session() {
         en: "1 session",

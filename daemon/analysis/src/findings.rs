@@ -10,7 +10,6 @@ use crate::assessment::Assessment;
 use crate::load::packages::Packages;
 use crate::load::place::Place;
 use crate::load::stale::Stale;
-use crate::parse::credentials;
 use crate::rules::catalog::{self, cross_references, skill_links, stale_path};
 use crate::rules::uses::UsesByFile;
 use crate::rules::{About, Judge, Judged, Judgement, Purpose, Reported};
@@ -109,9 +108,8 @@ fn worded(found: Reported, language: Language, fingerprint: String) -> Finding {
         location: finding.place.location(),
         related: finding.related.as_ref().map(Place::location),
         names: finding.names.clone(),
-        // Any rule may quote the line that holds a credential.
-        message: credentials::masked(message.in_language(language)),
-        fix: credentials::masked(finding.advice.in_language(language)),
+        message: message.in_language(language),
+        fix: finding.advice.in_language(language),
         saves_tokens: finding.saving.always_on(),
         saves_ondemand_tokens: finding.saving.on_demand(),
         fingerprint,

@@ -4,7 +4,7 @@ use globset::{Glob, GlobBuilder};
 
 /// No path is longer.
 pub(crate) const MAX_BYTES: usize = 4096;
-const MAX_TOTAL_BYTES: usize = 256 << 10;
+pub(crate) const MAX_TOTAL_BYTES: usize = 256 << 10;
 
 pub(crate) const LIMITS: &str = "a pattern is over 4096 bytes, or all together are over 256 KiB";
 
@@ -15,6 +15,10 @@ pub(crate) fn within_limits<T>(items: impl Iterator<Item = T>, pattern: fn(&T) -
         total += pattern(item).len();
         total <= MAX_TOTAL_BYTES
     })
+}
+
+pub(crate) fn are_within_limits<'p>(patterns: impl Iterator<Item = &'p str> + Clone) -> bool {
+    within_limits(patterns.clone(), |pattern| pattern).count() == patterns.count()
 }
 
 pub(crate) fn compile(pattern: &str) -> Result<Glob, globset::Error> {

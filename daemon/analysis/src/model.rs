@@ -3,8 +3,10 @@
 use ctxc_proto::request::Session;
 use ctxc_proto::summary::{Plan, PlanSource};
 
+use crate::claude_code::versions::LastModel;
+
 const LARGE_WINDOW: usize = 1_000_000;
-const SMALL_WINDOW: usize = 200_000;
+pub(crate) const SMALL_WINDOW: usize = 200_000;
 const DEFAULT_MODEL: &str = "opus[1m]";
 
 /// What is known about model and plan apart from Claude Code's settings.
@@ -94,6 +96,8 @@ impl Model {
 #[derive(Debug, Default)]
 pub(crate) struct ModelSetup {
     pub of_session: Option<String>,
+    /// For when nothing names one.
+    pub of_last_session: Option<LastModel>,
     /// For agents that name none.
     pub of_subagents: Option<String>,
     /// The ids that aliases stand for, where that isn't the newest model. The first of each wins.
@@ -142,6 +146,20 @@ impl ModelSetup {
         let window = self.forced_window.or(custom).unwrap_or(if is_large { LARGE_WINDOW } else { SMALL_WINDOW });
         Model { name: name.map(str::to_owned), family, window }
     }
+
+    /// Its id is what answered, so it stands for no other model.
+    fn as_it_ran(&self, last: &LastModel) -> Model {
+        let setup = Self {
+            keeps_legacy_opus: true,
+            large_window: self.large_window,
+            custom_window: self.custom_window,
+            forced_window: self.forced_window,
+            ..Self::default()
+        };
+        let model = setup.resolve(Some(&last.id));
+        let window = if last.proves_large_window { model.window.max(LARGE_WINDOW) } else { model.window };
+        Model { window, ..model }
+    }
 }
 
 fn is_named_large(model: &str) -> bool {
@@ -162,7 +180,10 @@ impl ModelAndPlan {
         // The reported window belongs to the reported model.
         let is_reported_model = model_flag.is_none() || *model_flag == session.model;
         let reported_window = if is_reported_model { session.window } else { None };
-        let mut model = setup.resolve(asked);
+        let mut model = match (asked, &setup.of_last_session) {
+            (None, Some(last)) => setup.as_it_ran(last),
+            _ => setup.resolve(asked),
+        };
         model.window = reported_window.unwrap_or(model.window);
         let (plan, plan_source) = match (plan_flag, configured_plan) {
             (Some(plan), _) => (*plan, PlanSource::Flag),

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// Resolves `..` by name, as Node does, without looking at links.
 pub(crate) fn normalized(path: &Utf8Path) -> Utf8PathBuf {

@@ -44,7 +44,9 @@ impl<'a> Loader<'a> {
         let mut reader = self.reader(std::mem::take(record));
         let project = LoadedProject::read(&mut reader, launch, viewpoint);
         *record = reader.files.into_record();
-        Ok(LoadedProject { installed: self.installed, ..project? })
+        let mut project = project?;
+        project.loaded.models.of_last_session = self.installed.last_model;
+        Ok(LoadedProject { installed: self.installed, ..project })
     }
 
     /// The repository root, or the launch directory outside git.

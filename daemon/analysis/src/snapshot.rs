@@ -117,11 +117,25 @@ fn installed_plugins(loaded: &Loaded) -> BTreeMap<String, PluginState> {
 }
 
 impl Snapshot {
+    /// For storing. A finding's words can quote a hook's arguments, and its fingerprint is enough to know it again.
+    pub fn without_quotes(&self) -> Self {
+        let mut stored = self.clone();
+        for fault in stored.faults.iter_mut().flatten() {
+            fault.message.clear();
+            fault.fix.clear();
+            fault.names.clear();
+        }
+        stored
+    }
+
     /// Whether the same file would get the same count in both.
     pub fn is_counted_like(&self, other: &Self) -> bool {
-        let counting = |summary: &Summary| (summary.estimated, summary.window);
-        counting(&self.summary) == counting(&other.summary)
-            && self.summary.claude_code_version == other.summary.claude_code_version
+        self.has_model_like(other) && self.summary.claude_code_version == other.summary.claude_code_version
+    }
+
+    /// Whether their models have the same tokenizer and window.
+    pub fn has_model_like(&self, other: &Self) -> bool {
+        self.summary.estimated == other.summary.estimated && self.summary.window == other.summary.window
     }
 
     /// The silent failures that the other lacks. A file that was only renamed brings none.

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::command::{git, output};
 
 /// The newest. Text that is older than these has had time to be mended.
-const MAX_COMMITS: &str = "--max-count=10000";
+const MAX_COMMITS: usize = 10_000;
 const MAX_MANIFESTS: usize = 500;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub(super) struct Log {
     pub deleted: BTreeMap<String, String>,
     /// Paths and blobs, newest first.
     pub manifests: Vec<(String, String)>,
+    /// There were more commits or manifests than are read.
+    pub is_partial: bool,
 }
 
 impl Log {
@@ -36,15 +38,19 @@ impl Log {
             }
         };
         let since = known.as_ref().map(|known| format!("^{}", known.commit));
-        let range: Vec<_> =
-            ["rev-list", "--parents", MAX_COMMITS, commit].into_iter().chain(since.as_deref()).collect();
-        let mut log = Self { commit: commit.to_owned(), ..Self::read(root, &output(root, &range)?)? };
-        if let Some(Self { mut deleted, manifests, .. }) = known {
+        let max_count = format!("--max-count={MAX_COMMITS}");
+        let range: Vec<_> = ["rev-list", "--parents", &max_count, commit].into_iter().chain(since.as_deref()).collect();
+        let commits = output(root, &range)?;
+        let mut log = Self { commit: commit.to_owned(), ..Self::read(root, &commits)? };
+        log.is_partial = commits.lines().count() == MAX_COMMITS;
+        if let Some(Self { mut deleted, manifests, is_partial, .. }) = known {
+            log.is_partial |= is_partial;
             deleted.append(&mut log.deleted);
             log.deleted = deleted;
             log.manifests.extend(manifests);
             log.manifests.truncate(MAX_MANIFESTS);
         }
+        log.is_partial |= log.manifests.len() == MAX_MANIFESTS;
         if let Some((store, bytes)) = store.zip(postcard::to_stdvec(&log).ok()) {
             store.put(key.as_bytes(), bytes);
         }

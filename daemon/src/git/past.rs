@@ -119,6 +119,7 @@ impl Past for GitPast<'_> {
         match (&self.commit, self.log.get()) {
             (None, _) | (_, Some(None)) => GitHistory::Missing,
             _ if self.is_shallow => GitHistory::Shallow,
+            (_, Some(Some(log))) if log.is_partial => GitHistory::Partial,
             _ => GitHistory::Whole,
         }
     }

@@ -9,22 +9,23 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use camino::Utf8Path;
+use ctxc_proto::usage::KEPT_DAYS;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::cursor::Cursor;
 use super::finder::nanoseconds;
 use super::scope::Origin;
-use crate::state_file::DAY;
+use crate::calendar::Calendar;
 
 const MAGIC: &[u8] = b"ctxc usage\n";
-const FORMAT: u32 = 1;
+/// Format 1 has the same types, but names each hook by its whole command.
+const FORMAT: u32 = 2;
 const HEAD_BYTES: usize = MAGIC.len() + size_of::<u32>() + size_of::<u64>();
 /// For one name, or one block of events.
 const MAX_FIELD_BYTES: u64 = 256 << 10;
 const EXTENSION: &str = ".bin";
-/// In seconds.
-pub const KEPT_FOR: u64 = 400 * DAY;
+
 pub const MAX_BYTES: u64 = 64 << 20;
 
 /// All that is kept of one session.
@@ -37,8 +38,8 @@ pub struct Record {
 
 pub enum Stored {
     Whole(Record),
-    /// Absent or damaged.
-    Nothing,
+    Absent,
+    Damaged,
     /// By a newer ctxc, or unreadable for now. It must not be written over.
     Closed,
 }
@@ -84,15 +85,30 @@ impl Archive {
     }
 
     /// Keeps the newest sessions that fit.
-    pub fn trim(&self, max_bytes: u64) {
+    pub fn trim(&self, max_bytes: u64, calendar: &Calendar) {
         let mut bytes = 0;
         for (changed, size, path) in self.files() {
-            if bytes + size > max_bytes || changed.elapsed().is_ok_and(|age| age.as_secs() > KEPT_FOR) {
+            let changed = changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+            if bytes + size > max_bytes || calendar.days_since(changed) > KEPT_DAYS {
                 let _ = remove(&path);
             } else {
                 bytes += size;
             }
         }
+    }
+
+    /// Rewrites every file of format 1, whose hooks' arguments can be passwords. Each keeps its time.
+    pub fn migrate(&self) {
+        for (changed, _, path) in self.files() {
+            if let Err(error) = migrate(&path, changed) {
+                tracing::warn!("cannot migrate {}: {error}", path.display());
+            }
+        }
+    }
+
+    pub fn damaged_files(&self) -> Vec<PathBuf> {
+        let paths = self.files().into_iter().map(|(_, _, path)| path);
+        paths.filter(|path| is_session(path) && matches!(load(path), Stored::Damaged)).collect()
     }
 }
 
@@ -107,13 +123,7 @@ impl Shelf {
     }
 
     pub fn load(&self, session: &str) -> Stored {
-        match File::open(self.path(session)).and_then(|file| read(&file)) {
-            Ok(stored) => stored,
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-                Stored::Nothing
-            }
-            Err(_) => Stored::Closed,
-        }
+        load(&self.path(session))
     }
 
     /// Not synced: a record is written only while its transcripts are there to rebuild it.
@@ -141,6 +151,40 @@ impl Shelf {
     }
 }
 
+fn is_session(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().ends_with(EXTENSION.as_bytes())
+}
+
+fn load(path: &Path) -> Stored {
+    match File::open(path).and_then(|file| read(&file)) {
+        Ok(stored) => stored,
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Stored::Absent,
+        Err(_) => Stored::Closed,
+    }
+}
+
+/// A damaged file is emptied. No count can be had from it, but a password can.
+fn migrate(path: &Path, changed: SystemTime) -> io::Result<()> {
+    // A daemon was killed while it wrote this.
+    if !is_session(path) {
+        return remove(path);
+    }
+    let old = File::open(path)?;
+    if old.metadata()?.len() == 0 || read_head(&old)?.is_some_and(|head| head.format >= FORMAT) {
+        return Ok(());
+    }
+    let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    if let Stored::Whole(record) = read(&old)? {
+        write(&record, new.as_file())?;
+    }
+    drop(old);
+    new.as_file().set_modified(changed)?;
+    // Its transcripts may be gone, so nothing could rebuild it.
+    new.as_file().sync_all()?;
+    new.persist(path)?;
+    Ok(())
+}
+
 /// A record can be tens of megabytes, so its bytes are never all in memory beside it.
 fn write(record: &Record, mut file: &File) -> io::Result<()> {
     file.seek(SeekFrom::Start(HEAD_BYTES as u64))?;
@@ -150,20 +194,38 @@ fn write(record: &Record, mut file: &File) -> io::Result<()> {
     file.write_all(&[MAGIC, &FORMAT.to_le_bytes(), &checksum].concat())
 }
 
-fn read(file: &File) -> io::Result<Stored> {
+struct Head {
+    format: u32,
+    checksum: Vec<u8>,
+}
+
+/// `None` for a file that doesn't start with one.
+fn read_head(mut file: &File) -> io::Result<Option<Head>> {
     let mut head = Vec::with_capacity(HEAD_BYTES);
+    file.rewind()?;
     file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-    let Some((format, checksum)) = head.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk) else {
-        return Ok(Stored::Nothing);
-    };
-    if u32::from_le_bytes(*format) > FORMAT {
+    let parts = head.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
+    Ok(parts.map(|(format, checksum)| Head { format: u32::from_le_bytes(*format), checksum: checksum.to_vec() }))
+}
+
+fn read(file: &File) -> io::Result<Stored> {
+    let Some(head) = read_head(file)? else { return Ok(Stored::Damaged) };
+    if head.format > FORMAT {
         return Ok(Stored::Closed);
     }
-    if checksum != checksum_of_body(file)? {
-        return Ok(Stored::Nothing);
+    if head.checksum != checksum_of_body(file)? {
+        return Ok(Stored::Damaged);
     }
     let mut field = vec![0; file.metadata()?.len().min(MAX_FIELD_BYTES) as usize];
-    Ok(postcard::from_io((body(file)?, &mut field)).map_or(Stored::Nothing, |(record, _)| Stored::Whole(record)))
+    let Ok((mut record, _)) = postcard::from_io::<Record, _>((body(file)?, &mut field)) else {
+        return Ok(Stored::Damaged);
+    };
+    if head.format == 1 {
+        for cursor in &mut record.cursors {
+            cursor.digest.drop_hook_arguments();
+        }
+    }
+    Ok(Stored::Whole(record))
 }
 
 fn checksum_of_body(file: &File) -> io::Result<[u8; 8]> {
@@ -191,6 +253,7 @@ fn children(dir: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::state_file::DAY;
 
     #[test]
     fn the_oldest_sessions_go_when_they_are_too_old_or_too_many() {
@@ -203,9 +266,12 @@ mod tests {
             file.set_modified(SystemTime::now() - Duration::from_secs(days * DAY)).unwrap();
         }
         fs::write(shelf.path("too large"), [0; 1001]).unwrap();
-        archive.trim(1000);
+        archive.trim(1000, &Calendar::of_last_days(1));
+        assert_eq!(shelf.sessions().count(), 3, "the clock alone ages nothing");
+        let calendar = Calendar::of_last_days(500);
+        archive.trim(1000, &calendar);
         assert_eq!(shelf.sessions().count(), 2);
-        archive.trim(archive.files()[0].1);
+        archive.trim(archive.files()[0].1, &calendar);
         assert_eq!(shelf.sessions().collect::<Vec<_>>(), ["new"]);
     }
 }

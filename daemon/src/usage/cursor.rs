@@ -12,7 +12,7 @@ use super::finder::{Stamp, Transcript};
 use crate::errand::Errand;
 
 /// Raise it when the same rows give another digest. The transcripts that are still there are then read again.
-const READER: u32 = 2;
+const READER: u32 = 3;
 const CHUNK_BYTES: usize = 256 << 10;
 const EDGE_BYTES: u64 = 4 << 10;
 

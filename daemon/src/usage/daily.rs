@@ -5,8 +5,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use ctxc_common::project;
+use ctxc_proto::usage::KEPT_DAYS;
 
-use super::archive::{KEPT_FOR, MAX_BYTES};
+use super::archive::MAX_BYTES;
 use super::index::Search;
 use super::scope::Scope;
 use crate::allocator;
@@ -32,10 +33,10 @@ pub fn catch_up(projects: &Projects) {
     let profiles: BTreeSet<_> =
         projects.known.launches().iter().filter_map(|launch| project::user_dir(&launch.env)).collect();
     for profile in &profiles {
-        let search = Search { profile, scope: &Scope::default(), since: now().saturating_sub(KEPT_FOR) };
+        let search = Search { profile, scope: &Scope::default(), since: now().saturating_sub(KEPT_DAYS as u64 * DAY) };
         projects.index.catch_up(search, &Errand::default(), drop);
     }
-    projects.index.archive.trim(MAX_BYTES);
+    projects.index.archive.trim(MAX_BYTES, &projects.calendar());
     allocator::release_free_memory();
 }
 

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::{fs, io, thread};
 
 use anyhow::{Context, Result};
@@ -21,10 +22,20 @@ use crate::errand::Errand;
 /// Each can hold one long line.
 const MAX_THREADS: usize = 4;
 
+/// What a process does with the archive.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// An answer comes from the transcripts alone.
+    None,
+    /// For a process that answers in the place of a daemon that can't be reached.
+    Read,
+    ReadAndWrite,
+}
+
 pub struct Index {
     pub(super) archive: Archive,
-    /// Without it, an answer comes from the transcripts alone, and nothing is stored.
-    uses_archive: bool,
+    access: Access,
+    migration: Once,
     pub(super) counter: Counter,
 }
 
@@ -54,15 +65,25 @@ pub(super) struct Indexed {
     pub id: String,
     pub record: Record,
     pub unreadable_files: usize,
+    /// Its record is damaged, and its transcripts are gone.
+    pub is_lost: bool,
 }
 
 impl Index {
-    pub fn new(state: &Path, uses_archive: bool) -> Self {
-        Self { archive: Archive::new(state), uses_archive, counter: Counter::default() }
+    pub fn new(state: &Path, access: Access) -> Self {
+        Self { archive: Archive::new(state), access, migration: Once::new(), counter: Counter::default() }
+    }
+
+    /// Returns once the archive is in today's format, so that no write races with the migration.
+    pub fn migrate(&self) {
+        if self.access == Access::ReadAndWrite {
+            self.migration.call_once(|| self.archive.migrate());
+        }
     }
 
     /// Gives what `keep` makes of each session, in no order.
     pub(super) fn catch_up<T: Send>(&self, search: Search, errand: &Errand, keep: fn(Indexed) -> T) -> Vec<T> {
+        self.migrate();
         let folders = self.folders(search.profile, search.scope);
         let mut sessions: Vec<_> = folders.iter().flat_map(|folder| folder.sessions(search.since)).collect();
         if sessions.is_empty() {
@@ -82,11 +103,11 @@ impl Index {
     pub(super) fn folders(&self, profile: &Utf8Path, scope: &Scope) -> Vec<Folder> {
         let top = transcript_folders(profile);
         let mut names: BTreeSet<_> = finder::entries(&top).map(|entry| entry.file_name().to_owned()).collect();
-        if self.uses_archive {
+        if self.access != Access::None {
             names.extend(self.archive.folders(profile));
         }
         let open = |name: String| {
-            let shelf = self.uses_archive.then(|| self.archive.shelf(profile, &name));
+            let shelf = if self.access == Access::None { None } else { Some(self.archive.shelf(profile, &name)) };
             let folder = Folder { dir: top.join(&name), shelf };
             (scope.suggests(&name) || !folder.is_foreign(&name, scope)).then_some(folder)
         };
@@ -95,11 +116,13 @@ impl Index {
 
     /// `None` for a session outside the scope.
     fn update(&self, session: Listed, scope: &Scope, errand: &Errand) -> Option<Indexed> {
-        let (remembered, shelf) = match session.folder.shelf.as_ref().map(|shelf| (shelf.load(&session.id), shelf)) {
-            Some((Stored::Whole(record), shelf)) => (Some(record), Some(shelf)),
-            Some((Stored::Nothing, shelf)) => (None, Some(shelf)),
-            Some((Stored::Closed, _)) | None => (None, None),
-        };
+        let stored = session.folder.shelf.as_ref().map_or(Stored::Absent, |shelf| shelf.load(&session.id));
+        if session.transcripts.is_empty() && matches!(stored, Stored::Damaged | Stored::Closed) {
+            return session.unreadable(&stored, scope);
+        }
+        let may_write = self.access == Access::ReadAndWrite && !matches!(stored, Stored::Closed);
+        let shelf = if may_write { session.folder.shelf.as_ref() } else { None };
+        let remembered = if let Stored::Whole(record) = stored { Some(record) } else { None };
         let cursors = remembered.as_ref().map_or(&[][..], |record| &record.cursors);
         let is_read = |transcript: &Transcript| {
             cursors.iter().any(|cursor| cursor.name == transcript.name && cursor.is_at_end_of(transcript))
@@ -126,17 +149,22 @@ impl Index {
         if has_changed && let Some(Err(error)) = shelf.map(|shelf| shelf.save(&session.id, &record)) {
             tracing::debug!("cannot store the usage of {}: {error}", session.id);
         }
-        Some(Indexed { id: session.id, record, unreadable_files })
+        Some(Indexed { id: session.id, record, unreadable_files, is_lost: false })
     }
 
     /// Deletes what is stored about the sessions of one project, and says how many they were.
     pub(super) fn forget(&self, profile: &Utf8Path, scope: &Scope) -> Result<usize> {
+        self.migrate();
         let mut forgotten = 0;
-        for shelf in self.archive.folders(profile).iter().map(|folder| self.archive.shelf(profile, folder)) {
+        for folder in self.archive.folders(profile) {
+            let shelf = self.archive.shelf(profile, &folder);
             for session in shelf.sessions() {
-                if let Stored::Whole(Record { origin, .. }) = shelf.load(&session)
-                    && scope.place(&origin.cwd, Some(&origin)).is_some()
-                {
+                let is_in_scope = match shelf.load(&session) {
+                    Stored::Whole(Record { origin, .. }) => scope.place(&origin.cwd, Some(&origin)).is_some(),
+                    Stored::Damaged => scope.may_own(&folder),
+                    Stored::Absent | Stored::Closed => false,
+                };
+                if is_in_scope {
                     shelf.remove(&session).with_context(|| self.cannot_delete())?;
                     forgotten += 1;
                 }
@@ -146,6 +174,7 @@ impl Index {
     }
 
     pub(super) fn forget_all(&self) -> Result<usize> {
+        self.migrate();
         let (sessions, _) = self.size();
         match fs::remove_dir_all(self.archive.dir()) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).context(self.cannot_delete()),
@@ -155,6 +184,10 @@ impl Index {
 
     fn cannot_delete(&self) -> String {
         format!("cannot delete from {}", self.archive.dir().display())
+    }
+
+    pub fn damaged_files(&self) -> Vec<PathBuf> {
+        self.archive.damaged_files()
     }
 
     /// The sessions that are stored, and their bytes.
@@ -169,7 +202,7 @@ impl Folder {
     fn is_foreign(&self, name: &str, scope: &Scope) -> bool {
         let remembered = self.shelf.as_ref().and_then(|shelf| match shelf.load(&shelf.sessions().next()?) {
             Stored::Whole(record) => Some(record.origin),
-            Stored::Nothing | Stored::Closed => None,
+            Stored::Absent | Stored::Damaged | Stored::Closed => None,
         });
         let in_header = || finder::at_top(&self.dir).find_map(|transcript| Some(transcript.header()?.cwd));
         let cwd = remembered.as_ref().map(|origin| origin.cwd.clone()).or_else(in_header);
@@ -188,6 +221,15 @@ impl Folder {
 }
 
 impl Listed<'_> {
+    /// For a session that can't say where it was launched, so that only its folder's name places it.
+    fn unreadable(self, stored: &Stored, scope: &Scope) -> Option<Indexed> {
+        if !scope.may_own(self.folder.dir.file_name()?) {
+            return None;
+        }
+        let is_lost = matches!(stored, Stored::Damaged);
+        Some(Indexed { id: self.id, record: Record::default(), unreadable_files: usize::from(!is_lost), is_lost })
+    }
+
     fn bytes(&self) -> u64 {
         self.transcripts.iter().map(|transcript| transcript.stamp.size).sum()
     }

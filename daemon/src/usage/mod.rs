@@ -12,4 +12,5 @@ mod latest;
 mod scope;
 pub mod survey;
 
-pub use index::Index;
+pub use archive::MAX_BYTES;
+pub use index::{Access, Index};

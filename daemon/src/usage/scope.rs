@@ -57,6 +57,15 @@ impl Scope {
         self.only.as_ref().is_none_or(|project| project.checkouts.iter().any(is_below))
     }
 
+    /// Whether a folder of transcripts is named after one of the checkouts, or after a folder in one.
+    pub fn may_own(&self, folder: &str) -> bool {
+        let Some(project) = &self.only else { return true };
+        project.checkouts.iter().any(|checkout| {
+            let below = folder.strip_prefix(&folder_name(checkout.as_str()));
+            below.is_some_and(|below| below.is_empty() || below.starts_with('-'))
+        })
+    }
+
     /// `None` for another project's session. That project's folders are never touched, as their drive may hang.
     pub fn place(&self, cwd: &Utf8Path, remembered: Option<&Origin>) -> Option<Origin> {
         let remembered = remembered.filter(|origin| origin.cwd == cwd);

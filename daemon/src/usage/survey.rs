@@ -74,7 +74,10 @@ impl Surveyor<'_> {
     }
 }
 
-fn session<'a>(Indexed { id, record, unreadable_files }: &'a Indexed, root: Option<&'a Utf8Path>) -> Session<'a> {
+fn session<'a>(
+    Indexed { id, record, unreadable_files, is_lost }: &'a Indexed,
+    root: Option<&'a Utf8Path>,
+) -> Session<'a> {
     let project = root.unwrap_or(&record.origin.project);
     Session {
         id,
@@ -82,6 +85,7 @@ fn session<'a>(Indexed { id, record, unreadable_files }: &'a Indexed, root: Opti
         checkout: record.origin.checkout.as_deref().unwrap_or(project),
         digests: record.cursors.iter().map(|cursor| &cursor.digest).collect(),
         unreadable_files: *unreadable_files,
+        is_lost: *is_lost,
     }
 }
 

@@ -157,7 +157,7 @@ impl Review<'_> {
             Err(error) => return console::say(format!("{error:#}")),
         };
         let edits = [Edit::write(&file.path, Some(before.to_owned()), after.clone())];
-        console::show(Page::default().diff(render::fixes::diff(&edits, self.formatter)))?;
+        console::show(Page::default().diff(&render::fixes::diff(&edits, self.formatter)))?;
         if let Err(error) = self.run.apply(&edits) {
             return self.say(words::rescued(format!("{error:#}"), rescued(&after)?));
         }
@@ -219,7 +219,7 @@ impl Review<'_> {
         let resolved = conflicts_before.saturating_sub(audit.conflicts.len());
         page.text(formatter.say(words::totals(files.len(), edits, resolved, stale)));
         if edits + count(|file| file.outcome == Outcome::StaleAndDeleted) > 0 {
-            page.text(Tone::Faint.on(formatter.say(words::undo())));
+            page.text(Tone::Faint.on(formatter.say(words::undo(self.project.undo_command()))));
         }
         console::show(&page)
     }

@@ -30,7 +30,9 @@ pub fn claude(args: &SetupArgs) -> Result<()> {
     match edited(before.as_deref().unwrap_or_default(), args).with_context(|| format!("{path} was left alone"))? {
         Some(after) => {
             let edits = [Edit::write(&path, before, after)];
-            console::show(Page::default().diff(render::fixes::diff(&edits, &Formatter::new(Language::En, "".into()))))?;
+            console::show(
+                Page::default().diff(&render::fixes::diff(&edits, &Formatter::new(Language::En, "".into()))),
+            )?;
             if console::confirm("Make this change?", args.yes)? {
                 Run::new(&Places::from_env()?, &disk::resolved(&config), "setup claude").apply(&edits)?;
                 console::say(if args.remove {

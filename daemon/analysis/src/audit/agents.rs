@@ -115,7 +115,7 @@ fn score(
         } else {
             Vec::new()
         },
-        suggested_tools: suggestions::tools(agent).map(owned),
+        suggested_tools: suggestions::tools(agent),
         suggested_description: rival.and_then(|rival| suggestions::description(agent, rival)),
         priority_fixes: suggestions::priority_fixes(&flag_notes, criteria),
         card,

@@ -91,5 +91,9 @@ fn score(skill: &Skill, findings: &[Reported], uses: &UsesByFile, language: Lang
         Holder { name: &skill.name, path, scope: skill.scope, loaded: skill.is_callable(), uses: uses.of(path) };
     let mut effort = inference::effort(skill);
     effort.mismatch = has(findings, &effort_mismatch::RULE);
-    SkillScore { card: RUBRIC.card(holder, RUBRIC.score(findings, language), placeholders(skill, findings)), effort }
+    SkillScore {
+        has_frontmatter: skill.frontmatter().is_readable(),
+        card: RUBRIC.card(holder, RUBRIC.score(findings, language), placeholders(skill, findings)),
+        effort,
+    }
 }

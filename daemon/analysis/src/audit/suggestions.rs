@@ -7,6 +7,8 @@ use ctxc_proto::report::Severity;
 
 use crate::load::agents::Agent;
 use crate::load::markdown_file::MarkdownFile;
+use crate::parse::source::characters;
+use crate::rules::catalog::long_description;
 use crate::rules::common::terms::Terms;
 use crate::rules::common::tools::{self, Needs};
 
@@ -15,9 +17,9 @@ const PRIORITY_FIXES: usize = 3;
 const RULED_OUT: usize = 3;
 
 /// `None` if they are right as they are.
-pub(super) fn tools(agent: &Agent) -> Option<Vec<&str>> {
+pub(super) fn tools(agent: &Agent) -> Option<Vec<String>> {
     if tools::is_unconstrained(agent) {
-        return Some(needed_tools(&agent.facts().get()));
+        return needed_tools(agent);
     }
     let needless = tools::needless(agent);
     if needless.is_empty() {
@@ -26,10 +28,18 @@ pub(super) fn tools(agent: &Agent) -> Option<Vec<&str>> {
     let mut kept = tools::listed(agent)?;
     kept.retain(|tool| !needless.contains(tool));
     // An empty list would grant every tool.
-    Some(if kept.is_empty() { vec!["Read"] } else { kept })
+    if kept.is_empty() {
+        kept.push("Read");
+    }
+    Some(kept.into_iter().map(str::to_owned).collect())
 }
 
-fn needed_tools(needs: &Needs) -> Vec<&'static str> {
+/// `None` for one that uses an MCP server, since no file says what that server's tools are.
+fn needed_tools(agent: &Agent) -> Option<Vec<String>> {
+    let needs: Needs = agent.facts().get();
+    if needs.uses_a_server || agent.frontmatter().get("mcpServers").is_some() {
+        return None;
+    }
     let mut tools = vec!["Read", "Grep", "Glob"];
     if needs.writes_files {
         tools.extend(["Edit", "Write"]);
@@ -40,7 +50,12 @@ fn needed_tools(needs: &Needs) -> Vec<&'static str> {
     if needs.uses_the_web {
         tools.extend(["WebSearch", "WebFetch"]);
     }
-    tools
+    for named in &needs.named_tools {
+        if !tools.contains(&&**named) {
+            tools.push(named);
+        }
+    }
+    Some(tools.into_iter().map(str::to_owned).collect())
 }
 
 /// One that leaves to the rival what only the rival covers.
@@ -52,7 +67,12 @@ pub(super) fn description(agent: &Agent, rival: &Agent) -> Option<String> {
         return None;
     }
     let description = agent.description().trim().trim_end_matches('.');
-    Some(format!("{description}. Not for {}: use {} for that.", words.join(", "), rival.name))
+    let suggestion = format!("{description}. Not for {}: use {} for that.", words.join(", "), rival.name);
+    // The same audit would call it too long.
+    if characters(&suggestion) > long_description::MAX_LENGTH {
+        return None;
+    }
+    Some(suggestion)
 }
 
 /// The grave flags first, then whichever criteria lose most.

@@ -1,7 +1,7 @@
 //! The names that a marketplace can't have, or only when it comes from Anthropic.
 
 use super::Names;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// What stands after the `@` for plugins that come from no marketplace.
 pub(crate) const NO_MARKETPLACE: [&str; 4] = ["builtin", "inline", "skills-dir", "synced"];

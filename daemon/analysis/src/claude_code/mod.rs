@@ -119,6 +119,13 @@ impl Names {
     }
 }
 
+impl ClaudeCode {
+    /// Whether one of its own commands keeps a skill from being listed under this second name.
+    pub fn reserves_name(&self, name: &str) -> bool {
+        self.builtin_commands.contains(name) && !UNRESERVED_COMMANDS.contains(name)
+    }
+}
+
 impl Imports {
     pub fn is_text_type(&self, extension: Option<&str>) -> bool {
         extension.is_none_or(|extension| self.text_types.iter().any(|known| known.eq_ignore_ascii_case(extension)))
@@ -181,7 +188,7 @@ pub(crate) static LATEST: ClaudeCode = ClaudeCode {
     other_agents: Names("claude-code-guide Bash output-style-setup fork"),
     skill_fields: Names(
         "name description when_to_use argument-hint arguments allowed-tools disallowed-tools model effort context \
-        agent hooks paths shell disable-model-invocation user-invocable",
+        agent hooks paths shell disable-model-invocation user-invocable disallowedTools",
     ),
     agent_fields: Names(
         "name description model tools disallowedTools permissionMode effort isolation maxTurns memory background \
@@ -196,6 +203,14 @@ const TEXT_TYPES: Names = Names(
     fish ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs \
     hbs pug jade php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 \
     for cmake make makefile gradle sbt rst adoc asciidoc org tex latex lock log diff patch",
+);
+
+/// Aliases of other commands, and commands that not every session has.
+const UNRESERVED_COMMANDS: Names = Names(
+    "advisor allowed-tools android app artifacts autofix-pr bg checkpoint checkup chrome continue cost design-login \
+     design-sync desktop import install-github-app install-slack-app ios new pr-comments privacy-settings proactive \
+     quit rc remote-control remote-env reset review routines schedule settings share stats stop teleport ultraplan \
+     ultrareview undo upgrade usage-credits vim voice web-setup",
 );
 
 const BUILTIN_COMMANDS: Names = Names(

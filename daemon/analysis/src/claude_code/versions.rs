@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use arrayvec::ArrayString;
 use ctxc_proto::summary::VersionSource;
 
 use super::{ClaudeCode, LATEST};
@@ -15,13 +16,27 @@ pub(crate) struct Version([u16; 3]);
 pub struct Installed {
     pub(crate) version: Version,
     pub(crate) source: VersionSource,
+    pub(crate) last_model: Option<LastModel>,
+}
+
+/// The model of the last session's last reply.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct LastModel {
+    pub(crate) id: ArrayString<160>,
+    /// A transcript doesn't say `[1m]`, but a request can be too long for any other window.
+    pub(crate) proves_large_window: bool,
 }
 
 impl Installed {
     /// Only an older version makes a difference.
     pub fn seen(version: &str, source: VersionSource) -> Self {
         let older = Version::parse(version).filter(|version| *version < LATEST.version);
-        older.map_or_else(Self::default, |version| Self { version, source })
+        older.map_or_else(Self::default, |version| Self { version, source, last_model: None })
+    }
+
+    #[must_use]
+    pub fn with_last_model(self, last_model: Option<LastModel>) -> Self {
+        Self { last_model, ..self }
     }
 
     /// Whether seeing this version would change nothing that loads.
@@ -32,7 +47,7 @@ impl Installed {
 
 impl Default for Installed {
     fn default() -> Self {
-        Self { version: LATEST.version, source: VersionSource::Default }
+        Self { version: LATEST.version, source: VersionSource::Default, last_model: None }
     }
 }
 

@@ -13,8 +13,18 @@ pub(crate) struct Wiring {
     pub tool_aliases: Names,
     /// Gone, and so harmless beside a tool that exists.
     pub former_tools: Names,
+    /// For the tools that also take a command or a path: the parameter that holds it, and the others.
+    parameters: &'static [(&'static str, Parameters)],
     pub model_aliases: Names,
     pub builtin_styles: Names,
+}
+
+/// A deny or ask rule can test a tool's parameter, as in `Bash(description:*production*)`.
+#[derive(Clone, Copy, Hash)]
+pub(crate) struct Parameters {
+    /// The one that a rule tests without naming it. Under its name, it matches nothing.
+    pub primary: &'static str,
+    pub others: Names,
 }
 
 /// What the matchers of an event are held against.
@@ -44,6 +54,10 @@ impl Wiring {
         self.tools.iter().chain(self.tool_aliases.iter())
     }
 
+    pub fn parameters_of(&self, tool: &str) -> Option<Parameters> {
+        self.parameters.iter().find(|(name, _)| *name == tool).map(|(_, parameters)| *parameters)
+    }
+
     pub fn is_tool(&self, name: &str) -> bool {
         self.tools.contains(name) || self.tool_aliases.contains(name)
     }
@@ -52,6 +66,10 @@ impl Wiring {
     pub fn is_unknown_tool(&self, name: &str) -> bool {
         !self.is_tool(name) && name != "*" && !name.starts_with("mcp__")
     }
+}
+
+const fn parameters(primary: &'static str, others: &'static str) -> Parameters {
+    Parameters { primary, others: Names(others) }
 }
 
 const fn one_of(words: &'static str) -> Matched {
@@ -100,6 +118,19 @@ pub(super) const LATEST: Wiring = Wiring {
     former_tools: Names(
         "MultiEdit LS NotebookRead TodoRead BashOutput TaskOutput SlashCommand MCPSearch TeamCreate TeamDelete",
     ),
+    parameters: &[
+        ("Bash", parameters("command", "timeout description run_in_background dangerouslyDisableSandbox")),
+        ("PowerShell", parameters("command", "timeout description run_in_background dangerouslyDisableSandbox")),
+        ("Read", parameters("file_path", "offset limit pages allow_large")),
+        ("Write", parameters("file_path", "content")),
+        ("Edit", parameters("file_path", "old_string new_string replace_all")),
+        ("NotebookEdit", parameters("notebook_path", "cell_id new_source cell_type edit_mode")),
+        ("Glob", parameters("path", "pattern")),
+        (
+            "Grep",
+            parameters("path", "pattern glob output_mode -A -B -C context -n -i -o type head_limit offset multiline"),
+        ),
+    ],
     model_aliases: Names("sonnet opus haiku fable inherit best opusplan"),
     builtin_styles: Names("default Explanatory Learning Concise Proactive"),
 };

@@ -15,7 +15,8 @@ use crate::parse::outline::Outline;
 use crate::parse::source::Source;
 use crate::parse::{frontmatter, imports};
 use crate::paths::{normalized, relative_link};
-use crate::pattern::{Pattern, pattern};
+use ctxc_common::pattern;
+use ctxc_common::pattern::Pattern;
 
 /// `text` as it must read in the folder `to`, having been written for the folder `from`.
 pub(crate) fn relinked(text: &str, from: &Utf8Path, to: &Utf8Path) -> String {

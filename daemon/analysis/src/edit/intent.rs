@@ -9,8 +9,9 @@ use std::ops::Range;
 use crate::parse::directives::remark_in;
 use crate::parse::frontmatter;
 use crate::parse::outline::Outline;
-use crate::parse::source::shortened;
-use crate::pattern::{Pattern, pattern};
+use crate::parse::source::excerpt;
+use ctxc_common::pattern;
+use ctxc_common::pattern::Pattern;
 
 const QUOTED_LENGTH: usize = 80;
 const OPENING_LINES: usize = 3;
@@ -186,7 +187,7 @@ fn first_match<'t>(pattern: &'static Pattern, mut lines: impl Iterator<Item = &'
 }
 
 fn quote(line: &str) -> String {
-    format!("it says \"{}\"", shortened(line.trim().trim_end_matches('.'), QUOTED_LENGTH, "…"))
+    format!("it says \"{}\"", excerpt(line.trim().trim_end_matches('.'), QUOTED_LENGTH))
 }
 
 fn meant_as_it_is(said: &str) -> String {

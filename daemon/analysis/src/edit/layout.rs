@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::fs::{FileSystem, Stat};
 use crate::git::{Repository, Status};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// Where git lists no files.
 const MAX_SEARCHED_DIRS: usize = 2000;

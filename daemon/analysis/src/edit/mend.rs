@@ -8,7 +8,7 @@ use super::splice::{Splice, spliced};
 use crate::claude_code::ClaudeCode;
 use crate::parse::frontmatter::{self, Cut, State};
 use crate::parse::yaml::Value;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 const PROSE_FIELDS: [&str; 2] = ["description", "when_to_use"];
 const MAY_BE_TEXT: &str = "Some of these lines may be meant as text, which frontmatter hides from the model.";

@@ -19,7 +19,7 @@ pub mod orders;
 pub mod respell;
 pub mod safety;
 pub mod settings;
-mod sources;
+pub mod sources;
 mod splice;
 
 pub(crate) use self::editor::Editor;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::frontmatter::{parsed, quoted};
 use super::splice::Splice;
 use crate::parse::frontmatter::{self, Frontmatter, State};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// Of a word's occurrences in its field. Each try parses the frontmatter.
 const MAX_TRIED: usize = 16;

@@ -13,13 +13,14 @@ use super::layout::Layout;
 use super::sources::Sources;
 use crate::fs::{FileSystem, Found, Record, Stat};
 use crate::git::{Ignores, Repository, Status};
+use crate::load::foreign_names::SKILLS_LOCK;
 use crate::load::site::Site;
 use crate::load::skills::SKILL_FILE;
 use crate::parse::json::{Json, Node, OnlyKeys};
 use crate::parse::source::decoded;
 use crate::parse::{Files, MAX_BYTES, Parser, PlainText};
 use crate::paths::normalized;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// What other assistants read. A file that one of these names is read by them too.
 const OTHER_TOOLS_FILES: [&str; 8] = [
@@ -34,8 +35,7 @@ const OTHER_TOOLS_FILES: [&str; 8] = [
 ];
 /// The sources of tools that write Claude Code's files anew on each run.
 const GENERATORS: [&str; 3] = [".ruler", ".rulesync", ".ai-rulez"];
-/// Lists the skills that an installer has put here.
-const SKILLS_LOCK: &str = "skills-lock.json";
+
 /// Of the hidden folders, in search of links that git doesn't track.
 const MAX_SEARCHED_DIRS: usize = 2000;
 

@@ -1,13 +1,14 @@
-//! Whether a rule file's patterns match any tracked file, without trying every file for each.
+//! Whether a rule file's patterns load it for the tracked files that they mean, without trying every file for each.
 
 use std::cell::RefCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
 use rustc_hash::FxHashMap;
 
 use crate::globs;
-use crate::pattern::pattern;
+use crate::load::path_patterns::PathPatterns;
+use ctxc_common::pattern;
 
 /// Three bytes in a row, in lower case.
 type Trigram = [u8; 3];
@@ -18,7 +19,15 @@ pub(crate) struct Sources {
     /// Positions in `paths`.
     holders: FxHashMap<Trigram, Vec<u32>>,
     /// Rule files share patterns, and each round of planning asks again.
-    verdicts: RefCell<FxHashMap<(Utf8PathBuf, Vec<String>), bool>>,
+    verdicts: RefCell<FxHashMap<(Utf8PathBuf, Vec<String>), Reach>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Reach {
+    AsMeant,
+    Nothing,
+    /// As an ordinary glob, one of them matches this file. As Claude Code reads them, none does.
+    Misses(String),
 }
 
 impl Sources {
@@ -37,18 +46,32 @@ impl Sources {
         self.paths.len()
     }
 
-    /// The patterns start at the folder `base`. `None` if they can't be compiled.
-    pub fn any_matches(&self, base: &Utf8Path, patterns: &[&str]) -> Option<bool> {
+    /// The patterns start at the folder `base`.
+    pub fn reach(&self, base: &Utf8Path, patterns: &[&str]) -> Reach {
         let question = (base.to_owned(), patterns.iter().map(|&pattern| pattern.to_owned()).collect());
-        if let Some(&known) = self.verdicts.borrow().get(&question) {
-            return Some(known);
+        self.verdicts.borrow_mut().entry(question).or_insert_with(|| self.find_reach(base, patterns)).clone()
+    }
+
+    fn find_reach(&self, base: &Utf8Path, patterns: &[&str]) -> Reach {
+        let as_loaded = PathPatterns::with_braces(patterns.iter().copied());
+        let has_negation = patterns.iter().any(|pattern| pattern.starts_with('!'));
+        let mut reach = Reach::Nothing;
+        for pattern in globs::within_limits(patterns.iter(), |pattern| pattern) {
+            let as_meant = globs::compile(pattern).ok().filter(|_| !has_negation).map(|glob| glob.compile_matcher());
+            for path in self.candidates(pattern) {
+                let Ok(below) = Utf8Path::new(path).strip_prefix(base) else { continue };
+                let is_meant = as_meant.as_ref().is_some_and(|glob| glob.is_match(below));
+                if !is_meant && reach == Reach::AsMeant {
+                    continue;
+                }
+                if as_loaded.matching(below).is_some() {
+                    reach = Reach::AsMeant;
+                } else if is_meant {
+                    return Reach::Misses(path.to_owned());
+                }
+            }
         }
-        let matcher = compile(patterns)?;
-        let candidates = patterns.iter().flat_map(|pattern| self.candidates(pattern));
-        let mut below = candidates.filter_map(|path| Utf8Path::new(path).strip_prefix(base).ok());
-        let has_match = below.any(|path| matcher.matched_path_or_any_parents(path, false).is_ignore());
-        self.verdicts.borrow_mut().insert(question, has_match);
-        Some(has_match)
+        reach
     }
 
     /// A path that matches has all of the pattern's plain text, and so its rarest trigram.
@@ -66,16 +89,6 @@ fn trigrams(text: &str) -> impl Iterator<Item = Trigram> {
     text.as_bytes().array_windows().map(|bytes| bytes.map(|byte| byte.to_ascii_lowercase()))
 }
 
-/// Claude Code matches much as `.gitignore` does.
-fn compile(patterns: &[&str]) -> Option<Gitignore> {
-    let mut builder = GitignoreBuilder::new("");
-    builder.case_insensitive(true).ok()?;
-    for pattern in globs::within_limits(patterns.iter(), |pattern| pattern) {
-        let _ = builder.add_line(None, pattern.trim_end_matches("/**"));
-    }
-    builder.build().ok()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -89,6 +102,13 @@ mod tests {
     }
 
     #[test]
+    fn a_file_that_only_an_ordinary_glob_matches_is_named() {
+        let sources = Sources::new(["src/_a.ts", "src/b.ts"].into_iter());
+        assert_eq!(sources.reach("".into(), &["src/[!_]*.ts"]), Reach::Misses("src/b.ts".to_owned()));
+        assert_eq!(sources.reach("".into(), &["lib/**"]), Reach::Nothing);
+    }
+
+    #[test]
     fn no_path_that_matches_is_passed_over() {
         let pieces =
             ["src", "App", "/", "*", "**", "?", "{lib,src}", "[xyzs]rc", "[", "}", "!", "\\", " ", ".rs", "도구"];
@@ -97,10 +117,10 @@ mod tests {
         let all = ["src/app.rs", "lib/SRC/[App}", "도구/App src"].map(|path| (path, Sources::new([path].into_iter())));
         let mut matches = 0;
         for pattern in &patterns {
-            let matcher = compile(&[pattern]).unwrap();
+            let matcher = PathPatterns::with_braces([&**pattern].into_iter());
             for (path, sources) in &all {
-                if matcher.matched_path_or_any_parents(path, false).is_ignore() {
-                    assert_eq!(sources.any_matches("".into(), &[pattern]), Some(true), "{pattern} on {path}");
+                if matcher.matching((*path).into()).is_some() {
+                    assert_eq!(sources.reach("".into(), &[pattern]), Reach::AsMeant, "{pattern} on {path}");
                     matches += 1;
                 }
             }

@@ -20,6 +20,7 @@ impl FileSystem for Disk {
                 Ok(target) => Stat::Link(dunce::simplified(&target).to_string_lossy().into_owned().into()),
                 Err(error) => Stat::Failed(error.kind()),
             },
+            Ok(found) if is_placeholder(path, &found) => Stat::Absent,
             Ok(_) => Stat::Special,
             Err(error) => match error.kind() {
                 ErrorKind::NotFound
@@ -52,6 +53,19 @@ impl FileSystem for Disk {
         file.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+}
+
+/// Claude Code's sandbox mounts `/dev/null` on configuration that is absent, so that no command can create it.
+#[cfg(unix)]
+fn is_placeholder(path: &Utf8Path, found: &Metadata) -> bool {
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+    let is_null = || fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == found.rdev());
+    found.file_type().is_char_device() && !path.starts_with("/dev") && is_null()
+}
+
+#[cfg(not(unix))]
+fn is_placeholder(_: &Utf8Path, _: &Metadata) -> bool {
+    false
 }
 
 fn stamp(found: &Metadata) -> Stamp {

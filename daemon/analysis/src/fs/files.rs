@@ -105,6 +105,13 @@ impl<'a, P: Copy> Files<'a, P> {
         self.document(&file).ok()
     }
 
+    /// Where a link leads, whether or not anything is there.
+    pub fn link_target(&mut self, link: &Utf8Path) -> Option<Utf8PathBuf> {
+        let dir = self.find(link.parent()?).ok()?.real;
+        let Stat::Link(target) = &self.seen(&dir.join(link.file_name()?)).stat else { return None };
+        Some(crate::paths::normalized(&dir.join(target)))
+    }
+
     pub fn is_executable(&mut self, file: &Found) -> bool {
         matches!(self.seen(&file.real).stat, Stat::File { stamp, .. } if stamp.executable)
     }

@@ -53,7 +53,16 @@ impl<'a> Committable<'a> {
         if !repository.entry(link).is_some_and(|entry| entry.is_link) {
             return false;
         }
-        let target = Files::new(repository.fs, (), Record::default()).find(link);
+        let mut files = Files::new(repository.fs, (), Record::default());
+        // What git ignores is absent here anyway, and a link to it is how some installers leave a skill.
+        let first_step =
+            files.link_target(link).filter(|path| path.starts_with(&repository.root) && !repository.is_gits_own(path));
+        if first_step
+            .is_some_and(|path| repository.status(&path, true) == Status::Ignored && self.stat(&path) == Stat::Absent)
+        {
+            return false;
+        }
+        let target = files.find(link);
         target.is_ok_and(|target| {
             target.real != repository.root && repository.status(&target.real, target.is_dir) != Status::Tracked
         })

@@ -21,7 +21,7 @@ use crate::claude_code::{ClaudeCode, hook_shape};
 use crate::fs::Found;
 use crate::parse::agent::AgentFile;
 use crate::parse::frontmatter::State;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 pub(crate) const AGENT_FILE: &str = "AGENT.md";
 /// Folders whose files without frontmatter are material for agents rather than agents.

@@ -10,7 +10,7 @@ use super::settings::Settings;
 use crate::fs::Found;
 use crate::globs;
 use crate::parse::Files;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 pub(super) struct Excludes {
     globs: Arc<Globs>,

@@ -2,29 +2,25 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 
+use crate::claude_code::Names;
 use crate::parse::json::Node;
-use crate::parse::secrets::{masked, masked_rule};
 
 pub(crate) struct Hook {
     pub event: String,
-    /// With its secrets masked. For a hook of another type, its address or its prompt.
+    /// With its arguments. For a hook of another type, its address or its prompt.
     pub command: String,
     /// A transcript has this in the place of the command.
     pub status_message: Option<String>,
     pub file: Utf8PathBuf,
 }
 
-/// For a schema: the parts of a hook that hold no secret.
+/// For a schema: the parts of a hook that are looked at. Its headers are not among them.
 pub(super) fn keeps(keys: &[&str]) -> bool {
-    matches!(keys, ["hooks", _, "matcher"] | ["hooks", _, "hooks", "type" | "timeout" | "shell" | "onFailure"])
-}
-
-/// For a schema: those that may.
-pub(super) fn masked_part(keys: &[&str], text: &str) -> Option<String> {
+    const FIELDS: Names = Names("type timeout shell onFailure command args url prompt statusMessage if");
     match keys {
-        ["hooks", _, "hooks", "command" | "args" | "url" | "prompt" | "statusMessage"] => Some(masked(text)),
-        ["hooks", _, "hooks", "if"] => Some(masked_rule(text)),
-        _ => None,
+        ["hooks", _, "matcher"] => true,
+        ["hooks", _, "hooks", field] => FIELDS.contains(field),
+        _ => false,
     }
 }
 
@@ -40,8 +36,7 @@ pub(super) fn all_in(events: &Node, file: &Utf8Path) -> Vec<Hook> {
                 hook.get("args").and_then(Node::as_list).unwrap_or_default().iter().filter_map(Node::as_str);
             all.push(Hook {
                 event: event.to_owned(),
-                // An argument can be a secret because of the one before it.
-                command: masked(&[program].into_iter().chain(arguments).collect::<Vec<_>>().join(" ")),
+                command: [program].into_iter().chain(arguments).collect::<Vec<_>>().join(" "),
                 status_message: text("statusMessage").map(str::to_owned),
                 file: file.to_owned(),
             });

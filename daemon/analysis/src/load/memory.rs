@@ -97,11 +97,11 @@ fn is_off(settings: &Settings) -> bool {
 
 /// `None` when auto memory is off.
 pub(super) fn path(site: &Site, settings: &Settings) -> Option<Utf8PathBuf> {
-    let config = site.config_path.as_ref()?;
+    let records = site.records_dir.as_ref()?;
     if is_off(settings) {
         return None;
     }
     let chosen = settings.memory_dir().and_then(|dir| site.expand(dir.value)).filter(|dir| dir.is_absolute());
-    let dir = chosen.unwrap_or_else(|| memory_dir::of_project(config, site.project_key()));
+    let dir = chosen.unwrap_or_else(|| records.join(memory_dir::MEMORY));
     Some(dir.join("MEMORY.md"))
 }

@@ -60,10 +60,16 @@ pub(super) struct Finder<'a> {
     names: Option<Names>,
 }
 
-struct Names {
+pub(super) struct Names {
     /// By lower-case name, nearest the root first.
     files: FxHashMap<String, Vec<Utf8PathBuf>>,
     is_complete: bool,
+}
+
+impl Names {
+    pub fn into_paths(self) -> Vec<Utf8PathBuf> {
+        self.files.into_values().flatten().collect()
+    }
 }
 
 impl<'a> Finder<'a> {
@@ -108,7 +114,7 @@ impl<'a> Finder<'a> {
     }
 }
 
-fn search(files: &mut Files, site: &Site) -> Names {
+pub(super) fn search(files: &mut Files, site: &Site) -> Names {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
     let mut pending = VecDeque::from([(site.root.clone(), String::from("."))]);
     for _ in 0..MAX_SEARCHED_DIRS {

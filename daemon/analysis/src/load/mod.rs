@@ -9,6 +9,7 @@ pub mod definition;
 pub mod denials;
 pub mod entries;
 mod excludes;
+pub mod foreign_names;
 pub mod hooks;
 pub mod instructions;
 mod lead;
@@ -61,11 +62,12 @@ use self::site::Site;
 use self::skills::Skills;
 use self::style::Style;
 use self::switches::{Switch, Switches};
+use self::uncommitted::Uncommitted;
 use self::walk::{LeftOut, Problem, Reader};
 use self::wiring::{Sources, Wiring};
 use crate::claude_code::ClaudeCode;
 use crate::error::Error;
-use crate::fs::Found;
+use crate::fs::{Fault, Found};
 use crate::model::ModelSetup;
 
 /// Whose files count.
@@ -102,6 +104,10 @@ pub(crate) struct Loaded {
     pub wiring: Wiring,
     pub published: Published,
     pub scratch: Scratch,
+    /// See [`foreign_names`].
+    pub foreign_names: FxHashSet<String>,
+    /// The `.gitignore` files around the launch that are past the limits on patterns.
+    pub oversized_ignore_files: Vec<Utf8PathBuf>,
     pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }
@@ -134,13 +140,30 @@ impl Loaded {
             skills: &skills,
             agents: &agents,
         };
+        let wiring = Wiring::read(&mut reader.files, &sources);
+        let shared = Pass::new(reader, &shared_site, &shared_settings).at_launch();
+        let claude = reader.claude();
+        let is_known = |name: &str| {
+            skills.is_named(name)
+                || claude.builtin_commands.contains(name)
+                || published.plugins.iter().any(|own| own.skills.is_named(name))
+        };
+        let foreign_names = foreign_names::find(&mut reader.files, &site, &site.dir, &shared, &agents, is_known);
+        if viewpoint == Viewpoint::Team {
+            let mut uncommitted = Uncommitted::of(&site);
+            let Reader { files, problems, .. } = reader;
+            problems
+                .retain(|it| it.fault != Fault::DeadLink || !uncommitted.covers_or_leads_there(files, &it.file.path));
+        }
         Ok(Self {
-            wiring: Wiring::read(&mut reader.files, &sources),
+            wiring,
+            shared,
+            foreign_names,
+            oversized_ignore_files: uncommitted::oversized_ignore_files(&mut reader.files, &site),
             claude: reader.claude(),
             models: models::setup(&settings, reader.claude(), lead_model),
             shared_description_cap: shared_settings.description_cap(reader.claude()),
             switches: Switches::of(&settings),
-            shared: Pass::new(reader, &shared_site, &shared_settings).at_launch(),
             memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
             style: Style::read(reader, &site, &settings, &plugins),
             servers: servers::read(&mut reader.files, &site, &settings, &plugins),
@@ -178,6 +201,16 @@ impl Loaded {
     /// What keeps the listing of skills from the session itself.
     pub fn hidden_skill_listing(&self) -> Option<&Switch> {
         self.switches.skill_listing.as_ref().or_else(|| self.lead.as_ref()?.skill_listing.as_ref())
+    }
+
+    /// The names of the plugins that the settings enable, and of which no file is here to say what they hold.
+    pub fn unread_plugins(&self) -> Vec<&str> {
+        let is_read =
+            |id: &str| self.plugins.enabled.iter().any(|plugin| plugin.name.id == id && plugin.root.is_some());
+        let is_own = |name: &str| self.published.plugins.iter().any(|own| own.plugin.name.prefix == name);
+        let unread =
+            self.settings.enabled_plugins().into_iter().filter(|(id, _)| !is_read(id) && !id.ends_with("@builtin"));
+        unread.filter_map(|(id, _)| id.split('@').next()).filter(|name| !is_own(name)).collect()
     }
 
     /// The names of those that some agent starts with. It would lose one that left the listing.

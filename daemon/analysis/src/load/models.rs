@@ -23,6 +23,7 @@ pub(super) fn setup(settings: &Settings, claude: &ClaudeCode, of_agent: Option<&
     let window = settings.variable(WINDOW).and_then(|tokens| tokens.parse().ok()).filter(|&tokens| tokens > 0);
     ModelSetup {
         of_session: of_session.map(str::to_owned),
+        of_last_session: None,
         of_subagents: named(settings.variable(SUBAGENT_MODEL)).map(str::to_owned),
         aliases: chosen_ids.chain(cloud_ids).map(|(alias, id)| (alias, id.to_owned())).collect(),
         keeps_legacy_opus: is_on_cloud || settings.is_on(KEEP_LEGACY_MODELS),

@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use crate::globs;
 
 /// For one pattern with braces.
-const MAX_EXPANSIONS: usize = 1000;
+pub(crate) const MAX_EXPANSIONS: usize = 1000;
 
 pub(crate) struct PathPatterns {
     matcher: Gitignore,
@@ -53,15 +53,24 @@ fn for_matcher(pattern: &str) -> String {
     let pattern = pattern.trim_end();
     // Without its `/**`, `src/**` has no slash left, and so matches a `src` at any depth.
     let pattern = pattern.strip_suffix("/**").or(pattern.strip_suffix("/**/")).unwrap_or(pattern);
-    // To Claude Code, `!` doesn't negate a class of characters.
-    globs::with_plain_braces(pattern).replace("[!", "[\0!")
+    // To Claude Code, neither `!` nor `^` negates a class of characters.
+    globs::with_plain_braces(pattern).replace("[!", "[\0!").replace("[^", "[\0^")
 }
 
-pub(super) fn expanded(pattern: &str) -> Vec<String> {
+/// Whether a pair is left in what [`expanded`] gave, which then stopped at its limit.
+pub(crate) fn has_braces(pattern: &str) -> bool {
+    innermost_braces(pattern).is_some()
+}
+
+fn innermost_braces(pattern: &str) -> Option<(usize, usize)> {
+    let close = pattern.find('}')?;
+    Some((pattern[..close].rfind('{')?, close))
+}
+
+pub(crate) fn expanded(pattern: &str) -> Vec<String> {
     let (mut pending, mut done) = (vec![pattern.to_owned()], Vec::new());
     while let Some(next) = pending.pop() {
-        let innermost = next.find('}').and_then(|close| Some((next[..close].rfind('{')?, close)));
-        match innermost {
+        match innermost_braces(&next) {
             Some((open, close)) if done.len() + pending.len() < MAX_EXPANSIONS && next.len() <= globs::MAX_BYTES => {
                 let choices = next[open + 1..close].rsplit(',');
                 pending.extend(choices.map(|choice| [&next[..open], choice.trim(), &next[close + 1..]].concat()));
@@ -86,7 +95,9 @@ mod tests {
         {
             assert!(matches(&[pattern], "lib/src/a.ts"), "{pattern}");
         }
-        for pattern in ["/src/**", "src/*", "./lib/**", r"lib\**", "!docs/**", "*.@(js|ts)", "[!b].ts", "a.ts/"] {
+        for pattern in
+            ["/src/**", "src/*", "./lib/**", r"lib\**", "!docs/**", "*.@(js|ts)", "[!b].ts", "[^b].ts", "a.ts/"]
+        {
             assert!(!matches(&[pattern], "lib/src/a.ts"), "{pattern}");
         }
     }

@@ -12,7 +12,7 @@ use super::entries::Entry;
 use crate::fs::FileSystem;
 use crate::parse::MAX_BYTES;
 use crate::parse::source::decoded;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// How much text on each side can mark a word as a name, in bytes.
 const SURROUNDINGS: usize = 40;

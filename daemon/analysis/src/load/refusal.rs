@@ -11,9 +11,9 @@ use super::place::Place;
 use crate::claude_code::shape::{Flaw, Misfit};
 use crate::fs::{Fault, Found};
 use crate::parse::Files;
-use crate::parse::credentials::Credential;
 use crate::parse::json::{Json, Schema, Slip};
 use crate::parse::lines::Lines;
+use ctxc_common::secrets::credentials::Credential;
 
 #[derive(Clone)]
 pub(crate) struct Refusal {

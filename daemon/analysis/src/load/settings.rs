@@ -21,11 +21,10 @@ use crate::fs::Found;
 use crate::parse::Files;
 use crate::parse::frontmatter::is_truthy;
 use crate::parse::json::{Node, Schema};
-use crate::parse::secrets::{masked, masked_rule};
 
 const DROP_INS: &str = "managed-settings.d";
 /// A repository can't set these for those who clone it.
-const PERSONAL_VARIABLES: [&str; 3] = [DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE];
+const PERSONAL_VARIABLES: [&str; 4] = [DISABLE_ATTACHMENTS, variables::PLUGIN_SEED_DIRS, SAFE_MODE, SIMPLE];
 /// The two ids of the built-in plugin that reads `AGENTS.md`.
 const AGENTS_MD_PLUGIN: [&str; 2] = ["agents-md@builtin", "cc-plugin-agents-md@builtin"];
 
@@ -37,20 +36,13 @@ impl Schema for SettingsSchema {
     fn keeps(keys: &[&str]) -> bool {
         match keys {
             ["env", variable] => variables::ALL.contains(variable),
-            ["permissions", "deny" | "defaultMode"] | ["skillOverrides", _] | ["disabledMcpjsonServers"] => true,
+            ["permissions", "allow" | "ask" | "deny" | "defaultMode"] | ["statusLine", "command"] => true,
+            ["skillOverrides", _] | ["disabledMcpjsonServers"] => true,
             ["deniedMcpServers", "serverName"] => true,
             ["claudeMdExcludes" | "autoMemoryDirectory" | "outputStyle" | "model"] => true,
             ["agent" | "claudeMd"] | ["pluginConfigs", _, "options", "instructionFiles"] => true,
             ["skillListingBudgetFraction" | "skillListingMaxDescChars"] => true,
             _ => hooks::keeps(keys),
-        }
-    }
-
-    fn masked(keys: &[&str], text: &str) -> Option<String> {
-        match keys {
-            ["permissions", "allow" | "ask"] => Some(masked_rule(text)),
-            ["statusLine", "command"] => Some(masked(text)),
-            _ => hooks::masked_part(keys, text),
         }
     }
 
@@ -252,9 +244,18 @@ impl Settings {
         self.winning_in(may_set, &["env", name], |node| Some(node.printed()))
     }
 
-    /// For a variable whose value isn't kept.
-    pub fn sets_variable(&self, name: &str) -> bool {
-        self.layers.iter().any(|layer| layer.get(&["env", name]).is_some())
+    /// Whether requests go where a model can have any name: to a gateway, or to a deployment on Foundry.
+    pub fn has_gateway(&self) -> bool {
+        let is_address = |name: &str| name.starts_with("ANTHROPIC_") && name.ends_with("BASE_URL");
+        let in_files = self.layers.iter().filter_map(|layer| layer.get(&["env"])).flat_map(Node::entries);
+        let mut names = in_files.map(|(name, _)| name).chain(self.inherited_variables.iter().map(|(name, _)| &**name));
+        names.any(is_address) || self.is_on(variables::USE_FOUNDRY)
+    }
+
+    /// Whether the user's sessions run on this model, or offer it.
+    pub fn names_model(&self, model: &str) -> bool {
+        let variables = variables::ALL.iter().filter(|name| name.contains("_MODEL"));
+        self.model() == Some(model) || variables.into_iter().any(|name| self.variable(name) == Some(model))
     }
 
     pub fn is_on(&self, variable: &str) -> bool {

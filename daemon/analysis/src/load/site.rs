@@ -1,6 +1,7 @@
 //! The folders that Claude Code looks in.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::memory_dir;
 use ctxc_common::project::{self, CLAUDE_DIR, MCP_FILE};
 use ctxc_common::repository;
 use ctxc_proto::context::{Kind, Scope};
@@ -33,6 +34,8 @@ pub(crate) struct Site {
     pub state_file: Option<Utf8PathBuf>,
     pub managed: Option<Found>,
     pub variables: Vec<(String, String)>,
+    /// Where Claude Code keeps the project's transcripts, and its auto memory unless the settings name another place.
+    pub records_dir: Option<Utf8PathBuf>,
     pub has_claude_dir: bool,
     pub has_mcp_file: bool,
 }
@@ -59,6 +62,7 @@ impl Site {
             config: None,
             state_file: None,
             managed: None,
+            records_dir: None,
             variables: Vec::new(),
             has_claude_dir: false,
             has_mcp_file: false,
@@ -80,6 +84,7 @@ impl Site {
         self.config_path = project::user_dir(env);
         self.state_file = env.config_dir.as_ref().or(env.home.as_ref()).map(|dir| dir.join(".claude.json"));
         self.variables.clone_from(&env.variables);
+        self.records_dir = memory_dir::of_transcripts(env, self.project_key());
         let mut find = |path: &Option<Utf8PathBuf>| files.find(path.as_ref()?).ok();
         self.real_home = find(&env.home).map(|home| home.real);
         self.config = find(&self.config_path);
@@ -97,6 +102,7 @@ impl Site {
             config: None,
             state_file: None,
             managed: None,
+            records_dir: None,
             variables: Vec::new(),
             ..self.clone()
         }
@@ -178,7 +184,11 @@ impl Site {
     pub fn component_dirs(&self, reader: &mut Reader, name: &str, kind: Kind) -> Vec<(Found, Scope)> {
         let relative = format!("{CLAUDE_DIR}/{name}");
         let borrows = reader.claude().worktrees_borrow_components;
-        let mut find = |dir: &Found, relative: &str, role: Role| Some((reader.find_in(dir, relative, role)?, role.1));
+        let mut find = |dir: &Found, relative: &str, role: Role| {
+            // While a command runs, Claude Code's sandbox leaves an empty file in the place of each that is absent.
+            let found = reader.find_in(dir, relative, role)?;
+            found.is_dir.then_some((found, role.1))
+        };
         let searched =
             self.upward.iter().take_while(|dir| !self.is_home(dir) && (!self.in_git || self.contains(&dir.real)));
         let mut project: Vec<_> = searched.filter_map(|dir| find(dir, &relative, (kind, self.scope_of(dir)))).collect();

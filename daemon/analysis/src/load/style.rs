@@ -27,7 +27,7 @@ pub(crate) struct StyleFile {
 }
 
 impl Document for StyleFile {
-    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'o'));
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'o', |_| false));
 
     fn parse(bytes: &[u8], _: &Parser) -> Self {
         let source = Source::decode(bytes);

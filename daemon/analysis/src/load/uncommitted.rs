@@ -1,9 +1,10 @@
 //! Paths that a fresh clone lacks on purpose, so that their absence is no fault.
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use super::site::Site;
 use crate::git::Ignores;
+use crate::globs;
 use crate::parse::{Files, PlainText};
 
 /// What package managers fill, whether or not a `.gitignore` says so.
@@ -32,6 +33,25 @@ impl<'a> Uncommitted<'a> {
             || read(&root.real.join(".gitmodules"))
                 .is_some_and(|list| submodules(&list).any(|dir| inside.starts_with(dir)))
     }
+
+    /// Also for a link to such a path, as an installer of skills leaves.
+    pub fn covers_or_leads_there(&mut self, files: &mut Files, path: &Utf8Path) -> bool {
+        self.covers(files, path) || files.link_target(path).is_some_and(|target| self.covers(files, &target))
+    }
+}
+
+/// Of the launch directory and the repository's folders above it.
+pub(super) fn oversized_ignore_files(files: &mut Files, site: &Site) -> Vec<Utf8PathBuf> {
+    let mut oversized = Vec::new();
+    for dir in site.upward.iter().filter(|dir| site.contains(&dir.real)) {
+        if files
+            .document_in::<PlainText>(dir, ".gitignore")
+            .is_some_and(|text| !globs::are_within_limits(text.0.lines()))
+        {
+            oversized.push(dir.real.join(".gitignore"));
+        }
+    }
+    oversized
 }
 
 fn submodules(list: &str) -> impl Iterator<Item = &str> {

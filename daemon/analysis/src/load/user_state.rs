@@ -95,12 +95,14 @@ impl UserState {
             let disabled = project.disabled_mcp_servers.as_array().into_iter().flatten().filter_map(Value::as_str);
             disabled_servers.extend(disabled.map(|name| (dir.clone(), name.to_owned())));
         }
+        // Its address can hold a password.
+        let gateway = variable(&variables::BASE_URL).map(|(name, _)| (name, String::new()));
         Self {
             servers,
             disabled_servers,
             approved: projects_with(|project| &project.has_claude_md_external_includes_approved),
             trusted: projects_with(|project| &project.has_trust_dialog_accepted),
-            variables: variables::ALL.iter().filter_map(variable).collect(),
+            variables: variables::ALL.iter().filter_map(variable).chain(gateway).collect(),
             skill_usage: skill_usage.as_object().into_iter().flatten().filter_map(usage).collect(),
         }
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use camino::Utf8Path;
+use ctxc_common::secrets;
 
 use crate::edit::{Edit, Editor, Fix, FixKind, LazyFix, MAX_SEPARATE, Phase};
 use crate::rules::{Judgement, Rule};
@@ -49,8 +50,9 @@ impl Candidate<'_> {
         self.fixes[0].file.as_deref()
     }
 
+    /// It is masked as it will be when it is shown, so that `--accept` knows it again.
     pub fn id_of(&self, fix: &Fix) -> String {
-        format!("{}:{}", self.kind.name, fix.key)
+        secrets::masked(&format!("{}:{}", self.kind.name, fix.key)).into_owned()
     }
 
     pub fn write(&self, editor: &Editor) -> Vec<Fix> {

@@ -13,6 +13,7 @@ use crate::load::agents::Agent;
 use crate::load::definition::Written;
 use crate::load::place::Place;
 use crate::load::wiring::commands::User;
+use crate::load::wiring::events::{Event, Group, Handler};
 use crate::parse::json::Node;
 use crate::rules::Judged;
 use crate::rules::common::names::quotable;
@@ -39,7 +40,6 @@ pub(super) struct Grant<'a> {
 }
 
 pub(super) fn all(loaded: &Loaded) -> Vec<Grant<'_>> {
-    let dead = loaded.wiring.dead_commands.iter().map(|dead| &dead.place).collect();
     let Judged { skills, agents, .. } = Judged::at_launch(loaded);
     let agents: Vec<_> = agents.into_iter().filter(|agent| agent.is_loaded()).collect();
     let of_skills = skills.into_iter().filter(|skill| skill.is_callable());
@@ -57,8 +57,8 @@ pub(super) fn all(loaded: &Loaded) -> Vec<Grant<'_>> {
     });
     let mut all: Vec<_> = of_fields.collect();
     all.extend(agents.iter().flat_map(|agent| tools(agent, loaded)));
-    all.extend(hooks(loaded, &dead));
-    all.extend(servers(loaded, &dead));
+    all.extend(hooks(loaded));
+    all.extend(servers(loaded));
     all.extend(settings(loaded));
     all
 }
@@ -75,31 +75,43 @@ fn tools<'a>(agent: &'a Agent, loaded: &Loaded) -> Vec<Grant<'a>> {
     known.map(grant).chain(of_servers.map(grant)).collect()
 }
 
-fn hooks<'a>(loaded: &'a Loaded, dead: &FxHashSet<&Place>) -> Vec<Grant<'a>> {
+fn dead_places(loaded: &Loaded) -> FxHashSet<&Place> {
+    loaded.wiring.dead_commands.iter().map(|dead| &dead.place).collect()
+}
+
+/// Those whose command can run, whether or not their event and matcher ever let it.
+pub(super) fn running_hooks(loaded: &Loaded) -> Vec<(&Event, &Group, &Handler)> {
     let mut all = Vec::new();
-    let text = |written: &'a Option<Written>| written.as_ref().map(|written| &written.text);
-    let are_off = loaded.settings.flag("disableAllHooks", true).is_some();
-    for event in loaded.wiring.wires.events.iter().filter(|_| !are_off) {
-        for (group, hook) in event.groups.iter().flat_map(|group| group.handlers.iter().map(move |hook| (group, hook)))
-        {
-            if hook.command.as_ref().is_some_and(|command| dead.contains(&command.place)) {
-                continue;
-            }
-            let command = quotable(text(&hook.command).unwrap_or(&hook.kind.text));
-            all.push(Grant {
-                file: &event.name.place.path,
-                effect: format!("On {}, it runs `{command}`.", event.name.text),
-                detail: format!(
-                    "{:?}",
-                    (text(&group.matcher), text(&hook.condition), text(&hook.command), &hook.arguments)
-                ),
-            });
+    if loaded.settings.flag("disableAllHooks", true).is_some() {
+        return all;
+    }
+    let dead = dead_places(loaded);
+    for event in &loaded.wiring.wires.events {
+        for group in &event.groups {
+            let alive =
+                group.handlers.iter().filter(|hook| hook.command.as_ref().is_none_or(|it| !dead.contains(&it.place)));
+            all.extend(alive.map(|hook| (event, group, hook)));
         }
     }
     all
 }
 
-fn servers<'a>(loaded: &'a Loaded, dead: &FxHashSet<&Place>) -> Vec<Grant<'a>> {
+fn hooks<'a>(loaded: &'a Loaded) -> Vec<Grant<'a>> {
+    let text = |written: &'a Option<Written>| written.as_ref().map(|written| &written.text);
+    let grant = |(event, group, hook): (&'a Event, &'a Group, &'a Handler)| Grant {
+        file: &event.name.place.path,
+        effect: format!(
+            "On {}, it runs `{}`.",
+            event.name.text,
+            quotable(text(&hook.command).unwrap_or(&hook.kind.text))
+        ),
+        detail: format!("{:?}", (text(&group.matcher), text(&hook.condition), text(&hook.command), &hook.arguments)),
+    };
+    running_hooks(loaded).into_iter().map(grant).collect()
+}
+
+fn servers(loaded: &Loaded) -> Vec<Grant<'_>> {
+    let dead = dead_places(loaded);
     let starting = loaded.wiring.wires.servers.iter().filter(|(setup, place)| {
         setup.misfit.is_none() && !dead.contains(place) && !loaded.settings.rejects_server(&setup.name)
     });

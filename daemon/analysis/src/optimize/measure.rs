@@ -12,9 +12,11 @@ use ctxc_proto::summary::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grants::{self, Grant};
+use super::trial::Trial;
+use super::working;
 use crate::assessment::Assessment;
-use crate::edit::Edit;
 use crate::edit::safety::Safety;
+use crate::edit::{Edit, Phase};
 use crate::fs::Found;
 
 /// What a person should know of, if a fix brings it about.
@@ -38,6 +40,8 @@ pub(super) struct Measure {
     tokens: FxHashMap<Utf8PathBuf, [usize; 2]>,
     importers: FxHashMap<Utf8PathBuf, Utf8PathBuf>,
     hazards: FxHashSet<(Utf8PathBuf, Hazard)>,
+    /// For each thing that works, the doubt about ending it, and its file.
+    working: FxHashMap<String, Utf8PathBuf>,
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -89,6 +93,7 @@ impl Measure {
             tokens: FxHashMap::default(),
             importers: FxHashMap::default(),
             hazards: grants::all(assessment.counted.loaded).into_iter().map(grant).collect(),
+            working: working::all(&assessment.counted).into_iter().map(|it| (it.loss, real(it.file))).collect(),
         };
         for entry in assessment.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
             let Some(file) = entry.file else { continue };
@@ -106,8 +111,9 @@ impl Measure {
         measure
     }
 
-    /// Of the fixes with these edits, which lead from `self` to `after`.
-    pub fn effects(&self, after: &Self, fixes: &[&[Edit]], safety: &Safety) -> Effects {
+    /// Of these fixes, which lead from `self` to `after`.
+    pub fn effects(&self, after: &Self, trials: &[&Trial], safety: &Safety) -> Effects {
+        let fixes: Vec<_> = trials.iter().map(|trial| &trial.fix.edits[..]).collect();
         let edited = fixes.iter().enumerate().flat_map(|(fix, edits)| edits.iter().map(move |edit| (edit.path(), fix)));
         let edited: FxHashMap<_, _> = edited.collect();
         let shared = fixes.len();
@@ -143,6 +149,18 @@ impl Measure {
                 },
             };
             effects[cause_of(path)].doubts.extend(doubt);
+        }
+        // A cut is there to end something, and says so. A repair that empties a file has moved its text, or found it twice.
+        let is_repair = |trial: &&Trial| Phase::REPAIRS.contains(&trial.kind.phase);
+        let lost: BTreeSet<_> = self.working.iter().filter(|(loss, _)| !after.working.contains_key(*loss)).collect();
+        for (loss, path) in lost {
+            let cause = cause_of(path);
+            let is_by_repair = trials.get(cause).map_or_else(|| trials.iter().all(is_repair), is_repair);
+            let is_removed =
+                edited.contains_key(&**path) && trials.get(cause).is_some_and(|it| it.kind.phase == Phase::Remove);
+            if is_by_repair && !is_removed {
+                effects[cause].doubts.push(loss.clone());
+            }
         }
         Effects { shared: effects.pop().unwrap_or_default(), each: effects }
     }

@@ -10,3 +10,4 @@ mod safe;
 mod stage;
 mod target;
 mod trial;
+mod working;

@@ -57,13 +57,13 @@ impl<'a> Stage<'a> {
         batch: impl IntoIterator<Item = &'t Trial>,
         safety: &Safety,
     ) -> Result<(Rc<Self>, Effects), Error> {
-        let edits: Vec<_> = batch.into_iter().map(|trial| &trial.fix.edits[..]).collect();
+        let trials: Vec<_> = batch.into_iter().collect();
         let mut fs = self.fs.clone();
-        for edit in edits.iter().copied().flatten() {
+        for edit in trials.iter().flat_map(|trial| &trial.fix.edits) {
             fs.set(edit.path(), edit.after().as_deref());
         }
         let next = Self::load(self.source, fs, self.record.clone())?;
-        let effects = self.measure.effects(&next.measure, &edits, safety);
+        let effects = self.measure.effects(&next.measure, &trials, safety);
         Ok((next, effects))
     }
 

@@ -41,7 +41,7 @@ impl<'a> ToolRule<'a> {
 }
 
 impl Document for AgentFile {
-    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'a'));
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'a', |file| file.markdown.has_arguments()));
 
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let prose = Prose::new(bytes, ReadAs::Agent);

@@ -15,11 +15,13 @@ pub(crate) struct Storage<D> {
     tag: u8,
     encode: fn(&D) -> postcard::Result<Vec<u8>>,
     decode: fn(&[u8]) -> postcard::Result<D>,
+    is_private: fn(&D) -> bool,
 }
 
 impl<D: Serialize + DeserializeOwned> Storage<D> {
-    pub const fn tagged(tag: u8) -> Self {
-        Self { tag, encode: postcard::to_stdvec, decode: |bytes| postcard::from_bytes(bytes) }
+    /// A document that `is_private` is never stored.
+    pub const fn tagged(tag: u8, is_private: fn(&D) -> bool) -> Self {
+        Self { tag, is_private, encode: postcard::to_stdvec, decode: |bytes| postcard::from_bytes(bytes) }
     }
 }
 
@@ -90,7 +92,7 @@ impl Cache {
         storage: Storage<D>,
         parse: impl FnOnce() -> D,
     ) -> Arc<D> {
-        let Storage { tag, encode, decode } = storage;
+        let Storage { tag, encode, decode, is_private } = storage;
         let key = [&[tag][..], &hash.to_be_bytes()].concat();
         let stored = self.store.as_ref().and_then(|store| store.get(&key));
         if let Some(Ok(document)) = stored.as_deref().map(decode) {
@@ -98,7 +100,7 @@ impl Cache {
         }
         self.parses.fetch_add(1, Ordering::Relaxed);
         let document = Arc::new(parse());
-        if self.store.is_some() {
+        if self.store.is_some() && !is_private(&document) {
             let weak = Arc::downgrade(&document);
             self.unsaved.lock().push(Box::new(move |store| {
                 if let Some(Ok(value)) = weak.upgrade().map(|document| encode(&document)) {

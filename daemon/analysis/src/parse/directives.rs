@@ -4,14 +4,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::frontmatter;
+use super::limits::Limit;
 use super::outline::{Span, covers};
 use super::prose::Prose;
 use super::source::first_characters;
-use crate::pattern::{Pattern, pattern};
+use ctxc_common::pattern;
+use ctxc_common::pattern::Pattern;
 
 const KEYWORD: &str = "ctxc-disable";
-/// Far beyond any real use. A name that is no rule's is compared with them all.
-const MAX_NAMES: usize = 200;
+
 const MAX_NAME_LENGTH: usize = 60;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -60,8 +61,7 @@ pub(super) fn find(prose: &Prose) -> Vec<Disabled> {
             });
         }
     }
-    disabled.truncate(MAX_NAMES);
-    disabled
+    prose.exceeded.take(Limit::DisabledRules, disabled.into_iter())
 }
 
 /// What a comment says besides any directive.
@@ -92,7 +92,7 @@ mod tests {
             "- Text <!-- ctxc-disable rule-size 13: it is a table -->",
             "<!-- ctxc-disable rule-size --><!-- ctxc-disable 13 -- no skill has it -->",
             "---\r\nname: a\r\n# ctxc-disable rule-size 13\r\n---\r\n",
-            "---\rname: a\r# ctxc-disable rule-size 13\r---\r",
+            "---\nname: a\r# ctxc-disable rule-size 13\r---\r",
             "<!-- ctxc-disable\u{a0}rule-size,\u{a0}13 — it is a table -->",
             "<!--\u{3000}ctxc-disable\u{3000}rule-size、13：表なので -->",
         ] {

@@ -8,7 +8,7 @@ use super::lines::Lines;
 use super::source::Source;
 use super::yaml::{self, Value};
 use crate::claude_code::ClaudeCode;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 const FENCE: &str = "---";
 
@@ -172,10 +172,11 @@ fn split_outside<'a>(text: &'a str, separators: &'a [char], open: char, close: c
 }
 
 /// The YAML that Claude Code reads: from the first line to the next `---`, even inside a line.
+/// A lone CR ends any line but the first.
 pub(super) fn as_read(text: &str) -> Option<Range<usize>> {
     let after_fence = text.strip_prefix(FENCE)?;
     let blank = &after_fence[..after_fence.len() - after_fence.trim_start().len()];
-    let start = FENCE.len() + blank.rfind(['\n', '\r'])? + 1;
+    let start = FENCE.len() + blank.rfind('\n')? + 1;
     Some(start..start + text[start..].find(FENCE)?)
 }
 
@@ -322,8 +323,9 @@ mod tests {
     }
 
     #[test]
-    fn a_lone_carriage_return_ends_a_line() {
-        assert_eq!(parse("---\rname: a\rdescription: b\r---\r").scalar("description"), Some("b"));
+    fn a_lone_carriage_return_ends_any_line_but_the_first() {
+        assert_eq!(parse("---\nname: a\rdescription: b\r---\r").scalar("description"), Some("b"));
+        assert_eq!(parse("---\rname: a\ndescription: b\n---\n").scalar("description"), None);
     }
 
     #[test]

@@ -3,11 +3,10 @@
 use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
-use super::MAX_MENTIONS;
 use super::outline::{self, Span};
 use super::source::{Source, first_characters};
 use crate::claude_code::ClaudeCode;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// In characters, after its first space.
 const MAX_PATH_REST: usize = 120;
@@ -52,14 +51,17 @@ fn looks_like_file(target: &str, claude: &ClaudeCode) -> bool {
 }
 
 pub(crate) fn find(source: &Source, body_start: usize, claude: &ClaudeCode) -> Vec<Import> {
-    if !source.text[body_start..].contains('@') {
-        return Vec::new();
-    }
-    let runs = text_runs(&source.text, body_start);
-    runs.into_iter()
-        .flat_map(|(run, accidental)| mentions(source, run, accidental, claude))
-        .take(MAX_MENTIONS)
-        .collect()
+    each(source, body_start, claude).collect()
+}
+
+/// One at a time, for a caller that stops at a limit.
+pub(super) fn each<'a>(
+    source: &'a Source,
+    body_start: usize,
+    claude: &'a ClaudeCode,
+) -> impl Iterator<Item = Import> + 'a {
+    let runs = if source.text[body_start..].contains('@') { text_runs(&source.text, body_start) } else { Vec::new() };
+    runs.into_iter().flat_map(move |(run, accidental)| mentions(source, run, accidental, claude))
 }
 
 /// Stretches of plain text, each with whether it is a code span that Claude Code reads as text.

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::imports::{self, Import};
+use super::limits::Limit;
 use super::lines::Lines;
 use super::links::{self, FileLink};
 use super::markdown::Markdown;
+use super::mentions::references::{self, Reference};
 use super::outline::{Span, covers};
 use super::prose::{Prose, ReadAs};
 use super::script::ScriptLines;
@@ -31,13 +33,14 @@ pub(crate) struct InstructionFile {
     dropped: Vec<Lines>,
     pub imports: Vec<Import>,
     pub links: Vec<FileLink>,
+    pub references: Vec<Reference>,
     pub sections: Vec<Section>,
     pub opening_script: ScriptLines,
     pub script: ScriptLines,
 }
 
 impl Document for InstructionFile {
-    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'i'));
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'i', |file| file.markdown.has_arguments()));
 
     fn max_bytes(claude: &ClaudeCode) -> u64 {
         claude.max_instruction_bytes
@@ -52,7 +55,8 @@ impl Document for InstructionFile {
             loaded_lines: prose.sent.lines().count(),
             file_lines: source.lines.count().max(1),
             dropped: prose.unsent().filter_map(|span| whole_lines(source, &span)).collect(),
-            imports: imports::find(source, prose.start, parser.claude),
+            imports: prose.exceeded.take(Limit::Imports, imports::each(source, prose.start, parser.claude)),
+            references: references::find(&prose),
             links: links::of_instructions(&prose),
             sections: sections::find(&prose),
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),

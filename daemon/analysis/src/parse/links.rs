@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_MENTIONS;
+use super::limits::Limit;
 use super::outline::Span;
 use super::prose::Prose;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// A relative path to a file that should exist.
 #[derive(Debug, Serialize, Deserialize)]
@@ -31,13 +31,15 @@ pub(crate) fn relative_target(link: &str) -> Option<String> {
 }
 
 pub(super) fn of_instructions(prose: &Prose) -> Vec<FileLink> {
-    each_once(prose, linked(prose))
+    each_once(prose, linked(prose).into_iter())
 }
 
 /// Also paths into `references/` that are no links.
 pub(super) fn of_skill(prose: &Prose) -> Vec<FileLink> {
     let text = &*prose.source.text;
-    let in_link = |offset: usize| linked(prose).any(|(span, _)| span.contains(&offset));
+    let in_link =
+        |offset: usize| prose.outline.links.iter().take(Limit::Links.count()).any(|link| link.span.contains(&offset));
+
     let mentioned =
         prose.matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b")).filter(|span| {
             let before = text[..span.start].strip_suffix("./").unwrap_or(&text[..span.start]);
@@ -45,11 +47,14 @@ pub(super) fn of_skill(prose: &Prose) -> Vec<FileLink> {
                 before.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '/' | '.' | '-' | '_'));
             !continues_path && !in_link(span.start)
         });
-    each_once(prose, linked(prose).chain(mentioned.take(MAX_MENTIONS).map(|span| (span.clone(), &text[span]))))
+    let mentioned = prose.exceeded.take(Limit::Links, mentioned).into_iter().map(|span| (span.clone(), &text[span]));
+    each_once(prose, linked(prose).into_iter().chain(mentioned))
 }
 
-fn linked<'p>(prose: &'p Prose) -> impl Iterator<Item = (Span, &'p str)> {
-    prose.outline.links.iter().take(MAX_MENTIONS).map(|link| (link.span.clone(), link.target.as_str()))
+/// Those to a web page cost nothing, and so don't count towards the limit.
+fn linked<'p>(prose: &'p Prose) -> Vec<(Span, &'p str)> {
+    let local = prose.outline.links.iter().filter(|link| !link.target.contains("://") && !link.target.starts_with('#'));
+    prose.exceeded.take(Limit::Links, local.map(|link| (link.span.clone(), link.target.as_str())))
 }
 
 fn each_once<'p>(prose: &Prose, written: impl Iterator<Item = (Span, &'p str)>) -> Vec<FileLink> {

@@ -1,7 +1,7 @@
 //! The names that a `package.json`, a makefile or a justfile defines.
 
 use crate::parse::source::decoded;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Runner {

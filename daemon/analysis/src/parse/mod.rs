@@ -3,13 +3,13 @@
 pub mod agent;
 mod cache;
 mod comments;
-pub mod credentials;
 pub mod directives;
 pub mod facts;
 pub mod frontmatter;
 pub mod imports;
 pub mod instruction;
 pub mod json;
+pub mod limits;
 pub mod lines;
 pub mod links;
 pub mod manifest;
@@ -19,7 +19,6 @@ pub mod outline;
 mod parser;
 pub mod prose;
 pub mod script;
-pub mod secrets;
 pub mod sections;
 pub mod shell;
 pub mod skill;
@@ -31,9 +30,6 @@ pub mod yaml;
 pub(crate) use self::cache::Storage;
 pub use self::cache::{Cache, Store};
 pub(crate) use self::parser::{Document, Files, MAX_BYTES, Parser};
-
-/// Imports, references or links that are followed from one file. Each costs a look at the disk.
-pub(crate) const MAX_MENTIONS: usize = 2000;
 
 /// A small file that is wanted as it is.
 pub(crate) struct PlainText(pub String);

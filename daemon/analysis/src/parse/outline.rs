@@ -142,7 +142,7 @@ pub(crate) fn covers(spans: &[Span], offset: usize) -> bool {
 
 /// Of a fenced block, from its fence on.
 pub(crate) fn is_shell(fence: &str) -> bool {
-    crate::pattern::pattern!(r"\A[`~]+ *(?:(?:ba|z)?sh|shell|console)\b").is_match(fence)
+    ctxc_common::pattern!(r"\A[`~]+ *(?:(?:ba|z)?sh|shell|console)\b").is_match(fence)
 }
 
 /// The closed comments in an HTML block that starts with one.
@@ -151,6 +151,6 @@ pub(crate) fn comments_in(text: &str, block: &Span) -> Vec<Span> {
     if !html.trim_start().starts_with("<!--") {
         return Vec::new();
     }
-    let comments = crate::pattern::pattern!(r"(?s)<!--.*?-->").find_iter(html);
+    let comments = ctxc_common::pattern!(r"(?s)<!--.*?-->").find_iter(html);
     comments.map(|comment| block.start + comment.start()..block.start + comment.end()).collect()
 }

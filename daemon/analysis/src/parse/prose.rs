@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use super::comments;
 use super::frontmatter::{self, Frontmatter};
+use super::limits::Exceeded;
 use super::outline::{Outline, Span};
 use super::source::Source;
-use crate::pattern::Pattern;
+use ctxc_common::pattern::Pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ReadAs {
@@ -30,6 +31,7 @@ pub(crate) struct Prose<'a> {
     pub comments: Vec<Span>,
     /// What the model gets: the body without those comments, trimmed.
     pub sent: String,
+    pub exceeded: Exceeded,
     labels: OnceCell<String>,
 }
 
@@ -43,6 +45,7 @@ impl<'a> Prose<'a> {
             frontmatter: Frontmatter::parse(&source),
             lower: source.text.to_ascii_lowercase(),
             sent: comments::without(&source.text, start, &comments),
+            exceeded: Exceeded::default(),
             labels: OnceCell::new(),
             read_as,
             source,
@@ -52,9 +55,9 @@ impl<'a> Prose<'a> {
         }
     }
 
-    /// In lower case. Empty if there is none.
+    /// In lower case, and empty if there is none. Its words are quoted one by one, so its secrets are masked here.
     pub fn field(&self, key: &str) -> String {
-        self.frontmatter.scalar(key).unwrap_or_default().to_lowercase()
+        ctxc_common::secrets::masked(self.frontmatter.scalar(key).unwrap_or_default()).to_lowercase()
     }
 
     /// What comes before the first text, and the removed comments.

@@ -20,7 +20,7 @@ pub(crate) struct SkillFile {
 }
 
 impl Document for SkillFile {
-    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b's'));
+    const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b's', |file| file.markdown.has_arguments()));
 
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let prose = Prose::new(bytes, ReadAs::Skill);
@@ -71,5 +71,5 @@ fn one_line(text: &str) -> String {
 fn first_line(line: &str, cap: usize) -> String {
     let title = line.trim_start_matches('#');
     let text = if title.starts_with([' ', '\t']) { title } else { line };
-    shortened(text.trim(), cap, "...")
+    shortened(&text.trim().replace('\r', " "), cap, "...")
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use ctxc_common::bom;
+use ctxc_common::{bom, secrets};
 use serde::{Deserialize, Serialize};
 
 use super::lines::{LineIndex, Lines};
@@ -76,6 +76,11 @@ pub(crate) fn first_characters(text: &str, limit: usize) -> &str {
         used > limit
     });
     over.map_or(text, |(end, _)| &text[..end])
+}
+
+/// A user's text for a message. It is masked before it is cut, since a part of a secret is no longer recognised.
+pub(crate) fn excerpt(text: &str, limit: usize) -> String {
+    shortened(&secrets::masked(text), limit, "…")
 }
 
 /// `text` if it fits in `limit` characters, or else as much as fits with `mark` at the end.

@@ -4,7 +4,7 @@ use jsonc_parser::{ParseOptions, parse_to_value};
 
 use super::source::decoded;
 use super::{Document, Parser};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// `None` when Claude Code can't list it.
 pub(crate) struct WorkflowFile(pub Option<Meta>);

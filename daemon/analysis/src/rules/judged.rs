@@ -55,7 +55,10 @@ impl<'a> Judged<'a> {
             orphans: loaded.skills.orphans.iter().map(|folder| &**folder).collect(),
             agents: loaded.agents.iter().filter(|agent| !is_copy(agent.plugin.as_deref())).collect(),
             problems,
-            nearby_names: untrusted.map(|left_out| &*left_out.name).collect(),
+            nearby_names: untrusted
+                .map(|left_out| &*left_out.name)
+                .chain(loaded.foreign_names.iter().map(String::as_str))
+                .collect(),
             uses: UsesByFile::default(),
             stale: None,
         };
@@ -82,7 +85,7 @@ impl<'a> Judged<'a> {
     pub fn of_package(package: &'a Package, packages: &'a Packages) -> Self {
         let Package { instructions, skills, problems, .. } = package;
         let names = |package: &'a Package| {
-            let skills = package.skills.names.iter().map(String::as_str);
+            let skills = package.skills.names.iter().chain(&package.foreign_names).map(String::as_str);
             skills.chain(package.left_out.iter().map(|left_out| &*left_out.name))
         };
         let without_skills = Self {

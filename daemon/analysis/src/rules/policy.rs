@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::fs::Fault;
 use crate::globs;
 use crate::load::site::Site;
-use crate::parse::source::shortened;
+use crate::parse::source::excerpt;
 use crate::parse::{Files, PlainText};
 use crate::rules;
 
@@ -141,11 +141,11 @@ impl Policy {
 
 /// A cause quotes the file, which may be a stranger's.
 fn one_short_line(cause: &str) -> String {
-    shortened(&cause.trim_end().replace(char::is_control, " "), 300, "…")
+    excerpt(&cause.trim_end().replace(char::is_control, " "), 300)
 }
 
 fn exemptions(by_pattern: &BTreeMap<String, Vec<Selector>>) -> Result<FxHashMap<&'static Rule, GlobSet>, String> {
-    if globs::within_limits(by_pattern.keys(), |pattern| pattern).count() < by_pattern.len() {
+    if !globs::are_within_limits(by_pattern.keys().map(String::as_str)) {
         return Err(globs::LIMITS.to_owned());
     }
     let mut by_rule = FxHashMap::<_, Vec<Glob>>::default();

@@ -20,4 +20,4 @@ pub(crate) use crate::load::place::Place;
 pub(crate) use crate::load::skills::Skill;
 pub(crate) use crate::parse::facts::{Fact, Scanner};
 pub(crate) use crate::parse::prose::{Prose, ReadAs};
-pub(crate) use crate::pattern::pattern;
+pub(crate) use ctxc_common::pattern;

@@ -215,3 +215,15 @@ fn nothing_is_saved_in_a_file_that_this_version_does_not_load() {
     };
     assert_eq!([saveable("2.1.240") > 0, saveable("2.1.358") > 0], [false, true]);
 }
+
+#[test]
+fn a_skill_is_listed_under_a_second_name_only_if_nothing_else_has_it() {
+    use super::examples::skill;
+
+    let named = [("a", "free"), ("b", "free"), ("c", "a"), ("d", "simplify"), ("e", "cost")];
+    let fixture: String =
+        named.iter().map(|(folder, name)| skill(folder, &format!("name: {name}\ndescription: X"), "")).collect();
+    let entries = context(&load(&fixture), &Preferences::default()).entries;
+    let lines: Vec<_> = entries.iter().filter(|entry| entry.sent).filter_map(|entry| entry.text.as_deref()).collect();
+    assert_eq!(lines, ["- a (free): X", "- b: X", "- c: X", "- d: X", "- e (cost): X"]);
+}

@@ -75,8 +75,11 @@ fn read(bytes: &[u8]) -> Digest {
 
 fn figures(digest: &Digest) -> Figures {
     let project = Utf8Path::new("/p");
-    Survey::new(&[Session { id: "a", project, checkout: project, digests: vec![digest], unreadable_files: 0 }], 0)
-        .finish()
+    Survey::new(
+        &[Session { id: "a", project, checkout: project, digests: vec![digest], unreadable_files: 0, is_lost: false }],
+        0,
+    )
+    .finish()
 }
 
 proptest! {
@@ -127,7 +130,7 @@ proptest! {
         prop_assert_eq!(&digest_of(&bytes, &[stop.index(bytes.len()), bytes.len()]), &at_once);
 
         let (digest, project) = (postcard::from_bytes(&at_once).unwrap(), Utf8Path::new("/p"));
-        let session = |id| Session { id, project, checkout: project, digests: vec![&digest], unreadable_files: 0 };
+        let session = |id| Session { id, project, checkout: project, digests: vec![&digest], unreadable_files: 0, is_lost: false };
         let [alone, with_copy] = [&[session("a")][..], &[session("a"), session("b")]]
             .map(|sessions| Survey::new(sessions, 0).finish().totals);
         prop_assert_eq!((alone.requests, alone.input_tokens), (with_copy.requests, with_copy.input_tokens));

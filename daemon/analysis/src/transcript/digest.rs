@@ -81,6 +81,16 @@ impl Digest {
         })
     }
 
+    /// Brings a digest of format 1 up to format 2.
+    pub fn drop_hook_arguments(&mut self) {
+        for thing in &mut self.things {
+            thing.drop_hook_arguments();
+        }
+        for thread in &mut self.threads {
+            thread.hints.drop_hook_arguments();
+        }
+    }
+
     pub(crate) fn add_skipped_to(&self, skipped: &mut Skipped) {
         skipped.junk_lines += self.junk_lines + usize::from(self.is_unfinished);
         skipped.long_lines += self.long_lines;
@@ -157,6 +167,12 @@ impl Reading<'_> {
             Fact::Records(more) => return self.digest.recorded = self.digest.recorded.and(more),
             Fact::RunsAs(name) => return self.digest.set_agent(name),
             Fact::Edited(_) => return,
+            Fact::CallFailed(call) => {
+                let Digest { threads, things, .. } = &mut *self.digest;
+                return threads[thread]
+                    .events
+                    .fail_uses(|id, thing| id == facts::id_of_use(call, &things[thing as usize]));
+            }
             Fact::Attached(thing, text) => Event::Attached { thing: self.position(thing), tokens: self.count(text) },
             Fact::Compaction => Event::Compaction,
             Fact::Marked { id, thing, mark } => {

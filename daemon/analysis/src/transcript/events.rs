@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 const BLOCK_EVENTS: usize = 2048;
+/// How many events can lie between a call and its result, when a reply makes many calls at once.
+const MAX_EVENTS_BEFORE_RESULT: usize = 256;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Events {
@@ -60,6 +62,13 @@ pub(crate) enum Event {
         thing: u32,
         milliseconds: u32,
     },
+    /// It was `Used` until its result came.
+    CallFailed {
+        #[serde(with = "postcard::fixint::le")]
+        id: u64,
+        time: u32,
+        thing: u32,
+    },
 }
 
 impl Event {
@@ -73,6 +82,7 @@ impl Event {
             Self::Request { id, time, .. }
             | Self::Used { id, time, .. }
             | Self::Failed { id, time, .. }
+            | Self::CallFailed { id, time, .. }
             | Self::Took { id, time, .. } => Some((*id, time)),
             Self::Attached { .. } | Self::Compaction | Self::InPrompt { .. } | Self::NewPrompt => None,
         }
@@ -102,6 +112,17 @@ impl Events {
                 Event::Request { id: new_id, input: new_input, output: new_output, .. },
             ) if *id == new_id => (*input, *output) = (new_input.max(*input), new_output.max(*output)),
             _ => self.push(request),
+        }
+    }
+
+    /// Takes back the latest uses whose id and thing are those of a call that failed.
+    pub fn fail_uses(&mut self, is_of_call: impl Fn(u64, u32) -> bool) {
+        for event in self.latest.iter_mut().rev().take(MAX_EVENTS_BEFORE_RESULT) {
+            if let Event::Used { id, time, thing } = *event
+                && is_of_call(id, thing)
+            {
+                *event = Event::CallFailed { id, time, thing };
+            }
         }
     }
 

@@ -36,6 +36,8 @@ pub(super) enum Fact<'a> {
         thing: Thing,
         mark: Mark,
     },
+    /// The call with this id ended in an error, and so was no use.
+    CallFailed(&'a str),
     /// A file changed after Claude Code had read it.
     Edited(&'a str),
     /// The session itself runs as this agent.
@@ -64,7 +66,10 @@ pub(super) fn of_row(row: &Row, hints: &mut Hints, sink: Sink) {
             hints.clear_offers();
             of_reply(row, sink);
         }
-        ("user", _) => of_commands(row, sink),
+        ("user", _) => {
+            of_commands(row, sink);
+            of_results(row, sink);
+        }
         ("attachment", _) => attachment::facts(row, hints, sink),
         ("system", Some("compact_boundary")) => sink(Fact::Compaction),
         ("system", Some("stop_hook_summary")) => hooks::of_summary(row, hints, sink),
@@ -136,6 +141,17 @@ fn called_through(tool: &str, call: &Block) -> Option<Thing> {
         _ => return None,
     };
     is_name(&thing.name).then_some(thing)
+}
+
+/// A shell command that ran and exited with an error has still used its tool.
+fn of_results(row: &Row, sink: Sink) {
+    for result in row.content().into_iter().flat_map(|content| content.blocks()) {
+        let (Some(true), Some(call)) = (result.is_error, &result.tool_use_id) else { continue };
+        let has_run = result.content.is_some_and(|content| content.get().starts_with("\"Exit code "));
+        if !has_run {
+            sink(Fact::CallFailed(call));
+        }
+    }
 }
 
 /// Those that were typed, and the skills that a subagent starts with.

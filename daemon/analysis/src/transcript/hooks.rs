@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::facts::{Fact, Mark, Sink, Text, id_of, id_of_row};
+use super::hook_name;
 use super::row::{Row, Str, parsed};
 use super::thing::{Sort, Thing};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// The events whose plain output reaches the model.
 const SPEAKING_EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
@@ -28,6 +29,12 @@ pub(super) struct Hints {
 impl Hints {
     pub fn clear_offers(&mut self) {
         self.offers.clear();
+    }
+
+    pub fn drop_hook_arguments(&mut self) {
+        for (_, hook) in &mut self.offers {
+            hook.drop_hook_arguments();
+        }
     }
 
     pub fn add_goal(&mut self, condition: &str) {
@@ -77,6 +84,8 @@ struct Blocking<'a> {
 /// One run of one hook.
 struct Run<'a> {
     hook: Thing,
+    /// Its whole command, or else its event. It goes only into the ids of its marks.
+    identity: String,
     event: &'a str,
     /// Shared by all hooks that run for the same cause.
     occasion: &'a str,
@@ -86,8 +95,9 @@ impl<'a> Run<'a> {
     fn new(command: Option<&str>, event: &'a str, occasion: &'a str) -> Self {
         let hook =
             command.map_or_else(|| Thing::new(Sort::HookOfEvent, event), |command| Thing::new(Sort::Hook, command));
+        let identity = hook_name::on_one_line(command.unwrap_or(event));
         // The summary of a subagent's Stop hooks doesn't say whose they are.
-        Self { hook, event: event.trim_start_matches("Subagent"), occasion }
+        Self { hook, identity, event: event.trim_start_matches("Subagent"), occasion }
     }
 
     fn mark(&self, mark: Mark, sink: Sink) {
@@ -96,7 +106,7 @@ impl<'a> Run<'a> {
             Mark::Failed => "failed",
             Mark::Took { .. } => "took",
         };
-        let id = id_of(&[self.occasion, self.event, &self.hook.name, what]);
+        let id = id_of(&[self.occasion, self.event, &self.identity, what]);
         sink(Fact::Marked { id, thing: self.hook.clone(), mark });
     }
 

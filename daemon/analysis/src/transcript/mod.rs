@@ -8,6 +8,7 @@ mod counter;
 pub mod digest;
 pub mod events;
 mod facts;
+pub mod hook_name;
 mod hooks;
 mod lines;
 pub mod opening;
@@ -16,4 +17,4 @@ pub mod thing;
 
 pub use counter::Counter;
 pub use digest::Digest;
-pub use opening::{Header, Opening};
+pub use opening::{Header, Opening, model_of_row};

@@ -12,7 +12,8 @@ use super::hooks::Hints;
 use super::lines::each_line;
 use super::row::Row;
 use super::thing::{Recorded, Sort, Thing};
-use crate::model::Family;
+use crate::claude_code::versions::LastModel;
+use crate::model::{Family, SMALL_WINDOW};
 use crate::parse::tokens::Tokens;
 
 /// From the first row that says where it was written.
@@ -32,6 +33,16 @@ impl Header {
         })?;
         Ok(header)
     }
+}
+
+/// If the line is a reply in the session's own conversation.
+pub fn model_of_row(line: &[u8]) -> Option<LastModel> {
+    memchr::memmem::find(line, b"\"assistant\"")?;
+    let row = Row::parse(line).ok().filter(|row| &*row.kind == "assistant" && row.is_sidechain != Some(true))?;
+    let message = row.message?;
+    let id = message.model.as_deref().filter(|id| !id.is_empty() && *id != "<synthetic>")?;
+    let input = message.usage.map_or(0, |billed| billed.own_input());
+    Some(LastModel { id: id.try_into().ok()?, proves_large_window: input as usize > SMALL_WINDOW })
 }
 
 #[derive(Default)]
@@ -106,7 +117,7 @@ impl Opening {
             Fact::Records(more) => self.recorded = self.recorded.and(more),
             Fact::Edited(path) => self.edited.push(path.into()),
             Fact::Marked { thing, .. } if thing.sort == Sort::File => self.on_demand.push(thing),
-            Fact::Marked { .. } | Fact::Compaction | Fact::RunsAs(_) => {}
+            Fact::Marked { .. } | Fact::CallFailed(_) | Fact::Compaction | Fact::RunsAs(_) => {}
         });
         if self.request.is_some() && self.prompt.is_empty() { Break(()) } else { Continue(()) }
     }

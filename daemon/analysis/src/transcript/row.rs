@@ -95,6 +95,10 @@ pub(super) struct Block<'a> {
     pub name: Option<Str<'a>>,
     pub input: Option<&'a RawValue>,
     text: Option<&'a RawValue>,
+    /// These three are a tool result's.
+    pub tool_use_id: Option<Str<'a>>,
+    pub is_error: Option<bool>,
+    pub content: Option<&'a RawValue>,
 }
 
 /// A string that may be cut in the middle of a surrogate pair, as JavaScript does and `String` refuses.
@@ -143,8 +147,13 @@ impl<'a> Row<'a> {
 
 impl Billed {
     pub fn input(&self) -> u32 {
-        let own = [self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens];
-        own.into_iter().flatten().chain(self.of_advisors().map(Self::input)).fold(0, u32::saturating_add)
+        self.of_advisors().map(Self::input).fold(self.own_input(), u32::saturating_add)
+    }
+
+    /// What was in the window.
+    pub fn own_input(&self) -> u32 {
+        let parts = [self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens];
+        parts.into_iter().flatten().fold(0, u32::saturating_add)
     }
 
     pub fn output(&self) -> u32 {

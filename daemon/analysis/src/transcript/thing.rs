@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::parse::secrets::masked;
+use super::hook_name;
 
-/// In characters. Only a script written out as a hook's command comes near it.
+/// In characters.
 const MAX_NAME: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -24,6 +24,7 @@ pub(crate) enum Sort {
     Style,
     Tool,
     Server,
+    /// By its [`hook_name`].
     Hook,
     /// A hook of which only the event is recorded.
     HookOfEvent,
@@ -34,7 +35,7 @@ impl Thing {
     /// Every way to spell one thing gives the same.
     pub fn new(sort: Sort, name: &str) -> Self {
         let mut name = match sort {
-            Sort::Hook => masked(&on_one_line(name)),
+            Sort::Hook => hook_name::stored_name(name),
             // As it stands in the names of its tools.
             Sort::Server => name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"),
             _ => name.to_owned(),
@@ -43,6 +44,13 @@ impl Thing {
             name.truncate(end);
         }
         Self { sort, name }
+    }
+
+    /// Format 1 of the index has a hook under its whole command.
+    pub(super) fn drop_hook_arguments(&mut self) {
+        if self.sort == Sort::Hook {
+            self.name = hook_name::migrated_name(&self.name);
+        }
     }
 
     /// An MCP server's tools all stand for the server.
@@ -60,12 +68,6 @@ impl Thing {
         let (server, _) = name.strip_prefix("mcp__")?.split_once("__")?;
         Some(Self::new(Sort::Server, server))
     }
-}
-
-/// A transcript has a picture for each control character of a command, such as ␤ for a line end.
-fn on_one_line(command: &str) -> String {
-    let is_gap = |c: char| c.is_whitespace() || c.is_control() || ('\u{2400}'..='\u{2424}').contains(&c);
-    command.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Which parts of the window a transcript writes down. Older versions of Claude Code send more than they record.

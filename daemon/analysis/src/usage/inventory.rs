@@ -16,6 +16,7 @@ use crate::load::skills::Standing;
 use crate::load::{Loaded, denials};
 use crate::model::Family;
 use crate::parse::tokens::Tokens;
+use crate::transcript::hook_name;
 use crate::transcript::thing::{Sort, Thing};
 
 pub(super) struct Inventory<'a> {
@@ -72,8 +73,28 @@ impl<'a> Inventory<'a> {
                 let (hook, ..) = only(self.loaded.hooks().filter(|(hook, ..)| hook.event == thing.name))?;
                 self.positions.get(&Thing::new(Sort::Hook, &hook.command)).copied()
             }
+            // Migrated from a masked command, it has no hash.
+            Sort::Hook => {
+                let is_of_program =
+                    |stock: &Stock| stock.kind == ItemKind::Hook && hook_name::without_hash(&stock.name) == thing.name;
+                only(self.stock.iter().enumerate().filter(|(_, stock)| is_of_program(stock)))
+                    .map(|(position, _)| position)
+            }
             _ => None,
         })
+    }
+
+    /// A hook in frontmatter is no stock, since it runs only with its skill or agent. Its command is still known.
+    pub fn name_without_stock(&self, thing: &Thing) -> String {
+        if thing.sort != Sort::Hook {
+            return thing.name.clone();
+        }
+        let groups = self.loaded.wiring.wires.events.iter().flat_map(|event| &event.groups);
+        let mut commands = groups.flat_map(|group| &group.handlers).filter_map(|handler| handler.command.as_ref());
+        match commands.find(|command| Thing::new(Sort::Hook, &command.text) == *thing) {
+            Some(command) => hook_name::on_one_line(&command.text),
+            None => thing.name.clone(),
+        }
     }
 
     /// For one of Claude Code's own.
@@ -137,10 +158,9 @@ impl<'a> Inventory<'a> {
 
     fn add_hooks(&mut self) {
         for (hook, scope, plugin) in self.loaded.hooks() {
-            let thing = Thing::new(Sort::Hook, &hook.command);
             let stock = Stock {
-                name: thing.name.clone(),
-                thing,
+                thing: Thing::new(Sort::Hook, &hook.command),
+                name: hook_name::on_one_line(&hook.command),
                 kind: ItemKind::Hook,
                 path: Some(&hook.file),
                 scope,

@@ -25,7 +25,11 @@ const CORE: Names = Names(
 );
 
 #[derive(Default)]
-pub(super) struct Rows(BTreeMap<Key, Row>);
+pub(super) struct Rows {
+    by_key: BTreeMap<Key, Row>,
+    /// The ids of the plugins that can be of use with no trace in a transcript.
+    traceless_plugins: FxHashSet<String>,
+}
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Key {
@@ -52,6 +56,9 @@ struct Row {
 impl Rows {
     pub fn add(&mut self, tally: Tally, inventory: Option<&Inventory>) {
         let stock = inventory.map_or(&[][..], |inventory| &inventory.stock);
+        if let Some(inventory) = inventory {
+            self.traceless_plugins.extend(plugins::traceless(&inventory.loaded.plugins));
+        }
         let mut of_stock = vec![None::<Count>; stock.len()];
         for (thing, count) in &tally.counts {
             match inventory.and_then(|inventory| inventory.position(thing)) {
@@ -68,7 +75,7 @@ impl Rows {
 
     fn add_known(&mut self, stock: &Stock, count: &Count, tokens_today: usize) {
         let name = if stock.thing.sort == Sort::File { String::new() } else { stock.name.clone() };
-        let row = self.0.entry(Key { kind: stock.kind, name, path: stock.path.map(Into::into) }).or_default();
+        let row = self.by_key.entry(Key { kind: stock.kind, name, path: stock.path.map(Into::into) }).or_default();
         row.count.add(count);
         (row.name, row.scope, row.tokens_today) = (stock.name.clone(), Some(stock.scope), tokens_today);
         row.plugin = stock.plugin.map(|plugin| plugin.id.clone());
@@ -79,6 +86,10 @@ impl Rows {
 
     fn add_unknown(&mut self, thing: &Thing, count: &Count, latest_start: u32, inventory: Option<&Inventory>) {
         let kind = kind_of(thing);
+        // Claude asked for something that isn't there.
+        if count.uses + count.failures + count.carried.requests + count.spawns.count == 0 {
+            return;
+        }
         // Such as /clear, which is no skill.
         if kind == ItemKind::BuiltinSkill && count.carried.requests == 0 {
             return;
@@ -90,10 +101,10 @@ impl Rows {
         let is_gone = inventory.is_some_and(|inventory| {
             matches!(kind, ItemKind::File(_)) || inventory.is_switched_off(thing) || is_of_plugin(thing)
         });
-        let row = self.0.entry(Key { kind, name, path }).or_default();
+        let row = self.by_key.entry(Key { kind, name, path }).or_default();
         row.count.add(count);
         if row.name.is_empty() {
-            row.name.clone_from(&thing.name);
+            row.name = inventory.map_or_else(|| thing.name.clone(), |inventory| inventory.name_without_stock(thing));
         }
         row.is_current |= !is_gone && count.carried.until >= latest_start;
     }
@@ -104,7 +115,7 @@ impl Rows {
         let is_here = |key: &Key| key.path.as_deref().is_none_or(|path| here.contains(path));
         let unused =
             |(key, row): &(&Key, &mut Row)| is_here(key) && row.referred_by.is_none() && row.may_be_unused(key.kind);
-        let rows: Vec<_> = self.0.iter_mut().filter(unused).collect();
+        let rows: Vec<_> = self.by_key.iter_mut().filter(unused).collect();
         let things = rows.iter().map(|(key, row)| Needed {
             kind: key.kind,
             name: &row.name,
@@ -117,9 +128,14 @@ impl Rows {
         }
     }
 
-    pub fn into_items(self, input_tokens: usize) -> Vec<Item> {
-        let mut items: Vec<_> = self.0.into_iter().map(|(key, row)| row.into_item(key, input_tokens)).collect();
-        items.extend(plugins::totals(&items));
+    /// `is_complete` says that every session of the period could be read.
+    pub fn into_items(self, input_tokens: usize, is_complete: bool) -> Vec<Item> {
+        let mut items: Vec<_> = self.by_key.into_iter().map(|(key, row)| row.into_item(key, input_tokens)).collect();
+        // The one use may be in the session that is missing.
+        for item in items.iter_mut().filter(|item| !is_complete && item.verdict == Verdict::Unused) {
+            item.verdict = Verdict::Passive;
+        }
+        items.extend(plugins::totals(&items, &self.traceless_plugins));
         // Only now, since a plugin is unused however its parts refer to each other.
         for item in items.iter_mut().filter(|item| item.referred_by.is_some() && item.verdict == Verdict::Unused) {
             item.verdict = Verdict::Idle;
@@ -153,6 +169,7 @@ impl Row {
             share: carried.total_tokens as f64 / input_tokens.max(1) as f64,
             uses,
             last_used: time(self.count.last_used),
+            failed_calls: self.count.failed_calls,
             failures,
             last_failed: time(self.count.last_failed),
             estimated: self.count.is_estimated,
@@ -175,7 +192,8 @@ impl Row {
             ItemKind::File(Kind::Memory | Kind::OutputStyle) | ItemKind::SystemPrompt | ItemKind::Hook => {
                 Verdict::Passive
             }
-            _ if !self.is_current => Verdict::Idle,
+            // Claude wanted it, so a failed call is no reason to switch it off.
+            _ if !self.is_current || self.count.failed_calls > 0 => Verdict::Idle,
             ItemKind::BuiltinTool | ItemKind::BuiltinSkill if tokens < WORTH_MENTIONING => Verdict::Idle,
             ItemKind::BuiltinTool | ItemKind::BuiltinAgent if CORE.contains(&self.name) => Verdict::Idle,
             _ if self.count.sessions < ENOUGH_SESSIONS => Verdict::TooEarly,

@@ -39,6 +39,8 @@ pub struct Session<'a> {
     pub checkout: &'a Utf8Path,
     pub digests: Vec<&'a Digest>,
     pub unreadable_files: usize,
+    /// Its file in the index is damaged, and its transcripts are gone.
+    pub is_lost: bool,
 }
 
 /// A project as it is now.
@@ -64,7 +66,8 @@ impl Survey {
     pub fn new(sessions: &[Session], since: u64) -> Self {
         let (tallies, totals) = tally::replay(sessions, since);
         let unreadable_files = sessions.iter().map(|session| session.unreadable_files).sum();
-        let mut skipped = Skipped { unreadable_files, ..Skipped::default() };
+        let damaged_sessions = sessions.iter().filter(|session| session.is_lost).count();
+        let mut skipped = Skipped { unreadable_files, damaged_sessions, ..Skipped::default() };
         sessions.iter().flat_map(|session| &session.digests).for_each(|digest| digest.add_skipped_to(&mut skipped));
         Self { tallies, totals, skipped, rows: Rows::default() }
     }
@@ -91,7 +94,8 @@ impl Survey {
         for tally in self.tallies.into_values() {
             self.rows.add(tally, None);
         }
-        let mut items = self.rows.into_items(self.totals.input_tokens);
+        let is_complete = self.skipped.unreadable_files + self.skipped.damaged_sessions == 0;
+        let mut items = self.rows.into_items(self.totals.input_tokens, is_complete);
         items.sort_by_key(|item| Reverse((item.total_tokens, item.uses)));
         Figures { totals: self.totals, items, skipped: self.skipped }
     }

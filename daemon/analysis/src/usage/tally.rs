@@ -30,6 +30,7 @@ pub(super) struct Count {
     pub sessions: usize,
     pub uses: usize,
     pub last_used: u32,
+    pub failed_calls: usize,
     pub failures: usize,
     pub last_failed: u32,
     pub timing: Timing,
@@ -54,6 +55,7 @@ impl Count {
         self.sessions += more.sessions;
         self.uses += more.uses;
         self.last_used = self.last_used.max(more.last_used);
+        self.failed_calls += more.failed_calls;
         self.failures += more.failures;
         self.last_failed = self.last_failed.max(more.last_failed);
         self.timing.runs += more.timing.runs;
@@ -65,7 +67,7 @@ impl Count {
     }
 
     fn is_empty(&self) -> bool {
-        self.carried.requests + self.uses + self.failures + self.timing.runs == 0
+        self.carried.requests + self.uses + self.failed_calls + self.failures + self.timing.runs == 0
     }
 }
 
@@ -192,7 +194,10 @@ impl<'a> Replay<'a> {
                     timing.total_ms += milliseconds as usize;
                     timing.longest_ms = timing.longest_ms.max(milliseconds as usize);
                 }
-                Event::Used { .. } | Event::Failed { .. } | Event::Took { .. } => {}
+                Event::CallFailed { id, thing, .. } if self.is_first(id) => {
+                    replayed.counts[thing as usize].failed_calls += 1
+                }
+                Event::Used { .. } | Event::Failed { .. } | Event::CallFailed { .. } | Event::Took { .. } => {}
             }
         }
         replayed.requests = window.requests;

@@ -16,8 +16,8 @@ use super::file_edit::Edit;
 use super::json::secrets::has_secret;
 use crate::fs::{Found, Stat};
 use crate::load::skills::SKILL_FILE;
-use crate::parse::credentials;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
+use ctxc_common::secrets::credentials;
 
 /// A folder with more holds dependencies or data, which a reply has no room for.
 const MAX_FILES: usize = 1000;

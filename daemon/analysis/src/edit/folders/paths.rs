@@ -11,7 +11,7 @@ use crate::edit::Editor;
 use crate::edit::splice::{Splice, spliced};
 use crate::load::skills::SKILL_FILE;
 use crate::paths::{normalized, relative_link};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// How far above a file the skill that it is part of is looked for.
 const MAX_SKILL_DEPTH: usize = 4;

@@ -1,39 +1,36 @@
 //! A fix carries its whole file into a reply, a diff and the undo data. So a file with a secret gets none.
 
+use ctxc_common::secrets;
+
 use super::{Document, Part};
-use crate::parse::credentials;
-use crate::parse::secrets::masked;
-use crate::pattern::pattern;
+
+/// From this length, a run of letters mixed with digits is taken for a key.
+const KEY_LENGTH: usize = 12;
+/// From this length, any run of letters or digits is.
+const LONG_KEY_LENGTH: usize = 32;
 
 /// A variable that stands for one is fine, and so is a placeholder. `text` need not be strict.
 pub(crate) fn has_secret(text: &str) -> bool {
-    let introduced = pattern!(
-        r#"(?i-u)(?:(?:token|secret|key|passw(?:or)?d|pass|pwd|auth|authorization|cookie|credentials?)\\?["']?\s*[:=]"#,
-        r#"|--[a-z-]*(?:token|secret|key|password)(?:",|[ ]))\s*\\?["']?"#,
-        r"(?:(?:bearer|basic|token) )?(?<named>[!#-&(-\[\]-~]{6,})",
-        r"|://[\w.%+-]*:(?<in_address>[!#-.0-?A-~]+)@",
-    );
-    let mut values =
-        introduced.captures_iter(text).filter_map(|found| found.name("named").or(found.name("in_address")));
-    values.any(|value| !is_stand_in(value.as_str()))
-        || Document::parse(text).is_some_and(|document| passes_on_a_key(document.root()))
-        || !credentials::find(text).is_empty()
+    secrets::is_in(text) || Document::parse(text).is_some_and(|document| passes_on_a_key(document.root()))
 }
 
 /// Whether any `env` or `headers` has what looks like one, whatever its name.
 fn passes_on_a_key(part: Part) -> bool {
-    let looks_like_one = |(_, value): (&str, Part)| {
-        value.as_str().is_some_and(|text| !is_stand_in(text) && !text.contains('=') && masked(text) != text)
-    };
     let is_in = |(key, value): (&str, Part)| match key {
-        "env" | "headers" => value.members().any(looks_like_one),
+        "env" | "headers" => value.members().any(|(_, value)| value.as_str().is_some_and(may_be_key)),
         _ => passes_on_a_key(value),
     };
     part.members().any(is_in) || part.items().any(passes_on_a_key)
 }
 
-fn is_stand_in(value: &str) -> bool {
-    pattern!(r"(?i)^(?:[$<*{\[]|\.{0,2}/|~/|false\b)|your|xxx|example|placeholder|change.?me|\$\{").is_match(value)
+/// An address with a path counts, since a webhook's path is its password.
+fn may_be_key(value: &str) -> bool {
+    let has_path = value.split_once("://").is_some_and(|(_, rest)| rest.trim_end_matches('/').contains(['/', '?']));
+    let has_random_run = value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
+        let digits = run.bytes().filter(u8::is_ascii_digit).count();
+        run.len() >= LONG_KEY_LENGTH || run.len() >= KEY_LENGTH && digits >= 2
+    });
+    (has_path || has_random_run) && !secrets::is_stand_in(value)
 }
 
 #[cfg(test)]

@@ -7,8 +7,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::Document;
 use crate::edit::splice::{Splice, spliced};
-use crate::parse::secrets::masked;
-use crate::parse::source::shortened;
+use crate::parse::source::excerpt;
 
 const QUOTED_LENGTH: usize = 80;
 
@@ -68,7 +67,7 @@ fn with_its_space(text: &str, comment: Range<usize>) -> Range<usize> {
 }
 
 fn of_comments(comments: &[&str]) -> Option<String> {
-    let first = shortened(&masked(comments.first()?.lines().next().unwrap_or_default()), QUOTED_LENGTH, "…");
+    let first = excerpt(comments.first()?.lines().next().unwrap_or_default(), QUOTED_LENGTH);
     Some(match comments.len() - 1 {
         0 => format!("JSON has no comments, so \"{first}\" is deleted."),
         more => format!("JSON has no comments, so \"{first}\" and {more} more are deleted."),

@@ -7,8 +7,8 @@ pub mod words;
 use pulldown_cmark::{Event, Tag};
 
 use self::words::{
-    heads_orders, is_a_condition, is_about_conduct, is_binding, is_direction, is_emphatic, points_ahead, points_back,
-    without_lookalikes,
+    heads_orders, is_a_condition, is_about_conduct, is_binding, is_direction, is_emphatic, orders_conduct,
+    points_ahead, points_back, without_lookalikes,
 };
 use crate::parse::frontmatter;
 use crate::parse::outline::{self, Span};
@@ -19,6 +19,8 @@ const SMALL_TABLE_ROWS: usize = 10;
 /// Which orders stay, from fewest to most.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Keep {
+    /// Sentences that themselves order such conduct.
+    EveryTask,
     /// Directions that can matter before any file is read. For text that Claude Code brings back by itself.
     Conduct,
     Binding,
@@ -55,6 +57,16 @@ impl Orders {
     pub fn after(&self, pointer: &str) -> String {
         if self.text.is_empty() { pointer.to_owned() } else { format!("{pointer}\n\n{}", self.text) }
     }
+}
+
+/// A line that orders something which Claude can do in any task, such as "Never push to main".
+pub(crate) fn first_for_every_task(text: &str) -> Option<String> {
+    let orders = Orders::of(text, Keep::EveryTask).text;
+    let line = orders
+        .lines()
+        .find(|line| orders_conduct(line))
+        .or_else(|| orders.lines().find(|line| is_about_conduct(line)))?;
+    Some(line.trim_start_matches(['-', '*', ' ']).to_owned())
 }
 
 struct Block {
@@ -171,8 +183,12 @@ impl<'t> Picker<'t> {
     /// `is_ordered` says that a heading or a lead-in has made all of it an order.
     fn collect(&mut self, block: &Block, is_ordered: bool, lead_in: &str, kept: &mut Vec<&'t str>) {
         let whole = self.lines(&block.span);
-        let is_all_kept =
-            is_ordered && (self.keep != Keep::Conduct || is_about_conduct(lead_in) || self.is_under_orders());
+        let is_all_kept = is_ordered
+            && match self.keep {
+                Keep::EveryTask => is_about_conduct(lead_in),
+                Keep::Conduct => is_about_conduct(lead_in) || self.is_under_orders(),
+                Keep::Binding | Keep::Section | Keep::Directions => true,
+            };
         match (block.shape, &block.parts[..]) {
             (Shape::Code, _) => {
                 let is_command = outline::is_shell(whole.trim_start());
@@ -226,6 +242,7 @@ impl<'t> Picker<'t> {
     fn is_kept(&self, text: &str, is_ordered: bool) -> bool {
         match self.keep {
             Keep::Conduct => (is_ordered || is_direction(&without_lookalikes(text))) && is_about_conduct(text),
+            Keep::EveryTask => is_ordered && is_about_conduct(text) || orders_conduct(text),
             Keep::Binding => is_binding(&without_lookalikes(text)),
             Keep::Section => is_binding(text) || is_direction(text) && is_about_conduct(text),
             Keep::Directions => is_direction(text),
@@ -346,6 +363,37 @@ mod tests {
             "```\n// never null\n```",
         ] {
             assert_kept(Keep::Binding, text, "");
+        }
+    }
+
+    #[test]
+    fn an_order_for_every_task_is_told_from_one_about_the_files() {
+        let for_every_task = [
+            "Never push to main.",
+            "Use tabs. Do not run `terraform apply`.",
+            "Ask before you delete a table.",
+            "Run the tests before each commit.",
+            "Use pnpm, not npm.",
+            "Always answer in French.",
+            "main에 푸시하지 마세요",
+            "Never:\n\n- use tabs\n- force push\n",
+            "## Forbidden\n\n- Deploying on Fridays\n",
+            "1. Run it before you push",
+            "Push only to your own branch.",
+            "Changes to main go through a PR, never directly.",
+        ];
+        for text in for_every_task {
+            assert!(first_for_every_task(text).is_some(), "{text}");
+        }
+        let about_the_files = [
+            "Always use tabs.",
+            "Actions must be pinned to a commit SHA.",
+            "Nix does not run here. Use the fallback.",
+            "To add one:\n\n1. Name it\n2. Run `make list`\n",
+            "```sh\ngit push\n```",
+        ];
+        for text in about_the_files {
+            assert_eq!(first_for_every_task(text), None, "{text}");
         }
     }
 

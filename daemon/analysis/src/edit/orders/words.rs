@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// Must, never, always and their like, wherever they stand.
 pub(crate) fn is_emphatic(text: &str) -> bool {
@@ -67,6 +67,19 @@ pub(crate) fn is_about_conduct(text: &str) -> bool {
         "|커밋|푸시|배포|브랜치|실행|삭제|승인|시크릿|コミット|プッシュ|デプロイ|ブランチ|実行|削除|承認|本番|提交|推送|部署|分支|运行|执行|删除|密钥|生产",
     )
     .is_match(text)
+}
+
+/// Whether one and the same sentence is a direction and about conduct. A numbered step that runs a command belongs to
+/// its procedure.
+pub(super) fn orders_conduct(text: &str) -> bool {
+    let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain = pattern!(r"(?i-u)^[0-9]+[.)] run\b|\bcommit (?:sha|hash|id)s?\b").replace_all(&one_line, "use");
+    let starts_with_conduct =
+        pattern!(r"(?i-u)^[-*+ ]*(?:push|merge|rebase|deploy|publish|reply|answer|respond|delete|install) [a-z`]");
+    pattern!(r"[.!?] |。").split(&plain).any(|sentence| {
+        starts_with_conduct.is_match(sentence)
+            || is_direction(&without_lookalikes(sentence)) && is_about_conduct(sentence)
+    })
 }
 
 /// It speaks of what follows it, as "use one of these" does.

@@ -98,7 +98,7 @@ impl Pass<'_, '_> {
         }
         let file = match found {
             Ok(file) => file,
-            Err(Fault::Absent | Fault::DeadLink) if import.looks_like_file => {
+            Err(Fault::Absent | Fault::DeadLink) if import.looks_like_file && !self.is_personal(&path, chain) => {
                 return ImportOutcome::Missing(self.finder.candidates(&mut self.reader.files, base, import));
             }
             Err(Fault::Absent | Fault::DeadLink) => return ImportOutcome::Ignored,
@@ -119,6 +119,13 @@ impl Pass<'_, '_> {
             self.add(file, Kind::Import, origin, chain.to_vec());
             ImportOutcome::Loaded
         }
+    }
+
+    /// Each person has their own of a file that git ignores, or none. That says nothing where the importer is ignored too.
+    fn is_personal(&mut self, path: &Utf8Path, chain: &[Utf8PathBuf]) -> bool {
+        let files = &mut self.reader.files;
+        self.uncommitted.covers_or_leads_there(files, path)
+            && chain.last().is_some_and(|importer| !self.uncommitted.covers(files, importer))
     }
 
     fn meant_with_spaces(&mut self, import: &Import, base: &Utf8Path) -> Option<Found> {

@@ -8,10 +8,10 @@ use ctxc_common::project::CLAUDE_DIR;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Loaded;
 use super::instructions::{Instructions, Pass};
 use super::skills::{Nesting, Skills};
 use super::walk::{LeftOut, Problem, Reader};
+use super::{Loaded, foreign_names};
 use crate::fs::Found;
 use crate::git::Ignores;
 use crate::parse::PlainText;
@@ -31,6 +31,7 @@ pub(crate) struct Package {
     pub dir: Found,
     pub instructions: Instructions,
     pub skills: Skills,
+    pub foreign_names: FxHashSet<String>,
     pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }
@@ -49,10 +50,23 @@ impl Packages {
             let reader = &mut *pass.reader;
             let skills = packages.skills_of(reader, loaded, &launch_skills, dir, &mut ignores);
             note_launch_only(reader, dir);
+            let is_known = |name: &str| {
+                let mut above =
+                    packages.around(&dir.path).map(|package| &package.skills).chain([&skills, &loaded.skills]);
+                above.any(|skills| skills.is_named(name)) || loaded.claude.builtin_commands.contains(name)
+            };
+            let foreign_names = foreign_names::find(&mut reader.files, site, dir, &instructions, &[], is_known);
             let (left_out, problems) = (std::mem::take(&mut reader.left_out), std::mem::take(&mut reader.problems));
             let counts = [instructions.files.len(), instructions.skipped.len(), skills.all.len(), skills.orphans.len()];
             if counts.iter().sum::<usize>() + left_out.len() + problems.len() > 0 {
-                packages.all.push(Package { dir: dir.clone(), instructions, skills, left_out, problems });
+                packages.all.push(Package {
+                    dir: dir.clone(),
+                    instructions,
+                    skills,
+                    foreign_names,
+                    left_out,
+                    problems,
+                });
             }
         }
         packages

@@ -25,10 +25,7 @@ impl Schema for ManifestSchema {
                 | ["settings", "agent"]
                 | ["mcpServers"]
         ) || hooks::keeps(keys)
-    }
-
-    fn masked(keys: &[&str], text: &str) -> Option<String> {
-        hooks::masked_part(keys, text).or_else(|| servers::masked_part(keys, text))
+            || servers::keeps(keys)
     }
 
     fn misfits(manifest: &Value, _: &ClaudeCode) -> Vec<Misfit> {
@@ -41,10 +38,6 @@ pub(in crate::load) struct HooksSchema;
 impl Schema for HooksSchema {
     fn keeps(keys: &[&str]) -> bool {
         hooks::keeps(keys)
-    }
-
-    fn masked(keys: &[&str], text: &str) -> Option<String> {
-        hooks::masked_part(keys, text)
     }
 
     fn misfits(hooks: &Value, _: &ClaudeCode) -> Vec<Misfit> {

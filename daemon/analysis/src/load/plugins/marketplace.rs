@@ -26,10 +26,6 @@ impl Schema for MarketplaceSchema {
         }
     }
 
-    fn masked(keys: &[&str], text: &str) -> Option<String> {
-        ManifestSchema::masked(keys.strip_prefix(&["plugins"])?, text)
-    }
-
     fn misfits(marketplace: &Value, _: &ClaudeCode) -> Vec<Misfit> {
         plugin_shape::MARKETPLACE.misfits(marketplace)
     }

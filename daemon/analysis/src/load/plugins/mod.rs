@@ -5,6 +5,7 @@ mod installed;
 pub mod manifest;
 pub mod marketplace;
 pub mod parts;
+mod seeds;
 
 use std::sync::Arc;
 

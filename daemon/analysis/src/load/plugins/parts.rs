@@ -6,6 +6,7 @@ use ctxc_common::project::MCP_FILE;
 
 use super::manifest::{DefaultsSchema, HOOKS_FILE, HooksSchema};
 use super::marketplace::inside;
+use crate::claude_code::Names;
 use crate::fs::Found;
 use crate::load::definition::Definition;
 use crate::load::hooks::{self, Hook};
@@ -17,8 +18,17 @@ use crate::load::wiring::wires::Wires;
 use crate::parse::Files;
 use crate::parse::json::Node;
 
+/// What a plugin can hold whose use no transcript shows: programs, language servers, monitors, themes and settings.
+const TRACELESS_PATHS: [&str; 5] = ["bin", ".lsp.json", "monitors", "themes", "settings.json"];
+/// The keys of a manifest that only describe the plugin, or whose use a transcript shows. A newer key may do anything.
+const TRACED_KEYS: Names = Names(
+    "$schema name displayName version description author homepage repository license keywords category tags source strict metadata defaultEnabled dependencies userConfig skills commands agents workflows mcpServers",
+);
+
 #[derive(Default)]
 pub(crate) struct Parts {
+    /// Whether it has a part that can be of use with no trace in a transcript.
+    pub has_traceless: bool,
     /// Each is a skill's folder, or a folder of those.
     pub skills: Vec<Found>,
     pub commands: Vec<Found>,
@@ -68,14 +78,16 @@ impl Parts {
     ) -> Self {
         let mut search = Search { files, root, manifest, entry, parts: Self::default() };
         search.add_servers();
+        let hooks = search.hooks();
         Self {
+            has_traceless: !hooks.is_empty() || search.has_traceless(),
             skills: search.skills(is_marketplace_root),
             commands: search.places("commands", "commands"),
             named_commands: manifest.into_iter().chain(entry).flat_map(|from| search.named_commands(from)).collect(),
             agents: search.places("agents", "agents"),
             styles: search.places("outputStyles", "output-styles"),
             workflows: search.places("workflows", "workflows"),
-            hooks: search.hooks(),
+            hooks,
             agent: search.agent(),
             ..search.parts
         }
@@ -172,6 +184,12 @@ impl Search<'_, '_> {
             all.extend(file.json.get(&["hooks"]).into_iter().flat_map(|events| hooks::all_in(events, file.path())));
         }
         all
+    }
+
+    fn has_traceless(&mut self) -> bool {
+        let mut members = self.manifest.into_iter().chain(self.entry).flat_map(|definition| definition.node.entries());
+        members.any(|(key, value)| !TRACED_KEYS.contains(key) && value.has_content())
+            || TRACELESS_PATHS.iter().any(|path| self.files.find_in(self.root, path).is_ok())
     }
 
     fn add_servers(&mut self) {

@@ -206,12 +206,18 @@ impl Skills {
         let mut all: Vec<_> =
             found.into_iter().filter_map(|candidate| candidate.read(reader, site, settings)).collect();
         mark_shadowed(&mut all);
+        drop_taken_aliases(reader, settings, &mut all);
         let names = all.iter().filter(|skill| skill.is_found()).flat_map(|skill| {
             [Some(&*skill.name), skill.name.rsplit(':').next(), skill.doc.markdown.frontmatter.scalar("name")]
         });
         let names = names.flatten().map(str::to_owned).collect();
         let lost = all.iter().filter(|skill| !skill.is_found() && skill.scope == Scope::Project);
         Self { names, lost_names: lost.map(|skill| skill.name.clone()).collect(), all, declared: Vec::new(), orphans }
+    }
+
+    /// Whether text that has this name means one of them, even one that lies where it never loads.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.names.contains(name) || self.lost_names.contains(name)
     }
 
     /// Those that it starts with, as often as it names them.
@@ -242,6 +248,21 @@ fn note_left_out(reader: &mut Reader, site: &Site, plugins: &Plugins) {
         search.commands_of(plugin, Scope::Plugin);
         search.skills_of(plugin, Scope::Plugin);
         search.leave_out(&reason::plugin_dropped(dropped.describe()), Some(&dropped.place));
+    }
+}
+
+/// A skill is listed as `folder (name)` only if nothing else goes by that name.
+fn drop_taken_aliases(reader: &mut Reader, settings: &Settings, skills: &mut [Skill]) {
+    let is_offered = |skill: &Skill| skill.is_found() && skill.standing != Standing::Scoped;
+    let mut taken: FxHashSet<_> = skills.iter().filter(|it| is_offered(it)).map(|it| it.name.clone()).collect();
+    for skill in skills.iter_mut().filter(|skill| is_offered(skill)) {
+        let label = skill.name_line.text["- ".len()..].to_owned();
+        let alias = label.strip_prefix(&skill.name).and_then(|rest| rest.strip_prefix(" (")?.strip_suffix(')'));
+        let Some(alias) = alias else { continue };
+        if reader.claude().reserves_name(alias) || !taken.insert(alias.to_owned()) {
+            let summary = skill.full_line.text["- : ".len() + label.len()..].to_owned();
+            (skill.name_line, skill.full_line) = Line::pair(&mut reader.files, skill.name.clone(), &summary, settings);
+        }
     }
 }
 

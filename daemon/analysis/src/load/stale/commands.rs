@@ -9,7 +9,7 @@ use crate::parse::manifest::Runner;
 use crate::parse::mentions::commands::NamedCommand;
 use crate::parse::outline::Span;
 use crate::parse::{Files, PlainText};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// With more, nothing can be said to be missing from them all.
 const MAX_MANIFESTS: usize = 2000;

@@ -8,7 +8,7 @@ use crate::load::markdown_file::MarkdownFile;
 use crate::load::path_patterns::{PathPatterns, expanded};
 use crate::parse::Files;
 use crate::paths::is_among_samples;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 const RULES_IN_A_SET: usize = 6;
 

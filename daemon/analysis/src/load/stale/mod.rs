@@ -32,6 +32,8 @@ pub struct Stale {
 
 #[derive(Default)]
 pub(crate) struct StaleText {
+    /// It names more paths or commands than were looked at.
+    pub is_over_limit: bool,
     pub paths: Vec<GonePath>,
     pub commands: Vec<GoneCommand>,
     pub glob: Option<GoneGlob>,
@@ -64,7 +66,10 @@ impl Stale {
             let Ok(mentions) = files.document::<Mentions>(text.file) else { continue };
             let paths = mentions.paths.iter().filter_map(|named| tree.gone(files, text, named)).collect();
             let commands = mentions.commands.iter().filter_map(|named| defined.gone(files, text, named)).collect();
-            stale.by_file.insert(text.file.real.clone(), StaleText { paths, commands, glob: None });
+            stale.by_file.insert(
+                text.file.real.clone(),
+                StaleText { paths, commands, glob: None, is_over_limit: mentions.is_over_limit },
+            );
         }
         let rules = instructions(loaded, packages).filter(|file| file.kind == Kind::RuleFile && !file.is_always_on());
         let gone = rules.filter_map(|rule| Some((&rule.file.real, globs::gone(files, &mut tree, rule)?))).collect();

@@ -13,7 +13,7 @@ use crate::parse::mentions::paths::NamedPath;
 use crate::parse::outline::Span;
 use crate::parse::{Files, PlainText};
 use crate::paths::{is_among_samples, normalized, relative_link};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 const MAX_RENAMES: usize = 8;
 const AROUND_BYTES: usize = 40;

@@ -11,7 +11,7 @@ use crate::load::uncommitted::Uncommitted;
 use crate::parse::shell::{self, Call, Runner, Word};
 use crate::parse::{Document, Files, Parser};
 use crate::paths::normalized;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 #[derive(Clone)]
 pub(crate) struct DeadCommand {

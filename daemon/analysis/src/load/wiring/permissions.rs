@@ -9,7 +9,7 @@ use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
 use crate::parse::Files;
 use crate::parse::json::Node;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 const LISTS: [&str; 3] = ["deny", "ask", "allow"];
 

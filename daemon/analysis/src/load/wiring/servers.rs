@@ -7,7 +7,6 @@ use crate::claude_code::shape::Misfit;
 use crate::load::definition::Definition;
 use crate::load::place::Place;
 use crate::parse::json::Schema;
-use crate::parse::secrets::masked;
 
 pub(crate) const SERVERS_KEY: &str = "mcpServers";
 
@@ -16,22 +15,17 @@ pub(crate) struct ServersSchema;
 impl Schema for ServersSchema {
     const MAY_BE_SHARED: bool = true;
 
-    fn keeps(_: &[&str]) -> bool {
-        false
-    }
-
-    fn masked(keys: &[&str], text: &str) -> Option<String> {
-        masked_part(keys, text)
+    fn keeps(keys: &[&str]) -> bool {
+        keeps(keys)
     }
 }
 
 /// For a schema. A plugin's file may have its servers at the top.
-pub(in crate::load) fn masked_part(keys: &[&str], text: &str) -> Option<String> {
-    let is_kept = matches!(keys, [SERVERS_KEY, _, "type" | "command" | "args"] | [_, "type" | "command" | "args"]);
-    is_kept.then(|| masked(text))
+pub(in crate::load) fn keeps(keys: &[&str]) -> bool {
+    matches!(keys, [SERVERS_KEY, _, "type" | "command" | "args"] | [_, "type" | "command" | "args"])
 }
 
-/// What decides whether a server starts. It holds no secret.
+/// What decides whether a server starts.
 #[derive(Clone, Hash)]
 pub(crate) struct Setup {
     pub name: String,
@@ -49,7 +43,7 @@ impl Setup {
         Self {
             name: name.to_owned(),
             misfit: server_shape::misfit(server),
-            command: words.map_while(Value::as_str).filter(|_| is_local).map(masked).collect(),
+            command: words.map_while(Value::as_str).filter(|_| is_local).map(str::to_owned).collect(),
             is_meant_to_be_off: server["disabled"] == true || server["enabled"] == false,
         }
     }

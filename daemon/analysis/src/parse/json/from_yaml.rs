@@ -4,11 +4,9 @@
 
 use super::{Node, Value};
 use crate::parse::frontmatter::Frontmatter;
-use crate::parse::secrets::masked_rule;
 use crate::parse::yaml;
 
 impl Node {
-    /// Its strings are masked.
     pub fn of_field(frontmatter: &Frontmatter, name: &str) -> Option<Self> {
         let value = frontmatter.get(name)?;
         // With lone CRs for line ends, or between braces, a field has no line of its own.
@@ -31,7 +29,7 @@ impl Field<'_> {
         let value = match yaml {
             yaml::Value::Null => Value::Null,
             yaml::Value::Literal(text) => text.parse().map_or_else(|_| Value::Number(text.clone()), Value::Bool),
-            yaml::Value::String(text) => Value::String(masked_rule(text)),
+            yaml::Value::String(text) => Value::String(text.clone()),
             yaml::Value::List(items) => Value::List(items.iter().map(|item| self.item(item, &mut end)).collect()),
             yaml::Value::Map(entries) => {
                 let entry = |(key, value): (&String, &yaml::Value)| {
@@ -88,7 +86,7 @@ mod tests {
 
     #[test]
     fn a_field_without_a_line_of_its_own_is_read_too() {
-        for text in ["---\rhooks:\r  Stop: [a]\r---\r", "---\n{hooks: {Stop: [a]}}\n---\n"] {
+        for text in ["---\nname: a\rhooks:\r  Stop: [a]\r---\r", "---\n{hooks: {Stop: [a]}}\n---\n"] {
             let hooks = Node::of_field(&Frontmatter::parse(&Source::decode(text.as_bytes())), "hooks").unwrap();
             assert_eq!(hooks.outline(), serde_json::json!({"Stop": ["a"]}), "{text:?}");
         }

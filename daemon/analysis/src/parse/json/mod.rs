@@ -1,6 +1,6 @@
 //! Strict JSON, in which every value knows where it stands.
 //!
-//! Such files hold tokens and keys. So a string or a number is kept only where its [`Schema`] asks for
+//! Such files hold tokens and keys. So a string or a number is held in memory only where its [`Schema`] asks for
 //! it, and no JSON document can be stored.
 
 mod from_yaml;
@@ -14,13 +14,13 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use regex::Captures;
 
-use super::credentials::{self, Credential};
 use super::lines::{LineIndex, Lines};
 use super::source::{Encoding, Source};
 use super::{Document, Parser};
 use crate::claude_code::ClaudeCode;
 use crate::claude_code::shape::{Misfit, Step};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
+use ctxc_common::secrets::credentials::{self, Credential};
 
 /// One kind of JSON file.
 pub(crate) trait Schema: Send + Sync + 'static {
@@ -29,11 +29,6 @@ pub(crate) trait Schema: Send + Sync + 'static {
 
     /// `keys` lead from the top to a value. A list adds no key.
     fn keeps(keys: &[&str]) -> bool;
-
-    /// What is kept of a string that may hold a secret, such as a command.
-    fn masked(_keys: &[&str], _text: &str) -> Option<String> {
-        None
-    }
 
     /// The values that Claude Code refuses.
     fn misfits(_document: &serde_json::Value, _: &ClaudeCode) -> Vec<Misfit> {
@@ -167,9 +162,7 @@ impl Node {
             ast::Value::BooleanLit(boolean) => Value::Bool(boolean.value),
             ast::Value::NumberLit(number) if S::keeps(keys) => Value::Number(number.value.to_owned()),
             ast::Value::StringLit(string) if S::keeps(keys) => Value::String(string.value.to_string()),
-            ast::Value::StringLit(string) => {
-                S::masked(keys, &string.value).map_or(Value::WithheldString, Value::String)
-            }
+            ast::Value::StringLit(_) => Value::WithheldString,
             ast::Value::NumberLit(_) => Value::WithheldNumber,
             ast::Value::Array(list) => {
                 Value::List(list.elements.iter().map(|item| Self::of::<S>(item, keys)).collect())

@@ -1,11 +1,11 @@
 //! Package scripts, make targets and just recipes, where they are written as commands.
 
 use super::context::Context;
-use crate::parse::MAX_MENTIONS;
+use crate::parse::limits::Limit;
 use crate::parse::manifest::Runner;
 use crate::parse::outline::Span;
 use crate::parse::prose::Prose;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 pub(crate) struct NamedCommand {
     pub runner: Runner,
@@ -33,7 +33,7 @@ pub(super) fn find(prose: &Prose) -> Vec<NamedCommand> {
         let found = command.captures_iter(&text[code.clone()]).filter_map(|found| found.get(1));
         found.map(|line| (code.start + line.start(), line.as_str()))
     });
-    let mut found: Vec<_> = lines.filter_map(|(start, line)| named(start, line)).take(MAX_MENTIONS).collect();
+    let mut found = prose.exceeded.take(Limit::Mentions, lines.filter_map(|(start, line)| named(start, line)));
     found.retain(|command| !is_ruled_out(&Context::of(prose, &command.span)));
     found.sort_by_key(|command| command.span.start);
     found

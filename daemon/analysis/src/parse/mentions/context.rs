@@ -2,7 +2,7 @@
 
 use crate::parse::outline::Span;
 use crate::parse::prose::Prose;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// How much of its line on each side counts.
 const CONTEXT_BYTES: usize = 300;

@@ -1,17 +1,19 @@
-//! The files and project commands that a text names.
-//!
-//! This is a document of its own, since only a report needs it and no prompt should wait for it.
+//! The files, project commands and skills that a text names.
 
 pub mod commands;
 mod context;
 pub mod paths;
+pub mod references;
 
 use self::commands::NamedCommand;
 use self::paths::NamedPath;
 use super::prose::{Prose, ReadAs};
 use super::{Document, Parser};
 
+/// A document of its own, since only a report needs it and no prompt should wait for it.
 pub(crate) struct Mentions {
+    /// Whether there are more of either than are followed.
+    pub is_over_limit: bool,
     pub paths: Vec<NamedPath>,
     pub commands: Vec<NamedCommand>,
 }
@@ -19,6 +21,8 @@ pub(crate) struct Mentions {
 impl Document for Mentions {
     fn parse(bytes: &[u8], _: &Parser) -> Self {
         let prose = Prose::new(bytes, ReadAs::Instructions);
-        Self { paths: paths::find(&prose), commands: commands::find(&prose) }
+        let paths = paths::find(&prose);
+        let commands = commands::find(&prose);
+        Self { paths, commands, is_over_limit: !prose.exceeded.into_limits().is_empty() }
     }
 }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
-use crate::parse::MAX_MENTIONS;
+use crate::parse::limits::Limit;
 use crate::parse::outline::{Span, covers, is_shell};
 use crate::parse::prose::Prose;
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 pub(crate) struct NamedPath {
     /// Without `./` or the project's folder at its start.
@@ -25,7 +25,9 @@ pub(super) fn find(prose: &Prose) -> Vec<NamedPath> {
     let trusted_until = prose.outline.first_nested_fence(text).unwrap_or(text.len());
 
     let (mut found, mut known_to_be_gone) = (Vec::new(), FxHashSet::default());
-    for (path, span) in named.filter(|(_, span)| !covers(&prose.comments, span.start)).take(MAX_MENTIONS) {
+    for (path, span) in
+        prose.exceeded.take(Limit::Mentions, named.filter(|(_, span)| !covers(&prose.comments, span.start)))
+    {
         let context = Context::of(prose, &span);
         if context.says_it_is_gone() || is_to_be_made(&context) {
             known_to_be_gone.insert(path);

@@ -6,14 +6,14 @@ mod words;
 
 pub(crate) use self::words::Word;
 use self::words::{Token, tokens};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// These pass the rest on as a command.
 const WRAPPERS: [&str; 5] = ["exec", "env", "/usr/bin/env", "nohup", "npx"];
 /// These make no file and decide nothing.
 const HARMLESS: [&str; 7] = ["cat", "echo", "export", "jq", "printf", "set", "true"];
 /// The work grows with the square of a line's length, and a longer one is a script of its own.
-const MAX_LINE_BYTES: usize = 8 << 10;
+pub(crate) const MAX_LINE_BYTES: usize = 8 << 10;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Call {

@@ -1,6 +1,6 @@
 //! A shell line as words and the signs between them, as far as it can be read without running anything.
 
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// A word whose only unknown part is a variable at its start.
 #[derive(Debug, Clone, Default, PartialEq)]

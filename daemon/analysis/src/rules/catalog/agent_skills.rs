@@ -37,9 +37,7 @@ fn check(subject: &Subject) -> Verdict {
             if names.resolves(name) {
                 checked.valid += 1;
             } else {
-                checked
-                    .broken
-                    .push(Finding::new(agent.at_field("skills"), found(name), names.advice_for(name)).about(name));
+                names.add_unknown(name, agent.at_field("skills"), found(name), &mut checked);
             }
         }
     }

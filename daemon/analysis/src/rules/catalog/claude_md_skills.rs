@@ -1,7 +1,6 @@
 use ctxc_proto::context::Kind;
 
 use super::cross_references;
-use crate::rules::common::references::References;
 use crate::rules::common::skill_names::{Checked, SkillNames};
 use crate::rules::prelude::*;
 
@@ -15,7 +14,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "The model is told to use something that it doesn't have.",
     remedy: "Correct the name. If the skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
     yields_to: &[Yield::AtPlace(&cross_references::RULE)],
-    facts: &[Scanner::of::<References>()],
+    facts: &[],
     check,
 };
 

@@ -1,6 +1,6 @@
 use crate::load::definition::Written;
-use crate::parse::credentials::{self, Credential};
 use crate::rules::prelude::*;
+use ctxc_common::secrets::credentials::{self, Credential};
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("credential"),

@@ -1,6 +1,5 @@
 use super::{import_missing, skill_links};
 use crate::load::instructions::{ImportOutcome, Skip};
-use crate::rules::common::references::References;
 use crate::rules::common::skill_names::{Checked, SkillNames};
 use crate::rules::prelude::*;
 
@@ -14,7 +13,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "The model is pointed to something that isn't there.",
     remedy: "Correct the name or path. If a skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
     yields_to: &[Yield::AtPlace(&import_missing::RULE)],
-    facts: &[Scanner::of::<References>()],
+    facts: &[],
     check,
 };
 

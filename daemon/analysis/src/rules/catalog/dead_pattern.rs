@@ -19,7 +19,7 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
-    what: "A pattern under `paths` can match no file: it starts with `./`, has backslashes or an extended glob, names a folder such as `[id]` without escaping it, or all patterns are negations.",
+    what: "A pattern under `paths` can match no file: it starts with `./`, has backslashes or an extended glob, names a folder such as `[id]` without escaping it, negates a class as in `[!_]`, or all patterns are negations.",
     why: "The rule or skill never loads for those files. It is a warning while another pattern works.",
     remedy: "Write it like a line of `.gitignore`, from the folder that holds `.claude/`.",
     yields_to: &[],
@@ -46,6 +46,18 @@ messages! {
         ko: "`{part}` 부분은 한 글자를 뜻함",
         ja: "`{part}` は 1 文字を表します",
         zh: "`{part}` 表示单个字符",
+    }
+    negates_nothing(pattern, class) {
+        en: "`{pattern}` matches the very files that it leaves out: in `paths`, `{class}` negates nothing.",
+        ko: "`{pattern}`은(는) 제외하려던 파일과 일치합니다. `paths`에서 `{class}`은(는) 부정이 아닙니다.",
+        ja: "`{pattern}` は除外したいファイルにこそ一致します。`paths` では `{class}` は否定になりません。",
+        zh: "`{pattern}` 匹配的正是它想排除的文件：在 `paths` 中，`{class}` 不表示取反。",
+    }
+    take_back() {
+        en: "Match them all, and take some back with a second pattern, as in `src/*.ts` and `!src/_*.ts`.",
+        ko: "모두 일치시킨 뒤 두 번째 패턴으로 제외하세요. 예: `src/*.ts`와 `!src/_*.ts`.",
+        ja: "すべてに一致させ、2 つ目のパターンで除外してください。例: `src/*.ts` と `!src/_*.ts`。",
+        zh: "请先全部匹配，再用第二个模式排除，例如 `src/*.ts` 和 `!src/_*.ts`。",
     }
     only_negations() {
         en: "a negation only takes back what another pattern matches",
@@ -84,11 +96,20 @@ pub(super) fn findings(file: &dyn MarkdownFile) -> Vec<Finding> {
     // One fix is for them all.
     let mut fix =
         Some(respelling(file.found().clone(), dead.iter().map(|(pattern, _)| (*pattern).to_owned()).collect()));
-    dead.into_iter()
+    let mut findings: Vec<_> = dead
+        .into_iter()
         .map(|(pattern, (cause, meant))| {
             finding(pattern, cause, write(quotable(&meant))).severity(severity).with_fixes(fix.take())
         })
-        .collect()
+        .collect();
+    for pattern in &patterns {
+        if let Some(class) = pattern!(r"(?:^|[^\\])(\[[!^][^\]]+\])").captures(pattern) {
+            let place = file.at_line(file.frontmatter().line_of_part("paths", pattern));
+            findings
+                .push(Finding::new(place, negates_nothing(quotable(pattern), &class[1]), take_back()).about(*pattern));
+        }
+    }
+    findings
 }
 
 /// With the pattern that works.
@@ -157,6 +178,7 @@ fn examples() {
         )
         .fixed(".claude/rules/a.md", "---\npaths: src/**\n---\nText."),
         faulty(scoped_to("\n  - src/**\n  - lib\\**"), [r"rules/a.md:4 `lib\**` matches no file"]),
+        faulty(scoped_to("'src/[!_]*.ts'"), ["rules/a.md:2 `src/[!_]*.ts` matches the very files that it leaves out"]),
         faulty(scoped_to("'!docs/**'"), ["rules/a.md:2 `!docs/**` matches no file: a negation"]),
         faulty(
             scoped_to("'**/*.@(js|ts)'"),

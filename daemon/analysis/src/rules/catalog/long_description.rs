@@ -2,7 +2,7 @@ use super::late_trigger;
 use crate::rules::common::audit::{description_length, note, of_agents};
 use crate::rules::prelude::*;
 
-const MAX_LENGTH: usize = 800;
+pub(crate) const MAX_LENGTH: usize = 800;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("long-description"),

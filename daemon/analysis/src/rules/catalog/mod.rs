@@ -62,6 +62,7 @@ pub mod plugin_not_loaded;
 pub mod plugin_path_ignored;
 pub mod file_too_large;
 pub mod file_unreadable;
+pub mod over_limit;
 
 // Dangers.
 pub mod credential;
@@ -154,6 +155,7 @@ pub(crate) static FOR_PACKAGES: &[&super::Rule] = &[
     &bad_encoding::RULE,
     &file_too_large::RULE,
     &file_unreadable::RULE,
+    &over_limit::RULE,
     &credential::RULE,
     &stale_path::RULE,
     &stale_command::RULE,

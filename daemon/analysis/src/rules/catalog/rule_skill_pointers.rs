@@ -1,5 +1,4 @@
 use crate::rules::common::nothing::{no_rule_files, no_skills};
-use crate::rules::common::references::References;
 use crate::rules::common::skill_names::SkillNames;
 use crate::rules::prelude::*;
 
@@ -13,7 +12,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "A rule can stay short when it says where the detail is.",
     remedy: "End each rule with a line such as `> See also: /release-notes`.",
     yields_to: &[],
-    facts: &[Scanner::of::<HasSeeAlso>(), Scanner::of::<References>()],
+    facts: &[Scanner::of::<HasSeeAlso>()],
     check,
 };
 
@@ -76,7 +75,8 @@ fn check(subject: &Subject) -> Verdict {
 }
 
 fn points_to_a_skill(file: &Instruction, names: &SkillNames) -> bool {
-    let (HasSeeAlso(has_see_also), References(references)) = (file.facts().get(), file.facts().get());
+    let HasSeeAlso(has_see_also) = file.facts().get();
+    let references = &file.doc.references;
     has_see_also || references.iter().any(|reference| names.has(&reference.name))
 }
 

@@ -51,6 +51,16 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
+    let mut verdict = of_gone_paths(subject);
+    // Only this rule's reading of a text finds out, so no other can say it.
+    let unread = subject.stale_texts().filter(|(_, stale)| stale.is_over_limit);
+    verdict
+        .findings
+        .extend(unread.map(|(file, _)| super::over_limit::of_count(file, crate::parse::limits::Limit::Mentions)));
+    verdict
+}
+
+fn of_gone_paths(subject: &Subject) -> Verdict {
     let mut findings = Vec::new();
     for (file, stale) in subject.stale_texts() {
         findings.extend(stale.paths.iter().map(|gone| finding(file, gone)));

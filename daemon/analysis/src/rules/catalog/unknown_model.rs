@@ -13,7 +13,7 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Warning,
     effort: Effort::Small,
-    what: "The `model` of an agent or skill is neither an alias nor the id of a Claude model, such as `sonet`, `sonnet-4.5`, `default` or `gpt-4o`. Where the settings give `ANTHROPIC_BASE_URL`, only a near miss of an alias counts. A model that is commonly used that way, such as `glm-5`, is only noted.",
+    what: "The `model` of an agent or skill is neither an alias nor the id of a Claude model, such as `sonet`, `sonnet-4.5`, `default` or `gpt-4o`. Behind a gateway (`ANTHROPIC_BASE_URL`) or on Foundry, only a near miss of an alias counts. A model that is commonly used that way, such as `glm-5`, is only noted.",
     why: "Claude Code sends the name as it is, and the request fails only once the agent or skill is used.",
     remedy: "Write `sonnet`, `opus`, `haiku`, `inherit` or a full id.",
     yields_to: &[],
@@ -32,9 +32,10 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let has_gateway = subject.loaded.settings.sets_variable("ANTHROPIC_BASE_URL");
+    let settings = &subject.loaded.settings;
+    let has_gateway = settings.has_gateway();
     let finding = |file: &dyn MarkdownFile| {
-        let model = file.frontmatter().scalar("model")?;
+        let model = file.frontmatter().scalar("model").filter(|model| !settings.names_model(model))?;
         let meant = meant_by(&model.to_ascii_lowercase(), subject.loaded.claude.wiring.model_aliases, has_gateway)?;
         let finding = Finding::new(file.at_field("model"), found(quotable(model)), write(format!("model: {meant}")));
         let aliases = subject.loaded.claude.wiring.model_aliases;
@@ -101,6 +102,8 @@ fn examples() {
     let examples = [
         clean(on("Sonnet[1m]")),
         clean(on("claude-3-5-haiku-20241022")),
+clean(on("team-large") + &settings(r#"{"env": {"CLAUDE_CODE_USE_FOUNDRY": "1"}}"#)),
+clean(on("team-large") + &settings(r#"{"model": "team-large"}"#)),
         clean(on("us.anthropic.claude-opus-4-1-20250805-v1:0")),
         clean(on("glm-5") + &settings(r#"{"env": {"ANTHROPIC_BASE_URL": "https://example.com"}}"#)),
         faulty(

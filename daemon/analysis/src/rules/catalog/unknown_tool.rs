@@ -2,7 +2,7 @@ use crate::claude_code::wiring::Wiring;
 use crate::edit::intent::Wording;
 use crate::edit::respell;
 use crate::parse::frontmatter::Frontmatter;
-use crate::rules::common::names::{letters, near_miss, quotable};
+use crate::rules::common::names::{letters, may_be_newer_tool, near_miss, quotable};
 use crate::rules::prelude::*;
 
 const FIELDS: [&str; 4] = ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"];
@@ -81,7 +81,8 @@ fn finding(file: &dyn MarkdownFile, field: &'static str, known: &Wiring) -> Opti
         && file.frontmatter().get("memory").is_none();
     if has_none {
         let finding = Finding::new(file.at_field(field), none_left(quotable(&names.join(", "))), advice);
-        return Some(finding.about(field).severity(Severity::Critical).with_fixes(fix));
+        let may_be_newer = names.iter().any(|name| may_be_newer_tool(name, known));
+        return Some(finding.about(field).severity(Severity::Critical).only_noted_if(may_be_newer).with_fixes(fix));
     }
     (!wrong.is_empty()).then(|| {
         Finding::new(file.at_field(field), found(field, quotable(&wrong.join(", "))), advice)
@@ -127,6 +128,7 @@ fn examples() {
             with("tools: read, grep"),
             ["agents/a.md:4 None of read, grep is a tool, so this agent cannot be spawned. Write Read, Grep."],
         ),
+        faulty(with("tools: ObserverReport"), ["agents/a.md:4"]).rated(Severity::Info),
         faulty(with("tools: all"), ["agents/a.md:4 None of all is a tool"]),
         faulty(with("disallowedTools: write"), ["agents/a.md:4 Claude Code ignores write in `disallowedTools`."]),
         faulty(skill("a", "allowed-tools: bash(git *)", ""), ["skills/a/SKILL.md:2"])

@@ -16,7 +16,6 @@ pub mod orders;
 pub mod permission_rule;
 pub mod phrases;
 pub mod quotes;
-pub mod references;
 pub mod refusal;
 pub mod repair;
 pub mod reshape;

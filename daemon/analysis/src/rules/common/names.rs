@@ -3,8 +3,8 @@
 use ctxc_common::messages;
 use ctxc_common::text::Text;
 
-use crate::parse::secrets::masked_rule;
-use crate::parse::source::shortened;
+use crate::claude_code::wiring::Wiring;
+use crate::parse::source::excerpt;
 
 /// The normalised Levenshtein likeness from which one name is taken for another, mistyped.
 pub(crate) const LIKELY_TYPO: f64 = 0.75;
@@ -26,7 +26,7 @@ pub(crate) fn code_point(character: char) -> String {
 
 /// A part of a setting, short and without what may be a secret.
 pub(crate) fn quotable(text: &str) -> String {
-    shortened(&masked_rule(text), MAX_QUOTED, "…")
+    excerpt(text, MAX_QUOTED)
 }
 
 /// In lower case, and without `-` and `_`.
@@ -34,6 +34,13 @@ pub(crate) fn letters(key: &str) -> String {
     let mut letters = key.to_ascii_lowercase();
     letters.retain(|c| !matches!(c, '-' | '_'));
     letters
+}
+
+/// Spelt as tools are, and close to none that is or was one.
+pub(crate) fn may_be_newer_tool(name: &str, known: &Wiring) -> bool {
+    name.len() >= MIN_TYPO_LENGTH
+        && ctxc_common::pattern!("^(?:[A-Z]+[a-z0-9]*)+$").is_match(name)
+        && near_miss(name, known.tool_names().chain(known.former_tools.iter())).is_none()
 }
 
 /// The known name that another misses by its case, its dashes or one letter.

@@ -82,6 +82,11 @@ pub(crate) fn in_condition(rule: &str, known: &Wiring) -> Option<Mistake> {
     if rule == "*" {
         return Some(Mistake::meaning("Bash(git *)".to_owned(), no_such_tool(rule)).guessed_if(true));
     }
+    // What a parameter does under `if` isn't known, so it is left as it is.
+    let (tool, argument) = split(rule);
+    if argument.and_then(|argument| Parameter::named_in(tool, argument, known)).is_some_and(|it| !it.is_primary) {
+        return None;
+    }
     in_any_rule(rule, known)
 }
 
@@ -90,6 +95,9 @@ pub(crate) fn in_list(list: &str, rule: &str, known: &Wiring) -> Option<Mistake>
     let (tool, argument) = split(rule);
     if list == "allow" && tool.contains('*') && !tool.contains(':') && !pattern!(r"^mcp__[^*]+__").is_match(tool) {
         return Some(Mistake::unclear(wildcard_in_allow(), name_each_tool()));
+    }
+    if let Some(parameter) = argument.and_then(|argument| Parameter::named_in(tool, argument, known)) {
+        return parameter.mistake(list);
     }
     let by_other_tool = || {
         let (path, decider) =
@@ -112,6 +120,51 @@ pub(crate) fn in_list(list: &str, rule: &str, known: &Wiring) -> Option<Mistake>
         is_dead.then(|| Mistake::meaning(tool.to_owned(), mcp_takes_nothing()).guessed_if(!is_for_all))
     };
     in_any_rule(rule, known).or_else(by_other_tool).or_else(of_mcp)
+}
+
+/// A rule of the form `Tool(name:value)`, where the tool has a parameter of that name.
+struct Parameter<'r> {
+    tool: &'r str,
+    name: &'r str,
+    value: &'r str,
+    is_primary: bool,
+}
+
+impl<'r> Parameter<'r> {
+    fn named_in(tool: &'r str, argument: &'r str, known: &Wiring) -> Option<Self> {
+        let parameters = known.parameters_of(tool)?;
+        let (name, value) = argument.split_once(':')?;
+        let name = name.trim();
+        let is_primary = name == parameters.primary;
+        // A newer version may have more, and no command or file is named like these.
+        let may_be_newer = pattern!("^[a-z]+(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+)+)$").is_match(name) && value != "*";
+        let is_parameter = is_primary || parameters.others.contains(name) || may_be_newer;
+        // `Bash(timeout:*)` is also the prefix of a command.
+        let is_prefix = value == "*" && decider_for(tool).is_none();
+        (is_parameter && !is_prefix).then_some(Self { tool, name, value, is_primary })
+    }
+
+    fn mistake(&self, list: &str) -> Option<Mistake> {
+        let Self { tool, name, value, is_primary } = *self;
+        if is_primary {
+            let mistake = Mistake::meaning(format!("{tool}({})", value.trim()), needs_no_name(name));
+            return Some(
+                mistake
+                    .doubted("Without its name, the value is matched as a command or a path.")
+                    .guessed_if(value.trim().is_empty()),
+            );
+        }
+        if list == "allow" {
+            // To Bash it is a command with a colon in it, which may be meant.
+            decider_for(tool)?;
+            return Some(Mistake::unclear(parameter_in_allow(), remove_it()));
+        }
+        // Claude Code takes `:*` for a misplaced prefix, and skips the rule. A space after the colon is ignored.
+        if value.starts_with('*') && decider_for(tool).is_some() && tool != "Grep" {
+            return Some(Mistake::meaning(format!("{tool}({name}: {value})"), star_after_colon()));
+        }
+        None
+    }
 }
 
 fn in_any_rule(rule: &str, known: &Wiring) -> Option<Mistake> {
@@ -297,6 +350,25 @@ messages! {
         ko: "이 도구에 대해서는 `{tool}(…)` 규칙의 경로만 확인함",
         ja: "このツールでは `{tool}(…)` ルールのパスだけが参照されます",
         zh: "对于此工具，Claude Code 只检查 `{tool}(…)` 规则中的路径",
+    }
+    needs_no_name(parameter) {
+        en: "a rule tests `{parameter}` without naming it",
+        ko: "`{parameter}`은(는) 이름 없이 값만 써야 합니다",
+        ja: "`{parameter}` は名前を付けず値だけを書きます",
+        zh: "匹配 `{parameter}` 时不能写出参数名",
+    }
+    parameter_in_allow() {
+        en: "only `deny` and `ask` can test a parameter",
+        ko: "매개변수는 `deny`와 `ask`에서만 검사할 수 있습니다",
+        ja: "パラメーターを調べられるのは `deny` と `ask` だけです",
+        zh: "只有 `deny` 和 `ask` 能匹配参数",
+    }
+    remove_it() { en: "Remove it.", ko: "삭제하세요.", ja: "削除してください。", zh: "请删除它。" }
+    star_after_colon() {
+        en: "Claude Code skips a rule for this tool that has `:*` in it",
+        ko: "Claude Code는 `:*`가 들어간 이 도구의 규칙을 건너뜁니다",
+        ja: "Claude Code は `:*` を含むこのツールのルールを読み飛ばします",
+        zh: "Claude Code 会跳过此工具中含有 `:*` 的规则",
     }
     mcp_takes_nothing() {
         en: "an MCP tool takes no pattern",

@@ -3,7 +3,7 @@
 use ctxc_proto::audit::Quote;
 
 use crate::parse::outline::Span;
-use crate::parse::source::shortened;
+use crate::parse::source::excerpt;
 use crate::rules::prelude::*;
 
 const MAX_QUOTES: usize = 20;
@@ -32,7 +32,7 @@ pub(crate) fn quotes(prose: &Prose, spans: impl Iterator<Item = Span>) -> Vec<Qu
         let from = if span.end - line.start > QUOTE_LENGTH { span.start.max(line.start) } else { line.start };
         Quote {
             line: prose.source.line_at(line.start),
-            text: shortened(prose.source.text[from..line.end].trim(), QUOTE_LENGTH, "…"),
+            text: excerpt(prose.source.text[from..line.end].trim(), QUOTE_LENGTH),
         }
     };
     let mut quotes: Vec<_> = spans.take(MAX_QUOTES).map(quote).collect();

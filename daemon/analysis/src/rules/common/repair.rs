@@ -1,6 +1,6 @@
 //! Fixes of hooks, servers and settings, where one file can need thousands.
 //!
-//! What is loaded has its secrets masked, so a repair works from the file's own text. That is parsed once
+//! What is loaded lacks most values, so a repair works from the file's own text. That is parsed once
 //! for all of a rule's findings in it.
 
 use std::collections::BTreeMap;

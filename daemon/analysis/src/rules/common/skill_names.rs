@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashSet;
 
-use super::names::LIKELY_TYPO;
-use super::references::{Reference, References, Wording};
+use super::names::{LIKELY_TYPO, name_list};
 use crate::claude_code::Names;
+use crate::parse::mentions::references::{Reference, Wording};
 use crate::rules::prelude::*;
 
 /// Each compares a name with every other.
@@ -19,6 +19,8 @@ pub(crate) struct SkillNames<'a> {
     others: FxHashSet<&'a str>,
     lost: &'a FxHashSet<String>,
     builtin: Names,
+    /// The plugins that the settings enable, and whose files aren't here.
+    unread_plugins: Vec<&'a str>,
     suggestions_left: Cell<usize>,
 }
 
@@ -33,6 +35,7 @@ impl<'a> SkillNames<'a> {
             lost: &subject.loaded.skills.lost_names,
             others: subject.judged.nearby_names.iter().copied().chain(external).collect(),
             builtin: subject.loaded.claude.builtin_commands,
+            unread_plugins: subject.loaded.unread_plugins(),
             suggestions_left: Cell::new(suggestions),
         }
     }
@@ -43,13 +46,23 @@ impl<'a> SkillNames<'a> {
     }
 
     pub fn resolves(&self, name: &str) -> bool {
-        let is_listed_by_prefix = || name.split_once(':').is_some_and(|(plugin, _)| self.has(&format!("{plugin}:*")));
+        let may_have_it = |plugin: &str| self.has(&format!("{plugin}:*")) || self.unread_plugins.contains(&plugin);
+        let is_listed_by_prefix = || name.split_once(':').is_some_and(|(plugin, _)| may_have_it(plugin));
         self.has(name) || self.builtin.contains(name) || is_listed_by_prefix()
     }
 
-    /// For a name that doesn't resolve.
-    pub fn advice_for(&self, name: &str) -> Text {
-        self.likely_meant_by(name).map_or_else(add_or_remove, did_you_mean)
+    /// For a name that doesn't resolve. A plugin's skill also goes by its bare name, so that may be one.
+    pub fn add_unknown(&self, name: &str, place: Place, message: Text, checked: &mut Checked) {
+        let meant = self.likely_meant_by(name);
+        if meant.is_none() && !name.contains(':') && !self.unread_plugins.is_empty() {
+            let note = Finding::new(
+                place,
+                may_be_of_plugin(name, name_list(self.unread_plugins.iter().copied())),
+                say_whose(),
+            );
+            return checked.undecided.push(note.about(name).severity(Severity::Info));
+        }
+        checked.broken.push(Finding::new(place, message, meant.map_or_else(add_or_remove, did_you_mean)).about(name));
     }
 
     fn likely_meant_by(&self, name: &str) -> Option<&'a str> {
@@ -65,20 +78,16 @@ impl<'a> SkillNames<'a> {
         if !file.is_markdown() {
             return;
         }
-        let References(references) = file.facts().get();
-        for reference in references {
-            let Reference { name, span, wording } = reference;
-            let (message, advice) = if self.resolves(&name) {
+        for Reference { name, span, wording } in &file.doc.references {
+            if self.resolves(name) {
                 checked.valid += 1;
-                continue;
-            } else if wording != Wording::Other && self.lost.contains(&name) {
-                (never_loads(&name), move_it(&name))
-            } else if wording == Wording::Insists {
-                (no_such_skill(&name), self.advice_for(&name))
-            } else {
-                continue;
-            };
-            checked.broken.push(Finding::new(file.at_bytes(span), message, advice).about(name));
+            } else if *wording != Wording::Other && self.lost.contains(name) {
+                checked
+                    .broken
+                    .push(Finding::new(file.at_bytes(span.clone()), never_loads(name), move_it(name)).about(name));
+            } else if wording.insists() {
+                self.add_unknown(name, file.at_bytes(span.clone()), no_such_skill(name), checked);
+            }
         }
     }
 }
@@ -88,14 +97,18 @@ impl<'a> SkillNames<'a> {
 pub(crate) struct Checked {
     pub valid: usize,
     pub broken: Vec<Finding>,
+    /// Notes on those that can't be judged here. They cost no points.
+    pub undecided: Vec<Finding>,
 }
 
 impl Checked {
     pub fn verdict(self) -> Verdict {
-        match self.valid + self.broken.len() {
+        let mut verdict = match self.valid + self.broken.len() {
             0 => Verdict::not_applicable(no_references()),
             all => Verdict::unless_any(Outcome::Fail, reason, all, self.broken),
-        }
+        };
+        verdict.findings.extend(self.undecided);
+        verdict
     }
 }
 
@@ -111,6 +124,18 @@ messages! {
         ko: "/{name} 스킬 또는 명령이 없습니다.",
         ja: "/{name} というスキルやコマンドは存在しません。",
         zh: "不存在名为 /{name} 的技能或命令。",
+    }
+    may_be_of_plugin(name, plugins) {
+        en: "{name} is no skill of this project. It may be one of a plugin that isn't installed here: {plugins}.",
+        ko: "{name}은(는) 이 프로젝트의 스킬이 아닙니다. 여기에 설치되지 않은 플러그인의 스킬일 수 있습니다: {plugins}.",
+        ja: "{name} はこのプロジェクトのスキルではありません。ここに未インストールのプラグインのものかもしれません: {plugins}。",
+        zh: "{name} 不是本项目的技能，可能属于此处未安装的插件：{plugins}。",
+    }
+    say_whose() {
+        en: "If so, write the plugin's name and a colon before it.",
+        ko: "그렇다면 앞에 플러그인 이름과 콜론을 쓰세요.",
+        ja: "その場合は、前にプラグイン名とコロンを書いてください。",
+        zh: "如果是，请在前面写上插件名和冒号。",
     }
     never_loads(name) {
         en: "/{name} names a skill that never loads.",

@@ -2,6 +2,8 @@
 
 use super::orders::{orders_running, orders_writing};
 use super::terms::own_words;
+use super::work::{self, Job};
+use crate::claude_code::LATEST;
 use crate::rules::prelude::*;
 
 pub(crate) const WRITE_TOOLS: [&str; 3] = ["Bash", "Edit", "Write"];
@@ -16,7 +18,11 @@ pub(crate) struct Needs {
     /// The prompt says so itself.
     pub is_told_to_only_read: bool,
     pub runs_commands: bool,
+    /// It errs towards yes, since these tools change nothing.
     pub uses_the_web: bool,
+    pub uses_a_server: bool,
+    /// Claude Code's tools that the prompt names, as in "the Skill tool" or `TodoWrite`.
+    pub named_tools: Vec<String>,
 }
 
 impl Fact for Needs {
@@ -35,6 +41,10 @@ impl Fact for Needs {
             r"\b(?:all|every|any|unrestricted|full) tools?\b[^.\n]*\b(?:because|since|needed|required|so that)\b",
             r"|\b(?:needs?|requires?) (?:access to )?(?:all|every|unrestricted|full) tools?\b|\bgeneral[- ]purpose\b",
         );
+        let of_the_web = pattern!(
+            r"\b(?:web ?search|web ?fetch|the web|websites?|online|internet|urls?)\b|https?://|웹|ウェブ|网络|网页"
+        );
+        let does_research = work::named_in(&summary).any(|(_, work)| work.job == Some(Job::Research));
         let is_told_to_only_read = prose.says(forbids_writing);
         let writes_files = makes.is_match(&summary) || (orders_writing(prose) && !is_told_to_only_read);
         let only_looks = looks.is_match(&summary) && prose.outline.fenced_code.is_empty();
@@ -44,9 +54,24 @@ impl Fact for Needs {
             only_reads: !writes_files && (is_told_to_only_read || only_looks),
             is_told_to_only_read,
             runs_commands: orders_running(prose) || prose.says(pattern!(r"\b(?:bash|shell|git|gh|npm|cargo|cli)\b")),
-            uses_the_web: prose.says(pattern!(r"\b(?:web ?search|web ?fetch|search the web)\b")),
+            uses_the_web: does_research || of_the_web.is_match(&summary) || prose.says(of_the_web),
+            uses_a_server: prose.says(pattern!(r"\bmcp(?:\b|__)")),
+            named_tools: named_tools(&prose.sent),
         }
     }
+}
+
+fn named_tools(prompt: &str) -> Vec<String> {
+    let mut tools = Vec::new();
+    for found in
+        pattern!(r"\b([A-Z][a-z]+[A-Z][A-Za-z]+)\b|`([A-Z][a-z]+)`|\b([A-Z][a-z]+) tool\b").captures_iter(prompt)
+    {
+        let name = found.iter().skip(1).flatten().next().map_or("", |name| name.as_str());
+        if LATEST.wiring.is_tool(name) && !tools.iter().any(|known| known == name) {
+            tools.push(name.to_owned());
+        }
+    }
+    tools
 }
 
 /// `None` if it names none, and so inherits them all.

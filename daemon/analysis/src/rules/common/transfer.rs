@@ -25,8 +25,11 @@ pub(crate) fn adding(
     }
 }
 
-/// That text goes from a file which only this user has into one that teammates get.
-pub(crate) fn of_sharing(editor: &Editor, from: &Utf8Path, to: &Utf8Path) -> Option<String> {
-    let is_shared = editor.safety.is_ignored(from) && !editor.safety.is_ignored(to);
-    is_shared.then(|| format!("git ignores {}, but not {}.", editor.show(from), editor.show(to)))
+/// Whether text would go from a file which only this user has into one that teammates get. No fix does that, since any
+/// argument in it can be a password.
+pub(crate) fn would_share(editor: &Editor, from: &Utf8Path, to: &Utf8Path) -> bool {
+    let is_personal = |path: &Utf8Path| {
+        editor.safety.is_ignored(path) || path.file_name().is_some_and(|name| name.contains(".local."))
+    };
+    is_personal(from) && !is_personal(to)
 }

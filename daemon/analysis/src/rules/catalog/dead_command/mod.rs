@@ -199,7 +199,7 @@ fn examples() {
             format!("---\nhooks:\n  Stop:\n    - {}\n---\n", group(r#"python3 "${CLAUDE_PLUGIN_ROOT}"/a.py"#)),
         ),
         faulty(
-            file(".claude/skills/a/SKILL.md", &format!("---\rhooks:\r  Stop:\r    - {}\r---\r", group("sh a.sh"))),
+            file(".claude/skills/a/SKILL.md", &format!("---\nname: a\rhooks:\r  Stop:\r    - {}\r---\r", group("sh a.sh"))),
             ["skills/a/SKILL.md:1 This Stop hook fails: a.sh does not exist."],
         ),
         faulty(

@@ -117,6 +117,7 @@ fn examples() {
         clean(skill("a", "description: A\ntags: [x]\nagents: [y]", "")),
         clean(skill("a", "allowed-tools: Read\nallowed_tools: Bash", "")),
         clean(agent("a", "description: A\nmodle: opus", "")),
+        clean(skill("a", "disallowedTools: Write", "")),
         faulty(
             skill("a", "descripton: A", ""),
             ["skills/a/SKILL.md:2 Claude Code ignores `descripton` here; the field is `description`."],

@@ -24,13 +24,16 @@ pub(super) fn moving(stray: &Stray) -> LazyFix {
         // Claude Code's own state is never edited.
         let (from, to) = (&stray.place.path, Some(stray.belongs_in).filter(|to| !to.starts_with('~'))?);
         let to = stray.base.join(to);
+        if transfer::would_share(editor, from, &to) {
+            return None;
+        }
         let (edits, doubts) = match stray.holds {
             Holds::IgnorePatterns => of_patterns(editor, from, &to)?,
             _ => of_json(editor, from, &to, &stray.holds)?,
         };
         let title = format!("Move what {} holds to {}", editor.show(from), editor.show(&to));
         let fix = Fix::new(editor.show(from), title, edits).doubts(doubts);
-        Some(fix.doubts(transfer::of_sharing(editor, from, &to)).doubt(MAY_BE_READ))
+        Some(fix.doubt(MAY_BE_READ))
     })
 }
 

@@ -16,7 +16,7 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
-    what: "A hook's `matcher` can't match, such as `bash`, `Bash(git *)` or `tool == \"Bash\"`. Or its `if` is malformed, stands on the group, or is under an event that has no tool.",
+    what: "A hook's `matcher` can't match, such as `bash`, `Bash(git *)` or `tool == \"Bash\"`. Or its `if` is malformed, stands on the group, or is under an event that has no tool. A name that is close to no known tool is only noted, since a newer version may have it.",
     why: "The hook never runs, or runs more often than it was meant to.",
     remedy: "A matcher is tool names with `|` between them, or a regular expression over tool names. To narrow it by a command or path, put one permission rule under the hook's `if`.",
     yields_to: &[],
@@ -32,6 +32,13 @@ messages! {
         ja: "マッチャー `{matcher}` は {event} で一致することがないため、フックは実行されません。",
         zh: "匹配器 `{matcher}` 在 {event} 下永远不会匹配，其钩子不会运行。",
     }
+    unknown(matcher) {
+        en: "ctxc knows no tool `{matcher}`. Its hooks run only if your Claude Code has one.",
+        ko: "ctxc는 `{matcher}` 도구를 모릅니다. 사용 중인 Claude Code에 이 도구가 있을 때만 훅이 실행됩니다.",
+        ja: "ctxc は `{matcher}` というツールを知りません。お使いの Claude Code にある場合だけフックが動きます。",
+        zh: "ctxc 不认识工具 `{matcher}`。只有你的 Claude Code 有此工具时，钩子才会运行。",
+    }
+    check_name() { en: "Check the name.", ko: "이름을 확인하세요.", ja: "名前を確認してください。", zh: "请核对名称。" }
     partly(parts) {
         en: "In this matcher, `{parts}` matches no tool.",
         ko: "이 매처의 `{parts}` 부분은 어떤 도구와도 일치하지 않습니다.",
@@ -103,7 +110,11 @@ fn check(subject: &Subject) -> Verdict {
             event.groups.iter().filter(|group| !group.handlers.is_empty())
         {
             if let Some(finding) = matcher.as_ref().and_then(|matcher| of_matcher(name, matched, matcher, known)) {
-                repairs.add(finding, move |spot| fix::of_matcher(spot, matched));
+                if finding.severity == Some(Severity::Info) {
+                    repairs.add_as_it_is(finding);
+                } else {
+                    repairs.add(finding, move |spot| fix::of_matcher(spot, matched));
+                }
             }
             if let Some(place) = stray_condition.clone() {
                 let finding = Finding::new(place, stray_if(), move_if()).about(name).severity(Severity::Warning);
@@ -127,6 +138,10 @@ fn of_matcher(event: &str, matched: Matched, Written { text, place }: &Written, 
     let shown = quotable(text);
     let (message, severity) = match reach {
         Reach::AsMeant => return None,
+        Reach::Unknown => {
+            let note = Finding::new(place.clone(), unknown(shown), check_name());
+            return Some(note.about(format!("{event} {text}")).severity(Severity::Info));
+        }
         Reach::Nothing => (never(shown, event), Severity::Critical),
         Reach::Without(parts) => (partly(quotable(&parts.join("|"))), Severity::Warning),
         Reach::Everything => (always(shown), Severity::Warning),
@@ -226,7 +241,8 @@ fn examples() {
             matching("SessionStart", "init"),
             ["settings.json:3 The matcher `init` never matches under SessionStart"],
         ),
-        faulty(only_if("Stop", "Read(*.ts)"), ["settings.json:3 Stop has no tool to test"]),
+        faulty(matching("PreToolUse", "ObserverReport"), ["settings.json:3 ctxc knows no tool"]).rated(Severity::Info),
+faulty(only_if("Stop", "Read(*.ts)"), ["settings.json:3 Stop has no tool to test"]),
         faulty(
             only_if("PreToolUse", "Bash(a *)|Bash(b *)"),
             [r#"settings.json:3 `"if": "Bash(a *)|Bash(b *)"` never holds"#],

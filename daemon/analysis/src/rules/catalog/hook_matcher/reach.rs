@@ -7,13 +7,15 @@ use regex::Regex;
 
 use crate::claude_code::Names;
 use crate::claude_code::wiring::Wiring;
-use crate::pattern::pattern;
-use crate::rules::common::names::near_miss;
+use crate::rules::common::names::{may_be_newer_tool, near_miss};
+use ctxc_common::pattern;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Reach<'m> {
     AsMeant,
     Nothing,
+    /// Only names that ctxc doesn't know, and that a newer version may.
+    Unknown,
     /// All but these parts.
     Without(Vec<&'m str>),
     /// It is a condition in some other language, whose `||` matches any name.
@@ -27,7 +29,11 @@ pub(super) fn among_tools<'m>(matcher: &'m str, known: &Wiring) -> Reach<'m> {
     if let Some(names) = exact_names(matcher) {
         let is_alive = |name: &&str| known.is_tool(name) || pattern!("^mcp__.+__.").is_match(name);
         if !names.iter().any(is_alive) {
-            return Reach::Nothing;
+            return if names.iter().any(|name| may_be_newer_tool(name, known)) {
+                Reach::Unknown
+            } else {
+                Reach::Nothing
+            };
         }
         // Any other name may be that of an older version's tool, or of another program's.
         let is_lost = |name: &&str| {
@@ -153,6 +159,7 @@ mod tests {
             assert_eq!(among_tools(matcher, &LATEST.wiring), Reach::Nothing, "{matcher}");
         }
         assert_eq!(among_tools("Read|Bash(git *)", &LATEST.wiring), Reach::Without(vec!["Bash(git *)"]));
+        assert_eq!(among_tools("ObserverReport", &LATEST.wiring), Reach::Unknown);
         assert_eq!(among_tools("Read|Wirte", &LATEST.wiring), Reach::Without(vec!["Wirte"]));
         assert_eq!(among_tools(r#"tool == "Edit" || tool == "Write""#, &LATEST.wiring), Reach::Everything);
     }

@@ -17,7 +17,7 @@ pub(crate) static RULE: Rule = Rule {
     class: Class::Silent,
     severity: Severity::Critical,
     effort: Effort::Small,
-    what: "A rule in `deny`, `ask` or `allow` is malformed, names no tool, or can't match: `read(.env)`, a bare path, `Write(path)` for `Edit(path)`, `Read(/etc/**)` for `Read(//etc/**)`. One whose working form stands beside it is fine.",
+    what: "A rule in `deny`, `ask` or `allow` is malformed, names no tool, or can't match: `read(.env)`, a bare path, `Write(path)` for `Edit(path)`, `Read(/etc/**)` for `Read(//etc/**)`. One whose working form stands beside it is fine, and so is a deny or ask rule on a parameter, such as `Bash(description:*production*)`.",
     why: "What was meant to be denied isn't. In `allow` it is a warning, since it only costs a question.",
     remedy: "Write the form that the finding gives.",
     yields_to: &[],
@@ -170,6 +170,22 @@ fn examples() {
             "settings.json:2 `mcp__shop__:*` in `deny` does nothing: there is no tool `mcp__shop__:*`. Write `mcp__shop__*`.",
         ),
         dead("Bash(rm :*)", "settings.json:2"),
+        clean(with(
+            "deny",
+            r#""Bash(description:*production*)", "Bash(timeout:*)", "Bash(command:*)", "NotebookEdit(edit_mode:delete)", "Grep(pattern:*key*)", "Write(content: *KEY*)", "Read(limit:5)", "Bash(new_option:*x)""#,
+        )),
+        dead(
+            "Bash(command:*rm*)",
+            "settings.json:2 `Bash(command:*rm*)` in `deny` does nothing: a rule tests `command` without naming it. Write `Bash(*rm*)`.",
+        ),
+        dead("Write(file_path:.env)", "settings.json:2")
+            .fixed(".claude/settings.json", "{\"permissions\": {\"deny\": [\n\"Edit(.env)\"]}}"),
+        dead("Write(content:*KEY*)", "settings.json:2")
+            .fixed(".claude/settings.json", "{\"permissions\": {\"deny\": [\n\"Write(content: *KEY*)\"]}}"),
+        faulty(
+            with("allow", r#""Edit(new_string:a)""#),
+            ["settings.json:2 `Edit(new_string:a)` in `allow` does nothing: only"],
+        ),
         dead("WebFetch(https://example.com)", "settings.json:2"),
         faulty(with("allow", "\"mcp__*\",\n\"mcp__shop(*)\""), ["settings.json:2", "settings.json:3"]),
     ];

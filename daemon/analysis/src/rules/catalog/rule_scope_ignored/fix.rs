@@ -5,7 +5,10 @@ use ctxc_proto::context::Scope;
 use crate::edit::frontmatter::{parsed, rename_key};
 use crate::edit::intent::{self, Wording};
 use crate::edit::mend::{Mended, mend};
+use crate::edit::orders;
+use crate::edit::sources::Reach;
 use crate::parse::frontmatter::{Frontmatter, Key};
+use crate::rules::common::names::quotable;
 use crate::rules::prelude::*;
 
 /// Keys that say nothing about when a rule file loads.
@@ -50,6 +53,7 @@ fn scope(editor: &Editor, file: &Found, key: &str, is_shared: bool) -> Option<Fi
         patterns.iter().find_map(|pattern| of_pattern(pattern, key)),
         if is_shared { of_reach(editor, file, &patterns) } else { None },
         Wording::of(text.body()).to_be_always_on(),
+        of_conduct(&readable.text),
     ];
     let title = format!("Scope {} with a working `paths`", editor.show(&file.path));
     Some(Fix::new(&file.path, title, [editor.rewrite(file, |_| Some(scoped))?]).doubts(doubts.into_iter().flatten()))
@@ -78,13 +82,24 @@ fn of_pattern(pattern: &str, key: &str) -> Option<String> {
     }
 }
 
+/// Claude can push or delete without having read any file, and so before a scoped rule has arrived.
+fn of_conduct(text: &str) -> Option<String> {
+    let order = orders::first_for_every_task(text)?;
+    Some(format!("It holds an order for every task, which would load only with its files: \"{}\"", quotable(&order)))
+}
+
 /// Patterns start from the folder that holds `.claude`.
 fn of_reach(editor: &Editor, file: &Found, patterns: &[&str]) -> Option<String> {
-    if editor.safety.sources().count() <= GROWN_PROJECT {
-        return None;
-    }
     let base = file.path.ancestors().find(|dir| dir.ends_with(".claude"))?.parent()?;
     let base = base.strip_prefix(editor.safety.repository().root()).ok()?;
-    let has_match = editor.safety.sources().any_matches(base, patterns)?;
-    (!has_match).then(|| "No tracked file matches its patterns, so the rule would never load.".to_owned())
+    let sources = editor.safety.sources();
+    match sources.reach(base, patterns) {
+        Reach::Misses(path) => {
+            Some(format!("Claude Code reads its patterns otherwise, and would not load it for {path}."))
+        }
+        Reach::Nothing if sources.count() > GROWN_PROJECT => {
+            Some("No tracked file matches its patterns, so the rule would never load.".to_owned())
+        }
+        Reach::Nothing | Reach::AsMeant => None,
+    }
 }

@@ -51,6 +51,9 @@ pub(super) fn of_servers(settings: &Found) -> LazyFix {
     let settings = settings.clone();
     LazyFix::new(&MOVE, move |editor| {
         let (text, to) = (editor.text(&settings.real)?, editor.loaded.site.dir.real.join(MCP_FILE));
+        if transfer::would_share(editor, &settings.real, &to) {
+            return None;
+        }
         let document = Document::parse(text.body()).filter(|_| !has_secret(text.body()))?;
         let servers = document.root().get(SERVERS_KEY).filter(|servers| servers.is_object())?;
         let edits = [
@@ -60,6 +63,6 @@ pub(super) fn of_servers(settings: &Found) -> LazyFix {
         let shown = editor.show(&settings.path);
         let fix =
             Fix::new(format!("{shown}:{SERVERS_KEY}"), format!("Move the servers of {shown} to {MCP_FILE}"), edits);
-        Some(fix.doubt(STARTS_SERVER).doubts(transfer::of_sharing(editor, &settings.real, &to)))
+        Some(fix.doubt(STARTS_SERVER))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// Files that go by other names than the word for them.
 pub(super) struct Subject {

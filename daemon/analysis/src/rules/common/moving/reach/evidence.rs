@@ -6,10 +6,10 @@ use super::paths::{named_paths, paths_in_full};
 use super::{MANY_NAMESAKES, Reach, folder_of};
 use crate::edit::layout::Layout;
 use crate::paths::is_among_samples;
-use crate::pattern::pattern;
 use crate::rules::common::moving::subjects::{
     CODE, is_a_map, is_about_all_code, is_about_working, is_common_folder, joins_subjects, subject_of, telling_words,
 };
+use ctxc_common::pattern;
 
 const MAX_FOLDERS: usize = 6;
 /// Of a folder that has a title's word for its name.

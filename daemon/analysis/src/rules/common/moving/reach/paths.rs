@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::edit::layout::{Layout, is_document};
-use crate::pattern::pattern;
+use ctxc_common::pattern;
 
 /// The source files and folders that it names. Other files at the top, such as a manifest, belong to every part.
 pub(super) fn named_paths<'l>(text: &str, layout: &'l Layout) -> BTreeSet<&'l str> {

@@ -1,8 +1,11 @@
 //! Mentions of skills and commands in instructions.
 
-use crate::parse::MAX_MENTIONS;
+use ctxc_common::pattern;
+use serde::{Deserialize, Serialize};
+
+use crate::parse::limits::Limit;
 use crate::parse::outline::{Span, covers};
-use crate::rules::prelude::*;
+use crate::parse::prose::Prose;
 
 /// How much of the line on each side of a mention can say what it is.
 const CONTEXT_BYTES: usize = 160;
@@ -16,31 +19,30 @@ pub(crate) struct Reference {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Wording {
-    /// The text calls it a skill or command of Claude Code, so it is broken if there is none.
-    Insists,
+    /// The text calls it a skill, so it is broken if there is none.
+    Skill,
+    /// The text calls it a command. It is broken if neither Claude Code nor the project's own product has one.
+    Command,
     /// A `/name` or a named skill, which is broken only if a skill of that name fails to load.
     Calls,
     /// A path, which the model can read either way, or something that the text says is gone.
     Other,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct References(pub Vec<Reference>);
-
-impl Fact for References {
-    const OF: &[ReadAs] = &[ReadAs::Instructions];
-
-    fn read(prose: &Prose) -> Self {
-        Self(find(prose))
+impl Wording {
+    pub fn insists(self) -> bool {
+        matches!(self, Self::Skill | Self::Command)
     }
 }
 
-fn find(prose: &Prose) -> Vec<Reference> {
+pub(in crate::parse) fn find(prose: &Prose) -> Vec<Reference> {
     let (source, ignored) = (&prose.source, &prose.not_prose());
     let text = &*source.text;
     let mut found = Vec::new();
     let slashed = pattern!(r#"(?m)(?:^|[ \t(`"'*\[|]|[^\x00-\x7f])/([A-Za-z0-9][A-Za-z0-9_-]*(?::[A-Za-z0-9_-]+)*)"#);
-    for name in slashed.captures_iter(text).take(MAX_MENTIONS).filter_map(|mention| mention.get(1)) {
+    for name in
+        prose.exceeded.take(Limit::SkillReferences, slashed.captures_iter(text).filter_map(|mention| mention.get(1)))
+    {
         let line = source.line_around(name.start());
         let before = &text
             [text.ceil_char_boundary(line.start.max(name.start().saturating_sub(CONTEXT_BYTES)))..name.start() - 1];
@@ -54,9 +56,8 @@ fn find(prose: &Prose) -> Vec<Reference> {
     let named = pattern!(
         r"skills/([A-Za-z0-9_-]+)|[`*]([A-Za-z0-9_:-]+)[`*]+ ?(?:[Ss]kill|스킬|スキル|技能)|[Ss]kill:? ?[(`\x22]+([A-Za-z0-9_:-]+)"
     );
-    for name in
-        named.captures_iter(text).take(MAX_MENTIONS).filter_map(|mention| mention.iter().skip(1).flatten().next())
-    {
+    let names = named.captures_iter(text).filter_map(|mention| mention.iter().skip(1).flatten().next());
+    for name in prose.exceeded.take(Limit::SkillReferences, names) {
         if !covers(ignored, name.start()) {
             let wording = if text[..name.start()].ends_with('/') { Wording::Other } else { Wording::Calls };
             found.push(Reference { name: name.as_str().to_owned(), span: name.range(), wording });
@@ -75,11 +76,15 @@ fn wording(name: &str, before: &str, after: &str) -> Wording {
     if is_sample || is_retired.is_match(before) || is_retired.is_match(after) {
         return Wording::Other;
     }
-    let called_skill = pattern!(r#"(?:\bskills?|slash commands?|see also|심화|스킬|スキル|技能)[:：]?[ `*"'(]*$"#)
-        .is_match(before)
-        || pattern!(r#"^[`*"')]* ?(?:skill\b|slash command|스킬|スキル|技能)"#).is_match(after);
-    let called_command = pattern!(r#"\b(?:run|invoke|command:?) [`*]*$|(?:运行|执行|调用) ?`?$"#).is_match(before)
-        || pattern!(r"^[`*]* ?(?:command\b|커맨드|명령|コマンド|命令|[을를] 실행|を実行)").is_match(after);
+    let called_skill = pattern!(r#"(?:\bskills?|see also|심화|스킬|スキル|技能)[:：]?[ `*"'(]*$"#).is_match(before)
+        || pattern!(r#"^[`*"')]* ?(?:skill\b|스킬|スキル|技能)"#).is_match(after);
+    let called_command =
+        pattern!(r#"\b(?:run|invoke|command:?) [`*]*$|slash commands?[:：]?[ `*"'(]*$|(?:运行|执行|调用) ?`?$"#)
+            .is_match(before)
+            || pattern!(
+                r#"^[`*"')]* ?slash command|^[`*]* ?(?:command\b|커맨드|명령|コマンド|命令|[을를] 실행|を実行)"#
+            )
+            .is_match(after);
     // Other things that have slash commands or paths.
     let elsewhere = pattern!(
         r"\b(?:bots?|comments?|chat|slack|discord|telegram|github|gitlab|repl|tui|cli",
@@ -90,8 +95,10 @@ fn wording(name: &str, before: &str, after: &str) -> Wording {
     let is_folder = pattern!(r"^[`*]* (?:folder|director|path|route|page|endpoint)").is_match(after);
     if is_folder || is_foreign && !called_skill {
         Wording::Other
-    } else if called_skill || called_command {
-        Wording::Insists
+    } else if called_skill {
+        Wording::Skill
+    } else if called_command {
+        Wording::Command
     } else {
         Wording::Calls
     }
@@ -100,14 +107,11 @@ fn wording(name: &str, before: &str, after: &str) -> Wording {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::parse::prose::ReadAs;
 
     fn insisted(text: &str) -> Vec<String> {
         let found = find(&Prose::new(text.as_bytes(), ReadAs::Instructions));
-        found
-            .into_iter()
-            .filter(|reference| reference.wording == Wording::Insists)
-            .map(|reference| reference.name)
-            .collect()
+        found.into_iter().filter(|reference| reference.wording.insists()).map(|reference| reference.name).collect()
     }
 
     #[test]

@@ -1,15 +1,15 @@
 //! Finds credentials in text, by the patterns of gitleaks. It gives their kinds and places, never their values.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::outline::Span;
-use super::secrets::MASK;
-use crate::pattern::{OnDemand, pattern};
+use crate::pattern;
+use crate::pattern::OnDemand;
 
-const MAX_FOUND: usize = 100;
 /// Changes between digits, capitals and small letters, from which a run of them looks random.
 const MIN_CHANGES: usize = 4;
 /// From this length, such a run needs no digit.
@@ -18,10 +18,10 @@ const LONG_RUN: usize = 20;
 const GENERIC: [&str; 4] = ["generic-api-key", "curl-auth-header", "authorization-header", "password-in-url"];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Credential {
+pub struct Credential {
     /// As in `github-pat`.
     pub kind: String,
-    pub span: Span,
+    pub span: Range<usize>,
 }
 
 struct Pattern {
@@ -77,34 +77,25 @@ struct Compiled {
 }
 
 /// In the order of the text.
-pub(crate) fn find(text: &str) -> Vec<Credential> {
+pub fn find(text: &str) -> Vec<Credential> {
     let suspects = text.lines().filter(|line| has_random_run(line) || line.contains("PRIVATE KEY"));
     let suspects = suspects.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
-    let mut found = Vec::<Credential>::new();
     if suspects.is_empty() {
-        return found;
+        return Vec::new();
     }
+    let mut by_start = BTreeMap::<usize, Credential>::new();
     for (pattern, compiled) in
         ALL.iter().filter(|(pattern, _)| pattern.keywords.iter().any(|word| suspects.contains(word)))
     {
         let Some(compiled) = &*compiled.get(|| pattern.compile()) else { continue };
         for span in compiled.regex.captures_iter(text.as_bytes()).filter_map(|found| pattern.secret(compiled, &found)) {
-            if found.len() < MAX_FOUND
-                && found.iter().all(|known| known.span.end <= span.start || span.end <= known.span.start)
-            {
-                found.push(Credential { kind: pattern.kind.to_owned(), span });
+            let last_before_end = by_start.range(..span.end).next_back();
+            if last_before_end.is_none_or(|(_, known)| known.span.end <= span.start) {
+                by_start.insert(span.start, Credential { kind: pattern.kind.to_owned(), span });
             }
         }
     }
-    found.sort_by_key(|credential| credential.span.start);
-    found
-}
-
-pub(crate) fn masked(mut text: String) -> String {
-    for Credential { span, .. } in find(&text).into_iter().rev() {
-        text.replace_range(span, MASK);
-    }
-    text
+    by_start.into_values().collect()
 }
 
 impl Pattern {
@@ -118,7 +109,7 @@ impl Pattern {
         })
     }
 
-    fn secret(&self, compiled: &Compiled, found: &Captures) -> Option<Span> {
+    fn secret(&self, compiled: &Compiled, found: &Captures) -> Option<Range<usize>> {
         let whole = found.get_match();
         let group = self.secret_group.and_then(|group| found.get(group));
         let secret = group.or_else(|| found.iter().skip(1).flatten().next()).unwrap_or(whole);
@@ -151,13 +142,17 @@ fn entropy(text: &str) -> f64 {
     let mut bytes = text.as_bytes().to_vec();
     bytes.sort_unstable();
     let shares = bytes.chunk_by(|a, b| a == b).map(|same| same.len() as f64 / bytes.len() as f64);
-    shares.map(|share| -share * share.log2()).sum()
+    shares.map(|share| -share * libm::log2(share)).sum()
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
-    use crate::tests::examples::random_key;
+
+    /// Made here, so that no file of this repository holds what looks like a credential.
+    pub fn random_key(length: usize) -> String {
+        "Q7zX2kV9wJ4qH8vB3nM6rT5yK1".chars().cycle().step_by(7).take(length).collect()
+    }
 
     fn kinds(text: &str) -> Vec<String> {
         find(text).into_iter().map(|credential| credential.kind).collect()

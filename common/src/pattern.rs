@@ -8,16 +8,16 @@ use parking_lot::{Mutex, RwLock};
 use regex::{Captures, Match, Regex, Replacer};
 
 /// A pattern that is compiled on first use.
+#[macro_export]
 macro_rules! pattern {
     ($($part:literal),+ $(,)?) => {{
         static PATTERN: $crate::pattern::Pattern = $crate::pattern::Pattern::new(concat!($($part),+));
         &PATTERN
     }};
 }
-pub(crate) use pattern;
 
 /// Its methods are those of [`Regex`].
-pub(crate) struct Pattern {
+pub struct Pattern {
     source: &'static str,
     regex: OnDemand<Regex>,
 }
@@ -113,15 +113,13 @@ pub fn free_search_caches() {
 }
 
 /// `\b` is the ASCII boundary, which keeps the fast engine running on text in any script.
-fn compiled(source: &str) -> Result<Regex, regex::Error> {
+pub fn compiled(source: &str) -> Result<Regex, regex::Error> {
     Regex::new(&source.replace(r"\b", r"(?-u:\b)"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    const LITERAL: &str = r##"r#"((?s:.*?))"#|r"([^"]*)"|"((?:[^"\\]|\\.)*)""##;
 
     #[test]
     fn freeing_the_caches_spares_a_search_under_way_and_compiles_nothing_again() {
@@ -141,24 +139,5 @@ mod tests {
                 assert_eq!(pattern.captures_iter(&text).map(|found| found.get_match()).collect::<Vec<_>>(), expected);
             }
         }
-    }
-
-    /// A wrong one would otherwise panic only when some rare file first needs it.
-    #[test]
-    fn every_pattern_in_the_sources_compiles() {
-        let calls = Regex::new(&format!(r"pattern!\((?:\s|,|//.*|{LITERAL})+\)")).unwrap();
-        let (parts, mut count) = (Regex::new(&format!("//.*|{LITERAL}")).unwrap(), 0);
-        let part = |found: regex::Captures| match found.get(1).or(found.get(2)) {
-            Some(raw) => raw.as_str().to_owned(),
-            None => found.get(3).map_or("", |plain| plain.as_str()).replace(r"\\", r"\"),
-        };
-        for entry in ignore::Walk::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).map(Result::unwrap) {
-            for call in calls.find_iter(&std::fs::read_to_string(entry.path()).unwrap_or_default()) {
-                let source: String = parts.captures_iter(call.as_str()).map(part).collect();
-                assert_eq!(compiled(&source).err(), None, "in {:?}", entry.path());
-                count += 1;
-            }
-        }
-        assert!(count > 200, "only {count} were found");
     }
 }

@@ -1,11 +1,18 @@
 //! Turns the gitleaks rules that `secrets_scanner` ships into a table. Its own engine compiles them all
 //! at its start, which no prompt can wait for.
 
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
 use serde::Deserialize;
 
 /// These find what is public, or were converted from another scanner without the checks that they rely on.
 const PUBLIC_ENDINGS: [&str; 5] = ["-id", "-pub-key", "-public-key", "-pub-api-key", "-browser-api-token"];
 const CONVERTED: &str = "kingfisher.";
+/// What gitleaks demands after most keys in source code. In prose and in a permission rule, punctuation can follow too.
+const END_IN_CODE: &str = r#"(?:[\x60'"\s;]|\\[nr]|$)"#;
+const END_IN_TEXT: &str = r"(?:[^\w-]|$)";
 
 #[derive(Deserialize)]
 struct Rules {
@@ -33,7 +40,13 @@ struct Allowlist {
     stopwords: Vec<String>,
 }
 
-pub fn list() -> Result<String, toml::de::Error> {
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=build.rs");
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
+    Ok(fs::write(out_dir.join("credentials.rs"), list()?)?)
+}
+
+fn list() -> Result<String, toml::de::Error> {
     let Rules { rules } = toml::from_str(secrets_scanner::rules::BUNDLED_RULES)?;
     let is_wanted = |Rule { id, path, .. }: &&Rule| {
         path.is_none() && !id.starts_with(CONVERTED) && !PUBLIC_ENDINGS.iter().any(|ending| id.ends_with(ending))
@@ -47,6 +60,8 @@ fn as_pattern(Rule { id, regex, keywords, entropy, secret_group, allowlists, .. 
     };
     let (allowed_secrets, allowed_matches) = (allowed(None), allowed(Some("match")));
     let stopwords = allowlists.iter().flat_map(|list| list.stopwords.clone()).collect::<Vec<_>>().join(" ");
+    // The generic pattern would take the start of any expression for a key.
+    let regex = if id.starts_with("generic-") { regex.clone() } else { regex.replace(END_IN_CODE, END_IN_TEXT) };
     let keywords: Vec<_> = keywords.iter().map(|keyword| keyword.to_lowercase()).collect();
     format!(
         "Pattern {{ kind: {id:?}, regex: {regex:?}, keywords: &{keywords:?}, min_entropy: {entropy:?}, \

@@ -1,0 +1,111 @@
+//! Values that the text before them calls a secret, as in `--password hunter`.
+//!
+//! This is less sure than a credential of a known kind, so it masks and raises no finding.
+
+use std::ops::Range;
+
+use crate::pattern;
+use crate::pattern::Pattern;
+
+/// A shorter value after a name is more often a word of a sentence.
+const MIN_LENGTH: usize = 6;
+
+/// The last word of a name that stands for a secret.
+const LABELS: [&str; 12] = [
+    "token",
+    "secret",
+    "key",
+    "password",
+    "passwd",
+    "pass",
+    "pwd",
+    "pw",
+    "auth",
+    "authorization",
+    "cookie",
+    "credentials",
+];
+
+/// In no order. Each pattern is compiled only for a text that may need it, which spares most runs all of them.
+pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    if !text.contains(['=', ':', '-']) {
+        return spans;
+    }
+    let lower = text.to_ascii_lowercase();
+    for label in LABELS {
+        for (start, _) in lower.match_indices(label) {
+            spans.extend(value_after_label(text, start..start + label.len()));
+        }
+    }
+    if text.contains("://") {
+        spans.extend(values(text, pattern!(r"://[A-Za-z0-9_.%+-]*:([!#-.0-?A-~]+)@")));
+    }
+    if text.contains("://") && lower.contains("hook") {
+        // A webhook's path is its password.
+        let webhook = pattern!(r#"://(?:(?:web)?hooks?\.[!-.0-~]+|[!-~]+?/webhooks?)/([^\s"'`)\\]+)"#);
+        spans.extend(values(text, webhook));
+    }
+    if text.contains("curl ") || text.contains("wget ") {
+        spans.extend(values(text, pattern!(r#" (?:-[a-z]*u ?|--user[= ])["']?[A-Za-z0-9_.@-]+:([^\s"'`)\\]+)"#)));
+    }
+    if text.contains("sshpass ") || text.contains("mysql") || text.contains(" login ") {
+        let option = pattern!(
+            r#"(?:(?:sshpass|login)(?: [!-~]+){0,6}? -p ?|mysql[a-z]*(?: [!-~]+){0,6}? -p)["']?([^\s"'`)\\]+)"#
+        );
+        spans.extend(values(text, option));
+    }
+    spans
+}
+
+/// A variable, a path or a placeholder, in the place of a secret.
+pub fn is_stand_in(value: &str) -> bool {
+    pattern!(r"(?i-u)^(?:[$<*{\[-]|\.{0,2}/|~/|false\b)|your|xxx|example|placeholder|change[-_ ]?me|\$\{")
+        .is_match(value)
+}
+
+/// What the pattern's one group matches.
+fn values(text: &str, pattern: &'static Pattern) -> Vec<Range<usize>> {
+    let found = pattern.captures_iter(text).filter_map(|found| found.get(1));
+    found.filter(|value| !is_stand_in(value.as_str())).map(|value| value.range()).collect()
+}
+
+fn value_after_label(text: &str, label: Range<usize>) -> Option<Range<usize>> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    let after = &text[label.end..];
+    let signs = after.trim_start_matches(['\\', '"', '\'']);
+    if !signs.starts_with(['=', ':', ',', ' ']) {
+        return None;
+    }
+    let name = &text[text[..label.start].trim_end_matches(is_in_name).len()..label.end];
+    let is_option = name.starts_with("--");
+    let rest = match signs.split_at(1) {
+        ("=", rest) => rest,
+        (":", rest) => rest.trim_start_matches(' '),
+        (_, rest) if is_option => rest.trim_start_matches(' '),
+        _ => return None,
+    };
+
+    let unquoted = rest.trim_start_matches(['\\', '"', '\'']);
+    let is_quoted = unquoted.len() < rest.len();
+    let value = without_scheme(unquoted);
+    let has_scheme = value.len() < unquoted.len();
+    let is_end = |c: char| "\\\"'`\r\n".contains(c) || !is_quoted && (c.is_whitespace() || ";&|)".contains(c));
+    let start = text.len() - value.len();
+    let value = &value[..value.find(is_end).unwrap_or(value.len())];
+
+    // In prose, a colon after such a word starts an explanation.
+    let is_header = name.starts_with(['X', 'x']) && name.contains('-');
+    let may_be_prose = signs.starts_with(':') && !is_quoted && !has_scheme && !is_header;
+    let is_secret = value.len() >= MIN_LENGTH && (!may_be_prose || value.contains(|c: char| c.is_ascii_digit()));
+    (is_secret && !is_stand_in(value)).then_some(start..start + value.len())
+}
+
+fn without_scheme(value: &str) -> &str {
+    for scheme in ["bearer ", "basic ", "token "] {
+        if value.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme)) {
+            return &value[scheme.len()..];
+        }
+    }
+    value
+}

@@ -1,0 +1,134 @@
+//! Names that a text calls, that are no skill of this load, and that are right all the same.
+//!
+//! Such a name is that of a skill which an installer puts where git ignores it, or of a command of the project's own
+//! product.
+
+use std::cmp::Reverse;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::pattern;
+use rustc_hash::FxHashSet;
+
+use super::agents::Agent;
+use super::instructions::Instructions;
+use super::site::Site;
+use super::uncommitted::Uncommitted;
+use super::{Viewpoint, misplaced_import};
+use crate::fs::Found;
+use crate::parse::json::{Json, Node, OnlyKeys};
+use crate::parse::mentions::references::Wording;
+use crate::parse::{Document, Files, Parser};
+
+/// Lists the skills that an installer has put here.
+pub(crate) const SKILLS_LOCK: &str = "skills-lock.json";
+/// Each file that is read is also checked before every answer, so the search stays small.
+const MAX_SOURCE_FILES: usize = 200;
+
+/// `dir` is the folder whose `.claude` would hold the skills. Nothing is read unless some name is unknown.
+pub(super) fn find(
+    files: &mut Files,
+    site: &Site,
+    dir: &Found,
+    instructions: &Instructions,
+    agents: &[Agent],
+    is_known: impl Fn(&str) -> bool,
+) -> FxHashSet<String> {
+    let texts = instructions.files.iter().filter(|file| file.is_markdown());
+    let references = texts.flat_map(|file| &file.doc.references).filter(|it| it.wording.insists());
+    let references: Vec<_> = references.filter(|reference| !is_known(&reference.name)).collect();
+    let preloaded = agents.iter().filter_map(|agent| agent.doc.markdown.frontmatter.names("skills")).flatten();
+    let unknown = references.iter().map(|reference| &*reference.name).chain(preloaded.filter(|name| !is_known(name)));
+
+    let mut uncommitted = Uncommitted::of(site);
+    let mut foreign = FxHashSet::default();
+    for name in unknown {
+        if is_installed(files, site, &mut uncommitted, dir, name) {
+            foreign.insert(name.to_owned());
+        }
+    }
+    let commands = references.iter().filter(|it| it.wording == Wording::Command && !foreign.contains(&it.name));
+    let commands = commands.map(|reference| &*reference.name).collect();
+    foreign.extend(defined_in_source(files, site, commands));
+    foreign
+}
+
+/// On the user's own machine a missing skill is missing, unless the project itself says that it is to be installed.
+fn is_installed(files: &mut Files, site: &Site, uncommitted: &mut Uncommitted, dir: &Found, name: &str) -> bool {
+    let lock = files.document_in::<Json<OnlyKeys>>(dir, SKILLS_LOCK);
+    if lock.is_some_and(|lock| lock.get(&["skills", name]).is_some_and(Node::has_content)) {
+        return true;
+    }
+    let mut is_left_out = |name: &str| {
+        let places = [format!(".claude/skills/{name}"), format!(".claude/commands/{name}.md")];
+        places.iter().any(|place| uncommitted.covers_or_leads_there(files, &dir.real.join(place)))
+    };
+    is_left_out(name) && (site.viewpoint == Viewpoint::Team || !is_left_out("any other name"))
+}
+
+fn defined_in_source(files: &mut Files, site: &Site, mut wanted: FxHashSet<&str>) -> Vec<String> {
+    let mut defined = Vec::new();
+    if wanted.is_empty() {
+        return defined;
+    }
+    let mut uncommitted = Uncommitted::of(site);
+    for path in likeliest_sources(files, site, &wanted) {
+        if wanted.is_empty() {
+            break;
+        }
+        if uncommitted.covers(files, &path) {
+            continue;
+        }
+        let Ok(source) = files.find(&path).and_then(|file| files.document::<DefinedCommands>(&file)) else { continue };
+        let own_name = path.file_stem().filter(|_| is_about_commands(&path, site));
+        for name in source.0.iter().map(String::as_str).chain(own_name) {
+            if wanted.remove(name) {
+                defined.push(name.to_owned());
+            }
+        }
+    }
+    defined
+}
+
+fn likeliest_sources(files: &mut Files, site: &Site, wanted: &FxHashSet<&str>) -> Vec<Utf8PathBuf> {
+    let is_source = pattern!(r"\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|swift|php|lua|exs?|dart|c|cc|cpp)$");
+    let mut paths = misplaced_import::search(files, site).into_paths();
+    paths.retain(|path| {
+        let is_claude_codes =
+            path.strip_prefix(&site.root.real).is_ok_and(|it| it.iter().any(|part| part == ".claude"));
+        is_source.is_match(path.as_str()) && !is_claude_codes
+    });
+    paths.sort_by_cached_key(|path| {
+        let is_namesake = path.file_stem().is_some_and(|stem| wanted.contains(stem));
+        (Reverse(is_namesake), Reverse(is_about_commands(path, site)), path.iter().count(), path.clone())
+    });
+    paths.truncate(MAX_SOURCE_FILES);
+    paths
+}
+
+fn is_about_commands(path: &Utf8Path, site: &Site) -> bool {
+    let inside = path.strip_prefix(&site.root.real).unwrap_or(path);
+    pattern!("(?i-u)command|slash").is_match(inside.as_str())
+}
+
+/// The names that a source file has as `"/name"`, or in quotes shortly after the word "command".
+struct DefinedCommands(Vec<String>);
+
+impl Document for DefinedCommands {
+    fn parse(bytes: &[u8], _: &Parser) -> Self {
+        /// How far the word can stand before the name, in bytes.
+        const REACH: usize = 200;
+
+        let text = String::from_utf8_lossy(bytes);
+        let mut names = Vec::new();
+        for found in pattern!(r#"["'`](/?)([A-Za-z][A-Za-z0-9_:-]*)["'` ]"#).captures_iter(&text) {
+            let start = found.get_match().start();
+            let before = &text[text.ceil_char_boundary(start.saturating_sub(REACH))..start];
+            if !found[1].is_empty() || pattern!("(?i-u)command|slash").is_match(before) {
+                names.push(found[2].to_owned());
+            }
+        }
+        names.sort();
+        names.dedup();
+        Self(names)
+    }
+}
