@@ -97,8 +97,16 @@ fn value_after_label(text: &str, label: Range<usize>) -> Option<Range<usize>> {
     // In prose, a colon after such a word starts an explanation.
     let is_header = name.starts_with(['X', 'x']) && name.contains('-');
     let may_be_prose = signs.starts_with(':') && !is_quoted && !has_scheme && !is_header;
-    let is_secret = value.len() >= MIN_LENGTH && (!may_be_prose || value.contains(|c: char| c.is_ascii_digit()));
+    let needs_digit = may_be_prose || may_name_an_entry(name);
+    let is_secret = value.len() >= MIN_LENGTH && (!needs_digit || value.contains(|c: char| c.is_ascii_digit()));
     (is_secret && !is_stand_in(value)).then_some(start..start + value.len())
+}
+
+/// Most keys open nothing: they name an entry, as in `--key settings` or `"event_key": "saved"`.
+fn may_name_an_entry(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let kinds = ["api", "secret", "access", "private", "auth", "license", "signing", "encryption", "master", "x-"];
+    name.ends_with("key") && !kinds.iter().any(|kind| name.contains(kind))
 }
 
 fn without_scheme(value: &str) -> &str {

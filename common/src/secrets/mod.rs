@@ -91,6 +91,7 @@ mod tests {
             (r#"curl -d '{"token": "hunter"}'"#, r#"curl -d '{"token": "***"}'"#),
             (r#""curl -d '{\"token\": \"hunter\"}'""#, r#""curl -d '{\"token\": \"***\"}'""#),
             ("password: hunter22", "password: ***"),
+            ("MAPS_KEY=hunter22 ./a.sh", "MAPS_KEY=*** ./a.sh"),
             ("curl -H 'X-Api-Key: hunter' -su me:hunter x", "curl -H 'X-Api-Key: ***' -su me:*** x"),
             ("sshpass -p hunter ssh x", "sshpass -p *** ssh x"),
             ("mysqldump -uroot -phunter shop", "mysqldump -uroot -p*** shop"),
@@ -114,6 +115,7 @@ mod tests {
             "Auth: JWT-based sessions. Pass the --token flag. Primary key: customer_id",
             "Authorization: handled by the gateway. See https://react.dev/hooks/state",
             "Always-on tokens: 123456, Bash(gh auth:*), mysql -p shop_database",
+            r#"store --key "pattern-auth", t({ key: 'error.message' }), "event_key": "tool_failure""#,
         ];
         for text in texts {
             assert_eq!(masked(text), text);

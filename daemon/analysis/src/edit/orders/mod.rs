@@ -381,6 +381,7 @@ mod tests {
             "1. Run it before you push",
             "Push only to your own branch.",
             "Changes to main go through a PR, never directly.",
+            "Never rewrite history (rebase, force push).",
         ];
         for text in for_every_task {
             assert!(first_for_every_task(text).is_some(), "{text}");
@@ -388,6 +389,7 @@ mod tests {
         let about_the_files = [
             "Always use tabs.",
             "Actions must be pinned to a commit SHA.",
+            "Add a fallback to the action (Windows branch).",
             "Nix does not run here. Use the fallback.",
             "To add one:\n\n1. Name it\n2. Run `make list`\n",
             "```sh\ngit push\n```",

@@ -74,12 +74,22 @@ pub(crate) fn is_about_conduct(text: &str) -> bool {
 pub(super) fn orders_conduct(text: &str) -> bool {
     let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let plain = pattern!(r"(?i-u)^[0-9]+[.)] run\b|\bcommit (?:sha|hash|id)s?\b").replace_all(&one_line, "use");
+    pattern!(r"[.!?] |。").split(&plain).any(sentence_orders_conduct)
+}
+
+fn sentence_orders_conduct(sentence: &str) -> bool {
     let starts_with_conduct =
         pattern!(r"(?i-u)^[-*+ ]*(?:push|merge|rebase|deploy|publish|reply|answer|respond|delete|install) [a-z`]");
-    pattern!(r"[.!?] |。").split(&plain).any(|sentence| {
-        starts_with_conduct.is_match(sentence)
-            || is_direction(&without_lookalikes(sentence)) && is_about_conduct(sentence)
-    })
+    if starts_with_conduct.is_match(sentence) {
+        return true;
+    }
+    let wording = without_lookalikes(sentence);
+    if is_binding(&wording) {
+        return is_about_conduct(sentence);
+    }
+    // A ban lists its cases in parentheses. After a mere direction they hold a remark, as in "(Windows branch)".
+    let without_remarks = pattern!(r" \([^()]*\)").replace_all(sentence, "");
+    is_direction(&wording) && is_about_conduct(&without_remarks)
 }
 
 /// It speaks of what follows it, as "use one of these" does.
