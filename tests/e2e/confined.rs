@@ -66,7 +66,7 @@ fn a_query_gives_the_daemons_answer_without_a_word() {
         assert_eq!(serde_json::from_str::<Value>(&inside).unwrap(), outside, "{arguments:?}");
     }
     let doctor: Value = serde_json::from_str(&succeeded(&mut confined(&sandbox, &["doctor", "--json"]))).unwrap();
-    assert!(rows(&doctor["checks"]).all(|check| check["outcome"] != "fail"), "{doctor}");
+    assert!(rows(&doctor["checks"]).all(|check| check["outcome"] == "pass" || check["outcome"] == "na"), "{doctor}");
     assert_eq!(sandbox.daemon("pid"), daemon);
 }
 

@@ -74,6 +74,10 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
                 .remedy("Install ctxc again, so that ctxcd lies beside it."),
         ),
     }
+    // The sandbox keeps this process from the desktop, but not the daemon, which sends them.
+    if sandbox::is_active() {
+        found.retain(|diagnosis| diagnosis.topic != "notifications");
+    }
     found.extend(setup::examine(&project.query.launch));
     text_or_json(args.json, &json!({ "checks": found }), || {
         let (formatter, mut table) = (project.formatter(), Table::new("lll"));
