@@ -1,9 +1,12 @@
 //! The log: one file of bounded size, and the one before it.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+
+use ctxc_common::pattern;
 
 const MAX_BYTES: u64 = 512 << 10;
 
@@ -32,7 +35,19 @@ impl Write for Log {
     }
 }
 
+/// Release 0.1.7 logged the text of each notification after its title, and that can quote a password.
+fn drop_notification_texts(path: &Path) {
+    let Ok(bytes) = fs::read(path) else { return };
+    if let Cow::Owned(kept) =
+        pattern!(r#"(?m)^(\S+ +INFO .*?): ".*$"#).replace_all(&String::from_utf8_lossy(&bytes), "$1")
+    {
+        let _ = fs::write(path, kept);
+    }
+}
+
 pub fn start(path: PathBuf, also_to_stderr: bool) {
+    drop_notification_texts(&path);
+    drop_notification_texts(&path.with_extension("log.1"));
     tracing_subscriber::fmt().with_target(false).with_writer(Mutex::new(Log { path, also_to_stderr })).init();
     std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
 }

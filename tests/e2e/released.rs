@@ -171,6 +171,19 @@ fn a_usage_record_opens_whole_without_its_transcripts() {
 }
 
 #[test]
+fn a_daemon_that_starts_drops_the_text_of_notifications_from_an_older_log() {
+    let line = "2026-03-01T10:00:00.000000Z  INFO shop: something broke";
+    let sandbox = Sandbox::new("");
+    for log in ["state/ctxcd.log", "state/ctxcd.log.1"] {
+        sandbox.write(log, format!("{line}: \"settings.json:2: `bash(x -a Quagga)`: \\\"dead\\\"\"\n"));
+    }
+    sandbox.run(&["daemon", "start"]);
+    for log in ["state/ctxcd.log", "state/ctxcd.log.1"] {
+        assert_eq!(sandbox.read(log).lines().next(), Some(line));
+    }
+}
+
+#[test]
 fn a_daemon_that_starts_drops_the_arguments_that_an_older_index_kept_and_no_count() {
     let hook = |command: &str| serde_json::json!({"hooks": [{"type": "command", "command": command}]});
     let hooks = [hook("redis-cli -a QuaggaOne ping"), hook("notify --token abc --pw QuaggaTwo")];

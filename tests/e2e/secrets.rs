@@ -38,6 +38,9 @@ fn planted(secret: &str) -> Sandbox {
     let fields = format!("hooks: {}\nallowed-tools: bash({})", hooks(&command("skill")), command("tools"));
     sandbox.write("project/.claude/skills/ship/SKILL.md", format!("---\ndescription: Ships.\n{fields}\n---\nShip.\n"));
 
+    let misspelt = format!("---\ndescription: Packs.\nallowedTools: Bash({})\n---\nPack.\n", command("misspelt"));
+    sandbox.write("project/.claude/skills/pack/SKILL.md", misspelt);
+
     let mut session = Transcript::new(&sandbox, "a");
     for place in ["user", "shared", "local", "skill", "removed"] {
         session = session.hook("hook_success", &command(place), "SessionStart", json!({"content": filler(20)}));
@@ -99,6 +102,18 @@ fn no_argument_of_a_hook_or_a_permission_rule_is_stored_or_saved() {
     for (path, (_, content)) in stored {
         assert!(!content.contains(WORD), "{path:?}");
     }
+}
+
+#[test]
+fn an_instruction_file_with_a_credential_stays_out_of_the_cache() {
+    let sandbox = Sandbox::new(&format!(
+        "//- project/CLAUDE.md\nBerths are dredged.\n//- home/.claude/CLAUDE.md\nDeploy with {}\n",
+        TOKEN.concat()
+    ));
+    sandbox.run(&["status"]);
+    sandbox.run(&["daemon", "stop"]);
+    let stored = format!("{:#?}", sandbox.tree("state"));
+    assert!(stored.contains("Berths are dredged") && !stored.contains(TOKEN[1]));
 }
 
 #[test]

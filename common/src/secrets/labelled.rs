@@ -10,6 +10,9 @@ use crate::pattern::Pattern;
 /// A shorter value after a name is more often a word of a sentence.
 const MIN_LENGTH: usize = 6;
 
+/// For "Primary key: uuid_v7" and "First pass: es2022".
+const MIN_LENGTH_IF_VAGUE: usize = 12;
+
 /// The last word of a name that stands for a secret.
 const LABELS: [&str; 12] = [
     "token",
@@ -43,8 +46,9 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     }
     if text.contains("://") && lower.contains("hook") {
         // A webhook's path is its password.
-        let webhook = pattern!(r#"://(?:(?:web)?hooks?\.[!-.0-~]+|[!-~]+?/webhooks?)/([^\s"'`)\\]+)"#);
-        spans.extend(values(text, webhook));
+        spans.extend(values(text, pattern!(r#"://(?:web)?hooks?\.[!-.0-~]+/([^\s"'`)\\]+)"#)));
+        // Without a digit, it is more likely a page about webhooks.
+        spans.extend(values(text, pattern!(r#"://[!-~]+?/webhooks?/([^\s"'`)\\]*[0-9][^\s"'`)\\]*)"#)));
     }
     if text.contains("curl ") || text.contains("wget ") {
         spans.extend(values(text, pattern!(r#" (?:-[a-z]*u ?|--user[= ])["']?[A-Za-z0-9_.@-]+:([^\s"'`)\\]+)"#)));
@@ -73,19 +77,25 @@ fn values(text: &str, pattern: &'static Pattern) -> Vec<Range<usize>> {
 fn value_after_label(text: &str, label: Range<usize>) -> Option<Range<usize>> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
     let after = &text[label.end..];
-    let signs = after.trim_start_matches(['\\', '"', '\'']);
+    let signs = after.trim_start_matches(['\\', '"', '\'', '*']);
     if !signs.starts_with(['=', ':', ',', ' ']) {
         return None;
     }
     let name = &text[text[..label.start].trim_end_matches(is_in_name).len()..label.end];
+    if is_ordinary_word(name) {
+        return None;
+    }
     let is_option = name.starts_with("--");
     let rest = match signs.split_at(1) {
         ("=", rest) => rest,
-        (":", rest) => rest.trim_start_matches(' '),
+        (":", rest) => rest.strip_prefix("** ").unwrap_or(rest).trim_start_matches(' '),
+        (" ", rest) if rest.starts_with("= \"") || rest.starts_with("= '") => &rest["= ".len()..],
         (_, rest) if is_option => rest.trim_start_matches(' '),
         _ => return None,
     };
 
+    // In prose, backticks also hold the name of a variable, so such a value counts as unquoted.
+    let rest = if signs.starts_with(':') { rest.trim_start_matches('`') } else { rest };
     let unquoted = rest.trim_start_matches(['\\', '"', '\'']);
     let is_quoted = unquoted.len() < rest.len();
     let value = without_scheme(unquoted);
@@ -97,9 +107,17 @@ fn value_after_label(text: &str, label: Range<usize>) -> Option<Range<usize>> {
     // In prose, a colon after such a word starts an explanation.
     let is_header = name.starts_with(['X', 'x']) && name.contains('-');
     let may_be_prose = signs.starts_with(':') && !is_quoted && !has_scheme && !is_header;
+    let is_vague = may_name_an_entry(name) || name.eq_ignore_ascii_case("pass");
+    let min_length = if may_be_prose && is_vague { MIN_LENGTH_IF_VAGUE } else { MIN_LENGTH };
     let needs_digit = may_be_prose || may_name_an_entry(name);
-    let is_secret = value.len() >= MIN_LENGTH && (!needs_digit || value.contains(|c: char| c.is_ascii_digit()));
+    let is_secret = value.len() >= min_length && (!needs_digit || value.contains(|c: char| c.is_ascii_digit()));
     (is_secret && !is_stand_in(value)).then_some(start..start + value.len())
+}
+
+/// One that merely ends in a label.
+fn is_ordinary_word(name: &str) -> bool {
+    let last_word = name.rsplit(['-', '_']).next().unwrap_or(name);
+    ["bypass", "compass", "hotkey", "monkey"].iter().any(|word| last_word.eq_ignore_ascii_case(word))
 }
 
 /// Most keys open nothing: they name an entry, as in `--key settings` or `"event_key": "saved"`.

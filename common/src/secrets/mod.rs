@@ -92,6 +92,9 @@ mod tests {
             (r#""curl -d '{\"token\": \"hunter\"}'""#, r#""curl -d '{\"token\": \"***\"}'""#),
             ("password: hunter22", "password: ***"),
             ("MAPS_KEY=hunter22 ./a.sh", "MAPS_KEY=*** ./a.sh"),
+            (r#"API_KEY = "hunter""#, r#"API_KEY = "***""#),
+            ("**Password:** `hunter22`", "**Password:** `***`"),
+            ("**Password**: hunter22", "**Password**: ***"),
             ("curl -H 'X-Api-Key: hunter' -su me:hunter x", "curl -H 'X-Api-Key: ***' -su me:*** x"),
             ("sshpass -p hunter ssh x", "sshpass -p *** ssh x"),
             ("mysqldump -uroot -phunter shop", "mysqldump -uroot -p*** shop"),
@@ -115,6 +118,8 @@ mod tests {
             "Auth: JWT-based sessions. Pass the --token flag. Primary key: customer_id",
             "Authorization: handled by the gateway. See https://react.dev/hooks/state",
             "Always-on tokens: 123456, Bash(gh auth:*), mysql -p shop_database",
+            "Primary key: uuid_v7. First pass: es2022. bypass=always, token = read_token(), Token: `GITHUB_TOKEN`",
+            "WebFetch(https://docs.github.com/en/webhooks/about-webhooks)",
             r#"store --key "pattern-auth", t({ key: 'error.message' }), "event_key": "tool_failure""#,
         ];
         for text in texts {

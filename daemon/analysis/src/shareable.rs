@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::fs::FileSystem;
 use crate::parse::MAX_BYTES;
 use crate::parse::frontmatter::Frontmatter;
-use crate::parse::markdown::FIELDS_WITH_ARGUMENTS;
+use crate::parse::markdown::may_hold_arguments;
 use crate::parse::source::Source;
 use crate::project::LoadedProject;
 
@@ -58,7 +58,7 @@ fn may_quote_arguments(finding: &Finding, fs: &dyn FileSystem) -> bool {
     let path = &finding.location.path;
     match path.extension() {
         Some("json" | "jsonc") => true,
-        Some("md") => field_at(path, finding.location.line, fs).is_some_and(|it| FIELDS_WITH_ARGUMENTS.contains(&it)),
+        Some("md") => field_at(path, finding.location.line, fs).is_some_and(|it| may_hold_arguments(&it)),
         _ => false,
     }
 }

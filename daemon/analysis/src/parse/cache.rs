@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
+use ctxc_common::secrets::credentials;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -19,7 +20,7 @@ pub(crate) struct Storage<D> {
 }
 
 impl<D: Serialize + DeserializeOwned> Storage<D> {
-    /// A document that `is_private` is never stored.
+    /// A document that `is_private` is never stored, nor is one that holds a credential.
     pub const fn tagged(tag: u8, is_private: fn(&D) -> bool) -> Self {
         Self { tag, is_private, encode: postcard::to_stdvec, decode: |bytes| postcard::from_bytes(bytes) }
     }
@@ -103,7 +104,9 @@ impl Cache {
         if self.store.is_some() && !is_private(&document) {
             let weak = Arc::downgrade(&document);
             self.unsaved.lock().push(Box::new(move |store| {
-                if let Some(Ok(value)) = weak.upgrade().map(|document| encode(&document)) {
+                if let Some(Ok(value)) = weak.upgrade().map(|document| encode(&document))
+                    && credentials::find(&String::from_utf8_lossy(&value)).is_empty()
+                {
                     store.put(&key, value);
                 }
             }));

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use ctxc_common::pattern;
 use serde::{Deserialize, Serialize};
 
 use super::Parser;
@@ -13,7 +14,6 @@ use super::limits::Limit;
 use super::lines::LineIndex;
 use super::prose::Prose;
 use super::source::Encoding;
-use crate::claude_code::Names;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Markdown {
@@ -28,16 +28,20 @@ pub(crate) struct Markdown {
     hooks: OnceLock<Option<Box<Node>>>,
 }
 
-/// The fields of frontmatter that hold commands or permission rules, whose arguments can be passwords.
-pub(crate) const FIELDS_WITH_ARGUMENTS: Names =
-    Names("hooks mcpServers tools allowed-tools disallowed-tools disallowedTools");
+/// Whether a field of frontmatter is for commands or permission rules, whose arguments can be passwords. A misspelt
+/// one, such as `allowedTools`, has them too.
+pub(crate) fn may_hold_arguments(field: &str) -> bool {
+    pattern!("(?i-u)tool|hook|mcp|permissions").is_match(field)
+}
 
 impl Markdown {
     /// Whether one of its hooks, servers or tools has more than a name.
     pub fn has_arguments(&self) -> bool {
-        let has_commands = ["hooks", "mcpServers"].iter().any(|field| self.frontmatter.key(field).is_some());
-        let mut tools = FIELDS_WITH_ARGUMENTS.iter().filter_map(|field| self.frontmatter.names(field)).flatten();
-        has_commands || tools.any(|tool| tool.contains('('))
+        let has_only_names = |field: &str| {
+            let names = self.frontmatter.names(field).filter(|_| field.to_ascii_lowercase().ends_with("tools"));
+            names.is_some_and(|names| !names.iter().any(|name| name.contains('(')))
+        };
+        self.frontmatter.keys.iter().any(|key| may_hold_arguments(&key.name) && !has_only_names(&key.name))
     }
 
     pub(super) fn of(prose: Prose, parser: &Parser) -> Self {

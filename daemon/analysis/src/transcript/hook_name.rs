@@ -39,10 +39,12 @@ pub(crate) fn on_one_line(command: &str) -> String {
     words.join(" ").chars().take(MAX_COMMAND).collect()
 }
 
-/// The first word after any variables, or the host of an address. Empty where it takes a shell to tell.
+/// The first word after any variables, or the domain of an address. Empty where it takes a shell to tell.
 fn program(command: &str) -> String {
     if let Some(address) = pattern!(r"^([A-Za-z]+://)(?:[^\s/]*@)?([^\s/?#]*)").captures(command) {
-        return [&address[1], &address[2]].concat();
+        // Some services give each webhook a secret subdomain.
+        let domain = pattern!(r"[^.]+\.[A-Za-z][^.]*$").find(&address[2]).map_or(&address[2], |domain| domain.as_str());
+        return [&address[1], domain].concat();
     }
     let first_word = pattern!(
         r#"^(?:[A-Za-z0-9_]+=(?:'[^']*'|"[^"`\\(]*"|[^\s'"`\\(;&|{])* )*"#,
@@ -64,6 +66,8 @@ mod tests {
             ("echo␤hunter", "echo"),
             ("cat<<<hunter", "cat"),
             ("https://me:hunter@example.com/hunter?k=hunter", "https://example.com"),
+            ("https://hunter.m.example.com/", "https://example.com"),
+            ("http://127.0.0.1:8080/hunter", "http://127.0.0.1:8080"),
             ("PW=$(echo hunter two) a", ""),
             (r"PW=one\ hunter a", ""),
             ("PW=${X:-one hunter} a", ""),
