@@ -60,6 +60,13 @@ pub struct Skipped {
     pub damaged_sessions: usize,
 }
 
+impl Skipped {
+    /// Whether a use may be among it. Junk and unknown rows are no calls that Claude Code wrote.
+    pub fn may_hide_a_use(&self) -> bool {
+        self.long_lines + self.unreadable_files + self.damaged_sessions > 0
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     pub kind: ItemKind,

@@ -247,8 +247,18 @@ fn a_damaged_record_that_cannot_be_rebuilt_is_reported_and_nothing_is_called_unu
     assert_eq!([&usage["sessions"], &usage["skipped"]["damaged_sessions"]], [10, 1]);
     assert_eq!(item(&usage, "Workflow")["verdict"], "passive");
     assert!(sandbox.run(&["usage"]).contains("Missing: 1 session"));
+    assert!(sandbox.run(&[]).contains("Not every session could be read"));
     assert!(sandbox.run(&["doctor"]).contains("damaged: 1"));
     assert_eq!(sandbox.json(&["usage", "--forget", "--yes"])["sessions"], 11);
+}
+
+#[test]
+fn nothing_is_called_unused_beside_a_line_that_is_too_long_to_read() {
+    let sandbox = Sandbox::new(SMALL);
+    let sessions: Vec<_> = (0..11).map(|id| opened(&sandbox, &id.to_string()).reply().save(&sandbox)).collect();
+    let file = sessions[0].file();
+    sandbox.write(&file, format!("{}{}\n", sandbox.read(&file), "a".repeat(17 << 20)));
+    assert_eq!(item(&sandbox.json(&["usage"]), "Workflow")["verdict"], "passive");
 }
 
 #[test]

@@ -187,7 +187,7 @@ impl<'a> Sections<'a> {
 }
 
 /// A sentence about what was never used, and those things.
-pub(super) fn unused(Figures { totals, items, .. }: &Figures) -> (Text, Vec<&Item>) {
+pub(super) fn unused(Figures { totals, items, skipped }: &Figures) -> (Text, Vec<&Item>) {
     let sessions = words::sessions(totals.sessions);
     let unused = || items.iter().filter(|item| item.verdict == Verdict::Unused);
     let plugins: Vec<_> = unused().filter(|item| item.kind == ItemKind::Plugin).map(|item| &item.name).collect();
@@ -196,6 +196,7 @@ pub(super) fn unused(Figures { totals, items, .. }: &Figures) -> (Text, Vec<&Ite
     let share = percent(total(&unused), totals.input_tokens);
     let lead = match unused.len() {
         0 if totals.sessions < ENOUGH_SESSIONS => words::too_early(sessions, ENOUGH_SESSIONS),
+        0 if skipped.may_hide_a_use() => words::not_all_read(),
         0 => words::none_unused(ENOUGH_SESSIONS),
         1 => words::one_unused(sessions, share),
         count => words::many_unused(count, sessions, share),

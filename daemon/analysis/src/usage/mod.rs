@@ -94,7 +94,7 @@ impl Survey {
         for tally in self.tallies.into_values() {
             self.rows.add(tally, None);
         }
-        let is_complete = self.skipped.unreadable_files + self.skipped.damaged_sessions == 0;
+        let is_complete = !self.skipped.may_hide_a_use();
         let mut items = self.rows.into_items(self.totals.input_tokens, is_complete);
         items.sort_by_key(|item| Reverse((item.total_tokens, item.uses)));
         Figures { totals: self.totals, items, skipped: self.skipped }
