@@ -7,8 +7,8 @@ pub mod words;
 use pulldown_cmark::{Event, Tag};
 
 use self::words::{
-    heads_orders, is_a_condition, is_about_conduct, is_binding, is_direction, is_emphatic, orders_conduct,
-    points_ahead, points_back, without_lookalikes,
+    heads_orders, is_a_condition, is_about_conduct, is_about_source, is_binding, is_direction, is_emphatic,
+    orders_conduct, points_ahead, points_back, without_lookalikes,
 };
 use crate::parse::frontmatter;
 use crate::parse::outline::{self, Span};
@@ -19,7 +19,7 @@ const SMALL_TABLE_ROWS: usize = 10;
 /// Which orders stay, from fewest to most.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Keep {
-    /// Sentences that themselves order such conduct.
+    /// Sentences that may order something which Claude can do in any task.
     EveryTask,
     /// Directions that can matter before any file is read. For text that Claude Code brings back by itself.
     Conduct,
@@ -59,14 +59,16 @@ impl Orders {
     }
 }
 
-/// A line that orders something which Claude can do in any task, such as "Never push to main".
+/// The plainest of the orders that may be for every task, as "Never push to main" is. It is on one line.
 pub(crate) fn first_for_every_task(text: &str) -> Option<String> {
     let orders = Orders::of(text, Keep::EveryTask).text;
-    let line = orders
-        .lines()
-        .find(|line| orders_conduct(line))
-        .or_else(|| orders.lines().find(|line| is_about_conduct(line)))?;
-    Some(line.trim_start_matches(['-', '*', ' ']).to_owned())
+    if orders.is_empty() {
+        return None;
+    }
+    let about_conduct: Vec<_> = orders.lines().filter(|line| is_about_conduct(line)).collect();
+    let plainest = about_conduct.iter().find(|line| orders_conduct(line)).or(about_conduct.first());
+    let words: Vec<_> = plainest.copied().unwrap_or(&orders).split_whitespace().collect();
+    Some(words.join(" ").trim_start_matches("- ").replace("**", ""))
 }
 
 struct Block {
@@ -242,6 +244,7 @@ impl<'t> Picker<'t> {
     fn is_kept(&self, text: &str, is_ordered: bool) -> bool {
         match self.keep {
             Keep::Conduct => (is_ordered || is_direction(&without_lookalikes(text))) && is_about_conduct(text),
+            Keep::EveryTask if self.is_under_orders() => is_about_conduct(text) || !is_about_source(text),
             Keep::EveryTask => is_ordered && is_about_conduct(text) || orders_conduct(text),
             Keep::Binding => is_binding(&without_lookalikes(text)),
             Keep::Section => is_binding(text) || is_direction(text) && is_about_conduct(text),
@@ -382,12 +385,23 @@ mod tests {
             "Push only to your own branch.",
             "Changes to main go through a PR, never directly.",
             "Never rewrite history (rebase, force push).",
+            "Never execute terraform destroy.",
+            "No force pushes.",
+            "Sign all commits.",
+            "Always speak Japanese to the user.",
+            "You must tell me of each outage.",
+            "Emails must not go to customers.",
+            "Niemals auf main pushen.",
+            "Never:\n\n- kill the dev server\n",
+            "Text.\n## Don'ts\n\n- Mailing customers\n",
         ];
         for text in for_every_task {
             assert!(first_for_every_task(text).is_some(), "{text}");
         }
         let about_the_files = [
             "Always use tabs.",
+            "Never use `any`. Do not add default exports.",
+            "Each page must have a title.",
             "Actions must be pinned to a commit SHA.",
             "Add a fallback to the action (Windows branch).",
             "Nix does not run here. Use the fallback.",

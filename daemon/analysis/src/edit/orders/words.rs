@@ -69,8 +69,18 @@ pub(crate) fn is_about_conduct(text: &str) -> bool {
     .is_match(text)
 }
 
-/// Whether one and the same sentence is a direction and about conduct. A numbered step that runs a command belongs to
-/// its procedure.
+/// About what stands in a source file.
+pub(super) fn is_about_source(text: &str) -> bool {
+    pattern!(
+        r"(?i-u:\b(?:tabs|spaces|indent\w*|quotes|semicolons?|types?|interfaces?|enums?|functions?|methods?|class(?:es)?|variables?",
+        r"|constants?|imports?|exports?|components?|props|comments?|docstrings?|headings?|naming|\w+[-_]?case|var|const|async|await",
+        r"|promises?|exceptions?|null|undefined|css|styles?|console\.log|unwrap)\b)|`any`",
+    )
+    .is_match(text)
+}
+
+/// Whether a sentence of it may order something that Claude can do in any task. A numbered step that runs a command
+/// belongs to its procedure.
 pub(super) fn orders_conduct(text: &str) -> bool {
     let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let plain = pattern!(r"(?i-u)^[0-9]+[.)] run\b|\bcommit (?:sha|hash|id)s?\b").replace_all(&one_line, "use");
@@ -78,14 +88,18 @@ pub(super) fn orders_conduct(text: &str) -> bool {
 }
 
 fn sentence_orders_conduct(sentence: &str) -> bool {
-    let starts_with_conduct =
-        pattern!(r"(?i-u)^[-*+ ]*(?:push|merge|rebase|deploy|publish|reply|answer|respond|delete|install) [a-z`]");
+    let starts_with_conduct = pattern!(
+        r"(?i-u)^[-*+ ]*(?:push|merge|rebase|deploy|publish|reply|answer|respond|delete|install|sign|confirm) [a-z`]"
+    );
     if starts_with_conduct.is_match(sentence) {
         return true;
     }
     let wording = without_lookalikes(sentence);
     if is_binding(&wording) {
-        return is_about_conduct(sentence);
+        // No list has all that Claude can do, so a never or an always counts unless it is plainly about source.
+        // "Each page must have a title" says what a thing is like.
+        let to_claude = pattern!(r"(?i-u)(\byou must| must not)\b| (?:must|shall)\b").replace_all(&wording, "$1");
+        return is_about_conduct(sentence) || is_binding(&to_claude) && !is_about_source(sentence);
     }
     // A ban lists its cases in parentheses. After a mere direction they hold a remark, as in "(Windows branch)".
     let without_remarks = pattern!(r" \([^()]*\)").replace_all(sentence, "");

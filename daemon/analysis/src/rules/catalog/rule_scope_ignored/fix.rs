@@ -85,7 +85,10 @@ fn of_pattern(pattern: &str, key: &str) -> Option<String> {
 /// Claude can push or delete without having read any file, and so before a scoped rule has arrived.
 fn of_conduct(text: &str) -> Option<String> {
     let order = orders::first_for_every_task(text)?;
-    Some(format!("It holds an order for every task, which would load only with its files: \"{}\"", quotable(&order)))
+    Some(format!(
+        "It holds an order that may be for every task, and would load only with its files: \"{}\"",
+        quotable(&order)
+    ))
 }
 
 /// Patterns start from the folder that holds `.claude`.
