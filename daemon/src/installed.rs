@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use ctxc_analysis::{Installed, LastModel};
-use ctxc_common::memory_dir;
+use ctxc_common::{memory_dir, repository};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::VersionSource;
 use serde::Deserialize;
@@ -31,7 +31,8 @@ pub fn installed(launch: &Launch, by_status_line: Option<Sighting>, reads_transc
     let later = transcripts.first().filter(|(_, time)| is_later(*time));
     let by_transcript = later.and_then(|(path, _)| find_in_last_rows(path, SAMPLE_BYTES, version_in));
     // A status line reports its model itself.
-    let last_model = if by_status_line.is_some() { None } else { last_model(&transcripts) };
+    let needs_model = reads_transcripts && by_status_line.is_none();
+    let last_model = needs_model.then(|| last_model(&transcripts).or_else(|| last_model_at_root(launch))).flatten();
     let installed = match (by_status_line, by_transcript) {
         (Some((version, _)), other) if other.as_ref().is_none_or(|other| *other == version) => {
             Installed::seen(&version, VersionSource::StatusLine)
@@ -48,6 +49,15 @@ fn last_model(transcripts: &[(PathBuf, u64)]) -> Option<LastModel> {
             .into_iter()
             .find_map(|bytes| find_in_last_rows(path, bytes, ctxc_analysis::model_of_row))
     })
+}
+
+/// For a package in which no session was launched.
+fn last_model_at_root(Launch { dir, env }: &Launch) -> Option<LastModel> {
+    let root = repository::root_of(dir);
+    if root == dir {
+        return None;
+    }
+    last_model(&newest_transcripts(&Launch { dir: root.to_owned(), env: env.clone() }))
 }
 
 /// Newest first, each with its time.

@@ -94,6 +94,9 @@ fn with_no_model_set_the_last_sessions_is_taken() {
     assert_eq!(chosen(), r#""claude-opus-4-1-20250805" 200000"#);
     write_transcript(&sandbox, "b.jsonl", &reply("claude-sonnet-4-6", 300_000, false), now - Duration::from_secs(40));
     assert_eq!(chosen(), r#""claude-sonnet-4-6" 1000000"#);
+    sandbox.write("project/.git/HEAD", "ref: refs/heads/main\n");
+    sandbox.write("project/pkg/CLAUDE.md", "Tabs.\n");
+    assert_eq!(sandbox.json(&["status", "pkg"])["model"], "claude-sonnet-4-6", "no session began in the package");
     sandbox.write("home/.claude/settings.json", r#"{"model": "claude-haiku-4-5"}"#);
     assert_eq!(chosen(), r#""claude-haiku-4-5" 200000"#);
 }
