@@ -344,6 +344,7 @@ fn a_suggestion_defeats_neither_the_audits_advice_nor_the_agents_job() {
             agent("documentation-writer", &format!("{writes}, tutorials and guides."), "Write."),
             agent("scout", "Use to research libraries.", "Cite your sources."),
             agent("planner", "Use to plan a change.", "Track it with TodoWrite, and call the Skill tool."),
+            agent("checker", "Use to review a change.", "Invoke the /lint skill."),
             agent("clerk", "Use to look up tickets.", "Call mcp__jira__search."),
         ]
         .concat(),
@@ -354,6 +355,7 @@ fn a_suggestion_defeats_neither_the_audits_advice_nor_the_agents_job() {
     };
     assert_eq!((rows(&audit["conflicts"]).count(), &*of("docs-writer", "suggested_description")), (1, "null"));
     assert!(of("scout", "suggested_tools").contains("WebFetch"));
-    assert!(of("planner", "suggested_tools").ends_with(r#""TodoWrite","Skill"]"#));
+    assert!(of("planner", "suggested_tools").ends_with(r#""Skill","TodoWrite"]"#));
+    assert!(of("checker", "suggested_tools").contains("Skill"));
     assert_eq!(of("clerk", "suggested_tools"), "null");
 }

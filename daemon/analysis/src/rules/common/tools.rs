@@ -42,7 +42,7 @@ impl Fact for Needs {
             r"|\b(?:needs?|requires?) (?:access to )?(?:all|every|unrestricted|full) tools?\b|\bgeneral[- ]purpose\b",
         );
         let of_the_web = pattern!(
-            r"\b(?:web ?search|web ?fetch|the web|websites?|online|internet|urls?)\b|https?://|웹|ウェブ|网络|网页"
+            r"\b(?:web ?search|web ?fetch|the web|websites?|online|internet|urls?|google)\b|https?://|웹|ウェブ|网络|网页"
         );
         let does_research = work::named_in(&summary).any(|(_, work)| work.job == Some(Job::Research));
         let is_told_to_only_read = prose.says(forbids_writing);
@@ -55,14 +55,18 @@ impl Fact for Needs {
             is_told_to_only_read,
             runs_commands: orders_running(prose) || prose.says(pattern!(r"\b(?:bash|shell|git|gh|npm|cargo|cli)\b")),
             uses_the_web: does_research || of_the_web.is_match(&summary) || prose.says(of_the_web),
-            uses_a_server: prose.says(pattern!(r"\bmcp(?:\b|__)")),
-            named_tools: named_tools(&prose.sent),
+            uses_a_server: prose.says(pattern!(r"\bmcp(?:\b|__)|\bbrowser_[a-z]")),
+            named_tools: named_tools(prose),
         }
     }
 }
 
-fn named_tools(prompt: &str) -> Vec<String> {
+fn named_tools(prose: &Prose) -> Vec<String> {
+    let prompt = &prose.sent;
     let mut tools = Vec::new();
+    if prose.says(pattern!(r"\b(?:use|invoke|call|run|load) (?:\S+ ){1,3}skills?\b|\bslash command")) {
+        tools.push("Skill".to_owned());
+    }
     for found in
         pattern!(r"\b([A-Z][a-z]+[A-Z][A-Za-z]+)\b|`([A-Z][a-z]+)`|\b([A-Z][a-z]+) tool\b").captures_iter(prompt)
     {
