@@ -48,7 +48,7 @@ pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
     let open = |revision: &str| GitTree::open(&repository, &work_tree, &launch.dir, revision);
     let staged_id = if check.staged { Some(staged::tree(root)?) } else { None };
     let staged_tree = staged_id.as_deref().map(open).transpose()?;
-    let now = match staged_id.as_ref().zip(staged_tree.as_ref()) {
+    let mut now = match staged_id.as_ref().zip(staged_tree.as_ref()) {
         Some((id, tree)) => Read::of(Loader { fs: tree, ..loader }, tree, launch, &GitPast::of_staged(root, id))?,
         None => Read::of(Loader { fs: &work_tree, ..loader }, loader.fs, launch, &GitPast::of_work_tree(root, None))?,
     };
@@ -59,5 +59,6 @@ pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
     let tree = open(revision)?;
     let base = Read::of(Loader { fs: &tree, ..loader }, &tree, launch, &GitPast::at(root, revision));
     let base = base.with_context(|| format!("at {revision}"))?;
+    now.project.note_skills_of(&base.project);
     Ok(now.side(&preferences).gate(check, Some(&base.side(&preferences))))
 }

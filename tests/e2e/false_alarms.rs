@@ -67,18 +67,44 @@ fn a_skill_of_a_plugin_that_the_settings_enable() {
 }
 
 #[test]
+fn a_skill_that_a_change_deletes_is_not_taken_for_a_plugins_unless_it_enables_one() {
+    if lacks("git") {
+        return;
+    }
+    let sandbox = Sandbox::new(
+        "//- project/.claude/settings.json\n{\"enabledPlugins\": {\"lsp@acme\": true}}\n\
+         //- project/CLAUDE.md\nUse the `/deploy` skill.\n//- project/.claude/skills/deploy/SKILL.md\nShip.\n",
+    );
+    sandbox.commit();
+    std::fs::remove_dir_all(sandbox.path("project/.claude/skills")).unwrap();
+    assert_eq!(alarms(&sandbox.json(&["check", "--base", "HEAD"])), ["cross-references"]);
+    sandbox.write("project/.claude/settings.json", r#"{"enabledPlugins": {"lsp@acme": true, "ops@acme": true}}"#);
+    assert_eq!(alarms(&sandbox.json(&["check", "--base", "HEAD"])), [""; 0]);
+}
+
+#[test]
+fn a_lead_agent_of_a_plugin_that_the_settings_enable() {
+    let settings = json!({"enabledPlugins": {"chores@acme": true}, "agent": "chores:boss"});
+    let sandbox = Sandbox::new(&format!("//- project/.claude/settings.json\n{settings}"));
+    assert!(!alarms(&sandbox.json(&["report"])).contains(&"setting-unmatched"));
+    sandbox.write("project/.claude/settings.json", r#"{"agent": "chores:boss"}"#);
+    assert_eq!(alarms(&sandbox.json(&["report"])), ["setting-unmatched"]);
+}
+
+#[test]
 fn a_slash_command_that_the_products_source_defines() {
     let definitions = [
         ("src/chat.ts", "bot.command({ name: \"tides\" });"),
         ("app/handlers.py", "if text.startswith('/tides '):"),
         ("lib/commands/tides.rb", "class Tides; end"),
+        ("slack/manifest.yml", "slash_commands:\n  - command: /tides\n"),
     ];
     for (path, source) in definitions {
         let sandbox =
             Sandbox::new(&format!("//- project/CLAUDE.md\nRun `/tides` to try it.\n//- project/{path}\n{source}"));
         assert_eq!(alarms(&sandbox.json(&["report"])), [""; 0], "{path}");
         sandbox.remove(&format!("project/{path}"));
-        sandbox.write("project/src/other.ts", "const table = \"tides\";");
+        sandbox.write("project/src/other.ts", "const table = \"tides\"; app.get(\"/tides\", show);");
         assert_eq!(alarms(&sandbox.json(&["report"])), ["cross-references"], "{path}");
     }
 }

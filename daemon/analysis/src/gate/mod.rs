@@ -15,6 +15,7 @@ use crate::findings::Further;
 use crate::fs::{FileSystem, Record};
 use crate::load::packages::Packages;
 use crate::load::stale::Stale;
+use crate::project::LoadedProject;
 
 /// A project as the work tree or one revision has it.
 pub struct Side<'a> {
@@ -23,6 +24,16 @@ pub struct Side<'a> {
     pub record: &'a Record,
     pub packages: &'a Packages,
     pub stale: &'a Stale,
+}
+
+impl LoadedProject {
+    /// A name that was the project's own skill there is not taken for that of a plugin which isn't installed.
+    pub fn note_skills_of(&mut self, base: &Self) {
+        let earlier_plugins = base.loaded.unread_plugins();
+        if self.loaded.unread_plugins().iter().all(|plugin| earlier_plugins.contains(plugin)) {
+            self.loaded.former_skills.clone_from(&base.loaded.skills.names);
+        }
+    }
 }
 
 impl Side<'_> {

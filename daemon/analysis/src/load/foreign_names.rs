@@ -90,7 +90,9 @@ fn defined_in_source(files: &mut Files, site: &Site, mut wanted: FxHashSet<&str>
 }
 
 fn likeliest_sources(files: &mut Files, site: &Site, wanted: &FxHashSet<&str>) -> Vec<Utf8PathBuf> {
-    let is_source = pattern!(r"\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|swift|php|lua|exs?|dart|c|cc|cpp)$");
+    let is_source = pattern!(
+        r"\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|swift|php|lua|exs?|dart|c|cc|cpp)$|/manifest\.(?:json|ya?ml)$"
+    );
     let mut paths = misplaced_import::search(files, site).into_paths();
     paths.retain(|path| {
         let is_claude_codes =
@@ -110,7 +112,7 @@ fn is_about_commands(path: &Utf8Path, site: &Site) -> bool {
     pattern!("(?i-u)command|slash").is_match(inside.as_str())
 }
 
-/// The names that a source file has as `"/name"`, or in quotes shortly after the word "command".
+/// The names that a source file has as `"/name"`, but not as a route, or shortly after the word "command".
 struct DefinedCommands(Vec<String>);
 
 impl Document for DefinedCommands {
@@ -120,10 +122,18 @@ impl Document for DefinedCommands {
 
         let text = String::from_utf8_lossy(bytes);
         let mut names = Vec::new();
-        for found in pattern!(r#"["'`](/?)([A-Za-z][A-Za-z0-9_:-]*)["'` ]"#).captures_iter(&text) {
+        let route = pattern!(
+            r"(?i-u)(?:get|post|put|patch|delete|use|route|path|href|url|fetch|redirect|push|to) ?[(=:]\s*\{?$"
+        );
+        for found in pattern!(r#"(?:["'`]|command: )(/?)([A-Za-z][A-Za-z0-9_:-]*)["'`\s]"#).captures_iter(&text) {
             let start = found.get_match().start();
             let before = &text[text.ceil_char_boundary(start.saturating_sub(REACH))..start];
-            if !found[1].is_empty() || pattern!("(?i-u)command|slash").is_match(before) {
+            let is_command = if found[1].is_empty() {
+                pattern!("(?i-u)command|slash").is_match(before)
+            } else {
+                !route.is_match(before)
+            };
+            if is_command {
                 names.push(found[2].to_owned());
             }
         }

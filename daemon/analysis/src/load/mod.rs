@@ -106,6 +106,8 @@ pub(crate) struct Loaded {
     pub scratch: Scratch,
     /// See [`foreign_names`].
     pub foreign_names: FxHashSet<String>,
+    /// The names of the skills that the base of a `check` had, and that no newly enabled plugin may have taken over.
+    pub former_skills: FxHashSet<String>,
     /// The `.gitignore` files around the launch that are past the limits on patterns.
     pub oversized_ignore_files: Vec<Utf8PathBuf>,
     pub left_out: Vec<LeftOut>,
@@ -159,6 +161,7 @@ impl Loaded {
             wiring,
             shared,
             foreign_names,
+            former_skills: FxHashSet::default(),
             oversized_ignore_files: uncommitted::oversized_ignore_files(&mut reader.files, &site),
             claude: reader.claude(),
             models: models::setup(&settings, reader.claude(), lead_model),

@@ -94,6 +94,9 @@ fn style(subject: &Subject) -> Option<Unmatched> {
 fn lead(subject: &Subject) -> Option<Unmatched> {
     let loaded = subject.loaded;
     let chosen = loaded.settings.agent().filter(|chosen| loaded.lead.is_none() && !chosen.value.is_empty())?;
+    if chosen.value.split_once(':').is_some_and(|(plugin, _)| loaded.unread_plugins().contains(&plugin)) {
+        return None;
+    }
     let is_meant = |agent: &&Agent| {
         [&*agent.name, agents::stem(agent.path())].iter().any(|name| name.eq_ignore_ascii_case(chosen.value))
     };

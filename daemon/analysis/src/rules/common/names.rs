@@ -36,11 +36,15 @@ pub(crate) fn letters(key: &str) -> String {
     letters
 }
 
-/// Spelt as tools are, and close to none that is or was one.
+/// Spelt as tools are, and close to none that is or was one. `EditWrite` and `WriteFile` are close to `Write`.
 pub(crate) fn may_be_newer_tool(name: &str, known: &Wiring) -> bool {
+    let is_made_of_known = |first: &str| {
+        name.strip_prefix(first).is_some_and(|rest| known.is_tool(rest) || matches!(rest, "File" | "Files" | "Tool"))
+    };
     name.len() >= MIN_TYPO_LENGTH
         && ctxc_common::pattern!("^(?:[A-Z]+[a-z0-9]*)+$").is_match(name)
         && near_miss(name, known.tool_names().chain(known.former_tools.iter())).is_none()
+        && !known.tool_names().any(is_made_of_known)
 }
 
 /// The known name that another misses by its case, its dashes or one letter.

@@ -136,8 +136,8 @@ impl<'r> Parameter<'r> {
         let (name, value) = argument.split_once(':')?;
         let name = name.trim();
         let is_primary = name == parameters.primary;
-        // A newer version may have more, and no command or file is named like these.
-        let may_be_newer = pattern!("^[a-z]+(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+)+)$").is_match(name) && value != "*";
+        // A newer version may have more. No file is named like these, but a command such as `pg_dump` is.
+        let may_be_newer = is_spelt_as_parameter(name) && value != "*" && decider_for(tool).is_some();
         let is_parameter = is_primary || parameters.others.contains(name) || may_be_newer;
         // `Bash(timeout:*)` is also the prefix of a command.
         let is_prefix = value == "*" && decider_for(tool).is_none();
@@ -165,6 +165,10 @@ impl<'r> Parameter<'r> {
         }
         None
     }
+}
+
+fn is_spelt_as_parameter(name: &str) -> bool {
+    pattern!("^[a-z]+(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+)+)$").is_match(name)
 }
 
 fn in_any_rule(rule: &str, known: &Wiring) -> Option<Mistake> {
@@ -227,7 +231,9 @@ fn of_argument(tool: &str, argument: &str) -> Option<Mistake> {
             if pattern!(r"^(?:[A-Za-z0-9_-]+|(?:git|gh|rm|sudo|kubectl|terraform)(?: [A-Za-z0-9_-]+)+):\*[^*]")
                 .is_match(argument) =>
         {
-            instead(&argument.replace(":*", " *"), prefix_only_at_end())
+            let may_be_newer = argument.split(':').next().is_some_and(is_spelt_as_parameter);
+            let mistake = instead(&argument.replace(":*", " *"), prefix_only_at_end())?;
+            Some(mistake.doubted_if(may_be_newer, "The name may be that of a parameter in a newer Claude Code."))
         }
         "Bash" => {
             let prefix = argument.strip_suffix(":*")?;
@@ -239,6 +245,8 @@ fn of_argument(tool: &str, argument: &str) -> Option<Mistake> {
         "WebFetch" if argument != "*" => {
             let address = argument.strip_prefix("domain:");
             let host = address.unwrap_or(argument).rsplit("://").next()?.split('/').next()?;
+            // As in `WebFetch(prompt:*secret*)`, which settings can't have.
+            let host = if pattern!(r"^[a-z_]+:[^0-9]").is_match(host) { "example.com" } else { host };
             let is_off = address.is_none_or(|address| address.contains("://"));
             // A rule for one page can't be written.
             let is_whole_host =

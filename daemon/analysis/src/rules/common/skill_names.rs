@@ -21,6 +21,7 @@ pub(crate) struct SkillNames<'a> {
     builtin: Names,
     /// The plugins that the settings enable, and whose files aren't here.
     unread_plugins: Vec<&'a str>,
+    former: &'a FxHashSet<String>,
     suggestions_left: Cell<usize>,
 }
 
@@ -36,6 +37,7 @@ impl<'a> SkillNames<'a> {
             others: subject.judged.nearby_names.iter().copied().chain(external).collect(),
             builtin: subject.loaded.claude.builtin_commands,
             unread_plugins: subject.loaded.unread_plugins(),
+            former: &subject.loaded.former_skills,
             suggestions_left: Cell::new(suggestions),
         }
     }
@@ -54,7 +56,7 @@ impl<'a> SkillNames<'a> {
     /// For a name that doesn't resolve. A plugin's skill also goes by its bare name, so that may be one.
     pub fn add_unknown(&self, name: &str, place: Place, message: Text, checked: &mut Checked) {
         let meant = self.likely_meant_by(name);
-        if meant.is_none() && !name.contains(':') && !self.unread_plugins.is_empty() {
+        if meant.is_none() && !name.contains(':') && !self.former.contains(name) && !self.unread_plugins.is_empty() {
             let note = Finding::new(
                 place,
                 may_be_of_plugin(name, name_list(self.unread_plugins.iter().copied())),

@@ -149,6 +149,8 @@ mod tests {
             "Bash.*git",
             "**",
             "Read(",
+            "WriteFile",
+            "EditWrite",
             "(?i)read",
             "Read|Bash(*)",
             "Read | mcp__.*",

@@ -172,8 +172,11 @@ fn examples() {
         dead("Bash(rm :*)", "settings.json:2"),
         clean(with(
             "deny",
-            r#""Bash(description:*production*)", "Bash(timeout:*)", "Bash(command:*)", "NotebookEdit(edit_mode:delete)", "Grep(pattern:*key*)", "Write(content: *KEY*)", "Read(limit:5)", "Bash(new_option:*x)""#,
+            r#""Bash(description:*production*)", "Bash(timeout:*)", "Bash(command:*)", "NotebookEdit(edit_mode:delete)", "Grep(pattern:*key*)", "Write(content: *KEY*)", "Read(limit:5)", "Read(new_option:x)""#,
         )),
+        dead("Bash(pg_dump:*prod*)", "settings.json:2")
+            .fixed(".claude/settings.json", "{\"permissions\": {\"deny\": [\n\"Bash(pg_dump *prod*)\"]}}"),
+        dead("WebFetch(prompt:*key*)", "settings.json:2"),
         dead(
             "Bash(command:*rm*)",
             "settings.json:2 `Bash(command:*rm*)` in `deny` does nothing: a rule tests `command` without naming it. Write `Bash(*rm*)`.",
