@@ -65,9 +65,11 @@ pub(crate) fn first_for_every_task(text: &str) -> Option<String> {
     if orders.is_empty() {
         return None;
     }
-    let about_conduct: Vec<_> = orders.lines().filter(|line| is_about_conduct(line)).collect();
-    let plainest = about_conduct.iter().find(|line| orders_conduct(line)).or(about_conduct.first());
-    let words: Vec<_> = plainest.copied().unwrap_or(&orders).split_whitespace().collect();
+    let first = |is_wanted: fn(&str) -> bool| orders.lines().find(|line| is_wanted(line));
+    let plainest = first(|line| is_binding(line) && is_about_conduct(line))
+        .or_else(|| first(orders_conduct))
+        .or_else(|| first(is_about_conduct));
+    let words: Vec<_> = plainest.unwrap_or(&orders).split_whitespace().collect();
     Some(words.join(" ").trim_start_matches("- ").replace("**", ""))
 }
 
@@ -402,6 +404,7 @@ mod tests {
             "Always use tabs.",
             "Never use `any`. Do not add default exports.",
             "Each page must have a title.",
+            "Only draw a diagram where words fall short.",
             "Actions must be pinned to a commit SHA.",
             "Add a fallback to the action (Windows branch).",
             "Nix does not run here. Use the fallback.",
@@ -411,6 +414,13 @@ mod tests {
         for text in about_the_files {
             assert_eq!(first_for_every_task(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn the_order_that_is_quoted_is_the_plainest() {
+        let quoted = |text| first_for_every_task(text).unwrap();
+        assert_eq!(quoted("- Use pnpm here\n- **Never** push to main\n"), "Never push to main");
+        assert_eq!(quoted("# T\n\n## Mail\n\n1. Open it\n2. Never reach a customer\n"), "2. Never reach a customer");
     }
 
     #[test]

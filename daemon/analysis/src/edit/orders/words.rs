@@ -69,11 +69,12 @@ pub(crate) fn is_about_conduct(text: &str) -> bool {
     .is_match(text)
 }
 
-/// About what stands in a source file.
+/// About what stands in a file of code or prose.
 pub(super) fn is_about_source(text: &str) -> bool {
     pattern!(
         r"(?i-u:\b(?:tabs|spaces|indent\w*|quotes|semicolons?|types?|interfaces?|enums?|functions?|methods?|class(?:es)?|variables?",
-        r"|constants?|imports?|exports?|components?|props|comments?|docstrings?|headings?|naming|\w+[-_]?case|var|const|async|await",
+        r"|constants?|imports?|exports?|components?|props|comments?|docstrings?|naming|\w+[-_]?case|var|const|async|await",
+        r"|headings?|paragraphs?|diagrams?|code blocks?",
         r"|promises?|exceptions?|null|undefined|css|styles?|console\.log|unwrap)\b)|`any`",
     )
     .is_match(text)
