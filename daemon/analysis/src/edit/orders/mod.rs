@@ -65,8 +65,9 @@ pub(crate) fn first_for_every_task(text: &str) -> Option<String> {
     if orders.is_empty() {
         return None;
     }
-    let first = |is_wanted: fn(&str) -> bool| orders.lines().find(|line| is_wanted(line));
-    let plainest = first(|line| is_binding(line) && is_about_conduct(line))
+    let sentence_end = ctxc_common::pattern!(r"[.!?]\s|。|\n *(?:\n|[-*+] |[0-9]+[.)] )");
+    let first = |is_wanted: fn(&str) -> bool| sentence_end.split(&orders).find(|sentence| is_wanted(sentence));
+    let plainest = first(|sentence| is_binding(sentence) && is_about_conduct(sentence))
         .or_else(|| first(orders_conduct))
         .or_else(|| first(is_about_conduct));
     let words: Vec<_> = plainest.unwrap_or(&orders).split_whitespace().collect();
@@ -404,6 +405,7 @@ mod tests {
             "Always use tabs.",
             "Never use `any`. Do not add default exports.",
             "Each page must have a title.",
+            "Use SVG.\n\n- No scaling problems with it\n",
             "Only draw a diagram where words fall short.",
             "Actions must be pinned to a commit SHA.",
             "Add a fallback to the action (Windows branch).",
@@ -420,7 +422,8 @@ mod tests {
     fn the_order_that_is_quoted_is_the_plainest() {
         let quoted = |text| first_for_every_task(text).unwrap();
         assert_eq!(quoted("- Use pnpm here\n- **Never** push to main\n"), "Never push to main");
-        assert_eq!(quoted("# T\n\n## Mail\n\n1. Open it\n2. Never reach a customer\n"), "2. Never reach a customer");
+        assert_eq!(quoted("# T\n\n## Mail\n\n1. Open it\n2. Never reach a customer\n"), "Never reach a customer");
+        assert_eq!(quoted("It is slow. Never push\nto main. Wait."), "Never push to main");
     }
 
     #[test]

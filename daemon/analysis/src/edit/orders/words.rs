@@ -27,7 +27,8 @@ pub(crate) fn is_binding(text: &str) -> bool {
         r"|\b(?:IMPORTANT|CRITICAL|REQUIRED|D[Oo] NOT|do NOT|ONLY|STOP)\b|[Dd]on’t|❌|🚫|⛔",
     );
     let reassures = || {
-        pattern!(r"\bNo (?:longer|[^.\n]*\b(?:needed|necessary|required))\b").is_match(text)
+        pattern!(r"\bNo (?:longer|(?:\w+ )?(?:issues|problems) with|[^.\n]*\b(?:needed|necessary|required))\b")
+            .is_match(text)
             && text.lines().count() == 1
     };
     is_emphatic(text) || ban.is_match(text) && !reassures()
