@@ -30,6 +30,7 @@ const ATTEMPTS: usize = 5;
 pub enum Failure {
     Absent,
     /// This process may open no socket, as in a sandbox. That says nothing about the daemon.
+    #[cfg_attr(windows, expect(dead_code, reason = "Claude Code has no sandbox on Windows"))]
     Forbidden,
     Silent,
     OtherRelease,
