@@ -21,7 +21,7 @@ pub fn since(text: &str) -> Result<u64> {
 
 pub fn days_since(seconds: u64) -> usize {
     let now = Timestamp::now().as_second().max(0).cast_unsigned();
-    (now.saturating_sub(seconds) / (24 * 60 * 60)) as usize
+    (now.saturating_sub(seconds) / DAY.cast_unsigned()) as usize
 }
 
 pub fn day(time: u64) -> String {

@@ -4,6 +4,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::request::Environment;
 use ctxc_proto::variables::PROJECT_DIR_NAME;
 
+use crate::project::user_dir;
+
 const MAX_FOLDER_NAME: usize = 200;
 
 /// In the folder of the transcripts that the project's root has.
@@ -13,14 +15,6 @@ pub const MEMORY: &str = "memory";
 pub fn of_transcripts(env: &Environment, dir: &Utf8Path) -> Option<Utf8PathBuf> {
     let name = chosen_name(env).map_or_else(|| folder_name(dir.as_str()), str::to_owned);
     Some(transcript_folders(&user_dir(env)?).join(name))
-}
-
-/// The user's own Claude Code folder.
-pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
-    match &env.config_dir {
-        Some(chosen) => Some(chosen.clone()),
-        None => Some(env.home.as_ref()?.join(".claude")),
-    }
 }
 
 /// It counts only beside `CLAUDE_CONFIG_DIR`, and only if it is a plain name on every system.

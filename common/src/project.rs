@@ -3,12 +3,10 @@
 //! The client has to choose a folder before it can ask about one. The loader takes its file names
 //! from here, and a test there fails if it looks for anything in a folder that isn't named here.
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::request::Environment;
 
 use crate::{memory_dir, repository};
-
-pub use crate::memory_dir::user_dir;
 
 pub const CLAUDE_MD: &str = "CLAUDE.md";
 pub const AGENTS_MD: &str = "AGENTS.md";
@@ -39,6 +37,14 @@ pub fn nearest<'a>(here: &'a Utf8Path, env: &Environment) -> Nearest<'a> {
     // A worktree has its main checkout's skills and memory.
     let may_be_configured = configured.is_some() || root.is_some_and(repository::is_worktree) || has_memory();
     Nearest { dir, may_be_configured }
+}
+
+/// The user's own Claude Code folder.
+pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
+    match &env.config_dir {
+        Some(chosen) => Some(chosen.clone()),
+        None => Some(env.home.as_ref()?.join(CLAUDE_DIR)),
+    }
 }
 
 fn has_configuration(dir: &Utf8Path, env: &Environment) -> bool {

@@ -130,7 +130,9 @@ fn usage(projects: &Projects) -> Diagnosis {
     if let Some(first) = damaged.first() {
         let detail = format!("{detail}; damaged: {}, such as {}", grouped(damaged.len()), first.display());
         return Diagnosis::new("usage", Warn, detail).remedy(
-        "`ctxc usage --all` rebuilds those whose transcripts are still there. The others are lost: restore them from a backup, or delete them.");
+            "`ctxc usage --all` rebuilds those whose transcripts are still there. \
+             The others are lost: restore them from a backup, or delete them.",
+        );
     }
     if bytes > MAX_BYTES / 100 * 99 {
         return Diagnosis::new(

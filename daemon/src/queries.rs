@@ -53,19 +53,23 @@ impl Queries<'_> {
     }
 
     pub fn report(&self, query: &Query) -> Result<Report> {
-        let project = self.load(query)?;
-        let packages = self.packages(&project);
-        let usage = self.figures(&project, &packages, default_since());
-        let stale = self.stale(&project, &packages);
+        Ok(self.report_on(&self.load(query)?))
+    }
+
+    fn report_on(&self, project: &Queried) -> Report {
+        let packages = self.packages(project);
+        let usage = self.figures(project, &packages, default_since());
+        let stale = self.stale(project, &packages);
         let mut report =
             project.loaded.assess(&project.preferences).report(&packages, &usage, &stale, project.language);
-        report.beyond_files.launch = self.start(&project, report.language);
-        Ok(report)
+        report.beyond_files.launch = self.start(project, report.language);
+        report
     }
 
     pub fn shareable_report(&self, query: &Query) -> Result<Report> {
-        let own = self.report(query)?;
-        let Queried { launch, loaded, mut preferences, .. } = self.load(query)?;
+        let project = self.load(query)?;
+        let own = self.report_on(&project);
+        let Queried { launch, loaded, mut preferences, .. } = project;
         // The shared files are counted for this user's model, so that a finding has the figures that the user has seen.
         preferences.session.model.clone_from(&own.summary.model);
         preferences.session.window = Some(own.summary.window);

@@ -12,7 +12,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::ProjectLink;
 use crate::edit::{self, disk};
-
 use crate::page::markdown;
 use crate::render::{self, Formatter};
 use crate::words;

@@ -59,16 +59,13 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
         row!(table, label(*action), Tone::Accent.on(formatter.path(path)), Tone::Faint.on(why));
     }
     let mut page = Page::default();
+    let made_by = format!("The last edits here were made by `ctxc {}`", undo.command());
     if undo.project() == project.query.launch.dir {
-        page.text(format!("The last edits here were made by `ctxc {}`.", undo.command()));
+        page.text(format!("{made_by}."));
     } else if undo.project().starts_with(&project.query.launch.dir) {
-        page.text(format!(
-            "The last edits here were made by `ctxc {}`, in {}.",
-            undo.command(),
-            formatter.path(undo.project())
-        ));
+        page.text(format!("{made_by}, in {}.", formatter.path(undo.project())));
     } else {
-        page.text(format!("The last edits here were made by `ctxc {}`.", undo.command()));
+        page.text(format!("{made_by}."));
         page.text(format!("The project was then at {}.", formatter.full_path(undo.project())));
     }
     console::show(page.table(table))?;

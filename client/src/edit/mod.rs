@@ -26,7 +26,6 @@ use self::content::{Content, hash_at};
 use self::disk::{Staged, ensure_unchanged};
 use self::emptied::Emptied;
 use self::journal::{Journal, Step};
-
 use crate::sandbox;
 
 /// Edits that one `ctxc undo` takes back together.

@@ -21,20 +21,23 @@ fn sparkline(values: &[usize]) -> String {
 
 fn cause(event: &Event, formatter: &Formatter) -> String {
     let mut names = Vec::new();
+    if !event.files.is_empty() || !event.plugins.is_empty() {
+        names.push(changed_things(event, formatter));
+    }
+    // An event that 0.1.7 stored has only its cause to say so.
     if event.model_changed || event.cause == Cause::Model && event.claude_code_version.is_none() {
         names.push(formatter.say(words::history::model()));
     }
-    names.extend(event.claude_code_version.iter().map(|version| formatter.say(words::history::version(version))));
-    if !event.files.is_empty() || !event.plugins.is_empty() {
-        names.insert(0, changed_things(event, formatter));
-    } else if names.is_empty() {
-        names.push(formatter.say(if event.cause == Cause::FirstSeen {
-            words::history::first_seen()
-        } else {
-            words::history::unseen()
-        }));
+    if let Some(version) = &event.claude_code_version {
+        names.push(formatter.say(words::history::version(version)));
     }
-    names.join(", ")
+    if !names.is_empty() {
+        names.join(", ")
+    } else if event.cause == Cause::FirstSeen {
+        formatter.say(words::history::first_seen())
+    } else {
+        formatter.say(words::history::unseen())
+    }
 }
 
 fn changed_things(event: &Event, formatter: &Formatter) -> String {

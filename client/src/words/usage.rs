@@ -55,13 +55,13 @@ ctxc_common::messages! {
         ja: "今も送信されている項目のうち、{enough} 件のセッションで未使用と確認されたものはありません。",
         zh: "仍在发送的内容中，没有发现在 {enough} 个会话里都未被使用的。",
     }
-        pub not_all_read() {
+    pub not_all_read() {
         en: "Not every session could be read in full, so ctxc can't tell what is never used.",
         ko: "일부 세션을 끝까지 읽지 못해 무엇이 쓰이지 않는지 판단할 수 없습니다.",
         ja: "すべてのセッションを完全には読めなかったため、何が使われていないかは判断できません。",
         zh: "部分会话未能完整读取，因此无法判断哪些内容从未使用。",
     }
-pub one_unused(sessions, percent) {
+    pub one_unused(sessions, percent) {
         en: "One thing was never used in {sessions}, and took {percent}% of your input.",
         ko: "항목 1개가 {sessions}에서 한 번도 쓰이지 않았고, 입력의 {percent}%를 차지했습니다.",
         ja: "1 件の項目が {sessions}で一度も使われず、入力の {percent}% を占めました。",

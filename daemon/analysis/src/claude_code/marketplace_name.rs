@@ -1,7 +1,8 @@
 //! The names that a marketplace can't have, or only when it comes from Anthropic.
 
-use super::Names;
 use ctxc_common::pattern;
+
+use super::Names;
 
 /// What stands after the `@` for plugins that come from no marketplace.
 pub(crate) const NO_MARKETPLACE: [&str; 4] = ["builtin", "inline", "skills-dir", "synced"];

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use camino::Utf8Path;
+use ctxc_common::pattern;
+use ctxc_common::pattern::Pattern;
 use rustc_hash::FxHashMap;
 
 use super::file_text::line_end;
@@ -15,8 +17,6 @@ use crate::parse::outline::Outline;
 use crate::parse::source::Source;
 use crate::parse::{frontmatter, imports};
 use crate::paths::{normalized, relative_link};
-use ctxc_common::pattern;
-use ctxc_common::pattern::Pattern;
 
 /// `text` as it must read in the folder `to`, having been written for the folder `from`.
 pub(crate) fn relinked(text: &str, from: &Utf8Path, to: &Utf8Path) -> String {

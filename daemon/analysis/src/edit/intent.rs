@@ -6,12 +6,13 @@
 
 use std::ops::Range;
 
+use ctxc_common::pattern;
+use ctxc_common::pattern::Pattern;
+
 use crate::parse::directives::remark_in;
 use crate::parse::frontmatter;
 use crate::parse::outline::Outline;
 use crate::parse::source::excerpt;
-use ctxc_common::pattern;
-use ctxc_common::pattern::Pattern;
 
 const QUOTED_LENGTH: usize = 80;
 const OPENING_LINES: usize = 3;

@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use camino::Utf8Path;
+use ctxc_common::pattern;
 use globset::GlobBuilder;
 use rustc_hash::FxHashMap;
 
 use crate::fs::{FileSystem, Stat};
 use crate::git::{Repository, Status};
-use ctxc_common::pattern;
 
 /// Where git lists no files.
 const MAX_SEARCHED_DIRS: usize = 2000;

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use ctxc_common::pattern;
+
 use super::file_text::line_end;
 use super::frontmatter::{parsed, quoted};
 use super::splice::{Splice, spliced};
 use crate::claude_code::ClaudeCode;
 use crate::parse::frontmatter::{self, Cut, State};
 use crate::parse::yaml::Value;
-use ctxc_common::pattern;
 
 const PROSE_FIELDS: [&str; 2] = ["description", "when_to_use"];
 const MAY_BE_TEXT: &str = "Some of these lines may be meant as text, which frontmatter hides from the model.";

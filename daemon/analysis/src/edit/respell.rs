@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use ctxc_common::pattern;
+
 use super::frontmatter::{parsed, quoted};
 use super::splice::Splice;
 use crate::parse::frontmatter::{self, Frontmatter, State};
-use ctxc_common::pattern;
 
 /// Of a word's occurrences in its field. Each try parses the frontmatter.
 const MAX_TRIED: usize = 16;

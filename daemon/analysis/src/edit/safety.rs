@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::pattern;
 use rustc_hash::FxHashMap;
 
 use super::excerpt::markdown_paths;
@@ -20,7 +21,6 @@ use crate::parse::json::{Json, Node, OnlyKeys};
 use crate::parse::source::decoded;
 use crate::parse::{Files, MAX_BYTES, Parser, PlainText};
 use crate::paths::normalized;
-use ctxc_common::pattern;
 
 /// What other assistants read. A file that one of these names is read by them too.
 const OTHER_TOOLS_FILES: [&str; 8] = [

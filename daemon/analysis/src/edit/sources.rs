@@ -3,12 +3,11 @@
 use std::cell::RefCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
-
+use ctxc_common::pattern;
 use rustc_hash::FxHashMap;
 
 use crate::globs;
 use crate::load::path_patterns::PathPatterns;
-use ctxc_common::pattern;
 
 /// Three bytes in a row, in lower case.
 type Trigram = [u8; 3];

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::pattern;
 use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +22,6 @@ use crate::claude_code::{ClaudeCode, hook_shape};
 use crate::fs::Found;
 use crate::parse::agent::AgentFile;
 use crate::parse::frontmatter::State;
-use ctxc_common::pattern;
 
 pub(crate) const AGENT_FILE: &str = "AGENT.md";
 /// Folders whose files without frontmatter are material for agents rather than agents.

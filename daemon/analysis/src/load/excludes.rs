@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ctxc_common::pattern;
 use globset::GlobSet;
 use regex::Captures;
 
@@ -10,7 +11,6 @@ use super::settings::Settings;
 use crate::fs::Found;
 use crate::globs;
 use crate::parse::Files;
-use ctxc_common::pattern;
 
 pub(super) struct Excludes {
     globs: Arc<Globs>,

@@ -4,6 +4,7 @@
 
 use aho_corasick::AhoCorasick;
 use camino::Utf8Path;
+use ctxc_common::pattern;
 use ctxc_proto::context::{Kind, Load};
 use rustc_hash::FxHashSet;
 
@@ -12,7 +13,6 @@ use super::entries::Entry;
 use crate::fs::FileSystem;
 use crate::parse::MAX_BYTES;
 use crate::parse::source::decoded;
-use ctxc_common::pattern;
 
 /// How much text on each side can mark a word as a name, in bytes.
 const SURROUNDINGS: usize = 40;

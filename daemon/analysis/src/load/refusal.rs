@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use ctxc_common::messages;
+use ctxc_common::secrets::credentials::Credential;
 use ctxc_common::text::Text;
 
 use super::definition::Written;
@@ -13,7 +14,6 @@ use crate::fs::{Fault, Found};
 use crate::parse::Files;
 use crate::parse::json::{Json, Schema, Slip};
 use crate::parse::lines::Lines;
-use ctxc_common::secrets::credentials::Credential;
 
 #[derive(Clone)]
 pub(crate) struct Refusal {

@@ -1,6 +1,8 @@
 //! Comments that switch a rule off in their file: `<!-- ctxc-disable NAME: why -->`, or in the
 //! frontmatter `# ctxc-disable NAME: why`.
 
+use ctxc_common::pattern;
+use ctxc_common::pattern::Pattern;
 use serde::{Deserialize, Serialize};
 
 use super::frontmatter;
@@ -8,8 +10,6 @@ use super::limits::Limit;
 use super::outline::{Span, covers};
 use super::prose::Prose;
 use super::source::first_characters;
-use ctxc_common::pattern;
-use ctxc_common::pattern::Pattern;
 
 const KEYWORD: &str = "ctxc-disable";
 

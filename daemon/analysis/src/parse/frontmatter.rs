@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use ctxc_common::pattern;
 use serde::{Deserialize, Serialize};
 
 use super::lines::Lines;
 use super::source::Source;
 use super::yaml::{self, Value};
 use crate::claude_code::ClaudeCode;
-use ctxc_common::pattern;
 
 const FENCE: &str = "---";
 

@@ -1,12 +1,12 @@
 //! `@path` mentions, found where Claude Code finds them.
 
+use ctxc_common::pattern;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
 use super::outline::{self, Span};
 use super::source::{Source, first_characters};
 use crate::claude_code::ClaudeCode;
-use ctxc_common::pattern;
 
 /// In characters, after its first space.
 const MAX_PATH_REST: usize = 120;

@@ -1,11 +1,11 @@
 //! Relative links in Markdown.
 
+use ctxc_common::pattern;
 use serde::{Deserialize, Serialize};
 
 use super::limits::Limit;
 use super::outline::Span;
 use super::prose::Prose;
-use ctxc_common::pattern;
 
 /// A relative path to a file that should exist.
 #[derive(Debug, Serialize, Deserialize)]

@@ -1,7 +1,8 @@
 //! The names that a `package.json`, a makefile or a justfile defines.
 
-use crate::parse::source::decoded;
 use ctxc_common::pattern;
+
+use crate::parse::source::decoded;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Runner {

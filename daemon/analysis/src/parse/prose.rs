@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
+use ctxc_common::pattern::Pattern;
+
 use super::comments;
 use super::frontmatter::{self, Frontmatter};
 use super::limits::Exceeded;
 use super::outline::{Outline, Span};
 use super::source::Source;
-use ctxc_common::pattern::Pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ReadAs {

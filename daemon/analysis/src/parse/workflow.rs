@@ -1,10 +1,10 @@
 //! The `meta` at the top of a workflow script. The script is never run.
 
+use ctxc_common::pattern;
 use jsonc_parser::{ParseOptions, parse_to_value};
 
 use super::source::decoded;
 use super::{Document, Parser};
-use ctxc_common::pattern;
 
 /// `None` when Claude Code can't list it.
 pub(crate) struct WorkflowFile(pub Option<Meta>);

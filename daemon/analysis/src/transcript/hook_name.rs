@@ -19,7 +19,7 @@ pub(super) fn stored_name(command: &str) -> String {
     if program == command {
         return program;
     }
-    format!("{} #{:08x}", without_hash(&command), xxh3_64(command.as_bytes()) as u32)
+    format!("{} #{:08x}", with_rest(&program), xxh3_64(command.as_bytes()) as u32)
 }
 
 /// For a name in format 1 of the index, which is a whole command. The hash of a masked one would match nothing.
@@ -29,7 +29,11 @@ pub(super) fn migrated_name(old_name: &str) -> String {
 
 /// The name that [`migrated_name`] gives to all masked commands of this one's program.
 pub(crate) fn without_hash(command: &str) -> String {
-    format!("{} {REST}", program(&on_one_line(command))).trim_start().to_owned()
+    with_rest(&program(&on_one_line(command)))
+}
+
+fn with_rest(program: &str) -> String {
+    format!("{program} {REST}").trim_start().to_owned()
 }
 
 /// A transcript has a picture for each control character of a command, such as ␤ for a line end.

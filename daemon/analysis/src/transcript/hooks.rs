@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ctxc_common::pattern;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -9,7 +10,6 @@ use super::facts::{Fact, Mark, Sink, Text, id_of, id_of_row};
 use super::hook_name;
 use super::row::{Row, Str, parsed};
 use super::thing::{Sort, Thing};
-use ctxc_common::pattern;
 
 /// The events whose plain output reaches the model.
 const SPEAKING_EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];

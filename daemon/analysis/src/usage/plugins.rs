@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use camino::Utf8PathBuf;
 use ctxc_proto::context::Scope;
 use ctxc_proto::usage::{Item, ItemKind, Verdict};
-
 use rustc_hash::FxHashSet;
 
 use super::window::per_request;

@@ -8,6 +8,8 @@ mod paths;
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::pattern;
+use ctxc_common::secrets::credentials;
 
 pub(crate) use self::mentions::Mentions;
 use self::paths::Relocation;
@@ -16,8 +18,6 @@ use super::file_edit::Edit;
 use super::json::secrets::has_secret;
 use crate::fs::{Found, Stat};
 use crate::load::skills::SKILL_FILE;
-use ctxc_common::pattern;
-use ctxc_common::secrets::credentials;
 
 /// A folder with more holds dependencies or data, which a reply has no room for.
 const MAX_FILES: usize = 1000;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::pattern;
 use rustc_hash::FxHashMap;
 
 use super::Folder;
@@ -11,7 +12,6 @@ use crate::edit::Editor;
 use crate::edit::splice::{Splice, spliced};
 use crate::load::skills::SKILL_FILE;
 use crate::paths::{normalized, relative_link};
-use ctxc_common::pattern;
 
 /// How far above a file the skill that it is part of is looked for.
 const MAX_SKILL_DEPTH: usize = 4;

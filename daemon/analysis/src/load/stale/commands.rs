@@ -1,5 +1,6 @@
 //! Commands that the text gives, and that no manifest defines.
 
+use ctxc_common::pattern;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Text;
@@ -9,7 +10,6 @@ use crate::parse::manifest::Runner;
 use crate::parse::mentions::commands::NamedCommand;
 use crate::parse::outline::Span;
 use crate::parse::{Files, PlainText};
-use ctxc_common::pattern;
 
 /// With more, nothing can be said to be missing from them all.
 const MAX_MANIFESTS: usize = 2000;

@@ -1,6 +1,7 @@
 //! Rule files whose `paths` match no file.
 
 use camino::Utf8Path;
+use ctxc_common::pattern;
 
 use super::paths::Tree;
 use crate::load::instructions::Instruction;
@@ -8,7 +9,6 @@ use crate::load::markdown_file::MarkdownFile;
 use crate::load::path_patterns::{PathPatterns, expanded};
 use crate::parse::Files;
 use crate::paths::is_among_samples;
-use ctxc_common::pattern;
 
 const RULES_IN_A_SET: usize = 6;
 

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use camino::Utf8PathBuf;
+use ctxc_common::pattern;
 use rustc_hash::FxHashMap;
 
 use super::Text;
@@ -13,7 +14,6 @@ use crate::parse::mentions::paths::NamedPath;
 use crate::parse::outline::Span;
 use crate::parse::{Files, PlainText};
 use crate::paths::{is_among_samples, normalized, relative_link};
-use ctxc_common::pattern;
 
 const MAX_RENAMES: usize = 8;
 const AROUND_BYTES: usize = 40;

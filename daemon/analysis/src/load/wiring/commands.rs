@@ -1,6 +1,7 @@
 //! Whether the scripts of hooks, servers and the status line can run.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::pattern;
 
 use crate::claude_code::ClaudeCode;
 use crate::fs::{self, Found};
@@ -11,7 +12,6 @@ use crate::load::uncommitted::Uncommitted;
 use crate::parse::shell::{self, Call, Runner, Word};
 use crate::parse::{Document, Files, Parser};
 use crate::paths::normalized;
-use ctxc_common::pattern;
 
 #[derive(Clone)]
 pub(crate) struct DeadCommand {

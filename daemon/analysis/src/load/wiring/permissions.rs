@@ -1,5 +1,6 @@
 //! The permission rules of every settings file.
 
+use ctxc_common::pattern;
 use ctxc_proto::context::Scope;
 
 use crate::load::Viewpoint;
@@ -9,7 +10,6 @@ use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
 use crate::parse::Files;
 use crate::parse::json::Node;
-use ctxc_common::pattern;
 
 const LISTS: [&str; 3] = ["deny", "ask", "allow"];
 

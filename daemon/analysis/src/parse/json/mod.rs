@@ -10,6 +10,8 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use ctxc_common::pattern;
+use ctxc_common::secrets::credentials::{self, Credential};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use regex::Captures;
@@ -19,8 +21,6 @@ use super::source::{Encoding, Source};
 use super::{Document, Parser};
 use crate::claude_code::ClaudeCode;
 use crate::claude_code::shape::{Misfit, Step};
-use ctxc_common::pattern;
-use ctxc_common::secrets::credentials::{self, Credential};
 
 /// One kind of JSON file.
 pub(crate) trait Schema: Send + Sync + 'static {

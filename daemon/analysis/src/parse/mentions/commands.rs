@@ -1,11 +1,12 @@
 //! Package scripts, make targets and just recipes, where they are written as commands.
 
+use ctxc_common::pattern;
+
 use super::context::Context;
 use crate::parse::limits::Limit;
 use crate::parse::manifest::Runner;
 use crate::parse::outline::Span;
 use crate::parse::prose::Prose;
-use ctxc_common::pattern;
 
 pub(crate) struct NamedCommand {
     pub runner: Runner,

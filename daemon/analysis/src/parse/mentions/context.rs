@@ -1,8 +1,9 @@
 //! What the words around a mention say of it.
 
+use ctxc_common::pattern;
+
 use crate::parse::outline::Span;
 use crate::parse::prose::Prose;
-use ctxc_common::pattern;
 
 /// How much of its line on each side counts.
 const CONTEXT_BYTES: usize = 300;

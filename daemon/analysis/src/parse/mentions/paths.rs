@@ -1,12 +1,12 @@
 //! What may be the path of a file. Most are not: they are examples, routes and members of objects.
 
+use ctxc_common::pattern;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use crate::parse::limits::Limit;
 use crate::parse::outline::{Span, covers, is_shell};
 use crate::parse::prose::Prose;
-use ctxc_common::pattern;
 
 pub(crate) struct NamedPath {
     /// Without `./` or the project's folder at its start.

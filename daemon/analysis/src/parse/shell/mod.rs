@@ -4,9 +4,10 @@
 
 mod words;
 
+use ctxc_common::pattern;
+
 pub(crate) use self::words::Word;
 use self::words::{Token, tokens};
-use ctxc_common::pattern;
 
 /// These pass the rest on as a command.
 const WRAPPERS: [&str; 5] = ["exec", "env", "/usr/bin/env", "nohup", "npx"];

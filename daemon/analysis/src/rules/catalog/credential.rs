@@ -1,6 +1,7 @@
+use ctxc_common::secrets::credentials::{self, Credential};
+
 use crate::load::definition::Written;
 use crate::rules::prelude::*;
-use ctxc_common::secrets::credentials::{self, Credential};
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("credential"),

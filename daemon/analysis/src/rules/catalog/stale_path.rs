@@ -1,4 +1,6 @@
+use super::over_limit;
 use crate::load::stale::paths::GonePath;
+use crate::parse::limits::Limit;
 use crate::rules::finding::About;
 use crate::rules::prelude::*;
 
@@ -53,10 +55,11 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let mut verdict = of_gone_paths(subject);
     // Only this rule's reading of a text finds out, so no other can say it.
-    let unread = subject.stale_texts().filter(|(_, stale)| stale.is_over_limit);
-    verdict
-        .findings
-        .extend(unread.map(|(file, _)| super::over_limit::of_count(file, crate::parse::limits::Limit::Mentions)));
+    for (file, stale) in subject.stale_texts() {
+        if stale.is_over_limit {
+            verdict.findings.push(over_limit::of_count(file, Limit::Mentions));
+        }
+    }
     verdict
 }
 

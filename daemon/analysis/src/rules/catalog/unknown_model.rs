@@ -102,8 +102,8 @@ fn examples() {
     let examples = [
         clean(on("Sonnet[1m]")),
         clean(on("claude-3-5-haiku-20241022")),
-clean(on("team-large") + &settings(r#"{"env": {"CLAUDE_CODE_USE_FOUNDRY": "1"}}"#)),
-clean(on("team-large") + &settings(r#"{"model": "team-large"}"#)),
+        clean(on("team-large") + &settings(r#"{"env": {"CLAUDE_CODE_USE_FOUNDRY": "1"}}"#)),
+        clean(on("team-large") + &settings(r#"{"model": "team-large"}"#)),
         clean(on("us.anthropic.claude-opus-4-1-20250805-v1:0")),
         clean(on("glm-5") + &settings(r#"{"env": {"ANTHROPIC_BASE_URL": "https://example.com"}}"#)),
         faulty(

@@ -242,7 +242,7 @@ fn examples() {
             ["settings.json:3 The matcher `init` never matches under SessionStart"],
         ),
         faulty(matching("PreToolUse", "ObserverReport"), ["settings.json:3 ctxc knows no tool"]).rated(Severity::Info),
-faulty(only_if("Stop", "Read(*.ts)"), ["settings.json:3 Stop has no tool to test"]),
+        faulty(only_if("Stop", "Read(*.ts)"), ["settings.json:3 Stop has no tool to test"]),
         faulty(
             only_if("PreToolUse", "Bash(a *)|Bash(b *)"),
             [r#"settings.json:3 `"if": "Bash(a *)|Bash(b *)"` never holds"#],

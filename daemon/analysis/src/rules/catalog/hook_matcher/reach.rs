@@ -3,12 +3,12 @@
 //! One of only names and separators is a list of exact names. Any other is a JavaScript regular
 //! expression, which may match anywhere in a name.
 
+use ctxc_common::pattern;
 use regex::Regex;
 
 use crate::claude_code::Names;
 use crate::claude_code::wiring::Wiring;
 use crate::rules::common::names::{may_be_newer_tool, near_miss};
-use ctxc_common::pattern;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Reach<'m> {

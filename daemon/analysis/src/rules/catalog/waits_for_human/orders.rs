@@ -1,9 +1,10 @@
 //! The places where a prompt tells the agent itself to ask a person, or to wait for one.
 
+use ctxc_common::pattern::Pattern;
+
 use crate::parse::outline::Span;
 use crate::rules::common::quotes::lead_in;
 use crate::rules::prelude::*;
-use ctxc_common::pattern::Pattern;
 
 /// How far around a phrase its meaning is looked for.
 const CONTEXT_BYTES: usize = 200;

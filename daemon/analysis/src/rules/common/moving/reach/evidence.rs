@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use ctxc_common::pattern;
+
 use super::paths::{named_paths, paths_in_full};
 use super::{MANY_NAMESAKES, Reach, folder_of};
 use crate::edit::layout::Layout;
@@ -9,7 +11,6 @@ use crate::paths::is_among_samples;
 use crate::rules::common::moving::subjects::{
     CODE, is_a_map, is_about_all_code, is_about_working, is_common_folder, joins_subjects, subject_of, telling_words,
 };
-use ctxc_common::pattern;
 
 const MAX_FOLDERS: usize = 6;
 /// Of a folder that has a title's word for its name.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::edit::layout::{Layout, is_document};
 use ctxc_common::pattern;
+
+use crate::edit::layout::{Layout, is_document};
 
 /// The source files and folders that it names. Other files at the top, such as a manifest, belong to every part.
 pub(super) fn named_paths<'l>(text: &str, layout: &'l Layout) -> BTreeSet<&'l str> {
