@@ -110,6 +110,27 @@ fn a_slash_command_that_the_products_source_defines() {
 }
 
 #[test]
+fn a_slash_command_that_may_lie_past_the_search_of_the_source_is_noted_with_the_limit() {
+    let many_files: fn(usize) -> String = |number| format!("project/src/{number}.ts");
+    let many_folders: fn(usize) -> String = |number| format!("project/docs/{number}/a.md");
+    for path in [many_files, many_folders] {
+        let sandbox = Sandbox::new(
+            "//- project/CLAUDE.md\nRun `/tides` to try it.\n//- project/src/x/y/chat.ts\nif (text === '/tides') {}",
+        );
+        for number in 0..200 {
+            sandbox.write(&path(number), "");
+        }
+        let report = sandbox.json(&["report"]);
+        assert_eq!(alarms(&report), [""; 0]);
+        let mut messages = rows(&report["findings"]).map(|it| it["message"].as_str().unwrap());
+        assert!(messages.any(|it| it.starts_with("/tides") && it.contains("200 source files")), "{report}");
+
+        sandbox.write("project/CLAUDE.md", "Run the `/tides` skill.\n");
+        assert_eq!(alarms(&sandbox.json(&["report"])), ["cross-references"]);
+    }
+}
+
+#[test]
 fn a_model_of_a_gateway_or_of_foundry() {
     let sandbox =
         Sandbox::new("//- project/.claude/agents/a.md\n---\nname: a\ndescription: A\nmodel: team-large\n---\nA");

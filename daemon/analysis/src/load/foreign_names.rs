@@ -22,7 +22,14 @@ use crate::parse::{Document, Files, Parser};
 /// Lists the skills that an installer has put here.
 pub(crate) const SKILLS_LOCK: &str = "skills-lock.json";
 /// Each file that is read is also checked before every answer, so the search stays small.
-const MAX_SOURCE_FILES: usize = 200;
+pub(crate) const MAX_SOURCE_FILES: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct ForeignNames {
+    pub found: FxHashSet<String>,
+    /// Commands that weren't found in a search of the source that stopped at a limit.
+    pub undecided: FxHashSet<String>,
+}
 
 /// `dir` is the folder whose `.claude` would hold the skills. Nothing is read unless some name is unknown.
 pub(super) fn find(
@@ -32,7 +39,7 @@ pub(super) fn find(
     instructions: &Instructions,
     agents: &[Agent],
     is_known: impl Fn(&str) -> bool,
-) -> FxHashSet<String> {
+) -> ForeignNames {
     let texts = instructions.files.iter().filter(|file| file.is_markdown());
     let references = texts.flat_map(|file| &file.doc.references).filter(|it| it.wording.insists());
     let references: Vec<_> = references.filter(|reference| !is_known(&reference.name)).collect();
@@ -40,15 +47,17 @@ pub(super) fn find(
     let unknown = references.iter().map(|reference| &*reference.name).chain(preloaded.filter(|name| !is_known(name)));
 
     let mut uncommitted = Uncommitted::of(site);
-    let mut foreign = FxHashSet::default();
+    let mut foreign = ForeignNames::default();
     for name in unknown {
         if is_installed(files, site, &mut uncommitted, dir, name) {
-            foreign.insert(name.to_owned());
+            foreign.found.insert(name.to_owned());
         }
     }
-    let commands = references.iter().filter(|it| it.wording == Wording::Command && !foreign.contains(&it.name));
-    let commands = commands.map(|reference| &*reference.name).collect();
-    foreign.extend(defined_in_source(files, site, commands));
+    let commands = references.iter().filter(|it| it.wording == Wording::Command && !foreign.found.contains(&it.name));
+    let commands: FxHashSet<_> = commands.map(|reference| &*reference.name).collect();
+    if !commands.is_empty() {
+        search_source(files, site, &mut uncommitted, commands, &mut foreign);
+    }
     foreign
 }
 
@@ -62,38 +71,43 @@ fn is_installed(files: &mut Files, site: &Site, uncommitted: &mut Uncommitted, d
         let places = [format!(".claude/skills/{name}"), format!(".claude/commands/{name}.md")];
         places.iter().any(|place| uncommitted.covers_or_leads_there(files, &dir.real.join(place)))
     };
+    // Where git ignores every skill, that says nothing about this one.
     is_left_out(name) && (site.viewpoint == Viewpoint::Team || !is_left_out("any other name"))
 }
 
-fn defined_in_source(files: &mut Files, site: &Site, mut wanted: FxHashSet<&str>) -> Vec<String> {
-    let mut defined = Vec::new();
-    if wanted.is_empty() {
-        return defined;
-    }
-    let mut uncommitted = Uncommitted::of(site);
-    for path in likeliest_sources(files, site, &wanted) {
+fn search_source(
+    files: &mut Files,
+    site: &Site,
+    uncommitted: &mut Uncommitted,
+    mut wanted: FxHashSet<&str>,
+    foreign: &mut ForeignNames,
+) {
+    let listed = misplaced_import::search(files, site);
+    let has_all_folders = listed.is_complete;
+    let sources = likeliest_sources(listed.into_paths(), site, &wanted).into_iter();
+    let sources: Vec<_> = sources.filter(|path| !uncommitted.covers(files, path)).take(MAX_SOURCE_FILES + 1).collect();
+    for path in sources.iter().take(MAX_SOURCE_FILES) {
         if wanted.is_empty() {
-            break;
+            return;
         }
-        if uncommitted.covers(files, &path) {
-            continue;
-        }
-        let Ok(source) = files.find(&path).and_then(|file| files.document::<DefinedCommands>(&file)) else { continue };
-        let own_name = path.file_stem().filter(|_| is_about_commands(&path, site));
+        let Ok(source) = files.find(path).and_then(|file| files.document::<DefinedCommands>(&file)) else { continue };
+        let own_name = path.file_stem().filter(|_| is_about_commands(path, site));
         for name in source.0.iter().map(String::as_str).chain(own_name) {
             if wanted.remove(name) {
-                defined.push(name.to_owned());
+                foreign.found.insert(name.to_owned());
             }
         }
     }
-    defined
+    if !has_all_folders || sources.len() > MAX_SOURCE_FILES {
+        foreign.undecided.extend(wanted.into_iter().map(str::to_owned));
+    }
 }
 
-fn likeliest_sources(files: &mut Files, site: &Site, wanted: &FxHashSet<&str>) -> Vec<Utf8PathBuf> {
+/// Those of the paths that are source files, with the likeliest first.
+fn likeliest_sources(mut paths: Vec<Utf8PathBuf>, site: &Site, wanted: &FxHashSet<&str>) -> Vec<Utf8PathBuf> {
     let is_source = pattern!(
         r"\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|swift|php|lua|exs?|dart|c|cc|cpp)$|/manifest\.(?:json|ya?ml)$"
     );
-    let mut paths = misplaced_import::search(files, site).into_paths();
     paths.retain(|path| {
         let is_claude_codes =
             path.strip_prefix(&site.root.real).is_ok_and(|it| it.iter().any(|part| part == ".claude"));
@@ -103,7 +117,6 @@ fn likeliest_sources(files: &mut Files, site: &Site, wanted: &FxHashSet<&str>) -
         let is_namesake = path.file_stem().is_some_and(|stem| wanted.contains(stem));
         (Reverse(is_namesake), Reverse(is_about_commands(path, site)), path.iter().count(), path.clone())
     });
-    paths.truncate(MAX_SOURCE_FILES);
     paths
 }
 

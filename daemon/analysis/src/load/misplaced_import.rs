@@ -15,7 +15,7 @@ use crate::parse::imports::Import;
 use crate::paths::{normalized, relative_link};
 
 /// Every searched folder is also watched, so the search stays small.
-const MAX_SEARCHED_DIRS: usize = 200;
+pub(crate) const MAX_SEARCHED_DIRS: usize = 200;
 const MAX_NAMESAKES: usize = 8;
 const NOT_SEARCHED: [&str; 8] =
     ["node_modules", "target", "vendor", "dist", "build", "worktrees", "scratch", "__pycache__"];
@@ -63,7 +63,7 @@ pub(super) struct Finder<'a> {
 pub(super) struct Names {
     /// By lower-case name, nearest the root first.
     files: FxHashMap<String, Vec<Utf8PathBuf>>,
-    is_complete: bool,
+    pub is_complete: bool,
 }
 
 impl Names {

@@ -47,6 +47,7 @@ use ctxc_proto::usage;
 use rustc_hash::FxHashSet;
 
 use self::agents::Agent;
+use self::foreign_names::ForeignNames;
 use self::hooks::Hook;
 use self::instructions::{Instructions, Pass};
 use self::lead::Lead;
@@ -104,8 +105,7 @@ pub(crate) struct Loaded {
     pub wiring: Wiring,
     pub published: Published,
     pub scratch: Scratch,
-    /// See [`foreign_names`].
-    pub foreign_names: FxHashSet<String>,
+    pub foreign_names: ForeignNames,
     /// The names of the skills that the base of a `check` had, and that no newly enabled plugin may have taken over.
     pub former_skills: FxHashSet<String>,
     /// The `.gitignore` files around the launch that are past the limits on patterns.

@@ -31,6 +31,8 @@ pub(crate) struct Judged<'a> {
     pub problems: &'a [Problem],
     /// Of skills and commands that don't load at launch, but that the text may well refer to.
     pub nearby_names: Vec<&'a str>,
+    /// Those that the project's own product may define, in source that wasn't read.
+    pub undecided_commands: &'a FxHashSet<String>,
     pub uses: UsesByFile<'a>,
     /// Only a report asks git for it.
     pub stale: Option<&'a Stale>,
@@ -57,8 +59,9 @@ impl<'a> Judged<'a> {
             problems,
             nearby_names: untrusted
                 .map(|left_out| &*left_out.name)
-                .chain(loaded.foreign_names.iter().map(String::as_str))
+                .chain(loaded.foreign_names.found.iter().map(String::as_str))
                 .collect(),
+            undecided_commands: &loaded.foreign_names.undecided,
             uses: UsesByFile::default(),
             stale: None,
         };
@@ -85,7 +88,7 @@ impl<'a> Judged<'a> {
     pub fn of_package(package: &'a Package, packages: &'a Packages) -> Self {
         let Package { instructions, skills, problems, .. } = package;
         let names = |package: &'a Package| {
-            let skills = package.skills.names.iter().chain(&package.foreign_names).map(String::as_str);
+            let skills = package.skills.names.iter().chain(&package.foreign_names.found).map(String::as_str);
             skills.chain(package.left_out.iter().map(|left_out| &*left_out.name))
         };
         let without_skills = Self {
@@ -97,6 +100,7 @@ impl<'a> Judged<'a> {
             agents: Vec::new(),
             problems,
             nearby_names: packages.around(&package.dir.path).flat_map(names).collect(),
+            undecided_commands: &package.foreign_names.undecided,
             uses: UsesByFile::default(),
             stale: None,
         };

@@ -8,10 +8,11 @@ use ctxc_common::project::CLAUDE_DIR;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Loaded;
+use super::foreign_names::{self, ForeignNames};
 use super::instructions::{Instructions, Pass};
 use super::skills::{Nesting, Skills};
 use super::walk::{LeftOut, Problem, Reader};
-use super::{Loaded, foreign_names};
 use crate::fs::Found;
 use crate::git::Ignores;
 use crate::parse::PlainText;
@@ -31,7 +32,7 @@ pub(crate) struct Package {
     pub dir: Found,
     pub instructions: Instructions,
     pub skills: Skills,
-    pub foreign_names: FxHashSet<String>,
+    pub foreign_names: ForeignNames,
     pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
 }

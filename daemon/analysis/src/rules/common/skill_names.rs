@@ -6,6 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::names::{LIKELY_TYPO, name_list};
 use crate::claude_code::Names;
+use crate::load::foreign_names::MAX_SOURCE_FILES;
+use crate::load::misplaced_import::MAX_SEARCHED_DIRS;
 use crate::parse::mentions::references::{Reference, Wording};
 use crate::rules::prelude::*;
 
@@ -21,6 +23,7 @@ pub(crate) struct SkillNames<'a> {
     builtin: Names,
     /// The plugins that the settings enable, and whose files aren't here.
     unread_plugins: Vec<&'a str>,
+    undecided_commands: &'a FxHashSet<String>,
     former: &'a FxHashSet<String>,
     suggestions_left: Cell<usize>,
 }
@@ -37,6 +40,7 @@ impl<'a> SkillNames<'a> {
             others: subject.judged.nearby_names.iter().copied().chain(external).collect(),
             builtin: subject.loaded.claude.builtin_commands,
             unread_plugins: subject.loaded.unread_plugins(),
+            undecided_commands: subject.judged.undecided_commands,
             former: &subject.loaded.former_skills,
             suggestions_left: Cell::new(suggestions),
         }
@@ -53,18 +57,30 @@ impl<'a> SkillNames<'a> {
         self.has(name) || self.builtin.contains(name) || is_listed_by_prefix()
     }
 
-    /// For a name that doesn't resolve. A plugin's skill also goes by its bare name, so that may be one.
+    /// For a name that doesn't resolve.
     pub fn add_unknown(&self, name: &str, place: Place, message: Text, checked: &mut Checked) {
         let meant = self.likely_meant_by(name);
-        if meant.is_none() && !name.contains(':') && !self.former.contains(name) && !self.unread_plugins.is_empty() {
-            let note = Finding::new(
-                place,
-                may_be_of_plugin(name, name_list(self.unread_plugins.iter().copied())),
-                say_whose(),
-            );
-            return checked.undecided.push(note.about(name).severity(Severity::Info));
+        if meant.is_none()
+            && let Some((doubt, advice)) = self.doubt_about(name)
+        {
+            checked.undecided.push(Finding::new(place, doubt, advice).about(name).severity(Severity::Info));
+            return;
         }
         checked.broken.push(Finding::new(place, message, meant.map_or_else(add_or_remove, did_you_mean)).about(name));
+    }
+
+    /// Why the name may be right all the same, and what to do then. A plugin's skill also goes by its bare name.
+    fn doubt_about(&self, name: &str) -> Option<(Text, Text)> {
+        if name.contains(':') || self.former.contains(name) {
+            return None;
+        }
+        if self.undecided_commands.contains(name) {
+            return Some((may_be_of_product(name, MAX_SOURCE_FILES, MAX_SEARCHED_DIRS), list_or_remove()));
+        }
+        if !self.unread_plugins.is_empty() {
+            return Some((may_be_of_plugin(name, name_list(self.unread_plugins.iter().copied())), say_whose()));
+        }
+        None
     }
 
     fn likely_meant_by(&self, name: &str) -> Option<&'a str> {
@@ -126,6 +142,18 @@ messages! {
         ko: "/{name} 스킬 또는 명령이 없습니다.",
         ja: "/{name} というスキルやコマンドは存在しません。",
         zh: "不存在名为 /{name} 的技能或命令。",
+    }
+    may_be_of_product(name, files, folders) {
+        en: "/{name} is no skill or command of Claude Code here. It may be your product's: ctxc searches only {files} source files in {folders} folders, and there are more.",
+        ko: "/{name}은(는) 여기 Claude Code의 스킬이나 명령이 아닙니다. 제품의 명령일 수 있습니다. ctxc는 폴더 {folders}개의 소스 파일 {files}개까지만 찾는데, 그보다 많습니다.",
+        ja: "/{name} はここの Claude Code のスキルやコマンドではありません。製品のコマンドかもしれません。ctxc が調べるのは {folders} フォルダー内のソースファイル {files} 件までで、それを超えています。",
+        zh: "/{name} 不是此处 Claude Code 的技能或命令，可能属于你的产品：ctxc 最多搜索 {folders} 个文件夹中的 {files} 个源文件，而这里更多。",
+    }
+    list_or_remove() {
+        en: "If so, list it under `external` in .ctxc.toml. If not, add it or remove the mention.",
+        ko: "그렇다면 .ctxc.toml의 `external`에 등록하세요. 아니라면 추가하거나 언급을 삭제하세요.",
+        ja: "その場合は .ctxc.toml の `external` に登録してください。違う場合は、追加するか記述を削除してください。",
+        zh: "如果是，请将其列入 .ctxc.toml 的 `external`；否则请添加该项或删除此引用。",
     }
     may_be_of_plugin(name, plugins) {
         en: "{name} is no skill of this project. It may be one of a plugin that isn't installed here: {plugins}.",
