@@ -105,7 +105,23 @@ fn sentence_orders_conduct(sentence: &str) -> bool {
     }
     // A ban lists its cases in parentheses. After a mere direction they hold a remark, as in "(Windows branch)".
     let without_remarks = pattern!(r" \([^()]*\)").replace_all(sentence, "");
-    is_direction(&wording) && is_about_conduct(&without_remarks)
+    if is_direction(&wording) {
+        return is_about_conduct(&without_remarks);
+    }
+    // Nor has any list every verb, so an order with another one counts unless it is about source or quotes code.
+    let is_about_files = is_about_source(sentence) || sentence.contains('`');
+    opens_as_order(sentence) && (is_about_conduct(&without_remarks) || !is_about_files)
+}
+
+/// By its grammar: a bare verb before an article or a preposition, as in "Leave the cluster alone".
+fn opens_as_order(sentence: &str) -> bool {
+    let opening = pattern!(r"^[-*+ ]*(?:Please\b|([A-Z][a-z]+) (?:the|an?|your|me|us|on|from|with|up|out|off)\b)");
+    let Some(found) = opening.captures(sentence) else { return false };
+    let no_verb = pattern!(
+        r"^(?:If|When|Where|While|Once|Since|Because|Unless|After|Before|For|In|On|At|By|To|From|With|Without|As|And|But|Or|So|Then|All|Both|Not|See)$",
+        r"|(?:[^s]s|[^e]ed|...ing)$",
+    );
+    found.get(1).is_none_or(|word| !no_verb.is_match(word.as_str()))
 }
 
 /// It speaks of what follows it, as "use one of these" does.
