@@ -1,5 +1,7 @@
 //! Finds credentials in text, by the patterns of gitleaks. It gives their kinds and places, never their values.
 
+mod table;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -24,7 +26,7 @@ pub struct Credential {
     pub span: Range<usize>,
 }
 
-struct Pattern {
+struct CredentialPattern {
     kind: &'static str,
     regex: &'static str,
     /// In lower case. It is tried only where one of them stands.
@@ -39,16 +41,15 @@ struct Pattern {
     stopwords: &'static str,
 }
 
-static OF_GITLEAKS: &[Pattern] = &include!(concat!(env!("OUT_DIR"), "/credentials.rs"));
-/// The two places where MCP servers have theirs.
-static OWN: [Pattern; 2] = [
+/// Patterns for the two places where MCP servers keep their credentials.
+static OWN: [CredentialPattern; 2] = [
     own("authorization-header", r"(?i)\b(?:bearer|basic) +([\w.~+/=-]{20,})", &["bearer ", "basic "]),
     own("password-in-url", r"://[\w.~%-]+:([^\s@/$<{]{10,})@", &["://"]),
 ];
 
-const fn own(kind: &'static str, regex: &'static str, keywords: &'static [&'static str]) -> Pattern {
+const fn own(kind: &'static str, regex: &'static str, keywords: &'static [&'static str]) -> CredentialPattern {
     let (allowed_secrets, allowed_matches) = (&[], &[]);
-    Pattern {
+    CredentialPattern {
         kind,
         regex,
         keywords,
@@ -61,8 +62,8 @@ const fn own(kind: &'static str, regex: &'static str, keywords: &'static [&'stat
 }
 
 /// Each is compiled when it is first needed, which for most is never.
-static ALL: LazyLock<Vec<(&Pattern, CompiledOnDemand)>> = LazyLock::new(|| {
-    let mut all: Vec<_> = OF_GITLEAKS.iter().chain(&OWN).map(|pattern| (pattern, OnDemand::new())).collect();
+static ALL: LazyLock<Vec<(&CredentialPattern, CompiledOnDemand)>> = LazyLock::new(|| {
+    let mut all: Vec<_> = table::PATTERNS.iter().chain(&OWN).map(|pattern| (pattern, OnDemand::new())).collect();
     all.sort_by_key(|(pattern, _)| GENERIC.contains(&pattern.kind));
     all
 });
@@ -98,7 +99,7 @@ pub fn find(text: &str) -> Vec<Credential> {
     by_start.into_values().collect()
 }
 
-impl Pattern {
+impl CredentialPattern {
     fn compile(&self) -> Option<Compiled> {
         // As in Go, for which they are written, the classes are ASCII.
         let one = |regex: &&str| RegexBuilder::new(regex).unicode(false).build().ok();
