@@ -1,45 +1,14 @@
 //! `ctxcd`: watches projects and answers `ctxc`.
 
-mod agenda;
-mod alerts;
-mod allocator;
-mod background;
-mod calendar;
-mod config;
-mod desktop;
-mod doctor;
-mod edits;
-mod errand;
-mod follow;
-mod gate;
 mod git;
 mod history;
-mod hosts;
-mod installed;
-mod instance;
-mod known;
-mod lifecycle;
-mod lock;
-mod log;
-mod monitor;
-mod notice_text;
-mod overview;
-#[cfg(windows)]
-mod pipe_access;
-mod project;
-mod projects;
-mod queries;
+mod notify;
+mod process;
 mod server;
-mod service;
-mod sessions;
-mod state_file;
 mod store;
-mod task;
-#[cfg(test)]
-mod test_project;
-mod turns;
-mod usage;
-mod watcher;
+mod transcripts;
+mod watch;
+mod workspace;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -53,9 +22,10 @@ use ctxc_proto::places::Places;
 use ctxc_proto::wire;
 use parking_lot::Mutex;
 
-use crate::errand::Errand;
-use crate::service::Service;
-use crate::usage::Access;
+use crate::process::job::Errand;
+use crate::server::lifecycle;
+use crate::server::service::{self, Service};
+use crate::transcripts::Access;
 
 /// The daemon behind ctxc. Use `ctxc daemon` rather than running it yourself.
 #[derive(Parser)]

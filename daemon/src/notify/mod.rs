@@ -1,0 +1,5 @@
+//! Notifications.
+
+pub mod alerts;
+pub mod desktop;
+pub mod text;
