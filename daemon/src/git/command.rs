@@ -4,7 +4,7 @@
 use std::process::{Command, Stdio};
 
 use camino::Utf8Path;
-use ctxc_common::repository::{git_dir, is_worktree};
+use ctxc_common::repository::{OnDisk, git_dir, is_worktree};
 
 /// Modes of files, as git prints them.
 pub(super) const LINK: &str = "120000";
@@ -14,7 +14,7 @@ pub(super) const EXECUTABLE: &str = "100755";
 const PLACE_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
 pub(super) fn is_repository(root: &Utf8Path) -> bool {
-    is_worktree(root) || git_dir(root).join("HEAD").exists()
+    is_worktree(root) || git_dir(&mut OnDisk, root).join("HEAD").exists()
 }
 
 /// For the repository at `root`, and none above it.

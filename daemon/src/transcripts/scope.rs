@@ -1,15 +1,11 @@
 //! Which project a session belongs to.
 
-use std::fs;
-
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::memory_dir::folder_name;
-use ctxc_common::repository::{self, DOT_GIT};
+use ctxc_common::repository::{self, OnDisk};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-
-use super::finder::entries;
 
 /// Where worktrees are usually made. Once they are removed, nothing else tells them from a plain folder.
 const WORKTREE_FOLDERS: [&str; 2] = [".claude/worktrees", ".worktrees"];
@@ -45,7 +41,8 @@ impl Scope {
         let origin = Origin::on_disk(dir);
         let mut checkouts = vec![origin.project.clone()];
         if let Some(checkout) = &origin.checkout {
-            checkouts.extend(worktrees(checkout).chain([checkout.clone()]));
+            checkouts.extend(repository::linked_worktrees(checkout));
+            checkouts.push(checkout.clone());
         }
         checkouts.sort_by(|a, b| b.cmp(a));
         Self { only: Some(Project { origin, checkouts }), ..Self::default() }
@@ -100,34 +97,7 @@ impl Origin {
         };
         let is_worktree_folder = |dir: &Utf8Path| WORKTREE_FOLDERS.iter().any(|name| dir == root.join(name));
         let removed_worktree = cwd.ancestors().find(|dir| dir.parent().is_some_and(is_worktree_folder));
-        let project = match shared_git_dir(root) {
-            Some(shared) if shared.ends_with(DOT_GIT) => shared.parent().unwrap_or(&shared).to_owned(),
-            Some(bare) => bare,
-            None => root.to_owned(),
-        };
+        let project = repository::main_checkout(&mut OnDisk, root).unwrap_or_else(|| root.to_owned());
         Self { cwd: cwd.to_owned(), project, checkout: Some(removed_worktree.unwrap_or(root).to_owned()) }
     }
-}
-
-/// For a linked worktree, the git folder of its main checkout.
-fn shared_git_dir(root: &Utf8Path) -> Option<Utf8PathBuf> {
-    real(&pointed_to(&repository::git_dir(root), "commondir")?)
-}
-
-fn worktrees(root: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> {
-    let git_dir = shared_git_dir(root).unwrap_or_else(|| repository::git_dir(root));
-    entries(&git_dir.join("worktrees")).filter_map(|entry| {
-        let checkout = pointed_to(entry.path(), "gitdir")?.parent()?.to_owned();
-        Some(real(&checkout).unwrap_or(checkout))
-    })
-}
-
-/// The path in one of git's pointer files.
-fn pointed_to(dir: &Utf8Path, file: &str) -> Option<Utf8PathBuf> {
-    let file = Some(dir.join(file)).filter(|file| file.is_file())?;
-    Some(dir.join(fs::read_to_string(file).ok()?.trim()))
-}
-
-fn real(path: &Utf8Path) -> Option<Utf8PathBuf> {
-    dunce::canonicalize(path).ok()?.try_into().ok()
 }

@@ -62,5 +62,5 @@ pub fn is_gone(dir: &Utf8Path) -> bool {
 }
 
 fn git_is_busy(dir: &Utf8Path) -> bool {
-    repository::git_dir(repository::root_of(dir)).join("index.lock").exists()
+    repository::git_dir(&mut repository::OnDisk, repository::root_of(dir)).join("index.lock").exists()
 }
