@@ -2,7 +2,7 @@
 
 const BOM: &str = "\u{feff}";
 
-/// The mark, which may be empty, and the rest.
+/// Returns the mark, which may be empty, and the rest of the text.
 pub fn split(text: &str) -> (&str, &str) {
     text.split_at(text.len() - strip(text).len())
 }

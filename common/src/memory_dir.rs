@@ -8,16 +8,17 @@ use crate::project::user_dir;
 
 const MAX_FOLDER_NAME: usize = 200;
 
-/// In the folder of the transcripts that the project's root has.
+/// The name of the auto memory folder, inside the transcript folder of the project's root.
 pub const MEMORY: &str = "memory";
 
-/// Of the sessions that were launched in `dir`. `None` when there is no home folder.
+/// Returns the transcript folder of the sessions launched in `dir`, or `None` when there is no home folder.
 pub fn of_transcripts(env: &Environment, dir: &Utf8Path) -> Option<Utf8PathBuf> {
     let name = chosen_name(env).map_or_else(|| folder_name(dir.as_str()), str::to_owned);
     Some(transcript_folders(&user_dir(env)?).join(name))
 }
 
-/// It counts only beside `CLAUDE_CONFIG_DIR`, and only if it is a plain name on every system.
+/// Returns the folder name that the environment chooses. Claude Code honours it only beside `CLAUDE_CONFIG_DIR`,
+/// and only if it is a plain name on every system.
 fn chosen_name(env: &Environment) -> Option<&str> {
     env.config_dir.as_ref()?;
     let (_, name) = env.variables.iter().find(|(variable, _)| variable == PROJECT_DIR_NAME)?;
@@ -27,22 +28,28 @@ fn chosen_name(env: &Environment) -> Option<&str> {
         name.to_ascii_lowercase().as_bytes(),
         b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
     );
-    (is_plain && !is_device).then_some(name)
+    if is_plain && !is_device { Some(name) } else { None }
 }
 
 pub fn transcript_folders(config: &Utf8Path) -> Utf8PathBuf {
     config.join("projects")
 }
 
-/// Several paths can have the same.
+/// Returns the name of a project's transcript folder. Several paths can have the same name.
 pub fn folder_name(project: &str) -> String {
-    let plain = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
-    let name: String = project.encode_utf16().map(plain).collect();
+    let name: String = project.encode_utf16().map(alphanumeric_or_dash).collect();
     if name.len() <= MAX_FOLDER_NAME {
         return name;
     }
     let hash = project.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
     format!("{}-{}", &name[..MAX_FOLDER_NAME], base36(hash.unsigned_abs()))
+}
+
+fn alphanumeric_or_dash(utf16_unit: u16) -> char {
+    match u8::try_from(utf16_unit) {
+        Ok(byte) if byte.is_ascii_alphanumeric() => char::from(byte),
+        _ => '-',
+    }
 }
 
 fn base36(number: u32) -> String {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::{Mutex, RwLock};
 use regex::{Captures, Match, Regex, Replacer};
 
-/// A pattern that is compiled on first use.
+/// Declares a static [`Pattern`] from the joined parts.
 #[macro_export]
 macro_rules! pattern {
     ($($part:literal),+ $(,)?) => {{
@@ -16,7 +16,7 @@ macro_rules! pattern {
     }};
 }
 
-/// Its methods are those of [`Regex`].
+/// A regular expression that is compiled on first use. Its methods match those of [`Regex`].
 pub struct Pattern {
     source: &'static str,
     regex: OnDemand<Regex>,
@@ -62,7 +62,7 @@ impl Pattern {
     }
 }
 
-/// The crate's own iterators borrow the expression, and these have to own it.
+/// Yields one match after another. The `regex` crate's own iterators borrow the expression, but this one must own it.
 fn successive<T>(
     text: &str,
     search_from: impl Fn(usize) -> Option<T>,
@@ -71,7 +71,10 @@ fn successive<T>(
     let mut last_end = None;
     std::iter::from_fn(move || {
         let mut found = search_from(last_end.unwrap_or(0))?;
-        if let Some(end) = last_end.filter(|&end| range(&found).end == end) {
+        // An empty match at the end of the previous match would be found for ever.
+        if let Some(end) = last_end
+            && range(&found).end == end
+        {
             found = search_from(end + text[end..].chars().next()?.len_utf8())?;
         }
         last_end = Some(range(&found).end);
@@ -82,8 +85,8 @@ fn successive<T>(
 /// Regular expressions that are compiled once, and whose search caches can be freed.
 pub(crate) struct OnDemand<T>(OnceLock<RwLock<Arc<T>>>);
 
-/// For each that has been compiled, how to free its caches.
-static SHEDDERS: Mutex<Vec<Box<dyn Fn() + Send>>> = Mutex::new(Vec::new());
+/// For each expression that has been compiled, the function that frees its caches.
+static CACHE_FREERS: Mutex<Vec<Box<dyn Fn() + Send>>> = Mutex::new(Vec::new());
 
 impl<T: Clone + Send + Sync> OnDemand<T> {
     pub const fn new() -> Self {
@@ -92,14 +95,14 @@ impl<T: Clone + Send + Sync> OnDemand<T> {
 
     pub fn get(&'static self, compile: impl FnOnce() -> T) -> Arc<T> {
         let current = self.0.get_or_init(|| {
-            SHEDDERS.lock().push(Box::new(|| self.shed()));
+            CACHE_FREERS.lock().push(Box::new(|| self.free_caches()));
             RwLock::new(Arc::new(compile()))
         });
         current.read().clone()
     }
 
     /// A clone of a regular expression shares what was compiled, and starts with no caches.
-    fn shed(&self) {
+    fn free_caches(&self) {
         if let Some(mut current) = self.0.get().map(RwLock::write) {
             *current = Arc::new(T::clone(&current));
         }
@@ -109,10 +112,12 @@ impl<T: Clone + Send + Sync> OnDemand<T> {
 /// Each pattern keeps a cache for each thread that has searched with it, and after a first scan those
 /// are most of the heap. Later searches build what they need again.
 pub fn free_search_caches() {
-    SHEDDERS.lock().iter().for_each(|shed| shed());
+    for free_caches in CACHE_FREERS.lock().iter() {
+        free_caches();
+    }
 }
 
-/// `\b` is the ASCII boundary, which keeps the fast engine running on text in any script.
+/// Compiles a pattern with `\b` as the ASCII boundary, which keeps the fast engine running on text in any script.
 pub fn compiled(source: &str) -> Result<Regex, regex::Error> {
     Regex::new(&source.replace(r"\b", r"(?-u:\b)"))
 }

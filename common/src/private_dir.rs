@@ -1,4 +1,4 @@
-//! Folders for what is only this user's.
+//! Creating folders that only this user may enter.
 
 use std::path::Path;
 use std::{fs, io};

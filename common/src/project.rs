@@ -14,7 +14,7 @@ pub const CLAUDE_LOCAL_MD: &str = "CLAUDE.local.md";
 pub const INSTRUCTION_FILES: [&str; 3] = [CLAUDE_MD, AGENTS_MD, CLAUDE_LOCAL_MD];
 pub const CLAUDE_DIR: &str = ".claude";
 pub const MCP_FILE: &str = ".mcp.json";
-/// Where a plugin or a marketplace has its manifest.
+/// The folder in which a plugin or a marketplace has its manifest.
 pub const PLUGIN_DIR: &str = ".claude-plugin";
 
 /// What `report --save` writes in `.claude/scratch/`.
@@ -23,23 +23,22 @@ pub const SAVED_TOTALS: &str = "ctxcraft-before.json";
 
 pub struct Nearest<'a> {
     pub dir: &'a Utf8Path,
-    /// False when there is surely nothing, which spares a prompt its question.
+    /// False when the folder surely has no configuration, so that a prompt need not ask the daemon.
     pub may_be_configured: bool,
 }
 
-/// The nearest folder upward that has configuration or is a repository's root, or else `here`.
+/// Returns the nearest folder upward that has configuration or is a repository's root, or else `here`.
 pub fn nearest<'a>(here: &'a Utf8Path, env: &Environment) -> Nearest<'a> {
     let configured = here.ancestors().find(|dir| has_configuration(dir, env));
     let below_configured = here.ancestors().take_while(|dir| Some(*dir) != configured);
     let root = repository::find_root(below_configured, Utf8Path::exists);
     let dir = root.or(configured).unwrap_or(here);
-    let has_memory = || memory_dir::of_transcripts(env, dir).is_some_and(|it| it.join(memory_dir::MEMORY).exists());
     // A worktree has its main checkout's skills and memory.
-    let may_be_configured = configured.is_some() || root.is_some_and(repository::is_worktree) || has_memory();
+    let may_be_configured = configured.is_some() || root.is_some_and(repository::is_worktree) || has_memory(dir, env);
     Nearest { dir, may_be_configured }
 }
 
-/// The user's own Claude Code folder.
+/// Returns the user's own Claude Code folder.
 pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
     match &env.config_dir {
         Some(chosen) => Some(chosen.clone()),
@@ -47,12 +46,25 @@ pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
     }
 }
 
+fn has_memory(dir: &Utf8Path, env: &Environment) -> bool {
+    memory_dir::of_transcripts(env, dir).is_some_and(|transcripts| transcripts.join(memory_dir::MEMORY).exists())
+}
+
 fn has_configuration(dir: &Utf8Path, env: &Environment) -> bool {
-    let has_instructions = || INSTRUCTION_FILES.iter().any(|name| dir.join(name).symlink_metadata().is_ok());
-    let has_own_setup =
-        || (dir.join(CLAUDE_DIR).is_dir() || dir.join(MCP_FILE).is_file()) && !is_same(dir, env.home.as_deref());
-    let has_any = || has_instructions() || has_own_setup() || dir.join(PLUGIN_DIR).is_dir();
-    !dir.ends_with(CLAUDE_DIR) && has_any() && !is_same(dir, env.config_dir.as_deref())
+    if dir.ends_with(CLAUDE_DIR) {
+        return false;
+    }
+    let has_any = has_instructions(dir) || has_project_setup(dir, env) || dir.join(PLUGIN_DIR).is_dir();
+    has_any && !is_same(dir, env.config_dir.as_deref())
+}
+
+fn has_instructions(dir: &Utf8Path) -> bool {
+    INSTRUCTION_FILES.iter().any(|name| dir.join(name).symlink_metadata().is_ok())
+}
+
+/// In the home folder, `.claude` and `.mcp.json` are the user's and make no project.
+fn has_project_setup(dir: &Utf8Path, env: &Environment) -> bool {
+    (dir.join(CLAUDE_DIR).is_dir() || dir.join(MCP_FILE).is_file()) && !is_same(dir, env.home.as_deref())
 }
 
 fn is_same(real: &Utf8Path, other: Option<&Utf8Path>) -> bool {

@@ -8,7 +8,7 @@ pub use ctxc_proto::language::Language;
 #[derive(Clone)]
 pub enum Text {
     Count(usize),
-    /// The same in every language, such as a name or a path.
+    /// Text that is the same in every language, such as a name or a path.
     Verbatim(String),
     Message(Arc<dyn Fn(Language) -> String + Send + Sync>),
 }
@@ -91,7 +91,7 @@ macro_rules! messages {
     )+};
 }
 
-/// `12345` as `12,345`, which all four languages use.
+/// Writes `12345` as `12,345`, which all four languages use.
 pub fn grouped(count: usize) -> String {
     match count {
         ..1000 => count.to_string(),

@@ -10,7 +10,7 @@ use crate::pattern::Pattern;
 /// A shorter value after a name is more often a word of a sentence.
 const MIN_LENGTH: usize = 6;
 
-/// For "Primary key: uuid_v7" and "First pass: es2022".
+/// After a vague label a value must be longer, so that "Primary key: uuid_v7" and "First pass: es2022" are spared.
 const MIN_LENGTH_IF_VAGUE: usize = 12;
 
 /// The last word of a name that stands for a secret.
@@ -29,7 +29,9 @@ const LABELS: [&str; 12] = [
     "credentials",
 ];
 
-/// In no order. Each pattern is compiled only for a text that may need it, which spares most runs all of them.
+/// Returns the spans of labelled values, in no order.
+///
+/// Each pattern is compiled only for a text that may need it, so most runs compile none.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
     if !text.contains(['=', ':', '-']) {
@@ -62,20 +64,19 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
-/// A variable, a path or a placeholder, in the place of a secret.
+/// Whether the value is a variable, a path or a placeholder that stands in for a secret.
 pub fn is_stand_in(value: &str) -> bool {
     pattern!(r"(?i-u)^(?:[$<*{\[-]|\.{0,2}/|~/|false\b)|your|xxx|example|placeholder|change[-_ ]?me|\$\{")
         .is_match(value)
 }
 
-/// What the pattern's one group matches.
+/// Returns the spans that the pattern's one group matches, apart from stand-ins.
 fn values(text: &str, pattern: &'static Pattern) -> Vec<Range<usize>> {
     let found = pattern.captures_iter(text).filter_map(|found| found.get(1));
     found.filter(|value| !is_stand_in(value.as_str())).map(|value| value.range()).collect()
 }
 
 fn value_after_label(text: &str, label: Range<usize>) -> Option<Range<usize>> {
-    let is_in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
     let after = &text[label.end..];
     let signs = after.trim_start_matches(['\\', '"', '\'', '*']);
     if !signs.starts_with(['=', ':', ',', ' ']) {
@@ -100,9 +101,8 @@ fn value_after_label(text: &str, label: Range<usize>) -> Option<Range<usize>> {
     let is_quoted = unquoted.len() < rest.len();
     let value = without_scheme(unquoted);
     let has_scheme = value.len() < unquoted.len();
-    let is_end = |c: char| "\\\"'`\r\n".contains(c) || !is_quoted && (c.is_whitespace() || ";&|)".contains(c));
     let start = text.len() - value.len();
-    let value = &value[..value.find(is_end).unwrap_or(value.len())];
+    let value = &value[..value.find(|c| ends_value(c, is_quoted)).unwrap_or(value.len())];
 
     // In prose, a colon after such a word starts an explanation.
     let is_header = name.starts_with(['X', 'x']) && name.contains('-');
@@ -112,10 +112,21 @@ fn value_after_label(text: &str, label: Range<usize>) -> Option<Range<usize>> {
     let needs_digit = may_be_prose || may_name_an_entry(name);
     let is_secret = value.len() >= min_length && (!needs_digit || value.contains(|c: char| c.is_ascii_digit()));
     let is_mode_of_fetch = name == "credentials" && matches!(value, "include" | "same-origin");
-    (is_secret && !is_mode_of_fetch && !is_stand_in(value)).then_some(start..start + value.len())
+    if !is_secret || is_mode_of_fetch || is_stand_in(value) {
+        return None;
+    }
+    Some(start..start + value.len())
 }
 
-/// One that merely ends in a label.
+fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
+}
+
+fn ends_value(c: char, is_quoted: bool) -> bool {
+    "\\\"'`\r\n".contains(c) || !is_quoted && (c.is_whitespace() || ";&|)".contains(c))
+}
+
+/// Whether the name is an ordinary word that merely ends in a label.
 fn is_ordinary_word(name: &str) -> bool {
     let last_word = name.rsplit(['-', '_']).next().unwrap_or(name);
     ["bypass", "compass", "hotkey", "monkey"].iter().any(|word| last_word.eq_ignore_ascii_case(word))

@@ -19,7 +19,7 @@ pub fn is_in(text: &str) -> bool {
     !spans(text).is_empty()
 }
 
-/// The text with `***` for each secret. Every line stays on its number.
+/// Returns the text with `***` for each secret. Every line stays on its number.
 ///
 /// Whatever cuts a text must mask it first, because a part of a secret is no longer recognised.
 pub fn masked(text: &str) -> Cow<'_, str> {
@@ -65,7 +65,7 @@ pub fn mask_json(value: &mut Value, spared_key: Option<&str>) {
     }
 }
 
-/// In the order of the text. They can overlap.
+/// Returns the spans of all secrets, in the order of the text. Spans can overlap.
 fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = labelled::find(text);
     spans.extend(credentials::find(text).into_iter().map(|credential| credential.span));

@@ -12,16 +12,16 @@ use serde::{Deserialize, Serialize};
 use crate::pattern;
 use crate::pattern::OnDemand;
 
-/// Changes between digits, capitals and small letters, from which a run of them looks random.
+/// A run of letters and digits looks random once it changes this often between digits, capitals and small letters.
 const MIN_CHANGES: usize = 4;
-/// From this length, such a run needs no digit.
+/// From this length, a run needs either a digit or enough changes. A shorter run needs both.
 const LONG_RUN: usize = 20;
-/// These know a credential only by where it stands, so any other names it better.
+/// These patterns know a credential only by where it stands, so any other pattern names it better.
 const GENERIC: [&str; 4] = ["generic-api-key", "curl-auth-header", "authorization-header", "password-in-url"];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Credential {
-    /// As in `github-pat`.
+    /// The name of the pattern that found the credential, such as `github-pat`.
     pub kind: String,
     pub span: Range<usize>,
 }
@@ -29,15 +29,15 @@ pub struct Credential {
 struct CredentialPattern {
     kind: &'static str,
     regex: &'static str,
-    /// In lower case. It is tried only where one of them stands.
+    /// The pattern is tried only on text that holds one of these lower-case words.
     keywords: &'static [&'static str],
-    /// In bits for each character.
+    /// The least entropy of a secret, in bits for each character.
     min_entropy: f64,
-    /// Without one, the first that matches, or else all of the match.
+    /// The group that holds the secret. The default is the first group that matches, or else the whole match.
     secret_group: Option<usize>,
     allowed_secrets: &'static [&'static str],
     allowed_matches: &'static [&'static str],
-    /// With spaces between them.
+    /// A value that contains one of these space-separated words is no secret.
     stopwords: &'static str,
 }
 
@@ -48,36 +48,35 @@ static OWN: [CredentialPattern; 2] = [
 ];
 
 const fn own(kind: &'static str, regex: &'static str, keywords: &'static [&'static str]) -> CredentialPattern {
-    let (allowed_secrets, allowed_matches) = (&[], &[]);
     CredentialPattern {
         kind,
         regex,
         keywords,
         min_entropy: 3.2,
         secret_group: None,
-        allowed_secrets,
-        allowed_matches,
+        allowed_secrets: &[],
+        allowed_matches: &[],
         stopwords: "",
     }
 }
 
-/// Each is compiled when it is first needed, which for most is never.
+/// All patterns, the generic ones last. Each is compiled when it is first needed, which for most is never.
 static ALL: LazyLock<Vec<(&CredentialPattern, CompiledOnDemand)>> = LazyLock::new(|| {
     let mut all: Vec<_> = table::PATTERNS.iter().chain(&OWN).map(|pattern| (pattern, OnDemand::new())).collect();
     all.sort_by_key(|(pattern, _)| GENERIC.contains(&pattern.kind));
     all
 });
 
-type CompiledOnDemand = OnDemand<Option<Compiled>>;
+type CompiledOnDemand = OnDemand<Option<CompiledPattern>>;
 
 #[derive(Clone)]
-struct Compiled {
+struct CompiledPattern {
     regex: Regex,
     allowed_secrets: Vec<Regex>,
     allowed_matches: Vec<Regex>,
 }
 
-/// In the order of the text.
+/// Returns the credentials in the order of the text.
 pub fn find(text: &str) -> Vec<Credential> {
     let suspects = text.lines().filter(|line| has_random_run(line) || line.contains("PRIVATE KEY"));
     let suspects = suspects.collect::<Vec<_>>().join("\n").to_ascii_lowercase();
@@ -100,17 +99,16 @@ pub fn find(text: &str) -> Vec<Credential> {
 }
 
 impl CredentialPattern {
-    fn compile(&self) -> Option<Compiled> {
-        // As in Go, for which they are written, the classes are ASCII.
-        let one = |regex: &&str| RegexBuilder::new(regex).unicode(false).build().ok();
-        Some(Compiled {
-            regex: one(&self.regex)?,
-            allowed_secrets: self.allowed_secrets.iter().filter_map(one).collect(),
-            allowed_matches: self.allowed_matches.iter().filter_map(one).collect(),
+    fn compile(&self) -> Option<CompiledPattern> {
+        Some(CompiledPattern {
+            regex: ascii_regex(self.regex)?,
+            allowed_secrets: self.allowed_secrets.iter().copied().filter_map(ascii_regex).collect(),
+            allowed_matches: self.allowed_matches.iter().copied().filter_map(ascii_regex).collect(),
         })
     }
 
-    fn secret(&self, compiled: &Compiled, found: &Captures) -> Option<Range<usize>> {
+    /// Returns the span of the secret in a match, unless the value is allowed, a sample, or not random enough.
+    fn secret(&self, compiled: &CompiledPattern, found: &Captures) -> Option<Range<usize>> {
         let whole = found.get_match();
         let group = self.secret_group.and_then(|group| found.get(group));
         let secret = group.or_else(|| found.iter().skip(1).flatten().next()).unwrap_or(whole);
@@ -122,21 +120,27 @@ impl CredentialPattern {
         let is_sample = pattern!(r"example|placeholder|redacted|your|xxxxx|\.\.\.|[<$]").is_match(&lower)
             || GENERIC.contains(&self.kind) && pattern!("abc123|123456|abcdef|dummy|sample|fake|test").is_match(&lower);
         let is_secret = !is_allowed && !is_sample && has_random_run(text) && entropy(text) >= self.min_entropy;
-        is_secret.then(|| secret.range())
+        if is_secret { Some(secret.range()) } else { None }
     }
 }
 
+/// The patterns are written for Go, where character classes are ASCII.
+fn ascii_regex(source: &str) -> Option<Regex> {
+    RegexBuilder::new(source).unicode(false).build().ok()
+}
+
 fn has_random_run(text: &str) -> bool {
-    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-    let mut runs = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter(|run| run.len() >= 10);
-    runs.any(|run| {
-        let changes = run.windows(2).filter(|pair| class(&pair[0]) != class(&pair[1])).count();
-        match (run.len() >= LONG_RUN, run.iter().any(u8::is_ascii_digit)) {
-            (true, true) => true,
-            (false, false) => false,
-            _ => changes >= MIN_CHANGES,
-        }
-    })
+    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).any(|run| run.len() >= 10 && looks_random(run))
+}
+
+fn looks_random(run: &[u8]) -> bool {
+    let has_digit = run.iter().any(u8::is_ascii_digit);
+    let changes_often = run.windows(2).filter(|pair| !is_same_class(pair[0], pair[1])).count() >= MIN_CHANGES;
+    if run.len() >= LONG_RUN { has_digit || changes_often } else { has_digit && changes_often }
+}
+
+fn is_same_class(a: u8, b: u8) -> bool {
+    a.is_ascii_digit() == b.is_ascii_digit() && a.is_ascii_uppercase() == b.is_ascii_uppercase()
 }
 
 fn entropy(text: &str) -> f64 {
