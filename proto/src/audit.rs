@@ -10,15 +10,15 @@ use crate::report::Severity;
 use crate::rule::RuleId;
 use crate::usage::Uses;
 
-/// The flags that the client shows in a way of their own.
+/// The client counts the agents with this flag in its summary.
 pub const NO_TOOLS: RuleId = RuleId::new("no-tools");
+/// The client shows the quoted lines under this flag.
 pub const WAITS_FOR_HUMAN: RuleId = RuleId::new("waits-for-human");
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SkillAudit {
     pub project: Utf8PathBuf,
-    /// Of the notes.
-    #[serde(default)]
+    /// The language that the notes are written in.
     pub language: Language,
     pub skills: Vec<SkillScore>,
     pub skipped: Vec<Skipped>,
@@ -29,18 +29,17 @@ pub struct SkillScore {
     #[serde(flatten)]
     pub card: Scorecard,
     pub effort: Inference,
-    /// One that Claude Code can read.
+    /// Whether the file has frontmatter that Claude Code can read.
     pub has_frontmatter: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct AgentAudit {
     pub project: Utf8PathBuf,
-    /// Of the notes.
-    #[serde(default)]
+    /// The language that the notes are written in.
     pub language: Language,
     pub agents: Vec<AgentScore>,
-    /// Those of the user's own agents first, and then the most alike.
+    /// Conflicts of the user's own agents come first, and then the pairs that are most alike.
     pub conflicts: Vec<Conflict>,
     /// Names that conflict with each other, directly or through others.
     pub conflict_groups: Vec<Vec<String>>,
@@ -56,7 +55,7 @@ pub struct AgentScore {
     pub write_tools: Vec<String>,
     pub prompt_lines: usize,
     pub model: Inference,
-    /// Gravest first.
+    /// The gravest flag comes first.
     pub flags: Vec<RuleId>,
     pub flag_notes: Vec<FlagNote>,
     pub waits_for_human: Vec<Quote>,
@@ -77,7 +76,7 @@ pub struct Scorecard {
     pub status: Status,
     /// Points by criterion, for programs.
     pub criteria: serde_json::Map<String, serde_json::Value>,
-    /// The same criteria with their maximum and notes, for people.
+    /// The points, maximum and notes of each criterion, for people.
     pub notes: Vec<CriterionScore>,
     pub placeholders: Vec<Quote>,
     #[serde(flatten)]
@@ -99,7 +98,7 @@ pub struct CriterionScore {
     pub notes: Vec<String>,
 }
 
-/// Of either audit.
+/// What a skill or an agent gets points for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -123,15 +122,14 @@ pub enum Status {
     Good,
 }
 
-/// An effort level or a model tier.
+/// The effort level or model tier that a file declares, and the one that its text suggests.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Inference {
     pub declared: Option<String>,
-    /// Worked out without a look at `declared`.
+    /// The value that the text suggests, worked out without a look at `declared`.
     pub inferred: String,
-    #[serde(default)]
     pub confidence: Confidence,
-    /// The words that led to it.
+    /// The words that led to `inferred`.
     pub evidence: Vec<String>,
     pub mismatch: bool,
 }
@@ -163,7 +161,7 @@ pub struct Conflict {
     pub a: String,
     pub b: String,
     pub shared: Vec<String>,
-    /// From 0 to 1.
+    /// How alike the descriptions are, from 0 to 1.
     pub similarity: f32,
     pub same_trigger: bool,
     pub suggestion: String,
@@ -188,15 +186,15 @@ pub enum ToolChange {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ChangedTools {
-    /// The whole file.
+    /// The agent's whole file, after the change.
     pub text: String,
-    /// Among the names that the file didn't have before.
+    /// The newly added names that are no known tool.
     pub unknown: Vec<UnknownTool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct UnknownTool {
     pub name: String,
-    /// The tool that it narrowly misses.
+    /// The known tool that `name` seems to misspell.
     pub meant: Option<String>,
 }

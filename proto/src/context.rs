@@ -14,13 +14,13 @@ pub struct Context {
     #[serde(flatten)]
     pub summary: Summary,
     pub entries: Vec<Entry>,
-    /// Of the entries that are `sent`.
+    /// The sum of the tokens of the entries that are `sent`.
     pub sent_tokens: usize,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub for_file: Option<Utf8PathBuf>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub for_agent: Option<String>,
-    /// Largest first.
+    /// The owner with the most tokens comes first.
     pub owners: Vec<Owner>,
     #[serde(flatten)]
     pub beyond_launch: BeyondLaunch,
@@ -31,31 +31,31 @@ pub struct Context {
 /// An always-on instruction file, or a section of one with its subsections.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Section {
-    /// As `ctxc move` takes it.
+    /// The section's name, in the form that `ctxc move` takes.
     pub source: String,
     pub path: Utf8PathBuf,
-    /// `None` for the whole file.
+    /// The section's heading, or `None` for a whole file.
     pub title: Option<String>,
     /// What follows the `#` in `source`.
     pub anchor: Option<String>,
-    /// How many sections it lies in, and one for its file. The file's is 0.
+    /// The nesting level: 0 for a file, 1 for its top sections, and so on.
     pub depth: usize,
     pub line: usize,
     pub end_line: usize,
-    /// Without those of the files that it imports.
+    /// The section's own tokens, without the files that it imports.
     pub tokens: usize,
     pub orders: Vec<Order>,
-    /// The project's folders and files that it names, from the launch directory.
+    /// The project's folders and files that the section names, relative to the launch directory.
     pub paths: Vec<String>,
-    /// Why `ctxc move` can't take it.
+    /// Why `ctxc move` can't take the section.
     pub stays_because: Option<String>,
 }
 
-/// A scope, or one plugin.
+/// The token totals of a scope, or of one plugin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Owner {
     pub scope: Scope,
-    /// Its id, as in `enabledPlugins`.
+    /// The plugin's id, as in `enabledPlugins`.
     pub plugin: Option<String>,
     pub version: Option<String>,
     pub always_tokens: usize,
@@ -67,11 +67,11 @@ pub struct Owner {
 /// What a project holds that is in none of the summary's totals.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BeyondLaunch {
-    /// Dearest first.
+    /// The package with the most tokens comes first.
     pub packages: Vec<Package>,
     /// False when there were too many folders to look in them all.
     pub packages_complete: bool,
-    /// Dearest first.
+    /// The plugin with the most tokens comes first.
     pub own_plugins: Vec<OwnPlugin>,
 }
 
@@ -79,11 +79,11 @@ pub struct BeyondLaunch {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Package {
     pub path: Utf8PathBuf,
-    /// Added by the first read of any file in it.
+    /// The tokens that the first read of any file in the folder adds.
     pub tokens: usize,
-    /// The same, with the packages that it lies in.
+    /// `tokens`, plus the tokens of the packages that contain this one.
     pub tokens_with_parents: usize,
-    /// Of its scoped rules and the bodies of its skills.
+    /// The tokens of the folder's scoped rules and of the bodies of its skills.
     pub ondemand_tokens: usize,
     pub instruction_files: usize,
     pub skills: usize,
@@ -96,42 +96,42 @@ pub struct OwnPlugin {
     pub path: Utf8PathBuf,
     pub always_tokens: usize,
     pub ondemand_tokens: usize,
-    /// What it takes from the budget of their skill listing.
+    /// The characters that the plugin takes from the budget of the skill listing.
     pub listing_characters: usize,
-    /// With commands and workflows.
+    /// The number of skills, commands and workflows.
     pub skills: usize,
     pub agents: usize,
-    /// False when Claude Code would drop it. The figures are then what it will cost once mended.
+    /// False when Claude Code would drop the plugin. The figures are then what it will cost once mended.
     pub loads: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub kind: Kind,
-    /// What the user would type to call it.
+    /// What the user would type to call the entry.
     pub name: String,
-    /// `None` for what takes tokens but is no file.
+    /// The path is `None` for an entry that takes tokens but is no file.
     pub path: Option<Utf8PathBuf>,
     pub scope: Scope,
-    /// The id of its plugin.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The id of the plugin that the entry comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub plugin: Option<String>,
-    /// The folder below the launch directory that brings it in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The folder below the launch directory that brings the entry in.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub package: Option<Utf8PathBuf>,
     pub load: Load,
-    /// Whether it is in the window that was asked about.
+    /// Whether the entry is in the window that was asked about.
     pub sent: bool,
     pub tokens: usize,
     pub counting: Counting,
     pub reason: String,
-    /// The setting that has a say in how it loads.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The setting that affects how the entry loads.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub setting: Option<Location>,
     /// The files that import this one, outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imported_by: Vec<Utf8PathBuf>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
 }
 
@@ -177,8 +177,8 @@ pub enum Load {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Counting {
-    /// By the model's tokenizer.
+    /// The model's own tokenizer counted the tokens.
     Counted,
-    /// From the count of another model's.
+    /// The figure is scaled from the count of another model's tokenizer.
     Estimated,
 }

@@ -9,17 +9,15 @@ use crate::summary::Summary;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Proposal {
     pub before: Summary,
-    /// Measured with every planned fix applied.
+    /// The summary, measured with every planned fix applied.
     pub after: Summary,
-    /// The planned ones come first, and each builds on those before it. Then the offers, largest saving first.
+    /// Planned fixes come first, and each builds on the earlier ones. Offers follow, largest saving first.
     pub fixes: Vec<Fix>,
     /// Accepted ids that another accepted fix has made needless.
-    #[serde(default)]
     pub superseded: Vec<String>,
-    /// Some offers come up only as others for the same file are taken.
-    #[serde(default)]
+    /// Whether further offers will come up as other fixes for the same file are taken.
     pub has_more: bool,
-    /// Where a target is out of reach: the largest texts that `ctxc move` could still take, largest first.
+    /// The largest texts that `ctxc move` could still take, largest first. It is filled when a target is out of reach.
     pub largest_left: Vec<Suggestion>,
 }
 
@@ -39,10 +37,10 @@ impl Proposal {
 /// A move that only the user can judge.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Suggestion {
-    /// The text, for a person.
+    /// What a person would call the text.
     pub name: String,
     pub tokens: usize,
-    /// How many it holds.
+    /// The number of orders in the text.
     pub orders: usize,
     pub request: Move,
 }
@@ -60,7 +58,7 @@ pub struct Move {
 #[serde(rename_all = "snake_case")]
 pub enum Destination {
     Folders(Vec<Utf8PathBuf>),
-    /// The patterns start at `base`.
+    /// A rule file that loads with the files which match. The patterns are relative to `base`.
     Paths {
         base: Utf8PathBuf,
         patterns: Vec<String>,
@@ -73,41 +71,39 @@ pub enum Destination {
 pub struct Order {
     pub path: Utf8PathBuf,
     pub line: usize,
-    /// Its sentences that give the order.
+    /// The sentences that give the order.
     pub text: String,
-    /// It seems to be needed whichever files Claude reads.
+    /// Whether the order seems to be needed whichever files Claude reads.
     pub for_every_task: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Fix {
     pub id: String,
-    /// Shared by fixes that do the same thing to different files.
+    /// Fixes that do the same thing to different files share a kind.
     pub kind: String,
     pub rule: RuleId,
     pub title: String,
     /// Why a person must decide. A fix without one is safe.
     pub caution: Option<String>,
-    /// It is safe, accepted, or chosen for a target.
-    #[serde(default)]
+    /// Whether the fix is to be applied, because it is safe, accepted, or chosen for a target.
     pub planned: bool,
-    /// Always-on tokens; negative when the fix makes lost text load.
+    /// The always-on tokens saved. The figure is negative when the fix makes lost text load.
     pub saves_tokens: isize,
     pub saves_ondemand_tokens: isize,
-    /// Tokens in each request that are no file's, and so not always-on ones: a server's or a tool's.
-    #[serde(default)]
+    /// The tokens saved in each request that belong to a server or a tool, and so don't count as always-on.
     pub saves_recorded_tokens: usize,
-    /// Always-on tokens of each person who installs the project's plugin. Set only for a fix in such a plugin.
+    /// The always-on tokens saved for each person who installs the project's plugin, if the fix is in that plugin.
     pub saves_install_tokens: Option<isize>,
-    /// No plan for a target takes it.
+    /// Whether the user must accept the fix by its id, because no plan for a target takes it.
     pub by_id_only: bool,
-    /// Those that leave the launch.
+    /// The orders that the fix takes out of the launch.
     pub orders: Vec<Order>,
     pub edits: Vec<Edit>,
-    /// The id of an earlier fix whose `edits` have this one's too. Each edit has a whole file, so many of one file are joined.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The id of an earlier fix whose `edits` include this fix's. An edit holds a whole file, so edits of one file are joined.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub made_with: Option<String>,
-    /// Files that it doesn't edit, but that must still be as they were: the copy that stays, say.
+    /// Files that the fix doesn't edit but that must be unchanged, such as the copy of a duplicate that stays.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub relies_on: Vec<KnownFile>,
 }
@@ -115,7 +111,7 @@ pub struct Fix {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct KnownFile {
     pub path: Utf8PathBuf,
-    /// XXH3-64 of its bytes, in 16 hexadecimal digits.
+    /// The XXH3-64 of the file's bytes, in 16 hexadecimal digits.
     pub hash: String,
 }
 
@@ -129,13 +125,13 @@ impl Fix {
     }
 }
 
-/// One file's whole text on both sides; `None` is no file.
+/// One file's whole text before and after. `None` means that the file doesn't exist.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Edit {
     pub path: Utf8PathBuf,
     pub before: Option<String>,
     pub after: Option<String>,
-    /// The file that it takes text from. A new one takes its permissions from there too.
+    /// The file that the edit takes text from. A new file takes its permissions from there too.
     pub source: Option<Utf8PathBuf>,
 }
 

@@ -10,7 +10,7 @@ pub struct DaemonStatus {
     pub pid: Option<u32>,
     pub release: Option<String>,
     pub projects: usize,
-    /// Parses since the daemon started.
+    /// How many files the daemon has parsed since it started.
     pub files_parsed: usize,
     pub watches: usize,
 }

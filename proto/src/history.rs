@@ -7,20 +7,21 @@ use crate::report::Location;
 use crate::rule::RuleId;
 use crate::summary::Cost;
 
-/// For each project. Older ones go.
+/// How many events are kept for each project. Older events are dropped.
 pub const MAX_EVENTS: usize = 500;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct History {
     pub project: Utf8PathBuf,
-    /// Oldest first.
+    /// The oldest event comes first.
     pub events: Vec<Event>,
 }
 
+/// One change. History files store events, so an event of any earlier release must still be readable.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub project: Utf8PathBuf,
-    /// Seconds since the Unix epoch.
+    /// The time of the change, in seconds since the Unix epoch.
     pub time: u64,
     pub cause: Cause,
     pub score: usize,
@@ -28,25 +29,26 @@ pub struct Event {
     pub always_tokens: usize,
     pub always_delta: isize,
     pub cost: Cost,
-    /// Largest effect first.
+    /// The changed files, largest effect first.
     pub files: Vec<FileChange>,
-    /// Changed files left out of `files`.
+    /// The number of changed files that `files` leaves out.
     pub more_files: usize,
-    /// Largest effect first. A plugin's files are never in `files`.
+    /// The changed plugins, largest effect first. A plugin's files are never in `files`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub plugins: Vec<PluginChange>,
     /// The version that the counts are now for, if that changed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub claude_code_version: Option<String>,
-    /// The counts are now for a model with another tokenizer or window.
+    /// Whether the counts are now for a model with another tokenizer or window.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub model_changed: bool,
-    /// `None` in an event that an older release recorded.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The count is `None` in an event that an older release recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub silent_failures: Option<usize>,
-    /// The first few silent failures that came with it, and that went.
+    /// The first few silent failures that the change brought.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broke: Vec<Breakage>,
+    /// The first few silent failures that the change ended.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mended: Vec<Breakage>,
 }
@@ -88,10 +90,10 @@ pub enum Change {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PluginChange {
-    /// Its id, as in `enabledPlugins`.
+    /// The plugin's id, as in `enabledPlugins`.
     pub plugin: String,
     pub change: PluginEvent,
-    /// The new one, if it has changed.
+    /// The plugin's new version, if that has changed.
     pub version: Option<String>,
     pub always_delta: isize,
     pub ondemand_delta: isize,
@@ -103,13 +105,13 @@ pub enum PluginEvent {
     Enabled,
     Disabled,
     Updated,
-    /// It is still enabled, but Claude Code no longer loads it.
+    /// The plugin is still enabled, but Claude Code no longer loads it.
     Dropped,
-    /// It is the same, but something else changed how it loads.
+    /// The plugin is unchanged, but something else changed how it loads.
     Affected,
 }
 
-/// How far a count moved.
+/// Returns how far a count moved.
 pub fn delta(before: usize, after: usize) -> isize {
     after.cast_signed() - before.cast_signed()
 }

@@ -31,10 +31,11 @@ impl Places {
         Self { state: state.to_owned(), config_dir: config_dir.to_owned(), host_dir: state.to_owned() }.for_this_host()
     }
 
-    /// With the first host's name read anew.
+    /// Returns the same places with `host_dir` chosen again, since another host may have claimed the state folder.
     #[must_use]
     pub fn for_this_host(&self) -> Self {
-        let (first, this) = (fs::read_to_string(self.first_host_file()).unwrap_or_default(), host::name());
+        let first = fs::read_to_string(self.first_host_file()).unwrap_or_default();
+        let this = host::name();
         let host_dir = if first.is_empty() || first == this {
             self.state.clone()
         } else {
@@ -43,8 +44,8 @@ impl Places {
         Self { host_dir, ..self.clone() }
     }
 
-    /// For what machines can't share: the socket, the lock, sled and the list of projects. The first host to use the
-    /// state folder keeps them at its top.
+    /// Returns the folder for what machines can't share: the socket, the lock, sled and the list of projects.
+    /// The first host to use the state folder keeps them at its top.
     pub fn host_dir(&self) -> &Path {
         &self.host_dir
     }
@@ -69,12 +70,13 @@ impl Places {
         self.state.join("ctxcd.log")
     }
 
-    /// Beside the state, since `XDG_RUNTIME_DIR` is missing under cron and ssh.
+    /// Returns the folder of the socket and the lock. It is beside the state, since
+    /// `XDG_RUNTIME_DIR` is missing under cron and ssh.
     pub fn run_dir(&self) -> PathBuf {
         self.host_dir.join("run")
     }
 
-    /// Locked by the running daemon.
+    /// Returns the file that the running daemon holds a lock on.
     pub fn lock_file(&self) -> PathBuf {
         self.run_dir().join("ctxcd.lock")
     }
@@ -94,7 +96,7 @@ impl Places {
         if socket.as_os_str().len() <= MAX_SOCKET_PATH {
             return socket;
         }
-        // Not TMPDIR: it differs between one user's sessions, and is itself long on macOS.
+        // TMPDIR won't do: it differs between one user's sessions, and is itself long on macOS.
         let user = rustix::process::geteuid().as_raw();
         format!("/tmp/ctxc-{user}/{:016x}.sock", self.state_id()).into()
     }

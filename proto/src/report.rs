@@ -30,7 +30,6 @@ pub struct Report {
     pub max_tokens: Option<usize>,
     /// The totals of the last saved report.
     pub before: Option<Totals>,
-    #[serde(default)]
     pub git_history: GitHistory,
 }
 
@@ -58,7 +57,7 @@ pub struct Finding {
     pub rule: RuleId,
     pub title: String,
     pub severity: Severity,
-    /// Claude Code does this without telling anyone.
+    /// Whether Claude Code fails in this way without telling anyone.
     pub silent: bool,
     #[serde(flatten)]
     pub location: Location,
@@ -69,20 +68,19 @@ pub struct Finding {
     pub names: Vec<String>,
     pub message: String,
     pub fix: String,
-    /// Always-on tokens.
+    /// The always-on tokens that the fix would save.
     pub saves_tokens: usize,
-    /// Tokens on each use of a skill or scoped rule.
+    /// The tokens that the fix would save on each use of a skill or scoped rule.
     pub saves_ondemand_tokens: usize,
-    /// The same on every machine, and after an edit that moves its lines.
-    #[serde(default)]
+    /// An id that stays the same on every machine, and after an edit that moves its lines.
     pub fingerprint: String,
-    /// Whether the base of a comparison lacks it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// Whether the base of a comparison lacks the finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub new: Option<bool>,
 }
 
 impl Finding {
-    /// A silent failure that is more than a note.
+    /// Whether the finding is a silent failure that is more than a note.
     pub fn is_broken(&self) -> bool {
         self.silent && self.severity != Severity::Info
     }
@@ -94,7 +92,7 @@ impl Finding {
 pub enum GitHistory {
     Whole,
     Shallow,
-    /// It is longer than ctxc reads.
+    /// The history is longer than ctxc reads.
     Partial,
     #[default]
     Missing,
@@ -118,7 +116,7 @@ impl FailOn {
     }
 }
 
-/// What one edit has done.
+/// What one edit broke, and whether it took the project over its budget.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Aftermath {
     pub broke: Vec<Finding>,
@@ -148,12 +146,11 @@ pub struct QuickWin {
     pub rule: RuleId,
     pub title: String,
     pub findings: usize,
-    /// The place to start.
+    /// The file to start with.
     pub path: Utf8PathBuf,
     pub fix: String,
     pub saves_tokens: usize,
-    /// Its rule has a fix for it in `ctxc optimize`.
-    #[serde(default)]
+    /// Whether `ctxc optimize` has a fix for the findings.
     pub fixable: bool,
 }
 
@@ -168,16 +165,16 @@ pub struct KindTokens {
 pub struct AgentCost {
     pub name: String,
     pub model: String,
-    /// Price relative to Sonnet.
+    /// The model's price, relative to Sonnet's.
     pub weight: f64,
     /// All that `context --agent` shows, counted for the agent's model.
     pub spawn_tokens: usize,
-    /// Of the last 30 days. `None` when no agent of the table ran in them.
+    /// The agent's runs in the last 30 days, or `None` when no agent of the table ran in them.
     pub spawns: Option<Spawns>,
 }
 
 impl AgentCost {
-    /// What it was billed, or else what one spawn starts with, weighted by its price.
+    /// Returns what the agent was billed, or else what one spawn starts with, weighted by its price.
     pub fn weighted_tokens(&self) -> usize {
         (self.weight * self.spawns.map_or(self.spawn_tokens, |spawns| spawns.input_tokens) as f64) as usize
     }
@@ -194,7 +191,6 @@ pub struct Gate {
     /// The repository root, to which CI paths are relative.
     pub root: Utf8PathBuf,
     pub min_score: Option<usize>,
-    #[serde(default)]
     pub fail_on: Vec<FailOn>,
     pub base: Option<Comparison>,
 }
@@ -204,31 +200,30 @@ pub struct Comparison {
     pub revision: String,
     #[serde(flatten)]
     pub totals: Totals,
-    #[serde(default)]
     pub silent_failures: usize,
     pub files: Vec<crate::history::FileChange>,
     pub checks: Vec<CheckChange>,
-    /// Orders first.
+    /// The text that left the launch. Orders come first.
     pub left_launch: Vec<LeftLaunch>,
 }
 
 /// A paragraph, list item, table row or code block that was always on at the base, and no longer is.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LeftLaunch {
-    /// Where it stood at the base.
+    /// The file that held the text at the base.
     pub path: Utf8PathBuf,
     pub line: usize,
     pub text: String,
     pub is_order: bool,
     pub now: Fate,
-    /// The file that has it, or its new wording. Text that is `gone` has one if only nothing leads Claude there.
+    /// The file that now holds the text or its new wording. For text that is `gone`, nothing leads Claude to this file.
     #[serde(rename = "where")]
     pub place: Option<Utf8PathBuf>,
-    /// Set if it is `reworded`.
+    /// The new wording of text that is `reworded`.
     pub new_text: Option<String>,
 }
 
-/// From worst to least bad.
+/// What became of text that left the launch, from worst to least bad.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {

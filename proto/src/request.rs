@@ -43,7 +43,7 @@ macro_rules! requests {
 }
 
 requests! {
-    /// For a prompt or a status line: by the quickest path that is still fresh.
+    /// Asks for the summary of a prompt or a status line, by the quickest path that is still fresh.
     Glance { launch: Launch, session: Option<Session>, session_id: Option<String> } -> summary::Summary;
     Status { query: Query } -> summary::Summary;
     StatusAll { choices: Choices } -> summary::Overview;
@@ -65,14 +65,14 @@ requests! {
     /// Deletes what is stored from the transcripts of one project, or of all.
     Forget { launch: Option<Launch> } -> usage::Forgotten;
     Optimize { query: Query, wanted: Wanted } -> edit::Proposal;
-    /// The proposal has that one fix.
+    /// Proposes one fix, which makes the wanted move.
     Move { query: Query, wanted: edit::Move } -> edit::Proposal;
     Sections { query: Query } -> Vec<context::Section>;
     /// Gives the text with one frontmatter field set.
     SetField { text: String, key: String, value: String } -> String;
     /// Gives an agent's text with its tools changed. `tools` is a list as frontmatter has them.
     ChangeTools { query: Query, text: String, change: audit::ToolChange, tools: String } -> audit::ChangedTools;
-    /// The files that name the agent at `path`.
+    /// Lists the files that name the agent at `path`.
     AgentReferrers { query: Query, name: String, path: Utf8PathBuf } -> Vec<Utf8PathBuf>;
     History { launch: Launch } -> history::History;
     /// After the reply comes a [`history::Event`] for each change.
@@ -85,7 +85,7 @@ requests! {
 }
 
 impl Request {
-    /// The launch that it is about, if it is about one.
+    /// Returns the launch that the request is about, if it is about one.
     pub fn launch(&self) -> Option<&Launch> {
         match self {
             Self::Glance(Glance { launch, .. }) | Self::History(History { launch }) | Self::Watch(Watch { launch }) => {
@@ -137,18 +137,18 @@ pub struct Query {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum View {
-    /// The session's at launch, with all that the folders below can add.
+    /// The session's window at launch, with all that the folders below can add.
     #[default]
     Project,
-    /// The same, without a look below.
+    /// The session's window at launch, without a look at the folders below.
     Launch,
-    /// The session's, once Claude has read this file.
+    /// The session's window, once Claude has read this file.
     File(Utf8PathBuf),
-    /// The first of the subagent with this name.
+    /// The first window of the subagent with this name.
     Agent(String),
 }
 
-/// A file before an edit.
+/// What a file held before an edit.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Before {
@@ -177,11 +177,11 @@ pub struct Launch {
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Environment {
     pub home: Option<Utf8PathBuf>,
-    /// `CLAUDE_CONFIG_DIR`.
+    /// The value of `CLAUDE_CONFIG_DIR`.
     pub config_dir: Option<Utf8PathBuf>,
     /// The folder of the organisation's managed files.
     pub managed_dir: Option<Utf8PathBuf>,
-    /// Those of [`variables::ALL`](crate::variables::ALL) that are set.
+    /// The name and value of each variable in [`variables::ALL`](crate::variables::ALL) that is set.
     #[serde(default)]
     pub variables: Vec<(String, String)>,
 }
@@ -191,8 +191,8 @@ pub struct Environment {
 pub struct Session {
     pub model: Option<String>,
     pub window: Option<usize>,
-    /// Of Claude Code.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The version of Claude Code.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
 }
 
@@ -200,16 +200,16 @@ pub struct Session {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Wanted {
-    /// Rule names; empty means all.
+    /// The names of the rules whose fixes are wanted. An empty list means all rules.
     pub rules: Vec<String>,
     /// Ids or kinds of fixes that the user has already answered.
     pub skip: Vec<String>,
-    /// Also edit files outside the project.
+    /// Whether to also edit files outside the project.
     pub outside: bool,
     pub extent: Extent,
     /// Ids of fixes to plan, in this order. The safe fixes come before them only with [`Extent::SafeOnly`].
     pub accept: Vec<String>,
-    /// Always-on tokens to get down to. No offer is then listed but those of the plan.
+    /// The always-on tokens to get down to. Only the fixes of that plan are then listed.
     pub target: Option<usize>,
 }
 

@@ -35,9 +35,9 @@ pub struct RuleDoc {
     pub title: String,
     pub severity: Severity,
     pub silent: bool,
-    /// It is one of an audit's.
+    /// Whether the rule belongs to an audit.
     pub in_audit: bool,
-    /// Its findings reach `report` and `check` even if the project gives it no severity.
+    /// Whether the rule's findings reach `report` and `check` even if the project gives it no severity.
     pub in_report: bool,
     pub what: String,
     pub why: String,

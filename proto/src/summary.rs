@@ -14,7 +14,7 @@ pub struct Summary {
     pub always_files: usize,
     pub ondemand_files: usize,
     pub silent_failures: usize,
-    /// Files that could not be read as text.
+    /// The number of files that could not be read as text.
     pub unreadable_files: usize,
     pub plan: Plan,
     pub plan_source: PlanSource,
@@ -22,17 +22,17 @@ pub struct Summary {
     pub thresholds: Thresholds,
     pub model: Option<String>,
     pub window: usize,
-    /// Token counts are estimates, because the model has the older tokenizer or isn't Claude's.
+    /// Whether token counts are estimates, because the model has the older tokenizer or isn't Claude's.
     pub estimated: bool,
-    /// The version that the answer is for.
+    /// The version of Claude Code that the answer is for.
     pub claude_code_version: String,
     pub version_source: VersionSource,
     /// What the project's own plugins add to the always-on tokens of someone who installs them all.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub own_plugin_tokens: Option<usize>,
 }
 
-/// Also the content of a saved `ctxcraft-before.json`.
+/// A project's score and token totals. They are also the content of a saved `ctxcraft-before.json`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Totals {
     pub score: usize,
@@ -94,7 +94,7 @@ pub enum PlanSource {
 pub enum VersionSource {
     StatusLine,
     Transcript,
-    /// Nothing showed one older than the newest that ctxc knows.
+    /// Nothing showed a version older than the newest that ctxc knows.
     Default,
 }
 

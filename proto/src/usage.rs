@@ -16,7 +16,7 @@ pub const KEPT_DAYS: usize = 400;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
-    /// `None` for all projects.
+    /// The project, or `None` when the figures cover all projects.
     pub project: Option<Utf8PathBuf>,
     pub language: Language,
     pub since: u64,
@@ -30,7 +30,7 @@ pub struct Usage {
 pub struct Figures {
     #[serde(flatten)]
     pub totals: Totals,
-    /// Dearest first. A plugin's item repeats the figures of its parts.
+    /// The costliest item comes first. A plugin's item repeats the figures of its parts.
     pub items: Vec<Item>,
     pub skipped: Skipped,
 }
@@ -39,11 +39,11 @@ pub struct Figures {
 pub struct Totals {
     pub projects: usize,
     pub sessions: usize,
-    /// Those whose version of Claude Code did not write down its instructions, prompt and tools.
+    /// The sessions whose version of Claude Code did not write down its instructions, prompt and tools.
     pub sessions_recorded_in_part: usize,
     pub subagents: usize,
     pub requests: usize,
-    /// As billed, whether cached or not.
+    /// The input tokens as billed, whether cached or not.
     pub input_tokens: usize,
     pub output_tokens: usize,
 }
@@ -61,7 +61,7 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    /// Whether a use may be among it. Junk and unknown rows are no calls that Claude Code wrote.
+    /// Whether the skipped input may hold a use. Junk and unknown rows are not calls that Claude Code wrote.
     pub fn may_hide_a_use(&self) -> bool {
         self.long_lines + self.unreadable_files + self.damaged_sessions > 0
     }
@@ -70,18 +70,18 @@ impl Skipped {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     pub kind: ItemKind,
-    /// A hook's is its command in today's files. For one that they no longer have, it is its program and a hash.
+    /// A hook is named by its command in today's files. A hook that they no longer have is named by its program and a hash.
     pub name: String,
     pub path: Option<Utf8PathBuf>,
     pub scope: Option<Scope>,
-    /// The id of its plugin.
+    /// The id of the plugin that the item comes from.
     pub plugin: Option<String>,
-    /// On average over the requests that carried it. With none, what it would take today.
+    /// The average tokens in the requests that carried the item. If none did, this is what it would take today.
     pub tokens: usize,
     pub sessions: usize,
     pub requests: usize,
     pub total_tokens: usize,
-    /// Of all billed input, from 0 to 1.
+    /// The item's share of all billed input, from 0 to 1.
     pub share: f64,
     pub uses: usize,
     pub last_used: Option<u64>,
@@ -92,12 +92,12 @@ pub struct Item {
     pub last_failed: Option<u64>,
     pub estimated: bool,
     pub verdict: Verdict,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub timing: Option<Timing>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub spawns: Option<Spawns>,
     /// For a thing with no use, a file that names it. It is then never called unused.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub referred_by: Option<Utf8PathBuf>,
 }
 
@@ -122,16 +122,16 @@ pub enum ItemKind {
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Used,
-    /// Enough sessions have paid for it without a use, and the next one would too.
+    /// Enough sessions have paid for the item without a use, and the next one would too.
     Unused,
     TooEarly,
-    /// No use is recorded, but it costs next to nothing, is no longer sent, is referred to, or is a core tool.
+    /// No use is recorded, but the item costs next to nothing, is no longer sent, is referred to, or is a core tool.
     Idle,
-    /// No transcript can tell: it acts by being there, leaves no trace when it runs, or a session could not be read.
+    /// No transcript can tell: the item acts by being there, leaves no trace when it runs, or a session could not be read.
     Passive,
 }
 
-/// Of the runs of a hook that were timed.
+/// The durations of those runs of a hook that were timed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub runs: usize,
@@ -143,11 +143,11 @@ pub struct Timing {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spawns {
     pub count: usize,
-    /// Billed over all their requests.
+    /// The input tokens billed over all the subagents' requests.
     pub input_tokens: usize,
 }
 
-/// Of one skill or agent, over [`DEFAULT_DAYS`]. Both are `None` when there was no session.
+/// The uses of one skill or agent over [`DEFAULT_DAYS`]. Both fields are `None` when there was no session.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Uses {
     pub uses: Option<usize>,
@@ -173,11 +173,11 @@ pub struct Start {
     pub time: u64,
     pub counted_tokens: usize,
     pub billed_tokens: usize,
-    /// Billed less counted.
+    /// `billed_tokens` minus `counted_tokens`.
     pub unexplained_tokens: isize,
-    /// Largest first.
+    /// The largest item comes first.
     pub items: Vec<StartItem>,
-    /// False when it records no files or listings, or another version of Claude Code has run here since.
+    /// False when the transcript records no files or listings, or another version of Claude Code has run here since.
     #[serde(rename = "compared")]
     pub is_compared: bool,
     pub drift: Vec<Drift>,
@@ -191,7 +191,7 @@ pub struct StartItem {
     pub estimated: bool,
 }
 
-/// Where that request and ctxc disagree about a file that has not changed since.
+/// A file that has not changed since the last session's first request, and on which that request and ctxc disagree.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Drift {
     pub kind: Kind,

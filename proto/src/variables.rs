@@ -7,7 +7,7 @@ macro_rules! variables {
     };
 }
 
-/// Of this one, the client sends only that it is set.
+/// The client sends only whether this variable is set, since its value can hold a password.
 pub const BASE_URL: &str = "ANTHROPIC_BASE_URL";
 
 variables! {

@@ -14,7 +14,7 @@ pub const MAX_REQUEST_BYTES: usize = 16 << 20;
 pub const MAX_REPLY_BYTES: usize = 512 << 20;
 pub const HEARTBEAT: Duration = Duration::from_millis(250);
 
-/// The same in every release, so that any two can tell that they differ.
+/// The wrapper of every message. It is the same in every release, so that any two releases can tell that they differ.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Envelope<T> {
     pub protocol: u32,
@@ -29,14 +29,14 @@ pub enum Reply<T> {
     Error(String),
 }
 
-/// Takes the place of a heartbeat, for a query that asks for it.
+/// A message that takes the place of a heartbeat, for a query that asks for it.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Interim {
     Progress(Progress),
 }
 
-/// In reading transcripts.
+/// How far the daemon has come in reading transcripts.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Progress {
     pub done_bytes: u64,
@@ -49,7 +49,7 @@ impl<T> Envelope<T> {
     }
 }
 
-/// One line, with its line end.
+/// Returns the message as one line, with its line end.
 pub fn encode<T: Serialize>(body: &T) -> Vec<u8> {
     let envelope = Envelope { protocol: PROTOCOL, release: RELEASE.to_owned(), body };
     let mut line = serde_json::to_vec(&envelope).expect("messages have only string keys and UTF-8 paths");
@@ -69,7 +69,7 @@ pub fn decode<T: DeserializeOwned>(line: &[u8]) -> serde_json::Result<Envelope<s
     Ok(Envelope { protocol, release, body })
 }
 
-/// The next line that isn't a heartbeat, or `None` when the peer has closed.
+/// Returns the next line that isn't a heartbeat, or `None` when the peer has closed.
 pub fn read_line(reader: &mut impl BufRead, limit: usize) -> io::Result<Option<Vec<u8>>> {
     loop {
         let mut line = Vec::new();

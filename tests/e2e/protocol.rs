@@ -17,7 +17,7 @@ fn connect(sandbox: &Sandbox) -> UnixStream {
     stream
 }
 
-pub fn exchange(sandbox: &Sandbox, request: &[u8]) -> Value {
+fn exchange(sandbox: &Sandbox, request: &[u8]) -> Value {
     let mut stream = connect(sandbox);
     // The daemon stops reading a message that is too long.
     let _ = stream.write_all(request);
@@ -43,10 +43,34 @@ fn a_program_written_against_protocol_1_is_answered() {
 }
 
 #[test]
+fn the_sample_request_of_the_manual_gets_the_fields_of_its_sample_reply() {
+    let sandbox = Sandbox::new(SMALL);
+    sandbox.run(&["daemon", "start"]);
+    let manual = include_str!("../../docs/daemon.md");
+    let mut samples = manual.lines().map(str::trim).filter(|line| line.starts_with(r#"{"protocol":"#));
+    let sample_request = samples
+        .next()
+        .unwrap()
+        .replace(r#""/p""#, &json!(sandbox.path("project")).to_string())
+        .replace(r#""/home/me""#, &json!(sandbox.path("home")).to_string());
+    let sample_reply: Value = serde_json::from_str(samples.next().unwrap()).unwrap();
+
+    let reply = exchange(&sandbox, format!("{sample_request}\n").as_bytes());
+    assert_eq!(reply["protocol"], sample_reply["protocol"]);
+    let status = sandbox.json(&["status"]);
+    for field in sample_reply["body"]["ok"].as_object().unwrap().keys() {
+        assert_eq!(reply["body"]["ok"].get(field), Some(&status[field]), "{field}");
+    }
+}
+
+#[test]
 fn bad_clients_affect_nobody_else() {
     let sandbox = Sandbox::new(&format!("//- project/CLAUDE.md\n{}", filler(100_000)));
-    let (tokens, pid) = (sandbox.tokens(), sandbox.daemon("pid"));
-    let (mut half, mut deaf, _mute) = (connect(&sandbox), connect(&sandbox), connect(&sandbox));
+    let tokens = sandbox.tokens();
+    let pid = sandbox.daemon("pid");
+    let mut half = connect(&sandbox);
+    let mut deaf = connect(&sandbox);
+    let _mute = connect(&sandbox);
     half.write_all(br#"{"protocol":1,"rel"#).unwrap();
     deaf.write_all(request(&sandbox, "context").repeat(20).as_bytes()).unwrap();
 
@@ -68,7 +92,8 @@ fn a_daemon_of_another_release_is_stopped_and_replaced() {
     let listener = UnixListener::bind(sandbox.path(SOCKET)).unwrap();
     let other = std::thread::spawn(move || {
         loop {
-            let (mut stream, mut line) = (listener.accept().unwrap().0, String::new());
+            let (mut stream, _) = listener.accept().unwrap();
+            let mut line = String::new();
             BufReader::new(&stream).read_line(&mut line).unwrap();
             let _ = stream.write_all(b"{\"protocol\":7,\"release\":\"9.0.0\",\"body\":\"unheard of\"}\n");
             if line.contains("\"stop\"") {
@@ -97,7 +122,8 @@ fn another_user_cannot_connect() {
     }
     let as_nobody = || {
         rustix::thread::set_thread_uid(rustix::process::Uid::from_raw(crate::sandbox::NOBODY)).unwrap();
-        let (mut stream, mut reply) = (connect(&sandbox), Vec::new());
+        let mut stream = connect(&sandbox);
+        let mut reply = Vec::new();
         let _ = stream.write_all(request(&sandbox, "status").as_bytes()).and_then(|()| stream.read_to_end(&mut reply));
         reply
     };

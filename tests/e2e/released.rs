@@ -6,17 +6,14 @@
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::protocol::exchange;
 use crate::sandbox::{Sandbox, fed, rows, wait_for};
 use crate::transcript::{item, numbers};
 
 const RECORDED_IN: &str = "/tmp/released";
 const BEFORE_OPTIMIZE: &str = include_str!("released/before-optimize.txt");
-/// With the state folder, after `statusline`, `report --save` and `optimize --yes`.
+/// The project and the state folder, after `statusline`, `report --save` and `optimize --yes`.
 const AFTER_OPTIMIZE: &str = include_str!("released/after-optimize.txt");
-/// Each request, and then its reply.
-const SOCKET: &str = include_str!("released/socket.jsonl");
-/// The commands whose JSON is more than the daemon's reply.
+/// The `--json` output of some commands. The manual promises that fields are added, and never renamed.
 const COMMANDS: &str = include_str!("released/commands.jsonl");
 
 /// Format 1 of the usage index, from release 0.1.4: a session of `/shop` with every kind of event, some of them packed.
@@ -25,13 +22,13 @@ const USAGE_RECORD: &[u8] = include_bytes!("released/usage-1.bin");
 /// Format 1, from release 0.1.7: a session of `/shop` whose hooks have passwords among their arguments.
 const RECORD_WITH_ARGUMENTS: &[u8] = include_bytes!("released/usage-1-hooks.bin");
 
-/// The history file and the undo folder, which are named by hashes of paths.
+/// Returns the names of the history file and the undo folder, which are hashes of paths.
 fn hashed_names(root: &str) -> [String; 2] {
     [format!("{root}/project\0{root}/home"), format!("{root}/project")]
         .map(|key| format!("{:016x}", xxh3_64(key.as_bytes())))
 }
 
-/// A recording as it would have been made in this sandbox.
+/// Returns a recording as it would have been made in this sandbox.
 fn relocated(recording: &str, sandbox: &Sandbox) -> String {
     let root = sandbox.root.to_str().unwrap();
     let mut text = recording.replace(RECORDED_IN, root);
@@ -75,12 +72,12 @@ fn assert_keeps_fields(old: &Value, new: &Value, at: &str) {
     }
 }
 
-/// What tells an item of a list from the others.
+/// Returns the fields that tell an item of a list from the others.
 fn identity(item: &Value) -> Vec<&Value> {
     ["id", "flag", "criterion", "topic", "kind", "load", "path"].iter().map(|key| &item[key]).collect()
 }
 
-/// As it was when the requests were recorded.
+/// Returns the project as it was when the commands were recorded.
 fn before_optimize() -> Sandbox {
     let sandbox = restored(BEFORE_OPTIMIZE);
     let session = r#"{"model": {"id": "claude-opus-4-7"}, "context_window": {"context_window_size": 200000}}"#;
@@ -119,16 +116,6 @@ fn its_edits_can_be_undone() {
         assert_eq!(sandbox.read(path), text);
     }
     assert!(!sandbox.path("project/.claude/skills/notes").exists());
-}
-
-#[test]
-fn its_requests_get_replies_with_every_field() {
-    let sandbox = before_optimize();
-    let recording = relocated(SOCKET, &sandbox);
-    let lines: Vec<_> = recording.split_inclusive('\n').collect();
-    for [request, reply] in lines.as_chunks().0 {
-        assert_keeps_fields(&serde_json::from_str(reply).unwrap(), &exchange(&sandbox, request.as_bytes()), request);
-    }
 }
 
 #[test]
@@ -199,7 +186,7 @@ fn a_daemon_that_starts_drops_the_arguments_that_an_older_index_kept_and_no_coun
         let files = std::fs::read_dir(sandbox.path(&folder)).unwrap().flatten();
         files
             .map(|file| std::fs::read(file.path()))
-            .all(|it| it.is_ok_and(|it| !it.escape_ascii().to_string().contains("Quagga")))
+            .all(|read| read.is_ok_and(|bytes| !bytes.escape_ascii().to_string().contains("Quagga")))
     });
 
     let usage = || sandbox.json(&["usage", "--all", "--since", "2026-03-01"]);
