@@ -3,17 +3,21 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use ctxc_proto::language::Language;
 use ctxc_proto::report::FailOn;
 use ctxc_proto::summary::Plan;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use strum::VariantNames;
 
 pub const PROMPT_FORMAT: &str = "{icon} {score} {grade} {broken} {tokens}";
-/// In milliseconds.
+/// How long a prompt waits for its answer, in milliseconds.
 pub const PROMPT_DEADLINE: u32 = 50;
-/// For what Claude Code runs.
+/// How long the status line and the hook wait for their answers, in milliseconds.
 pub const CLAUDE_DEADLINE: u32 = 2000;
 
 /// Shows what Claude Code loads, what it costs in tokens, and what silently fails to load
@@ -81,7 +85,7 @@ pub enum Command {
     Init { shell: InitShell },
     /// Set up another program
     #[command(subcommand)]
-    Setup(Setup),
+    Setup(SetupCommand),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Write the man pages into a folder
@@ -191,7 +195,7 @@ pub struct UsageArgs {
     #[command(flatten)]
     pub output: OutputArgs,
     /// From this day on, as 2026-12-01, or for so many days, as 7d [default: 30d]
-    #[arg(long, value_name = "DATE", value_parser = crate::dates::since)]
+    #[arg(long, value_name = "DATE", value_parser = start_time)]
     pub since: Option<u64>,
     /// The sessions of all projects
     #[arg(long)]
@@ -205,6 +209,19 @@ pub struct UsageArgs {
     /// Don't ask
     #[arg(long, short, requires = "forget")]
     pub yes: bool,
+}
+
+/// Parses a local date, or a number of days ago, into seconds since the Unix epoch.
+fn start_time(written: &str) -> anyhow::Result<u64> {
+    const DAY_SECONDS: i64 = 24 * 60 * 60;
+    let second = match written.strip_suffix('d').and_then(|days| days.parse::<u32>().ok()) {
+        Some(days) => Timestamp::now().as_second() - i64::from(days) * DAY_SECONDS,
+        None => {
+            let date: Date = written.parse().ok().context("give a date such as 2026-12-01, or days such as 7d")?;
+            date.to_zoned_datetime(TimeZone::system())?.timestamp().as_second()
+        }
+    };
+    Ok(second.try_into().unwrap_or(0))
 }
 
 #[derive(Args)]
@@ -352,7 +369,7 @@ pub struct MoveArgs {
     pub answer: AnswerArgs,
 }
 
-/// Also as ctxc prints them: `8,000` or `8k`.
+/// Parses a number of tokens, also in the forms that ctxc prints: `8,000` or `8k`.
 fn tokens(written: &str) -> Result<usize, String> {
     let digits = written.replace([',', '_'], "");
     let (digits, unit) = digits.strip_suffix(['k', 'K']).map_or((&*digits, 1), |thousands| (thousands, 1000));
@@ -436,7 +453,7 @@ pub enum InitShell {
 }
 
 #[derive(Subcommand)]
-pub enum Setup {
+pub enum SetupCommand {
     /// Add ctxc to Claude Code's status line, after showing the change
     Claude(SetupArgs),
 }

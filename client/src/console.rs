@@ -11,17 +11,17 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::page::build_log::{defused, defused_json};
-use crate::page::{Page, terminal};
+use crate::page::{Page, printable, printable_lines, terminal};
 
 const SCHEMA: u32 = 1;
 const DEFAULT_WIDTH: usize = 100;
 
-/// False once nobody is reading. Colour codes are dropped where they don't belong.
+/// Prints the text, without colour codes where they don't belong. Returns false once nobody is reading.
 pub fn print(text: &str) -> Result<bool> {
     write(anstream::stdout().lock(), text)
 }
 
-/// As it is: for a page that has been written out, and for what holds no text of a user's.
+/// Prints the text unchanged. It must be a page that has been written out, or hold no text of a user's.
 pub fn print_raw(text: &str) -> Result<bool> {
     write(io::stdout().lock(), text)
 }
@@ -37,38 +37,38 @@ pub fn show(page: &Page) -> Result<()> {
     print(&terminal::render(page, width())).map(drop)
 }
 
-/// One sentence, wrapped.
+/// Prints one sentence, wrapped to the terminal.
 pub fn say(text: impl Into<String>) -> Result<()> {
     show(Page::default().text(text.into()))
 }
 
 #[derive(Serialize)]
-pub struct Versioned<T> {
+pub struct VersionedAnswer<T> {
     schema: u32,
     #[serde(flatten)]
     answer: T,
 }
 
-impl<T> Versioned<T> {
+impl<T> VersionedAnswer<T> {
     pub fn new(answer: T) -> Self {
         Self { schema: SCHEMA, answer }
     }
 }
 
 pub fn print_json(answer: &impl Serialize) -> Result<()> {
-    print_unversioned_json(&Versioned::new(answer))
+    print_unversioned_json(&VersionedAnswer::new(answer))
 }
 
-/// The strings under `key` keep their secrets. Only the files of `context --text` do.
+/// Prints JSON without masking the strings under `key`. That is only for the files of `context --text`.
 pub fn print_json_sparing(answer: &impl Serialize, key: &str) -> Result<()> {
-    print_indented(&masked_json(&Versioned::new(answer), Some(key))?)
+    print_indented(&masked_json(&VersionedAnswer::new(answer), Some(key))?)
 }
 
 pub fn print_unversioned_json(value: &impl Serialize) -> Result<()> {
     print_indented(&masked_json(value, None)?)
 }
 
-/// False once nobody is reading.
+/// Prints JSON on one line. Returns false once nobody is reading.
 pub fn print_json_line(value: &impl Serialize) -> Result<bool> {
     print_raw(&format!("{}\n", masked_json(value, None)?))
 }
@@ -87,18 +87,23 @@ pub fn complain(error: &anyhow::Error) {
     remark(&format!("ctxc: {error:#}"));
 }
 
-/// On standard error.
+/// Prints a line on standard error.
 pub fn remark(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", defused(&terminal::inert_lines(&secrets::masked(text))));
+    let _ = writeln!(io::stderr(), "{}", defused(&printable_lines(&secrets::masked(text))));
 }
 
 pub fn columns() -> Option<usize> {
-    env::var("COLUMNS").ok()?.trim().parse().ok().filter(|&columns| columns > 0)
+    let columns = env::var("COLUMNS").ok()?.trim().parse().ok()?;
+    if columns > 0 { Some(columns) } else { None }
 }
 
 pub fn width() -> usize {
-    let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
-    columns().or_else(measured).unwrap_or(DEFAULT_WIDTH).max(20)
+    columns().or_else(terminal_width).unwrap_or(DEFAULT_WIDTH).max(20)
+}
+
+fn terminal_width() -> Option<usize> {
+    let (width, _) = terminal_size::terminal_size_of(io::stdout())?;
+    Some(width.0.into())
 }
 
 pub fn wants_color() -> bool {
@@ -110,9 +115,9 @@ pub fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
-/// `None` at the end of input.
+/// Returns the line that the user types, or `None` at the end of input.
 pub fn ask(question: &str) -> Result<Option<String>> {
-    print(&format!("{} ", terminal::inert(&secrets::masked(question))))?;
+    print(&format!("{} ", printable(&secrets::masked(question))))?;
     let mut answer = Vec::new();
     if io::stdin().lock().read_until(b'\n', &mut answer)? == 0 {
         print("\n")?;
@@ -121,7 +126,7 @@ pub fn ask(question: &str) -> Result<Option<String>> {
     Ok(Some(String::from_utf8_lossy(&answer).trim().to_owned()))
 }
 
-/// With no terminal to ask at, says how to go on and gives false.
+/// Asks for a yes or a no. With no terminal to ask at, it says how to go on and returns false.
 pub fn confirm(question: &str, yes: bool) -> Result<bool> {
     if yes {
         return Ok(true);

@@ -10,32 +10,39 @@ use crate::cli::{
     CLAUDE_DEADLINE, Command, HookArgs, PROMPT_DEADLINE, PROMPT_FORMAT, PromptArgs, PromptHost, StatuslineArgs,
 };
 
-/// Those that stand in for a flag.
+/// The environment variables that stand in for a flag.
 const VARIABLES: [&str; 5] =
     ["CTXC_PROMPT_FORMAT", "CTXC_ASCII", "CTXC_PROMPT_DEADLINE", "CTXC_STATUSLINE_DEADLINE", "CTXC_HOOK_DEADLINE"];
 
-/// `None` for any other command. Help and mistakes take the long way too.
+/// Returns `None` for any other command, and for help and mistakes, which the full parser then handles.
 pub fn parse() -> Option<Command> {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let words = arguments.iter().map(|word| word.to_str()).collect::<Option<Vec<_>>>();
-    let is_tuned = VARIABLES.iter().any(|name| env::var_os(name).is_some());
-    words.filter(|_| !is_tuned).and_then(|words| usual(&words)).or_else(|| with_flags(&arguments))
+    let has_variables = VARIABLES.iter().any(|name| env::var_os(name).is_some());
+    if !has_variables
+        && let Some(words) = words
+        && let Some(command) = usual(&words)
+    {
+        return Some(command);
+    }
+    with_flags(&arguments)
 }
 
-/// As `ctxc init` and `ctxc setup` write them.
+/// Recognises, without a parser, the command lines that `ctxc init` and `ctxc setup` write.
 fn usual(words: &[&str]) -> Option<Command> {
-    let prompt = |shell| {
-        let (format, deadline) = (PROMPT_FORMAT.to_owned(), PROMPT_DEADLINE);
-        Command::Prompt(PromptArgs { path: None, format, shell, ascii: false, no_color: false, deadline })
-    };
     let deadline = CLAUDE_DEADLINE;
     Some(match words {
-        ["prompt"] => prompt(PromptHost::default()),
-        ["prompt", "--shell", shell] => prompt(PromptHost::from_str(shell, false).ok()?),
+        ["prompt"] => default_prompt(PromptHost::default()),
+        ["prompt", "--shell", shell] => default_prompt(PromptHost::from_str(shell, false).ok()?),
         ["statusline"] => Command::Statusline(StatuslineArgs { after: None, ascii: false, no_daemon: false, deadline }),
         ["hook"] => Command::Hook(HookArgs { deadline }),
         _ => return None,
     })
+}
+
+fn default_prompt(shell: PromptHost) -> Command {
+    let format = PROMPT_FORMAT.to_owned();
+    Command::Prompt(PromptArgs { path: None, format, shell, ascii: false, no_color: false, deadline: PROMPT_DEADLINE })
 }
 
 fn with_flags(arguments: &[OsString]) -> Option<Command> {

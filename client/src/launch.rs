@@ -11,8 +11,8 @@ use ctxc_common::repository;
 use ctxc_proto::request::{Choices, Environment, Launch, Query};
 use ctxc_proto::variables;
 
+use crate::apply::disk;
 use crate::cli::QueryArgs;
-use crate::edit::disk;
 
 const MANAGED_DIR: &str = if cfg!(windows) {
     r"C:\Program Files\ClaudeCode"
@@ -23,21 +23,27 @@ const MANAGED_DIR: &str = if cfg!(windows) {
 };
 
 pub fn environment() -> Environment {
-    let absolute = |path: PathBuf| Utf8PathBuf::try_from(std::path::absolute(path).ok()?).ok();
-    let path_in = |variable| env::var_os(variable).map(PathBuf::from).and_then(absolute);
     Environment {
         home: env::home_dir().and_then(absolute),
-        config_dir: path_in("CLAUDE_CONFIG_DIR"),
-        managed_dir: path_in("CTXC_MANAGED_DIR").or_else(|| Some(MANAGED_DIR.into())),
+        config_dir: path_variable("CLAUDE_CONFIG_DIR"),
+        managed_dir: path_variable("CTXC_MANAGED_DIR").or_else(|| Some(MANAGED_DIR.into())),
         variables: variables::ALL.iter().filter_map(|&name| variable(name)).chain(gateway()).collect(),
     }
+}
+
+fn absolute(path: PathBuf) -> Option<Utf8PathBuf> {
+    Utf8PathBuf::try_from(std::path::absolute(path).ok()?).ok()
+}
+
+fn path_variable(name: &str) -> Option<Utf8PathBuf> {
+    absolute(env::var_os(name)?.into())
 }
 
 fn variable(name: &str) -> Option<(String, String)> {
     Some((name.to_owned(), env::var(name).ok()?))
 }
 
-/// Only that there is one: its address can hold a password, and the daemon stores what it is sent.
+/// Says only that a gateway is set. Its address can hold a password, and the daemon stores what it is sent.
 fn gateway() -> Option<(String, String)> {
     let address = env::var(variables::BASE_URL).ok()?;
     if address.trim().is_empty() || address.trim_end_matches('/') == "https://api.anthropic.com" {
@@ -46,13 +52,13 @@ fn gateway() -> Option<(String, String)> {
     Some((variables::BASE_URL.to_owned(), "set".to_owned()))
 }
 
-/// With every link followed, as far as the path exists.
+/// Returns the absolute path with every link followed, as far as the path exists.
 pub fn real_path(path: &Path) -> Result<Utf8PathBuf> {
     let absolute = std::path::absolute(path).with_context(|| format!("cannot use the path \"{}\"", path.display()))?;
     Ok(disk::resolved(&utf8(absolute)?))
 }
 
-/// With every link followed, as a process started there would see it.
+/// Returns the folder with every link followed, as a process started there would see it.
 pub fn real_dir(path: &Path) -> Result<Utf8PathBuf> {
     let real = dunce::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
     ensure!(real.is_dir(), "{} is not a folder", path.display());
@@ -69,11 +75,11 @@ fn utf8(path: PathBuf) -> Result<Utf8PathBuf> {
 
 pub struct Located {
     pub launch: Launch,
-    /// False when there is surely nothing, which spares a prompt its question.
+    /// False when the folder surely has no configuration, so that a prompt need not ask the daemon.
     pub may_be_configured: bool,
 }
 
-/// `path` exactly, or else the nearest folder upward that has configuration or is a repository.
+/// Locates `path` exactly, or else the nearest folder upward that has configuration or is a repository.
 pub fn locate(path: Option<&Path>) -> Result<Located> {
     let env = environment();
     if let Some(path) = path {
@@ -84,17 +90,23 @@ pub fn locate(path: Option<&Path>) -> Result<Located> {
     Ok(Located { launch: Launch { dir: dir.to_owned(), env }, may_be_configured })
 }
 
-/// The launch that would read a file, and the file as a session there would name it. It need not exist.
+/// Returns the launch that would read a file, and the file as a session there would name it. The file need not exist.
 ///
-/// Without `dir`, that is the project here, or for a file outside it the file's own.
+/// Without `dir`, the launch is in the current project. For a file outside that, it is in the file's own project.
 pub fn locate_for_file(dir: Option<&Path>, file: &Path) -> Result<(Launch, Utf8PathBuf)> {
-    let in_dir = dir.map(|dir| dir.join(file)).filter(|in_dir| !file.exists() && in_dir.exists());
-    let file = utf8(std::path::absolute(in_dir.as_deref().unwrap_or(file)).context("--for needs a file")?)?;
+    let file = match dir {
+        Some(dir) if !file.exists() && dir.join(file).exists() => dir.join(file),
+        _ => file.to_owned(),
+    };
+    let file = utf8(std::path::absolute(file).context("--for needs a file")?)?;
     ensure!(!file.is_dir(), "{file} is a folder; --for takes a file");
     let Located { mut launch, may_be_configured } = locate(dir)?;
     let folder = file.ancestors().skip(1).find_map(|folder| real_dir(folder.as_std_path()).ok());
     let is_here = may_be_configured && seen_from(&launch.dir, &file).is_some();
-    if let Some(folder) = folder.filter(|_| dir.is_none() && !is_here) {
+    if dir.is_none()
+        && !is_here
+        && let Some(folder) = folder
+    {
         let root = repository::find_root(folder.ancestors(), Utf8Path::exists);
         launch.dir = root.unwrap_or_else(|| project::nearest(&folder, &launch.env).dir).to_owned();
     }
@@ -102,13 +114,19 @@ pub fn locate_for_file(dir: Option<&Path>, file: &Path) -> Result<(Launch, Utf8P
     Ok((launch, seen.unwrap_or(file)))
 }
 
-/// `None` for a file outside the folder. Links are followed up to the folder, but not inside it.
+/// Returns the file's path through `dir`, or `None` for a file outside it. Links are followed up to `dir`, but not inside it.
 fn seen_from(dir: &Utf8Path, file: &Utf8Path) -> Option<Utf8PathBuf> {
     let above: Vec<_> = file.ancestors().skip(1).collect();
-    above.into_iter().rev().find_map(|folder| {
-        let rest = file.strip_prefix(folder).ok().filter(|rest| rest.iter().all(|part| part != ".."))?;
-        Some(real_dir(folder.as_std_path()).ok().filter(|real| real.starts_with(dir))?.join(rest))
-    })
+    for folder in above.into_iter().rev() {
+        if let Ok(rest) = file.strip_prefix(folder)
+            && rest.iter().all(|part| part != "..")
+            && let Ok(real) = real_dir(folder.as_std_path())
+            && real.starts_with(dir)
+        {
+            return Some(real.join(rest));
+        }
+    }
+    None
 }
 
 impl QueryArgs {
@@ -120,9 +138,10 @@ impl QueryArgs {
         Ok(self.query_about(locate(self.path.as_deref())?.launch))
     }
 
-    /// The current folder, if the project was found above it.
+    /// Returns the current folder, if the project was found above it.
     pub fn started_below(&self, project: &Launch) -> Option<Utf8PathBuf> {
-        current_dir().ok().filter(|here| self.path.is_none() && *here != project.dir)
+        let here = current_dir().ok()?;
+        if self.path.is_none() && here != project.dir { Some(here) } else { None }
     }
 
     pub fn query_about(&self, launch: Launch) -> Query {

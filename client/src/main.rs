@@ -2,20 +2,16 @@
 //!
 //! It is synchronous and small, because it runs before every shell prompt.
 
+mod apply;
 mod cli;
 mod commands;
 mod console;
-mod dates;
-mod edit;
 mod hot;
-mod input;
 mod launch;
 mod link;
 mod page;
-mod program;
 mod render;
 mod sandbox;
-mod shell_words;
 mod words;
 
 use std::process::ExitCode;

@@ -12,7 +12,9 @@ pub fn is_active() -> bool {
     env::var_os("SANDBOX_RUNTIME").is_some_and(|value| value == "1")
 }
 
-/// For a failed write. Outside the sandbox, a read-only folder is the only sign that it may be one.
+/// Adds the remedy to the error of a failed write, if a sandbox may be the cause.
+///
+/// Where the variable isn't set, a read-only folder is the only sign of a sandbox.
 pub fn with_remedy(error: anyhow::Error) -> anyhow::Error {
     let kind = error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()).map(io::Error::kind);
     if is_active() || kind == Some(io::ErrorKind::ReadOnlyFilesystem) {

@@ -9,7 +9,7 @@ use ctxc_proto::usage::{Usage, Verdict};
 use super::{ProjectLink, queries, setup};
 use crate::cli::{AnswerArgs, QueryArgs};
 use crate::console;
-use crate::render::brief::{self, Step};
+use crate::render::brief::{self, NextStep};
 
 pub fn brief(answer: AnswerArgs) -> Result<()> {
     let args = QueryArgs { answer, ..QueryArgs::default() };
@@ -26,25 +26,28 @@ pub fn brief(answer: AnswerArgs) -> Result<()> {
     console::show(&brief::brief(&report, &usage, step, below.as_deref(), &project.formatter()))
 }
 
-fn next_step(project: &ProjectLink, report: &Report, usage: &Usage) -> Step {
-    let has = |is_meant: fn(&Finding) -> bool| report.findings.iter().any(is_meant);
-    if has(Finding::is_broken) {
-        if has_fix(project, report, Finding::is_broken) { Step::Repair } else { Step::RepairByHand }
-    } else if has(|finding| finding.severity == Severity::Critical && finding.saves_tokens == 0) {
-        Step::Read
+fn next_step(project: &ProjectLink, report: &Report, usage: &Usage) -> NextStep {
+    if has_finding(report, Finding::is_broken) {
+        if has_fix(project, report, Finding::is_broken) { NextStep::Repair } else { NextStep::RepairByHand }
+    } else if has_finding(report, |finding| finding.severity == Severity::Critical && finding.saves_tokens == 0) {
+        NextStep::Read
     } else if usage.figures.items.iter().any(|item| item.verdict == Verdict::Unused) {
-        Step::SwitchOff
+        NextStep::SwitchOff
     } else if has_fix(project, report, |finding| finding.saves_tokens > 0) {
-        Step::Cut
+        NextStep::Cut
     } else if report.summary.cost != Cost::Comfortable {
-        Step::SeeCost
-    } else if has(|finding| finding.severity != Severity::Info) {
-        Step::Read
+        NextStep::SeeCost
+    } else if has_finding(report, |finding| finding.severity != Severity::Info) {
+        NextStep::Read
     } else if setup::is_worth_suggesting(&project.query.launch) {
-        Step::SetUp
+        NextStep::SetUp
     } else {
-        Step::Nothing
+        NextStep::Nothing
     }
+}
+
+fn has_finding(report: &Report, is_meant: fn(&Finding) -> bool) -> bool {
+    report.findings.iter().any(is_meant)
 }
 
 /// A rule that has fixes may have none for these files, so only `optimize` itself can tell.

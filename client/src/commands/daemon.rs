@@ -8,12 +8,12 @@ use serde_json::json;
 
 use super::{ProjectLink, setup, text_or_json};
 use crate::cli::{DaemonAction, QueryArgs};
-use crate::link::{Confined, Failure, Link, spawn, unwrap_reply};
+use crate::link::{Confined, DaemonLink, Failure, spawn, unwrap_reply};
 use crate::page::{Page, Table, Tone, row};
 use crate::render::counted;
 use crate::sandbox;
 
-fn started(link: &Link) -> Result<DaemonStatus> {
+fn start(link: &DaemonLink) -> Result<DaemonStatus> {
     unwrap_reply(link.open(&request::DaemonStatus {})?.0)
 }
 
@@ -29,13 +29,13 @@ fn describe(status: &DaemonStatus) -> String {
 }
 
 pub fn control(action: DaemonAction, json: bool) -> Result<()> {
-    let link = Link::new(false)?;
+    let link = DaemonLink::new(false)?;
     if matches!(action, DaemonAction::Stop | DaemonAction::Restart | DaemonAction::Run) {
         link.stop()?;
     }
     let status = match action {
         DaemonAction::Run => return run_in_foreground(&link),
-        DaemonAction::Start | DaemonAction::Restart => started(&link)?,
+        DaemonAction::Start | DaemonAction::Restart => start(&link)?,
         DaemonAction::Stop => DaemonStatus::default(),
         DaemonAction::Status => match link.status() {
             Ok(status) => status,
@@ -48,7 +48,7 @@ pub fn control(action: DaemonAction, json: bool) -> Result<()> {
     text_or_json(json, &status, || page)
 }
 
-fn run_in_foreground(link: &Link) -> Result<()> {
+fn run_in_foreground(link: &DaemonLink) -> Result<()> {
     let mut command = spawn::server(&link.places);
     // A service manager's signals then reach the daemon itself.
     #[cfg(unix)]
@@ -74,13 +74,14 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
                 .remedy("Install ctxc again, so that ctxcd lies beside it."),
         ),
     }
-    // The sandbox keeps this process from the desktop, but not the daemon, which sends them.
+    // The sandbox keeps this process from the desktop, but not the daemon, which sends the notifications.
     if sandbox::is_active() {
         found.retain(|diagnosis| diagnosis.topic != "notifications");
     }
     found.extend(setup::examine(&project.query.launch));
     text_or_json(args.json, &json!({ "checks": found }), || {
-        let (formatter, mut table) = (project.formatter(), Table::new("lll"));
+        let formatter = project.formatter();
+        let mut table = Table::new("lll");
         for diagnosis in &found {
             row!(table, formatter.outcome(diagnosis.outcome), Tone::Strong.on(&diagnosis.topic), &diagnosis.detail);
             if let Some(remedy) = &diagnosis.remedy {
@@ -94,9 +95,9 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
 }
 
 /// If the daemon can't start, `link` goes on without one.
-fn examine_daemon(link: &mut Link) -> Result<Vec<Diagnosis>> {
+fn examine_daemon(link: &mut DaemonLink) -> Result<Vec<Diagnosis>> {
     let socket = link.places.socket().display().to_string();
-    match started(link) {
+    match start(link) {
         Ok(status) => Ok(vec![
             Diagnosis::new("daemon", Outcome::Pass, describe(&status)),
             Diagnosis::new("socket", Outcome::Pass, format!("{socket}, private to this user")),
@@ -107,7 +108,7 @@ fn examine_daemon(link: &mut Link) -> Result<Vec<Diagnosis>> {
                 .remedy(format!("{}.", sandbox::REMEDY)),
         ]),
         Err(error) => {
-            *link = Link::new(true)?;
+            *link = DaemonLink::new(true)?;
             Ok(vec![
                 Diagnosis::new("daemon", Outcome::Fail, format!("{error:#}"))
                     .remedy("Make the state folder writable, or point CTXC_HOME at one that is."),

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::present;
 use crate::cli::{Cli, Format, InitShell};
 use crate::console;
-use crate::link::Link;
+use crate::link::DaemonLink;
 use crate::page::{Page, Table, Tone, row};
 
 pub fn init(shell: InitShell) -> Result<()> {
@@ -43,7 +43,7 @@ pub fn man(dir: &Path) -> Result<()> {
 
 pub fn explain(name: Option<String>, format: Format) -> Result<()> {
     let is_index = name.is_none();
-    let rules = Link::new(true)?.ask(&request::Rules { name })?;
+    let rules = DaemonLink::new(true)?.ask(&request::Rules { name })?;
     present(format, Language::En, &json!({ "rules": rules }), || {
         let mut page = Page::default();
         if is_index {

@@ -1,8 +1,9 @@
 //! One function for each command: ask, then show or edit.
 
-mod audits;
+mod agents;
 mod brief;
 mod check;
+mod claude_input;
 mod daemon;
 mod help;
 mod hook;
@@ -10,9 +11,9 @@ mod move_text;
 mod optimize;
 mod prompt;
 mod queries;
-mod review;
 mod save;
 mod setup;
+mod skills;
 mod statusline;
 mod undo;
 mod usage;
@@ -24,11 +25,11 @@ use ctxc_proto::language::Language;
 use ctxc_proto::request::{self, Ask, Query};
 use serde::Serialize;
 
-use crate::cli::{Cli, Command, Format, QueryArgs, Setup};
+use crate::apply::EditRun;
+use crate::cli::{Cli, Command, Format, QueryArgs, SetupCommand};
 use crate::console;
-use crate::edit::Run;
 use crate::launch;
-use crate::link::Link;
+use crate::link::DaemonLink;
 use crate::page::{Page, html, markdown};
 use crate::render::Formatter;
 
@@ -47,12 +48,12 @@ pub fn run(Cli { command, alone }: Cli) -> Result<ExitCode> {
         Command::Report(args) => queries::report(&args)?,
         Command::Watch(query) => queries::watch(&query)?,
         Command::History { query, all } => queries::history(&query, all)?,
-        Command::Skills(args) => audits::skills(&args)?,
-        Command::Agents(args) => audits::agents(&args)?,
+        Command::Skills(args) => skills::skills(&args)?,
+        Command::Agents(args) => agents::agents(&args)?,
         Command::Optimize(args) => optimize::optimize(&args)?,
         Command::Move(args) => move_text::move_text(&args)?,
         Command::Undo(args) => undo::undo(&args)?,
-        Command::Setup(Setup::Claude(args)) => setup::claude(&args)?,
+        Command::Setup(SetupCommand::Claude(args)) => setup::claude(&args)?,
         Command::Init { shell } => help::init(shell)?,
         Command::Completions { shell } => help::completions(shell)?,
         Command::Man { dir } => help::man(&dir)?,
@@ -65,13 +66,13 @@ pub fn run(Cli { command, alone }: Cli) -> Result<ExitCode> {
 
 /// A project, and the way to ask about it.
 struct ProjectLink {
-    link: Link,
+    link: DaemonLink,
     query: Query,
 }
 
 impl ProjectLink {
     fn new(args: &QueryArgs) -> Result<Self> {
-        Ok(Self { query: args.query()?, link: Link::new(args.answer.no_daemon)? })
+        Ok(Self { query: args.query()?, link: DaemonLink::new(args.answer.no_daemon)? })
     }
 
     fn ask<R: Ask>(&self, request: impl FnOnce(Query) -> R) -> Result<R::Reply> {
@@ -86,11 +87,11 @@ impl ProjectLink {
         Formatter::new(language, &self.query.launch.dir)
     }
 
-    fn edit_run(&self, command: &str) -> Run {
-        Run::new(&self.link.places, &self.query.launch.dir, command)
+    fn edit_run(&self, command: &str) -> EditRun {
+        EditRun::new(&self.link.places, &self.query.launch.dir, command)
     }
 
-    /// With the project's path, where `ctxc undo` alone would look at another project.
+    /// Returns the command that undoes a run. It has the project's path if `ctxc undo` alone would look at another project.
     fn undo_command(&self) -> String {
         let dir = &self.query.launch.dir;
         if launch::locate(None).is_ok_and(|here| here.launch.dir == *dir) {
@@ -108,6 +109,11 @@ impl ProjectLink {
     fn with_field(&self, text: &str, key: &str, value: &str) -> Result<String> {
         self.link.ask(&request::SetField { text: text.to_owned(), key: key.to_owned(), value: value.to_owned() })
     }
+}
+
+/// Whether `name` is the full name of a skill or an agent, with or without its plugin's prefix.
+fn has_name(full_name: &str, name: &str) -> bool {
+    full_name.strip_suffix(name).is_some_and(|prefix| prefix.is_empty() || prefix.ends_with(':'))
 }
 
 fn present(format: Format, language: Language, answer: &impl Serialize, page: impl FnOnce() -> Page) -> Result<()> {

@@ -9,14 +9,14 @@ use ctxc_proto::request;
 
 use super::ProjectLink;
 use crate::cli::{MoveArgs, QueryArgs};
-use crate::render::optimize::Outcome;
+use crate::render::outcome::EditOutcome;
 use crate::{console, launch, render};
 
 pub fn move_text(args: &MoveArgs) -> Result<()> {
     let mut project = ProjectLink::new(&QueryArgs { path: None, json: args.json, answer: args.answer.clone() })?;
     let (file, heading) = file_and_heading(&args.source)?;
     let wanted = edit::Move { file, heading, destination: destination(args)? };
-    let mut outcome = Outcome::new(project.ask(|query| request::Move { query, wanted })?, &launch::current_dir()?);
+    let mut outcome = EditOutcome::new(project.ask(|query| request::Move { query, wanted })?, &launch::current_dir()?);
     // The text may belong to a folder above this one.
     project.query.launch.dir.clone_from(&outcome.before.project);
     let fix = outcome.fixes.first().context("the daemon proposed nothing")?;
@@ -42,8 +42,8 @@ pub fn move_text(args: &MoveArgs) -> Result<()> {
 
 /// Both a file's name and a heading can have a `#`, so the file is the longest start that exists.
 fn file_and_heading(source: &str) -> Result<(Utf8PathBuf, Option<String>)> {
-    let ends = [source.len()].into_iter().chain(source.rmatch_indices('#').map(|(end, _)| end));
-    let end = ends.into_iter().find(|&end| Path::new(&source[..end]).is_file());
+    let mut ends = [source.len()].into_iter().chain(source.rmatch_indices('#').map(|(end, _)| end));
+    let end = ends.find(|&end| Path::new(&source[..end]).is_file());
     let end = end.with_context(|| format!("{} is not a file", source.split('#').next().unwrap_or_default()))?;
     let heading = source[end..].strip_prefix('#').map(str::to_owned);
     Ok((launch::real_path(Path::new(&source[..end]))?, heading))

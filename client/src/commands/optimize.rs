@@ -1,26 +1,30 @@
+//! `ctxc optimize`.
+
 use anyhow::{Context, Result};
 use ctxc_proto::edit::Fix;
 use ctxc_proto::request::{self, Extent, Wanted};
 
 use super::ProjectLink;
+use crate::apply::EditRun;
 use crate::cli::OptimizeArgs;
-use crate::edit::Run;
 use crate::page::Page;
-use crate::render::optimize::{Outcome, Target};
+use crate::render::outcome::{EditOutcome, TargetResult};
 use crate::render::{self, counted};
 use crate::{console, launch};
 
 pub fn optimize(args: &OptimizeArgs) -> Result<()> {
     let project = ProjectLink::new(&args.query)?;
-    if let Some(below) = args.query.started_below(&project.query.launch).filter(|_| !args.query.json) {
+    if !args.query.json
+        && let Some(below) = args.query.started_below(&project.query.launch)
+    {
         console::show(Page::default().text(render::status::chosen(&below, &project.formatter())))?;
     }
     let wanted = Wanted {
         rules: args.only.clone(),
         outside: args.include_outside,
         accept: args.accept.clone(),
-        // Who names the fixes gets no others, and the target is then only held against the result.
-        target: args.target.filter(|_| args.accept.is_empty() || args.yes),
+        // A user who names the fixes gets no others, and the target is then only compared with the result.
+        target: if args.accept.is_empty() || args.yes { args.target } else { None },
         ..Wanted::default()
     };
     let writes = args.yes || !(args.accept.is_empty() || args.dry_run);
@@ -39,22 +43,23 @@ pub fn optimize(args: &OptimizeArgs) -> Result<()> {
         }
         outcome.after = project.ask(|query| request::Status { query })?;
     }
-    outcome.target = args.target.map(|tokens| Target::of(tokens, &outcome.after));
-    let page = || render::optimize::page(&outcome, args, &project.undo_command(), &project.formatter());
-    super::text_or_json(args.query.json, &outcome, page)
+    outcome.target = args.target.map(|tokens| TargetResult::new(tokens, &outcome.after));
+    super::text_or_json(args.query.json, &outcome, || {
+        render::optimize::page(&outcome, args, &project.undo_command(), &project.formatter())
+    })
 }
 
-fn propose(project: &ProjectLink, wanted: Wanted) -> Result<Outcome> {
+fn propose(project: &ProjectLink, wanted: Wanted) -> Result<EditOutcome> {
     let target = wanted.target;
-    let mut outcome = Outcome::new(
+    let mut outcome = EditOutcome::new(
         project.ask(|query| request::Optimize { query, wanted })?,
         &launch::current_dir().unwrap_or_default(),
     );
-    outcome.target = target.map(|tokens| Target::of(tokens, &outcome.after));
+    outcome.target = target.map(|tokens| TargetResult::new(tokens, &outcome.after));
     Ok(outcome)
 }
 
-fn apply(project: &ProjectLink, run: &mut Run, fix: &Fix, applied: usize) -> Result<()> {
+fn apply(project: &ProjectLink, run: &mut EditRun, fix: &Fix, applied: usize) -> Result<()> {
     // With nothing of this run to take back, `undo` would take back an earlier one.
     if applied == 0 {
         return run.apply_fix(fix);
@@ -64,6 +69,8 @@ fn apply(project: &ProjectLink, run: &mut Run, fix: &Fix, applied: usize) -> Res
     })
 }
 
+/// Asks about each fix in turn.
+///
 /// Each fix is worked out and measured against the files as the earlier answers have left them.
 /// So is the plan for a target, which makes up for a fix that is turned down.
 fn one_by_one(project: &ProjectLink, mut wanted: Wanted) -> Result<()> {
@@ -73,15 +80,14 @@ fn one_by_one(project: &ProjectLink, mut wanted: Wanted) -> Result<()> {
         console::show(&render::optimize::outline(&propose(project, wanted.clone())?))?;
     }
     wanted.extent = Extent::Next;
-    let (mut run, mut applied) = (project.edit_run("optimize"), Vec::new());
+    let mut run = project.edit_run("optimize");
+    let mut applied = Vec::new();
     while let Some(fix) = propose(project, wanted.clone())?.fixes.pop() {
         let mut page = Page::default();
         render::fixes::fix(&mut page, &fix, &formatter);
         console::show(&page)?;
-        match console::ask("Apply? [y]es, [N]o, [s]kip all like this, [q]uit:")?
-            .map(|answer| answer.to_lowercase())
-            .as_deref()
-        {
+        let answer = console::ask("Apply? [y]es, [N]o, [s]kip all like this, [q]uit:")?;
+        match answer.map(|answer| answer.to_lowercase()).as_deref() {
             None | Some("q" | "quit") => break,
             Some("s" | "skip") => wanted.skip.push(fix.kind),
             Some("y" | "yes") => {

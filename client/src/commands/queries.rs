@@ -1,4 +1,4 @@
-//! The commands that only look.
+//! The commands that show a project: `status`, `context`, `report`, `history` and `watch`.
 
 use anyhow::{Result, ensure};
 use ctxc_proto::context::Section;
@@ -11,8 +11,8 @@ use serde::Serialize;
 use super::save::save;
 use super::{ProjectLink, present, text_or_json};
 use crate::cli::{ContextArgs, Format, QueryArgs, ReportArgs};
-use crate::console::{self, Versioned};
-use crate::link::{Link, Patience, unwrap_reply};
+use crate::console::{self, VersionedAnswer};
+use crate::link::{DaemonLink, Patience, unwrap_reply};
 use crate::page::{Page, Tone, terminal};
 use crate::render::report::Pictures;
 use crate::render::{self, Formatter};
@@ -30,14 +30,14 @@ pub fn status(args: &QueryArgs) -> Result<()> {
     own_files(&project)
 }
 
-/// For a folder with no configuration.
+/// Shows what loads in a folder with no configuration, which is only the user's own files.
 pub fn own_files(project: &ProjectLink) -> Result<()> {
     let context = project.ask(|query| request::Context { query, text: false, view: View::Launch })?;
-    console::show(&render::status::own_files(&context, &project.formatter()))
+    console::show(&render::context::own_files(&context, &project.formatter()))
 }
 
 pub fn status_all(args: &QueryArgs) -> Result<()> {
-    let overview = Link::new(args.answer.no_daemon)?.ask(&request::StatusAll { choices: args.choices() })?;
+    let overview = DaemonLink::new(args.answer.no_daemon)?.ask(&request::StatusAll { choices: args.choices() })?;
     text_or_json(args.json, &overview, || {
         render::status::overview(&overview, &Formatter::new(args.answer.lang.unwrap_or_default(), "".into()))
     })
@@ -45,7 +45,8 @@ pub fn status_all(args: &QueryArgs) -> Result<()> {
 
 pub fn context(args: &ContextArgs) -> Result<()> {
     let (launch, view) = launch_and_view(args)?;
-    let project = ProjectLink { query: args.query.query_about(launch), link: Link::new(args.query.answer.no_daemon)? };
+    let project =
+        ProjectLink { query: args.query.query_about(launch), link: DaemonLink::new(args.query.answer.no_daemon)? };
     let context = project.ask(|query| request::Context { query, text: args.text, view })?;
     let is_empty =
         context.entries.is_empty() && context.owners.is_empty() && context.beyond_launch.own_plugins.is_empty();
@@ -60,14 +61,14 @@ pub fn context(args: &ContextArgs) -> Result<()> {
 
 pub fn sections(args: &ContextArgs) -> Result<()> {
     #[derive(Serialize)]
-    struct Answer {
+    struct SectionsAnswer {
         #[serde(flatten)]
         summary: Summary,
         sections: Vec<Section>,
     }
     let project = ProjectLink::new(&args.query)?;
     let summary = project.ask(|query| request::Status { query })?;
-    let answer = Answer { summary, sections: project.ask(|query| request::Sections { query })? };
+    let answer = SectionsAnswer { summary, sections: project.ask(|query| request::Sections { query })? };
     text_or_json(args.query.json, &answer, || {
         render::sections::page(&answer.summary, &answer.sections, args.all, &project.formatter())
     })
@@ -91,14 +92,7 @@ pub fn report(args: &ReportArgs) -> Result<()> {
     let report = project.ask(|query| request::Report { query })?;
     let format = args.output.format(args.query.json);
     let formatter = project.formatter_in(report.language);
-    let pictures = || -> Result<_> {
-        let history = project.ask(|query| request::History { launch: query.launch })?;
-        Ok(Pictures {
-            context: project.ask(|query| request::Context { query, text: false, view: View::Launch })?,
-            history,
-        })
-    };
-    let pictures = if format == Format::Html { Some(pictures()?) } else { None };
+    let pictures = if format == Format::Html { Some(pictures(&project)?) } else { None };
 
     let saves = args.save && report.summary.configured;
     let saved = if saves { Some(save(&project, &report, &formatter)?) } else { None };
@@ -113,6 +107,12 @@ pub fn report(args: &ReportArgs) -> Result<()> {
         }
         page
     })
+}
+
+fn pictures(project: &ProjectLink) -> Result<Pictures> {
+    let history = project.ask(|query| request::History { launch: query.launch })?;
+    let context = project.ask(|query| request::Context { query, text: false, view: View::Launch })?;
+    Ok(Pictures { context, history })
 }
 
 pub fn history(args: &QueryArgs, all: bool) -> Result<()> {
@@ -137,12 +137,11 @@ pub fn watch(args: &QueryArgs) -> Result<()> {
     console::remark(&formatter.say(watching));
     changes.set_patience(Patience::Endless);
     while let Ok(Reply::Ok(event)) = changes.next::<Event>() {
-        let is_read = match args.json {
-            true => console::print_json_line(&Versioned::new(&event)),
-            false => console::print(&terminal::render(
-                Page::default().text(render::history::event(&event, &formatter)),
-                usize::MAX,
-            )),
+        let is_read = if args.json {
+            console::print_json_line(&VersionedAnswer::new(&event))
+        } else {
+            let line = render::history::event(&event, &formatter);
+            console::print(&terminal::render(Page::default().text(line), usize::MAX))
         };
         if !is_read? {
             return Ok(());

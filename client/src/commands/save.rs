@@ -11,28 +11,30 @@ use ctxc_proto::summary::Totals;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ProjectLink;
-use crate::edit::{self, disk};
+use crate::apply::{self, disk};
 use crate::page::markdown;
 use crate::render::{self, Formatter};
 use crate::words;
 
-/// Returns where the report is.
+/// Saves the report and its totals, and returns the report's path.
 pub fn save(project: &ProjectLink, report: &Report, formatter: &Formatter) -> Result<Utf8PathBuf> {
     let summary = &report.summary;
     let markdown = shareable_markdown(project, report, formatter)?;
     let dir = summary.project.join(CLAUDE_DIR).join("scratch");
-    let (report_path, totals_path) = (dir.join(SAVED_REPORT), dir.join(SAVED_TOTALS));
+    let report_path = dir.join(SAVED_REPORT);
+    let totals_path = dir.join(SAVED_TOTALS);
     let root = root_of(&summary.project);
-    let (old_report, old_totals) = (read(&report_path, root)?, read(&totals_path, root)?);
+    let old_report = read(&report_path, root)?;
+    let old_totals = read(&totals_path, root)?;
     let replaces_only_ours =
         old_report.as_deref().is_none_or(is_unedited_report) && old_totals.as_deref().is_none_or(is_unedited_totals);
     let edits = [
         Edit::write(&report_path, old_report, signed(&markdown)),
         Edit::write(totals_path, old_totals, to_json(&summary.totals)?),
     ];
-    // Otherwise each save would stand between `ctxc undo` and the fixes before it.
+    // If each save were recorded, it would stand between `ctxc undo` and the fixes before it.
     if replaces_only_ours {
-        edit::apply_unrecorded(&edits)?;
+        apply::apply_unrecorded(&edits)?;
     } else {
         project.edit_run("report --save").apply(&edits)?;
     }
@@ -49,12 +51,12 @@ fn shareable_markdown(project: &ProjectLink, report: &Report, formatter: &Format
     Ok(markdown::render(&page))
 }
 
-/// A link comes with the repository, and so can't be trusted with where to write.
+/// Reads a file that is about to be replaced. Links are refused: they come with the repository, and can lead anywhere.
 fn read(path: &Utf8Path, root: &Utf8Path) -> Result<Option<String>> {
     let real = disk::resolved(path);
     let is_inside = real.strip_prefix(root).is_ok_and(|inner| !goes_through_dot_git(inner));
     ensure!(is_inside && !path.is_symlink(), "the report was not saved, because a link takes {path} elsewhere");
-    Ok(if path.exists() { Some(edit::read_text(path)?) } else { None })
+    Ok(if path.exists() { Some(apply::read_text(path)?) } else { None })
 }
 
 fn signed(markdown: &str) -> String {

@@ -13,23 +13,23 @@ use ctxc_proto::summary::Summary;
 use serde_json::Value;
 use textwrap::core::display_width;
 
+use super::claude_input::{self, text};
 use crate::cli::StatuslineArgs;
-use crate::input::text;
 use crate::link::pump::Pump;
-use crate::link::{Link, spawn};
-use crate::render::{broken_mark, compact, cost_tone, marked, percent};
-use crate::{console, input, launch};
+use crate::link::{DaemonLink, spawn};
+use crate::render::{broken_mark, compact, cost_tone, percent, with_estimate_mark};
+use crate::{console, launch};
 
 const PROBE_DEADLINE: Duration = Duration::from_millis(500);
 const MAX_INPUT_BYTES: usize = 1 << 20;
 const OTHER_COMMAND_DEADLINE: Duration = Duration::from_secs(10);
 
 pub fn statusline(args: &StatuslineArgs) {
-    let (bytes, input) = input::read(MAX_INPUT_BYTES);
-    let other = args.after.as_deref().and_then(|command| start_other(command, bytes).ok());
+    let (bytes, input) = claude_input::read(MAX_INPUT_BYTES);
+    let other = args.after.as_deref().and_then(|command| OtherStatusLine::start(command, bytes).ok());
     let no_daemon = args.no_daemon;
     let summary = within(Duration::from_millis(args.deadline.into()), move || summary(&input, no_daemon));
-    let mut line = other.map(finish_other).unwrap_or_default();
+    let mut line = other.map(OtherStatusLine::finish).unwrap_or_default();
     if !line.is_empty() {
         line += if args.ascii { " | " } else { " │ " };
     }
@@ -43,11 +43,17 @@ pub fn statusline(args: &StatuslineArgs) {
     let _ = console::print_raw(&(line + "\n"));
     if summary.is_none() && !no_daemon {
         // It may be the daemon that is frozen, rather than the project.
-        within(PROBE_DEADLINE, || Link::new(false).is_ok_and(|link| link.is_silent()).then(spawn::repair));
+        within(PROBE_DEADLINE, repair_frozen_daemon);
     }
 }
 
-/// On a thread, since any look at the disk can hang. `None` once the time is up.
+fn repair_frozen_daemon() {
+    if DaemonLink::new(false).is_ok_and(|link| link.is_silent()) {
+        let _ = spawn::repair();
+    }
+}
+
+/// Runs the work on a thread, since any look at the disk can hang. Returns `None` once the time is up.
 fn within<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || _ = sender.send(work()));
@@ -58,22 +64,23 @@ fn summary(input: &Value, no_daemon: bool) -> Result<Summary> {
     let dir = [&input["workspace"]["project_dir"], &input["workspace"]["current_dir"], &input["cwd"]]
         .into_iter()
         .find_map(text);
-    let window = input["context_window"]["context_window_size"].as_u64().filter(|&size| size > 0);
-    let session = Session {
-        model: text(&input["model"]["id"]),
-        window: window.map(|size| size as usize),
-        version: text(&input["version"]),
+    let window = match input["context_window"]["context_window_size"].as_u64() {
+        None | Some(0) => None,
+        Some(size) => Some(size as usize),
     };
+    let session = Session { model: text(&input["model"]["id"]), window, version: text(&input["version"]) };
     let launch = launch::locate(dir.as_deref().map(Path::new)).or_else(|_| launch::locate(None))?.launch;
     let session = if session == Session::default() { None } else { Some(session) };
-    Link::new(no_daemon)?.ask(&request::Glance { launch, session, session_id: text(&input["session_id"]) })
+    DaemonLink::new(no_daemon)?.ask(&request::Glance { launch, session, session_id: text(&input["session_id"]) })
 }
 
-/// The longest form that fits.
+/// Returns the longest form of the line that fits in `room` columns.
 fn fitted(summary: &Summary, room: usize, ascii: bool) -> String {
-    let (totals, cost) = (&summary.totals, summary.cost);
-    let tokens = marked(summary, compact(totals.always_tokens));
-    let (share, window) = (percent(totals.always_tokens, summary.window), compact(summary.window));
+    let totals = &summary.totals;
+    let cost = summary.cost;
+    let tokens = with_estimate_mark(summary, compact(totals.always_tokens));
+    let share = percent(totals.always_tokens, summary.window);
+    let window = compact(summary.window);
     let score = if summary.configured { format!("{} {}", totals.score, totals.grade) } else { "-".to_owned() };
     let dot = if ascii { "|" } else { "·" };
     let (broken, mark) = match summary.silent_failures {
@@ -94,35 +101,47 @@ fn fitted(summary: &Summary, room: usize, ascii: bool) -> String {
     if console::wants_color() { format!("{style}{text}{style:#}") } else { text }
 }
 
-/// The user's own status line, run as Claude Code would run it.
-fn start_other(command: &str, input: Vec<u8>) -> io::Result<(Child, Pump)> {
-    let spawn = |shell: &str, flags: &[&str]| {
-        Command::new(shell).args(flags).arg(command).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
-    };
-    let mut child = match spawn("sh", &["-c"]) {
-        Err(_) if cfg!(windows) => spawn("powershell", &["-NoProfile", "-Command"])?,
-        child => child?,
-    };
-    let (stdin, stdout) = (child.stdin.take(), child.stdout.take());
-    let output = Pump::start(move || {
-        // It may not care for its input.
-        let _ = stdin.map(|mut stdin| stdin.write_all(&input));
-        stdout.ok_or_else(|| io::ErrorKind::BrokenPipe.into())
-    });
-    Ok((child, output))
+/// The user's own status line command, running as Claude Code would run it.
+struct OtherStatusLine {
+    child: Child,
+    output: Pump,
 }
 
-fn finish_other((mut child, mut output): (Child, Pump)) -> String {
-    let deadline = Instant::now() + OTHER_COMMAND_DEADLINE;
-    let (mut bytes, mut chunk) = (Vec::new(), [0; 8192]);
-    while let Ok(length @ 1..) = output.receive(&mut chunk, Some(deadline.saturating_duration_since(Instant::now()))) {
-        bytes.extend(&chunk[..length]);
-        if bytes.len() > MAX_INPUT_BYTES {
-            break;
+impl OtherStatusLine {
+    fn start(command: &str, input: Vec<u8>) -> io::Result<Self> {
+        let mut child = match spawn_shell("sh", &["-c", command]) {
+            Err(_) if cfg!(windows) => spawn_shell("powershell", &["-NoProfile", "-Command", command])?,
+            child => child?,
+        };
+        let stdin = child.stdin.take();
+        let stdout = child.stdout.take();
+        let output = Pump::start(move || {
+            if let Some(mut stdin) = stdin {
+                // The command may not read its input.
+                let _ = stdin.write_all(&input);
+            }
+            stdout.ok_or_else(|| io::ErrorKind::BrokenPipe.into())
+        });
+        Ok(Self { child, output })
+    }
+
+    /// Returns what the command printed. A command that is still running at the deadline is killed.
+    fn finish(mut self) -> String {
+        let deadline = Instant::now() + OTHER_COMMAND_DEADLINE;
+        let mut bytes = Vec::new();
+        let mut chunk = [0; 8192];
+        while bytes.len() <= MAX_INPUT_BYTES {
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            let Ok(length @ 1..) = self.output.receive(&mut chunk, Some(time_left)) else { break };
+            bytes.extend(&chunk[..length]);
         }
+        if Instant::now() >= deadline {
+            let _ = self.child.kill();
+        }
+        String::from_utf8_lossy(&bytes).trim_end().to_owned()
     }
-    if Instant::now() >= deadline {
-        let _ = child.kill();
-    }
-    String::from_utf8_lossy(&bytes).trim_end().to_owned()
+}
+
+fn spawn_shell(shell: &str, arguments: &[&str]) -> io::Result<Child> {
+    Command::new(shell).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
 }

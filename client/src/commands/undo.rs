@@ -1,18 +1,21 @@
+//! `ctxc undo`.
+
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::ProjectLink;
+use crate::apply::undo::{Undo, UndoAction, UndoEntry, UndoScope};
 use crate::cli::UndoArgs;
 use crate::console;
-use crate::edit::undo::{Action, Reach, Undo};
 use crate::page::{Page, Table, Tone, row};
 use crate::render::counted;
 
 pub fn undo(args: &UndoArgs) -> Result<()> {
     let project = ProjectLink::new(&args.query)?;
-    let (formatter, json) = (project.formatter(), args.query.json);
-    let reach = if args.query.path.is_some() { Reach::Project } else { Reach::ProjectAndBelow };
-    let Some(undo) = Undo::latest(&project.link.places, &project.query.launch.dir, reach)? else {
+    let formatter = project.formatter();
+    let json = args.query.json;
+    let scope = if args.query.path.is_some() { UndoScope::Project } else { UndoScope::ProjectAndBelow };
+    let Some(undo) = Undo::latest(&project.link.places, &project.query.launch.dir, scope)? else {
         return if json {
             console::print_json(&json!({ "undone": false, "files": [] }))
         } else {
@@ -20,21 +23,9 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
         };
     };
     let entries = undo.entries();
-    let actions: Vec<_> = entries
-        .iter()
-        .filter(|entry| entry.action != Action::Nothing)
-        .map(|entry| (entry.path(), entry.action))
-        .collect();
-    let label = |action| match action {
-        Action::Remove => "remove",
-        Action::Conflict | Action::Spare => "skip",
-        Action::Restore | Action::Nothing => "restore",
-    };
-    let changed: Vec<_> = actions
-        .iter()
-        .filter(|(_, action)| *action == Action::Conflict)
-        .map(|(path, _)| formatter.path(path))
-        .collect();
+    let listed: Vec<_> = entries.iter().filter(|entry| entry.action != UndoAction::Nothing).collect();
+    let conflicts = listed.iter().filter(|entry| entry.action == UndoAction::Conflict);
+    let changed: Vec<_> = conflicts.map(|entry| formatter.path(entry.path())).collect();
     ensure!(
         changed.is_empty() || args.skip_changed,
         "nothing was undone, because of later edits to {}; --skip-changed restores the other files",
@@ -46,17 +37,39 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
             undo.carry_out(&entries)?;
         }
         let files: Vec<_> =
-            actions.iter().map(|(path, action)| json!({ "path": path, "action": label(*action) })).collect();
+            listed.iter().map(|entry| json!({ "path": entry.path(), "action": label(entry.action) })).collect();
         return console::print_json(&json!({ "undone": args.yes, "files": files }));
     }
+    console::show(&preview(&undo, &listed, &project))?;
+    if !console::confirm("Take them back?", args.yes)? {
+        return Ok(());
+    }
+    let about_skipped = match undo.carry_out(&entries)? {
+        Some(kept) => format!(" The old text of the skipped ones is in {}.", kept.display()),
+        None => String::new(),
+    };
+    let put_back = listed.iter().filter(|entry| matches!(entry.action, UndoAction::Restore | UndoAction::Remove));
+    console::say(format!("Put {} back as before.{about_skipped}", counted(put_back.count(), "file")))
+}
+
+fn label(action: UndoAction) -> &'static str {
+    match action {
+        UndoAction::Remove => "remove",
+        UndoAction::Conflict | UndoAction::Spare => "skip",
+        UndoAction::Restore | UndoAction::Nothing => "restore",
+    }
+}
+
+fn preview(undo: &Undo, entries: &[&UndoEntry], project: &ProjectLink) -> Page {
+    let formatter = project.formatter();
     let mut table = Table::new("lll");
-    for (path, action) in &actions {
-        let why = match action {
-            Action::Conflict => "edited since",
-            Action::Spare => "may hold the only copy of moved text",
+    for entry in entries {
+        let why = match entry.action {
+            UndoAction::Conflict => "edited since",
+            UndoAction::Spare => "may hold the only copy of moved text",
             _ => "",
         };
-        row!(table, label(*action), Tone::Accent.on(formatter.path(path)), Tone::Faint.on(why));
+        row!(table, label(entry.action), Tone::Accent.on(formatter.path(entry.path())), Tone::Faint.on(why));
     }
     let mut page = Page::default();
     let made_by = format!("The last edits here were made by `ctxc {}`", undo.command());
@@ -68,13 +81,6 @@ pub fn undo(args: &UndoArgs) -> Result<()> {
         page.text(format!("{made_by}."));
         page.text(format!("The project was then at {}.", formatter.full_path(undo.project())));
     }
-    console::show(page.table(table))?;
-    if console::confirm("Take them back?", args.yes)? {
-        let kept = undo
-            .carry_out(&entries)?
-            .map(|kept| format!(" The old text of the skipped ones is in {}.", kept.display()));
-        let put_back = actions.iter().filter(|(_, action)| matches!(action, Action::Restore | Action::Remove));
-        console::say(format!("Put {} back as before.{}", counted(put_back.count(), "file"), kept.unwrap_or_default()))?;
-    }
-    Ok(())
+    page.table(table);
+    page
 }

@@ -1,3 +1,5 @@
+//! `ctxc usage`.
+
 use anyhow::{Result, ensure};
 use ctxc_proto::request;
 
@@ -14,13 +16,13 @@ pub fn usage(args: &UsageArgs) -> Result<()> {
     }
     let usage = project.ask(|query| request::Usage { query, since: args.since, all: args.all })?;
     let formatter = Formatter::new(usage.language, usage.project.as_deref().unwrap_or("".into()));
-    let page = || render::usage::usage(&usage, args.full, &formatter);
-    present(args.output.format(args.query.json), usage.language, &usage, page)
+    let format = args.output.format(args.query.json);
+    present(format, usage.language, &usage, || render::usage::usage(&usage, args.full, &formatter))
 }
 
 fn forget(project: &ProjectLink, args: &UsageArgs) -> Result<()> {
     ensure!(args.yes || !args.query.json, "--forget --json can't ask, so it needs --yes");
-    let launch = (!args.all).then(|| project.query.launch.clone());
+    let launch = if args.all { None } else { Some(project.query.launch.clone()) };
     let whose = if args.all { "all projects" } else { "this project" };
     let question =
         format!("Forget the usage of {whose}? Sessions that Claude Code has deleted can't be counted again.");

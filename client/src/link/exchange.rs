@@ -14,10 +14,11 @@ use super::{Failure, progress};
 
 const PROBE: Duration = Duration::from_millis(100);
 
+/// How long to wait for the daemon.
 #[derive(Clone, Copy)]
 pub enum Patience {
     Until(Instant),
-    /// As long as something, if only a heartbeat, arrives this often.
+    /// Wait as long as something, if only a heartbeat, arrives this often.
     Silence(Duration),
     Endless,
 }
@@ -35,14 +36,14 @@ impl Patience {
     }
 }
 
-pub struct Exchange(BufReader<Timed>);
+pub struct Exchange(BufReader<TimedChannel>);
 
-struct Timed {
+struct TimedChannel {
     channel: Channel,
     patience: Patience,
 }
 
-impl Read for Timed {
+impl Read for TimedChannel {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.channel.receive(buffer, self.patience.left())
     }
@@ -69,7 +70,7 @@ impl Exchange {
     pub fn open(places: &Places, request: Vec<u8>, patience: Patience) -> Result<Self, Failure> {
         let stream = connect(places, patience.left()).map_err(not_connected)?;
         let channel = Channel::send(stream, request, patience.left()).map_err(interrupted)?;
-        Ok(Self(BufReader::new(Timed { channel, patience })))
+        Ok(Self(BufReader::new(TimedChannel { channel, patience })))
     }
 
     pub fn set_patience(&mut self, patience: Patience) {
@@ -81,8 +82,10 @@ impl Exchange {
     }
 
     pub fn next<T: DeserializeOwned>(&mut self) -> Result<Reply<T>, Failure> {
-        let envelope = wire::decode(&self.next_line()?).ok().filter(|envelope| envelope.is_this_release());
-        envelope.and_then(|envelope| envelope.body.ok()).ok_or(Failure::OtherRelease)
+        match wire::decode(&self.next_line()?) {
+            Ok(envelope) if envelope.is_this_release() => envelope.body.map_err(|_| Failure::OtherRelease),
+            _ => Err(Failure::OtherRelease),
+        }
     }
 }
 
@@ -101,7 +104,7 @@ pub fn is_listening(places: &Places) -> bool {
     connect(places, Some(PROBE)).is_ok()
 }
 
-/// The process behind the socket, on the word of the system.
+/// Returns the id of the process behind the socket, as the system reports it.
 pub fn listener_pid(places: &Places) -> Option<u32> {
     let peer = connect(places, Some(PROBE)).and_then(|stream| stream.peer_creds()).ok()?;
     u32::try_from(i64::from(peer.pid()?)).ok()

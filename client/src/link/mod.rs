@@ -34,7 +34,7 @@ pub enum Failure {
     Forbidden,
     Silent,
     OtherRelease,
-    /// It died or left while answering.
+    /// The daemon died or left while answering.
     Dropped,
 }
 
@@ -50,12 +50,12 @@ impl fmt::Display for Confined {
 
 impl std::error::Error for Confined {}
 
-pub struct Link {
+pub struct DaemonLink {
     pub places: Places,
     use_daemon: bool,
 }
 
-impl Link {
+impl DaemonLink {
     pub fn new(no_daemon: bool) -> Result<Self> {
         Ok(Self { places: Places::from_env()?, use_daemon: !no_daemon })
     }
@@ -72,7 +72,7 @@ impl Link {
         unwrap_reply(ask_once(request, self.use_daemon)?)
     }
 
-    /// The first reply and the open connection, from a daemon of this release. Starts, replaces
+    /// Returns the first reply and the open connection, from a daemon of this release. Starts, replaces
     /// or restarts the daemon as needed.
     pub fn open<R: Ask>(&self, request: &R) -> Result<(Reply<R::Reply>, Exchange)> {
         for _ in 0..ATTEMPTS {
@@ -80,7 +80,7 @@ impl Link {
                 Ok(answered) => return Ok(answered),
                 Err(Failure::Dropped) => {}
                 Err(Failure::Forbidden) => bail!(Confined),
-                // One that started here would have the sandbox's limits, and end with the command.
+                // A daemon started here would have the sandbox's limits, and end with the command.
                 Err(Failure::Absent) if sandbox::is_active() => bail!(Confined),
                 Err(Failure::Absent) => self.start()?,
                 Err(Failure::Silent) => self.evict(),
@@ -90,8 +90,8 @@ impl Link {
         bail!("the daemon gives no answer; see {}", self.places.log_file().display())
     }
 
-    /// Whatever is wrong with the daemon is mended in the background, for the next time.
-    pub fn ask_by<R: Ask>(&self, request: &R, deadline: Instant) -> Option<Reply<R::Reply>> {
+    /// Returns `None` at the deadline. Whatever is wrong with the daemon is mended in the background, for the next time.
+    pub fn ask_before<R: Ask>(&self, request: &R, deadline: Instant) -> Option<Reply<R::Reply>> {
         let mut has_started = false;
         loop {
             match self.try_ask(request, Patience::Until(deadline)) {
@@ -99,11 +99,14 @@ impl Link {
                 Err(Failure::Forbidden) => return self.ask_in_daemons_place(request),
                 Err(Failure::Absent) if sandbox::is_active() => return self.ask_in_daemons_place(request),
                 Err(Failure::Absent | Failure::Dropped) if !has_started => {
-                    has_started = spawn::daemon(&self.places, Stdio::null()).ok().map(|_| true)?
+                    spawn::daemon(&self.places, Stdio::null()).ok()?;
+                    has_started = true;
                 }
                 Err(Failure::Absent | Failure::Dropped) => thread::sleep(Duration::from_millis(1)),
                 Err(Failure::Silent | Failure::OtherRelease) => {
-                    let _ = (!has_started).then(spawn::repair);
+                    if !has_started {
+                        let _ = spawn::repair();
+                    }
                     return None;
                 }
             }
@@ -113,18 +116,18 @@ impl Link {
         }
     }
 
-    /// With no deadline: in a sandbox, the next time would be no quicker.
+    /// Runs `ctxcd` once, with no deadline: in a sandbox, the next time would be no quicker.
     fn ask_in_daemons_place<R: Ask>(&self, request: &R) -> Option<Reply<R::Reply>> {
         ask_once(request, true).ok()
     }
 
-    /// One try, which starts nothing.
+    /// Asks once, and starts no daemon.
     pub fn try_ask<R: Ask>(&self, request: &R, patience: Patience) -> Result<(Reply<R::Reply>, Exchange), Failure> {
         let mut exchange = Exchange::open(&self.places, encode(request), patience)?;
         Ok((exchange.next()?, exchange))
     }
 
-    /// Of any release. `Err` when one is there but doesn't answer.
+    /// Returns the status of a daemon of any release. Fails when a daemon is there but doesn't answer.
     pub fn status(&self) -> Result<DaemonStatus, Failure> {
         let line = Exchange::open(&self.places, encode(&request::DaemonStatus {}), Patience::Silence(FROZEN_AFTER))
             .and_then(|mut exchange| exchange.next_line());
@@ -139,15 +142,15 @@ impl Link {
     /// Returns once the daemon is gone.
     pub fn stop(&self) -> Result<(), Confined> {
         let exchange = Exchange::open(&self.places, encode(&request::Stop {}), Patience::Silence(FROZEN_AFTER));
-        // The connection closes when the process ends.
-        let ending = exchange.map_or_else(
-            |failure| failure,
-            |mut exchange| loop {
+        let ending = match exchange {
+            Err(failure) => failure,
+            // The connection closes when the process ends.
+            Ok(mut exchange) => loop {
                 if let Err(failure) = exchange.next_line() {
                     break failure;
                 }
             },
-        );
+        };
         match ending {
             Failure::Forbidden => return Err(Confined),
             Failure::Silent => self.evict(),
@@ -185,9 +188,9 @@ impl Link {
         let started = Instant::now();
         while !exchange::is_listening(&self.places) {
             match daemon.try_wait()? {
-                // It lost the race to another.
+                // The new daemon lost the race to another one.
                 Some(status) if status.success() => break,
-                Some(_) => bail!("{}", last_words(daemon)),
+                Some(_) => bail!("{}", error_output(daemon)),
                 None if started.elapsed() > START_PATIENCE => {
                     bail!("the daemon did not start; see {}", self.places.log_file().display())
                 }
@@ -205,7 +208,7 @@ pub fn unwrap_reply<T>(reply: Reply<T>) -> Result<T> {
     }
 }
 
-fn last_words(mut daemon: Child) -> String {
+fn error_output(mut daemon: Child) -> String {
     let words = daemon.stderr.take().and_then(|stderr| io::read_to_string(stderr).ok()).unwrap_or_default();
     if words.trim().is_empty() { "ctxcd ended without a word".to_owned() } else { words.trim().to_owned() }
 }
@@ -214,7 +217,7 @@ fn encode(request: &impl Ask) -> Vec<u8> {
     wire::encode::<Request>(&request.clone().into())
 }
 
-/// With `reads_index`, the answer has the sessions whose transcripts are gone, as the daemon's would.
+/// Runs `ctxcd` for one request. With `reads_index`, the answer has the sessions whose transcripts are gone, as the daemon's would.
 fn ask_once<R: Ask>(request: &R, reads_index: bool) -> Result<Reply<R::Reply>> {
     let mut command = spawn::ctxcd();
     command.arg("stdio");
@@ -222,10 +225,10 @@ fn ask_once<R: Ask>(request: &R, reads_index: bool) -> Result<Reply<R::Reply>> {
         command.arg("--read-index");
     }
     let mut child = spawn::run(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-    // If it ends early, what it said is the better error.
+    // If ctxcd ends early, what it said is the better error.
     let _ = child.stdin.take().context("no pipe to ctxcd")?.write_all(&encode(request));
     let line = progress::read_reply(&mut BufReader::new(child.stdout.take().context("no pipe from ctxcd")?));
-    let Ok(Some(line)) = line else { bail!("{}", last_words(child)) };
+    let Ok(Some(line)) = line else { bail!("{}", error_output(child)) };
     child.wait()?;
     let envelope = wire::decode(&line)?;
     if !envelope.is_this_release() {

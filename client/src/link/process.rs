@@ -5,7 +5,7 @@
 pub fn kill_if_daemon(pid: u32) -> bool {
     use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
 
-    // Opened first: from here on the number can't pass to another process unnoticed.
+    // The handle is opened first, so that the number can't pass to another process unnoticed.
     let handle = Pid::from_raw(pid.cast_signed()).map(|pid| pidfd_open(pid, PidfdFlags::empty()));
     let (Some(Ok(handle)), Ok(program)) = (handle, std::fs::read_link(format!("/proc/{pid}/exe"))) else {
         return false;
@@ -20,7 +20,7 @@ pub fn kill_if_daemon(pid: u32) -> bool {
     std::process::Command::new("taskkill").arg("/F").args(filters).output().is_ok_and(|run| run.status.success())
 }
 
-/// There is no way here to be sure of a process.
+/// Other systems give no way to be sure which program a process runs.
 #[cfg(not(any(target_os = "linux", windows)))]
 pub fn kill_if_daemon(_: u32) -> bool {
     false

@@ -8,18 +8,21 @@ use anyhow::{Context, Result};
 use ctxc_proto::places::Places;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The one beside this program, so that the two always match; else the one on `PATH`.
+/// Returns the `ctxcd` beside this program, so that the two always match, or else the one on `PATH`.
 pub fn ctxcd() -> Command {
     let name = format!("ctxcd{}", env::consts::EXE_SUFFIX);
     let beside = env::current_exe().and_then(dunce::canonicalize).map(|ctxc| ctxc.with_file_name(&name));
-    Command::new(beside.ok().filter(|path| path.exists()).unwrap_or_else(|| name.into()))
+    match beside {
+        Ok(path) if path.exists() => Command::new(path),
+        _ => Command::new(name),
+    }
 }
 
-/// The daemon proper. Windows can't replace a program while it runs, so there a copy does.
+/// Returns the command that serves the socket. Windows can't replace a program while it runs, so there a copy runs.
 pub fn server(places: &Places) -> Command {
     let installed = PathBuf::from(ctxcd().get_program());
     if cfg!(windows)
-        && let Ok(copy) = copy_of(&installed, &places.host_dir().join("bin"))
+        && let Ok(copy) = private_copy(&installed, &places.host_dir().join("bin"))
     {
         let mut command = Command::new(copy);
         command.args(["serve", "--installed"]).arg(installed);
@@ -30,8 +33,8 @@ pub fn server(places: &Places) -> Command {
     command
 }
 
-/// One for each build. Those of other builds are removed, unless they still run.
-fn copy_of(program: &Path, copies: &Path) -> io::Result<PathBuf> {
+/// Returns a copy of the program, which is made once for each build. Copies of other builds are removed, unless they still run.
+fn private_copy(program: &Path, copies: &Path) -> io::Result<PathBuf> {
     let found = program.metadata()?;
     let dir = copies.join(format!("{:016x}", xxh3_64(format!("{} {:?}", found.len(), found.modified()?).as_bytes())));
     let copy = dir.join(program.file_name().unwrap_or_default());
@@ -56,10 +59,10 @@ pub fn daemon(places: &Places, stderr: Stdio) -> Result<Child> {
     run(detached(server(places).arg("--detach")).stderr(stderr))
 }
 
-/// `ctxc daemon start` in the background, which also replaces a frozen or outdated daemon.
+/// Runs `ctxc daemon start` in the background, which also replaces a frozen or outdated daemon.
 pub fn repair() -> Result<Child> {
     let mut command = Command::new(env::current_exe()?);
-    // Out of reach of the next Ctrl-C at the prompt.
+    // A process group of its own puts it out of reach of the next Ctrl-C at the prompt.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     run(detached(command.args(["daemon", "start"])).stderr(Stdio::null()))
@@ -97,13 +100,14 @@ mod tests {
     #[test]
     fn each_build_runs_from_a_copy_of_its_own() {
         let dir = tempfile::tempdir().unwrap();
-        let (program, copies) = (dir.path().join("ctxcd.exe"), dir.path().join("bin"));
+        let program = dir.path().join("ctxcd.exe");
+        let copies = dir.path().join("bin");
         fs::write(&program, "old").unwrap();
-        let old = copy_of(&program, &copies).unwrap();
-        assert_eq!(copy_of(&program, &copies).unwrap(), old);
+        let old = private_copy(&program, &copies).unwrap();
+        assert_eq!(private_copy(&program, &copies).unwrap(), old);
 
         fs::write(&program, "newer").unwrap();
-        let new = copy_of(&program, &copies).unwrap();
+        let new = private_copy(&program, &copies).unwrap();
         assert_eq!((fs::read_to_string(new).unwrap(), old.exists()), ("newer".to_owned(), false));
     }
 }

@@ -2,7 +2,7 @@
 
 use textwrap::core::display_width;
 
-/// With a space in each `::` that starts a line, and in each `##[` or `##vso[`.
+/// Returns the text with a space in each `::` that starts a line, and in each `##[` or `##vso[`.
 pub fn defused(text: &str) -> String {
     let text = with_brackets(text, " [");
     let mut out = String::with_capacity(text.len());
@@ -15,12 +15,12 @@ pub fn defused(text: &str) -> String {
     out
 }
 
-/// The same values, spelled so that no runner sees a command. No line of JSON starts with a colon.
+/// Returns JSON with the same values, spelled so that no runner sees a command. No line of JSON starts with a colon.
 pub fn defused_json(json: &str) -> String {
     with_brackets(json, r"\u005b")
 }
 
-/// With `bracket` in place of each `[` that follows `##` and perhaps a word.
+/// Returns the text with `bracket` in place of each `[` that follows `##` and perhaps a word.
 fn with_brackets(text: &str, bracket: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for piece in text.split_inclusive('[') {
@@ -34,7 +34,7 @@ fn with_brackets(text: &str, bracket: &str) -> String {
     out
 }
 
-/// The first colon of a leading `::`. Colours are dropped on the way to a log, and a runner looks
+/// Returns the offset of a leading `::`. Colours are dropped on the way to a log, and a runner looks
 /// past what has no width. Markdown's `:::` names no command.
 fn command_start(line: &str) -> Option<usize> {
     let mut in_colour = false;
@@ -43,9 +43,12 @@ fn command_start(line: &str) -> Option<usize> {
         in_colour = is_hidden && c != 'm';
         !is_hidden && (c.is_whitespace() || display_width(c.encode_utf8(&mut [0; 4])) > 0)
     });
-    let (colon, _) = visible.find(|(_, c)| !c.is_whitespace()).filter(|(_, c)| *c == ':')?;
-    let mut next = || visible.next().map(|(_, c)| c);
-    (next() == Some(':') && next() != Some(':')).then_some(colon)
+    let Some((colon, ':')) = visible.find(|(_, c)| !c.is_whitespace()) else { return None };
+    let Some((_, ':')) = visible.next() else { return None };
+    match visible.next() {
+        Some((_, ':')) => None,
+        _ => Some(colon),
+    }
 }
 
 #[cfg(test)]

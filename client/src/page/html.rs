@@ -1,26 +1,29 @@
-use super::terminal::{inert, inert_lines};
-use super::{Block, Item, Line, Page, Span, Table, Tone, code_runs};
+//! Writes a page as HTML.
+
+use super::{Line, Page, PageBlock, Span, Table, Tone, code_runs};
+use super::{printable, printable_lines};
 
 const STYLE: &str = include_str!("style.css");
 
-/// Safe in content and in a quoted attribute. It masks too, since a figure's text is in no span.
+/// Makes text safe in content and in a quoted attribute. It masks secrets too, since a figure's text is in no span.
 pub fn escaped(text: &str) -> String {
-    html_escape::encode_quoted_attribute(&inert(&ctxc_common::secrets::masked(text))).into_owned()
+    html_escape::encode_quoted_attribute(&printable(&ctxc_common::secrets::masked(text))).into_owned()
 }
 
-/// One file, with no script and nothing fetched.
+/// Returns one whole file, with no script and nothing fetched.
 pub fn render(page: &Page, language: &str) -> String {
     let title = page.blocks.iter().find_map(|block| match block {
-        Block::Heading(_, title) => Some(title.joined(|span| escaped(&span.text))),
+        PageBlock::Heading(_, title) => Some(title.joined(|span| escaped(&span.text))),
         _ => None,
     });
-    let runs = page.blocks.chunk_by(|a, b| matches!((a, b), (Block::Item(_), Block::Item(_))));
-    let body: String = runs
-        .map(|run| match (&run[0], run.iter().map(block).collect::<String>()) {
-            (Block::Item(_), items) => format!("<ul>\n{items}</ul>\n"),
-            (_, other) => other,
-        })
-        .collect();
+    let mut body = String::new();
+    for run in page.blocks.chunk_by(|a, b| matches!((a, b), (PageBlock::Item(_), PageBlock::Item(_)))) {
+        let html: String = run.iter().map(block).collect();
+        match run[0] {
+            PageBlock::Item(_) => body += &format!("<ul>\n{html}</ul>\n"),
+            _ => body += &html,
+        }
+    }
     format!(
         "<!doctype html>\n<html lang=\"{language}\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -30,18 +33,16 @@ pub fn render(page: &Page, language: &str) -> String {
     )
 }
 
-fn block(block: &Block) -> String {
+fn block(block: &PageBlock) -> String {
     match block {
-        Block::Heading(level, title) => format!("<h{level}>{}</h{level}>\n", line(title)),
-        Block::Text(text) => format!("<p>{}</p>\n", line(text)),
-        Block::Item(Item { lead, details }) => {
-            format!("<li>{}</li>\n", [lead].into_iter().chain(details).map(line).collect::<Vec<_>>().join("<br>"))
+        PageBlock::Heading(level, title) => format!("<h{level}>{}</h{level}>\n", line(title)),
+        PageBlock::Text(text) => format!("<p>{}</p>\n", line(text)),
+        PageBlock::Item(item) => format!("<li>{}</li>\n", item.joined(line, "<br>")),
+        PageBlock::Table(table) => tabulated(table),
+        PageBlock::Code(text) | PageBlock::Diff(text) => {
+            format!("<pre>{}</pre>\n", html_escape::encode_text(&printable_lines(text)))
         }
-        Block::Table(table) => tabulated(table),
-        Block::Code(text) | Block::Diff(text) => {
-            format!("<pre>{}</pre>\n", html_escape::encode_text(&inert_lines(text)))
-        }
-        Block::Figure(html) => format!("<figure>{html}</figure>\n"),
+        PageBlock::Figure(html) => format!("<figure>{html}</figure>\n"),
     }
 }
 
@@ -50,24 +51,42 @@ fn line(line: &Line) -> String {
 }
 
 fn span(span: &Span) -> String {
-    let run =
-        |(run, is_code): (&str, bool)| if is_code { format!("<code>{}</code>", escaped(run)) } else { escaped(run) };
-    let text: String = code_runs(&span.text).into_iter().map(run).collect();
-    match span.tone {
-        Tone::Plain => text,
-        tone => format!("<span class=\"{}\">{text}</span>", format!("{tone:?}").to_lowercase()),
+    let mut text = String::new();
+    for (run, is_code) in code_runs(&span.text) {
+        if is_code {
+            text += &format!("<code>{}</code>", escaped(run));
+        } else {
+            text += &escaped(run);
+        }
     }
+    let class = match span.tone {
+        Tone::Plain => return text,
+        Tone::Strong => "strong",
+        Tone::Faint => "faint",
+        Tone::Good => "good",
+        Tone::Warn => "warn",
+        Tone::Bad => "bad",
+        Tone::Accent => "accent",
+    };
+    format!("<span class=\"{class}\">{text}</span>")
 }
 
 fn tabulated(table: &Table) -> String {
-    let row = |tag: &str, cells: Vec<String>| {
-        let cell = |(column, text)| {
-            format!("<{tag}{}>{text}</{tag}>", if table.is_right(column) { " class=\"right\"" } else { "" })
-        };
-        format!("<tr>{}</tr>\n", cells.into_iter().enumerate().map(cell).collect::<String>())
-    };
-    let header =
-        (!table.header.is_empty()).then(|| row("th", table.header.iter().map(|title| escaped(title)).collect()));
-    let rows = table.rows.iter().map(|cells| row("td", cells.iter().map(span).collect()));
-    format!("<table>\n{}</table>\n", header.into_iter().chain(rows).collect::<String>())
+    let mut rows = String::new();
+    if !table.header.is_empty() {
+        rows += &table_row(table, "th", table.header.iter().map(|title| escaped(title)));
+    }
+    for cells in &table.rows {
+        rows += &table_row(table, "td", cells.iter().map(span));
+    }
+    format!("<table>\n{rows}</table>\n")
+}
+
+fn table_row(table: &Table, tag: &str, cells: impl Iterator<Item = String>) -> String {
+    let mut html = String::new();
+    for (column, text) in cells.enumerate() {
+        let class = if table.is_right(column) { " class=\"right\"" } else { "" };
+        html += &format!("<{tag}{class}>{text}</{tag}>");
+    }
+    format!("<tr>{html}</tr>\n")
 }

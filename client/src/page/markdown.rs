@@ -1,25 +1,29 @@
+//! Writes a page as Markdown that is safe to post on GitHub.
+
 use super::build_log::defused;
-use super::terminal::{inert, inert_lines};
-use super::{Block, Item, Line, Page, Span, Table, Tone, code_runs};
+use super::{Line, Page, PageBlock, Span, Table, Tone, code_runs};
+use super::{printable, printable_lines};
 
 pub fn render(page: &Page) -> String {
     let mut out = String::new();
     let mut in_list = false;
     for block in &page.blocks {
         let text = match block {
-            Block::Heading(level, title) => format!("{} {}\n", "#".repeat((*level).into()), line(title)),
-            Block::Text(text) => line(text) + "\n",
-            Block::Item(Item { lead, details }) => {
-                format!("- {}\n", [lead].into_iter().chain(details).map(line).collect::<Vec<_>>().join("\\\n  "))
-            }
-            Block::Table(table) => tabulated(table),
-            Block::Code(text) => fenced("", text),
-            Block::Diff(text) => fenced("diff", text),
-            Block::Figure(_) => continue,
+            PageBlock::Heading(level, title) => format!("{} {}\n", "#".repeat((*level).into()), line(title)),
+            PageBlock::Text(text) => line(text) + "\n",
+            PageBlock::Item(item) => format!("- {}\n", item.joined(line, "\\\n  ")),
+            PageBlock::Table(table) => tabulated(table),
+            PageBlock::Code(text) => fenced("", text),
+            PageBlock::Diff(text) => fenced("diff", text),
+            PageBlock::Figure(_) => continue,
         };
-        let continues_list = std::mem::replace(&mut in_list, matches!(block, Block::Item(_))) && in_list;
-        out += if out.is_empty() || continues_list { "" } else { "\n" };
+        let is_item = matches!(block, PageBlock::Item(_));
+        let continues_list = in_list && is_item;
+        if !out.is_empty() && !continues_list {
+            out.push('\n');
+        }
         out += &text;
+        in_list = is_item;
     }
     defused(&out)
 }
@@ -38,7 +42,7 @@ fn line(line: &Line) -> String {
 }
 
 fn span(span: &Span) -> String {
-    let text = inert(&span.text);
+    let text = printable(&span.text);
     let text = text.trim();
     match span.tone {
         _ if text.is_empty() => String::new(),
@@ -58,28 +62,37 @@ fn escaped(text: &str) -> String {
         }
         for word in run.split_inclusive(' ') {
             let (word, end) = word.split_at(word.trim_end_matches([' ', '.', ',', ';', ':']).len());
-            runs.extend([(word, comes_alive(word)), (end, false)]);
+            runs.extend([(word, is_linked_by_github(word)), (end, false)]);
         }
     }
     written(&runs)
 }
 
-/// As a mention, an address, or a reference to an issue or a commit.
-fn comes_alive(word: &str) -> bool {
-    const SHORTEST_COMMIT: usize = 7;
+/// Whether GitHub would take the word for a mention, an address, or a reference to an issue or a commit.
+fn is_linked_by_github(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
-    let is_numbered = |mark: &str| word.split(mark).skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_commit = |part: &str| part.len() >= SHORTEST_COMMIT && part.chars().all(|c| c.is_ascii_hexdigit());
     ["@", "://", "www."].iter().any(|mark| word.contains(mark))
-        || is_numbered("#")
-        || is_numbered("gh-")
+        || has_number_after(&word, "#")
+        || has_number_after(&word, "gh-")
         || word.split(|c: char| !c.is_ascii_alphanumeric()).any(is_commit)
 }
 
-/// Each run with whether it is code. A backtick would end a code span and a bar a table's cell, so
+fn has_number_after(word: &str, mark: &str) -> bool {
+    word.split(mark).skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn is_commit(part: &str) -> bool {
+    const SHORTEST_COMMIT: usize = 7;
+    part.len() >= SHORTEST_COMMIT && part.chars().all(|c| c.is_ascii_hexdigit())
+}
+
+/// Writes runs of text, each given with whether it is code.
+///
+/// A backtick would end a code span and a bar a table's cell, so
 /// they stand between spans.
 fn written(runs: &[(&str, bool)]) -> String {
-    let (mut out, mut in_code) = (String::new(), false);
+    let mut out = String::new();
+    let mut in_code = false;
     for (c, is_code) in runs.iter().flat_map(|(run, is_code)| run.chars().map(|c| (c, *is_code))) {
         if in_code != (is_code && !matches!(c, '`' | '|')) {
             in_code = !in_code;
@@ -99,17 +112,25 @@ fn written(runs: &[(&str, bool)]) -> String {
 }
 
 fn tabulated(table: &Table) -> String {
-    let columns = 0..table.alignment.len();
-    let row = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let header =
-        columns.clone().map(|column| table.header.get(column).map(|title| escaped(&inert(title))).unwrap_or_default());
-    let rule = columns.map(|column| if table.is_right(column) { "--:" } else { "---" }.to_owned());
-    let body = table.rows.iter().map(|cells| row(cells.iter().map(span).collect()));
-    [row(header.collect()), row(rule.collect())].into_iter().chain(body).collect()
+    let mut header = Vec::new();
+    let mut rule = Vec::new();
+    for column in 0..table.alignment.len() {
+        header.push(table.header.get(column).map(|title| escaped(&printable(title))).unwrap_or_default());
+        rule.push(if table.is_right(column) { "--:" } else { "---" }.to_owned());
+    }
+    let mut out = table_row(header) + &table_row(rule);
+    for cells in &table.rows {
+        out += &table_row(cells.iter().map(span).collect());
+    }
+    out
+}
+
+fn table_row(cells: Vec<String>) -> String {
+    format!("| {} |\n", cells.join(" | "))
 }
 
 fn fenced(language: &str, text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}\n", inert_lines(text.trim_end()))
+    format!("{fence}{language}\n{}\n{fence}\n", printable_lines(text.trim_end()))
 }

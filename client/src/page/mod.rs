@@ -6,25 +6,28 @@
 pub mod build_log;
 pub mod html;
 pub mod markdown;
+mod printable;
 pub mod terminal;
 mod wrap;
 
 use ctxc_common::secrets;
 
+pub use self::printable::{printable, printable_lines};
+
 #[derive(Default)]
 pub struct Page {
-    blocks: Vec<Block>,
+    blocks: Vec<PageBlock>,
 }
 
-enum Block {
+enum PageBlock {
     /// Level 1 is the title.
     Heading(u8, Line),
     Text(Line),
-    Item(Item),
+    Item(ListItem),
     Table(Table),
     Code(String),
     Diff(String),
-    /// Shown only in HTML, and escaped by whoever made it.
+    /// Markup that only HTML shows. Whoever makes a figure must escape its text.
     Figure(String),
 }
 
@@ -98,9 +101,21 @@ impl Span {
     }
 }
 
-struct Item {
+struct ListItem {
     lead: Line,
     details: Vec<Line>,
+}
+
+impl ListItem {
+    /// Writes the lead and then each detail, with `separator` between them.
+    fn joined(&self, write: fn(&Line) -> String, separator: &str) -> String {
+        let mut text = write(&self.lead);
+        for detail in &self.details {
+            text += separator;
+            text += &write(detail);
+        }
+        text
+    }
 }
 
 pub struct Table {
@@ -128,7 +143,9 @@ impl Table {
         let last = self.alignment.len() - 1;
         if self.header.is_empty() && self.rows.iter().filter_map(|row| row.get(last)).all(|cell| cell.text.is_empty()) {
             self.alignment = &self.alignment[..last];
-            self.rows.iter_mut().for_each(|row| row.truncate(last));
+            for row in &mut self.rows {
+                row.truncate(last);
+            }
         }
     }
 
@@ -146,47 +163,47 @@ macro_rules! row {
 pub(crate) use row;
 
 impl Page {
-    fn push(&mut self, block: Block) -> &mut Self {
+    fn push(&mut self, block: PageBlock) -> &mut Self {
         self.blocks.push(block);
         self
     }
 
     pub fn heading(&mut self, level: u8, line: impl Into<Line>) -> &mut Self {
-        self.push(Block::Heading(level, line.into()))
+        self.push(PageBlock::Heading(level, line.into()))
     }
 
     pub fn text(&mut self, line: impl Into<Line>) -> &mut Self {
-        self.push(Block::Text(line.into()))
+        self.push(PageBlock::Text(line.into()))
     }
 
     pub fn item(&mut self, lead: impl Into<Line>, details: impl IntoIterator<Item = Line>) -> &mut Self {
-        self.push(Block::Item(Item { lead: lead.into(), details: details.into_iter().collect() }))
+        self.push(PageBlock::Item(ListItem { lead: lead.into(), details: details.into_iter().collect() }))
     }
 
     pub fn table(&mut self, mut table: Table) -> &mut Self {
         table.drop_last_column_if_empty();
-        if table.rows.is_empty() { self } else { self.push(Block::Table(table)) }
+        if table.rows.is_empty() { self } else { self.push(PageBlock::Table(table)) }
     }
 
     pub fn code(&mut self, text: &str) -> &mut Self {
         self.unmasked_code(secrets::masked(text))
     }
 
-    /// A file as it is, with any secret in it.
+    /// Adds a file's text as it is, with any secret in it.
     pub fn unmasked_code(&mut self, text: impl Into<String>) -> &mut Self {
-        self.push(Block::Code(text.into()))
+        self.push(PageBlock::Code(text.into()))
     }
 
     pub fn diff(&mut self, text: &str) -> &mut Self {
-        self.push(Block::Diff(secrets::masked(text).into_owned()))
+        self.push(PageBlock::Diff(secrets::masked(text).into_owned()))
     }
 
     pub fn figure(&mut self, html: String) -> &mut Self {
-        self.push(Block::Figure(html))
+        self.push(PageBlock::Figure(html))
     }
 }
 
-/// The text in runs, each with whether it stood between backticks.
+/// Splits the text into runs, each with whether it stood between backticks.
 fn code_runs(text: &str) -> Vec<(&str, bool)> {
     let runs: Vec<_> = text.split('`').zip([false, true].into_iter().cycle()).collect();
     let is_well_formed = runs.len() % 2 == 1 && !text.contains("``");

@@ -1,24 +1,11 @@
+//! Writes a page for a terminal, with colours and wrapped to a width.
+
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
 use super::build_log::defused;
 use super::wrap::{self, GUTTER};
-use super::{Block, Item, Line, Page, Span, Table, Tone};
-
-fn is_dangerous(c: char) -> bool {
-    let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    c.is_control() || reorders_text
-}
-
-/// On one line, with nothing that a terminal would obey.
-pub fn inert(text: &str) -> String {
-    text.replace("\r\n", " ").replace(['\n', '\t'], " ").replace(is_dangerous, "\u{fffd}")
-}
-
-/// The same, keeping line ends and tabs.
-pub fn inert_lines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c| is_dangerous(c) && !matches!(c, '\n' | '\t'), "\u{fffd}")
-}
+use super::{Line, ListItem, Page, PageBlock, Span, Table, Tone, printable, printable_lines};
 
 impl Tone {
     pub fn style(self) -> Style {
@@ -38,42 +25,58 @@ fn painted(text: &str, style: Style) -> String {
     format!("{style}{text}{style:#}")
 }
 
-fn wrapped(line: &Line, width: usize, [first, rest]: [&'static str; 2], bold: bool) -> String {
-    let text = line
-        .joined(|span| painted(&inert(&span.text), if bold { span.tone.style().bold() } else { span.tone.style() }));
-    let lines = wrap::lines(&text, width.saturating_sub(rest.len()));
+/// What stands before the first line of a paragraph, and before each later line.
+struct Indent {
+    first: &'static str,
+    rest: &'static str,
+}
+
+const NO_INDENT: Indent = Indent { first: "", rest: "" };
+const BULLET: Indent = Indent { first: "  • ", rest: "    " };
+const UNDER_BULLET: Indent = Indent { first: "    ", rest: "    " };
+
+fn heading(line: &Line, width: usize) -> String {
+    wrapped(&line.joined(|span| painted(&printable(&span.text), span.tone.style().bold())), width, NO_INDENT)
+}
+
+fn paragraph(line: &Line, width: usize, indent: Indent) -> String {
+    wrapped(&line.joined(|span| painted(&printable(&span.text), span.tone.style())), width, indent)
+}
+
+fn wrapped(text: &str, width: usize, Indent { first, rest }: Indent) -> String {
+    let lines = wrap::lines(text, width.saturating_sub(rest.len()));
     format!("{first}{}\n", lines.join(&format!("\n{rest}")))
 }
 
 pub fn render(page: &Page, width: usize) -> String {
     let mut out = String::new();
     let mut previous = None;
-    for block in page.blocks.iter().filter(|block| !matches!(block, Block::Figure(_))) {
+    for block in page.blocks.iter().filter(|block| !matches!(block, PageBlock::Figure(_))) {
         let needs_gap = match (previous, block) {
             (None, _) => false,
-            (Some(&Block::Heading(above, _)), Block::Heading(level, _)) => above == 1 || above >= *level,
-            (_, Block::Heading(..)) | (Some(Block::Table(_)), Block::Table(_) | Block::Text(_)) => true,
+            (Some(&PageBlock::Heading(above, _)), PageBlock::Heading(level, _)) => above == 1 || above >= *level,
+            (_, PageBlock::Heading(..)) | (Some(PageBlock::Table(_)), PageBlock::Table(_) | PageBlock::Text(_)) => true,
             _ => false,
         };
         out += if needs_gap { "\n" } else { "" };
         out += &match block {
-            Block::Heading(2, line) => ruled(wrapped(line, width, ["", ""], true), width),
-            Block::Heading(_, line) => wrapped(line, width, ["", ""], true),
-            Block::Text(line) => wrapped(line, width, ["", ""], false),
-            Block::Item(Item { lead, details }) => {
-                let details = details.iter().map(|detail| wrapped(detail, width, ["    ", "    "], false));
-                wrapped(lead, width, ["  • ", "    "], false) + &details.collect::<String>()
+            PageBlock::Heading(2, line) => ruled(heading(line, width), width),
+            PageBlock::Heading(_, line) => heading(line, width),
+            PageBlock::Text(line) => paragraph(line, width, NO_INDENT),
+            PageBlock::Item(ListItem { lead, details }) => {
+                let details = details.iter().map(|detail| paragraph(detail, width, UNDER_BULLET));
+                paragraph(lead, width, BULLET) + &details.collect::<String>()
             }
-            Block::Table(table) => tabulated(table, width),
-            Block::Code(text) => inert_lines(text.trim_end()) + "\n",
-            Block::Diff(text) => {
-                inert_lines(text).lines().map(|line| painted(line, diff_tone(line).style()) + "\n").collect()
+            PageBlock::Table(table) => tabulated(table, width),
+            PageBlock::Code(text) => printable_lines(text.trim_end()) + "\n",
+            PageBlock::Diff(text) => {
+                printable_lines(text).lines().map(|line| painted(line, diff_tone(line).style()) + "\n").collect()
             }
-            Block::Figure(_) => String::new(),
+            PageBlock::Figure(_) => String::new(),
         };
         previous = Some(block);
     }
-    // Last, since wrapping decides what starts a line.
+    // Commands are defused last, since wrapping decides what starts a line.
     defused(&out)
 }
 
@@ -95,10 +98,13 @@ fn diff_tone(line: &str) -> Tone {
 }
 
 fn tabulated(table: &Table, width: usize) -> String {
-    let header: Vec<_> = table.header.iter().map(|title| Tone::Faint.on(title)).collect();
-    let clean = |row: &Vec<Span>| row.iter().map(|cell| cell.tone.on(inert(&cell.text))).collect::<Vec<_>>();
-    let rows: Vec<_> =
-        [&header].into_iter().filter(|header| !header.is_empty()).chain(&table.rows).map(clean).collect();
+    let mut rows: Vec<Vec<Span>> = Vec::new();
+    if !table.header.is_empty() {
+        rows.push(table.header.iter().map(|title| Tone::Faint.on(printable(title))).collect());
+    }
+    for row in &table.rows {
+        rows.push(row.iter().map(|cell| cell.tone.on(printable(&cell.text))).collect());
+    }
     let widths = wrap::column_widths(&rows, table.alignment.len(), width);
     let mut out = String::new();
     for row in &rows {

@@ -17,10 +17,15 @@ pub fn lines(text: &str, width: usize) -> Vec<String> {
     let width = width.max(1);
     let words = WordSeparator::AsciiSpace.find_words(text).flat_map(|word| between_names(word, width));
     let words = break_words(words, width);
-    let joined = |line: &[Word]| line.iter().flat_map(|word| [word.word, word.whitespace]).collect::<String>();
-    wrap_first_fit(&words, &[width as f64]).into_iter().map(|line| joined(line).trim_end().to_owned()).collect()
+    wrap_first_fit(&words, &[width as f64]).into_iter().map(joined).collect()
 }
 
+fn joined(line: &[Word]) -> String {
+    let text: String = line.iter().flat_map(|word| [word.word, word.whitespace]).collect();
+    text.trim_end().to_owned()
+}
+
+/// Splits a word that is wider than the line after each separator of a path.
 fn between_names(word: Word, width: usize) -> Vec<Word> {
     if display_width(&word) <= width {
         return vec![word];
@@ -35,31 +40,44 @@ fn between_names(word: Word, width: usize) -> Vec<Word> {
 /// The widest columns give way until the table fits: first at spaces, then between the names of a
 /// path, and only then anywhere.
 pub fn column_widths(rows: &[Vec<Span>], columns: usize, width: usize) -> Vec<usize> {
-    let widest = |measure: &dyn Fn(&Span) -> usize| -> Vec<usize> {
-        let of_column = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(measure).max();
-        (0..columns).map(|column| of_column(column).unwrap_or(0).min(width)).collect()
-    };
-    let mut widths = widest(&|cell| display_width(&cell.text));
+    let mut widths = widest_cells(rows, columns, width, |cell| display_width(&cell.text));
     let floors = [
-        widest(&|cell| longest_piece(cell, &[]).max(NARROWEST_PROSE)),
-        widest(&|cell| longest_piece(cell, &SEPARATORS).max(NARROWEST_PROSE)),
-        widest(&|cell| longest_piece(cell, &SEPARATORS).max(NARROWEST_COLUMN)),
+        widest_cells(rows, columns, width, |cell| longest_piece(cell, &[]).max(NARROWEST_PROSE)),
+        widest_cells(rows, columns, width, |cell| longest_piece(cell, &SEPARATORS).max(NARROWEST_PROSE)),
+        widest_cells(rows, columns, width, |cell| longest_piece(cell, &SEPARATORS).max(NARROWEST_COLUMN)),
         vec![NARROWEST_COLUMN; columns],
     ];
     for floor in floors {
-        while widths.iter().filter(|&&width| width > 0).map(|width| width + GUTTER).sum::<usize>() > width {
-            match (0..columns).filter(|&column| widths[column] > floor[column]).max_by_key(|&column| widths[column]) {
-                Some(column) => widths[column] -= 1,
-                None => break,
-            }
+        while table_width(&widths) > width {
+            let can_shrink = (0..columns).filter(|&column| widths[column] > floor[column]);
+            let Some(widest) = can_shrink.max_by_key(|&column| widths[column]) else { break };
+            widths[widest] -= 1;
         }
     }
     widths
 }
 
+/// Returns the largest `measure` of a cell in each column, up to `limit`.
+fn widest_cells(rows: &[Vec<Span>], columns: usize, limit: usize, measure: fn(&Span) -> usize) -> Vec<usize> {
+    let mut widths = vec![0; columns];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = measure(cell).min(limit).max(*width);
+        }
+    }
+    widths
+}
+
+fn table_width(column_widths: &[usize]) -> usize {
+    column_widths.iter().filter(|&&width| width > 0).map(|width| width + GUTTER).sum()
+}
+
+fn is_wide(c: char) -> bool {
+    display_width(c.encode_utf8(&mut [0; 4])) > 1
+}
+
 fn longest_piece(cell: &Span, separators: &[char]) -> usize {
     // Chinese and Japanese sentences have no spaces, and can be broken anywhere.
-    let is_wide = |c: char| display_width(c.encode_utf8(&mut [0; 4])) > 1;
     let words = cell.text.split(|c| c == ' ' || (cell.tone != Tone::Accent && is_wide(c)));
     words.flat_map(|word| word.split_inclusive(separators)).map(display_width).max().unwrap_or(0)
 }

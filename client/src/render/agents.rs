@@ -1,3 +1,5 @@
+//! The page of `ctxc agents`, and the card that its review shows.
+
 use std::collections::BTreeMap;
 
 use ctxc_common::text::Text;
@@ -10,15 +12,18 @@ use crate::page::{Line, Page, Table, Tone, row};
 use crate::words::{audit as words, report, review};
 
 const CONFLICT_ROWS: usize = 3;
-/// Below this, a pair conflicts by its names or its trigger, and a percentage would speak against it.
+/// Below this similarity, a pair conflicts by its names or its trigger, and a percentage would speak against it.
 const OTHER_WORDS: f32 = 0.25;
 
-/// The user's own first. Among those, the ones with a critical flag, and then the lowest scores.
+/// Sorts the user's own agents first. Among them, agents with a critical flag lead, and then the lowest scores.
 pub fn by_urgency(audit: &AgentAudit) -> Vec<&AgentScore> {
     let mut agents: Vec<_> = audit.agents.iter().collect();
-    let is_critical = |agent: &AgentScore| agent.flag_notes.iter().any(|note| note.severity == Severity::Critical);
     agents.sort_by_key(|agent| (!agent.card.is_own(), !is_critical(agent), agent.card.score));
     agents
+}
+
+fn is_critical(agent: &AgentScore) -> bool {
+    agent.flag_notes.iter().any(|note| note.severity == Severity::Critical)
 }
 
 /// `verdicts` are further rows for the summary, from a review.
@@ -42,7 +47,9 @@ pub fn agents(audit: &AgentAudit, all: bool, verdicts: &[(Text, usize)], formatt
     conflicts(&mut page, audit, if all { usize::MAX } else { CONFLICT_ROWS }, formatter);
     if in_full {
         page.heading(2, formatter.say(words::each_agent()));
-        agents.iter().for_each(|agent| details(&mut page, agent, formatter));
+        for agent in &agents {
+            details(&mut page, agent, formatter);
+        }
     } else {
         most_urgent(&mut page, &agents, formatter);
     }
@@ -125,14 +132,17 @@ fn facts(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
 }
 
 fn flags(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
-    let quoted = |Quote { line, text }: &Quote| Tone::Faint.on(formatter.say(words::quote(line.to_string(), text)));
     for note in &agent.flag_notes {
         let quotes = if note.flag == WAITS_FOR_HUMAN { &agent.waits_for_human[..] } else { &[] };
         page.item(
             flag_tone(note.severity).on(format!("{}:", note.flag)).and(&note.note),
-            quotes.iter().map(|quote| quoted(quote).into()),
+            quotes.iter().map(|quote| quoted(quote, formatter)),
         );
     }
+}
+
+fn quoted(Quote { line, text }: &Quote, formatter: &Formatter) -> Line {
+    Tone::Faint.on(formatter.say(words::quote(line.to_string(), text))).into()
 }
 
 fn details(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
@@ -149,10 +159,10 @@ fn details(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
     }
 }
 
-/// What the review shows before its questions.
-pub fn card(agent: &AgentScore, audit: &AgentAudit, position: (usize, usize), formatter: &Formatter) -> Page {
+/// Returns what the review shows before its questions.
+pub fn card(agent: &AgentScore, audit: &AgentAudit, heading: Text, formatter: &Formatter) -> Page {
     let mut page = Page::default();
-    page.text("").heading(2, formatter.say(review::position(position.0, position.1)));
+    page.text("").heading(2, formatter.say(heading));
     facts(&mut page, agent, formatter);
     page.text(format!("description: \"{}\"", agent.description))
         .text(formatter.say(review::prompt_size(words::lines(agent.prompt_lines))));

@@ -4,12 +4,11 @@ use ctxc_common::text::Text;
 use ctxc_proto::audit::{Criterion, Inference, Scorecard, Status};
 use ctxc_proto::context::Scope;
 
-use super::Formatter;
-use crate::dates;
+use super::{Formatter, dates};
 use crate::page::{Line, Page, Span, Table, Tone, row};
 use crate::words::{audit as words, label};
 
-/// Up to this many get their full card without being asked.
+/// Up to this many skills or agents get their full card without being asked.
 pub const FEW: usize = 5;
 pub const LOWEST_ROWS: usize = 8;
 
@@ -25,7 +24,7 @@ pub fn score(card: &Scorecard) -> Span {
     tone(card.status).on(format!("{}/{}", card.score, card.max_score))
 }
 
-/// With whose it is, unless that is the user.
+/// Shows the name, with its scope unless the file is the user's own.
 pub fn name(card: &Scorecard) -> Span {
     if card.is_own() { Tone::Accent.on(&card.name) } else { Tone::Faint.on(format!("{} ({})", card.name, card.scope)) }
 }
@@ -36,7 +35,7 @@ pub fn title(page: &mut Page, title: Text, scanned: Text, formatter: &Formatter)
     page.text(Tone::Faint.on(formatter.say(words::scanned(today.to_string(), scanned))));
 }
 
-/// `more` are further rows for its table.
+/// Adds the table of counts by status. `more` are further rows for it.
 pub fn summary(page: &mut Page, cards: &[&Scorecard], more: &[(Text, usize)], formatter: &Formatter) {
     let mut table = Table::new("lr").header([words::status_label(), words::count()].map(|text| formatter.say(text)));
     for status in [Status::Good, Status::NeedsWork, Status::Fix] {
@@ -68,7 +67,7 @@ pub fn heading(page: &mut Page, card: &Scorecard, formatter: &Formatter) {
     }
 }
 
-/// Empty when there was no session.
+/// Shows how often the skill or agent was used. The span is empty when there was no session.
 pub fn uses(card: &Scorecard, formatter: &Formatter) -> Span {
     match (card.uses.uses, card.uses.last_used) {
         (Some(count), Some(last)) => formatter.say(words::last_used(words::uses(count), dates::day(last))).into(),
@@ -108,7 +107,7 @@ pub fn evidence(inference: &Inference) -> Text {
     if inference.evidence.is_empty() { words::no_evidence() } else { inference.evidence.join(", ").into() }
 }
 
-/// The first few, and how many more.
+/// Lists the first few names, and says how many more there are.
 pub fn some_names<'a>(names: impl Iterator<Item = &'a str>, shown: usize) -> Text {
     let names: Vec<_> = names.collect();
     match names.len().saturating_sub(shown) {

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_common::text::Text;
-use ctxc_proto::report::{Report, Severity};
+use ctxc_proto::report::{Finding, Report, Severity};
 use ctxc_proto::usage::Usage;
 
 use super::{Formatter, first_and_rest, status, usage};
@@ -13,7 +13,7 @@ const ROWS: usize = 5;
 
 /// The one thing to do next.
 #[derive(Clone, Copy)]
-pub enum Step {
+pub enum NextStep {
     Repair,
     RepairByHand,
     SwitchOff,
@@ -24,7 +24,7 @@ pub enum Step {
     Nothing,
 }
 
-impl Step {
+impl NextStep {
     fn words(self) -> Text {
         match self {
             Self::Repair => words::brief::repair(),
@@ -39,7 +39,7 @@ impl Step {
     }
 }
 
-pub fn brief(report: &Report, usage: &Usage, step: Step, below: Option<&Utf8Path>, formatter: &Formatter) -> Page {
+pub fn brief(report: &Report, usage: &Usage, step: NextStep, below: Option<&Utf8Path>, formatter: &Formatter) -> Page {
     let mut page = status::opening(&report.summary, below, formatter);
     if let tokens @ 1.. = report.summary.totals.saveable_tokens {
         page.item(formatter.say(words::summary::saveable(tokens)), []);
@@ -73,14 +73,18 @@ fn broken(page: &mut Page, report: &Report, formatter: &Formatter) {
     if let Some(uncounted @ 1..) = broken.len().checked_sub(report.summary.silent_failures) {
         notes = notes.and(Tone::Faint.on(formatter.say(words::brief::uncounted(uncounted))));
     }
-    let count = |severity| others.iter().filter(|finding| finding.severity == severity).count();
-    let (critical, warnings) = (count(Severity::Critical), count(Severity::Warning));
+    let critical = count_with_severity(&others, Severity::Critical);
+    let warnings = count_with_severity(&others, Severity::Warning);
     if critical + warnings > 0 {
         notes = notes.and(Tone::Faint.on(formatter.say(words::brief::other_findings(critical, warnings))));
     }
     if !notes.is_empty() {
         page.text(notes);
     }
+}
+
+fn count_with_severity(findings: &[&Finding], severity: Severity) -> usize {
+    findings.iter().filter(|finding| finding.severity == severity).count()
 }
 
 fn unused(page: &mut Page, usage: &Usage, formatter: &Formatter) {
@@ -92,14 +96,13 @@ fn unused(page: &mut Page, usage: &Usage, formatter: &Formatter) {
     page.heading(2, formatter.say(words::brief::unused())).text(formatter.say(lead));
     let (shown, rest) = first_and_rest(&items, ROWS);
     let mut table = Table::new("llr");
-    let each_request = |tokens: usize| formatter.say(words::summary::tokens(tokens));
     for item in shown {
         let kind = Tone::Faint.on(formatter.say(label::item_kind(item.kind)));
-        row!(table, Tone::Accent.on(usage::name(item, false, formatter)), kind, each_request(item.tokens));
+        row!(table, Tone::Accent.on(usage::name(item, false, formatter)), kind, formatter.tokens(item.tokens));
     }
     if !rest.is_empty() {
         let tokens = rest.iter().map(|item| item.tokens).sum();
-        row!(table, Tone::Faint.on(formatter.say(words::report::others(rest.len()))), "", each_request(tokens));
+        row!(table, Tone::Faint.on(formatter.say(words::report::others(rest.len()))), "", formatter.tokens(tokens));
     }
     page.table(table);
 }

@@ -1,3 +1,5 @@
+//! The page of `ctxc context`.
+
 use camino::Utf8Path;
 use ctxc_common::text::{Text, grouped};
 use ctxc_proto::context::{Context, Counting, Entry, Kind, Load, Scope};
@@ -14,39 +16,45 @@ pub(super) fn total(entries: &[&Entry]) -> usize {
     entries.iter().map(|entry| entry.tokens).sum()
 }
 
-/// Of the launch itself, as [`by_kind`] gives them.
+/// Groups by kind the entries that load in this way, leaving out the packages below the launch.
 pub(super) fn groups(context: &Context, load: Load) -> Vec<(Kind, Vec<&Entry>)> {
     by_kind(context.entries.iter().filter(|entry| entry.load == load && entry.package.is_none()))
 }
 
-/// With both the groups and their entries largest first.
+/// Groups the entries by kind. Both the groups and their entries come largest first.
 fn by_kind<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<(Kind, Vec<&'a Entry>)> {
     largest_first(entries, |entry| entry.kind, |entry| entry.tokens)
 }
 
-pub(super) fn largest_always_on(context: &Context, formatter: &Formatter) -> Table {
-    breakdown(&groups(context, Load::Always), FEW_ROWS, formatter)
+/// Returns the status of a folder outside any project, where all that loads is the user's own.
+pub fn own_files(context: &Context, formatter: &Formatter) -> Page {
+    let mut page = status::unconfigured(&context.summary, formatter);
+    if context.summary.totals.always_tokens == 0 {
+        page.text(formatter.say(words::summary::user_none()));
+    }
+    page.table(breakdown(&groups(context, Load::Always), FEW_ROWS, formatter));
+    page
 }
 
 pub fn context(context: &Context, all: bool, formatter: &Formatter) -> Page {
     let summary = &context.summary;
-    let mut sections = Sections { page: Page::default(), context, all, formatter };
-    sections.page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project)));
+    let mut builder = ContextPage { page: Page::default(), context, all, formatter };
+    builder.page.heading(1, Tone::Accent.on(formatter.full_path(&summary.project)));
     if context.entries.iter().any(|entry| entry.counting == Counting::Estimated) {
-        sections.page.text(Tone::Faint.on(formatter.say(words::summary::estimated())));
+        builder.page.text(Tone::Faint.on(formatter.say(words::summary::estimated())));
     }
     if let Some(source) = status::older_version_source(summary, formatter) {
-        sections
+        builder
             .page
             .text(Tone::Warn.on(format!("Claude Code {}", summary.claude_code_version)).and(Tone::Faint.on(source)));
     }
     match (&context.for_file, &context.for_agent) {
-        (Some(file), _) => sections.for_file(file),
-        (_, Some(agent)) => sections.for_agent(agent),
-        _ => sections.at_launch(),
+        (Some(file), _) => builder.for_file(file),
+        (_, Some(agent)) => builder.for_agent(agent),
+        _ => builder.at_launch(),
     }
-    sections.texts();
-    sections.page
+    builder.texts();
+    builder.page
 }
 
 pub fn unconfigured(context: &Context, all: bool, formatter: &Formatter) -> Page {
@@ -55,16 +63,16 @@ pub fn unconfigured(context: &Context, all: bool, formatter: &Formatter) -> Page
     page
 }
 
-struct Sections<'a> {
+struct ContextPage<'a> {
     page: Page,
     context: &'a Context,
     all: bool,
     formatter: &'a Formatter<'a>,
 }
 
-impl Sections<'_> {
+impl ContextPage<'_> {
     fn at_launch(&mut self) {
-        let (context, formatter) = (self.context, self.formatter);
+        let Self { context, formatter, .. } = *self;
         owners::owners(&mut self.page, &context.owners, formatter);
         self.group(label::always(), ALWAYS_ROWS, |entry| entry.load == Load::Always);
         start::beyond_files(&mut self.page, &context.beyond_files, self.all, formatter);
@@ -76,8 +84,7 @@ impl Sections<'_> {
     }
 
     fn for_file(&mut self, file: &Utf8Path) {
-        let (context, formatter) = (self.context, self.formatter);
-        let is_added = |entry: &Entry| entry.sent && entry.load != Load::Always;
+        let Self { context, formatter, .. } = *self;
         self.page.heading(2, formatter.say(words::context::after_reading(formatter.path(file), context.sent_tokens)));
         if !file.starts_with(&context.summary.project) {
             self.page.text(formatter.say(words::context::outside_launch()));
@@ -86,8 +93,7 @@ impl Sections<'_> {
         }
         self.group(words::context::added(), usize::MAX, is_added);
         self.group(label::always(), FEW_ROWS, |entry| entry.load == Load::Always);
-        let is_waiting = |entry: &Entry| entry.kind == Kind::RuleFile && entry.load == Load::OnDemand && !entry.sent;
-        self.group(words::context::not_matched(), ALWAYS_ROWS, is_waiting);
+        self.group(words::context::not_matched(), ALWAYS_ROWS, is_unmatched_rule);
         self.never(|entry| entry.package.is_some());
     }
 
@@ -101,12 +107,11 @@ impl Sections<'_> {
         if self.all { usize::MAX } else { rows }
     }
 
-    /// Under a heading with their total, unless that is nothing.
+    /// Adds the matching entries under a heading with their total, unless the total is zero.
     fn group(&mut self, title: Text, rows: usize, is_in: impl Fn(&Entry) -> bool) {
         let tokens = self.context.entries.iter().filter(|entry| is_in(entry)).map(|entry| entry.tokens).sum::<usize>();
         if tokens > 0 {
-            let [title, tokens] = [title, words::summary::tokens(tokens)].map(|text| self.formatter.say(text));
-            self.page.heading(2, format!("{title}: {tokens}"));
+            self.page.heading(2, format!("{}: {}", self.formatter.say(title), self.formatter.tokens(tokens)));
             self.table(rows, is_in);
         }
     }
@@ -117,7 +122,8 @@ impl Sections<'_> {
     }
 
     fn never(&mut self, is_in: impl Fn(&Entry) -> bool) {
-        let (formatter, rows) = (self.formatter, self.limit(NEVER_ROWS));
+        let formatter = self.formatter;
+        let rows = self.limit(NEVER_ROWS);
         let never: Vec<_> =
             self.context.entries.iter().filter(|entry| entry.load == Load::Never && is_in(entry)).collect();
         if never.is_empty() {
@@ -137,10 +143,19 @@ impl Sections<'_> {
     fn texts(&mut self) {
         for entry in self.context.entries.iter().filter(|entry| entry.sent) {
             let Some(text) = &entry.text else { continue };
-            let tokens = Tone::Faint.on(self.formatter.say(words::summary::tokens(entry.tokens)));
+            let tokens = Tone::Faint.on(self.formatter.tokens(entry.tokens));
             self.page.heading(2, Tone::Accent.on(path_or_name(entry, self.formatter)).and(tokens)).unmasked_code(text);
         }
     }
+}
+
+/// Whether reading the file has brought the entry in.
+fn is_added(entry: &Entry) -> bool {
+    entry.sent && entry.load != Load::Always
+}
+
+fn is_unmatched_rule(entry: &Entry) -> bool {
+    entry.kind == Kind::RuleFile && entry.load == Load::OnDemand && !entry.sent
 }
 
 fn breakdown(groups: &[(Kind, Vec<&Entry>)], rows: usize, formatter: &Formatter) -> Table {

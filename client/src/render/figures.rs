@@ -5,18 +5,19 @@ use ctxc_common::text::grouped;
 use ctxc_proto::context::{Context, Entry, Kind, Load};
 use ctxc_proto::history::Event;
 
-use super::Formatter;
 use super::context::{groups, name, total};
-use crate::dates;
+use super::{Formatter, dates};
 use crate::page::Page;
 use crate::page::html::escaped;
 use crate::words::{self, label};
 
-/// The proportions of `.treemap`.
+/// The canvas has the proportions of `.treemap` in style.css.
 const CANVAS: Rect = Rect { x: 0.0, y: 0.0, width: 1000.0, height: 400.0 };
 /// Entries under this share of the whole become one tile for each kind.
 const SMALLEST_TILE: f64 = 0.002;
-const LABEL_NEEDS: (f64, f64) = (58.0, 36.0);
+/// A smaller tile has no room for its label.
+const LABEL_WIDTH: f64 = 58.0;
+const LABEL_HEIGHT: f64 = 36.0;
 
 #[derive(Debug, Clone, Copy)]
 struct Rect {
@@ -26,15 +27,14 @@ struct Rect {
     height: f64,
 }
 
-/// One rectangle for each size, largest first, by halving the list along the longer side.
+/// Returns one rectangle for each size, largest first, by halving the list along the longer side.
 fn layout(sizes: &[usize], area: Rect) -> Vec<Rect> {
     if sizes.len() < 2 {
         return vec![area; sizes.len()];
     }
     let whole: usize = sizes.iter().sum();
-    let sum = |count: usize| sizes[..count].iter().sum::<usize>();
-    let cut = (1..sizes.len()).min_by_key(|&count| (sum(count) * 2).abs_diff(whole)).unwrap_or(1);
-    let share = sum(cut) as f64 / whole.max(1) as f64;
+    let cut = (1..sizes.len()).min_by_key(|&count| (sum(&sizes[..count]) * 2).abs_diff(whole)).unwrap_or(1);
+    let share = sum(&sizes[..cut]) as f64 / whole.max(1) as f64;
     let (first, second) = if area.width >= area.height {
         let width = area.width * share;
         (Rect { width, ..area }, Rect { x: area.x + width, width: area.width - width, ..area })
@@ -45,6 +45,10 @@ fn layout(sizes: &[usize], area: Rect) -> Vec<Rect> {
     [layout(&sizes[..cut], first), layout(&sizes[cut..], second)].concat()
 }
 
+fn sum(sizes: &[usize]) -> usize {
+    sizes.iter().sum()
+}
+
 pub fn treemaps(page: &mut Page, context: &Context, formatter: &Formatter) {
     for (load, label) in [(Load::Always, label::always()), (Load::OnDemand, label::ondemand())] {
         let groups = groups(context, load);
@@ -53,76 +57,96 @@ pub fn treemaps(page: &mut Page, context: &Context, formatter: &Formatter) {
         if whole == 0 {
             continue;
         }
-        let shown = groups.iter().flat_map(|(_, entries)| large_and_small(entries, whole).0);
+        let shown = groups.iter().flat_map(|(_, entries)| large_and_small(entries, whole).large);
         let names: Vec<_> = shown.map(|entry| name(entry)).collect();
-        let tiles: String = groups
-            .iter()
-            .zip(layout(&sizes, CANVAS))
-            .map(|((kind, entries), area)| tiles(*kind, large_and_small(entries, whole), area, &names, formatter))
-            .collect();
-        let key = |((kind, _), size): (&(Kind, _), &usize)| {
-            let name = escaped(&formatter.say(label::kind(*kind)));
-            format!("<span><i class=\"{kind}\"></i>{name} {}</span>", grouped(*size))
-        };
-        let legend: String = groups.iter().zip(&sizes).map(key).collect();
-        page.heading(3, format!("{}: {}", formatter.say(label), formatter.say(words::summary::tokens(whole))));
-        page.figure(format!("<div class=\"treemap\">\n{tiles}</div><p class=\"legend\">{legend}</p>"));
+        let mut map = String::new();
+        let mut legend = String::new();
+        for ((kind, entries), area) in groups.iter().zip(layout(&sizes, CANVAS)) {
+            map += &tiles(*kind, large_and_small(entries, whole), area, &names, formatter);
+            let title = escaped(&formatter.say(label::kind(*kind)));
+            legend += &format!("<span><i class=\"{kind}\"></i>{title} {}</span>", grouped(total(entries)));
+        }
+        page.heading(3, format!("{}: {}", formatter.say(label), formatter.tokens(whole)));
+        page.figure(format!("<div class=\"treemap\">\n{map}</div><p class=\"legend\">{legend}</p>"));
     }
 }
 
-type LargeAndSmall<'a> = (&'a [&'a Entry], &'a [&'a Entry]);
+struct LargeAndSmall<'a> {
+    /// Each of these entries gets a tile.
+    large: &'a [&'a Entry],
+    /// These entries share one tile.
+    small: &'a [&'a Entry],
+}
 
 fn large_and_small<'a>(entries: &'a [&'a Entry], whole: usize) -> LargeAndSmall<'a> {
-    entries.split_at(entries.partition_point(|entry| entry.tokens as f64 >= whole as f64 * SMALLEST_TILE))
+    let large_count = entries.partition_point(|entry| entry.tokens as f64 >= whole as f64 * SMALLEST_TILE);
+    let (large, small) = entries.split_at(large_count);
+    LargeAndSmall { large, small }
 }
 
-/// The shortest end of a path that no other has.
+/// Returns the shortest end of a path that no other has.
 fn distinct_end<'a>(path: &'a str, all: &[String]) -> &'a str {
-    let mut ends = path.rmatch_indices('/').map(|(slash, _)| &path[slash + 1..]);
-    let is_shared = |end: &str| all.iter().any(|other| other != path && Utf8Path::new(other).ends_with(end));
-    ends.find(|end| !is_shared(end)).unwrap_or(path)
+    for (slash, _) in path.rmatch_indices('/') {
+        let end = &path[slash + 1..];
+        if !all.iter().any(|other| other != path && Utf8Path::new(other).ends_with(end)) {
+            return end;
+        }
+    }
+    path
 }
 
-fn tiles(kind: Kind, (large, small): LargeAndSmall, area: Rect, names: &[String], formatter: &Formatter) -> String {
+fn tiles(
+    kind: Kind,
+    LargeAndSmall { large, small }: LargeAndSmall,
+    area: Rect,
+    names: &[String],
+    formatter: &Formatter,
+) -> String {
     let mut parts: Vec<_> = large.iter().map(|entry| (name(entry), entry.tokens)).collect();
     if !small.is_empty() {
         parts.push((formatter.say(words::report::others(small.len())), total(small)));
     }
     let sizes: Vec<_> = parts.iter().map(|(_, tokens)| *tokens).collect();
-    let tile = |((name, tokens), rect): (&(String, usize), Rect)| {
-        let short = escaped(distinct_end(name, names));
-        let fits = rect.width >= LABEL_NEEDS.0 && rect.height >= LABEL_NEEDS.1;
-        let label = if fits { format!("<span>{short}<br>{}</span>", grouped(*tokens)) } else { String::new() };
-        let [left, width] = [rect.x, rect.width].map(|length| length * 100.0 / CANVAS.width);
-        let [top, height] = [rect.y, rect.height].map(|length| length * 100.0 / CANVAS.height);
-        let place = format!("left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%");
-        format!(
-            "<div class=\"{kind}\" style=\"{place}\" title=\"{}: {}\">{label}</div>\n",
-            escaped(name),
-            grouped(*tokens)
-        )
-    };
-    parts.iter().zip(layout(&sizes, area)).map(tile).collect()
+    let mut html = String::new();
+    for ((name, tokens), rect) in parts.iter().zip(layout(&sizes, area)) {
+        let tokens = grouped(*tokens);
+        let label = if rect.width >= LABEL_WIDTH && rect.height >= LABEL_HEIGHT {
+            format!("<span>{}<br>{tokens}</span>", escaped(distinct_end(name, names)))
+        } else {
+            String::new()
+        };
+        let place = css_position(rect);
+        html +=
+            &format!("<div class=\"{kind}\" style=\"{place}\" title=\"{}: {tokens}\">{label}</div>\n", escaped(name));
+    }
+    html
 }
 
-/// Always-on tokens at each change, from zero up.
+fn css_position(rect: Rect) -> String {
+    let left = rect.x * 100.0 / CANVAS.width;
+    let top = rect.y * 100.0 / CANVAS.height;
+    let width = rect.width * 100.0 / CANVAS.width;
+    let height = rect.height * 100.0 / CANVAS.height;
+    format!("left:{left:.2}%;top:{top:.2}%;width:{width:.2}%;height:{height:.2}%")
+}
+
+/// Draws the always-on tokens at each change, on an axis that starts at zero.
 pub fn trend(events: &[Event]) -> String {
     const PLOT: Rect = Rect { x: 70.0, y: 12.0, width: 915.0, height: 120.0 };
     let highest = events.iter().map(|event| event.always_tokens).max().unwrap_or(0).max(1);
-    let point = |(index, event): (usize, &Event)| {
+    let mut line = Vec::new();
+    let mut dots = String::new();
+    for (index, event) in events.iter().enumerate() {
         let along = index as f64 / (events.len() - 1).max(1) as f64;
-        (PLOT.x + PLOT.width * along, PLOT.y + PLOT.height * (1.0 - event.always_tokens as f64 / highest as f64))
-    };
-    let points: Vec<_> = events.iter().enumerate().map(point).collect();
-    let line: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-    let dot = |((x, y), event): (&(f64, f64), &Event)| {
-        format!(
+        let x = PLOT.x + PLOT.width * along;
+        let y = PLOT.y + PLOT.height * (1.0 - event.always_tokens as f64 / highest as f64);
+        line.push(format!("{x:.1},{y:.1}"));
+        dots += &format!(
             "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\"><title>{}: {}</title></circle>",
             dates::moment(event.time),
             grouped(event.always_tokens)
-        )
-    };
-    let dots: String = points.iter().zip(events).map(dot).collect();
+        );
+    }
     let axis = format!(
         "<text x=\"0\" y=\"{}\">{}</text><text x=\"0\" y=\"{}\">0</text>",
         PLOT.y + 4.0,

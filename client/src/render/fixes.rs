@@ -1,13 +1,15 @@
+//! One fix: its diff, what it saves, and the orders that it takes out of the launch.
+
 use std::collections::{HashMap, HashSet};
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::secrets;
 use ctxc_common::text::grouped;
 use ctxc_proto::edit::{Edit, Fix, Order};
 use similar::TextDiff;
 
 use super::{Formatter, counted, elided, first_and_rest};
-use crate::page::terminal::inert;
+use crate::page::printable;
 use crate::page::{Line, Page, Span, Tone};
 
 const CONTEXT_LINES: usize = 2;
@@ -19,27 +21,32 @@ pub fn diff(edits: &[Edit], formatter: &Formatter) -> String {
     let removed: HashMap<_, _> =
         edits.iter().filter(|edit| edit.after.is_none()).map(|edit| (&edit.path, edit)).collect();
     let sources: HashSet<_> = edits.iter().filter_map(new_file_from).collect();
-    let is_moved = |edit: &Edit| edit.after.is_none() && sources.contains(&edit.path);
-    let one = |edit: &Edit| {
+    let mut diff = String::new();
+    for edit in edits {
+        let is_moved_away = edit.after.is_none() && sources.contains(&edit.path);
+        if is_moved_away {
+            continue;
+        }
         let old = new_file_from(edit).and_then(|source| removed.get(source)).unwrap_or(&edit);
-        let name = |edit: &Edit, text: &Option<String>| {
-            if text.is_some() { inert(&formatter.path(&edit.path)) } else { "(no file)".to_owned() }
-        };
-        // Masked as whole files, since a hunk may hold only some lines of a private key.
+        // Whole files are masked, since a hunk may hold only some lines of a private key.
         let before = secrets::masked(old.before.as_deref().unwrap_or_default());
         let after = secrets::masked(edit.after.as_deref().unwrap_or_default());
         let lines = TextDiff::from_lines(&*before, &*after);
-        format!(
+        diff += &format!(
             "--- {}\n+++ {}\n{}",
-            name(old, &old.before),
-            name(edit, &edit.after),
+            name_in_diff(&old.path, old.before.is_some(), formatter),
+            name_in_diff(&edit.path, edit.after.is_some(), formatter),
             lines.unified_diff().context_radius(CONTEXT_LINES)
-        )
-    };
-    edits.iter().filter(|edit| !is_moved(edit)).map(one).collect()
+        );
+    }
+    diff
 }
 
-/// The file that a new one takes its text from.
+fn name_in_diff(path: &Utf8Path, exists: bool, formatter: &Formatter) -> String {
+    if exists { printable(&formatter.path(path)) } else { "(no file)".to_owned() }
+}
+
+/// Returns the file that a new one takes its text from.
 fn new_file_from(edit: &Edit) -> Option<&Utf8PathBuf> {
     if edit.before.is_none() { edit.source.as_ref() } else { None }
 }
@@ -76,7 +83,7 @@ pub fn fix(page: &mut Page, fix: &Fix, formatter: &Formatter) {
     }
 }
 
-/// Its diff, what it saves, and what is given up.
+/// Adds the fix's diff, what it saves, and what is given up.
 pub fn consequences(page: &mut Page, fix: &Fix, formatter: &Formatter) {
     match &fix.made_with {
         Some(first) => page.text(format!("Its edits are in the diff of {first}.")),
@@ -87,15 +94,16 @@ pub fn consequences(page: &mut Page, fix: &Fix, formatter: &Formatter) {
     let Some(caution) = &fix.caution else { return };
     page.text(Tone::Warn.on(caution));
     if !fix.orders.is_empty() {
-        let placed = |order: &Order| {
+        let mut lines = Vec::new();
+        for order in gravest_first(fix) {
             let place = Tone::Faint.on(format!("{}:{}", formatter.path(&order.path), order.line));
-            place.and(tone_of(order).on(&order.text))
-        };
-        page.item(order_count(fix), gravest_first(fix).into_iter().map(placed));
+            lines.push(place.and(order_tone(order).on(&order.text)));
+        }
+        page.item(order_count(fix), lines);
     }
 }
 
-/// For a list of fixes. It has no line numbers, since each fix of a plan shifts those of the next.
+/// Quotes a few orders, for a list of fixes. There are no line numbers, since each fix of a plan shifts those of the next.
 pub fn first_orders(fix: &Fix) -> Vec<Line> {
     if fix.orders.is_empty() {
         return Vec::new();
@@ -104,7 +112,7 @@ pub fn first_orders(fix: &Fix) -> Vec<Line> {
     let (shown, rest) = first_and_rest(&all, ORDERS_SHOWN);
     let mut lines = vec![Line::from(order_count(fix))];
     for order in shown {
-        lines.push(Line::from("-").and(tone_of(order).on(elided(&order.text, QUOTED_CHARACTERS, 0))));
+        lines.push(Line::from("-").and(order_tone(order).on(elided(&order.text, QUOTED_CHARACTERS, 0))));
     }
     if !rest.is_empty() {
         let more = format!("… and {} more (--dry-run --accept ID shows them)", grouped(rest.len()));
@@ -124,11 +132,11 @@ fn gravest_first(fix: &Fix) -> Vec<&Order> {
     all
 }
 
-fn tone_of(order: &Order) -> Tone {
+fn order_tone(order: &Order) -> Tone {
     if order.for_every_task { Tone::Warn } else { Tone::Plain }
 }
 
-/// As a shell takes it. It is shown as code, which is never wrapped, so that it can be copied.
+/// Returns the flag, quoted for a shell. Show it as code, which is never wrapped, so that it can be copied.
 pub fn accept_flag(fix: &Fix) -> String {
     format!("--accept {}", shlex::try_quote(&fix.id).unwrap_or(fix.id.as_str().into()))
 }

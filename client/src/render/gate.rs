@@ -1,3 +1,5 @@
+//! The page of `ctxc check`.
+
 use ctxc_common::text::grouped;
 use ctxc_proto::history::delta;
 use ctxc_proto::report::{Comparison, Gate};
@@ -26,7 +28,8 @@ pub fn gate(gate: &Gate, all: bool, formatter: &Formatter) -> Page {
     if let Some(base) = &gate.base {
         page.heading(2, formatter.say(words::gate::base(&*base.revision)));
         let mut table = before_and_after(&base.totals, &report.summary.totals, formatter);
-        let (before, after) = (base.silent_failures, report.summary.silent_failures);
+        let before = base.silent_failures;
+        let after = report.summary.silent_failures;
         row!(
             table,
             formatter.say(label::broken()),
@@ -35,8 +38,8 @@ pub fn gate(gate: &Gate, all: bool, formatter: &Formatter) -> Page {
             change(delta(before, after), false)
         );
         page.table(table);
-        let of_files: isize = base.files.iter().map(|file| file.ondemand_delta).sum();
-        if of_files != delta(base.totals.ondemand_tokens, report.summary.totals.ondemand_tokens) {
+        let files_delta: isize = base.files.iter().map(|file| file.ondemand_delta).sum();
+        if files_delta != delta(base.totals.ondemand_tokens, report.summary.totals.ondemand_tokens) {
             page.text(Tone::Faint.on(formatter.say(words::gate::folders_not_in_total())));
         }
         moved(&mut page, base, formatter);

@@ -1,8 +1,9 @@
+//! The page of `ctxc history`, and the lines of `ctxc watch`.
+
 use ctxc_common::text::grouped;
 use ctxc_proto::history::{Breakage, Cause, Event, History, MAX_EVENTS, PluginEvent};
 
-use super::{Formatter, broken, change, cost_tone, signed};
-use crate::dates;
+use super::{Formatter, broken, change, cost_tone, dates, signed};
 use crate::page::{Line, Page, Span, Table, Tone, row};
 use crate::words::{self, label};
 
@@ -12,7 +13,8 @@ const NAMED_FILES: usize = 3;
 
 fn sparkline(values: &[usize]) -> String {
     const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let (low, high) = values.iter().fold((usize::MAX, 0), |(low, high), &value| (low.min(value), high.max(value)));
+    let low = values.iter().copied().min().unwrap_or(0);
+    let high = values.iter().copied().max().unwrap_or(0);
     values
         .iter()
         .map(|value| LEVELS[((value - low) * (LEVELS.len() - 1)).checked_div(high - low).unwrap_or(0)])
@@ -41,20 +43,24 @@ fn cause(event: &Event, formatter: &Formatter) -> String {
 }
 
 fn changed_things(event: &Event, formatter: &Formatter) -> String {
-    let files = event.files.iter().map(|file| {
-        let effect = if event.files.len() > 1 && file.always_delta != 0 {
-            format!(", {}", signed(file.always_delta))
-        } else {
-            String::new()
-        };
-        format!("{} ({}{effect})", formatter.path(&file.path), formatter.say(label::change(file.change)))
-    });
-    // What was only affected comes after what caused that.
+    // A plugin that was only affected comes after whatever caused that.
     let (causes, affected): (Vec<_>, Vec<_>) =
         event.plugins.iter().partition(|plugin| plugin.change != PluginEvent::Affected);
-    let plugin = |plugin| formatter.say(words::history::plugin(plugin));
-    let all = causes.into_iter().map(plugin).chain(files).chain(affected.into_iter().map(plugin));
-    let mut names: Vec<_> = all.take(NAMED_FILES).collect();
+    let mut names = Vec::new();
+    for plugin in causes {
+        names.push(formatter.say(words::history::plugin(plugin)));
+    }
+    for file in &event.files {
+        let mut what = formatter.say(label::change(file.change));
+        if event.files.len() > 1 && file.always_delta != 0 {
+            what += &format!(", {}", signed(file.always_delta));
+        }
+        names.push(format!("{} ({what})", formatter.path(&file.path)));
+    }
+    for plugin in affected {
+        names.push(formatter.say(words::history::plugin(plugin)));
+    }
+    names.truncate(NAMED_FILES);
     let more = event.plugins.len() + event.files.len() + event.more_files - names.len();
     if more > 0 {
         names.push(formatter.say(words::report::others(more)));
@@ -62,31 +68,36 @@ fn changed_things(event: &Event, formatter: &Formatter) -> String {
     names.join(", ")
 }
 
-/// Its cause, and what it broke and mended.
-fn story(event: &Event, formatter: &Formatter) -> Span {
-    let name = |Breakage { rule, location }: &Breakage| {
-        // A plugin's id says more than the path of its copy.
-        if event.files.is_empty() && !event.plugins.is_empty() {
-            return format!("[{rule}]");
-        }
-        format!("{} [{rule}]", formatter.location(location))
-    };
-    let named = |all: &[Breakage]| {
-        let mut names: Vec<_> = all.iter().take(NAMED_FILES).map(name).collect();
-        names.extend((all.len() > NAMED_FILES).then(|| "…".to_owned()));
-        names.join(", ")
-    };
+/// Tells an event's cause, and what it broke and mended.
+fn description(event: &Event, formatter: &Formatter) -> Span {
     let mut parts = vec![cause(event, formatter)];
     if !event.broke.is_empty() {
-        parts.push(formatter.say(words::history::broke(named(&event.broke))));
+        parts.push(formatter.say(words::history::broke(breakages(&event.broke, event, formatter))));
     }
     if !event.mended.is_empty() {
-        parts.push(formatter.say(words::history::mended(named(&event.mended))));
+        parts.push(formatter.say(words::history::mended(breakages(&event.mended, event, formatter))));
     }
     if event.broke.is_empty() { Tone::Plain } else { Tone::Bad }.on(parts.join(" · "))
 }
 
-/// The latest, newest first.
+fn breakages(all: &[Breakage], event: &Event, formatter: &Formatter) -> String {
+    // A plugin's id says more than the path of its copy.
+    let is_about_plugins = event.files.is_empty() && !event.plugins.is_empty();
+    let mut names = Vec::new();
+    for Breakage { rule, location } in all.iter().take(NAMED_FILES) {
+        if is_about_plugins {
+            names.push(format!("[{rule}]"));
+        } else {
+            names.push(format!("{} [{rule}]", formatter.location(location)));
+        }
+    }
+    if all.len() > NAMED_FILES {
+        names.push("…".to_owned());
+    }
+    names.join(", ")
+}
+
+/// Returns a table of the latest events, newest first.
 pub(super) fn changes(events: &[Event], rows: usize, formatter: &Formatter) -> Table {
     let mut table = Table::new("lrrrrrl").header([
         String::new(),
@@ -107,7 +118,7 @@ pub(super) fn changes(events: &[Event], rows: usize, formatter: &Formatter) -> T
             event.score.to_string(),
             change(event.score_delta, true),
             event.silent_failures.map_or_else(|| Tone::Faint.on(""), broken),
-            story(event, formatter)
+            description(event, formatter)
         );
     }
     table
@@ -144,19 +155,21 @@ pub fn history(history: &History, all: bool, formatter: &Formatter) -> Page {
     page
 }
 
-/// One line of `ctxc watch`.
+/// Returns one line of `ctxc watch`.
 pub fn event(event: &Event, formatter: &Formatter) -> Line {
-    let tokens = cost_tone(event.cost).on(formatter.say(words::summary::tokens(event.always_tokens)));
+    let tokens = cost_tone(event.cost).on(formatter.tokens(event.always_tokens));
     let score = format!("· {} {}", formatter.say(label::score()), event.score);
-    let count = event.silent_failures.filter(|count| *count > 0 || !event.mended.is_empty());
-    let broken = count.map(|count| format!("· {} {count}", formatter.say(label::broken())));
+    let broken = match event.silent_failures {
+        Some(count) if count > 0 || !event.mended.is_empty() => format!("· {} {count}", formatter.say(label::broken())),
+        _ => String::new(),
+    };
     Tone::Faint
         .on(dates::moment(event.time))
         .and(tokens)
         .and(change(event.always_delta, false))
         .and(score)
         .and(change(event.score_delta, true))
-        .and(broken.unwrap_or_default())
+        .and(broken)
         .and("·")
-        .and(story(event, formatter))
+        .and(description(event, formatter))
 }

@@ -14,21 +14,25 @@ pub(super) fn list(page: &mut Page, left: &[LeftLaunch], all: bool, formatter: &
         return;
     }
     let orders = left.iter().filter(|text| text.is_order).count();
-    let count = |fate| left.iter().filter(|text| text.now == fate).count();
-    let summary = words::gate::left_launch(left.len(), orders, count(Fate::Reworded), count(Fate::Gone));
+    let reworded = left.iter().filter(|text| text.now == Fate::Reworded).count();
+    let gone = left.iter().filter(|text| text.now == Fate::Gone).count();
+    let summary = words::gate::left_launch(left.len(), orders, reworded, gone);
     page.heading(3, formatter.say(summary));
-    let quoted = |text: &str| if all { text.to_owned() } else { elided(text, QUOTED_CHARACTERS, 0) };
     let (shown, rest) = first_and_rest(left, if all { usize::MAX } else { ROWS });
     for text in shown {
         let mark = if text.is_order { format!("[{}]", formatter.say(words::gate::order())) } else { String::new() };
         let place = Tone::Accent.on(format!("{}:{}", formatter.path(&text.path), text.line));
-        let mut details = vec![Line::from(quoted(&text.text))];
-        details.extend(text.new_text.iter().map(|new| Line::from(format!("→ {}", quoted(new)))));
+        let mut details = vec![Line::from(quoted(&text.text, all))];
+        details.extend(text.new_text.iter().map(|new| Line::from(format!("→ {}", quoted(new, all)))));
         page.item(place.and(Tone::Strong.on(mark)).and(fate(text, formatter)), details);
     }
     if !rest.is_empty() {
         page.text(Tone::Faint.on(formatter.say(words::report::more(rest.len()))));
     }
+}
+
+fn quoted(text: &str, in_full: bool) -> String {
+    if in_full { text.to_owned() } else { elided(text, QUOTED_CHARACTERS, 0) }
 }
 
 fn fate(text: &LeftLaunch, formatter: &Formatter) -> Span {

@@ -1,10 +1,11 @@
-//! Answers to pages. Nothing here does any input or output.
+//! Turns answers into pages. Nothing here does any input or output.
 
-pub mod aftermath;
 pub mod agents;
 mod audit;
 pub mod brief;
 pub mod context;
+mod dates;
+pub mod edit_effects;
 pub mod figures;
 pub mod findings;
 pub mod fixes;
@@ -13,7 +14,9 @@ pub mod history;
 mod left_launch;
 pub mod machine;
 pub mod moves;
+mod numbers;
 pub mod optimize;
+pub mod outcome;
 mod owners;
 pub mod report;
 mod scatter;
@@ -30,10 +33,12 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::secrets;
 use ctxc_common::text::{Language, Text, grouped};
 use ctxc_proto::report::{Location, Outcome, Severity};
-use ctxc_proto::summary::{Cost, Summary};
+use ctxc_proto::summary::Cost;
 
+use self::numbers::{bar, signed, sized_bar};
+pub use self::numbers::{broken_mark, compact, counted, percent, with_estimate_mark};
 use crate::page::{Span, Tone};
-use crate::words::label;
+use crate::words::{self, label};
 
 /// Words text in one language, and shows paths from one folder.
 pub struct Formatter<'a> {
@@ -71,6 +76,11 @@ impl<'a> Formatter<'a> {
             _ if line == end_line => format!("{}:{line}", self.path(path)),
             _ => format!("{}:{line}-{end_line}", self.path(path)),
         }
+    }
+
+    /// Words a count as in "1,200 tokens".
+    fn tokens(&self, count: usize) -> String {
+        self.say(words::summary::tokens(count))
     }
 
     pub fn cost(&self, cost: Cost) -> Span {
@@ -116,12 +126,7 @@ fn score_tone(score: usize) -> Tone {
     }
 }
 
-pub fn signed(delta: isize) -> String {
-    let sign = ["-", "±", "+"][(delta.signum() + 1).cast_unsigned()];
-    format!("{sign}{}", grouped(delta.unsigned_abs()))
-}
-
-/// Green when it moved the good way.
+/// Shows a difference, in green if the figure moved the good way.
 fn change(delta: isize, more_is_better: bool) -> Span {
     let tone = match delta {
         0 => Tone::Faint,
@@ -131,47 +136,12 @@ fn change(delta: isize, more_is_better: bool) -> Span {
     tone.on(signed(delta))
 }
 
-/// `950`, `6.8k`, `112k`, `1M`, `2.4B`.
-pub fn compact(count: usize) -> String {
-    let (value, unit) = match count {
-        ..1000 => return count.to_string(),
-        1000..999_500 => (count as f64 / 1e3, "k"),
-        999_500..999_500_000 => (count as f64 / 1e6, "M"),
-        _ => (count as f64 / 1e9, "B"),
-    };
-    let digits = format!("{value:.*}", usize::from(value < 99.95));
-    format!("{}{unit}", digits.trim_end_matches(".0"))
-}
-
-/// A token count, with `~` when it is an estimate.
-pub fn marked(summary: &Summary, count: String) -> String {
-    if summary.estimated { format!("~{count}") } else { count }
-}
-
-/// The count of silent failures, where there is no room for words.
-pub fn broken_mark(count: usize, ascii: bool) -> String {
-    format!("{}{count}", if ascii { "!" } else { "✗" })
-}
-
-pub fn percent(part: usize, whole: usize) -> String {
-    format!("{:.1}", part as f64 * 100.0 / whole.max(1) as f64)
-}
-
-fn bar(part: usize, whole: usize) -> String {
-    bar_of(12, part, whole)
-}
-
-fn bar_of(cells: usize, part: usize, whole: usize) -> String {
-    let eighths = (part * cells * 8).div_ceil(whole.max(1)).min(cells * 8);
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
-}
-
-/// A hook's command can be a whole script. Its end says most: the script's name, or its arguments.
+/// Shortens a hook's command, which can be a whole script. Its end says most: the script's name, or its arguments.
 fn shortened(command: &str) -> String {
     elided(command, 10, 27)
 }
 
-/// Keeps so many characters at its start and at its end.
+/// Keeps `start` characters at the start of a long text and `end` at its end, with `…` between them.
 fn elided(text: &str, start: usize, end: usize) -> String {
     // A part of a secret would no longer be recognised.
     let text = secrets::masked(text);
@@ -182,40 +152,21 @@ fn elided(text: &str, start: usize, end: usize) -> String {
     characters[..start].iter().chain(&['…']).chain(&characters[characters.len() - end..]).collect()
 }
 
-/// Each key with its members. Both the groups and their members are largest first.
+/// Groups the items by key. Both the groups and their members come largest first.
 fn largest_first<K: Ord, T>(all: impl Iterator<Item = T>, key: fn(&T) -> K, size: fn(&T) -> usize) -> Vec<(K, Vec<T>)> {
     let mut by_key = BTreeMap::<_, Vec<_>>::new();
     for member in all {
         by_key.entry(key(&member)).or_default().push(member);
     }
     let mut groups: Vec<_> = by_key.into_iter().collect();
-    groups.iter_mut().for_each(|(_, members)| members.sort_by_key(|member| Reverse(size(member))));
+    for (_, members) in &mut groups {
+        members.sort_by_key(|member| Reverse(size(member)));
+    }
     groups.sort_by_key(|(_, members)| Reverse(members.iter().map(size).sum::<usize>()));
     groups
 }
 
-/// Those that are shown and the rest, which is never just one.
+/// Splits a list into the rows that are shown and the rest. A single item is shown rather than left over.
 fn first_and_rest<T>(all: &[T], rows: usize) -> (&[T], &[T]) {
     all.split_at(if rows == 0 || all.len().saturating_sub(1) > rows { rows } else { all.len() })
-}
-
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    let plural = if count == 1 {
-        ""
-    } else if noun.ends_with(['x', 'h']) {
-        "es"
-    } else {
-        "s"
-    };
-    format!("{} {noun}{plural}", grouped(count))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn compact_counts_round_into_the_next_unit() {
-        let counts = [999, 1000, 6827, 99_960, 112_486, 999_600, 1_759_205_404].map(super::compact);
-        assert_eq!(counts, ["999", "1k", "6.8k", "100k", "112k", "1M", "1.8B"]);
-    }
 }

@@ -1,94 +1,34 @@
 //! What `ctxc optimize` has done, or would do.
 
-use camino::Utf8Path;
 use ctxc_common::text::grouped;
-use ctxc_proto::edit::{Fix, Proposal, Suggestion};
+use ctxc_proto::edit::Fix;
 use ctxc_proto::history::delta;
 use ctxc_proto::summary::Summary;
-use serde::Serialize;
 
+use super::outcome::{EditOutcome, LargestLeft, TargetResult};
 use super::report::before_and_after;
-use super::{Formatter, change, counted, fixes, moves, status};
+use super::{Formatter, change, counted, fixes, status};
 use crate::cli::OptimizeArgs;
 use crate::page::{Line, Page, Table, Tone, row};
 
 const AS_ABOVE: &str = "As above.";
 const NEW_FILES_SHOWN: usize = 5;
 
-#[derive(Serialize)]
-pub struct Outcome {
-    /// How many of `fixes` were written.
-    pub applied: usize,
-    pub before: Summary,
-    /// With the planned fixes, from the edited text in memory.
-    pub predicted: Summary,
-    /// From the files, once they are written; else the prediction.
-    pub after: Summary,
-    pub target: Option<Target>,
-    pub fixes: Vec<Fix>,
-    pub superseded: Vec<String>,
-    pub has_more: bool,
-    pub largest_left: Vec<LargestLeft>,
-}
-
-/// A text that only the user can decide to move.
-#[derive(Serialize)]
-pub struct LargestLeft {
-    name: String,
-    tokens: usize,
-    orders: usize,
-    /// As it is typed in the current folder.
-    command: String,
-}
-
-impl Outcome {
-    /// Its commands are for the folder `here`.
-    pub fn new(
-        Proposal { before, after, fixes, superseded, has_more, largest_left }: Proposal,
-        here: &Utf8Path,
-    ) -> Self {
-        let with_command = |Suggestion { name, tokens, orders, request }| LargestLeft {
-            name,
-            tokens,
-            orders,
-            command: moves::command(&request, here),
-        };
-        let largest_left = largest_left.into_iter().map(with_command).collect();
-        Self {
-            applied: 0,
-            before,
-            predicted: after.clone(),
-            after,
-            target: None,
-            fixes,
-            superseded,
-            has_more,
-            largest_left,
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub struct Target {
-    tokens: usize,
-    met: bool,
-}
-
-impl Target {
-    pub fn of(tokens: usize, after: &Summary) -> Self {
-        Self { tokens, met: after.totals.always_tokens <= tokens }
-    }
-}
-
 /// `undo` is the command that takes the run back.
-pub fn page(outcome: &Outcome, args: &OptimizeArgs, undo: &str, formatter: &Formatter) -> Page {
+pub fn page(outcome: &EditOutcome, args: &OptimizeArgs, undo: &str, formatter: &Formatter) -> Page {
     if !outcome.before.configured && outcome.fixes.is_empty() {
         return status::unconfigured(&outcome.before, formatter);
     }
     let mut page = Page::default();
-    let is_in_full = |fix: &&Fix| fix.is_safe() || !args.only.is_empty() || args.accept.contains(&fix.id);
-    let (in_full, listed): (Vec<_>, Vec<_>) = outcome.fixes.iter().partition(is_in_full);
-    in_full.iter().for_each(|fix| fixes::fix(&mut page, fix, formatter));
+    let mut listed = Vec::new();
+    for fix in &outcome.fixes {
+        let is_shown_in_full = fix.is_safe() || !args.only.is_empty() || args.accept.contains(&fix.id);
+        if is_shown_in_full {
+            fixes::fix(&mut page, fix, formatter);
+        } else {
+            listed.push(fix);
+        }
+    }
     if !listed.is_empty() {
         let title = if outcome.target.is_some() { "The plan, least harmful first" } else { "For you to decide" };
         page.heading(2, format!("{title} ({})", listed.len()));
@@ -106,15 +46,12 @@ pub fn page(outcome: &Outcome, args: &OptimizeArgs, undo: &str, formatter: &Form
         new_files(&mut page, &outcome.fixes, formatter);
     } else if planned > 0 {
         let kind = if outcome.target.is_none() && args.accept.is_empty() { "safe fix" } else { "fix" };
-        page.heading(2, format!("With {}", counted(planned, kind))).table(totals(
-            &outcome.before,
-            &outcome.after,
-            formatter,
-        ));
+        page.heading(2, format!("With {}", counted(planned, kind)));
+        page.table(totals(&outcome.before, &outcome.after, formatter));
     }
     about_target(&mut page, outcome);
     if outcome.target.as_ref().is_some_and(|target| !target.met) {
-        way_further(&mut page, outcome, args);
+        ways_to_get_further(&mut page, outcome, args);
     }
     for line in next_steps(outcome, args, planned) {
         page.text(line);
@@ -122,7 +59,7 @@ pub fn page(outcome: &Outcome, args: &OptimizeArgs, undo: &str, formatter: &Form
     page
 }
 
-fn next_steps(outcome: &Outcome, args: &OptimizeArgs, planned: usize) -> Vec<&'static str> {
+fn next_steps(outcome: &EditOutcome, args: &OptimizeArgs, planned: usize) -> Vec<&'static str> {
     let is_plain = outcome.target.is_none() && args.accept.is_empty();
     let mut lines = Vec::new();
     match planned {
@@ -148,8 +85,8 @@ fn next_steps(outcome: &Outcome, args: &OptimizeArgs, planned: usize) -> Vec<&'s
     lines
 }
 
-/// For the start of a run at a terminal.
-pub fn outline(outcome: &Outcome) -> Page {
+/// Sums up the plan for a target, before a run at a terminal asks about each fix.
+pub fn outline(outcome: &EditOutcome) -> Page {
     let mut page = Page::default();
     for fix in &outcome.fixes {
         page.item(Line::from(&fix.title).followed_by(fixes::effect(fix)), []);
@@ -163,9 +100,10 @@ fn list(page: &mut Page, offers: &[&Fix], with_ids: bool) {
     let mut last_caution = None;
     for offer in offers {
         // A run of offers of one kind all give up the same.
-        let is_repeated = std::mem::replace(&mut last_caution, offer.caution.as_deref()) == offer.caution.as_deref();
+        let caution = offer.caution.as_deref();
         let mut details =
-            vec![Line::from(if is_repeated { AS_ABOVE } else { offer.caution.as_deref().unwrap_or_default() })];
+            vec![Line::from(if caution == last_caution { AS_ABOVE } else { caution.unwrap_or_default() })];
+        last_caution = caution;
         details.extend(fixes::first_orders(offer));
         page.item(Line::from(&offer.title).followed_by(fixes::effect(offer)), details);
         if with_ids {
@@ -174,7 +112,7 @@ fn list(page: &mut Page, offers: &[&Fix], with_ids: bool) {
     }
 }
 
-/// Moved text reaches teammates only with these.
+/// Names the new files that must be committed, since moved text reaches teammates only with them.
 pub fn new_files<'f>(page: &mut Page, applied: impl IntoIterator<Item = &'f Fix>, formatter: &Formatter) {
     let edits = applied.into_iter().flat_map(|fix| &fix.edits);
     let new: Vec<_> = edits.filter(|edit| edit.before.is_none() && edit.source.is_some()).collect();
@@ -187,9 +125,10 @@ pub fn new_files<'f>(page: &mut Page, applied: impl IntoIterator<Item = &'f Fix>
     }
 }
 
-fn about_target(page: &mut Page, outcome: &Outcome) {
-    let Some(Target { tokens, met }) = outcome.target else { return };
-    let [target, after] = [tokens, outcome.after.totals.always_tokens].map(grouped);
+fn about_target(page: &mut Page, outcome: &EditOutcome) {
+    let Some(TargetResult { tokens, met }) = outcome.target else { return };
+    let target = grouped(tokens);
+    let after = grouped(outcome.after.totals.always_tokens);
     if met {
         page.text(Tone::Good.on(format!("That leaves {after} always-on tokens, within the target of {target}.")));
     } else {
@@ -199,7 +138,7 @@ fn about_target(page: &mut Page, outcome: &Outcome) {
     }
 }
 
-fn way_further(page: &mut Page, outcome: &Outcome, args: &OptimizeArgs) {
+fn ways_to_get_further(page: &mut Page, outcome: &EditOutcome, args: &OptimizeArgs) {
     if outcome.has_more {
         page.text("These fixes make room for more: run it again once they are applied.");
     } else if !args.only.is_empty() || !(args.accept.is_empty() || args.yes) {
@@ -223,10 +162,11 @@ fn largest_left(page: &mut Page, texts: &[LargestLeft]) {
     page.text("`ctxc context --sections` lists them all, and the plugin's /ctxc:optimize can judge them for you.");
 }
 
-/// With the cost per install, where the project publishes a plugin and that changes.
+/// Compares the totals, and also the cost per install where the project publishes a plugin and that changes.
 pub fn totals(before: &Summary, after: &Summary, formatter: &Formatter) -> Table {
     let mut table = before_and_after(&before.totals, &after.totals, formatter);
-    let [old, new] = [before, after].map(|summary| summary.own_plugin_tokens.unwrap_or_default());
+    let old = before.own_plugin_tokens.unwrap_or_default();
+    let new = after.own_plugin_tokens.unwrap_or_default();
     if old != new {
         row!(table, "Each install", grouped(old), grouped(new), change(delta(old, new), false));
     }

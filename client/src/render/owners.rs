@@ -9,17 +9,17 @@ use crate::words::{self, label};
 
 const ROWS: usize = 10;
 
-/// Nothing when all is one owner's.
+/// Adds the table of owners, unless everything belongs to one scope.
 pub(super) fn owners(page: &mut Page, owners: &[Owner], formatter: &Formatter) {
     if owners.len() < 2 && owners.iter().all(|owner| owner.plugin.is_none()) {
         return;
     }
     let mut table = titled("lrrl", [blank(), label::always(), label::ondemand(), blank()], formatter);
     for owner in owners {
-        let name = owner
-            .plugin
-            .as_ref()
-            .map_or_else(|| owner.scope.to_string(), |id| formatter.say(words::context::plugin(id)));
+        let name = match &owner.plugin {
+            Some(id) => formatter.say(words::context::plugin(id)),
+            None => owner.scope.to_string(),
+        };
         let note = match &owner.dropped {
             Some(cause) => Tone::Warn.on(formatter.say(words::context::dropped(cause))),
             None => Tone::Faint.on(owner.version.clone().unwrap_or_default()),
@@ -74,8 +74,7 @@ pub(super) fn own_plugins(page: &mut Page, beyond: &BeyondLaunch, all: bool, for
         blank(),
     ];
     let mut table = titled("lrrrrrl", titles, formatter);
-    let has_text = |plugin: &&OwnPlugin| plugin.always_tokens + plugin.ondemand_tokens > 0 || !plugin.loads;
-    let plugins: Vec<_> = beyond.own_plugins.iter().filter(has_text).collect();
+    let plugins: Vec<_> = beyond.own_plugins.iter().filter(|plugin| is_worth_a_row(plugin)).collect();
     for plugin in plugins.iter().take(limit(all)) {
         let counts =
             [plugin.always_tokens, plugin.ondemand_tokens, plugin.listing_characters, plugin.skills, plugin.agents];
@@ -87,6 +86,10 @@ pub(super) fn own_plugins(page: &mut Page, beyond: &BeyondLaunch, all: bool, for
     page.heading(2, formatter.say(words::context::own_plugins())).table(table);
     say_more(page, plugins.len(), all, formatter);
     page.text(Tone::Faint.on(formatter.say(words::context::hooks_not_counted())));
+}
+
+fn is_worth_a_row(plugin: &OwnPlugin) -> bool {
+    plugin.always_tokens + plugin.ondemand_tokens > 0 || !plugin.loads
 }
 
 fn blank() -> Text {

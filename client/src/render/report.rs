@@ -1,3 +1,5 @@
+//! The page of `ctxc report`.
+
 use ctxc_common::text::grouped;
 use ctxc_proto::context::Context;
 use ctxc_proto::history::{History, delta};
@@ -27,11 +29,8 @@ pub fn report(report: &Report, all: bool, pictures: Option<&Pictures>, formatter
     );
     page.table(status::headline(summary, formatter));
     if let Some(before) = &report.before {
-        page.heading(2, formatter.say(words::report::since())).table(before_and_after(
-            before,
-            &summary.totals,
-            formatter,
-        ));
+        page.heading(2, formatter.say(words::report::since()));
+        page.table(before_and_after(before, &summary.totals, formatter));
     }
     if let Some(pictures) = pictures {
         page.heading(2, formatter.say(words::report::treemap()));
@@ -64,10 +63,12 @@ pub(super) fn footnotes(page: &mut Page, report: &Report, formatter: &Formatter)
         GitHistory::Partial => Some(words::report::partial_history()),
         GitHistory::Missing => Some(words::report::no_git_history()),
     };
-    // In English, for whoever can't read the rest.
-    let about_language = (report.language != Language::En).then(|| "For English, add `--lang en`.".to_owned());
-    for note in about_history.map(|note| formatter.say(note)).into_iter().chain(about_language) {
-        page.text(Tone::Faint.on(note));
+    if let Some(note) = about_history {
+        page.text(Tone::Faint.on(formatter.say(note)));
+    }
+    // This note stays in English, for whoever can't read the rest.
+    if report.language != Language::En {
+        page.text(Tone::Faint.on("For English, add `--lang en`."));
     }
 }
 
@@ -87,12 +88,11 @@ pub fn before_and_after(before: &Totals, after: &Totals, formatter: &Formatter) 
         formatter.say(label::after()),
         String::new(),
     ]);
-    let score = |totals: &Totals| format!("{} ({})", totals.score, totals.grade);
     row!(
         table,
         formatter.say(label::score()),
-        score(before),
-        score(after),
+        score_and_grade(before),
+        score_and_grade(after),
         change(delta(before.score, after.score), true)
     );
     let counts = [
@@ -115,8 +115,13 @@ pub fn before_and_after(before: &Totals, after: &Totals, formatter: &Formatter) 
     table
 }
 
+fn score_and_grade(totals: &Totals) -> String {
+    format!("{} ({})", totals.score, totals.grade)
+}
+
 fn tokens(report: &Report, formatter: &Formatter) -> Table {
-    let (summary, totals) = (&report.summary, &report.summary.totals);
+    let summary = &report.summary;
+    let totals = &summary.totals;
     let mut table =
         Table::new("lrr").header([String::new(), formatter.say(label::always()), formatter.say(label::ondemand())]);
     for kind in &report.tokens_by_kind {

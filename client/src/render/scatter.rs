@@ -1,6 +1,6 @@
 //! The picture of cost against use. Both axes go by powers of ten.
 
-use ctxc_common::text::grouped;
+use ctxc_common::text::{Text, grouped};
 use ctxc_proto::usage::{Item, Verdict};
 
 use super::{Formatter, compact, elided};
@@ -8,19 +8,19 @@ use crate::page::html::escaped;
 use crate::words::{label, usage as words};
 
 const LEFT: f64 = 60.0;
-/// Where one use stands. What has none stands apart, at [`NEVER`].
+/// The x position of an item with one use. An item with none stands apart, at [`NEVER`].
 const ONCE: f64 = 290.0;
 const NEVER: f64 = 85.0;
 const RIGHT: f64 = 860.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = 380.0;
-/// In characters. The end is what tells paths and commands apart.
+/// How many characters of a name's end its label keeps. The end is what tells paths and commands apart.
 const LABEL_END: usize = 25;
-/// A label's room.
+/// The room that a label is taken to need.
 const CHARACTER_WIDTH: f64 = 7.0;
 const LINE_HEIGHT: f64 = 13.0;
 
-/// From one power of ten to another.
+/// An axis from one power of ten to another.
 struct Axis {
     lowest: u32,
     highest: u32,
@@ -45,56 +45,81 @@ impl Axis {
     }
 }
 
-/// `dots` are dearest first, each with its name and some cost.
-pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) -> String {
-    let costs = || dots.iter().map(|(_, item)| item.total_tokens);
-    let cost = Axis::new(costs().min().unwrap_or(1), costs().max().unwrap_or(1), BOTTOM, TOP);
-    let uses = Axis::new(1, dots.iter().map(|(_, item)| item.uses).max().unwrap_or(1), ONCE, RIGHT);
-    let say = |text| escaped(&formatter.say(text));
+struct Point {
+    x: f64,
+    y: f64,
+}
 
-    let mut svg = format!("<text x=\"0\" y=\"14\">{}</text>", say(label::tokens()));
-    svg += &format!("<text x=\"{}\" y=\"{}\">{}</text>\n", RIGHT + 30.0, BOTTOM + 22.0, say(label::uses()));
+/// The stretch of a line that a dot and its label take up.
+struct LabelRoom {
+    left: f64,
+    right: f64,
+    y: f64,
+}
+
+impl LabelRoom {
+    fn is_level_with(&self, y: f64) -> bool {
+        (y - self.y).abs() < LINE_HEIGHT
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        self.is_level_with(other.y) && other.left < self.right && self.left < other.right
+    }
+
+    fn covers(&self, point: &Point) -> bool {
+        self.is_level_with(point.y) && self.left < point.x && point.x < self.right
+    }
+}
+
+fn html_text(text: Text, formatter: &Formatter) -> String {
+    escaped(&formatter.say(text))
+}
+
+/// Each of the `dots` has a name and some cost. The costliest must come first, since the first get room for a label.
+pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) -> String {
+    let costs = dots.iter().map(|(_, item)| item.total_tokens);
+    let cost = Axis::new(costs.clone().min().unwrap_or(1), costs.max().unwrap_or(1), BOTTOM, TOP);
+    let uses = Axis::new(1, dots.iter().map(|(_, item)| item.uses).max().unwrap_or(1), ONCE, RIGHT);
+    let tokens_label = html_text(label::tokens(), formatter);
+    let uses_label = html_text(label::uses(), formatter);
+
+    let mut svg = format!("<text x=\"0\" y=\"14\">{tokens_label}</text>");
+    svg += &format!("<text x=\"{}\" y=\"{}\">{uses_label}</text>\n", RIGHT + 30.0, BOTTOM + 22.0);
     for (y, value) in cost.ticks() {
         svg += &format!("<path d=\"M{LEFT} {y:.1}H1000\"/><text x=\"0\" y=\"{:.1}\">{value}</text>\n", y + 4.0);
     }
     for (x, value) in uses.ticks().chain([(NEVER, "0".to_owned())]) {
         svg += &format!("<text x=\"{x:.1}\" y=\"{}\" text-anchor=\"middle\">{value}</text>\n", BOTTOM + 22.0);
     }
-    let place =
-        |item: &Item| (if item.uses == 0 { NEVER } else { uses.place(item.uses) }, cost.place(item.total_tokens));
-    let mut labelled = Vec::<(f64, f64, f64)>::new();
-    for (name, item) in dots {
-        let (x, y) = place(item);
+    let mut points = Vec::new();
+    for (_, item) in dots {
+        let x = if item.uses == 0 { NEVER } else { uses.place(item.uses) };
+        points.push(Point { x, y: cost.place(item.total_tokens) });
+    }
+    let mut taken = Vec::new();
+    for ((name, item), &Point { x, y }) in dots.iter().zip(&points) {
         let class = match item.verdict {
             Verdict::Used => "used",
             Verdict::Unused => "unused",
             _ => "undecided",
         };
-        let figures = format!(
-            "{} {}, {} {}",
-            say(label::tokens()),
-            grouped(item.total_tokens),
-            say(label::uses()),
-            grouped(item.uses)
-        );
+        let figures = format!("{tokens_label} {}, {uses_label} {}", grouped(item.total_tokens), grouped(item.uses));
         svg += &format!(
             "<circle class=\"{class}\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"5\"><title>{}: {figures}</title></circle>\n",
             escaped(name)
         );
 
-        // The dearest get the room.
         let label = elided(name, 0, LABEL_END);
-        let end = x + CHARACTER_WIDTH * (textwrap::core::display_width(&label) + 2) as f64;
-        let is_in_line = |other_y: f64| (other_y - y).abs() < LINE_HEIGHT;
-        let hits_label = labelled.iter().any(|&(from, to, other_y)| is_in_line(other_y) && from < end && x < to);
-        let mut others = dots.iter().map(|(_, other)| place(other));
-        if !hits_label && !others.any(|(other_x, other_y)| is_in_line(other_y) && x < other_x && other_x < end) {
-            labelled.push((x, end, y));
+        let right = x + CHARACTER_WIDTH * (textwrap::core::display_width(&label) + 2) as f64;
+        let room = LabelRoom { left: x, right, y };
+        if !taken.iter().any(|other| room.overlaps(other)) && !points.iter().any(|point| room.covers(point)) {
+            taken.push(room);
             svg +=
                 &format!("<text class=\"name\" x=\"{:.1}\" y=\"{:.1}\">{}</text>\n", x + 9.0, y + 4.0, escaped(&label));
         }
     }
-    let (title, key) = (say(words::picture()), say(words::picture_key()));
+    let title = html_text(words::picture(), formatter);
+    let key = html_text(words::picture_key(), formatter);
     format!(
         "<h2>{title}</h2><div class=\"wide\"><svg class=\"scatter\" viewBox=\"0 0 1000 410\" role=\"img\" aria-label=\"{title}\">\n{svg}</svg></div><p class=\"faint\">{key}</p>"
     )

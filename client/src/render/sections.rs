@@ -28,10 +28,13 @@ pub fn page(summary: &Summary, sections: &[Section], all: bool, formatter: &Form
         words::context::named_paths(),
     ];
     let mut table = Table::new("rrrll").header(titles.map(|title| formatter.say(title)));
-    let is_shown = |section: &&Section| all || section.depth <= 1 || section.tokens >= MIN_SUBSECTION_TOKENS;
-    for section in sections.iter().filter(is_shown) {
+    for section in sections {
+        if !all && section.depth > 1 && section.tokens < MIN_SUBSECTION_TOKENS {
+            continue;
+        }
         let mark = if section.orders.iter().any(|order| order.for_every_task) { "! " } else { "" };
-        let (tokens, orders) = (grouped(section.tokens), format!("{mark}{}", section.orders.len()));
+        let tokens = grouped(section.tokens);
+        let orders = format!("{mark}{}", section.orders.len());
         let name = name(section, all, formatter);
         if section.depth == 0 {
             row!(table, tokens, orders, "", Tone::Accent.on(name), "");
@@ -65,7 +68,7 @@ fn paths(section: &Section, all: bool) -> String {
     }
 }
 
-/// Each once, under its file.
+/// Lists each order once, under its file.
 fn orders(page: &mut Page, sections: &[Section], formatter: &Formatter) {
     for file in sections.iter().filter(|section| section.depth == 0 && !section.orders.is_empty()) {
         let lines = file.orders.iter().map(|order| {

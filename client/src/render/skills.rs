@@ -1,9 +1,11 @@
+//! The page of `ctxc skills`, and the rows of `ctxc skills --fix`.
+
 use ctxc_common::text::Text;
 use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore};
 
 use super::Formatter;
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};
-use crate::page::terminal::inert;
+use crate::page::printable;
 use crate::page::{Page, Span, Table, Tone, row};
 use crate::words::{audit as words, report};
 
@@ -36,16 +38,24 @@ fn summary(page: &mut Page, skills: &[&SkillScore], formatter: &Formatter) {
     audit::summary(page, &skills.iter().map(|skill| &skill.card).collect::<Vec<_>>(), &[], formatter);
     let with_effort = skills.iter().filter(|skill| skill.effort.declared.is_some()).count();
     page.text(formatter.say(words::effort_coverage(with_effort, skills.len())));
-    let mut alarm = |label: fn(usize) -> Text, applies: fn(&SkillScore) -> bool| {
-        let names: Vec<_> = skills.iter().filter(|skill| applies(skill)).map(|skill| &*skill.card.name).collect();
-        if !names.is_empty() {
-            let label = Tone::Warn.on(formatter.say(label(names.len())));
-            page.item(label.and(formatter.say(some_names(names.into_iter(), 4))), []);
-        }
-    };
-    alarm(words::unloaded_skills, |skill| !skill.card.loaded);
-    alarm(words::mismatches, |skill| skill.effort.mismatch);
-    alarm(words::placeholders, |skill| !skill.card.placeholders.is_empty());
+    warn_about(page, skills, |skill| !skill.card.loaded, words::unloaded_skills, formatter);
+    warn_about(page, skills, |skill| skill.effort.mismatch, words::mismatches, formatter);
+    warn_about(page, skills, |skill| !skill.card.placeholders.is_empty(), words::placeholders, formatter);
+}
+
+/// Names the skills that have a fault, if there are any. `warning` words their count.
+fn warn_about(
+    page: &mut Page,
+    skills: &[&SkillScore],
+    has_fault: fn(&SkillScore) -> bool,
+    warning: fn(usize) -> Text,
+    formatter: &Formatter,
+) {
+    let names: Vec<_> = skills.iter().filter(|skill| has_fault(skill)).map(|skill| &*skill.card.name).collect();
+    if !names.is_empty() {
+        let warning = Tone::Warn.on(formatter.say(warning(names.len())));
+        page.item(warning.and(formatter.say(some_names(names.into_iter(), 4))), []);
+    }
 }
 
 fn details(page: &mut Page, skills: &[&SkillScore], formatter: &Formatter) {
@@ -73,29 +83,34 @@ fn lowest(page: &mut Page, skills: &[&SkillScore], formatter: &Formatter) {
         .text(Tone::Faint.on(formatter.say(words::more_of_skills())));
 }
 
+fn wants_effort(skill: &SkillScore) -> bool {
+    skill.effort.declared.is_none() || skill.effort.mismatch
+}
+
 fn fix_summary(page: &mut Page, skills: &[&SkillScore], rows: usize, formatter: &Formatter) {
-    let wants_effort = |skill: &&SkillScore| skill.effort.declared.is_none() || skill.effort.mismatch;
     // The field does nothing in a skill that doesn't load.
-    let mut wanting: Vec<_> = skills.iter().copied().filter(|skill| skill.card.loaded).filter(wants_effort).collect();
+    let mut wanting: Vec<_> = skills.iter().copied().filter(|skill| skill.card.loaded && wants_effort(skill)).collect();
     if wanting.is_empty() {
         return;
     }
     wanting.sort_by_key(|skill| (!skill.card.is_own(), !skill.effort.mismatch));
-    let line = |SkillScore { card, effort, .. }: &SkillScore| {
+    let mut lines = String::new();
+    for SkillScore { card, effort, .. } in wanting.iter().take(rows) {
         let mut remarks = vec![formatter.path(&card.path), formatter.say(words::confidence(effort.confidence))];
-        remarks.extend(effort.declared.as_ref().map(|declared| formatter.say(words::now(declared))));
-        format!("effort: {:<6}  # {}\n", effort.inferred, inert(&remarks.join(", ")))
-    };
-    let faintly = |text| Tone::Faint.on(formatter.say(text));
-    page.heading(2, formatter.say(words::fix_summary()))
-        .code(&wanting.iter().copied().take(rows).map(line).collect::<String>());
-    if wanting.len() > rows {
-        page.text(faintly(report::more(wanting.len() - rows)));
+        if let Some(declared) = &effort.declared {
+            remarks.push(formatter.say(words::now(declared)));
+        }
+        lines += &format!("effort: {:<6}  # {}\n", effort.inferred, printable(&remarks.join(", ")));
     }
-    page.text(faintly(words::fix_writes()).and(faintly(words::effort_overrides())));
+    page.heading(2, formatter.say(words::fix_summary())).code(&lines);
+    if wanting.len() > rows {
+        page.text(Tone::Faint.on(formatter.say(report::more(wanting.len() - rows))));
+    }
+    let about_fix = Tone::Faint.on(formatter.say(words::fix_writes()));
+    page.text(about_fix.and(Tone::Faint.on(formatter.say(words::effort_overrides()))));
 }
 
-/// A row of `skills --fix`, for a skill that gets its field.
+/// Returns a row of `skills --fix`, for a skill that gets its field.
 pub fn added_effort(SkillScore { card, effort, .. }: &SkillScore, formatter: &Formatter) -> [Span; 3] {
     let grounds = [words::confidence(effort.confidence), audit::evidence(effort)].map(|text| formatter.say(text));
     [
@@ -105,7 +120,7 @@ pub fn added_effort(SkillScore { card, effort, .. }: &SkillScore, formatter: &Fo
     ]
 }
 
-/// The same, for one that doesn't.
+/// Returns a row of `skills --fix`, for a skill that is left as it is.
 pub fn skipped_effort(skill: &SkillScore, reason: Text, formatter: &Formatter) -> [Span; 3] {
     [
         Tone::Accent.on(formatter.path(&skill.card.path)),

@@ -3,9 +3,8 @@
 use ctxc_common::text::grouped;
 use ctxc_proto::usage::{BeyondFiles, ItemKind, Start, StartItem, Wiring};
 
-use super::{Formatter, bar, first_and_rest, largest_first, percent, shortened, signed};
-use crate::dates;
-use crate::page::{Page, Table, Tone, row};
+use super::{Formatter, bar, dates, first_and_rest, largest_first, percent, shortened, signed};
+use crate::page::{Page, Span, Table, Tone, row};
 use crate::words::{self, label};
 
 const WIRING_ROWS: usize = 10;
@@ -33,23 +32,36 @@ pub(super) fn beyond_files(page: &mut Page, beyond: &BeyondFiles, all: bool, for
 }
 
 fn not_counted(page: &mut Page, Wiring { mcp_servers, hooks }: Wiring, formatter: &Formatter) {
-    let counts = [(mcp_servers, words::start::servers(mcp_servers)), (hooks, words::start::hooks(hooks))];
-    let what: Vec<_> =
-        counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| formatter.say(text)).collect();
+    let mut what = Vec::new();
+    if mcp_servers > 0 {
+        what.push(formatter.say(words::start::servers(mcp_servers)));
+    }
+    if hooks > 0 {
+        what.push(formatter.say(words::start::hooks(hooks)));
+    }
     if !what.is_empty() {
         page.text(Tone::Faint.on(formatter.say(words::start::not_counted(what.join(", ")))));
     }
 }
 
+fn total(items: &[&StartItem]) -> usize {
+    items.iter().map(|item| item.tokens).sum()
+}
+
+/// Writes the items' total, with `~` if any of them is an estimate.
+fn tokens(items: &[&StartItem]) -> String {
+    let mark = if items.iter().any(|item| item.estimated) { "~" } else { "" };
+    format!("{mark}{}", grouped(total(items)))
+}
+
+fn share(tokens: usize, start: &Start) -> Span {
+    Tone::Faint.on(format!("{}%", percent(tokens, start.billed_tokens)))
+}
+
 fn breakdown(start: &Start, all: bool, formatter: &Formatter) -> Table {
-    let total = |items: &[&StartItem]| items.iter().map(|item| item.tokens).sum::<usize>();
-    let tokens = |items: &[&StartItem]| {
-        format!("{}{}", if items.iter().any(|item| item.estimated) { "~" } else { "" }, grouped(total(items)))
-    };
     let groups = largest_first(start.items.iter(), |item| item.kind, |item| item.tokens);
     let unexplained = start.unexplained_tokens.max(0).cast_unsigned();
     let largest = groups.first().map_or(0, |(_, items)| total(items)).max(unexplained);
-    let share = |tokens| Tone::Faint.on(format!("{}%", percent(tokens, start.billed_tokens)));
     let mut table = Table::new("rllr");
     for (kind, items) in &groups {
         let mut title = formatter.say(label::item_kind(*kind));
@@ -62,7 +74,7 @@ fn breakdown(start: &Start, all: bool, formatter: &Formatter) -> Table {
             Tone::Strong.on(tokens(items)),
             bar(total(items), largest),
             Tone::Strong.on(title),
-            share(total(items))
+            share(total(items), start)
         );
         let rows = match kind {
             _ if is_single => continue,
@@ -87,7 +99,7 @@ fn breakdown(start: &Start, all: bool, formatter: &Formatter) -> Table {
         difference,
         Tone::Faint.on(bar(unexplained, largest)),
         formatter.say(words::start::unexplained()),
-        share(unexplained)
+        share(unexplained, start)
     );
     row!(table, Tone::Strong.on(grouped(start.billed_tokens)), "", Tone::Strong.on(formatter.say(label::billed())), "");
     table

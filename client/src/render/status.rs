@@ -1,9 +1,10 @@
+//! The pages of `ctxc status`, and the headline that other pages start with.
+
 use camino::Utf8Path;
 use ctxc_common::text::grouped;
-use ctxc_proto::context::Context;
 use ctxc_proto::summary::{Overview, Summary, VersionSource};
 
-use super::{Formatter, broken, context, marked, percent, score_tone};
+use super::{Formatter, broken, percent, score_tone, with_estimate_mark};
 use crate::page::{Page, Span, Table, Tone, row};
 use crate::words::{self, label};
 
@@ -11,29 +12,21 @@ pub fn unconfigured(summary: &Summary, formatter: &Formatter) -> Page {
     let mut page = Page::default();
     page.text(formatter.say(words::summary::unconfigured(formatter.full_path(&summary.project))));
     if summary.totals.always_tokens > 0 {
-        page.text(formatter.say(words::summary::user_only(marked(summary, grouped(summary.totals.always_tokens)))));
+        page.text(
+            formatter
+                .say(words::summary::user_only(with_estimate_mark(summary, grouped(summary.totals.always_tokens)))),
+        );
     }
     page
 }
 
-/// Outside a project, all that loads is the user's own.
-pub fn own_files(context: &Context, formatter: &Formatter) -> Page {
-    let mut page = unconfigured(&context.summary, formatter);
-    if context.summary.totals.always_tokens == 0 {
-        page.text(formatter.say(words::summary::user_none()));
-    }
-    page.table(context::largest_always_on(context, formatter));
-    page
-}
-
-/// What is broken, quality and cost, each on a row of its own.
+/// Shows what is broken, quality and cost, each on a row of its own.
 pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
     let totals = &summary.totals;
     let quality = formatter.say(words::summary::quality(totals.score, &*totals.grade));
     let checks = formatter.say(words::summary::checks(totals.pass, totals.warn, totals.fail));
     let thresholds =
         formatter.say(words::summary::thresholds(summary.thresholds.warning_from, summary.thresholds.critical_above));
-    let tokens = |tokens: usize| marked(summary, grouped(tokens));
     let share = formatter.say(words::summary::window(percent(totals.always_tokens, summary.window)));
     let mut table = Table::new("lll");
     row!(
@@ -47,23 +40,13 @@ pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
     row!(
         table,
         formatter.say(label::always()),
-        Tone::Strong.on(formatter.say(words::summary::tokens(tokens(totals.always_tokens)))),
+        Tone::Strong.on(tokens(totals.always_tokens, summary, formatter)),
         Tone::Faint.on(share)
     );
-    row!(
-        table,
-        formatter.say(label::ondemand()),
-        formatter.say(words::summary::tokens(tokens(totals.ondemand_tokens))),
-        ""
-    );
+    row!(table, formatter.say(label::ondemand()), tokens(totals.ondemand_tokens, summary, formatter), "");
     if let Some(own) = summary.own_plugin_tokens {
         let note = Tone::Faint.on(formatter.say(words::summary::own_plugins()));
-        row!(
-            table,
-            formatter.say(words::summary::per_install()),
-            formatter.say(words::summary::tokens(tokens(own))),
-            note
-        );
+        row!(table, formatter.say(words::summary::per_install()), tokens(own, summary, formatter), note);
     }
     row!(
         table,
@@ -72,8 +55,8 @@ pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
         Tone::Faint.on(formatter.say(words::plan_source(summary.plan_source)))
     );
     if let Some(model) = summary.model.as_deref() {
-        let note = summary.estimated.then(|| formatter.say(words::summary::estimated()));
-        row!(table, formatter.say(label::model()), model, Tone::Faint.on(note.unwrap_or_default()));
+        let note = if summary.estimated { formatter.say(words::summary::estimated()) } else { String::new() };
+        row!(table, formatter.say(label::model()), model, Tone::Faint.on(note));
     }
     if let Some(source) = older_version_source(summary, formatter) {
         row!(table, "Claude Code", &summary.claude_code_version, Tone::Faint.on(source));
@@ -81,7 +64,11 @@ pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
     table
 }
 
-/// `None` when the answer is for the newest version.
+fn tokens(count: usize, summary: &Summary, formatter: &Formatter) -> String {
+    formatter.say(words::summary::tokens(with_estimate_mark(summary, grouped(count))))
+}
+
+/// Says what showed an older Claude Code, or returns `None` when the answer is for the newest version.
 pub(super) fn older_version_source(summary: &Summary, formatter: &Formatter) -> Option<String> {
     match summary.version_source {
         VersionSource::StatusLine => Some(formatter.say(words::summary::from_status_line())),
@@ -90,7 +77,7 @@ pub(super) fn older_version_source(summary: &Summary, formatter: &Formatter) -> 
     }
 }
 
-/// For a command that was run in a folder `below` the project.
+/// Says which project was chosen, for a command that was run in a folder `below` it.
 pub fn chosen(below: &Utf8Path, formatter: &Formatter) -> Span {
     Tone::Faint.on(formatter.say(words::summary::chosen(formatter.full_path(formatter.base), formatter.path(below))))
 }
@@ -107,16 +94,16 @@ pub(super) fn opening(summary: &Summary, below: Option<&Utf8Path>, formatter: &F
 
 pub fn status(summary: &Summary, below: Option<&Utf8Path>, formatter: &Formatter) -> Page {
     let mut page = opening(summary, below, formatter);
-    let notes = [
-        (summary.unreadable_files, Tone::Warn, words::summary::unreadable(summary.unreadable_files)),
-        (summary.totals.saveable_tokens, Tone::Plain, words::summary::saveable(summary.totals.saveable_tokens)),
-    ];
-    let notes: Vec<_> = notes.into_iter().filter(|(count, ..)| *count > 0).collect();
-    if !notes.is_empty() || summary.silent_failures > 0 {
+    let unreadable = summary.unreadable_files;
+    let saveable = summary.totals.saveable_tokens;
+    if unreadable > 0 || saveable > 0 || summary.silent_failures > 0 {
         page.text(formatter.say(words::summary::see_report()));
     }
-    for (_, tone, note) in notes {
-        page.item(tone.on(formatter.say(note)), []);
+    if unreadable > 0 {
+        page.item(Tone::Warn.on(formatter.say(words::summary::unreadable(unreadable))), []);
+    }
+    if saveable > 0 {
+        page.item(formatter.say(words::summary::saveable(saveable)), []);
     }
     page
 }

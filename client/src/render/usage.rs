@@ -1,37 +1,40 @@
+//! The page of `ctxc usage`.
+
 use ctxc_common::text::{Text, grouped};
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, ItemKind, KEPT_DAYS, Skipped, Usage, Verdict};
 
-use super::{Formatter, bar_of, compact, first_and_rest, largest_first, percent, scatter, shortened};
-use crate::dates;
+use super::{Formatter, compact, dates, first_and_rest, largest_first, percent, scatter, shortened, sized_bar};
 use crate::page::{Line, Page, Span, Table, Tone};
 use crate::words::{label, usage as words};
 
 const UNUSED_ROWS: usize = 8;
 const FEW_ROWS: usize = 4;
 const BAR_CELLS: usize = 8;
-/// On average. The user waits for it.
+/// A hook that takes this long on average is called slow, since the user waits for it.
 const SLOW_HOOK_MS: usize = 1000;
 
 pub fn usage(usage: &Usage, full: bool, formatter: &Formatter) -> Page {
-    let (figures, totals) = (&usage.figures, &usage.figures.totals);
-    let mut sections = Sections { page: Page::default(), figures, full, formatter };
+    let figures = &usage.figures;
+    let totals = &figures.totals;
+    let mut builder = UsagePage { page: Page::default(), figures, full, formatter };
     if !usage.enabled {
-        sections.page.text(formatter.say(words::switched_off()));
-        return sections.page;
+        builder.page.text(formatter.say(words::switched_off()));
+        return builder.page;
     }
     let whose = match &usage.project {
         Some(project) => formatter.full_path(project),
         None => formatter.say(words::all_projects(totals.projects)),
     };
-    sections.page.heading(1, Line::from(formatter.say(words::title())).and(Tone::Accent.on(whose)));
+    builder.page.heading(1, Line::from(formatter.say(words::title())).and(Tone::Accent.on(whose)));
     let since = dates::day(usage.since);
     if totals.requests == 0 {
         let hint = usage.project.as_ref().map(|_| formatter.say(words::try_all())).unwrap_or_default();
-        sections.page.text(Line::from(formatter.say(words::no_sessions(since))).and(hint));
+        builder.page.text(Line::from(formatter.say(words::no_sessions(since))).and(hint));
     } else {
-        let [input, output] = [totals.input_tokens, totals.output_tokens].map(compact);
-        sections.note(words::totals(
+        let input = compact(totals.input_tokens);
+        let output = compact(totals.output_tokens);
+        builder.note(words::totals(
             since,
             words::sessions(totals.sessions),
             totals.subagents,
@@ -39,31 +42,40 @@ pub fn usage(usage: &Usage, full: bool, formatter: &Formatter) -> Page {
             input,
             output,
         ));
-        sections.unused();
-        sections.trouble();
-        sections.picture();
-        sections.everything();
+        builder.unused();
+        builder.trouble();
+        builder.picture();
+        builder.everything();
     }
-    sections.skipped();
+    builder.skipped();
     if dates::days_since(usage.since) > KEPT_DAYS {
-        sections.note(words::kept_for(KEPT_DAYS));
+        builder.note(words::kept_for(KEPT_DAYS));
     }
-    sections.page
+    builder.page
 }
 
-struct Sections<'a> {
+/// What a row of a table stands for.
+#[derive(Clone, Copy, PartialEq)]
+enum UsageRow {
+    Item,
+    KindTotal,
+    /// The sum of the items of one kind that got no row of their own.
+    Rest,
+}
+
+struct UsagePage<'a> {
     page: Page,
     figures: &'a Figures,
     full: bool,
     formatter: &'a Formatter<'a>,
 }
 
-impl<'a> Sections<'a> {
+impl<'a> UsagePage<'a> {
     fn note(&mut self, text: Text) {
         self.page.text(Tone::Faint.on(self.formatter.say(text)));
     }
 
-    /// Less the plugins, which repeat their parts.
+    /// Returns all items but the plugins, which repeat their parts.
     fn parts(&self) -> impl Iterator<Item = &'a Item> + use<'a> {
         self.figures.items.iter().filter(|item| item.kind != ItemKind::Plugin)
     }
@@ -72,14 +84,13 @@ impl<'a> Sections<'a> {
         let (lead, unused) = unused(self.figures);
         self.page.heading(3, self.formatter.say(lead));
         self.page.table(self.table(&unused, UNUSED_ROWS, false));
-        let mut ways: Vec<_> = unused.iter().filter_map(|item| WayOff::of(item)).collect();
+        let mut ways: Vec<_> = unused.iter().filter_map(|item| SwitchOffMethod::for_item(item)).collect();
         ways.sort();
         ways.dedup();
-        ways.into_iter().for_each(|way| self.note(way.words()));
-        let is_offered = |item: &&Item| {
-            item.plugin.is_none() && !matches!(item.kind, ItemKind::BuiltinAgent | ItemKind::File(Kind::Agent))
-        };
-        if unused.iter().any(is_offered) {
+        for way in ways {
+            self.note(way.words());
+        }
+        if unused.iter().any(|item| has_fix_in_optimize(item)) {
             self.note(words::optimize_offers());
         }
     }
@@ -105,7 +116,8 @@ impl<'a> Sections<'a> {
     }
 
     fn everything(&mut self) {
-        let (totals, parts) = (&self.figures.totals, self.parts().collect::<Vec<_>>());
+        let totals = &self.figures.totals;
+        let parts: Vec<_> = self.parts().collect();
         self.page.heading(2, self.formatter.say(words::everything(percent(total(&parts), totals.input_tokens))));
         self.page.table(self.table(&parts, FEW_ROWS, true));
         self.note(words::the_rest());
@@ -129,55 +141,82 @@ impl<'a> Sections<'a> {
         }
     }
 
-    /// By kind, with up to `rows` of each.
+    /// Returns a table of the items by kind, with up to `rows` of each kind.
     fn table(&self, items: &[&Item], rows: usize, with_uses: bool) -> Table {
-        let say = |text| self.formatter.say(text);
-        let [tokens, requests, whole, share] =
-            [label::tokens(), label::requests(), label::total(), label::share()].map(say);
-        let mut header = vec![String::new(), tokens, requests, whole, share, String::new()];
+        let formatter = self.formatter;
+        let mut titles = vec!["".into(), label::tokens(), label::requests(), label::total(), label::share(), "".into()];
         if with_uses {
-            header.extend([label::uses(), label::last_used()].map(say));
+            titles.extend([label::uses(), label::last_used()]);
         }
-        let columns = header.len();
-        let mut table = Table::new(&"lrrrrlrl"[..columns]).header(header);
+        let columns = titles.len();
         let groups = largest_first(items.iter().copied(), |item| item.kind, |item| item.total_tokens);
         let largest = groups.first().map_or(0, |(_, items)| total(items));
-        let mut add = |name: Span, items: &[&Item], tone: Tone| {
-            table.row([name].into_iter().chain(self.cells(items, largest, tone)).take(columns));
-        };
+
+        let mut all_rows = Vec::new();
         for (kind, items) in &groups {
+            let title = formatter.say(label::item_kind(*kind));
             if *kind == ItemKind::SystemPrompt {
-                add(Tone::Strong.on(say(label::item_kind(*kind))), items, Tone::Plain);
+                all_rows.push(self.row(Tone::Strong.on(title), items, largest, UsageRow::Item));
                 continue;
             }
-            add(Tone::Strong.on(format!("{} ({})", say(label::item_kind(*kind)), items.len())), items, Tone::Strong);
+            let title = Tone::Strong.on(format!("{title} ({})", items.len()));
+            all_rows.push(self.row(title, items, largest, UsageRow::KindTotal));
             let (shown, rest) = first_and_rest(items, if self.full { usize::MAX } else { rows });
-            shown.iter().for_each(|item| add(Tone::Accent.on(self.name(item)), &[item], Tone::Plain));
-            if !rest.is_empty() {
-                add(Tone::Faint.on(say(words::more(rest.len()))), rest, Tone::Faint);
+            for item in shown {
+                all_rows.push(self.row(Tone::Accent.on(self.name(item)), &[item], largest, UsageRow::Item));
             }
+            if !rest.is_empty() {
+                let more = Tone::Faint.on(formatter.say(words::more(rest.len())));
+                all_rows.push(self.row(more, rest, largest, UsageRow::Rest));
+            }
+        }
+
+        let mut table = Table::new(&"lrrrrlrl"[..columns]).header(titles.into_iter().map(|title| formatter.say(title)));
+        for row in all_rows {
+            table.row(row.into_iter().take(columns));
         }
         table
     }
 
-    /// A plain row is one item's. Any other sums some up, and has only the figures that can be summed.
-    fn cells(&self, items: &[&Item], largest: usize, tone: Tone) -> [Span; 7] {
-        let one = items.first().filter(|_| tone == Tone::Plain);
-        let of_one = |cell: fn(&Item) -> String| one.map(|item| cell(item)).unwrap_or_default();
-        let mark = if items.iter().any(|item| item.estimated) { "~" } else { "" };
+    /// Returns the cells of one row. A row that sums several items has only the figures that can be summed.
+    fn row(&self, name: Span, items: &[&Item], largest: usize, kind: UsageRow) -> [Span; 8] {
+        let tone = match kind {
+            UsageRow::Item => Tone::Plain,
+            UsageRow::KindTotal => Tone::Strong,
+            UsageRow::Rest => Tone::Faint,
+        };
+        let single = if kind == UsageRow::Item { items.first() } else { None };
+        let tokens = match single {
+            Some(item) if item.tokens > 0 => grouped(item.tokens),
+            _ => String::new(),
+        };
+
+        // An older Claude Code may have sent what it didn't record, so a total of zero is left blank.
+        let sum = total(items);
+        let mut requests = String::new();
+        let mut whole = String::new();
+        let mut share = String::new();
+        if sum > 0 {
+            let mark = if items.iter().any(|item| item.estimated) { "~" } else { "" };
+            requests = single.map(|item| grouped(item.requests)).unwrap_or_default();
+            whole = format!("{mark}{}", compact(sum));
+            share = format!("{}%", percent(sum, self.figures.totals.input_tokens));
+        }
+
+        let bar_tone = if kind == UsageRow::KindTotal { Tone::Plain } else { Tone::Faint };
         let is_passive = items.iter().all(|item| item.verdict == Verdict::Passive);
         let uses = if is_passive { "–".to_owned() } else { grouped(items.iter().map(|item| item.uses).sum()) };
-        let is_unused = one.is_some_and(|item| item.verdict == Verdict::Unused);
-        // An older version may have sent what it didn't record, so that is no zero.
-        let if_carried = |cell: String| tone.on(if total(items) > 0 { cell } else { String::new() });
+        let uses_tone = if single.is_some_and(|item| item.verdict == Verdict::Unused) { Tone::Warn } else { tone };
+        let last_used = single.and_then(|item| item.last_used).map(dates::day).unwrap_or_default();
         [
-            tone.on(of_one(|item| if item.tokens > 0 { grouped(item.tokens) } else { String::new() })),
-            if_carried(of_one(|item| grouped(item.requests))),
-            if_carried(format!("{mark}{}", compact(total(items)))),
-            if_carried(format!("{}%", percent(total(items), self.figures.totals.input_tokens))),
-            if tone == Tone::Strong { Tone::Plain } else { Tone::Faint }.on(bar_of(BAR_CELLS, total(items), largest)),
-            if is_unused { Tone::Warn } else { tone }.on(uses),
-            Tone::Faint.on(of_one(|item| item.last_used.map(dates::day).unwrap_or_default())),
+            name,
+            tone.on(tokens),
+            tone.on(requests),
+            tone.on(whole),
+            tone.on(share),
+            bar_tone.on(sized_bar(BAR_CELLS, sum, largest)),
+            uses_tone.on(uses),
+            Tone::Faint.on(last_used),
         ]
     }
 
@@ -186,13 +225,17 @@ impl<'a> Sections<'a> {
     }
 }
 
-/// A sentence about what was never used, and those things.
+fn has_fix_in_optimize(item: &Item) -> bool {
+    item.plugin.is_none() && !matches!(item.kind, ItemKind::BuiltinAgent | ItemKind::File(Kind::Agent))
+}
+
+/// Returns a sentence about what was never used, and the unused items.
 pub(super) fn unused(Figures { totals, items, skipped }: &Figures) -> (Text, Vec<&Item>) {
     let sessions = words::sessions(totals.sessions);
-    let unused = || items.iter().filter(|item| item.verdict == Verdict::Unused);
-    let plugins: Vec<_> = unused().filter(|item| item.kind == ItemKind::Plugin).map(|item| &item.name).collect();
+    let unused = items.iter().filter(|item| item.verdict == Verdict::Unused);
+    let plugins: Vec<_> = unused.clone().filter(|item| item.kind == ItemKind::Plugin).map(|item| &item.name).collect();
     // A plugin that is wholly unused stands for its parts.
-    let unused: Vec<_> = unused().filter(|item| item.plugin.as_ref().is_none_or(|id| !plugins.contains(&id))).collect();
+    let unused: Vec<_> = unused.filter(|item| item.plugin.as_ref().is_none_or(|id| !plugins.contains(&id))).collect();
     let share = percent(total(&unused), totals.input_tokens);
     let lead = match unused.len() {
         0 if totals.sessions < ENOUGH_SESSIONS => words::too_early(sessions, ENOUGH_SESSIONS),
@@ -227,24 +270,29 @@ fn troubles(item: &Item) -> Vec<Text> {
             _ => words::hook_failed(item.failures, item.uses, date),
         });
     }
-    if let Some(timing) = item.timing.filter(|timing| timing.total_ms >= timing.runs * SLOW_HOOK_MS) {
-        let seconds = |milliseconds: usize| format!("{:.1}", milliseconds as f64 / 1000.0);
+    if let Some(timing) = item.timing
+        && timing.total_ms >= timing.runs * SLOW_HOOK_MS
+    {
         troubles.push(words::hook_is_slow(seconds(timing.total_ms / timing.runs.max(1)), seconds(timing.longest_ms)));
     }
     troubles
 }
 
+fn seconds(milliseconds: usize) -> String {
+    format!("{:.1}", milliseconds as f64 / 1000.0)
+}
+
 /// How something is switched off.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum WayOff {
+enum SwitchOffMethod {
     Override,
     Denial,
     Server,
     Plugin,
 }
 
-impl WayOff {
-    fn of(item: &Item) -> Option<Self> {
+impl SwitchOffMethod {
+    fn for_item(item: &Item) -> Option<Self> {
         match item.kind {
             ItemKind::BuiltinTool | ItemKind::BuiltinAgent | ItemKind::File(Kind::Agent) => Some(Self::Denial),
             ItemKind::McpServer => Some(Self::Server),

@@ -21,8 +21,8 @@ pub fn kind(kind: Kind) -> Text {
     }
 }
 
-pub fn item_kind(of: ItemKind) -> Text {
-    match of {
+pub fn item_kind(item: ItemKind) -> Text {
+    match item {
         ItemKind::File(file) => kind(file),
         ItemKind::SystemPrompt => kind_system_prompt(),
         ItemKind::BuiltinTool => kind_builtin_tool(),

@@ -3,81 +3,119 @@
 use anyhow::{Context, Result, ensure};
 use jsonc_parser::cst::{CstInputValue, CstObject};
 use jsonc_parser::json;
-use serde_json::Value;
 
-use super::settings::{self, ensure_once, flags_of, mentions};
-use crate::shell_words;
+use super::settings::{self, SettingsTree, ensure_once};
+use super::shell_words::{self, ctxc_flags, mentions_ctxc};
 
 const EVENT: &str = "PostToolUse";
 const SUBCOMMAND: &str = "hook";
 
-/// With a hook for `program`, or with none, without any. `None` when it is so already.
-pub fn edited(settings: &str, program: Option<&str>) -> Result<Option<String>> {
-    settings::edited(settings, |values, settings| {
-        if is_in(values) == program.is_some() {
-            return Ok(false);
+pub fn is_in(settings: &SettingsTree) -> bool {
+    commands(settings).iter().any(|command| mentions_ctxc(command, SUBCOMMAND))
+}
+
+/// Returns the command of each hook of the event.
+fn commands(settings: &SettingsTree) -> Vec<String> {
+    let Some(events) = settings::value(&settings.top(), "hooks").and_then(|events| events.as_object()) else {
+        return Vec::new();
+    };
+    let mut commands = Vec::new();
+    for group in settings::listed_objects(&events, EVENT) {
+        for hook in settings::listed_objects(&group, "hooks") {
+            commands.extend(settings::string(&hook, "command"));
         }
-        ensure_once(settings, "hooks")?;
-        let events = settings.object_value_or_create("hooks").context("its `hooks` is not an object")?;
-        ensure_once(&events, EVENT)?;
-        match program {
-            Some(program) => add(&events, program)?,
-            None => remove(values, settings, &events)?,
-        }
-        Ok(true)
-    })
+    }
+    commands
 }
 
-pub fn is_in(settings: &Value) -> bool {
-    commands(settings).any(|command| mentions(command, SUBCOMMAND))
+/// Returns the `hooks` object, ready for an edit. It is created if it is missing.
+fn editable_events(settings: &SettingsTree) -> Result<CstObject> {
+    ensure_once(&settings.top(), "hooks")?;
+    let events = settings.top().object_value_or_create("hooks").context("its `hooks` is not an object")?;
+    ensure_once(&events, EVENT)?;
+    Ok(events)
 }
 
-fn commands(settings: &Value) -> impl Iterator<Item = &str> {
-    let groups = settings["hooks"][EVENT].as_array().into_iter().flatten();
-    groups.flat_map(|group| group["hooks"].as_array().into_iter().flatten()).filter_map(|hook| hook["command"].as_str())
-}
-
-fn add(events: &CstObject, program: &str) -> Result<()> {
+/// Adds a hook that runs `program`. Returns false if ctxc is among the hooks already.
+pub fn add(settings: &SettingsTree, program: &str) -> Result<bool> {
+    if is_in(settings) {
+        return Ok(false);
+    }
     let command = format!("{} {SUBCOMMAND}", shell_words::program(program));
     let hook = json!({ "type": "command", "command": command, "timeout": 5 });
     let group =
         vec![("matcher".to_owned(), "Write|Edit".into()), ("hooks".to_owned(), CstInputValue::Array(vec![hook]))];
-    events
+    editable_events(settings)?
         .array_value_or_create(EVENT)
         .with_context(|| format!("its `{EVENT}` is not a list"))?
         .append(CstInputValue::Object(group));
-    Ok(())
+    Ok(true)
 }
 
-/// With each list and object that this leaves empty.
-fn remove(values: &Value, settings: &CstObject, events: &CstObject) -> Result<()> {
-    let is_ours = |command: &str| flags_of(command, SUBCOMMAND).is_some();
-    ensure!(
-        commands(values).all(|command| is_ours(command) || !mentions(command, SUBCOMMAND)),
-        "a hook does more than run ctxc; take ctxc out of it by hand"
-    );
-    let command_of = |hook: &CstObject| hook.get("command")?.value()?.as_string_lit()?.decoded_value().ok();
-    let groups = events.array_value_or_set(EVENT);
-    for group in groups.elements().into_iter().filter_map(|group| group.as_object()) {
-        let Some(hooks) = group.array_value("hooks").filter(|hooks| !hooks.elements().is_empty()) else { continue };
-        let objects = hooks.elements().into_iter().filter_map(|hook| hook.as_object());
-        objects.filter(|hook| command_of(hook).is_some_and(|command| is_ours(&command))).for_each(CstObject::remove);
-        if hooks.elements().is_empty() {
-            group.remove();
-        }
+/// Removes ctxc's hooks, and each list and object that this leaves empty. Returns false if there are none.
+pub fn remove(settings: &SettingsTree) -> Result<bool> {
+    if !is_in(settings) {
+        return Ok(false);
     }
-    if groups.elements().is_empty() {
-        events.get(EVENT).into_iter().for_each(|entry| entry.remove());
+    let events = editable_events(settings)?;
+    for command in commands(settings) {
+        ensure!(
+            runs_only_ctxc(&command) || !mentions_ctxc(&command, SUBCOMMAND),
+            "a hook does more than run ctxc; take ctxc out of it by hand"
+        );
+    }
+    for group in settings::listed_objects(&events, EVENT) {
+        remove_from_group(group);
+    }
+    if events.array_value_or_set(EVENT).elements().is_empty() {
+        settings::remove(&events, EVENT);
     }
     if events.properties().is_empty() {
-        settings.get("hooks").into_iter().for_each(|entry| entry.remove());
+        settings::remove(&settings.top(), "hooks");
     }
-    Ok(())
+    Ok(true)
+}
+
+/// Removes ctxc's hooks from the group, and the group itself if it had no others.
+fn remove_from_group(group: CstObject) {
+    let mut has_removed = false;
+    for hook in settings::listed_objects(&group, "hooks") {
+        if settings::string(&hook, "command").is_some_and(|command| runs_only_ctxc(&command)) {
+            hook.remove();
+            has_removed = true;
+        }
+    }
+    let hooks_left = settings::value(&group, "hooks").and_then(|hooks| hooks.as_array());
+    if has_removed && hooks_left.is_some_and(|hooks| hooks.elements().is_empty()) {
+        group.remove();
+    }
+}
+
+fn runs_only_ctxc(command: &str) -> bool {
+    ctxc_flags(command, SUBCOMMAND).is_some()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Adds `program`, or without one removes ctxc. Returns `None` if nothing changed.
+    fn edited(text: &str, program: Option<&str>) -> Result<Option<String>> {
+        let settings = SettingsTree::parse(text)?;
+        let is_changed = match program {
+            Some(program) => add(&settings, program)?,
+            None => remove(&settings)?,
+        };
+        Ok(if is_changed { Some(settings.to_string()) } else { None })
+    }
+
+    #[test]
+    fn the_last_value_of_a_repeated_key_in_a_hook_counts() {
+        let settings = r#"{"hooks": {"PostToolUse": [{"hooks": [{"command": "fmt", "command": "ctxc hook"}]}]}}"#;
+        assert!(!edited(settings, None).unwrap().unwrap().contains("ctxc"));
+        let shadowed = r#"{"hooks": {"PostToolUse": [{"hooks": [{"command": "ctxc hook", "command": "fmt"}]}]}}"#;
+        assert_eq!(edited(shadowed, None).unwrap(), None);
+    }
 
     #[test]
     fn adding_then_removing_restores_every_byte() {

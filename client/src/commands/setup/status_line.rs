@@ -3,10 +3,9 @@
 use anyhow::{Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
 use jsonc_parser::cst::CstObject;
-use serde_json::Value;
 
-use super::settings::{self, ensure_once, flags_of, mentions, set};
-use crate::shell_words;
+use super::settings::{self, SettingsTree, ensure_once, set};
+use super::shell_words::{self, ctxc_flags, mentions_ctxc};
 
 const KEY: &str = "statusLine";
 const SUBCOMMAND: &str = "statusline";
@@ -14,8 +13,9 @@ const SUBCOMMAND: &str = "statusline";
 const REFRESH_SECONDS: u32 = 5;
 
 /// What a status line's command is made of.
-enum Line {
-    None,
+enum StatusCommand {
+    Absent,
+    /// A command that doesn't run ctxc.
     Other(String),
     /// ctxc alone, with the command that it was added to, if any.
     Ours {
@@ -25,69 +25,79 @@ enum Line {
     Mixed,
 }
 
-impl Line {
-    fn of(command: &str) -> Self {
+impl StatusCommand {
+    fn from_settings(settings: &SettingsTree) -> Self {
+        let line = settings::value(&settings.top(), KEY).and_then(|line| line.as_object());
+        let command = line.and_then(|line| settings::string(&line, "command")).unwrap_or_default();
         if command.trim().is_empty() {
-            return Self::None;
+            return Self::Absent;
         }
-        match flags_of(command, SUBCOMMAND) {
+        match ctxc_flags(&command, SUBCOMMAND) {
             Some(flags) => {
                 let joined = flags.iter().find_map(|flag| flag.strip_prefix("--after="));
                 let separate = flags.iter().skip_while(|flag| *flag != "--after").nth(1);
                 Self::Ours { after: joined.map(str::to_owned).or(separate.cloned()) }
             }
-            None if mentions(command, SUBCOMMAND) => Self::Mixed,
-            None => Self::Other(command.to_owned()),
+            None if mentions_ctxc(&command, SUBCOMMAND) => Self::Mixed,
+            None => Self::Other(command),
         }
-    }
-
-    fn among(settings: &Value) -> Self {
-        Self::of(settings[KEY]["command"].as_str().unwrap_or_default())
     }
 }
 
-/// With `program` added to the status line, or with none, taken out. `None` when it is so already.
-pub fn edited(settings: &str, program: Option<&str>) -> Result<Option<String>> {
-    settings::edited(settings, |values, settings| change(Line::among(values), settings, program))
+pub fn is_in(settings: &SettingsTree) -> bool {
+    matches!(StatusCommand::from_settings(settings), StatusCommand::Ours { .. } | StatusCommand::Mixed)
 }
 
-fn change(line: Line, settings: &CstObject, program: Option<&str>) -> Result<bool> {
-    let ours = program.map(|program| format!("{} {SUBCOMMAND}", shell_words::program(program)));
-    let status_line = || ensure_once(settings, KEY).map(|()| settings.object_value_or_set(KEY));
-    match (ours, line) {
-        (Some(_), Line::Ours { .. } | Line::Mixed) | (None, Line::None | Line::Other(_)) => return Ok(false),
-        (Some(ours), Line::Other(other)) => {
-            set(&status_line()?, "command", format!("{ours} {}", shell_words::option("--after", &other)).into())?
+/// Returns the `statusLine` object, ready for an edit. It is created if it is missing.
+fn editable_line(settings: &SettingsTree) -> Result<CstObject> {
+    ensure_once(&settings.top(), KEY)?;
+    Ok(settings.top().object_value_or_set(KEY))
+}
+
+/// Adds `program` to the status line. Returns false if ctxc is in it already.
+pub fn add(settings: &SettingsTree, program: &str) -> Result<bool> {
+    let ours = format!("{} {SUBCOMMAND}", shell_words::program(program));
+    match StatusCommand::from_settings(settings) {
+        StatusCommand::Ours { .. } | StatusCommand::Mixed => return Ok(false),
+        StatusCommand::Other(other) => {
+            let both = format!("{ours} {}", shell_words::option("--after", &other));
+            set(&editable_line(settings)?, "command", both.into())?;
         }
-        (Some(ours), Line::None) => {
-            let line = status_line()?;
+        StatusCommand::Absent => {
+            let line = editable_line(settings)?;
             set(&line, "type", "command".into())?;
             set(&line, "command", ours.into())?;
             if line.get("refreshInterval").is_none() {
                 line.append("refreshInterval", REFRESH_SECONDS.into());
             }
         }
-        (None, Line::Ours { after: Some(other) }) => set(&status_line()?, "command", other.into())?,
-        (None, Line::Ours { after: None }) => {
-            ensure_once(&status_line()?, "command")?;
-            settings.get(KEY).into_iter().for_each(|entry| entry.remove());
-        }
-        (None, Line::Mixed) => bail!("the status line does more than run ctxc; take ctxc out of it by hand"),
     }
     Ok(true)
 }
 
-pub fn is_in(settings: &Value) -> bool {
-    matches!(Line::among(settings), Line::Ours { .. } | Line::Mixed)
+/// Takes ctxc out of the status line. Returns false if it wasn't there.
+pub fn remove(settings: &SettingsTree) -> Result<bool> {
+    match StatusCommand::from_settings(settings) {
+        StatusCommand::Absent | StatusCommand::Other(_) => return Ok(false),
+        StatusCommand::Ours { after: Some(other) } => set(&editable_line(settings)?, "command", other.into())?,
+        StatusCommand::Ours { after: None } => {
+            ensure_once(&editable_line(settings)?, "command")?;
+            settings::remove(&settings.top(), KEY);
+        }
+        StatusCommand::Mixed => bail!("the status line does more than run ctxc; take ctxc out of it by hand"),
+    }
+    Ok(true)
 }
 
-/// The project's file with a status line of its own, which wins over the user's. `None` if ctxc is in that.
+/// Returns the project's settings file whose status line wins over the user's, unless ctxc is in that line.
 pub fn hidden_by(project: &Utf8Path) -> Option<Utf8PathBuf> {
-    for file in [".claude/settings.local.json", ".claude/settings.json"].map(|name| project.join(name)) {
-        match settings::read(&file).as_ref().map(Line::among) {
-            None | Some(Line::None) => {}
-            Some(Line::Other(_)) => return Some(file),
-            Some(Line::Ours { .. } | Line::Mixed) => return None,
+    for name in [".claude/settings.local.json", ".claude/settings.json"] {
+        let file = project.join(name);
+        let Some(settings) = SettingsTree::read(&file) else { continue };
+        match StatusCommand::from_settings(&settings) {
+            StatusCommand::Absent => {}
+            StatusCommand::Other(_) => return Some(file),
+            StatusCommand::Ours { .. } | StatusCommand::Mixed => return None,
         }
     }
     None
@@ -96,6 +106,22 @@ pub fn hidden_by(project: &Utf8Path) -> Option<Utf8PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Adds `program`, or without one removes ctxc. Returns `None` if nothing changed.
+    fn edited(text: &str, program: Option<&str>) -> Result<Option<String>> {
+        let settings = SettingsTree::parse(text)?;
+        let is_changed = match program {
+            Some(program) => add(&settings, program)?,
+            None => remove(&settings)?,
+        };
+        Ok(if is_changed { Some(settings.to_string()) } else { None })
+    }
+
+    #[test]
+    fn a_command_with_escaped_characters_is_kept() {
+        let added = edited(r#"{"statusLine": {"command": "echo \ud83d\ude00\u0021"}}"#, Some("/bin/ctxc"));
+        assert!(added.unwrap().unwrap().contains("--after 'echo 😀!'"));
+    }
 
     #[test]
     fn adding_then_removing_restores_every_byte() {

@@ -1,8 +1,5 @@
 //! `ctxc agents --review`: one agent at a time, four questions each.
 
-mod editor;
-mod questions;
-
 use std::fs;
 
 use anyhow::{Context, Result};
@@ -12,12 +9,12 @@ use ctxc_proto::audit::{AgentAudit, AgentScore, ChangedTools, ToolChange};
 use ctxc_proto::edit::Edit;
 use ctxc_proto::request::{AgentReferrers, ChangeTools};
 
-use self::editor::{in_editor, rescued};
-use self::questions::{Interruption, Questions};
-use super::ProjectLink;
-use super::audits::Selection;
+use super::AgentSelection;
+use super::editor::{in_editor, rescue};
+use super::questions::{Interruption, Questions};
+use crate::apply::EditRun;
+use crate::commands::ProjectLink;
 use crate::console;
-use crate::edit::Run;
 use crate::page::{Page, Tone};
 use crate::render::{self, Formatter};
 use crate::words::review as words;
@@ -25,41 +22,45 @@ use crate::words::review as words;
 const DELETION_PHRASE: &str = "yes, remove it";
 
 /// One agent under review.
-struct AgentFile {
+struct ReviewedAgent {
     path: Utf8PathBuf,
     /// What the user was shown, or what the review last wrote.
     bytes: Vec<u8>,
     changes: Vec<Text>,
-    outcome: Outcome,
+    outcome: ReviewResult,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+enum ReviewResult {
     Skipped,
     Answered,
     StaleAndKept,
     StaleAndDeleted,
 }
 
-impl AgentFile {
+impl ReviewedAgent {
     fn text(&self) -> Result<&str> {
         str::from_utf8(&self.bytes).context("the file is not UTF-8, so it was left alone")
     }
 
     fn is_stale(&self) -> bool {
-        matches!(self.outcome, Outcome::StaleAndKept | Outcome::StaleAndDeleted)
+        matches!(self.outcome, ReviewResult::StaleAndKept | ReviewResult::StaleAndDeleted)
     }
+}
+
+fn count(files: &[ReviewedAgent], applies: fn(&ReviewedAgent) -> bool) -> usize {
+    files.iter().filter(|file| applies(file)).count()
 }
 
 struct Review<'a> {
     project: &'a ProjectLink,
-    selection: &'a Selection<'a>,
+    selection: &'a AgentSelection<'a>,
     formatter: &'a Formatter<'a>,
     audit: AgentAudit,
-    run: Run,
+    run: EditRun,
 }
 
-pub fn review(project: &ProjectLink, selection: &Selection, audit: AgentAudit) -> Result<()> {
+pub(super) fn review(project: &ProjectLink, selection: &AgentSelection, audit: AgentAudit) -> Result<()> {
     let formatter = &project.formatter_in(audit.language);
     let own = render::agents::by_urgency(&audit).into_iter().filter(|agent| agent.card.is_own());
     let paths: Vec<_> = own.map(|agent| agent.card.path.clone()).collect();
@@ -75,13 +76,13 @@ pub fn review(project: &ProjectLink, selection: &Selection, audit: AgentAudit) -
     let mut files = Vec::new();
     for (index, path) in paths.iter().enumerate() {
         let bytes = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
-        let mut file = AgentFile { path: path.clone(), bytes, changes: Vec::new(), outcome: Outcome::Skipped };
-        let ended = review.go_through(&mut file, (index + 1, paths.len()));
+        let mut file = ReviewedAgent { path: path.clone(), bytes, changes: Vec::new(), outcome: ReviewResult::Skipped };
+        let ended = review.go_through(&mut file, words::position(index + 1, paths.len()));
         let has_quit = matches!(ended, Err(Interruption::Quit));
         file.outcome = match ended {
-            Ok(()) => Outcome::Answered,
-            Err(Interruption::Skip | Interruption::Quit) => Outcome::Skipped,
-            Err(Interruption::Stale) => Outcome::StaleAndKept,
+            Ok(()) => ReviewResult::Answered,
+            Err(Interruption::Skip | Interruption::Quit) => ReviewResult::Skipped,
+            Err(Interruption::Stale) => ReviewResult::StaleAndKept,
             Err(Interruption::Failed(error)) => return Err(error),
         };
         files.push(file);
@@ -100,14 +101,18 @@ impl Review<'_> {
         self.audit.agents.iter().find(|agent| agent.card.path == path).cloned()
     }
 
+    fn score(&self, path: &Utf8Path) -> usize {
+        self.agent(path).map_or(0, |agent| usize::from(agent.card.score))
+    }
+
     fn say(&self, text: Text) -> Result<()> {
         console::say(self.formatter.say(text))
     }
 
-    fn go_through(&mut self, file: &mut AgentFile, position: (usize, usize)) -> Result<(), Interruption> {
+    fn go_through(&mut self, file: &mut ReviewedAgent, heading: Text) -> Result<(), Interruption> {
         self.audit = self.selection.audit(self.project)?;
         let agent = self.agent(&file.path).ok_or(Interruption::Skip)?;
-        console::show(&render::agents::card(&agent, &self.audit, position, self.formatter))?;
+        console::show(&render::agents::card(&agent, &self.audit, heading, self.formatter))?;
         let questions = Questions { agent: &agent, formatter: self.formatter };
         self.set_field(file, "description", questions.description()?)?;
         self.set_field(file, "model", questions.model()?)?;
@@ -118,14 +123,14 @@ impl Review<'_> {
         Ok(())
     }
 
-    fn set_field(&mut self, file: &mut AgentFile, field: &str, value: Option<String>) -> Result<()> {
+    fn set_field(&mut self, file: &mut ReviewedAgent, field: &str, value: Option<String>) -> Result<()> {
         let Some(value) = value else { return Ok(()) };
         let summary = words::set_field(field, &value);
         self.change(file, summary, |review, text| review.project.with_field(text, field, &value))
     }
 
     /// Asks again after an answer that can't be followed.
-    fn change_tools(&mut self, file: &mut AgentFile, questions: &Questions) -> Result<(), Interruption> {
+    fn change_tools(&mut self, file: &mut ReviewedAgent, questions: &Questions) -> Result<(), Interruption> {
         while let Some((change, tools)) = questions.tools()? {
             let changed = file.text().and_then(|text| {
                 self.project.ask(|query| ChangeTools { query, text: text.to_owned(), change, tools: tools.clone() })
@@ -147,7 +152,7 @@ impl Review<'_> {
     /// Shows, applies and rescores. A change that fails is reported, and the review goes on.
     fn change(
         &mut self,
-        file: &mut AgentFile,
+        file: &mut ReviewedAgent,
         summary: Text,
         edit: impl FnOnce(&Self, &str) -> Result<String>,
     ) -> Result<()> {
@@ -159,17 +164,17 @@ impl Review<'_> {
         let edits = [Edit::write(&file.path, Some(before.to_owned()), after.clone())];
         console::show(Page::default().diff(&render::fixes::diff(&edits, self.formatter)))?;
         if let Err(error) = self.run.apply(&edits) {
-            return self.say(words::rescued(format!("{error:#}"), rescued(&after)?));
+            return self.say(words::rescued(format!("{error:#}"), rescue(&after)?));
         }
         file.bytes = after.into_bytes();
         file.changes.push(summary);
-        let score = |review: &Self| review.agent(&file.path).map_or(0, |agent| usize::from(agent.card.score));
-        let earlier = score(self);
+        let old_score = self.score(&file.path);
         self.audit = self.selection.audit(self.project)?;
-        console::show(Page::default().text(Tone::Good.on(self.formatter.say(words::applied(earlier, score(self))))))
+        let applied = words::applied(old_score, self.score(&file.path));
+        console::show(Page::default().text(Tone::Good.on(self.formatter.say(applied))))
     }
 
-    fn offer_deletion(&mut self, file: &mut AgentFile) -> Result<()> {
+    fn offer_deletion(&mut self, file: &mut ReviewedAgent) -> Result<()> {
         self.warn_of_referrers(&file.path)?;
         let question = words::type_to_delete(self.formatter.path(&file.path), DELETION_PHRASE);
         if console::ask(&self.formatter.say(question))?.as_deref() != Some(DELETION_PHRASE) {
@@ -178,13 +183,16 @@ impl Review<'_> {
         if let Err(error) = self.run.delete(&file.path, &file.bytes) {
             return console::say(format!("{error:#}"));
         }
-        file.outcome = Outcome::StaleAndDeleted;
+        file.outcome = ReviewResult::StaleAndDeleted;
         self.say(words::deleted())
     }
 
     fn warn_of_referrers(&self, path: &Utf8Path) -> Result<()> {
-        // Nothing reaches one that doesn't load, and its name may be another's.
-        let Some(AgentScore { card, .. }) = self.agent(path).filter(|agent| agent.card.loaded) else { return Ok(()) };
+        // Nothing reaches an agent that doesn't load, and its name may belong to another agent.
+        let Some(AgentScore { card, .. }) = self.agent(path) else { return Ok(()) };
+        if !card.loaded {
+            return Ok(());
+        }
         let files = self.project.ask(|query| AgentReferrers { query, name: card.name.clone(), path: card.path })?;
         if files.is_empty() {
             return Ok(());
@@ -194,13 +202,16 @@ impl Review<'_> {
         console::show(Page::default().item(warning, files))
     }
 
-    fn conclude(&self, files: &[AgentFile], conflicts_before: usize) -> Result<()> {
-        let (audit, formatter) = (self.selection.audit(self.project)?, self.formatter);
-        let count = |applies: fn(&AgentFile) -> bool| files.iter().filter(|file| applies(file)).count();
-        let stale = count(AgentFile::is_stale);
+    fn conclude(&self, files: &[ReviewedAgent], conflicts_before: usize) -> Result<()> {
+        let audit = self.selection.audit(self.project)?;
+        let formatter = self.formatter;
+        let stale = count(files, ReviewedAgent::is_stale);
         let verdicts = [
-            (words::confirmed(), count(|file| file.outcome == Outcome::Answered && file.changes.is_empty())),
-            (words::updated(), count(|file| !file.changes.is_empty())),
+            (
+                words::confirmed(),
+                count(files, |file| file.outcome == ReviewResult::Answered && file.changes.is_empty()),
+            ),
+            (words::updated(), count(files, |file| !file.changes.is_empty())),
             (words::stale(), stale),
         ];
         console::print("\n")?;
@@ -208,9 +219,9 @@ impl Review<'_> {
         page.heading(2, formatter.say(words::what_changed()));
         for file in files.iter().filter(|file| file.is_stale() || !file.changes.is_empty()) {
             let fate = match file.outcome {
-                Outcome::StaleAndDeleted => Some(words::stale_and_deleted()),
-                Outcome::StaleAndKept => Some(words::stale_and_kept()),
-                Outcome::Answered | Outcome::Skipped => None,
+                ReviewResult::StaleAndDeleted => Some(words::stale_and_deleted()),
+                ReviewResult::StaleAndKept => Some(words::stale_and_kept()),
+                ReviewResult::Answered | ReviewResult::Skipped => None,
             };
             let changes = file.changes.iter().cloned().chain(fate);
             page.item(Tone::Accent.on(formatter.path(&file.path)), changes.map(|change| formatter.say(change).into()));
@@ -218,7 +229,7 @@ impl Review<'_> {
         let edits: usize = files.iter().map(|file| file.changes.len()).sum();
         let resolved = conflicts_before.saturating_sub(audit.conflicts.len());
         page.text(formatter.say(words::totals(files.len(), edits, resolved, stale)));
-        if edits + count(|file| file.outcome == Outcome::StaleAndDeleted) > 0 {
+        if edits + count(files, |file| file.outcome == ReviewResult::StaleAndDeleted) > 0 {
             page.text(Tone::Faint.on(formatter.say(words::undo(self.project.undo_command()))));
         }
         console::show(&page)

@@ -9,12 +9,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::attributes::Attributes;
 
-/// Part of the undo format.
+/// A file or a link, as the undo format stores it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Content {
+pub enum PathContent {
     File {
-        data: Data,
+        data: FileData,
         #[serde(flatten)]
         attributes: Attributes,
     },
@@ -23,45 +23,44 @@ pub enum Content {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Data {
+pub enum FileData {
     Text(String),
     Bytes(Vec<u8>),
 }
 
-impl Content {
-    /// With the attributes of `model`.
+impl PathContent {
+    /// Returns a file with this text and the attributes of `model`.
     pub fn text(text: &str, model: Option<&Self>) -> Self {
         let attributes = match model {
             Some(Self::File { attributes, .. }) => attributes.clone(),
             _ => Attributes::default(),
         };
-        Self::File { data: Data::Text(text.to_owned()), attributes }
+        Self::File { data: FileData::Text(text.to_owned()), attributes }
     }
 
-    /// Does not follow a link.
+    /// Returns `None` when there is nothing at the path. A link is not followed.
     pub fn read(path: &Utf8Path) -> Result<Option<Self>> {
-        let context = || format!("cannot read {path}");
         let found = match path.symlink_metadata() {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return Ok(None);
             }
-            found => found.with_context(context)?,
+            found => found.with_context(|| cannot_read(path))?,
         };
         if found.is_symlink() {
-            return Ok(Some(Self::Link(path.read_link_utf8().with_context(context)?.into_string())));
+            return Ok(Some(Self::Link(path.read_link_utf8().with_context(|| cannot_read(path))?.into_string())));
         }
         if !found.is_file() {
             bail!("{path} is not a regular file");
         }
-        let data = String::from_utf8(fs::read(path).with_context(context)?)
-            .map_or_else(|error| Data::Bytes(error.into_bytes()), Data::Text);
+        let data = String::from_utf8(fs::read(path).with_context(|| cannot_read(path))?)
+            .map_or_else(|error| FileData::Bytes(error.into_bytes()), FileData::Text);
         Ok(Some(Self::File { data, attributes: Attributes::read(path, &found) }))
     }
 
     pub fn bytes(&self) -> &[u8] {
         match self {
-            Self::File { data: Data::Text(text), .. } | Self::Link(text) => text.as_bytes(),
-            Self::File { data: Data::Bytes(bytes), .. } => bytes,
+            Self::File { data: FileData::Text(text), .. } | Self::Link(text) => text.as_bytes(),
+            Self::File { data: FileData::Bytes(bytes), .. } => bytes,
         }
     }
 
@@ -70,7 +69,11 @@ impl Content {
     }
 }
 
-/// `None` when there is nothing at the path.
+fn cannot_read(path: &Utf8Path) -> String {
+    format!("cannot read {path}")
+}
+
+/// Returns the hash of what the path holds, or `None` when there is nothing.
 pub fn hash_at(path: &Utf8Path) -> Result<Option<u64>> {
-    Ok(Content::read(path)?.as_ref().map(Content::hash))
+    Ok(PathContent::read(path)?.as_ref().map(PathContent::hash))
 }

@@ -6,7 +6,7 @@ use camino::Utf8Path;
 #[cfg(target_os = "linux")]
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 
-/// Fails on file systems that can't do it, such as NFS.
+/// Swaps two files in one step. Fails on file systems that can't do it, such as NFS.
 #[cfg(target_os = "linux")]
 pub fn exchange(a: &Utf8Path, b: &Utf8Path) -> io::Result<()> {
     Ok(renameat_with(CWD, a.as_std_path(), CWD, b.as_std_path(), RenameFlags::EXCHANGE)?)

@@ -4,23 +4,22 @@ use ctxc_common::text::grouped;
 use ctxc_proto::report::{Aftermath, Finding};
 
 use super::{Formatter, elided};
-use crate::page::terminal::inert;
+use crate::page::printable;
 
 const SHOWN: usize = 4;
 const LINE_CHARACTERS: usize = 400;
 
-/// `None` when there is nothing to tell.
+/// Returns `None` when there is nothing to tell.
 pub fn message(Aftermath { broke, crossed }: &Aftermath, formatter: &Formatter) -> Option<String> {
     let mut lines = Vec::new();
     if !broke.is_empty() {
         lines
             .push("ctxc: this edit broke something in Claude Code's setup, which Claude Code won't report.".to_owned());
     }
-    let line = |Finding { location, message, fix, .. }: &Finding| {
-        let whole = inert(&format!("- {}: {message} {fix}", formatter.location(location)));
-        elided(&whole, LINE_CHARACTERS / 2, LINE_CHARACTERS / 2)
-    };
-    lines.extend(broke.iter().take(SHOWN).map(line));
+    for Finding { location, message, fix, .. } in broke.iter().take(SHOWN) {
+        let whole = printable(&format!("- {}: {message} {fix}", formatter.location(location)));
+        lines.push(elided(&whole, LINE_CHARACTERS / 2, LINE_CHARACTERS / 2));
+    }
     if broke.len() > SHOWN {
         lines.push(format!("- and {} more, which `ctxc report` lists.", broke.len() - SHOWN));
     }
@@ -32,5 +31,5 @@ pub fn message(Aftermath { broke, crossed }: &Aftermath, formatter: &Formatter) 
             grouped(limit)
         ));
     }
-    (!lines.is_empty()).then(|| lines.join("\n"))
+    if lines.is_empty() { None } else { Some(lines.join("\n")) }
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -12,19 +13,18 @@ use ctxc_proto::places::Places;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::content::Content;
-use super::emptied::Emptied;
-use super::moved::folder_id;
+use super::content::PathContent;
+use super::emptied::EmptiedFolder;
 
 const FORMAT: u32 = 1;
 const KEPT_RUNS: usize = 50;
 
 #[derive(Serialize, Deserialize)]
-pub struct Header {
+pub struct JournalHeader {
     version: u32,
     pub project: Utf8PathBuf,
     pub command: String,
-    /// These find the project again after a move.
+    /// The repository's root. With `folder_id`, it serves to find the project again after a move.
     pub root: Option<Utf8PathBuf>,
     pub folder_id: Option<String>,
     #[serde(default)]
@@ -32,27 +32,27 @@ pub struct Header {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Step {
+pub struct JournalStep {
     pub path: Utf8PathBuf,
-    pub before: Option<Content>,
+    pub before: Option<PathContent>,
     /// The hash of what was about to be written; `None` for a deletion.
     pub after: Option<u64>,
-    /// The file that it took text from.
+    /// The file that the edit took text from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Utf8PathBuf>,
-    /// Folders made for it, deepest first.
+    /// The folders made for the file, deepest first.
     pub new_dirs: Vec<Utf8PathBuf>,
-    /// Folders removed once its group was done, deepest first.
+    /// The folders removed once the step's group was done, deepest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub emptied: Vec<Emptied>,
-    /// Shared by the steps of one fix. Where it is missing, the whole run is one group.
+    pub emptied: Vec<EmptiedFolder>,
+    /// The steps of one fix share a group. In undo data without groups, the whole run is one group.
     #[serde(default)]
     pub group: usize,
 }
 
-impl Step {
+impl JournalStep {
     pub fn before_hash(&self) -> Option<u64> {
-        self.before.as_ref().map(Content::hash)
+        self.before.as_ref().map(PathContent::hash)
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut Utf8PathBuf> {
@@ -60,30 +60,44 @@ impl Step {
         self.new_dirs.iter_mut().chain(emptied).chain(&mut self.source).chain([&mut self.path])
     }
 
-    /// One that has files in it stays.
+    /// Removes the folders made for the file, apart from those that have files in them.
     pub fn remove_new_dirs(&self) {
-        self.new_dirs.iter().for_each(|dir| _ = fs::remove_dir(dir));
+        for dir in &self.new_dirs {
+            let _ = fs::remove_dir(dir);
+        }
     }
 }
 
 pub struct Journal {
     dir: PathBuf,
-    header: Header,
+    header: JournalHeader,
     file: Option<File>,
 }
 
-pub fn dir_of(places: &Places, project: &Utf8Path) -> PathBuf {
+/// Returns an id that stays the same when the folder is renamed. An inode's number alone is soon used again.
+pub fn folder_id(dir: &Utf8Path) -> Option<String> {
+    let found = dir.metadata().ok()?;
+    let born = found.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos();
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(&found);
+    #[cfg(not(unix))]
+    let inode = 0;
+    Some(format!("{inode}-{born}"))
+}
+
+/// Returns the folder of the project's undo data.
+pub fn project_dir(places: &Places, project: &Utf8Path) -> PathBuf {
     places.state().join("undo").join(format!("{:016x}", xxh3_64(project.as_str().as_bytes())))
 }
 
-/// Those of all other projects.
+/// Returns the folders of all other projects' undo data.
 pub fn other_dirs(places: &Places, project: &Utf8Path) -> Vec<PathBuf> {
-    let own = dir_of(places, project);
+    let own = project_dir(places, project);
     let all = fs::read_dir(places.state().join("undo")).into_iter().flatten().flatten().map(|entry| entry.path());
     all.filter(|dir| *dir != own).collect()
 }
 
-/// Oldest first.
+/// Returns the number and the file of each run in the folder, oldest first.
 fn runs(dir: &Path) -> Vec<(u64, PathBuf)> {
     let paths = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut runs: Vec<_> = paths
@@ -101,8 +115,8 @@ impl Journal {
     pub fn new(places: &Places, project: &Utf8Path, command: &str) -> Self {
         let root = root_of(project);
         Self {
-            dir: dir_of(places, project),
-            header: Header {
+            dir: project_dir(places, project),
+            header: JournalHeader {
                 version: FORMAT,
                 project: project.to_owned(),
                 command: command.to_owned(),
@@ -114,8 +128,8 @@ impl Journal {
         }
     }
 
-    /// Returns where they start, for [`Self::retract`].
-    pub fn append<'a>(&mut self, steps: impl Iterator<Item = &'a Step>) -> Result<u64> {
+    /// Stores the steps, and returns the offset at which they start, for [`Self::retract`].
+    pub fn append<'a>(&mut self, steps: impl Iterator<Item = &'a JournalStep>) -> Result<u64> {
         let lines = steps.map(line).collect::<Result<Vec<_>>>()?.concat();
         let file = match &mut self.file {
             Some(file) => file,
@@ -138,24 +152,26 @@ impl Journal {
         let earlier = runs(&self.dir);
         let number = earlier.last().map_or(1, |(number, _)| number + 1);
         let mut options = File::options();
-        // It holds whole files, and some of those are private.
+        // The journal holds whole files, and some of those are private.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let mut file = options.write(true).create_new(true).open(self.dir.join(format!("{number:06}.jsonl")))?;
         file.write_all(&line(&self.header)?)?;
-        earlier.iter().rev().skip(KEPT_RUNS - 1).for_each(|(_, path)| _ = fs::remove_file(path));
+        for (_, path) in earlier.iter().rev().skip(KEPT_RUNS - 1) {
+            let _ = fs::remove_file(path);
+        }
         Ok(file)
     }
 }
 
-pub struct Recorded {
+pub struct RecordedRun {
     pub file: PathBuf,
-    pub header: Header,
-    pub steps: Vec<Step>,
+    pub header: JournalHeader,
+    pub steps: Vec<JournalStep>,
 }
 
-/// The latest wanted run that got as far as an edit.
-pub fn latest_in(dir: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<Option<Recorded>> {
+/// Returns the latest wanted run that got as far as an edit.
+pub fn latest_in(dir: &Path, is_wanted: impl Fn(&JournalHeader) -> bool) -> Result<Option<RecordedRun>> {
     for (_, file) in runs(dir).into_iter().rev() {
         let run =
             read(&file, &is_wanted).with_context(|| format!("cannot read the undo data in {}", file.display()))?;
@@ -166,20 +182,25 @@ pub fn latest_in(dir: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<Opti
     Ok(None)
 }
 
-/// A line without its end was cut short before its edit began.
-fn read(file: &Path, is_wanted: impl Fn(&Header) -> bool) -> Result<Option<Recorded>> {
-    let (mut reader, mut first, mut rest) = (BufReader::new(File::open(file)?), Vec::new(), Vec::new());
+/// Reads one run. A line without its end is ignored, since it was cut short before its edit began.
+fn read(file: &Path, is_wanted: impl Fn(&JournalHeader) -> bool) -> Result<Option<RecordedRun>> {
+    let mut reader = BufReader::new(File::open(file)?);
+    let mut first = Vec::new();
     reader.read_until(b'\n', &mut first)?;
     if !first.ends_with(b"\n") {
         return Ok(None);
     }
-    let header: Header = serde_json::from_slice(&first)?;
+    let header: JournalHeader = serde_json::from_slice(&first)?;
     ensure!(header.version <= FORMAT, "it was written by a newer ctxc");
     if !is_wanted(&header) {
         return Ok(None);
     }
+    let mut rest = Vec::new();
     reader.read_to_end(&mut rest)?;
     let lines = rest.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
     let steps: Vec<_> = lines.map(serde_json::from_slice).collect::<Result<_, _>>()?;
-    Ok((!steps.is_empty()).then(|| Recorded { file: file.to_owned(), header, steps }))
+    if steps.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(RecordedRun { file: file.to_owned(), header, steps }))
 }

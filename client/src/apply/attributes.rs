@@ -7,15 +7,15 @@ use std::io;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 
-/// Part of the undo format. The default gives a new file the usual ones.
+/// The attributes are part of the undo format. The default leaves a new file with those that the system gives it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attributes {
-    /// Unix permissions.
+    /// The Unix permission bits.
     mode: Option<u32>,
-    /// User and group.
+    /// The user id and the group id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     owner: Option<(u32, u32)>,
-    /// On Linux, the access list is one of these. `None` when they aren't known.
+    /// The extended attributes, or `None` when they aren't known. On Linux, they include the access list.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     extended: Option<BTreeMap<String, Vec<u8>>>,
 }
@@ -25,15 +25,12 @@ impl Attributes {
     pub fn read(path: &Utf8Path, found: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
 
-        let with_value = |name: std::ffi::OsString| {
-            let value = xattr::get(path, &name).ok()??;
-            Some((name.into_string().ok()?, value))
-        };
-        let extended = xattr::list(path).ok().map(|names| names.filter_map(with_value).collect());
+        let extended =
+            xattr::list(path).ok().map(|names| names.filter_map(|name| extended_attribute(path, name)).collect());
         Self { mode: Some(found.mode() & 0o7777), owner: Some((found.uid(), found.gid())), extended }
     }
 
-    /// Gives a new file as many of them as this user may, and says whether that was all.
+    /// Gives a new file as many of the attributes as this user may, and says whether that was all.
     pub fn give_to(&self, file: &File) -> io::Result<bool> {
         use std::os::unix::fs::{PermissionsExt, fchown};
 
@@ -48,10 +45,10 @@ impl Attributes {
         if let Some(extended) = &self.extended {
             // The folder may have handed down an access list that the old file didn't have.
             let _ = file.remove_xattr("system.posix_acl_access");
-            // `user.*` first, since an access list can take away the right to set them.
+            // `user.*` attributes go first, since an access list can take away the right to set them.
             for (name, value) in extended.iter().rev() {
-                let is_there = || file.get_xattr(name).is_ok_and(|held| held.as_ref() == Some(value));
-                is_complete &= is_there() || file.set_xattr(name, value).is_ok();
+                let is_there = file.get_xattr(name).is_ok_and(|held| held.as_ref() == Some(value));
+                is_complete &= is_there || file.set_xattr(name, value).is_ok();
             }
         }
         if let Some(mode) = self.mode {
@@ -59,6 +56,12 @@ impl Attributes {
         }
         Ok(is_complete)
     }
+}
+
+#[cfg(unix)]
+fn extended_attribute(path: &Utf8Path, name: std::ffi::OsString) -> Option<(String, Vec<u8>)> {
+    let value = xattr::get(path, &name).ok()??;
+    Some((name.into_string().ok()?, value))
 }
 
 #[cfg(not(unix))]
@@ -76,13 +79,13 @@ impl Attributes {
 /// Readies `new`, which has its [`Attributes`], to take the place of a file, and says whether
 /// nothing would be lost by that.
 #[cfg(unix)]
-pub fn can_succeed(new: &File, path: &Utf8Path, found: &Metadata) -> bool {
+pub fn can_replace(new: &File, path: &Utf8Path, found: &Metadata) -> bool {
     // A rename would part the file from its other names.
     std::os::unix::fs::MetadataExt::nlink(found) == 1 && copy_access_list(path, new).is_ok()
 }
 
 #[cfg(not(unix))]
-pub fn can_succeed(_: &File, _: &Utf8Path, _: &Metadata) -> bool {
+pub fn can_replace(_: &File, _: &Utf8Path, _: &Metadata) -> bool {
     false
 }
 
@@ -90,7 +93,8 @@ pub fn can_succeed(_: &File, _: &Utf8Path, _: &Metadata) -> bool {
 fn copy_access_list(from: &Utf8Path, to: &File) -> io::Result<()> {
     use rustix::fs::{CopyfileFlags, copyfile_state_alloc, copyfile_state_free, fcopyfile};
 
-    let (from, state) = (File::open(from)?, copyfile_state_alloc()?);
+    let from = File::open(from)?;
+    let state = copyfile_state_alloc()?;
     // SAFETY: the state was just allocated, and is freed once, after its only use.
     #[expect(unsafe_code)]
     unsafe {
@@ -100,7 +104,7 @@ fn copy_access_list(from: &Utf8Path, to: &File) -> io::Result<()> {
     }
 }
 
-/// It came with the extended attributes.
+/// On these systems, the access list has already been copied with the extended attributes.
 #[cfg(all(unix, not(target_os = "macos")))]
 fn copy_access_list(_: &Utf8Path, _: &File) -> io::Result<()> {
     Ok(())

@@ -9,14 +9,17 @@ use serde_json::Value;
 const DEADLINE: Duration = Duration::from_millis(500);
 const CHUNK_BYTES: usize = 16 << 10;
 
-/// One JSON value, and its bytes. Claude Code may leave the pipe open after it.
+/// Reads one JSON value, and returns it with its bytes. Claude Code may leave the pipe open after it.
 pub fn read(max_bytes: usize) -> (Vec<u8>, Value) {
     let deadline = Instant::now() + DEADLINE;
-    let (mut bytes, mut chunk, mut read) = (Vec::new(), [0; CHUNK_BYTES], stdin_reader());
+    let mut bytes = Vec::new();
+    let mut chunk = [0; CHUNK_BYTES];
+    let mut read = stdin_reader();
     while let Ok(length @ 1..) = read(&mut chunk, deadline.saturating_duration_since(Instant::now())) {
         bytes.extend(&chunk[..length]);
         // Parsing a long value after each chunk would take quadratic time.
         if length < CHUNK_BYTES || bytes.trim_ascii_end().ends_with(b"}") {
+            // Windows PowerShell can put a byte order mark before what it pipes.
             match serde_json::Deserializer::from_slice(bom::strip_bytes(&bytes)).into_iter().next() {
                 Some(Ok(value)) => return (bytes, value),
                 Some(Err(error)) if !error.is_eof() => break,
@@ -30,9 +33,12 @@ pub fn read(max_bytes: usize) -> (Vec<u8>, Value) {
     (bytes, Value::Null)
 }
 
-/// `None` for anything but a string that isn't empty.
+/// Returns `None` for anything but a string that isn't empty.
 pub fn text(value: &Value) -> Option<String> {
-    value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+    match value.as_str()? {
+        "" => None,
+        text => Some(text.to_owned()),
+    }
 }
 
 /// Polling is quicker than starting a thread.

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-/// Where npx, `pnpm dlx` and `pipx run` unpack a package.
+/// The names of the folders in which npx, `pnpm dlx` and `pipx run` unpack a package.
 const CACHE_NAMES: [&str; 5] = ["_npx", "dlx", ".cache", "Cache", "Caches"];
-/// The same for uvx, whose cache can be anywhere, and for bunx and `yarn dlx`.
+/// How the names of such folders start for bunx, `yarn dlx` and uvx, whose cache can be anywhere.
 const CACHE_PREFIXES: [&str; 4] = ["archive-v", "environments-v", "bunx-", "dlx-"];
 
-/// Fails where the path would soon lead nowhere.
+/// Returns this program's path, and fails if the path would soon lead nowhere.
 pub fn lasting_path() -> Result<String> {
     let program = env::current_exe()?;
-    let real = |path: PathBuf| dunce::canonicalize(&path).unwrap_or(path);
     let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
     let emptied: Vec<_> = cache.into_iter().chain([env::temp_dir()]).map(real).collect();
     ensure!(
@@ -25,14 +24,25 @@ pub fn lasting_path() -> Result<String> {
     Ok(program.to_string_lossy().into_owned())
 }
 
+fn real(path: PathBuf) -> PathBuf {
+    dunce::canonicalize(&path).unwrap_or(path)
+}
+
+/// `emptied` lists the folders that the system empties from time to time.
 fn is_temporary(program: &Path, emptied: &[PathBuf], home: Option<&Path>) -> bool {
-    let is_cache = |dir: &Path| {
-        let name = dir.file_name().unwrap_or_default().to_string_lossy();
-        CACHE_NAMES.contains(&&*name) || CACHE_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-    };
-    // A folder that holds the home folder lasts as long as the settings do.
-    let holds_home = |dir: &Path| home.is_some_and(|home| home.starts_with(dir));
-    program.ancestors().skip(1).any(|dir| !holds_home(dir) && (is_cache(dir) || emptied.iter().any(|it| it == dir)))
+    for dir in program.ancestors().skip(1) {
+        // A folder that holds the home folder lasts as long as the settings do.
+        let holds_home = home.is_some_and(|home| home.starts_with(dir));
+        if !holds_home && (is_cache(dir) || emptied.iter().any(|emptied_dir| emptied_dir == dir)) {
+            return true;
+        }
+    }
+    false
+}
+
+fn is_cache(dir: &Path) -> bool {
+    let name = dir.file_name().unwrap_or_default().to_string_lossy();
+    CACHE_NAMES.contains(&&*name) || CACHE_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }
 
 #[cfg(test)]

@@ -47,15 +47,15 @@ impl Questions<'_> {
 
     pub fn model(&self) -> Answer<String> {
         let model = &self.agent.model;
-        let suggestion = (model.mismatch || model.declared.is_none()).then(|| model.inferred.clone());
+        let suggestion = if model.mismatch || model.declared.is_none() { Some(model.inferred.clone()) } else { None };
         self.pose(words::about_model(), suggestion.as_deref())?;
         self.answer("haiku / sonnet / opus / inherit".into(), suggestion, |answer| {
             let is_model = MODELS.contains(&answer) || answer.starts_with("claude-");
-            Ok(is_model.then(|| answer.to_owned()))
+            Ok(if is_model { Some(answer.to_owned()) } else { None })
         })
     }
 
-    /// The change, and the list of tools that it is about.
+    /// Returns the wanted change, and the list of tools that it is about.
     pub fn tools(&self) -> Answer<(ToolChange, String)> {
         if self.agent.tools.is_none() {
             self.say(Tone::Bad, words::has_every_tool())?;
@@ -68,7 +68,7 @@ impl Questions<'_> {
         })
     }
 
-    /// A misspelt name is refused. Any other may be a tool of a later Claude Code, so the user decides.
+    /// Refuses a misspelt tool. Any other unknown name may be a tool of a later Claude Code, so the user decides.
     pub fn accepts(&self, unknown: &[UnknownTool]) -> Result<bool, Interruption> {
         if let Some((name, meant)) = unknown.iter().find_map(|tool| Some((&tool.name, tool.meant.as_ref()?))) {
             self.say(Tone::Warn, words::misspelt_tool(name, meant))?;
@@ -95,18 +95,21 @@ impl Questions<'_> {
 
     fn pose<'s>(&self, question: Text, suggestions: impl IntoIterator<Item = &'s str>) -> anyhow::Result<()> {
         self.say(Tone::Strong, question)?;
-        suggestions.into_iter().try_for_each(|suggestion| {
+        for suggestion in suggestions {
             let line = Line::from(self.formatter.say(words::suggested())).and(Tone::Good.on(suggestion));
-            console::show(Page::default().item(line, []))
-        })
+            console::show(Page::default().item(line, []))?;
+        }
+        Ok(())
     }
 
     /// Asks until `understand` finds a value in the answer. `a` takes the suggestion.
     fn answer<T>(&self, choices: Text, suggestion: Option<T>, understand: impl Fn(&str) -> Answer<T>) -> Answer<T> {
-        let offered = suggestion.is_some().then(words::accept).into_iter().chain([choices]);
-        let offered: Vec<_> = offered.map(|choice| self.formatter.say(choice)).collect();
+        let mut offered = self.formatter.say(choices);
+        if suggestion.is_some() {
+            offered = format!("{} / {offered}", self.formatter.say(words::accept()));
+        }
         loop {
-            match &*ask(&format!("(y / {})", offered.join(" / ")))? {
+            match &*ask(&format!("(y / {offered})"))? {
                 "" | "y" | "yes" => return Ok(None),
                 "a" if suggestion.is_some() => return Ok(suggestion),
                 other => match understand(other)? {

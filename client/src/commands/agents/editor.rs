@@ -12,18 +12,25 @@ fn temporary(text: &str) -> Result<tempfile::TempPath> {
     Ok(path)
 }
 
-/// Keeps text that could not be applied, and says where.
-pub fn rescued(text: &str) -> Result<String> {
+/// Keeps text that could not be applied in a temporary file, and returns the file's path.
+pub fn rescue(text: &str) -> Result<String> {
     Ok(temporary(text)?.keep()?.display().to_string())
 }
 
-/// The editor gets a copy, so that the file itself changes only through the journal.
+fn editor_command() -> String {
+    for variable in ["VISUAL", "EDITOR"] {
+        if let Ok(editor) = env::var(variable)
+            && !editor.is_empty()
+        {
+            return editor;
+        }
+    }
+    if cfg!(windows) { "notepad" } else { "vi" }.to_owned()
+}
+
+/// Returns the text as the user leaves it. The editor gets a copy, so that the file itself changes only through the journal.
 pub fn in_editor(text: &str) -> Result<String> {
-    let fallback = if cfg!(windows) { "notepad" } else { "vi" };
-    let editor = ["VISUAL", "EDITOR"]
-        .iter()
-        .find_map(|name| env::var(name).ok().filter(|editor| !editor.is_empty()))
-        .unwrap_or_else(|| fallback.to_owned());
+    let editor = editor_command();
     let words =
         if Utf8Path::new(&editor).is_file() { vec![editor.clone()] } else { shlex::split(&editor).unwrap_or_default() };
     let (program, arguments) =

@@ -11,11 +11,11 @@ use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::attributes::can_succeed;
-use super::content::{Content, hash_at};
+use super::attributes::can_replace;
+use super::content::{PathContent, hash_at};
 use super::rename;
 
-/// With every link followed, as far as the path exists.
+/// Returns the path with every link followed, as far as the path exists.
 pub fn resolved(path: &Utf8Path) -> Utf8PathBuf {
     if let Some(real) = dunce::canonicalize(path).ok().and_then(|real| real.try_into().ok()) {
         return real;
@@ -26,7 +26,7 @@ pub fn resolved(path: &Utf8Path) -> Utf8PathBuf {
     }
 }
 
-/// The name is fixed, so that what a killed run left behind can be found.
+/// Returns where a file's new content waits. The name is fixed, so that what a killed run left behind can be found.
 pub fn staging_path(path: &Utf8Path) -> Utf8PathBuf {
     path.with_file_name(format!(".ctxc-{:016x}.tmp", xxh3_64(path.file_name().unwrap_or_default().as_bytes())))
 }
@@ -37,37 +37,42 @@ pub fn ensure_unchanged(path: &Utf8Path, now: Option<u64>, read: Option<u64>) ->
 }
 
 /// Makes `path` hold `content` or nothing, if it still holds what has the hash `expected`.
-pub fn put(path: &Utf8Path, content: Option<&Content>, expected: Option<u64>) -> Result<()> {
-    Staged::new(path, content)?.commit(expected)
+pub fn put(path: &Utf8Path, content: Option<&PathContent>, expected: Option<u64>) -> Result<()> {
+    StagedChange::new(path, content)?.commit(expected)
 }
 
 /// A change that is ready to be made. Dropping it leaves nothing behind.
-pub struct Staged<'a> {
+pub struct StagedChange<'a> {
     path: &'a Utf8Path,
-    content: Option<&'a Content>,
+    content: Option<&'a PathContent>,
     staging: Utf8PathBuf,
-    /// The staged file can't be all that the old one is. It only shows that there is room.
+    /// Whether the old file must be overwritten, because a rename would lose some of its attributes or names.
+    /// The staged file then only shows that there is room.
     in_place: bool,
 }
 
-impl<'a> Staged<'a> {
-    pub fn new(path: &'a Utf8Path, content: Option<&'a Content>) -> Result<Self> {
+impl<'a> StagedChange<'a> {
+    pub fn new(path: &'a Utf8Path, content: Option<&'a PathContent>) -> Result<Self> {
         let mut staged = Self { path, content, staging: staging_path(path), in_place: false };
-        staged.write().with_context(|| format!("cannot write {path}"))?;
+        staged.write().with_context(|| cannot_write(path))?;
         Ok(staged)
     }
 
     fn write(&mut self) -> io::Result<()> {
         let _ = fs::remove_file(&self.staging);
         let Some(content) = self.content else { return Ok(()) };
-        self.path.parent().map(fs::create_dir_all).transpose()?;
+        if let Some(parent) = self.path.parent() {
+            fs::create_dir_all(parent)?;
+        }
         match content {
-            Content::Link(target) => symlink(target, &self.staging),
-            Content::File { attributes, .. } => {
+            PathContent::Link(target) => symlink(target, &self.staging),
+            PathContent::File { attributes, .. } => {
                 let mut file = File::create_new(&self.staging)?;
                 let has_attributes = attributes.give_to(&file)?;
-                if let Some(old) = self.path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
-                    self.in_place = !has_attributes || !can_succeed(&file, self.path, &old);
+                if let Ok(old) = self.path.symlink_metadata()
+                    && old.is_file()
+                {
+                    self.in_place = !has_attributes || !can_replace(&file, self.path, &old);
                 }
                 file.write_all(content.bytes())?;
                 file.sync_all()
@@ -77,26 +82,26 @@ impl<'a> Staged<'a> {
 
     /// `expected` is the hash of what must be there, or `None` if nothing must.
     pub fn commit(self, expected: Option<u64>) -> Result<()> {
-        let (path, staging) = (self.path, &*self.staging);
-        let cannot_write = || format!("cannot write {path}");
+        let path = self.path;
+        let staging = &*self.staging;
         ensure!(
-            hash_at(staging)? == self.content.map(Content::hash),
+            hash_at(staging)? == self.content.map(PathContent::hash),
             "another ctxc is editing {path}, so it was left alone"
         );
         ensure_unchanged(path, hash_at(path)?, expected)?;
         match (self.content, expected) {
             (None, None) => Ok(()),
-            (Some(_), None) => rename::without_replacing(staging, path).with_context(cannot_write),
+            (Some(_), None) => rename::without_replacing(staging, path).with_context(|| cannot_write(path)),
             (Some(content), Some(_)) if self.in_place => {
-                fs::remove_file(staging).with_context(cannot_write)?;
+                fs::remove_file(staging).with_context(|| cannot_write(path))?;
                 overwrite(path, content.bytes(), expected)
             }
             (Some(_), Some(_)) => match rename::exchange(staging, path) {
                 Ok(()) => self.check_displaced(expected, rename::exchange),
-                Err(_) => fs::rename(staging, path).with_context(cannot_write),
+                Err(_) => fs::rename(staging, path).with_context(|| cannot_write(path)),
             },
             (None, Some(_)) => {
-                fs::rename(path, staging).with_context(cannot_write)?;
+                fs::rename(path, staging).with_context(|| cannot_write(path))?;
                 self.check_displaced(expected, rename::without_replacing)
             }
         }
@@ -118,7 +123,7 @@ impl<'a> Staged<'a> {
     }
 }
 
-impl Drop for Staged<'_> {
+impl Drop for StagedChange<'_> {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.staging);
     }
@@ -126,16 +131,24 @@ impl Drop for Staged<'_> {
 
 /// A write that fails part of the way is taken back, which needs no new room.
 fn overwrite(path: &Utf8Path, bytes: &[u8], expected: Option<u64>) -> Result<()> {
-    let cannot_write = || format!("cannot write {path}");
-    let mut file = File::options().read(true).write(true).open(path).with_context(cannot_write)?;
+    let mut file = File::options().read(true).write(true).open(path).with_context(|| cannot_write(path))?;
     let mut old = Vec::new();
-    file.read_to_end(&mut old).with_context(cannot_write)?;
+    file.read_to_end(&mut old).with_context(|| cannot_write(path))?;
     ensure_unchanged(path, Some(xxh3_64(&old)), expected)?;
-    let mut fill = |bytes: &[u8]| {
-        file.rewind()?;
-        file.write_all(bytes)?;
-        file.set_len(bytes.len() as u64)?;
-        file.sync_all()
-    };
-    fill(bytes).inspect_err(|_| _ = fill(&old)).with_context(cannot_write)
+    let written = replace_bytes(&mut file, bytes);
+    if written.is_err() {
+        let _ = replace_bytes(&mut file, &old);
+    }
+    written.with_context(|| cannot_write(path))
+}
+
+fn replace_bytes(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
+}
+
+fn cannot_write(path: &Utf8Path) -> String {
+    format!("cannot write {path}")
 }
