@@ -16,7 +16,7 @@ pub struct Imports(BTreeSet<(String, String)>);
 
 impl Imports {
     /// `src` is from the top of the repository.
-    pub fn of_crate(src: &str) -> Self {
+    pub fn read(src: &str) -> Self {
         let src = Path::new(env!("CARGO_MANIFEST_DIR")).join(src);
         let mut files = Vec::new();
         for entry in WalkDir::new(&src) {
@@ -26,10 +26,10 @@ impl Imports {
                 files.push((name, fs::read_to_string(&path).unwrap()));
             }
         }
-        Self::of_files(&files)
+        Self::from_files(&files)
     }
 
-    pub fn of_files(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Self {
+    pub fn from_files(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Self {
         let names: BTreeMap<_, _> = files.iter().map(|(name, _)| (module_of(name.as_ref()), name.as_ref())).collect();
         let mut imports = BTreeSet::new();
         for (name, text) in files {
@@ -52,9 +52,11 @@ impl Imports {
         self.0.iter().map(|(user, used)| (user.as_str(), used.as_str()))
     }
 
-    /// Groups of files in which each leads to every other.
+    /// Groups of files in which each leads to every other. A file's use of a module that it lies in doesn't count,
+    /// since a module and its children are one unit.
     pub fn circles(&self) -> Vec<BTreeSet<&str>> {
-        let graph: DiGraphMap<&str, ()> = DiGraphMap::from_edges(self.pairs());
+        let pairs = self.pairs().filter(|(user, used)| !module_of(user).starts_with(&module_of(used)));
+        let graph: DiGraphMap<&str, ()> = DiGraphMap::from_edges(pairs);
         tarjan_scc(&graph).into_iter().filter(|group| group.len() > 1).map(BTreeSet::from_iter).collect()
     }
 }
@@ -130,18 +132,26 @@ fn every_way_to_name_another_file_is_seen() {
         ("pub(crate) use std::fs; /// crate::Exported\nuse crate::b;", "b/mod.rs"),
     ];
     for (source, used) in sources {
-        let imports = Imports::of_files(&[("lib.rs", ""), ("a.rs", source), ("b/mod.rs", ""), ("b/inner.rs", "")]);
+        let imports = Imports::from_files(&[("lib.rs", ""), ("a.rs", source), ("b/mod.rs", ""), ("b/inner.rs", "")]);
         assert_eq!(imports.pairs().collect::<Vec<_>>(), [("a.rs", used)], "{source}");
     }
 }
 
 #[test]
-fn a_circle_is_found_through_any_number_of_files() {
+fn a_circle_is_found_through_any_number_from_files() {
     let files = [
         ("main.rs", "use a::A;"),
         ("a/mod.rs", "pub use inner::A;"),
         ("a/inner.rs", "use crate::b::B;"),
         ("b.rs", "use crate::a;"),
     ];
-    assert_eq!(Imports::of_files(&files).circles(), [BTreeSet::from(["a/inner.rs", "a/mod.rs", "b.rs"])]);
+    assert_eq!(Imports::from_files(&files).circles(), [BTreeSet::from(["a/inner.rs", "a/mod.rs", "b.rs"])]);
+}
+
+#[test]
+fn a_module_and_its_children_are_no_circle_but_siblings_are() {
+    let family = [("lib.rs", ""), ("a/mod.rs", "use self::x::X;"), ("a/x.rs", "use super::A;")];
+    assert!(Imports::from_files(&family).circles().is_empty());
+    let siblings = [("lib.rs", ""), ("a/mod.rs", ""), ("a/x.rs", "use super::y::Y;"), ("a/y.rs", "use super::x::X;")];
+    assert_eq!(Imports::from_files(&siblings).circles(), [BTreeSet::from(["a/x.rs", "a/y.rs"])]);
 }

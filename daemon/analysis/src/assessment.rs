@@ -2,25 +2,32 @@
 
 use std::collections::BTreeMap;
 
+use ctxc_proto::report::Severity;
+use ctxc_project::load::packages::Package;
 use ctxc_proto::context::Load;
 use ctxc_proto::report::Outcome;
 use ctxc_proto::summary::{Summary, Totals};
 use rustc_hash::FxHashMap;
+use ctxc_project::claude::versions::Installed;
+use ctxc_project::window::counted::Counted;
+use ctxc_project::claude::models::Preferences;
+use ctxc_syntax::text::lines::Lines;
 
-use crate::claude_code::versions::Installed;
-use crate::load::counted::Counted;
-use crate::model::Preferences;
-use crate::parse::lines::Lines;
-use crate::plan;
+use crate::rules::catalog;
+use crate::probes::stale::Stale;
+use crate::probes::packages::Packages;
+use crate::probes::Probes;
+use crate::answers::plan_cost;
 use crate::project::LoadedProject;
-use crate::rules::catalog::{bad_encoding, file_too_large, file_unreadable};
-use crate::rules::policy::Policy;
-use crate::rules::{Judge, Judged, Judgement, Purpose, Reported, Saving};
+use crate::rules::files::{bad_encoding, file_too_large, file_unreadable};
+use crate::engine::policy::Policy;
+use crate::engine::{Judge, Judged, Judgement, Occasion, Reported, Saving};
 
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
 pub struct Assessment<'a> {
     pub(crate) counted: Counted<'a>,
+    pub(crate) probes: &'a Probes,
     pub(crate) policy: &'a Policy,
     pub(crate) judgement: Judgement,
     installed: Installed,
@@ -29,12 +36,49 @@ pub struct Assessment<'a> {
 impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
         let counted = Counted::new(&self.loaded, preferences);
-        let judgement = Judge::new(&counted, &self.policy, Purpose::Report, Judged::at_launch(&self.loaded)).judge();
-        Assessment { counted, policy: &self.policy, judgement, installed: self.installed }
+        let judgement = Judge::new(&counted, &self.policy, Occasion::Launch, Judged::at_launch(&self.loaded, &self.probes)).judge(catalog::all());
+        Assessment { counted, probes: &self.probes, policy: &self.policy, judgement, installed: self.installed }
     }
 }
 
-impl Assessment<'_> {
+impl<'a> Assessment<'a> {
+    /// The files that the rules judge at the launch.
+    pub(crate) fn judged(&self) -> Judged<'a> {
+        Judged::at_launch(self.counted.loaded, self.probes)
+    }
+
+    /// One verdict for each rule, over all packages. Nothing in them is always on.
+    pub(crate) fn judge_packages(&self, packages: &Packages, stale: Option<&Stale>) -> Judgement {
+        let mut judgements = packages.loaded.all.iter().map(|package| self.judge_package(package, packages, stale));
+        let mut all = judgements.next().unwrap_or_default();
+        for judgement in judgements {
+            for ((_, verdict), (_, more)) in all.verdicts.iter_mut().zip(judgement.verdicts) {
+                verdict.findings.extend(more.findings);
+            }
+        }
+        for (_, verdict) in &mut all.verdicts {
+            // Two packages can import one file.
+            verdict.drop_repeats();
+            for finding in verdict.findings.iter_mut().filter(|finding| finding.saving.always_on() > 0) {
+                finding.saving = Saving::OnDemand(finding.saving.always_on());
+            }
+        }
+        all
+    }
+
+    fn judge_package(&self, package: &Package, packages: &Packages, stale: Option<&Stale>) -> Judgement {
+        let judged = Judged { stale, ..Judged::in_package(package, packages, self.probes) };
+        let mut judgement = Judge::new(&self.counted, self.policy, Occasion::Package, judged).judge(catalog::all());
+        // A template is completed elsewhere, and test data may be broken on purpose, so their faults are only noted.
+        if self.counted.loaded.site.is_sample(&package.dir.real) {
+            for (rule, verdict) in &mut judgement.verdicts {
+                let severity = self.policy.severity(&rule.id).unwrap_or(Severity::Info);
+                verdict.findings.iter_mut().for_each(|finding| finding.severity = Some(severity));
+            }
+        }
+        judgement
+    }
+
     pub(crate) fn silent_failures(&self) -> impl Iterator<Item = Reported<'_>> {
         self.judgement.findings().into_iter().filter(Reported::is_broken)
     }
@@ -65,8 +109,8 @@ impl Assessment<'_> {
             unreadable_files: unreadable.into_iter().map(|rule| self.judgement.findings_of(rule).len()).sum(),
             plan: self.counted.chosen.plan,
             plan_source: self.counted.chosen.plan_source,
-            cost: plan::cost(self.counted.chosen.plan, always_tokens),
-            thresholds: plan::thresholds(self.counted.chosen.plan),
+            cost: plan_cost::cost(self.counted.chosen.plan, always_tokens),
+            thresholds: plan_cost::thresholds(self.counted.chosen.plan),
             model: self.counted.chosen.model.name.clone(),
             window: self.counted.chosen.model.window,
             estimated: self.counted.chosen.model.is_estimated(),

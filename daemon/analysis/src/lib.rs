@@ -1,60 +1,47 @@
-//! What Claude Code loads, what that costs, and what is wrong with it.
+//! What is wrong with a project, how to fix it, and the answer to each command.
 //!
 //! Data flows one way: a [`Loader`] reads files into a [`LoadedProject`], which an [`Assessment`] judges for
-//! one model. Every path that was looked at ends up in a [`Record`].
+//! one model. Every path that was looked at ends up in a `Record`.
 //!
 //! This crate is a part of ctxc, pinned to its exact version. It offers no API of its own.
 
 #![doc(hidden)]
 
-mod aftermath;
+
+mod answers;
 mod assessment;
-mod audit;
-mod claude_code;
-mod context;
-mod edit;
-mod error;
-mod findings;
-mod fs;
-mod gate;
-mod git;
-mod globs;
-mod load;
-mod model;
-mod optimize;
+mod engine;
+mod fix;
 mod packages;
-mod parse;
-mod paths;
-mod plan;
+mod planner;
+mod probes;
 mod project;
-mod report;
+mod prose;
 mod rules;
-mod shareable;
-mod snapshot;
 #[cfg(test)]
 mod tests;
-mod transcript;
-mod usage;
 
-pub use aftermath::{Baseline, EditedFile, may_be_of_package};
-pub use assessment::Assessment;
-pub use claude_code::versions::{Installed, LastModel};
-pub use context::Focus;
-pub use edit::frontmatter::set_field;
-pub use error::Error;
-pub use fs::{DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat};
-pub use gate::Side;
-pub use git::{Checkout, Committable, Index, Past, Repository, Tracked, is_manifest, is_script};
-pub use load::Viewpoint;
-pub use load::packages::Packages;
-pub use load::stale::Stale;
-pub use model::Preferences;
-pub use packages::PackageCache;
-pub use parse::tokens::load_tokenizer;
-pub use parse::{Cache, Store};
-pub use plan::cost;
-pub use project::{LoadedProject, Loader};
-pub use rules::rule_docs;
-pub use snapshot::Snapshot;
-pub use transcript::{Counter, Digest, Header, Opening, model_of_row};
-pub use usage::{Session, Survey, Today};
+
+pub use ctxc_project::claude::models::Preferences;
+pub use ctxc_project::claude::versions::{Installed, LastModel};
+pub use ctxc_project::documents::{Cache, Store};
+pub use ctxc_project::error::Error;
+pub use ctxc_project::fs::git::{Checkout, Committable, Index, Past, Repository, Tracked, is_manifest, is_script};
+pub use ctxc_project::fs::{DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat};
+pub use ctxc_project::load::Viewpoint;
+pub use ctxc_syntax::frontmatter::edit::set_field;
+pub use ctxc_syntax::tokens::load_tokenizer;
+pub use ctxc_transcript::{Counter, Digest, Header, Opening, model_of_row};
+
+pub use self::answers::aftermath::{Baseline, EditedFile, may_be_of_package};
+pub use self::answers::context::Focus;
+pub use self::answers::gate::Side;
+pub use self::answers::plan_cost::cost;
+pub use self::answers::snapshot::Snapshot;
+pub use self::answers::usage::{Session, Survey, Today};
+pub use self::assessment::Assessment;
+pub use self::packages::PackageCache;
+pub use self::probes::packages::Packages;
+pub use self::probes::stale::Stale;
+pub use self::project::{LoadedProject, Loader};
+pub use self::rules::rule_docs;

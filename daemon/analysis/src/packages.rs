@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, Weak};
 
+use ctxc_project::load::packages::LoadedPackages;
 use camino::Utf8Path;
+use ctxc_project::fs::{FileSystem, Found, Record};
+use ctxc_project::fs::git::Past;
+use ctxc_project::load::Viewpoint;
+use ctxc_project::load::packages::walk::{Outline, Walked, walk};
+use ctxc_project::load::walk::Reader;
 
-use crate::fs::{FileSystem, Found, Record};
-use crate::git::Past;
-use crate::load::Viewpoint;
-use crate::load::packages::Packages;
-use crate::load::packages::walk::{Outline, Walked, walk};
-use crate::load::stale::Stale;
-use crate::load::walk::Reader;
+use crate::probes::packages::Packages;
+use crate::probes::stale::Stale;
 use crate::project::{LoadedProject, Loader};
 
 /// The last packages of one project, with every path that they depend on.
@@ -61,9 +62,10 @@ impl Loader<'_> {
     }
 
     fn read_packages(self, project: &LoadedProject, walked: &Walked, record: &mut Record) -> Packages {
-        let packages = self.reading(project, record, |reader| Packages::read(reader, &project.loaded, &walked.dirs));
-        let hashes = record.content_hashes().map(|(path, hash)| (path.to_owned(), hash as u64)).collect();
-        Packages { is_cut_short: walked.is_cut_short, hashes, ..packages }
+        let mut packages = self.reading(project, record, |reader| read_and_probe(reader, project, &walked.dirs));
+        packages.hashes = record.content_hashes().map(|(path, hash)| (path.to_owned(), hash as u64)).collect();
+        packages.loaded.is_cut_short = walked.is_cut_short;
+        packages
     }
 
     /// Those that a file lies in, even where the walk doesn't go.
@@ -73,7 +75,7 @@ impl Loader<'_> {
         self.reading(project, &mut Record::default(), |reader| {
             let mut dirs: Vec<Found> = between.filter_map(|dir| reader.files.find(dir).ok()).collect();
             dirs.reverse();
-            Packages::read(reader, &project.loaded, &dirs)
+            read_and_probe(reader, project, &dirs)
         })
     }
 
@@ -86,4 +88,9 @@ impl Loader<'_> {
         *record = reader.files.into_record();
         result
     }
+}
+
+fn read_and_probe(reader: &mut Reader, project: &LoadedProject, dirs: &[Found]) -> Packages {
+    let packages = LoadedPackages::read(reader, &project.loaded, dirs);
+    Packages::probe(&mut reader.files, &project.loaded, packages)
 }

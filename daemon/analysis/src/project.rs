@@ -2,16 +2,18 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::request::Launch;
+use ctxc_project::claude::ClaudeCode;
+use ctxc_project::claude::versions::Installed;
+use ctxc_project::error::Error;
+use ctxc_project::fs::{FileSystem, Record};
+use ctxc_project::load::site::Site;
+use ctxc_project::load::walk::Reader;
+use ctxc_project::load::{Loaded, Viewpoint};
+use ctxc_project::documents::{Cache, Parser};
 
-use crate::claude_code::ClaudeCode;
-use crate::claude_code::versions::Installed;
-use crate::error::Error;
-use crate::fs::{FileSystem, Record};
-use crate::load::site::Site;
-use crate::load::walk::Reader;
-use crate::load::{Loaded, Viewpoint};
-use crate::parse::{Cache, Parser};
-use crate::rules::{self, policy::Policy};
+use crate::probes::Probes;
+use crate::rules;
+use crate::engine::policy::Policy;
 
 /// Where a load reads from.
 #[derive(Clone, Copy)]
@@ -24,6 +26,7 @@ pub struct Loader<'a> {
 /// All that an answer needs, before a model is chosen.
 pub struct LoadedProject {
     pub(crate) loaded: Loaded,
+    pub(crate) probes: Probes,
     pub(crate) policy: Policy,
     pub(crate) installed: Installed,
 }
@@ -66,7 +69,9 @@ impl<'a> Loader<'a> {
 impl LoadedProject {
     pub(crate) fn read(reader: &mut Reader, launch: &Launch, viewpoint: Viewpoint) -> Result<Self, Error> {
         let loaded = Loaded::read(reader, launch, viewpoint)?;
-        Ok(Self { policy: Policy::read(&mut reader.files, &loaded.site)?, loaded, installed: Installed::default() })
+        let probes = Probes::read(&mut reader.files, &loaded);
+        let policy = Policy::read(&mut reader.files, &loaded.site, |name| Ok(rules::find(name)?.id.clone()))?;
+        Ok(Self { loaded, probes, policy, installed: Installed::default() })
     }
 
     /// Whether anything comes from the folder or above it, rather than only from the user.

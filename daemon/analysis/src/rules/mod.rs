@@ -1,35 +1,41 @@
-//! The one rule system. Each rule is a module in [`catalog`], with its documentation, messages, check,
-//! fix and examples. What several of them share is in [`common`].
+//! Every rule is one module in the folder of its subject, with its documentation, messages, check, fix and examples.
+//! [`catalog`] lists them. What the rules of one subject share stands beside them.
 
+pub mod agents;
+pub mod audited;
+pub mod bodies;
+pub mod budget;
 pub mod catalog;
-pub mod common;
-mod finding;
-mod judged;
-mod judgement;
-pub mod policy;
+pub mod dispatch;
+pub mod files;
+pub mod frontmatter;
+pub mod hooks;
+pub mod instructions;
+pub mod memory;
+pub mod models;
+pub mod name_lists;
+pub mod plugins;
 pub mod prelude;
-mod rule;
-mod subject;
-pub mod uses;
-mod verdict;
+pub mod references;
+pub mod servers;
+pub mod settings;
+pub mod skills;
+pub mod stale;
+pub mod usage;
+
 
 use std::sync::LazyLock;
 
 use ctxc_proto::rule::RuleDoc;
+use ctxc_project::error::Error;
+use ctxc_project::documents::facts::Scanner;
 
+use crate::engine::{Occasion, Rule};
 use self::catalog::ALL;
-pub(crate) use self::finding::{About, Saving};
-pub(crate) use self::judged::Judged;
-pub(crate) use self::judgement::{Judge, Judgement, Reported};
-pub(crate) use self::rule::{Audit, Rule};
-pub(crate) use self::subject::Purpose;
-use crate::error::Error;
-use crate::parse::facts::Scanner;
 
 /// By name or check number.
 pub(crate) fn named(name: &str) -> Option<&'static Rule> {
-    let number = name.parse().ok();
-    ALL.iter().copied().find(|rule| rule.name() == name || (number.is_some() && rule.check_number() == number))
+    catalog::all().find(|rule| rule.is_named(name))
 }
 
 pub(crate) fn nearest(name: &str) -> &'static Rule {
@@ -43,7 +49,7 @@ pub(crate) fn find(name: &str) -> Result<&'static Rule, Error> {
 /// One for each fact that any rule needs.
 pub(crate) fn scanners() -> &'static [&'static Scanner] {
     static SCANNERS: LazyLock<Vec<&Scanner>> = LazyLock::new(|| {
-        let mut scanners: Vec<_> = ALL.iter().flat_map(|rule| rule.facts).collect();
+        let mut scanners: Vec<_> = ALL.iter().flat_map(|rule| rule.facts()).collect();
         scanners.sort_by_key(|scanner| (scanner.name)());
         scanners.dedup_by_key(|scanner| (scanner.name)());
         scanners
@@ -60,7 +66,7 @@ pub fn rule_docs(name: Option<&str>) -> Result<Vec<RuleDoc>, Error> {
         severity: rule.severity,
         silent: rule.is_silent_failure(),
         in_audit: rule.is_in_audit(),
-        in_report: rule.is_in_report(),
+        in_report: rule.applies_to(Occasion::Launch),
         what: rule.what.to_owned(),
         why: rule.why.to_owned(),
         fix: rule.remedy.to_owned(),

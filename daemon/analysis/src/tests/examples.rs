@@ -4,25 +4,25 @@ use camino::Utf8Path;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{Outcome, Severity};
 use ctxc_proto::request::{Extent, Wanted};
+use ctxc_project::claude::LATEST;
+use ctxc_project::fs::{FileSystem, Record};
+use ctxc_project::load::Viewpoint;
+use ctxc_project::window::counted::Counted;
+use ctxc_project::load::walk::Reader;
+use ctxc_project::claude::models::Preferences;
+use ctxc_syntax::text::source::decoded;
+use ctxc_project::documents::{Cache, Parser};
 
+use crate::probes::packages::Packages;
 use super::past::FixturePast;
 pub(crate) use super::past::{deleted_files, earlier_file};
 pub(crate) use super::usage::unused;
 use super::{files, launch, propose_only, usage};
-use crate::claude_code::LATEST;
-use crate::fs::{FileSystem, Record};
-use crate::load::Viewpoint;
-use crate::load::counted::Counted;
-use crate::load::packages::Packages;
-use crate::load::stale::Stale;
-use crate::load::walk::Reader;
-use crate::model::Preferences;
-use crate::parse::source::decoded;
-use crate::parse::{Cache, Parser};
+use crate::probes::stale::Stale;
 use crate::project::LoadedProject;
 use crate::rules::prelude::{Finding, Rule, Verdict};
-use crate::rules::uses::UsesByFile;
-use crate::rules::{Judge, Judged, Purpose, Reported};
+use crate::engine::uses::UsesByFile;
+use crate::engine::{Judge, Judged, Occasion, Reported};
 
 pub(crate) struct Example {
     fixture: String,
@@ -96,20 +96,20 @@ pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]
 
 /// With no facts but those that the rule itself lists.
 fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
-    let (fs, cache, scanners) = (files(fixture), Cache::default(), Vec::from_iter(rule.facts));
+    let (fs, cache, scanners) = (files(fixture), Cache::default(), Vec::from_iter(rule.facts()));
     let mut reader = Reader::new(Parser::new(&cache, &LATEST, &scanners).files(&fs, Record::default()));
-    let LoadedProject { loaded, policy, .. } =
+    let LoadedProject { loaded, probes, policy, .. } =
         LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap();
     let stale = Stale::read(&mut reader.files, &loaded, &Packages::default(), &FixturePast::of(fixture));
     let counted = Counted::new(&loaded, &Preferences::default());
     let usage = usage::of(&fs);
     let verdict = |purpose| {
-        let judged = Judged { stale: Some(&stale), uses: UsesByFile::new(&usage), ..Judged::at_launch(&loaded) };
+        let judged = Judged { stale: Some(&stale), uses: UsesByFile::new(&usage), ..Judged::at_launch(&loaded, &probes) };
         Judge::new(&counted, &policy, purpose, judged).verdict(rule)
     };
-    let mut first = verdict(if rule.is_in_audit() { Purpose::SkillAudit } else { Purpose::Report });
+    let mut first = verdict(if rule.is_in_audit() { Occasion::SkillAudit } else { Occasion::Launch });
     if rule.is_in_audit() {
-        first.findings.extend(verdict(Purpose::AgentAudit).findings);
+        first.findings.extend(verdict(Occasion::AgentAudit).findings);
     }
     first
 }

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
 use ctxc_proto::request::Wanted;
+use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Stat};
 
 use super::{files, propose, propose_only, usage};
-use crate::fs::{DirEntry, FileSystem, Overlay, Stat};
 
 /// Is one file system for its first calls, and then another.
 struct Changing {

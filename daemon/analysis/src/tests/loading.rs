@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES, MCP_FILE, PLUGIN_DIR};
 use ctxc_proto::context::Load;
 use ctxc_proto::summary::VersionSource;
+use ctxc_project::claude::{ClaudeCode, LATEST};
+use ctxc_project::load::walk::Reader;
+use ctxc_project::documents::Parser;
 
 use super::examples::{agent, claude_md, file, rule_file, skill, tokens};
 use super::{at_launch, context, files, launch, load, load_from, never, sent, texts, window};
-use crate::claude_code::{ClaudeCode, LATEST};
-use crate::load::walk::Reader;
-use crate::parse::Parser;
 use crate::{Cache, Installed, LoadedProject, Loader, Preferences, Record, Viewpoint};
 
 fn sent_to(model: Option<&str>, loaded: &LoadedProject) -> Vec<String> {

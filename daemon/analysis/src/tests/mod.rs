@@ -1,8 +1,8 @@
 //! Tests on whole projects, held in memory.
 
+
 pub mod examples;
 mod fixes;
-mod json;
 mod loading;
 mod models;
 mod parsers;
@@ -11,10 +11,10 @@ mod plugins;
 mod repairs;
 mod rules;
 mod settings;
-mod shell;
 mod transcripts;
 mod usage;
 mod windows;
+
 
 use std::io;
 
@@ -24,15 +24,15 @@ use ctxc_proto::edit::Proposal;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::Report;
 use ctxc_proto::request::{Environment, Launch, Wanted};
+use ctxc_project::claude::versions::Installed;
+use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
+use ctxc_project::fs::git::{Index, Repository};
+use ctxc_project::load::Viewpoint;
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::documents::{Cache, Document};
 
-use crate::claude_code::versions::Installed;
-use crate::context::Focus;
-use crate::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
-use crate::git::{Index, Repository};
-use crate::load::Viewpoint;
-use crate::load::packages::Packages;
-use crate::model::Preferences;
-use crate::parse::{Cache, Document};
+use crate::probes::packages::Packages;
+use crate::answers::context::Focus;
 use crate::project::{LoadedProject, Loader};
 
 struct Nothing;

@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
+use ctxc_project::fs::FileSystem;
+use ctxc_project::documents::agent::AgentFile;
+use ctxc_project::documents::instruction::InstructionFile;
+use ctxc_project::documents::skill::SkillFile;
 
 use super::{files, load, parsed, propose};
 use crate::assessment::saveable;
-use crate::fs::FileSystem;
-use crate::parse::agent::AgentFile;
-use crate::parse::instruction::InstructionFile;
-use crate::parse::skill::SkillFile;
 use crate::{Preferences, set_field};
 
 const PIECES: &[&str] = &[

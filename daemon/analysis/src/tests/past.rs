@@ -2,9 +2,9 @@
 
 use ctxc_common::bom;
 use ctxc_proto::report::GitHistory;
+use ctxc_project::fs::git::Past;
 
 use super::examples::file;
-use crate::git::Past;
 
 const DELETED: &str = "/deleted";
 const EARLIER: &str = "/earlier/";

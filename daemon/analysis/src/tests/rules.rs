@@ -10,24 +10,28 @@ use super::load;
 use crate::rules::catalog::ALL;
 use crate::{Packages, Preferences};
 
-/// A file without its registry line would not even be compiled.
+/// Each rule is in the catalog once, in a module of its name, and has examples.
 #[test]
-fn each_module_of_the_catalog_is_the_rule_of_its_name_and_has_examples() {
-    let catalog = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules/catalog");
-    let mut modules = Vec::new();
-    for entry in fs::read_dir(catalog).unwrap() {
-        let path = entry.unwrap().path();
-        let name = path.file_stem().unwrap().to_str().unwrap().replace('_', "-");
-        if name != "mod" {
-            let source = fs::read_to_string(if path.is_dir() { path.join("mod.rs") } else { path }).unwrap();
+fn the_catalog_lists_the_rules_in_the_sources() {
+    let mut in_sources = Vec::new();
+    let mut pending = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules")];
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let source = fs::read_to_string(&path).unwrap();
+        if source.contains("static RULE: Rule") {
+            let module = if path.ends_with("mod.rs") { path.parent().unwrap() } else { &path };
+            let name = module.file_stem().unwrap().to_str().unwrap().replace('_', "-");
             assert!(source.contains("verify(&RULE, "), "{name} has no examples");
-            modules.push(name);
+            in_sources.push(name);
         }
     }
-    let mut names: Vec<_> = ALL.iter().map(|rule| rule.name()).collect();
-    modules.sort();
-    names.sort_unstable();
-    assert_eq!(modules, names);
+    let mut listed: Vec<_> = ALL.iter().map(|rule| rule.name()).collect();
+    in_sources.sort();
+    listed.sort_unstable();
+    assert_eq!(in_sources, listed);
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Totals};
 use serde_json::json;
+use ctxc_project::fs::FileSystem;
+use ctxc_syntax::text::source::decoded;
 
 use super::examples::file;
-use crate::fs::FileSystem;
-use crate::parse::source::decoded;
 
 const UNUSED: &str = "/unused";
 

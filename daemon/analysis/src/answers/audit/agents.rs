@@ -1,0 +1,188 @@
+use std::cmp::Reverse;
+
+use camino::Utf8Path;
+use ctxc_proto::audit::{AgentAudit, AgentScore, Confidence, Criterion, CriterionScore, FlagNote, Inference};
+use ctxc_proto::context::Scope;
+use ctxc_proto::language::Language;
+use ctxc_proto::usage::{Figures, Uses};
+use ctxc_project::error::Error;
+use ctxc_project::fs::Record;
+use ctxc_project::load::agents::{Agent, self};
+use ctxc_project::window::counted::Counted;
+use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::load::walk::Problem;
+use ctxc_project::claude::models::Preferences;
+
+use crate::rules::catalog;
+use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
+use super::suggestions;
+use crate::fix::safety::is_editable;
+use crate::project::{LoadedProject, Loader};
+use crate::rules::dispatch::dispatch_conflict::{Pair, self};
+use crate::rules::agents::{tools, unreadable};
+use crate::rules::agents::waits_for_human::{Waits, self};
+use crate::rules::models::{model_too_costly, model_too_weak};
+use crate::rules::models::inference::{Level, self};
+use crate::engine::uses::UsesByFile;
+use crate::engine::{Audit, Judge, Judged, Occasion, Reported};
+
+pub(super) const RUBRIC: Rubric = Rubric {
+    audit: Audit::Agents,
+    criteria: [
+        (Criterion::Name, 1),
+        (Criterion::Description, 4),
+        (Criterion::Model, 2),
+        (Criterion::Tools, 3),
+        (Criterion::SystemPrompt, 5),
+        (Criterion::Bonus, 1),
+    ],
+    max: 15,
+    good_from: 12,
+    needs_work_from: 9,
+};
+
+impl LoadedProject {
+    pub fn audit_agents(&self, usage: &Figures, language: Language) -> AgentAudit {
+        self.audit_fleet(Judged::at_launch(&self.loaded, &self.probes), usage, language)
+    }
+
+    /// The agents in any folder, as a fleet of their own.
+    pub fn audit_agents_in(
+        &self,
+        loader: Loader,
+        dir: &Utf8Path,
+        usage: &Figures,
+        language: Language,
+    ) -> Result<AgentAudit, Error> {
+        let mut reader = loader.like(self).reader(Record::default());
+        let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
+        let agents = agents::settle_names(vec![agents::read_dir(&mut reader, &top, Scope::Project, None)]);
+        let judged =
+            Judged { agents: agents.iter().collect(), problems: &reader.problems, ..Judged::at_launch(&self.loaded, &self.probes) };
+        Ok(self.audit_fleet(judged, usage, language))
+    }
+
+    fn audit_fleet(&self, judged: Judged, usage: &Figures, language: Language) -> AgentAudit {
+        let counted = Counted::new(&self.loaded, &Preferences::default());
+        let judge = Judge::new(&counted, &self.policy, Occasion::AgentAudit, judged);
+        let judgement = judge.judge(catalog::all());
+        let findings = ByFile::new(judgement.all_findings());
+        let flags = ByFile::new(judgement.findings().into_iter().filter(|found| found.rule.is_flag()));
+
+        let subject = judge.subject(&dispatch_conflict::RULE);
+        let agents = subject.fleet();
+        let pairs = dispatch_conflict::pairs(&subject);
+        let rivals = dispatch_conflict::closest_rivals(agents, &pairs);
+        let uses = UsesByFile::new(usage);
+        let read = agents.iter().zip(rivals).map(|(agent, rival)| {
+            score(agent, rival, findings.of(agent.path()), flags.of(agent.path()), &uses, language)
+        });
+        let unread =
+            subject.unread_agents().map(|problem| score_unread(problem, flags.of(&problem.file.path), language));
+        AgentAudit {
+            project: self.loaded.site.dir.real.clone(),
+            language,
+            agents: read.chain(unread).collect(),
+            conflict_groups: conflict_groups(agents, &pairs),
+            conflicts: pairs.iter().map(|pair| pair.conflict(agents, language)).collect(),
+        }
+    }
+}
+
+fn score(
+    agent: &Agent,
+    rival: Option<&Agent>,
+    findings: &[Reported],
+    flags: &[Reported],
+    uses: &UsesByFile,
+    language: Language,
+) -> AgentScore {
+    let path = agent.path();
+    let holder = Holder { name: &agent.name, path, scope: agent.scope, loaded: agent.is_loaded(), uses: uses.of(path) };
+    let card = RUBRIC.card(holder, RUBRIC.score(findings, language), placeholders(agent, findings));
+    let mut model = inference::model(agent);
+    model.mismatch = has(findings, &model_too_weak::RULE) || has(findings, &model_too_costly::RULE);
+    let flag_notes = flag_notes(flags, language);
+    // The criteria of an agent that can't be read say nothing more.
+    let criteria = if has(flags, &unreadable::RULE) { &[][..] } else { &card.notes };
+    let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect::<Vec<_>>();
+    AgentScore {
+        description: agent.description().trim().to_owned(),
+        tools: tools::listed(agent).map(owned),
+        write_tools: owned(agent.doc.among_its_tools(&tools::WRITE_TOOLS)),
+        prompt_lines: agent.doc.prompt_lines,
+        flags: flag_notes.iter().map(|note| note.flag.clone()).collect(),
+        waits_for_human: if has(findings, &waits_for_human::RULE) {
+            agent.facts().get::<Waits>().0
+        } else {
+            Vec::new()
+        },
+        suggested_tools: suggestions::tools(agent),
+        suggested_description: rival.and_then(|rival| suggestions::description(agent, rival)),
+        priority_fixes: suggestions::priority_fixes(&flag_notes, criteria),
+        card,
+        model,
+        flag_notes,
+    }
+}
+
+fn score_unread(problem: &Problem, flags: &[Reported], language: Language) -> AgentScore {
+    let (path, note) = (&problem.file.path, unreadable::not_read(problem.fault.describe()).in_language(language));
+    let nothing = |(criterion, max)| CriterionScore { criterion, points: 0, max, notes: vec![note.clone()] };
+    let holder = Holder { name: agents::stem(path), path, scope: problem.scope, loaded: false, uses: Uses::default() };
+    let flag_notes = flag_notes(flags, language);
+    AgentScore {
+        card: RUBRIC.card(holder, RUBRIC.criteria.map(nothing).into(), Vec::new()),
+        description: String::new(),
+        tools: None,
+        write_tools: Vec::new(),
+        prompt_lines: 0,
+        model: Inference {
+            declared: None,
+            inferred: Level::Middle.model().to_owned(),
+            confidence: Confidence::Guess,
+            evidence: Vec::new(),
+            mismatch: false,
+        },
+        flags: flag_notes.iter().map(|note| note.flag.clone()).collect(),
+        waits_for_human: Vec::new(),
+        suggested_tools: None,
+        suggested_description: None,
+        priority_fixes: vec![note],
+        flag_notes,
+    }
+}
+
+/// Gravest first.
+fn flag_notes(flags: &[Reported], language: Language) -> Vec<FlagNote> {
+    let note = |found: &Reported| FlagNote {
+        flag: found.rule.id.clone(),
+        severity: found.severity(),
+        note: found.finding.advice.in_language(language),
+    };
+    let mut notes: Vec<_> = flags.iter().map(note).collect();
+    notes.sort_by_key(|note| note.severity);
+    notes
+}
+
+/// Agents that are linked by conflicts, largest group first, but those with none of the user's own last.
+fn conflict_groups(agents: &[&Agent], pairs: &[Pair]) -> Vec<Vec<String>> {
+    let mut leaders: Vec<_> = (0..agents.len()).collect();
+    let leader_of = |leaders: &[usize], mut member: usize| {
+        while leaders[member] != member {
+            member = leaders[member];
+        }
+        member
+    };
+    for Pair { members: [a, b], .. } in pairs {
+        let (a, b) = (leader_of(&leaders, *a), leader_of(&leaders, *b));
+        leaders[a.max(b)] = a.min(b);
+    }
+    let mut groups = vec![Vec::new(); agents.len()];
+    for (index, agent) in agents.iter().enumerate() {
+        groups[leader_of(&leaders, index)].push(*agent);
+    }
+    groups.retain(|group| group.len() > 1);
+    groups.sort_by_cached_key(|group| Reverse((group.iter().any(|agent| is_editable(agent.scope)), group.len())));
+    groups.iter().map(|group| group.iter().map(|agent| agent.name.clone()).collect()).collect()
+}

@@ -1,0 +1,123 @@
+//! From one file's findings to its points.
+
+use camino::Utf8Path;
+use ctxc_proto::audit::{Criterion, CriterionScore, Quote, Scorecard, Status};
+use ctxc_proto::context::Scope;
+use ctxc_proto::language::Language;
+use ctxc_proto::usage::Uses;
+use rustc_hash::FxHashMap;
+use ctxc_project::load::markdown_file::MarkdownFile;
+
+use crate::rules::bodies::placeholder::{Placeholders, self};
+use crate::engine::{Audit, Reported, Rule};
+
+pub(super) struct Rubric {
+    pub audit: Audit,
+    /// Each with its points. Rules say what they take away.
+    pub criteria: [(Criterion, u8); 6],
+    /// The criteria may add up to more.
+    pub max: u8,
+    pub good_from: u8,
+    pub needs_work_from: u8,
+}
+
+/// Whose scorecard it is.
+pub(super) struct Holder<'a> {
+    pub name: &'a str,
+    pub path: &'a Utf8Path,
+    pub scope: Scope,
+    pub loaded: bool,
+    pub uses: Uses,
+}
+
+pub(super) struct ByFile<'a>(FxHashMap<&'a Utf8Path, Vec<Reported<'a>>>);
+
+impl<'a> ByFile<'a> {
+    pub fn new(findings: impl IntoIterator<Item = Reported<'a>>) -> Self {
+        let mut by_file = FxHashMap::<_, Vec<_>>::default();
+        for found in findings {
+            by_file.entry(&*found.finding.place.path).or_default().push(found);
+        }
+        Self(by_file)
+    }
+
+    pub fn of(&self, path: &Utf8Path) -> &[Reported<'a>] {
+        self.0.get(path).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// False for a rule that is switched off, so what it would have shown can be left out too.
+pub(super) fn has(findings: &[Reported], rule: &Rule) -> bool {
+    findings.iter().any(|found| found.rule == rule)
+}
+
+pub(super) fn placeholders(file: &dyn MarkdownFile, findings: &[Reported]) -> Vec<Quote> {
+    if has(findings, &placeholder::RULE) { file.facts().get::<Placeholders>().0 } else { Vec::new() }
+}
+
+impl Rubric {
+    pub fn score(&self, findings: &[Reported], language: Language) -> Vec<CriterionScore> {
+        self.criteria.iter().map(|&(criterion, max)| self.score_one(criterion, max, findings, language)).collect()
+    }
+
+    fn score_one(&self, criterion: Criterion, max: u8, findings: &[Reported], language: Language) -> CriterionScore {
+        let mut score = CriterionScore { criterion, points: max, max, notes: Vec::new() };
+        for Reported { rule, finding } in findings {
+            for deduction in
+                rule.deductions().iter().filter(|one| one.audit == self.audit && one.criterion == criterion)
+            {
+                let note = deduction.note.map_or(finding.advice.clone(), |note| note()).in_language(language);
+                // What takes every point is the only reason worth giving.
+                if deduction.points >= max {
+                    return CriterionScore { points: 0, notes: vec![note], ..score };
+                }
+                score.points = score.points.saturating_sub(deduction.points);
+                score.notes.push(note);
+            }
+        }
+        score
+    }
+
+    pub fn card(&self, of: Holder, notes: Vec<CriterionScore>, placeholders: Vec<Quote>) -> Scorecard {
+        let score = notes.iter().map(|criterion| criterion.points).sum::<u8>().min(self.max);
+        let status = if score >= self.good_from {
+            Status::Good
+        } else if score >= self.needs_work_from {
+            Status::NeedsWork
+        } else {
+            Status::Fix
+        };
+        Scorecard {
+            name: of.name.to_owned(),
+            path: of.path.to_owned(),
+            scope: of.scope,
+            loaded: of.loaded,
+            score,
+            max_score: self.max,
+            status,
+            criteria: notes.iter().map(|one| (one.criterion.to_string(), one.points.into())).collect(),
+            notes,
+            placeholders,
+            uses: of.uses,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::answers::audit::{agents, skills};
+    use crate::rules::catalog::ALL;
+
+    #[test]
+    fn every_deduction_is_from_a_criterion_that_has_the_points() {
+        for rule in ALL {
+            for deduction in rule.deductions() {
+                let rubric = [&skills::RUBRIC, &agents::RUBRIC].into_iter().find(|one| one.audit == deduction.audit);
+                let mut criteria = rubric.unwrap().criteria.iter();
+                let fits =
+                    criteria.any(|&(criterion, max)| criterion == deduction.criterion && max >= deduction.points);
+                assert!(fits, "{}", rule.id);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+use camino::Utf8Path;
+use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, Skipped};
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::language::Language;
+use ctxc_proto::usage::Figures;
+use ctxc_project::error::Error;
+use ctxc_project::fs::Record;
+use ctxc_project::window::counted::Counted;
+use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::load::published::Published;
+use ctxc_project::load::skills::{Skill, Skills};
+use ctxc_project::load::walk::Problem;
+use ctxc_project::claude::models::Preferences;
+
+use crate::rules::catalog;
+use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
+use crate::project::{LoadedProject, Loader};
+use crate::rules::models::{effort_mismatch, inference};
+use crate::engine::uses::UsesByFile;
+use crate::engine::{Audit, Judge, Judged, Occasion, Reported};
+
+pub(super) const RUBRIC: Rubric = Rubric {
+    audit: Audit::Skills,
+    criteria: [
+        (Criterion::Name, 1),
+        (Criterion::Description, 2),
+        (Criterion::AllowedTools, 2),
+        (Criterion::Effort, 3),
+        (Criterion::Content, 4),
+        (Criterion::Bonus, 2),
+    ],
+    max: 14,
+    good_from: 11,
+    needs_work_from: 8,
+};
+
+impl LoadedProject {
+    /// Skills of every scope but installed plugins, whose files the user doesn't own.
+    pub fn audit_skills(&self, usage: &Figures, language: Language) -> SkillAudit {
+        self.audit_these_skills(Judged::at_launch(&self.loaded, &self.probes), usage, language)
+    }
+
+    /// The skills in any folder and its plugins, or the one that it is the folder of.
+    pub fn audit_skills_in(
+        &self,
+        loader: Loader,
+        dir: &Utf8Path,
+        usage: &Figures,
+        language: Language,
+    ) -> Result<SkillAudit, Error> {
+        let mut reader = loader.like(self).reader(Record::default());
+        let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
+        let site = &self.loaded.site;
+        let mut published = vec![Published::read(&mut reader, site, &top)];
+        let mut plain = Skills::default();
+        if !published[0].exists {
+            plain = Skills::in_dir(&mut reader, site, &self.loaded.settings, &top);
+            let entries = reader.files.list(&top).unwrap_or_default();
+            let folders: Vec<_> = entries.iter().filter_map(|entry| reader.files.dir_in(&top, &entry.name)).collect();
+            published.extend(folders.iter().map(|folder| Published::read(&mut reader, site, folder)));
+        }
+        let mut judged = Judged::at_launch(&self.loaded, &self.probes).with_skills(&plain, &reader.problems);
+        published.iter().for_each(|published| judged.add_plugins(published));
+        Ok(self.audit_these_skills(judged, usage, language))
+    }
+
+    fn audit_these_skills(&self, judged: Judged, usage: &Figures, language: Language) -> SkillAudit {
+        let (problems, uses) = (judged.problems, UsesByFile::new(usage));
+        let counted = Counted::new(&self.loaded, &Preferences::default());
+        let judge = Judge::new(&counted, &self.policy, Occasion::SkillAudit, judged);
+        let judgement = judge.judge(catalog::all());
+        let findings = ByFile::new(judgement.all_findings());
+        let skills = judge.subject(&effort_mismatch::RULE).audited_skills();
+        let unread = problems.iter().filter(|problem| problem.kind == Kind::Skill && problem.scope != Scope::Plugin);
+        let skipped = |problem: &Problem| Skipped {
+            path: problem.file.path.clone(),
+            reason: problem.fault.describe().in_language(language),
+        };
+        SkillAudit {
+            project: self.loaded.site.dir.real.clone(),
+            language,
+            skills: skills.into_iter().map(|skill| score(skill, findings.of(skill.path()), &uses, language)).collect(),
+            skipped: unread.map(skipped).collect(),
+        }
+    }
+}
+
+fn score(skill: &Skill, findings: &[Reported], uses: &UsesByFile, language: Language) -> SkillScore {
+    let path = skill.path();
+    let holder =
+        Holder { name: &skill.name, path, scope: skill.scope, loaded: skill.is_callable(), uses: uses.of(path) };
+    let mut effort = inference::effort(skill);
+    effort.mismatch = has(findings, &effort_mismatch::RULE);
+    SkillScore {
+        has_frontmatter: skill.frontmatter().is_readable(),
+        card: RUBRIC.card(holder, RUBRIC.score(findings, language), placeholders(skill, findings)),
+        effort,
+    }
+}

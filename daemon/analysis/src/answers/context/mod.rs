@@ -1,0 +1,132 @@
+//! The answer of `ctxc context`.
+
+mod totals;
+mod window;
+
+use camino::Utf8Path;
+use ctxc_proto::context::{Context, Counting, self};
+use ctxc_proto::language::Language;
+use ctxc_proto::usage::BeyondFiles;
+use ctxc_project::error::Error;
+use ctxc_project::fs::FileSystem;
+use ctxc_project::window::entries::Entry;
+use ctxc_project::load::place::Place;
+use ctxc_project::window::spawn::Spawn;
+use ctxc_project::claude::models::Preferences;
+use ctxc_syntax::text::source::decoded;
+use ctxc_project::documents::MAX_BYTES;
+use ctxc_syntax::frontmatter;
+
+use crate::probes::packages::Packages;
+pub(crate) use self::window::package_entries;
+use self::window::{Shown, Window};
+use crate::assessment::Assessment;
+use crate::project::{LoadedProject, Loader};
+
+/// The window that is asked about.
+#[derive(Clone, Copy)]
+pub enum Focus<'a> {
+    /// The session's at launch. The packages are listed beside it.
+    Launch(&'a Packages),
+    /// The session's, once Claude has read this file.
+    File(&'a Utf8Path),
+    Agent(&'a str),
+}
+
+/// How an answer is worded.
+#[derive(Clone, Copy)]
+struct Wording<'a> {
+    language: Language,
+    /// Set when each entry is to have its text.
+    text_from: Option<&'a dyn FileSystem>,
+}
+
+impl LoadedProject {
+    pub fn context(
+        &self,
+        loader: Loader,
+        preferences: &Preferences,
+        focus: Focus,
+        language: Language,
+        with_text: bool,
+    ) -> Result<Context, Error> {
+        let assessment = self.assess(preferences);
+        let counted = &assessment.counted;
+        let wording = Wording { language, text_from: with_text.then_some(loader.fs) };
+        Ok(match focus {
+            Focus::Launch(packages) => assessment.describe(Window::at_launch(counted, packages), packages, wording),
+            Focus::File(file) => {
+                let packages = loader.packages_around(self, file);
+                let context = assessment.describe(Window::after_reading(counted, &packages, file), &packages, wording);
+                Context { for_file: Some(file.to_owned()), ..context }
+            }
+            Focus::Agent(name) => {
+                let spawn = Spawn::named(counted, name).ok_or_else(|| assessment.no_such_agent(name))?;
+                let context = assessment.describe(Window::of_spawn(counted, &spawn), &Packages::default(), wording);
+                Context { for_agent: Some(spawn.name.to_owned()), ..context }
+            }
+        })
+    }
+}
+
+impl Assessment<'_> {
+    fn describe(&self, Window { shown, model }: Window, packages: &Packages, wording: Wording) -> Context {
+        let Wording { language, text_from } = wording;
+        let shown_path = |entry: &Entry| entry.file.map(|file| self.counted.loaded.site.show(&file.path));
+        let describe = |Shown { entry, is_sent, package }: &Shown| context::Entry {
+            kind: entry.kind,
+            name: entry.name.map(str::to_owned).or_else(|| shown_path(entry)).unwrap_or_default(),
+            path: entry.file.map(|file| file.path.clone()),
+            scope: entry.scope,
+            plugin: entry.plugin.map(|plugin| plugin.id.clone()),
+            package: package.map(Utf8Path::to_owned),
+            load: entry.load,
+            sent: *is_sent,
+            tokens: entry.tokens.of(model.family),
+            counting: if model.is_estimated() { Counting::Estimated } else { Counting::Counted },
+            reason: entry.reason.in_language(language),
+            setting: entry.setting.map(Place::location),
+            imported_by: entry.imported_by.to_vec(),
+            text: text_from.map(|fs| text_of(entry, fs)),
+        };
+        let entries: Vec<_> = shown.iter().map(describe).collect();
+        Context {
+            summary: self.summary(),
+            sent_tokens: entries.iter().filter(|entry| entry.sent).map(|entry| entry.tokens).sum(),
+            entries,
+            for_file: None,
+            for_agent: None,
+            owners: self.owners(language),
+            beyond_launch: self.beyond_launch(packages),
+            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring_counts() },
+        }
+    }
+
+    fn no_such_agent(&self, name: &str) -> Error {
+        let loaded = self.counted.loaded;
+        if let Some(agent) = loaded.agents.iter().find(|agent| agent.name == name) {
+            return Error(format!("the agent {name} never loads: {}", loaded.agent_body(agent).reason.in_english()));
+        }
+        let mut published = loaded.published.plugins.iter().flat_map(|own| &own.agents);
+        if let Some(agent) = published.find(|agent| agent.name == name || agent.own_name() == name) {
+            return Error(format!(
+                "the agent {} is in this project's own plugin, and loads only once that is installed",
+                agent.name
+            ));
+        }
+        let own = loaded.agents.iter().filter(|agent| agent.is_loaded()).map(|agent| &*agent.name);
+        let names = own.chain(loaded.claude.builtin_agents.iter().map(|agent| agent.name));
+        let nearest = names.min_by_key(|known| strsim::levenshtein(known, name)).unwrap_or_default();
+        Error(format!("no agent named {name} loads at launch; the nearest is {nearest}"))
+    }
+}
+
+fn text_of(entry: &Entry, fs: &dyn FileSystem) -> String {
+    match (entry.text, entry.file) {
+        (None, Some(file)) => {
+            let text = decoded(&fs.read(&file.real, MAX_BYTES).unwrap_or_default());
+            text[frontmatter::body_start(&text)..].trim().to_owned()
+        }
+        (text, _) => text.unwrap_or_default().to_owned(),
+    }
+}

@@ -1,0 +1,70 @@
+//! Tokens by whose they are: a scope, a plugin or a package.
+
+use std::cmp::Reverse;
+
+use ctxc_proto::context::{BeyondLaunch, Kind, Load, Owner, Scope, self};
+use ctxc_proto::language::Language;
+use rustc_hash::FxHashMap;
+use ctxc_project::load::packages::Package;
+use ctxc_project::load::plugins::Plugin;
+
+use crate::probes::packages::Packages;
+use super::window::package_entries;
+use crate::assessment::Assessment;
+
+impl Assessment<'_> {
+    pub(super) fn owners(&self, language: Language) -> Vec<Owner> {
+        let nothing =
+            |scope| Owner { scope, plugin: None, version: None, always_tokens: 0, ondemand_tokens: 0, dropped: None };
+        let of_plugin = |plugin: &Plugin| Owner {
+            plugin: Some(plugin.name.id.clone()),
+            version: plugin.version.clone(),
+            dropped: plugin.dropped.as_ref().map(|dropped| dropped.describe().in_language(language)),
+            ..nothing(Scope::Plugin)
+        };
+        let mut owners: Vec<_> = self.counted.loaded.plugins.enabled.iter().map(of_plugin).collect();
+        for entry in self.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
+            let owns = |owner: &Owner| match entry.plugin {
+                Some(plugin) => owner.plugin.as_ref() == Some(&plugin.id),
+                None => owner.scope == entry.scope && owner.plugin.is_none(),
+            };
+            let owner = match owners.iter().position(owns) {
+                Some(position) => &mut owners[position],
+                None => owners.push_mut(nothing(entry.scope)),
+            };
+            let total = if entry.load == Load::Always { &mut owner.always_tokens } else { &mut owner.ondemand_tokens };
+            *total += self.counted.count(entry.tokens);
+        }
+        owners.sort_by_key(|owner| Reverse((owner.always_tokens, owner.ondemand_tokens)));
+        owners
+    }
+
+    pub(crate) fn beyond_launch(&self, packages: &Packages) -> BeyondLaunch {
+        let mut rows: Vec<_> = packages.loaded.all.iter().map(|package| self.package_row(package)).collect();
+        let tokens: FxHashMap<_, _> =
+            packages.loaded.all.iter().zip(&rows).map(|(package, row)| (package.dir.path.as_str(), row.tokens)).collect();
+        for row in &mut rows {
+            row.tokens_with_parents = row.path.ancestors().filter_map(|dir| tokens.get(dir.as_str())).sum();
+        }
+        rows.retain(|row| row.tokens + row.ondemand_tokens > 0);
+        rows.sort_by_key(|row| Reverse((row.tokens, row.ondemand_tokens)));
+        let mut own_plugins: Vec<_> = self.counted.own_plugins().collect();
+        own_plugins.sort_by_key(|plugin| Reverse(plugin.always_tokens));
+        BeyondLaunch { packages: rows, packages_complete: !packages.loaded.is_cut_short, own_plugins }
+    }
+
+    fn package_row(&self, package: &Package) -> context::Package {
+        let entries = package_entries(self.counted.loaded, package);
+        let that_load = |load| entries.iter().filter(move |entry| entry.load == load);
+        let total = |load| that_load(load).map(|entry| self.counted.count(entry.tokens)).sum();
+        let loading = that_load(Load::Always).chain(that_load(Load::OnDemand));
+        context::Package {
+            path: package.dir.path.clone(),
+            tokens: total(Load::Always),
+            tokens_with_parents: 0,
+            ondemand_tokens: total(Load::OnDemand),
+            instruction_files: loading.filter(|entry| entry.kind != Kind::Skill).count(),
+            skills: package.skills.all.iter().filter(|skill| skill.is_callable()).count(),
+        }
+    }
+}

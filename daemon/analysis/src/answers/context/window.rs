@@ -1,0 +1,168 @@
+//! Which entries are in one window, and why.
+
+use camino::Utf8Path;
+use ctxc_common::messages;
+use ctxc_proto::context::Load;
+use rustc_hash::FxHashSet;
+use ctxc_project::load::Loaded;
+use ctxc_project::window::counted::Counted;
+use ctxc_project::window::entries::Entry;
+use ctxc_project::load::instructions::Instruction;
+use ctxc_project::load::packages::Package;
+use ctxc_syntax::path_patterns::PathPatterns;
+use ctxc_project::load::skills::Standing;
+use ctxc_project::window::spawn::Spawn;
+use ctxc_project::claude::models::Model;
+use ctxc_syntax::frontmatter::Frontmatter;
+
+use crate::probes::packages::Packages;
+
+pub(super) struct Window<'a> {
+    pub shown: Vec<Shown<'a>>,
+    pub model: Model,
+}
+
+pub(super) struct Shown<'a> {
+    pub entry: Entry<'a>,
+    pub is_sent: bool,
+    pub package: Option<&'a Utf8Path>,
+}
+
+impl<'a> Window<'a> {
+    pub fn at_launch(counted: &Counted<'a>, packages: &'a Packages) -> Self {
+        let mut window = Self::of_session(counted, packages);
+        window.shown.iter_mut().for_each(|shown| shown.is_sent &= shown.package.is_none());
+        window
+    }
+
+    /// `packages` are those that the file lies in.
+    pub fn after_reading(counted: &Counted<'a>, packages: &'a Packages, file: &Utf8Path) -> Self {
+        let (loaded, mut window) = (counted.loaded, Self::of_session(counted, packages));
+        if !file.starts_with(&loaded.site.dir.real) {
+            return window;
+        }
+        let of_packages = packages.loaded.all.iter().flat_map(|package| &package.instructions.files);
+        for rule in loaded.instructions.files.iter().chain(of_packages).filter(|rule| !rule.is_always_on()) {
+            window.send_if_matched(rule, file);
+        }
+        for skill in loaded.skills.all.iter().filter(|skill| skill.standing == Standing::Scoped) {
+            let pattern = matching_pattern(&skill.doc.markdown.frontmatter, &loaded.site.dir.real, file);
+            if let Some(pattern) = pattern.filter(|_| loaded.hidden_skill_listing().is_none()) {
+                let line = loaded.skill_body(skill).with_line(&skill.full_line, listed_for(pattern));
+                window.shown.push(Shown {
+                    entry: Entry { load: Load::OnDemand, ..line },
+                    is_sent: true,
+                    package: None,
+                });
+            }
+        }
+        window
+    }
+
+    /// What the subagent gets, and then what only the session has.
+    pub fn of_spawn(counted: &Counted<'a>, spawn: &Spawn<'a>) -> Self {
+        let (own, shared) = (spawn.own_entries(), spawn.shared_entries());
+        let key = |entry: &Entry<'a>| (entry.kind, entry.name, entry.file.map(|file| &file.path));
+        let is_shared: FxHashSet<_> = shared.iter().map(key).collect();
+        let not_given = counted.entries_that_load(Load::Always).filter(|entry| !is_shared.contains(&key(entry)));
+        let not_given = not_given.map(|entry| (Entry { reason: session_only(), ..entry.clone() }, false));
+        let all = own.into_iter().chain(shared).map(|entry| (entry, true)).chain(not_given);
+        let shown = all.map(|(entry, is_sent)| Shown { entry, is_sent, package: None }).collect();
+        Self { shown, model: spawn.model.clone() }
+    }
+
+    /// As if a file in each package had been read.
+    fn of_session(counted: &Counted<'a>, packages: &'a Packages) -> Self {
+        let at_launch =
+            |entry: &Entry<'a>| Shown { entry: entry.clone(), is_sent: entry.load == Load::Always, package: None };
+        let mut shown: Vec<_> = counted.entries.iter().map(at_launch).collect();
+        let mut seen = FxHashSet::default();
+        for package in &packages.loaded.all {
+            for mut entry in package_entries(counted.loaded, package) {
+                let is_sent = entry.load == Load::Always;
+                // Two packages can import one file.
+                if seen.insert((entry.file.map(|file| &file.real), entry.load as u8)) {
+                    entry.load = if is_sent { Load::OnDemand } else { entry.load };
+                    shown.push(Shown { entry, is_sent, package: Some(&package.dir.path) });
+                }
+            }
+        }
+        Self { shown, model: counted.chosen.model.clone() }
+    }
+
+    fn send_if_matched(&mut self, rule: &Instruction, file: &Utf8Path) {
+        let Some(pattern) = matching_pattern(&rule.doc.markdown.frontmatter, &rule.anchor, file) else { return };
+        let is_the_rule = |shown: &Shown| shown.entry.file.is_some_and(|file| file.real == rule.file.real);
+        if self.shown.iter().any(|shown| is_the_rule(shown) && shown.is_sent) {
+            return;
+        }
+        if let Some(shown) =
+            self.shown.iter_mut().find(|shown| is_the_rule(shown) && shown.entry.load == Load::OnDemand)
+        {
+            (shown.is_sent, shown.entry.reason) = (true, matches(pattern));
+        }
+    }
+}
+
+/// Here, `Always` means from the first read of a file in the package.
+pub(crate) fn package_entries<'a>(loaded: &'a Loaded, package: &'a Package) -> Vec<Entry<'a>> {
+    let folder = loaded.site.show(&package.dir.path);
+    let mut entries = Vec::new();
+    for file in &package.instructions.files {
+        let entry = loaded.instruction_entry(file);
+        let comes_with_folder = entry.load == Load::Always && entry.imported_by.is_empty();
+        entries.push(if comes_with_folder { Entry { reason: for_folder(&folder), ..entry } } else { entry });
+    }
+    for skill in &package.skills.all {
+        let body = loaded.skill_body(skill);
+        if skill.standing.is_listed() && loaded.hidden_skill_listing().is_none() {
+            let line = if skill.standing == Standing::Listed { &skill.full_line } else { &skill.name_line };
+            entries.push(body.with_line(line, listed_for_folder(&folder)));
+        }
+        entries.push(body);
+    }
+    entries.extend(Entry::of_skipped(&package.instructions));
+    entries.extend(package.left_out.iter().map(Entry::left_out));
+    entries.extend(package.problems.iter().map(Entry::of_problem));
+    entries
+}
+
+/// The one of its `paths` that matches the file, seen from `anchor`.
+fn matching_pattern<'f>(frontmatter: &'f Frontmatter, anchor: &Utf8Path, file: &Utf8Path) -> Option<&'f str> {
+    let position =
+        PathPatterns::with_braces(frontmatter.patterns("paths")).matching(file.strip_prefix(anchor).ok()?)?;
+    frontmatter.patterns("paths").nth(position)
+}
+
+messages! {
+    matches(pattern) {
+        en: "the file matches {pattern}",
+        ko: "파일이 {pattern} 패턴과 일치함",
+        ja: "ファイルが {pattern} に一致",
+        zh: "文件匹配 {pattern}",
+    }
+    listed_for(pattern) {
+        en: "listed, since the file matches {pattern}",
+        ko: "파일이 {pattern} 패턴과 일치하여 목록에 표시됨",
+        ja: "ファイルが {pattern} に一致するため一覧に掲載",
+        zh: "文件匹配 {pattern}，因此列出",
+    }
+    for_folder(folder) {
+        en: "loads for any file in {folder}/",
+        ko: "{folder}/의 파일을 읽으면 로드됨",
+        ja: "{folder}/ のファイルを読むと読み込み",
+        zh: "读取 {folder}/ 中的文件时加载",
+    }
+    listed_for_folder(folder) {
+        en: "listed for any file in {folder}/",
+        ko: "{folder}/의 파일을 읽으면 목록에 표시됨",
+        ja: "{folder}/ のファイルを読むと一覧に掲載",
+        zh: "读取 {folder}/ 中的文件时列出",
+    }
+    session_only() {
+        en: "this subagent does not get it",
+        ko: "이 서브에이전트에는 전달되지 않음",
+        ja: "このサブエージェントには渡されません",
+        zh: "此子智能体不会获得它",
+    }
+}

@@ -1,0 +1,104 @@
+//! All findings of a project in the order that they are shown, each worded and with its fingerprint.
+
+use ctxc_proto::language::Language;
+use ctxc_proto::report::Finding;
+use ctxc_proto::usage::Figures;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+use ctxc_project::load::place::Place;
+
+use crate::probes::packages::Packages;
+use crate::assessment::Assessment;
+use crate::probes::stale::Stale;
+use crate::rules::catalog;
+use crate::engine::uses::UsesByFile;
+use crate::engine::{About, Judge, Judged, Judgement, Occasion, Reported};
+
+/// The verdicts that no prompt waits for.
+pub(crate) struct Further {
+    at_launch: Judgement,
+    below: Judgement,
+}
+
+impl Assessment<'_> {
+    pub(crate) fn further(&self, packages: &Packages, usage: &Figures, stale: &Stale) -> Further {
+        let judged = Judged { uses: UsesByFile::new(usage), stale: Some(stale), ..self.judged() };
+        let slow_rules = catalog::all().filter(|rule| rule.needs_git_history() || rule.needs_transcripts());
+        Further {
+            at_launch: Judge::new(&self.counted, self.policy, Occasion::Launch, judged).judge(slow_rules),
+            below: self.judge_packages(packages, Some(stale)),
+        }
+    }
+
+    /// Those of one rule stand together.
+    pub(crate) fn launch_findings<'s>(&'s self, further: &'s Further) -> Vec<Reported<'s>> {
+        self.judgement.findings_updated_by(&further.at_launch)
+    }
+
+    /// Gravest first.
+    pub(crate) fn findings<'s>(&'s self, further: &'s Further) -> Vec<Reported<'s>> {
+        in_order(self.launch_findings(further), further.below.findings())
+    }
+
+    /// What is broken or dangerous, at the launch and in these packages. In English.
+    pub(crate) fn faults(&self, packages: &Packages) -> Vec<Finding> {
+        let below = self.judge_packages(packages, None);
+        let mut findings = in_order(self.judgement.findings(), below.findings());
+        findings.retain(Reported::is_urgent);
+        self.worded(&findings, Language::En)
+    }
+
+    pub(crate) fn worded(&self, findings: &[Reported], language: Language) -> Vec<Finding> {
+        let mut counts = FxHashMap::<String, usize>::default();
+        let with_fingerprint = |found: &Reported| {
+            let file = || self.counted.loaded.site.show(&found.finding.place.path);
+            let identity = match &found.finding.about {
+                About::File => format!("{}\0{}", found.rule.id, file()),
+                About::Part(part) => format!("{}\0{}\0{part}", found.rule.id, file()),
+                About::Project => found.rule.id.to_string(),
+            };
+            let count = counts.entry(identity.clone()).or_default();
+            *count += 1;
+            worded(*found, language, format!("{:016x}:{count}", xxh3_64(identity.as_bytes())))
+        };
+        findings.iter().map(with_fingerprint).collect()
+    }
+}
+
+fn in_order<'a>(mut findings: Vec<Reported<'a>>, below: Vec<Reported<'a>>) -> Vec<Reported<'a>> {
+    // A package can import a file that the launch has too.
+    let known: FxHashSet<_> = findings.iter().map(|found| (found.rule, &found.finding.place)).collect();
+    findings.extend(below.into_iter().filter(|found| !known.contains(&(found.rule, &found.finding.place))));
+    findings.sort_by_cached_key(|found| (found.severity(), !found.rule.is_silent_failure(), catalog::position(found.rule)));
+    findings
+}
+
+fn worded(found: Reported, language: Language, fingerprint: String) -> Finding {
+    let Reported { rule, finding } = found;
+    let message =
+        if rule.is_convention() { only_a_convention(finding.message.clone()) } else { finding.message.clone() };
+    Finding {
+        rule: rule.id.clone(),
+        title: rule.title().in_language(language),
+        severity: found.severity(),
+        silent: rule.is_silent_failure(),
+        location: finding.place.location(),
+        related: finding.related.as_ref().map(Place::location),
+        names: finding.names.clone(),
+        message: message.in_language(language),
+        fix: finding.advice.in_language(language),
+        saves_tokens: finding.saving.always_on(),
+        saves_ondemand_tokens: finding.saving.on_demand(),
+        fingerprint,
+        new: None,
+    }
+}
+
+ctxc_common::messages! {
+    only_a_convention(message) {
+        en: "{message} This is a convention, not a fault.",
+        ko: "{message} 오류가 아니라 관례입니다.",
+        ja: "{message}これは慣習であり、不具合ではありません。",
+        zh: "{message}这是惯例，不是错误。",
+    }
+}

@@ -1,0 +1,149 @@
+//! The verdict of `ctxc check`, and what moved since a revision.
+
+mod left_launch;
+mod novelty;
+
+use camino::Utf8Path;
+use ctxc_common::text::Text;
+use ctxc_proto::language::Language;
+use ctxc_proto::report::{CheckChange, Comparison, FailOn, Gate, Report};
+use ctxc_proto::request::Check;
+use ctxc_proto::usage::Figures;
+use rustc_hash::FxHashSet;
+use ctxc_project::fs::{FileSystem, Record};
+
+use crate::probes::packages::Packages;
+use crate::assessment::Assessment;
+use super::findings::Further;
+use crate::probes::stale::Stale;
+use crate::project::LoadedProject;
+
+/// A project as the work tree or one revision has it.
+pub struct Side<'a> {
+    pub assessment: Assessment<'a>,
+    pub fs: &'a dyn FileSystem,
+    pub record: &'a Record,
+    pub packages: &'a Packages,
+    pub stale: &'a Stale,
+}
+
+impl LoadedProject {
+    /// A name that was the project's own skill there is not taken for that of a plugin which isn't installed.
+    pub fn note_skills_of(&mut self, base: &Self) {
+        let earlier_plugins = base.loaded.unread_plugins();
+        if self.loaded.unread_plugins().iter().all(|plugin| earlier_plugins.contains(plugin)) {
+            self.probes.former_skills.clone_from(&base.loaded.skills.names);
+        }
+    }
+}
+
+impl Side<'_> {
+    /// A limit that is `asked` for takes the place of the project's own.
+    pub fn gate(&self, asked: &Check, base: Option<&Self>) -> Gate {
+        let (assessment, further) = (&self.assessment, self.further());
+        let own = &assessment.policy.budget;
+        let (min_score, max_tokens) = (asked.min_score.or(own.min_score), asked.max_tokens.or(own.max_tokens));
+        let language = asked.query.choices.language.unwrap_or_else(|| assessment.detected_language());
+        let report = assessment.report_of(&further, self.packages, &Figures::default(), self.stale.history, language);
+        let mut report = Report { before: None, max_tokens, ..report };
+        if let Some(base) = base {
+            let are_new = novelty::are_new(
+                (&assessment.findings(&further), self.fs),
+                (&base.assessment.findings(&base.further()), base.fs),
+            );
+            report.findings.iter_mut().zip(are_new).for_each(|(finding, is_new)| finding.new = Some(is_new));
+        }
+        let failures: Vec<_> =
+            failures(&report, min_score, &asked.fail_on).map(|failure| failure.in_language(language)).collect();
+        Gate {
+            passed: failures.is_empty(),
+            failures,
+            report,
+            root: assessment.counted.loaded.root().to_owned(),
+            min_score,
+            fail_on: asked.fail_on.clone(),
+            base: base.zip(asked.base.as_ref()).map(|(base, revision)| self.compare(base, revision, language)),
+        }
+    }
+
+    fn further(&self) -> Further {
+        self.assessment.further(self.packages, &Figures::default(), self.stale)
+    }
+
+    fn compare(&self, base: &Self, revision: &str, language: Language) -> Comparison {
+        let [now, then] = [self, base].map(|side| side.assessment.snapshot_with(side.record, side.packages));
+        let files = now.changes_since(&then, self.fs);
+        let moved = self
+            .assessment
+            .judgement
+            .verdicts
+            .iter()
+            .zip(&base.assessment.judgement.verdicts)
+            .filter(|((_, now), (_, then))| now.outcome != then.outcome);
+        let checks = moved.filter_map(|((rule, now), (_, then))| {
+            let blamed: FxHashSet<_> =
+                now.findings.iter().chain(&then.findings).map(|finding| &*finding.place.path).collect();
+            let is_blamed = |path: &Utf8Path| path.ancestors().any(|part| blamed.contains(part));
+            let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
+            Some(CheckChange {
+                id: rule.check_number()?,
+                name: rule.title().in_language(language),
+                before: then.outcome,
+                after: now.outcome,
+                paths,
+            })
+        });
+        let (totals, silent_failures) = (then.summary.totals, then.summary.silent_failures);
+        let left_launch = left_launch::find(self, base);
+        Comparison {
+            revision: revision.to_owned(),
+            totals,
+            silent_failures,
+            checks: checks.collect(),
+            files,
+            left_launch,
+        }
+    }
+}
+
+fn failures(report: &Report, min_score: Option<usize>, fail_on: &[FailOn]) -> impl Iterator<Item = Text> {
+    let (score, tokens) = (report.summary.totals.score, report.summary.totals.always_tokens);
+    let count = |kind: FailOn| {
+        let count = report.findings.iter().filter(|finding| kind.covers(finding)).count();
+        (count > 0 && fail_on.contains(&kind)).then_some(count)
+    };
+    let failures = [
+        count(FailOn::Broken).map(broken),
+        count(FailOn::New).map(new_findings),
+        min_score.filter(|&limit| score < limit && report.summary.configured).map(|limit| score_too_low(score, limit)),
+        report.max_tokens.filter(|&limit| tokens > limit).map(|limit| too_many_tokens(tokens, limit)),
+    ];
+    failures.into_iter().flatten()
+}
+
+ctxc_common::messages! {
+    broken(count) {
+        en: "Silent failures: {count}.",
+        ko: "조용한 실패: {count}건.",
+        ja: "サイレント障害: {count} 件。",
+        zh: "静默失败：{count} 项。",
+    }
+    new_findings(count) {
+        en: "New critical findings and warnings: {count}.",
+        ko: "새로 생긴 심각 및 경고 항목: {count}건.",
+        ja: "新しい重大・警告の指摘: {count} 件。",
+        zh: "新增的严重问题和警告：{count} 项。",
+    }
+    score_too_low(score, limit) {
+        en: "The score of {score} is below the minimum of {limit}.",
+        ko: "점수가 {score}점으로, 최소 기준인 {limit}점보다 낮습니다.",
+        ja: "スコア {score} は下限の {limit} を下回っています。",
+        zh: "得分 {score} 低于下限 {limit}。",
+    }
+    too_many_tokens(tokens, limit) {
+        en: "{tokens} always-on tokens are above the maximum of {limit}.",
+        ko: "상시 로드 토큰이 {tokens}개로, 최대 한도인 {limit}개를 초과합니다.",
+        ja: "常時読み込みの {tokens} トークンは上限の {limit} を超えています。",
+        zh: "常驻 token 有 {tokens} 个，超过上限 {limit}。",
+    }
+}

@@ -1,0 +1,13 @@
+//! What the commands answer, made from a loaded project and its findings.
+
+pub mod aftermath;
+pub mod audit;
+pub mod context;
+pub mod findings;
+pub mod gate;
+pub mod plan_cost;
+pub mod report;
+pub mod shareable;
+pub mod snapshot;
+pub mod usage;
+

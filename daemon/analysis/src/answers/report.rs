@@ -1,0 +1,162 @@
+//! The full report, in one language.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::language::Language;
+use ctxc_proto::report::{AgentCost, Check, GitHistory, KindTokens, QuickWin, Report};
+use ctxc_proto::usage::{BeyondFiles, Figures};
+use ctxc_project::window::spawn::Spawn;
+use ctxc_project::claude::models::Tier;
+use ctxc_syntax::text::writing_system::ScriptLines;
+
+use crate::probes::packages::Packages;
+use crate::assessment::{Assessment, saveable};
+use super::findings::Further;
+use crate::probes::stale::Stale;
+use crate::engine::uses::UsesByFile;
+use crate::engine::{Judgement, Reported};
+
+const QUICK_WINS: usize = 3;
+
+impl Assessment<'_> {
+    /// The language is detected unless one is given. `usage` changes no figure of the summary.
+    pub fn report(&self, packages: &Packages, usage: &Figures, stale: &Stale, language: Option<Language>) -> Report {
+        let language = language.unwrap_or_else(|| self.detected_language());
+        let further = self.further(packages, usage, stale);
+        self.report_of(&further, packages, usage, stale.history, language)
+    }
+
+    pub(crate) fn report_of(
+        &self,
+        further: &Further,
+        packages: &Packages,
+        usage: &Figures,
+        git_history: GitHistory,
+        language: Language,
+    ) -> Report {
+        let general = Spawn::builtin(&self.counted, &self.counted.loaded.claude.builtin_agents[0]);
+        let checks = self.judgement.verdicts.iter().filter_map(|(rule, verdict)| {
+            let reason = verdict.reason.clone()?;
+            let reason = if rule.is_convention() { convention(reason) } else { reason };
+            Some(Check {
+                id: rule.check_number()?,
+                rule: rule.id.clone(),
+                name: rule.title().in_language(language),
+                outcome: verdict.outcome,
+                reason: reason.in_language(language),
+            })
+        });
+        Report {
+            summary: self.summary(),
+            language,
+            checks: checks.collect(),
+            findings: self.worded(&self.findings(further), language),
+            quick_wins: quick_wins(&self.launch_findings(further), &self.judgement, language),
+            tokens_by_kind: self.tokens_by_kind(),
+            agent_costs: self.agent_costs(&UsesByFile::new(usage)),
+            beyond_launch: self.beyond_launch(packages),
+            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring_counts() },
+            spawn_tokens: general.count(&general.shared_entries()),
+            max_tokens: self.policy.budget.max_tokens,
+            before: self.probes.scratch.saved_totals.clone(),
+            git_history,
+        }
+    }
+
+    /// The opening of the project's `CLAUDE.md` decides, or else the majority of all its instructions.
+    pub(crate) fn detected_language(&self) -> Language {
+        let files = || self.counted.loaded.shared.files.iter().filter(|file| file.is_markdown());
+        let opening: ScriptLines =
+            files().filter(|file| file.origin == Kind::ClaudeMd).map(|file| file.doc.opening_script).sum();
+        opening
+            .language()
+            .or_else(|| files().map(|file| file.doc.script).sum::<ScriptLines>().language())
+            .unwrap_or_default()
+    }
+
+    fn tokens_by_kind(&self) -> Vec<KindTokens> {
+        let mut kinds = BTreeMap::new();
+        for entry in self.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
+            let totals = kinds.entry(entry.kind).or_insert(KindTokens {
+                kind: entry.kind,
+                always_tokens: 0,
+                ondemand_tokens: 0,
+            });
+            let total =
+                if entry.load == Load::Always { &mut totals.always_tokens } else { &mut totals.ondemand_tokens };
+            *total += self.counted.count(entry.tokens);
+        }
+        kinds.into_values().collect()
+    }
+
+    /// Dearest first.
+    fn agent_costs(&self, uses: &UsesByFile) -> Vec<AgentCost> {
+        let session_tier = self.counted.chosen.model.name.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
+        // Most agents share the same, and fitting the listing for each would take long.
+        let mut shared = Vec::new();
+        let mut costs = Vec::new();
+        for agent in self.counted.loaded.agents.iter().filter(|agent| agent.is_loaded()) {
+            let spawn = Spawn::of(&self.counted, agent);
+            let key = (spawn.shares, spawn.model.family, spawn.model.window);
+            let shared_tokens = match shared.iter().find(|(known, _)| *known == key) {
+                Some(&(_, tokens)) => tokens,
+                None => shared.push_mut((key, spawn.count(&spawn.shared_entries()))).1,
+            };
+            let tier = spawn.model.name.as_deref().into_iter().chain(agent.model()).find_map(Tier::of);
+            costs.push(AgentCost {
+                name: agent.name.clone(),
+                model: agent.model().unwrap_or("inherit").to_owned(),
+                weight: tier.unwrap_or(session_tier).weight(),
+                spawn_tokens: shared_tokens + spawn.count(&spawn.own_entries()),
+                spawns: uses.item(&agent.file.path).and_then(|item| item.spawns),
+            });
+        }
+        // What was billed and what a spawn would cost can't stand in one column.
+        if costs.iter().any(|cost| cost.spawns.is_some()) {
+            costs.iter_mut().for_each(|cost| _ = cost.spawns.get_or_insert_default());
+        }
+        costs.sort_by_key(|cost| Reverse((cost.weighted_tokens(), cost.spawn_tokens)));
+        costs
+    }
+}
+
+/// All findings of one rule.
+struct Job<'a> {
+    /// The one that saves most.
+    first: Reported<'a>,
+    findings: usize,
+    saves_tokens: usize,
+    fixable: bool,
+}
+
+/// What is broken comes first. Then the best saving for the effort; where nothing is saved, the gravest of the easy fixes.
+fn quick_wins(findings: &[Reported], judgement: &Judgement, language: Language) -> Vec<QuickWin> {
+    let jobs = findings.chunk_by(|a, b| a.rule == b.rule).filter_map(|of_rule| {
+        let first =
+            *of_rule.iter().min_by_key(|found| (!found.is_broken(), Reverse(found.finding.saving.always_on())))?;
+        let fixable =
+            of_rule.iter().any(|found| !found.finding.fixes.is_empty()) || judgement.has_own_fixes(first.rule);
+        Some(Job { first, findings: of_rule.len(), saves_tokens: saveable(of_rule), fixable })
+    });
+    let mut jobs: Vec<_> = jobs.filter(|job| !job.first.rule.is_convention()).collect();
+    jobs.sort_by_key(|Job { first, saves_tokens, .. }| {
+        let broken = first.is_broken().then(|| Reverse(first.severity()));
+        (Reverse(broken), Reverse(saves_tokens / first.rule.effort as usize), first.rule.effort, first.severity())
+    });
+    let win = |Job { first, findings, saves_tokens, fixable }| QuickWin {
+        rule: first.rule.id.clone(),
+        title: first.rule.title().in_language(language),
+        findings,
+        path: first.finding.place.path.clone(),
+        fix: first.finding.advice.in_language(language),
+        saves_tokens,
+        fixable,
+    };
+    jobs.into_iter().take(QUICK_WINS).map(win).collect()
+}
+
+ctxc_common::messages! {
+    convention(reason) { en: "a convention: {reason}", ko: "관례: {reason}", ja: "慣習: {reason}", zh: "惯例：{reason}" }
+}

@@ -1,0 +1,209 @@
+//! Today's files, servers and hooks, by the names that transcripts give them.
+
+use camino::Utf8Path;
+use ctxc_common::project::INSTRUCTION_FILES;
+use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::usage::ItemKind;
+use rustc_hash::FxHashMap;
+use ctxc_project::claude::LATEST;
+use ctxc_project::window::counted::Counted;
+use ctxc_project::window::entries::Entry;
+use ctxc_project::load::plugins::PluginName;
+use ctxc_project::load::skills::Standing;
+use ctxc_project::load::{Loaded, denials};
+use ctxc_syntax::tokens::{Family, Tokens};
+use ctxc_transcript::hook_name;
+use ctxc_transcript::thing::{Sort, Thing};
+
+use crate::probes::packages::Packages;
+use crate::answers::context::package_entries;
+
+pub(super) struct Inventory<'a> {
+    pub loaded: &'a Loaded,
+    pub family: Family,
+    pub stock: Vec<Stock<'a>>,
+    positions: FxHashMap<Thing, usize>,
+}
+
+pub(super) struct Stock<'a> {
+    pub thing: Thing,
+    pub kind: ItemKind,
+    pub name: String,
+    pub path: Option<&'a Utf8Path>,
+    pub scope: Scope,
+    pub plugin: Option<&'a PluginName>,
+    /// Of a skill or agent, that is its line.
+    pub load: Load,
+    pub tokens: Tokens,
+    /// What it was made from, unless it is a server or a hook.
+    pub entry: Option<Entry<'a>>,
+}
+
+impl<'a> Inventory<'a> {
+    pub fn of(counted: &Counted<'a>, packages: &'a Packages) -> Self {
+        let (loaded, family) = (counted.loaded, counted.chosen.model.family);
+        let mut inventory = Self { loaded, family, stock: Vec::new(), positions: FxHashMap::default() };
+        let below = packages.loaded.all.iter().flat_map(|package| package_entries(loaded, package));
+        let below = below.map(|entry| match entry.load {
+            Load::Always => Entry { load: Load::OnDemand, ..entry },
+            _ => entry,
+        });
+        let mut entries: Vec<_> = counted.entries.iter().cloned().chain(below).collect();
+        // Of those that share a name, the first is the one that is sent.
+        entries.sort_by_key(|entry| (entry.load == Load::Never, entry.load == Load::OnDemand));
+        entries.into_iter().for_each(|entry| inventory.add_entry(entry));
+        inventory.add_servers();
+        inventory.add_hooks();
+        inventory
+    }
+
+    /// Also by a name that leaves something out, if only one thing can be meant.
+    pub fn position(&self, thing: &Thing) -> Option<usize> {
+        let by_end = |stock: &Stock| {
+            stock.thing.sort == thing.sort
+                && (stock.name.eq_ignore_ascii_case(&thing.name)
+                    || stock.name.strip_suffix(&thing.name).is_some_and(|prefix| prefix.ends_with(':')))
+        };
+        self.positions.get(thing).copied().or_else(|| match thing.sort {
+            Sort::Skill | Sort::Agent if !is_builtin(thing) => {
+                only(self.stock.iter().enumerate().filter(|(_, stock)| by_end(stock))).map(|(position, _)| position)
+            }
+            Sort::HookOfEvent => {
+                let (hook, ..) = only(self.loaded.hooks().filter(|(hook, ..)| hook.event == thing.name))?;
+                self.positions.get(&Thing::new(Sort::Hook, &hook.command)).copied()
+            }
+            // Migrated from a masked command, it has no hash.
+            Sort::Hook => {
+                let is_of_program =
+                    |stock: &Stock| stock.kind == ItemKind::Hook && hook_name::without_hash(&stock.name) == thing.name;
+                only(self.stock.iter().enumerate().filter(|(_, stock)| is_of_program(stock)))
+                    .map(|(position, _)| position)
+            }
+            _ => None,
+        })
+    }
+
+    /// A hook in frontmatter is no stock, since it runs only with its skill or agent. Its command is still known.
+    pub fn name_without_stock(&self, thing: &Thing) -> String {
+        if thing.sort != Sort::Hook {
+            return thing.name.clone();
+        }
+        let groups = self.loaded.wiring.wires.events.iter().flat_map(|event| &event.groups);
+        let mut commands = groups.flat_map(|group| &group.handlers).filter_map(|handler| handler.command.as_ref());
+        match commands.find(|command| Thing::new(Sort::Hook, &command.text) == *thing) {
+            Some(command) => hook_name::on_one_line(&command.text),
+            None => thing.name.clone(),
+        }
+    }
+
+    /// For one of Claude Code's own.
+    pub fn is_switched_off(&self, Thing { sort, name }: &Thing) -> bool {
+        let settings = &self.loaded.settings;
+        match sort {
+            Sort::Tool => denials::of_tool(settings, name).is_some(),
+            Sort::Agent => denials::of_agents(settings).contains_key(&**name),
+            Sort::Skill => {
+                let standing = Standing::overridden(settings.skill_override(name).map(|setting| setting.value));
+                standing != Standing::Listed || self.loaded.drops_bundled_skill(name)
+            }
+            _ => false,
+        }
+    }
+
+    fn add(&mut self, stock: Stock<'a>, other_name: Option<Thing>) {
+        if self.positions.contains_key(&stock.thing) {
+            return;
+        }
+        for thing in other_name.into_iter().chain([stock.thing.clone()]) {
+            self.positions.entry(thing).or_insert(self.stock.len());
+        }
+        self.stock.push(stock);
+    }
+
+    fn add_entry(&mut self, entry: Entry<'a>) {
+        let Some(file) = entry.file else { return };
+        let name = entry.name.map_or_else(|| self.loaded.site.show(&file.path), str::to_owned);
+        let (thing, other_name) = match entry.kind {
+            Kind::Skill | Kind::Command | Kind::Workflow => (Thing::new(Sort::Skill, &name), None),
+            Kind::Agent => (Thing::new(Sort::Agent, &name), None),
+            Kind::OutputStyle => (Thing::new(Sort::Style, &name), None),
+            Kind::ClaudeMd | Kind::Import | Kind::RuleFile | Kind::Memory => {
+                (Thing::new(Sort::File, file.path.as_str()), Some(Thing::new(Sort::File, file.real.as_str())))
+            }
+        };
+        // A body comes first only when it has no line.
+        let tokens = if entry.text.is_some() { entry.tokens } else { Tokens::default() };
+        let (kind, path) = (ItemKind::File(entry.kind), Some(&*file.path));
+        let (scope, plugin, load) = (entry.scope, entry.plugin, entry.load);
+        self.add(Stock { thing, kind, name, path, scope, plugin, load, tokens, entry: Some(entry) }, other_name);
+    }
+
+    fn add_servers(&mut self) {
+        for server in &self.loaded.servers {
+            let stock = Stock {
+                thing: Thing::new(Sort::Server, &server.name),
+                kind: ItemKind::McpServer,
+                name: server.name.clone(),
+                path: Some(&server.file),
+                scope: server.scope,
+                plugin: server.plugin.as_deref(),
+                load: if server.is_on { Load::Always } else { Load::Never },
+                tokens: Tokens::default(),
+                entry: None,
+            };
+            self.add(stock, None);
+        }
+    }
+
+    fn add_hooks(&mut self) {
+        for (hook, scope, plugin) in self.loaded.hooks() {
+            let stock = Stock {
+                thing: Thing::new(Sort::Hook, &hook.command),
+                name: hook_name::on_one_line(&hook.command),
+                kind: ItemKind::Hook,
+                path: Some(&hook.file),
+                scope,
+                plugin,
+                load: Load::OnDemand,
+                tokens: Tokens::default(),
+                entry: None,
+            };
+            self.add(stock, hook.status_message.as_ref().map(|message| Thing::new(Sort::Hook, message)));
+        }
+    }
+}
+
+/// As far as its name tells.
+pub(super) fn kind_of(thing @ Thing { sort, name }: &Thing) -> ItemKind {
+    let is_builtin = is_builtin(thing);
+    let path = Utf8Path::new(name);
+    match sort {
+        Sort::File if path.file_name() == Some("MEMORY.md") => ItemKind::File(Kind::Memory),
+        Sort::File if INSTRUCTION_FILES.iter().any(|file| path.ends_with(file)) => ItemKind::File(Kind::ClaudeMd),
+        Sort::File if path.ancestors().any(|dir| dir.ends_with(".claude/rules")) => ItemKind::File(Kind::RuleFile),
+        Sort::File => ItemKind::File(Kind::Import),
+        Sort::Skill if is_builtin => ItemKind::BuiltinSkill,
+        Sort::Skill => ItemKind::File(Kind::Skill),
+        Sort::Agent if is_builtin => ItemKind::BuiltinAgent,
+        Sort::Agent => ItemKind::File(Kind::Agent),
+        Sort::Style => ItemKind::File(Kind::OutputStyle),
+        Sort::Tool => ItemKind::BuiltinTool,
+        Sort::Server => ItemKind::McpServer,
+        Sort::Hook | Sort::HookOfEvent => ItemKind::Hook,
+        Sort::SystemPrompt => ItemKind::SystemPrompt,
+    }
+}
+
+fn is_builtin(Thing { sort, name }: &Thing) -> bool {
+    match sort {
+        Sort::Skill => LATEST.builtin_commands.contains(name),
+        Sort::Agent => {
+            LATEST.builtin_agents.iter().any(|agent| agent.name == name) || LATEST.other_agents.contains(name)
+        }
+        _ => false,
+    }
+}
+
+fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
+    all.next().filter(|_| all.next().is_none())
+}

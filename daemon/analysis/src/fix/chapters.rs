@@ -1,0 +1,150 @@
+//! A file's sections, each with its subsections.
+
+use ctxc_common::pattern;
+use ctxc_syntax::markdown::outline::{Block, BlockKind, Outline, Span};
+
+use super::pointer::is_pointer;
+
+/// A section with all its subsections.
+#[derive(Clone)]
+pub(crate) struct Chapter {
+    pub title: String,
+    pub level: u8,
+    /// From its heading, or an anchor right above that, to the end of its last line.
+    pub span: Span,
+    /// Where its heading starts.
+    pub heading: usize,
+    /// The position of the chapter that it lies in.
+    pub parent: Option<usize>,
+    /// Its heading stands above all others, and so is the file's title.
+    pub is_title: bool,
+}
+
+/// One for each heading, in order.
+pub(super) fn find(text: &str, outline: &Outline) -> Vec<Chapter> {
+    let blocks = &outline.blocks;
+    let heading_blocks = (0..blocks.len()).filter(|&position| blocks[position].is_heading());
+    let mut all = Vec::<Chapter>::new();
+    let mut open = Vec::<usize>::new();
+    for (position, (level, heading, title)) in heading_blocks.zip(outline.headings(text)) {
+        while let Some(ended) = open.pop_if(|outer| all[*outer].level >= level) {
+            all[ended].span.end = end_of_own_text(text, &blocks[..position]);
+        }
+        let start = match blocks[..position].last() {
+            Some(above) if is_anchor(&text[above.span.clone()]) => above.span.start,
+            _ => heading.start,
+        };
+        let parent = open.last().copied();
+        open.push(all.len());
+        all.push(Chapter {
+            title: title.to_owned(),
+            level,
+            span: start..start,
+            heading: heading.start,
+            parent,
+            is_title: false,
+        });
+    }
+    for &position in &open {
+        all[position].span.end = end_of_own_text(text, blocks);
+    }
+    if open.first() == Some(&0) && (all[0].level == 1 || all.len() > 1) {
+        all[0].is_title = true;
+    }
+    all
+}
+
+/// Of the chapter that ends with these blocks.
+fn end_of_own_text(text: &str, blocks: &[Block]) -> usize {
+    let last = blocks.iter().rfind(|block| !is_between_chapters(text, blocks, block));
+    last.map_or(0, |block| text[..block.span.end].trim_end().len())
+}
+
+/// The anchor of the next heading, a mark or tag around several chapters, and the line that stands for one that has left.
+fn is_between_chapters(text: &str, blocks: &[Block], block: &Block) -> bool {
+    let own = text[block.span.clone()].trim();
+    if block.kind == BlockKind::Other || block.is_heading() {
+        return false;
+    }
+    if let Some(tag) = pattern!(r"\A</([\w:-]+)>\z").captures(own) {
+        let under_last_heading = blocks.iter().rev().take_while(|block| !block.is_heading());
+        let opening = format!("<{}", &tag[1]);
+        return !under_last_heading.into_iter().any(|block| text[block.span.clone()].contains(&opening));
+    }
+    let opens =
+        pattern!(r"\A<[\w:-]+(?:\s[^<>]*)?>(?:\s*<summary>.*</summary>)?\z").is_match(own) && !own.contains("src=");
+    let is_mark = pattern!(r"(?i)\A<!--[^>\n]*\b(?:begin|start|end)\b[^>\n]*-->\z").is_match(own);
+    opens || is_mark || is_anchor(own) || is_pointer(own)
+}
+
+fn is_anchor(block: &str) -> bool {
+    pattern!(r"\A\s*<a\s+(?:id|name)=[^<>]*>(?:</a>)?\s*\z").is_match(block)
+}
+
+/// As in "3. Jobs", "2.1 Jobs" and "Step 2: Jobs", with the marks around it.
+pub(crate) fn leading_number(title: &str) -> Option<&str> {
+    let number = pattern!(
+        r"\A[^\p{L}\d]*(?:(?i:step|phase) \d+\b|\d{1,2}(?:[.-]\d{1,2})+\b|\d{1,2} ?[.):·、]|[一二三四五六七八九十]+、)[ .):·—-]*"
+    );
+    Some(number.find(title)?.as_str())
+}
+
+/// A title's words in lower case, with hyphens between them and without a number in front.
+pub(crate) fn slug(title: &str) -> Option<String> {
+    let title = title.to_lowercase();
+    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<_> = words.skip_while(|word| word.parse::<u32>().is_ok()).collect();
+    if words.is_empty() { None } else { Some(words.join("-")) }
+}
+
+/// A file or folder name for a title. A remark in parentheses is left out.
+pub(crate) fn short_slug(title: &str) -> Option<String> {
+    const MAX_WORDS: usize = 5;
+    const MAX_CHARACTERS: usize = 48;
+    let slug = slug(title.split(['(', '（', '—']).next()?).or_else(|| slug(title))?;
+    let words: Vec<_> = slug.split('-').take(MAX_WORDS).collect();
+    Some(words.join("-").chars().take(MAX_CHARACTERS).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(text: &str) -> Vec<&str> {
+        let chapters = find(text, &Outline::parse(text, 0));
+        chapters.into_iter().filter(|chapter| !chapter.is_title).map(|chapter| &text[chapter.span]).collect()
+    }
+
+    #[test]
+    fn a_chapter_has_its_subsections_and_its_anchor_but_nothing_of_its_neighbours() {
+        assert_eq!(texts("# T\n## A\na\n### B\nb\n\n---\n\n## C\n"), ["## A\na\n### B\nb", "### B\nb", "## C"]);
+        assert_eq!(texts("## A\na\n\n<a id=\"b\"></a>\n## B\nb\n"), ["## A\na", "<a id=\"b\"></a>\n## B\nb"]);
+        assert_eq!(texts("## A\na\n\n<details>\n\n## B\nb\n\n</details>\n"), ["## A\na", "## B\nb"]);
+        assert_eq!(texts("## A\n<details>\n\na\n\n</details>\n"), ["## A\n<details>\n\na\n\n</details>"]);
+        assert_eq!(texts("## A\na\n\nRead `b.md` when you need: B.\n"), ["## A\na"]);
+    }
+
+    #[test]
+    fn a_number_in_a_series_is_told_from_one_in_a_name() {
+        let titles = [
+            "3. Jobs",
+            "📦 2.1 Jobs",
+            "3 · Jobs",
+            "Step 2: Jobs",
+            "二、页面",
+            "3D views",
+            "5-Domain API",
+            "2026-07-18 Notes",
+        ];
+        assert_eq!(
+            titles.map(leading_number),
+            [Some("3. "), Some("📦 2.1 "), Some("3 · "), Some("Step 2: "), Some("二、"), None, None, None]
+        );
+    }
+
+    #[test]
+    fn a_file_name_is_short_and_a_key_is_whole() {
+        let title = "2. Storage layer (`cmd/store/`)";
+        assert_eq!([short_slug(title).unwrap(), slug(title).unwrap()], ["storage-layer", "storage-layer-cmd-store"]);
+    }
+}

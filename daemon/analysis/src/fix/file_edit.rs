@@ -1,0 +1,108 @@
+//! What a fix does to one file.
+
+use std::rc::Rc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::edit;
+use ctxc_syntax::text::splice::{Splice, self};
+use ctxc_project::fs::Found;
+
+use super::file_text::FileText;
+
+/// All edits of one file share its `text`, whose hash is the one that was judged.
+#[derive(Clone)]
+pub(crate) enum Edit {
+    Change {
+        file: Found,
+        text: Rc<FileText>,
+        splices: Vec<Splice>,
+        /// The file that text comes from, if it receives some.
+        source: Option<Utf8PathBuf>,
+    },
+    /// `source` is the file that it takes its text, and so its permissions, from.
+    Create {
+        path: Utf8PathBuf,
+        text: String,
+        source: Option<Utf8PathBuf>,
+    },
+    Delete {
+        path: Utf8PathBuf,
+        text: Rc<FileText>,
+    },
+}
+
+impl Edit {
+    /// `None` if the splices change nothing, or don't fit the text.
+    pub fn change(file: Found, text: Rc<FileText>, mut splices: Vec<Splice>) -> Option<Self> {
+        splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+        let changes = |splice: &Splice| text.body()[splice.range.clone()] != splice.replacement;
+        if !splice::fit(text.body(), &splices) || !splices.iter().any(changes) {
+            return None;
+        }
+        Some(Self::Change { file, text, splices, source: None })
+    }
+
+    /// Says which file the text that a change adds comes from.
+    pub fn receiving_from(mut self, origin: Option<&Utf8Path>) -> Self {
+        if let Self::Change { source, .. } = &mut self {
+            *source = origin.map(Utf8Path::to_owned);
+        }
+        self
+    }
+
+    pub fn source(&self) -> Option<&Utf8Path> {
+        match self {
+            Self::Change { source, .. } | Self::Create { source, .. } => source.as_deref(),
+            Self::Delete { .. } => None,
+        }
+    }
+
+    /// One edit that does what all do. `None` unless they are changes to different parts of one file.
+    pub fn joined(edits: &[&Self]) -> Option<Self> {
+        let Self::Change { file, text, .. } = edits.first()? else { return None };
+        let mut all = Vec::new();
+        for edit in edits {
+            match edit {
+                Self::Change { splices, .. } if edit.path() == file.real => all.extend_from_slice(splices),
+                _ => return None,
+            }
+        }
+        let source = edits.iter().find_map(|edit| edit.source());
+        Some(Self::change(file.clone(), text.clone(), all)?.receiving_from(source))
+    }
+
+    /// With no link on the way.
+    pub fn path(&self) -> &Utf8Path {
+        match self {
+            Self::Change { file, .. } => &file.real,
+            Self::Create { path, .. } | Self::Delete { path, .. } => path,
+        }
+    }
+
+    /// About the bytes of its file.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Change { text, .. } | Self::Delete { text, .. } => text.whole.len(),
+            Self::Create { text, .. } => text.len(),
+        }
+    }
+
+    /// The file's whole text once this is made.
+    pub fn after(&self) -> Option<String> {
+        match self {
+            Self::Change { text, splices, .. } => Some(text.with_body(&splice::spliced(text.body(), splices))),
+            Self::Create { text, .. } => Some(text.clone()),
+            Self::Delete { .. } => None,
+        }
+    }
+
+    /// The form that replies have: the whole file on both sides.
+    pub fn written_out(&self) -> edit::Edit {
+        let before = match self {
+            Self::Change { text, .. } | Self::Delete { text, .. } => Some(text.whole.clone()),
+            Self::Create { .. } => None,
+        };
+        let source = self.source().map(Utf8Path::to_owned);
+        edit::Edit { path: self.path().to_owned(), before, after: self.after(), source }
+    }
+}

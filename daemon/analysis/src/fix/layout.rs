@@ -1,0 +1,249 @@
+//! The files and folders that a project has, by their paths from the launch directory. Claude's own are kept apart.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, VecDeque};
+
+use ctxc_common::pattern;
+use rustc_hash::{FxHashMap, FxHashSet};
+use ctxc_project::fs::{FileSystem, Stat};
+use ctxc_project::fs::git::{Repository, Status};
+use ctxc_syntax::path_patterns::PathPatterns;
+
+/// In search of files that git doesn't list.
+const MAX_SEARCHED_DIRS: usize = 2000;
+/// A name that more paths end in tells nothing.
+const MAX_NAMESAKES: usize = 64;
+/// With more packages, most words of a text are the name of one.
+const MAX_KNOWN_BY_NAME: usize = 50;
+
+const MANIFESTS: [&str; 9] = [
+    "package.json",
+    "Cargo.toml",
+    "pyproject.toml",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "composer.json",
+    "pubspec.yaml",
+];
+
+/// A folder's path ends in a slash.
+#[derive(Default)]
+pub(crate) struct Layout {
+    contents: FxHashMap<String, Contents>,
+    /// The same paths by their last part, in lower case.
+    by_name: FxHashMap<String, Vec<String>>,
+    by_patterns: RefCell<FxHashMap<Vec<String>, Contents>>,
+    claude_files: Vec<String>,
+    /// The folders below the launch that have a manifest.
+    packages: BTreeSet<String>,
+    total: Contents,
+}
+
+/// How many files a path or a pattern stands for.
+#[derive(Default, Clone, Copy)]
+pub(crate) struct Contents {
+    pub sources: usize,
+    /// Among the sources.
+    pub tests: usize,
+    pub documents: usize,
+}
+
+impl Contents {
+    fn of_file(file: &str) -> Self {
+        if is_document(file) {
+            return Self { documents: 1, ..Self::default() };
+        }
+        Self { sources: 1, tests: usize::from(is_test(file)), documents: 0 }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.sources += other.sources;
+        self.tests += other.tests;
+        self.documents += other.documents;
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.sources + self.documents == 0
+    }
+}
+
+impl Layout {
+    pub fn new<'p>(files: impl Iterator<Item = &'p str>) -> Self {
+        let mut layout = Self::default();
+        for file in files {
+            if pattern!(r"(?:^|/)(?:\.claude/|(?:CLAUDE|AGENTS)\.md$)").is_match(file) {
+                layout.claude_files.push(file.to_owned());
+                continue;
+            }
+            if let Some((folder, name)) = file.rsplit_once('/')
+                && MANIFESTS.contains(&name)
+            {
+                layout.packages.insert(format!("{folder}/"));
+            }
+            let own = Contents::of_file(file);
+            layout.total.add(own);
+            for path in file.match_indices('/').map(|(slash, _)| &file[..=slash]).chain([file]) {
+                if !layout.contents.contains_key(path) {
+                    layout.by_name.entry(last_part(path).to_lowercase()).or_default().push(path.to_owned());
+                }
+                layout.contents.entry(path.to_owned()).or_default().add(own);
+            }
+        }
+        layout
+    }
+
+    /// Of a folder, a file, or a pattern as `paths` takes it.
+    pub fn contents(&self, pattern: &str) -> Contents {
+        match self.contents.get(pattern) {
+            Some(known) => *known,
+            // To try an unknown folder on every file would make a plan quadratic.
+            None if pattern.ends_with('/') && !pattern.contains('*') => Contents::default(),
+            None => self.matched_by(vec![pattern.to_owned()]),
+        }
+    }
+
+    /// By a list of patterns as `paths` takes it.
+    pub fn matched_by(&self, patterns: Vec<String>) -> Contents {
+        let count = |patterns: &Vec<String>| {
+            let matcher = PathPatterns::with_braces(patterns.iter().map(String::as_str));
+            let mut matched = Contents::default();
+            for (file, own) in self.contents.iter().filter(|(path, _)| !path.ends_with('/')) {
+                if matcher.matching(file.as_str().into()).is_some() {
+                    matched.add(*own);
+                }
+            }
+            matched
+        };
+        *self.by_patterns.borrow_mut().entry(patterns).or_insert_with_key(count)
+    }
+
+    /// Of the folder that this one lies in.
+    pub fn contents_around(&self, folder: &str) -> Contents {
+        match folder.trim_end_matches('/').rfind('/') {
+            Some(slash) => self.contents(&folder[..=slash]),
+            None => self.total,
+        }
+    }
+
+    /// So many source files, in percent of all.
+    pub fn share(&self, sources: usize) -> usize {
+        (sources * 100).div_ceil(self.total.sources.max(1))
+    }
+
+    /// In no order.
+    pub fn source_files(&self) -> impl Iterator<Item = &str> {
+        self.contents.keys().map(String::as_str).filter(|path| !path.ends_with('/') && !is_document(path))
+    }
+
+    /// Here Claude's own files count too.
+    pub fn has_match(&self, pattern: &str) -> bool {
+        if !self.contents(pattern).is_empty() {
+            return true;
+        }
+        let matcher = PathPatterns::with_braces([pattern].into_iter());
+        self.claude_files.iter().any(|file| matcher.matching(file.as_str().into()).is_some())
+    }
+
+    /// Whether a package starts in this folder.
+    pub fn has_manifest(&self, folder: &str) -> bool {
+        self.packages.contains(folder)
+    }
+
+    /// The packages whose folder's name is a word of the text.
+    pub fn packages_named_in(&self, text: &str) -> Vec<&str> {
+        if self.packages.len() > MAX_KNOWN_BY_NAME {
+            return Vec::new();
+        }
+        let text = text.to_lowercase();
+        let words: FxHashSet<_> = pattern!(r"[a-z0-9_-]+").find_iter(&text).map(|word| word.as_str()).collect();
+        let packages = self.packages.iter().map(String::as_str);
+        packages.filter(|folder| words.contains(&*last_part(folder).to_lowercase())).collect()
+    }
+
+    /// What a path in a text stands for: itself, or the one path that ends like it. A namesake inside that doesn't count.
+    pub fn meant_by(&self, written: &str) -> Option<&str> {
+        let path = written.trim_start_matches("./").trim_matches('/');
+        for exact in [format!("{path}/"), path.to_owned()] {
+            if let Some((known, _)) = self.contents.get_key_value(&exact) {
+                return Some(known);
+            }
+        }
+        let end = format!("/{path}");
+        outermost(self.named(last_part(path)).filter(|known| known.trim_end_matches('/').ends_with(&end)))
+    }
+
+    /// The one folder with this name, in any case. A namesake inside it doesn't count.
+    pub fn only_folder_named(&self, name: &str) -> Option<&str> {
+        outermost(self.named(name).filter(|path| path.ends_with('/')))
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let all = self.by_name.get(&name.to_lowercase()).map_or(&[][..], Vec::as_slice);
+        let all = if all.len() > MAX_NAMESAKES { &[] } else { all };
+        all.iter().map(String::as_str)
+    }
+}
+
+/// The path that all the others lie in.
+fn outermost<'p>(paths: impl Iterator<Item = &'p str>) -> Option<&'p str> {
+    let paths: Vec<_> = paths.collect();
+    let shortest = *paths.iter().min_by_key(|path| path.len())?;
+    if paths.iter().all(|path| path.starts_with(shortest)) { Some(shortest) } else { None }
+}
+
+fn last_part(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+}
+
+fn is_document(path: &str) -> bool {
+    pattern!(r"(?i-u)\.(?:mdx?|mdc|txt|rst|adoc|pdf|png|jpe?g|gif|svg|webp)$|(?:^|/)(?:\.gitkeep|license)$")
+        .is_match(path)
+}
+
+pub(super) fn is_test(path: &str) -> bool {
+    pattern!(r"(?:^|[/_.-])(?i-u:tests?|specs?|e2e)[/_.-]|[a-z](?:Tests?|Spec)[/.]").is_match(path)
+}
+
+/// From the repository's root: the files that git tracks, and of those that it could, the nearest.
+pub(super) fn project_files(fs: &dyn FileSystem, repository: &Repository) -> Vec<String> {
+    let mut files: BTreeSet<_> = repository.tracked_paths().map(str::to_owned).collect();
+    let is_wanted = |path: &str, is_dir| {
+        let path = repository.root().join(path);
+        repository.status(&path, is_dir) != Status::Ignored && repository.nested_repository(&path).is_none()
+    };
+    let mut pending = VecDeque::from([String::new()]);
+    for _ in 0..MAX_SEARCHED_DIRS {
+        let Some(dir) = pending.pop_front() else { break };
+        for entry in fs.list(&repository.root().join(&dir)).unwrap_or_default() {
+            let path = format!("{dir}{}", entry.name);
+            if entry.may_be_dir {
+                let is_dir = matches!(fs.stat(&repository.root().join(&path)), Stat::Dir { .. });
+                if is_dir && entry.name != "node_modules" && is_wanted(&path, true) {
+                    pending.push_back(path + "/");
+                }
+            } else if !files.contains(&path) && is_wanted(&path, false) {
+                files.insert(path);
+            }
+        }
+    }
+    files.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_written_path_stands_for_what_exists_once() {
+        let files = ["web/src/api/a.ts", "web/src/api/api/b.ts", "web/src/index.ts", "cli/index.ts", "docs/a.md"];
+        let layout = Layout::new(files.into_iter());
+        let meant = ["./web/src", "api/a.ts", "api/", "web/new.ts", "index.ts", "and/or"].map(|it| layout.meant_by(it));
+        assert_eq!(meant, [Some("web/src/"), Some("web/src/api/a.ts"), Some("web/src/api/"), None, None, None]);
+        assert_eq!(
+            ["web/", "src/", "docs/", "*.TS", "lib/**"].map(|path| layout.contents(path).sources),
+            [3, 0, 0, 4, 0]
+        );
+    }
+}

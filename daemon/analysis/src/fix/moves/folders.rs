@@ -1,0 +1,56 @@
+//! Making a text load with some folders.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::project::AGENTS_MD;
+use ctxc_syntax::text::lines::line_end;
+use ctxc_project::error::Error;
+use ctxc_project::load::instructions::Instruction;
+use ctxc_syntax::paths::relative_link;
+
+use super::places::{ensure_may_receive, folder_of, instructions_of_folder};
+use super::receiver::Receiver;
+use super::{Changes, Patterns};
+use crate::fix::links::{Form, Link, as_import};
+use crate::fix::Editor;
+
+/// The file that is to hold text from `source`, and those that are to import it.
+pub(super) fn holder_and_importers(
+    editor: &Editor,
+    folders: &Patterns,
+    source: &Instruction,
+) -> Result<(Utf8PathBuf, Vec<Utf8PathBuf>), Error> {
+    let mut files: Vec<_> = folders.iter().map(|folder| instructions_of_folder(editor, folder, source)).collect();
+    // The other folders get all that the holder has, so a new file is best.
+    let best = files.iter().find(|path| editor.is_free(path)).or(files.first());
+    let mut holder = best.ok_or_else(|| Error("no folder was named".to_owned()))?.clone();
+    // Other agents read a folder's `AGENTS.md` too, and so keep the text.
+    if source.file.real.ends_with(AGENTS_MD) {
+        holder = folder_of(&holder).join(AGENTS_MD);
+    }
+    files.retain(|path| *path != holder);
+    Ok((holder, files))
+}
+
+/// `source` is the file that brought the document so far.
+pub(super) fn add_import(
+    editor: &Editor,
+    importer: &Utf8Path,
+    document: &Utf8Path,
+    source: &Utf8Path,
+    changes: &mut Changes,
+) -> Result<(), Error> {
+    ensure_may_receive(editor, importer, source)?;
+    let import = format!("@{}", as_import(&relative_link(importer.parent().unwrap_or(importer), document)));
+    let Some(receiver) = Receiver::at_end_of(editor, importer)? else {
+        let newline = editor.text(source).map_or("\n", |text| line_end(text.body()));
+        changes.create(importer, import + newline, source);
+        return Ok(());
+    };
+    let imports = receiver.text.structure().targets.iter().filter(|target| target.form == Form::Import);
+    let mut imported =
+        imports.filter_map(|it| Link::follow(editor, importer, &receiver.text.body()[it.span.clone()], it.form));
+    if !imported.any(|link| link.path == document) {
+        changes.receive(importer, receiver.inserting(&import), source);
+    }
+    Ok(())
+}

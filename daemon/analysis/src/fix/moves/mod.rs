@@ -1,0 +1,206 @@
+//! Taking a text out of the launch.
+//!
+//! A file, or a section with its subsections, moves whole. Nothing is copied, and at most one line takes its place.
+//! `optimize` and `ctxc move` differ only in who picks the text and its destination.
+
+
+mod changes;
+mod doubts;
+pub mod evidence;
+pub mod files;
+mod folders;
+pub mod imports;
+mod mending;
+mod names;
+pub mod offered;
+mod other_code;
+mod passage;
+mod patterns;
+mod places;
+mod receiver;
+mod relocation;
+
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::text::Text;
+use ctxc_syntax::frontmatter::edit::with_field;
+use ctxc_syntax::text::splice::Splice;
+use ctxc_project::error::Error;
+use ctxc_syntax::frontmatter;
+
+pub(crate) use self::changes::Changes;
+use self::imports::Imports;
+pub(crate) use self::names::named_paths;
+pub(crate) use self::passage::{Passage, is_prose};
+pub(crate) use self::patterns::Patterns;
+pub(crate) use self::places::{free_document_path, instructions_of_folder};
+pub(crate) use self::relocation::{Relocation, ensure_stands_alone};
+use super::{Editor, Fix, pointer};
+
+pub(crate) enum Destination {
+    /// The `CLAUDE.md` of each of these folders.
+    Folders(Patterns),
+    /// A rule file with these `paths`.
+    Paths(Patterns),
+    /// A file that Claude must decide to read.
+    Document(Utf8PathBuf),
+}
+
+/// The fix has no key yet. An error says why the text can't go there.
+pub(crate) fn write(editor: &Editor, passage: &Passage, destination: &Destination) -> Result<Fix, Error> {
+    if let Destination::Paths(patterns) = destination
+        && !passage.is_rule_file()
+        && places::rule_files_are_ignored(editor, passage)
+        && patterns.are_folders()
+    {
+        return write(editor, passage, &Destination::Folders(patterns.clone()));
+    }
+    let mut mover = Mover { editor, passage, changes: Changes::default() };
+    if let Destination::Document(path) = destination
+        && let Some(patterns) = places::scope_of_rule_file(editor, path)
+    {
+        let title = mover.move_to_scoped_file(path, &patterns, None)?;
+        return mover.into_fix(title, &Destination::Paths(patterns));
+    }
+    let title = match destination {
+        Destination::Folders(folders) if passage.is_import() => mover.import_in_folders(folders)?,
+        Destination::Folders(folders) => mover.move_to_folders(folders)?,
+        Destination::Paths(patterns) if passage.is_rule_file() => mover.add_paths(patterns)?,
+        Destination::Paths(patterns) => mover.move_to_rule_file(patterns)?,
+        Destination::Document(path) => mover.move_to_document(path)?,
+    };
+    mover.into_fix(title, destination)
+}
+
+/// For a rule file that has `paths`, and is always on only because it is imported.
+pub(crate) fn unimport(editor: &Editor, passage: &Passage) -> Result<Fix, Error> {
+    let mut mover = Mover { editor, passage, changes: Changes::default() };
+    Imports::of(editor, passage)?.remove(&passage.file.file.real, &mut mover.changes);
+    let title = format!("Remove the import of {}, so that its `paths` hold", passage.name(editor));
+    mover.into_fix(title, &Destination::Paths(Patterns::written_in(passage.file, "paths")))
+}
+
+/// Each way to move gives the fix's title.
+struct Mover<'a, 'e> {
+    editor: &'a Editor<'e>,
+    passage: &'a Passage<'a>,
+    changes: Changes,
+}
+
+impl Mover<'_, '_> {
+    /// The file stays where it is.
+    fn import_in_folders(&mut self, folders: &Patterns) -> Result<String, Error> {
+        let (editor, passage) = (self.editor, self.passage);
+        let document = &passage.file.file.real;
+        let imports = Imports::of(editor, passage)?;
+        let source = imports.first_importer().unwrap_or(passage.file);
+        let importers: Vec<_> = folders.iter().map(|folder| instructions_of_folder(editor, folder, source)).collect();
+        for importer in importers.iter().filter(|importer| *importer != document) {
+            folders::add_import(editor, importer, document, &source.file.real, &mut self.changes)?;
+        }
+        imports.replace(document, |path, _| pointer::arrives(path, folders.shown()), &mut self.changes);
+        Ok(format!("Load {} with {} instead of at launch", passage.name(editor), folders.shown()))
+    }
+
+    fn move_to_folders(&mut self, folders: &Patterns) -> Result<String, Error> {
+        let (holder, importers) = folders::holder_and_importers(self.editor, folders, self.passage.file)?;
+        for importer in importers {
+            folders::add_import(self.editor, &importer, &holder, &self.passage.file.file.real, &mut self.changes)?;
+        }
+        self.move_to_scoped_file(&holder, folders, None)
+    }
+
+    fn move_to_rule_file(&mut self, patterns: &Patterns) -> Result<String, Error> {
+        let path = places::free_rule_path(self.editor, self.passage)?;
+        self.move_to_scoped_file(&path, patterns, Some(patterns.yaml()))
+    }
+
+    /// A section leaves a line behind. A whole file leaves nothing, and loses its imports.
+    fn move_to_scoped_file(&mut self, to: &Utf8Path, files: &Patterns, paths: Option<String>) -> Result<String, Error> {
+        let (editor, passage) = (self.editor, self.passage);
+        let section = passage.own_text();
+        let line = passage.title().map(|title| pointer::to_scoped_section(title, section, &self.path_of(to), files));
+        if line.is_none() {
+            Imports::of(editor, passage)?.remove(to, &mut self.changes);
+        }
+        self.relocate(Relocation { paths, ..self.relocation(to, line) })?;
+        Ok(format!("Move {} to {}, for {}", passage.name(editor), editor.show(to), files.shown()))
+    }
+
+    fn add_paths(&mut self, patterns: &Patterns) -> Result<String, Error> {
+        let (editor, passage) = (self.editor, self.passage);
+        let (name, before) = (passage.name(editor), passage.text.body());
+        let rest = evidence::without_unfenced_field(before, patterns, editor.safety.layout());
+        let after = with_field(rest, "paths", &patterns.yaml())
+            .ok_or_else(|| Error(format!("the frontmatter of {name} is not readable; try `ctxc optimize`")))?;
+        self.changes.splice(&passage.file.file.real, Splice::between(before, &after));
+        let imports = Imports::of(editor, passage)?;
+        imports.remove(&passage.file.file.real, &mut self.changes);
+        let and_import = if imports.first_importer().is_some() { ", and remove its import" } else { "" };
+        Ok(format!("Scope {name} to {}{and_import}", patterns.shown()))
+    }
+
+    fn move_to_document(&mut self, to: &Utf8Path) -> Result<String, Error> {
+        let (editor, passage) = (self.editor, self.passage);
+        let subjects = if passage.file.is_markdown() { pointer::subjects(passage.own_text()) } else { String::new() };
+        if passage.is_import() {
+            // A line in a shared file must not give away the headings of a private one.
+            let line =
+                |path: &str, is_shared_alike| pointer::to_read(path, if is_shared_alike { &subjects } else { "" });
+            Imports::of(editor, passage)?.replace(to, line, &mut self.changes);
+            if to == passage.file.file.real {
+                return Ok(format!("Name {} without importing it", passage.name(editor)));
+            }
+            self.relocate(self.relocation(to, None))?;
+        } else {
+            // A rule file stays, with its frontmatter and the line, or nothing would lead Claude to the document.
+            let mut relocation = self.relocation(to, Some(pointer::to_read(&self.path_of(to), &subjects)));
+            if passage.is_rule_file() {
+                let text = passage.text.body();
+                let body = text[frontmatter::body_start(text)..].trim_start();
+                relocation.span = text.len() - body.len()..text.trim_end().len();
+            }
+            self.relocate(relocation)?;
+        }
+        Ok(format!("Move {} to {}", passage.name(editor), editor.show(to)))
+    }
+
+    fn path_of(&self, target: &Utf8Path) -> String {
+        places::path_in(self.passage.file, target, self.editor)
+    }
+
+    fn relocation<'r>(&self, to: &'r Utf8Path, line: Option<Text>) -> Relocation<'r> {
+        let Passage { file, span, .. } = self.passage;
+        let line = line.map(|line| line.in_language(places::language_of(file)));
+        Relocation { from: file.file.clone(), span: span.clone(), to, line, paths: None }
+    }
+
+    fn relocate(&mut self, relocation: Relocation) -> Result<(), Error> {
+        if !self.passage.file.is_markdown() {
+            let name = self.passage.name(self.editor);
+            return Err(Error(format!(
+                "{name} is not Markdown, so it has to stay where it is; use --folder, or --document with its own path"
+            )));
+        }
+        places::ensure_may_receive(self.editor, relocation.to, &relocation.from.real)?;
+        relocation.add_to(&mut self.changes, self.editor)
+    }
+
+    fn into_fix(self, title: String, destination: &Destination) -> Result<Fix, Error> {
+        let Self { editor, passage, changes } = self;
+        // The imports of a rule file load at launch, whatever its `paths` are.
+        let dependents =
+            if matches!(destination, Destination::Paths(_)) { Vec::new() } else { passage.dependents(editor) };
+        let (mut tokens, mut orders) = (passage.own_tokens(editor), passage.orders());
+        for file in dependents {
+            tokens += editor.counted.count(file.doc.tokens);
+            orders.extend(Passage::whole(editor, file).iter().flat_map(Passage::orders));
+        }
+        let fix = Fix {
+            estimated_saving: Some(tokens.cast_signed() - changes.tokens_added_at_launch(editor).cast_signed()),
+            orders,
+            ..Fix::new("", title, changes.into_edits(editor)?)
+        };
+        Ok(doubts::add(fix, editor, passage, destination))
+    }
+}

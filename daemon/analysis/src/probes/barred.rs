@@ -1,0 +1,24 @@
+//! The files that the settings keep from Claude, whether or not they exist yet.
+
+use camino::Utf8Path;
+use ctxc_project::load::Loaded;
+use ctxc_project::load::denials::ReadDenials;
+use ctxc_project::load::excludes::Excludes;
+use ctxc_project::fs::Found;
+use ctxc_project::documents::Files;
+
+pub(crate) struct Barred {
+    excludes: Excludes,
+    denials: ReadDenials,
+}
+
+impl Barred {
+    pub fn of(files: &mut Files, Loaded { site, settings, .. }: &Loaded) -> Self {
+        Self { excludes: Excludes::of(files, settings), denials: ReadDenials::of(files, site, settings) }
+    }
+
+    pub fn has(&self, path: &Utf8Path) -> bool {
+        let file = Found::real_file(path);
+        self.excludes.matching(&file).is_some() || self.denials.matching(&file).is_some()
+    }
+}

@@ -1,0 +1,128 @@
+//! What refers to a skill, an agent, a tool, a server or a plugin, and so would miss it.
+//!
+//! Bodies are not kept in memory, so this reads the files again. A wrong yes only keeps a thing switched on.
+
+use aho_corasick::AhoCorasick;
+use camino::Utf8Path;
+use ctxc_common::pattern;
+use ctxc_proto::context::{Kind, Load};
+use rustc_hash::FxHashSet;
+use ctxc_project::load::Loaded;
+use ctxc_project::window::entries::Entry;
+use ctxc_project::fs::FileSystem;
+use ctxc_project::documents::MAX_BYTES;
+use ctxc_syntax::text::source::decoded;
+
+/// How much text on each side can mark a word as a name, in bytes.
+const SURROUNDINGS: usize = 40;
+
+/// A name to look for.
+#[derive(Clone, Copy)]
+pub(crate) enum Name<'a> {
+    /// Of a skill, an agent or a tool. One like `review` is also a plain word, and must be set apart as a name.
+    Callable(&'a str),
+    /// Of a server or a plugin. Any mention counts.
+    Product(&'a str),
+}
+
+impl Name<'_> {
+    /// Without the plugin or folder, which text may leave out.
+    fn own_part(&self) -> &str {
+        let (Self::Callable(name) | Self::Product(name)) = self;
+        name.rsplit(':').next().unwrap_or(name)
+    }
+
+    fn is_meant(&self, before: &str, after: &str) -> bool {
+        let is_word_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+        let starts = !before.ends_with(is_word_part) || before.ends_with("__");
+        let ends = !after.starts_with(is_word_part) || after.starts_with("__");
+        let is_no_plain_word = || pattern!(r"[-_0-9]|[a-z][A-Z]|[^\x00-\x7f]").is_match(self.own_part());
+        starts && ends && (matches!(self, Self::Product(_)) || is_no_plain_word() || is_set_apart(before, after))
+    }
+}
+
+fn is_set_apart(before: &str, after: &str) -> bool {
+    let lead = pattern!(
+        r"(?i)(?:(?:^|[^\w/.])/|\w:|@(?:agent-)?|\b(?:skills|commands|agents)/|\b(?:skill|agent|task)\(",
+        r#"|\b(?:skill|command|agent|subagent(?:_type)?|tool)s?["']? ?[:=] ?(?:[\w()\[, "'-]*[\[, "'])?)$"#,
+    );
+    let noun =
+        pattern!(r"(?i)^[`*]* ?(?:(?:skill|command|(?:sub)?agent|tool)\b|スキル|エージェント|스킬|에이전트|技能)");
+    let is_quoted = ['`', '"', '\''].into_iter().any(|mark| before.ends_with(mark) && after.starts_with(mark));
+    let is_item = before.trim_end_matches(' ').ends_with(['-', '|', '^']) && after.starts_with(['\r', '\n', '|']);
+    lead.is_match(before) || noun.is_match(after) || is_quoted || is_item
+}
+
+/// For each name, the files that have it, in the order of `entries` and then the settings. Its own is among them.
+pub(crate) fn find<'a>(
+    loaded: &'a Loaded,
+    entries: impl IntoIterator<Item = &'a Entry<'a>>,
+    fs: &dyn FileSystem,
+    names: &[Name],
+) -> Vec<Vec<&'a Utf8Path>> {
+    let mut referrers = vec![Vec::new(); names.len()];
+    let search = AhoCorasick::builder().ascii_case_insensitive(true).build(names.iter().map(Name::own_part));
+    let (Ok(search), false) = (search, names.is_empty()) else { return referrers };
+    let mut look_in = |file: &'a Utf8Path, text: &str| {
+        for found in search.find_overlapping_iter(text).filter(|found| !found.is_empty()) {
+            let (name, files) = (names[found.pattern()], &mut referrers[found.pattern()]);
+            let before = &text[text.floor_char_boundary(found.start().saturating_sub(SURROUNDINGS))..found.start()];
+            let after = &text[found.end()..text.floor_char_boundary(found.end() + SURROUNDINGS)];
+            if files.last() != Some(&file) && name.is_meant(before, after) {
+                files.push(file);
+            }
+        }
+    };
+    let mut seen = FxHashSet::default();
+    // Memory tells what happened, and calls for nothing.
+    let speaking = entries.into_iter().filter(|entry| entry.load != Load::Never && entry.kind != Kind::Memory);
+    for file in speaking.filter_map(|entry| entry.file).filter(|file| seen.insert(&file.real)) {
+        look_in(&file.path, &decoded(&fs.read(&file.real, MAX_BYTES).unwrap_or_default()));
+    }
+    for (file, value) in values_of_settings(loaded) {
+        look_in(file, &format!("`{value}`"));
+    }
+    referrers
+}
+
+/// Those that can name one of these things. A rule that denies or a switch that enables doesn't need it.
+fn values_of_settings(loaded: &Loaded) -> impl Iterator<Item = (&Utf8Path, &str)> {
+    let commands = loaded.hooks().map(|(hook, ..)| (&*hook.file, &*hook.command));
+    let matchers = loaded.wiring.wires.events.iter().flat_map(|event| &event.groups).flat_map(|group| &group.matcher);
+    let grants = loaded.wiring.permissions.iter().filter(|rule| rule.list != "deny").map(|rule| &rule.rule);
+    let needs = loaded.plugins.loaded().flat_map(|plugin| &plugin.dependencies);
+    let lead =
+        loaded.lead.iter().filter_map(|lead| Some((&*lead.chosen_at.path, &*loaded.agents[lead.position?].name)));
+    commands
+        .chain(matchers.chain(grants).map(|written| (&*written.place.path, &*written.text)))
+        .chain(needs.map(|dependency| (&*dependency.place.path, &*dependency.name)))
+        .chain(lead)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_meant(name: Name, text: &str) -> bool {
+        let (before, after) = text.split_once('%').unwrap();
+        name.is_meant(before, after)
+    }
+
+    #[test]
+    fn a_plain_word_counts_only_where_it_is_set_apart_as_a_name() {
+        let named =
+            ["Run /%.", "`%`", "the % skill", "Skill(%)", "skills: [a, %]", "skills:\n  - %\n", "p:%", "% 스킬"];
+        let plain = ["Please % it.", "src/%/a.rs", "## %\n", "`pre%`", "/%-all", "skills: none\nThen % it"];
+        assert_eq!(named.map(|text| is_meant(Name::Callable("review"), text)), [true; 8]);
+        assert_eq!(plain.map(|text| is_meant(Name::Callable("review"), text)), [false; 6]);
+    }
+
+    #[test]
+    fn any_mention_of_another_name_counts() {
+        assert!(is_meant(Name::Callable("p:code-review"), "Then % it."));
+        assert!(is_meant(Name::Callable("WebFetch"), "Prefer %."));
+        assert!(is_meant(Name::Product("sentry"), "Ask %."));
+        assert!(is_meant(Name::Product("sentry"), "mcp__%__search"));
+        assert!(!is_meant(Name::Product("sentry"), "A %box"));
+    }
+}

@@ -1,0 +1,76 @@
+//! What was looked up for the broken references in some instruction files.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_project::documents::Files;
+use ctxc_project::documents::imports::Import;
+use ctxc_project::load::Loaded;
+use ctxc_project::load::instructions::{ImportOutcome, Instruction};
+use ctxc_project::load::packages::{LoadedPackages, Package};
+use rustc_hash::FxHashMap;
+
+use super::foreign_names::{self, ForeignNames};
+use super::misplaced_import::{Candidates, Finder};
+
+pub(crate) struct TextProbes {
+    pub foreign_names: ForeignNames,
+    /// For each folder with an importer, the files that each missing target may have meant.
+    meant_imports: FxHashMap<Utf8PathBuf, FxHashMap<String, Candidates>>,
+}
+
+impl TextProbes {
+    pub fn at_launch(files: &mut Files, loaded: &Loaded) -> Self {
+        let site = &loaded.site;
+        let is_known = |name: &str| {
+            loaded.skills.is_named(name)
+                || loaded.claude.builtin_commands.contains(name)
+                || loaded.published.plugins.iter().any(|own| own.skills.is_named(name))
+        };
+        let foreign_names = foreign_names::find(files, site, &site.dir, &loaded.shared, &loaded.agents, is_known);
+        let importers = loaded.instructions.files.iter().chain(&loaded.shared.files);
+        Self::new(foreign_names, files, &mut Finder::new(site), importers)
+    }
+
+    pub fn in_package(
+        files: &mut Files,
+        finder: &mut Finder,
+        loaded: &Loaded,
+        packages: &LoadedPackages,
+        package: &Package,
+    ) -> Self {
+        let is_known = |name: &str| {
+            packages.around(&package.dir.path).any(|package| package.skills.is_named(name))
+                || loaded.skills.is_named(name)
+                || loaded.claude.builtin_commands.contains(name)
+        };
+        let foreign_names =
+            foreign_names::find(files, &loaded.site, &package.dir, &package.instructions, &[], is_known);
+        Self::new(foreign_names, files, finder, package.instructions.files.iter())
+    }
+
+    fn new<'a>(
+        foreign_names: ForeignNames,
+        files: &mut Files,
+        finder: &mut Finder,
+        importers: impl Iterator<Item = &'a Instruction>,
+    ) -> Self {
+        let mut meant_imports = FxHashMap::<_, FxHashMap<_, _>>::default();
+        for importer in importers {
+            let folder = folder(importer);
+            for (import, _) in importer.imports().filter(|(_, outcome)| **outcome == ImportOutcome::Missing) {
+                let in_folder = meant_imports.entry(folder.to_owned()).or_default();
+                let target = import.meant_target().to_owned();
+                in_folder.entry(target).or_insert_with(|| finder.candidates(files, folder, import));
+            }
+        }
+        Self { foreign_names, meant_imports }
+    }
+
+    /// The files that a missing import may have meant.
+    pub fn candidates(&self, importer: &Instruction, missing: &Import) -> &Candidates {
+        &self.meant_imports[folder(importer)][missing.meant_target()]
+    }
+}
+
+fn folder(importer: &Instruction) -> &Utf8Path {
+    importer.file.real.parent().unwrap_or(&importer.file.real)
+}

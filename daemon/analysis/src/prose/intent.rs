@@ -1,0 +1,220 @@
+//! Signs that the author wants a file as it is. A match only turns a safe fix into an offer, and is
+//! quoted there, so a wrong one costs a question.
+//!
+//! Most of a file is about its subject, where "on purpose" says nothing of the file. So a word
+//! counts in a comment, in the opening lines, or beside a word for the file or its loading.
+
+use std::ops::Range;
+
+use ctxc_common::pattern;
+use ctxc_common::pattern::{Pattern};
+use ctxc_syntax::markdown::directives::remark_in;
+use ctxc_syntax::frontmatter;
+use ctxc_syntax::markdown::outline::Outline;
+use ctxc_syntax::text::source::excerpt;
+use ctxc_syntax::markdown::statements::sentences;
+
+const QUOTED_LENGTH: usize = 80;
+const OPENING_LINES: usize = 3;
+/// A comment with more bytes is a sentence, which may say anything in any language.
+const LONGEST_LABEL: usize = 40;
+
+/// A file's lines, by how likely they are to speak of the file itself.
+pub(crate) struct Wording<'a> {
+    fields: &'a str,
+    /// Of HTML comments, and of comments in the frontmatter.
+    remarks: Vec<&'a str>,
+    /// Neither blank nor in a code block.
+    prose: Vec<&'a str>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let yaml = frontmatter::as_meant(text).unwrap_or_default();
+        let outline = Outline::parse(text, frontmatter::body_start(text));
+        let of_yaml = pattern!(r"(?m)(?:^|[ \t])#(?:[ \t].*|[A-Za-z]{2}.*)").find_iter(&text[yaml.clone()]);
+        let of_body = pattern!(r"(?s)<!--.*?-->").find_iter(text).filter(|comment| !outline.in_code(comment.start()));
+        let lines = pattern!(r"(?m)^.*\w.*$").find_iter(text);
+        Self {
+            remarks: of_yaml.chain(of_body).flat_map(|comment| remark_in(comment.as_str()).lines()).collect(),
+            prose: lines
+                .filter(|line| line.start() >= yaml.end && !outline.in_fence(line.start()))
+                .map(|line| remark_in(line.as_str()))
+                .filter(|line| !line.is_empty())
+                .collect(),
+            fields: &text[yaml],
+        }
+    }
+
+    /// What it says, if that is that it is generated or not to be edited.
+    pub fn to_be_left_alone(&self) -> Option<String> {
+        let marks = pattern!(
+            r"(?i)\b(?:auto-?generated|(?:generated|managed|synced|copied|vendored|mirrored) (?:automatically|by|from|with))\b|@generated",
+            r"|\b(?:do not|don't|never) (?:manually |hand-)?(?:edit|modify|change|touch)(?: this| by hand| manually| directly|\W*$)",
+            "|自動生成|編集しない|編集禁止|自动生成|请勿(?:手动)?(?:编辑|修改)|자동 ?생성|수정하지 마",
+        );
+        let starts_with_mark =
+            |line: &&str| marks.find(line).is_some_and(|mark| !line[..mark.start()].contains(char::is_alphanumeric));
+        let of_this_file = pattern!(
+            r"(?i)\bthis (?:file|rule|document|skill|agent) (?:is|was)|\b(?:edit|modify|change) this",
+            "|このファイル|[此本该]文件|이 파일",
+        );
+        let opening = self.prose.iter().copied().take(OPENING_LINES).filter(starts_with_mark);
+        let elsewhere = self.prose.iter().copied().filter(|line| of_this_file.is_match(line));
+        first_match(marks, self.remarks.iter().copied().chain(opening).chain(elsewhere))
+    }
+
+    /// That a rule file is to load for everything.
+    pub fn to_be_always_on(&self) -> Option<String> {
+        self.doubt(self.of_reach(self.about_itself().collect(), &self.prose))
+    }
+
+    /// That a text is for every task, where it says so of itself. Far down a long text, "every session" is the product's.
+    pub fn says_it_is_for_all(&self) -> Option<String> {
+        let itself = pattern!(
+            r"(?i)\bth(?:is|ese) (?:file|rule|document|section|guideline|instruction)s?\b|このルール|[此本该]规则|이 규칙"
+        );
+        let (opening, rest) = self.prose.split_at(self.prose.len().min(OPENING_LINES));
+        let later = rest.iter().copied().flat_map(sentences).filter(|sentence| itself.is_match(sentence));
+        let lines: Vec<_> = self.remarks.iter().chain(opening).copied().chain(later).collect();
+        self.of_reach(lines.clone(), &lines).as_deref().map(meant_as_it_is)
+    }
+
+    fn of_reach(&self, about_itself: Vec<&str>, anywhere: &[&str]) -> Option<String> {
+        let always = pattern!(
+            r"(?i)\balways[- ](?:on|loaded|load|loads|applied|apply|applies|active|in (?:context|effect|force))\b",
+            r"|\b(?:appl(?:y|ies)|loads?|loaded|holds?|needed)\b.{0,24}\b(?:always|everywhere|globally|unconditionally|at all times|regardless",
+            r"|(?:all|every|any|each) (?:files?(?:\W*$| in the (?:repo|project)|,)|sessions?|requests?|conversations?|tasks?|turns?)|(?:whole|entire) (?:repo|project|codebase))",
+            r"|\b(?:repo|repository|project)-wide\b|\bunscoped\b|(?:\bnot|n't|\bnever) (?:be )?scope|\b(?:(?-i:Cursor)|copilot|windsurf)\b",
+            "|常時|常に(?:適用|読み込|ロード)|始终(?:加载|生效|适用)|总是(?:加载|生效)|全局(?:生效|适用)|항상 ?(?:적용|로드)|상시",
+        );
+        // These are about reach wherever they stand.
+        let everywhere = pattern!(
+            r"(?i)\b(?:regardless of|no matter|whatever|whichever)\b.{0,16}\b(?:files?|folders?|director|task|you|part)",
+            r"|\b(?:covers?|appl(?:y|ies) to|holds? for|throughout|across) the (?:whole|entire) (?:repo|project|codebase)",
+            r"|\b(?:every|all|each) (?:sessions?|conversations?)\b",
+            r"|\bth(?:is|ese) (?:file|rule|document)s?\b.{0,40}\b(?:in context|at (?:launch|start)|from the (?:start|first)|up front)",
+            "|どの(?:ファイル|作業|セッション)|(?:すべて|全て|あらゆる)の?(?:ファイル|作業|セッション)|(?:リポジトリ|プロジェクト)全体",
+            "|(?:无论|不论|不管).{0,12}文件|(?:所有|任何|每个|每次)(?:文件|会话|任务)|整个(?:仓库|项目)",
+            "|(?:모든|어떤|어느) ?(?:파일|세션|작업)|(?:저장소|프로젝트) 전체",
+        );
+        let said = first_match(always, self.fields.lines().chain(about_itself));
+        said.or_else(|| first_match(everywhere, self.fields.lines().chain(anywhere.iter().copied())))
+    }
+
+    /// That text stands in two places for a reason.
+    pub fn to_be_repeated(&self) -> Option<String> {
+        let repeated = pattern!(
+            r"(?i)\b(?:duplicated|repeated|repeats|repeating|restated|restates|mirrors|in sync|emphasis|self-contained|stand-?alone|reminder|(?:in|keep) both)\b",
+            "|再掲|重複して|重申|重复强调|반복해서|다시 강조",
+        );
+        self.doubt(first_match(repeated, self.about_itself()))
+    }
+
+    /// That a skill or an agent is not to be used. `path` is from the project's root.
+    pub fn to_be_off(&self, path: &str) -> Option<String> {
+        let in_path = pattern!(
+            r"(?i)(?:^|[^a-z])(?:drafts?|wip|disabled|off|deprecated|retired|archived?|old|unused|bak|backup|templates?|examples?|samples?|index)(?:[^a-z]|$)|/_"
+        );
+        if let Some(word) = in_path.find(path) {
+            return Some(format!(
+                "The `{}` in its path suggests that it is not meant to load.",
+                word.as_str().trim_matches(['/', '.', '-'])
+            ));
+        }
+        let off = pattern!(
+            r"\b(?:DRAFT|WIP|DISABLED|DEPRECATED|ARCHIVED|RETIRED|OBSOLETE)\b",
+            r"|(?i)^(?:(?:enabled?|active|published): *\W?(?:false|no)|(?:draft|disabled|deprecated|archived|template): )",
+            r"|(?:^\W*|\b(?:status|description):\W*|\b(?:is|was|been) (?:a |an |just |only |currently |now )*)(?:draft(?:\W*$|[^\w ]| -)|template(?:\W*$|[^\w ])|disabled|deprecated|retired|archived|obsolete|parked|(?:switched|turned) off)",
+            r"|\b(?:not (?:ready|finished|a skill|an agent|in use)|no longer used|work in progress)\b|(?:\bnot|n't|\bnever) (?:be |get )?load",
+            "|非推奨|下書き|無効化|已弃用|已禁用|草稿|비활성|초안|사용 중단",
+        );
+        self.doubt(first_match(off, self.fields.lines().chain(self.about_itself())))
+    }
+
+    /// That whatever is odd about it is meant.
+    pub fn to_be_as_it_is(&self) -> Option<String> {
+        self.doubt(None)
+    }
+
+    fn doubt(&self, said: Option<String>) -> Option<String> {
+        let on_purpose = pattern!(
+            r"(?i)\b(?:intentional(?:ly)?|deliberate(?:ly)?|on purpose|purposely|by design)\b",
+            "|意図的|あえて|わざと|故意|有意|刻意|의도적|일부러",
+        );
+        let in_remarks = pattern!(
+            r"(?i)\b(?:always|global|everywhere|intended|meant|cursor|copilot|windsurf|codex|gemini|cline|kiro|other tools?|ignored?",
+            r"|disabled?|off|draft|wip|deprecated|unused|parked|leave|as is|loads?|loaded|paths|scoped?|twice|again|not|never|only|copy|duplicate|sync)\b|n't",
+            "|常に|そのまま|ないで|専用|始终|保持|不要|请勿|仅|항상|그대로|지 마|전용",
+        );
+        let said = said
+            .or_else(|| first_match(on_purpose, self.fields.lines().chain(self.about_itself())))
+            .or_else(|| first_match(in_remarks, self.remarks.iter().copied()))
+            .or_else(|| self.remarks.iter().copied().find(|line| line.trim().len() > LONGEST_LABEL).map(quote))?;
+        Some(meant_as_it_is(&said))
+    }
+
+    fn about_itself(&self) -> impl Iterator<Item = &'a str> {
+        let itself = pattern!(
+            r"(?i)\b(?:th(?:is|ese) (?:file|rule|document|section|skill|agent|copy|list|text|note|import|guideline|instruction)s?",
+            r"|frontmatter|globs?|applyto|(?:un)?scoped|loads|loaded|flat file|duplicated|repeated|restated|here too|claude\.md|claude code)\b",
+            "|このファイル|このルール|再掲|[此本该](?:文件|规则)|이 (?:파일|규칙)",
+        );
+        let (opening, rest) = self.prose.split_at(self.prose.len().min(OPENING_LINES));
+        self.remarks.iter().chain(opening).chain(rest.iter().filter(|line| itself.is_match(line))).copied()
+    }
+}
+
+/// The signs that another tool writes a file, or a part of it.
+pub(crate) struct ToolMarks {
+    /// From the first comment that starts a block which some tool rewrites, up to the last that ends one.
+    pub block: Range<usize>,
+    /// What the file says, if that is that it is generated or not to be edited.
+    pub notice: Option<String>,
+    /// A tool that marks its own block leaves the rest alone, so only a notice outside is about all of the file.
+    pub notice_outside_block: Option<String>,
+}
+
+impl ToolMarks {
+    pub fn find(text: &str) -> Self {
+        let block = marked_block(text);
+        let notice = Wording::of(text).to_be_left_alone();
+        let outside = || Wording::of(&[&text[..block.start], &text[block.end..]].concat()).to_be_left_alone();
+        Self { notice_outside_block: if block.is_empty() { notice.clone() } else { outside() }, block, notice }
+    }
+}
+
+fn marked_block(text: &str) -> Range<usize> {
+    let mut marks = pattern!(r"(?i)<!--[^>\n]*\b(?:begin|start|end)\b[^>\n]*-->").find_iter(text);
+    marks.next().map_or(0..0, |first| first.start()..marks.last().map_or(text.len(), |last| last.end()))
+}
+
+/// That an import may be absent, or is only talked about. `around` is the text that leads up to it.
+pub(crate) fn to_be_absent(around: &str) -> Option<String> {
+    let absent = pattern!(
+        r"(?i)\b(?:if (?:\w+ ){0,3}(?:present|available|there|have|has|any)|exists?|optional(?:ly)?|create|generated|for example|example:|e\.g|such as",
+        r"|only (?:when|if|for)|when(?:ever)? (?:you|working|needed)|(?:as|if) needed|on demand|automatically|huge|too (?:large|long|big)",
+        r"|syntax|removed|deleted|gone|formerly|used to|old|outdated|obsolete|deprecated|no longer|your own|ignore)\b",
+        r"|(?:\bnot|n't|\bnever) (?:\w+ )?(?:read|load|import|use|follow|open|edit|commit)",
+        "|あれば|任意|例えば|ない|ません|だけ|とき|場合|如果|可选|例如|不要|无需|别|勿|仅|需要时|있으면|선택|예를|지 마|않|때만|경우",
+    );
+    first_match(absent, around.lines()).as_deref().map(meant_as_it_is)
+}
+
+/// That a key was switched off by its spelling, as `_paths` is.
+pub(crate) fn to_be_skipped(key: &str) -> Option<String> {
+    let is_marked = key.starts_with('_') || key.ends_with(['_', '-']);
+    is_marked.then(|| format!("`{key}` may be spelled that way to switch it off."))
+}
+
+fn first_match<'t>(pattern: &'static Pattern, mut lines: impl Iterator<Item = &'t str>) -> Option<String> {
+    lines.find(|line| pattern.is_match(line)).map(quote)
+}
+
+fn quote(line: &str) -> String {
+    format!("it says \"{}\"", excerpt(line.trim().trim_end_matches('.'), QUOTED_LENGTH))
+}
+
+fn meant_as_it_is(said: &str) -> String {
+    format!("The file may be meant as it is: {said}.")
+}

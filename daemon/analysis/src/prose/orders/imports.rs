@@ -1,0 +1,64 @@
+//! Imports that are themselves an order, as in "Always follow @style.md". All of such a file binds.
+
+use ctxc_common::pattern;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use ctxc_project::load::instructions::graph::ImportGraph;
+use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::documents::facts::Fact;
+use ctxc_syntax::markdown::outline::BlockKind;
+use ctxc_syntax::markdown::prose::{Prose, ReadAs};
+
+use super::words::{heads_orders, is_binding, points_ahead};
+
+/// The lines on which a file has one.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct OrderedImports(Vec<usize>);
+
+impl Fact for OrderedImports {
+    const OF: &[ReadAs] = &[ReadAs::Instructions];
+
+    fn read(prose: &Prose) -> Self {
+        let mut lines = Vec::new();
+        let mut heading = "";
+        let mut previous = "";
+        for block in &prose.outline.blocks {
+            let text = prose.source.text[block.span.clone()].trim_end();
+            if block.is_heading() {
+                heading = text;
+            } else if text.contains('@') {
+                let last_sentence = previous.trim_end_matches(['.', '*']).rsplit(". ").next().unwrap_or_default();
+                let is_led_in =
+                    is_order(last_sentence) && (last_sentence.ends_with([':', '：']) || points_ahead(last_sentence));
+                let is_all = is_led_in || heads_orders(heading) || block.kind == BlockKind::Paragraph && is_order(text);
+                for (number, line) in (prose.source.line_at(block.span.start)..).zip(text.lines()) {
+                    if line.contains('@') && (is_all || is_order(line)) {
+                        lines.push(number);
+                    }
+                }
+            }
+            previous = if block.kind == BlockKind::Paragraph { text } else { "" };
+        }
+        Self(lines)
+    }
+}
+
+fn is_order(text: &str) -> bool {
+    let for_every_task = pattern!(
+        r"(?i-u:\b(?:before (?:any|every|each|all|starting|you start)|(?:every|each) (?:task|session|conversation)|in full|at all times|read \w* ?first)\b)"
+    );
+    is_binding(text) || for_every_task.is_match(text)
+}
+
+/// The positions of the files that such an import brings.
+pub(crate) fn ordered_files(graph: &ImportGraph) -> FxHashSet<usize> {
+    let mut ordered_lines = FxHashSet::default();
+    for (position, file) in graph.files.iter().enumerate().filter(|(_, file)| !file.doc.imports.is_empty()) {
+        let OrderedImports(lines) = file.facts().get();
+        ordered_lines.extend(lines.into_iter().map(|line| (position, line)));
+    }
+    let is_ordered = |file: &usize| {
+        graph.imports_of(*file).iter().any(|(from, import)| ordered_lines.contains(&(*from, import.line)))
+    };
+    (0..graph.files.len()).filter(is_ordered).collect()
+}

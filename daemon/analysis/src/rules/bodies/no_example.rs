@@ -1,0 +1,58 @@
+use crate::rules::audited::{note, of_skills};
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    id: RuleId::new("no-example"),
+    title,
+    class: Class::Audit(&[Deduction::skill(Criterion::Content, 1)]),
+    severity: Severity::Info,
+    effort: Effort::Small,
+    what: "A skill's body has no fenced code, and no heading or label for an example.",
+    why: "An example settles what a description leaves open.",
+    remedy: "Add one example of its use or its result.",
+    applies: Applies::IN_AUDITS,
+    needs: &[Need::fact::<HasExample>()],
+    check,
+};
+
+messages! {
+    title() {
+        en: "Skill has no example",
+        ko: "스킬에 예시가 없음",
+        ja: "スキルに例がありません",
+        zh: "技能没有示例",
+    }
+    add_one() { en: "Add an example", ko: "예시를 추가하세요", ja: "例を追加してください", zh: "添加示例" }
+}
+
+#[derive(Serialize, Deserialize)]
+struct HasExample(bool);
+
+impl Fact for HasExample {
+    const OF: &[ReadAs] = &[ReadAs::Skill];
+
+    fn read(prose: &Prose) -> Self {
+        let label = pattern!(r"\b(?:examples?|usage|quick start)\b|예시|예제|사용법|例|使い方|用法");
+        Self(!prose.outline.fenced_code.is_empty() || label.is_match(prose.labels()))
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    of_skills(subject, |skill| {
+        let HasExample(has_it) = skill.facts().get();
+        if has_it { None } else { Some(note(skill.at_start(), title(), add_one())) }
+    })
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let body = |text| skill("a", "description: A", text);
+    let examples = [
+        clean(body("## 使い方")),
+        clean(body("```\nmake\n```")),
+        faulty(body("Run `make`, for example."), ["skills/a/SKILL.md:1"]),
+    ];
+    verify(&RULE, examples);
+}

@@ -1,0 +1,91 @@
+use ctxc_proto::audit::Quote;
+use ctxc_syntax::markdown::outline::Span;
+
+use crate::rules::audited::{note, of_both};
+use crate::prose::quotes::{lead_in, quotes};
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    id: RuleId::new("placeholder"),
+    title,
+    class: Class::Audit(&[Deduction::skill(Criterion::Content, 1), Deduction::agent(Criterion::SystemPrompt, 1)],
+    ),
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    what: "A body has text that was left for later, such as `TODO:` or \"coming soon\". Talk about TODO comments and fill-in marks in templates are left out.",
+    why: "The model takes it for an instruction.",
+    remedy: "Write the text, or remove the line.",
+    applies: Applies::IN_AUDITS,
+    needs: &[Need::fact::<Placeholders>()],
+    check,
+};
+
+messages! {
+    title() {
+        en: "Placeholder text",
+        ko: "임시 문구가 남아 있음",
+        ja: "仮のテキストが残っています",
+        zh: "残留占位文本",
+    }
+    remove(line, text) {
+        en: "Remove the placeholder on line {line}: {text}",
+        ko: "{line}번째 줄의 임시 문구를 지우세요: {text}",
+        ja: "{line} 行目の仮のテキストを削除してください: {text}",
+        zh: "删除第 {line} 行的占位文本：{text}",
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Placeholders(pub Vec<Quote>);
+
+impl Fact for Placeholders {
+    const OF: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
+
+    fn read(prose: &Prose) -> Self {
+        let marks = pattern!(
+            r"(?m)^[-*#> \t0-9.]*(?:<!-- ?|\[)?(?:todo|fixme|tbd)(?:\([a-z-]+\))?(?::|\]|[ \t\r]*$)",
+            r"|\[(?:todo|tbd):|\blorem ipsum dolor\b",
+            r"|^[-*> \t(\[]*(?:coming soon|to be (?:written|filled in|completed)|placeholder(?: text)?|fill (?:this|me) in)[.)\]*\r ]*$",
+            r"|^[\[<](?:your|insert|add|write) [a-z ]*(?:instructions|prompt|content|description) here[\]>]",
+        );
+        let is_left_over = |span: &Span| {
+            let written = &prose.source.text[span.clone()];
+            let is_title = written.contains("Todo") || written.starts_with('#') && !written.ends_with(':');
+            !is_title
+                && !prose.outline.in_code(span.end - 1)
+                && !pattern!(r"\b(?:markers?|comments?|tags?|look for|search|scan|grep)\b")
+                    .is_match(lead_in(prose, span.start))
+        };
+        Self(quotes(prose, prose.matches(marks).filter(is_left_over)))
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    of_both(subject, |file| {
+        let Placeholders(quotes) = file.facts().get();
+        let Quote { line, text } = quotes.first()?;
+        Some(note(file.at_line(*line), title(), remove(line.to_string(), text)))
+    })
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let body = |text| skill("a", "description: A", text);
+    let left_over =
+        |text| faulty(body(text), ["skills/a/SKILL.md:4 Placeholder text. Remove the placeholder on line 4"]);
+    let examples = [
+        clean(body("Flag any TODO comments.")),
+        clean(body("- TODO count: [N]")),
+        clean(body("## TODO")),
+        clean(body("Search for:\n- TODO\n- FIXME")),
+        clean(body("```\nTODO: x\n```")),
+        left_over("TODO: write this"),
+        left_over("- TBD"),
+        left_over("<!-- TODO: more -->"),
+        left_over("Steps: [TODO: list them]"),
+        faulty(agent("a", "description: A", "Coming soon."), ["agents/a.md:5"]),
+    ];
+    verify(&RULE, examples);
+}

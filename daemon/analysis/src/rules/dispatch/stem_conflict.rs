@@ -1,0 +1,72 @@
+use camino::Utf8Path;
+use ctxc_project::load::agents::{AGENT_FILE, stem};
+
+use crate::rules::audited::{note, with_first_alike};
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    id: RuleId::new("stem-conflict"),
+    title,
+    class: Class::Flag(&[]),
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    what: "An agent `x.md` lies beside a folder `x/` with an `AGENT.md`.",
+    why: "They look like one agent, but each loads under its own `name`.",
+    remedy: "Rename the file or the folder.",
+    applies: Applies::IN_AUDITS,
+    needs: &[],
+    check,
+};
+
+messages! {
+    title() {
+        en: "Agent file and folder share a name",
+        ko: "에이전트 파일과 폴더의 이름이 같음",
+        ja: "エージェントのファイルとフォルダーが同名です",
+        zh: "智能体文件与文件夹同名",
+    }
+    rename(file, outcome) {
+        en: "Rename the file: {file} has the same stem; {outcome}",
+        ko: "파일 이름을 바꾸세요. {file} 파일과 기본 이름이 같습니다. {outcome}",
+        ja: "ファイル名を変更してください。{file} と基本名が同じです。{outcome}",
+        zh: "请重命名文件：{file} 的主干名相同；{outcome}",
+    }
+    by_order() {
+        en: "directory order decides which one loads",
+        ko: "어느 쪽이 로드될지는 디렉터리 순서로 정해집니다",
+        ja: "どちらが読み込まれるかはディレクトリの順序で決まります",
+        zh: "加载哪一个由目录顺序决定",
+    }
+    both_load() {
+        en: "both load, each under its `name`",
+        ko: "둘 다 각자의 `name`으로 로드됩니다",
+        ja: "両方がそれぞれの `name` で読み込まれます",
+        zh: "两者都会以各自的 `name` 加载",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let finding = |(agent, other): (&Agent, &Agent)| {
+        let outcome = if other.name == agent.name { by_order() } else { both_load() };
+        note(agent.at_start(), title(), rename(subject.show(other.path()), outcome)).related(other.at_start())
+    };
+    with_first_alike(subject, folder_and_stem).into_iter().map(finding).collect()
+}
+
+fn folder_and_stem(agent: &Agent) -> Option<(&Utf8Path, &str)> {
+    let path = agent.path();
+    let named = if path.file_name() == Some(AGENT_FILE) { path.parent()? } else { path };
+    Some((named.parent()?, stem(path)))
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let (a, other) = (agent("a", "description: A", ""), "---\nname: other\ndescription: B\n---\n");
+    let examples = [
+        clean(a.clone() + &file(".claude/agents/team/a.md", other)),
+        faulty(a + &file(".claude/agents/a/AGENT.md", other), ["agents/a/AGENT.md:1", "agents/a.md:1"]),
+    ];
+    verify(&RULE, examples);
+}

@@ -1,0 +1,67 @@
+use camino::Utf8Path;
+use ctxc_project::fs::Fault;
+
+use super::file_too_large;
+use crate::rules::prelude::*;
+
+pub(crate) static RULE: Rule = Rule {
+    id: RuleId::new("file-unreadable"),
+    title,
+    class: Class::Silent,
+    severity: Severity::Warning,
+    effort: Effort::Small,
+    what: "A file can't be read: no permission, a dead link, a link loop, a FIFO or device, or a folder of more than 20,000 entries.",
+    why: "Its text doesn't load, and isn't counted.",
+    remedy: "Mend the link or the permissions, or remove the file.",
+    applies: Applies::IN_EVERY_FOLDER,
+    needs: &[],
+    check,
+};
+
+messages! {
+    title() {
+        en: "File cannot be read",
+        ko: "파일을 읽을 수 없음",
+        ja: "ファイルを読み取れない",
+        zh: "无法读取文件",
+    }
+    found(cause) {
+        en: "Nothing here is loaded or counted: {cause}.",
+        ko: "이 경로의 내용은 로드되지도 집계되지도 않습니다: {cause}.",
+        ja: "ここにある内容は読み込みも集計もされません: {cause}。",
+        zh: "此处的内容不会加载，也不计入统计：{cause}。",
+    }
+    mend() {
+        en: "Mend the link or the permissions, or remove it.",
+        ko: "링크나 권한을 고치거나, 해당 항목을 삭제하세요.",
+        ja: "リンクや権限を修正するか、この項目を削除してください。",
+        zh: "修复链接或权限，或删除该项。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let problems = subject.judged.problems.iter().filter(|problem| !matches!(problem.fault, Fault::TooLarge { .. }));
+    problems.map(|problem| finding(&problem.file.path, problem.fault)).collect()
+}
+
+pub(crate) fn finding(path: &Utf8Path, fault: Fault) -> Finding {
+    let advice = match fault {
+        Fault::TooLarge { .. } | Fault::TooMany { .. } => file_too_large::cut_down(),
+        _ => mend(),
+    };
+    Finding::new(Place::start_of(path), found(fault.describe()), advice)
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let examples = [
+        clean(claude_md("@gone.md")),
+        faulty(
+            file("CLAUDE.md/inside.md", ""),
+            ["CLAUDE.md:1 Nothing here is loaded or counted: it is not a regular file."],
+        ),
+    ];
+    verify(&RULE, examples);
+}

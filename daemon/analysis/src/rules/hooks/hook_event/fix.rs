@@ -1,0 +1,63 @@
+//! An event gets the name that it narrowly misses, and one `hooks` too many is taken away.
+
+use serde_json::{Value, json};
+use ctxc_project::claude::hook_shape;
+use ctxc_syntax::frontmatter::edit::parsed;
+use ctxc_syntax::json::edit::Part;
+use ctxc_syntax::json::edit::merge::{Depth, self};
+
+use crate::rules::name_lists::near_miss;
+use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
+use crate::rules::prelude::*;
+
+pub(super) static RENAME: FixKind = FixKind { name: "hook-event", phase: Phase::Spelling, joined_title: None };
+
+pub(super) fn repair(spot: Spot, name: &str) -> Option<Repair> {
+    if name == "hooks" {
+        return unwrapped(spot.json?);
+    }
+    let event = meant_by(name, spot.known().events())?;
+    let splices = match spot.json {
+        Some(groups) => in_json(groups, event)?,
+        None => in_frontmatter(spot, name, event)?,
+    };
+    Some(Repair::respelling(name, event, splices).doubt(STARTS_HOOK))
+}
+
+/// `_Stop` and `Stop_` are how a hook is switched off.
+fn meant_by<'e>(name: &str, events: impl Iterator<Item = &'e str>) -> Option<&'e str> {
+    let is_plain = |c: char| c.is_ascii_alphabetic();
+    near_miss(name, events).filter(|_| name.starts_with(is_plain) && name.ends_with(is_plain))
+}
+
+fn unwrapped(events: Part) -> Option<Repair> {
+    let outer = events.parent().filter(|outer| outer.members().count() == 1 && events.is_object())?;
+    let repair = Repair::new("Put the events directly under `hooks`", [outer.replaced_by(events)]);
+    is_harmless(events.value()).then(|| repair.doubt(STARTS_HOOK))
+}
+
+fn in_json(groups: Part, event: &str) -> Option<Vec<Splice>> {
+    if !is_harmless(json!({event: groups.value()})) {
+        return None;
+    }
+    let events = groups.parent()?;
+    // Of two misspellings, the second waits to be merged, or it would hide the first.
+    let (_, first) = events.members().find(|(name, _)| meant_by(name, [event].into_iter()).is_some())?;
+    match events.get(event) {
+        None if first.range() != groups.range() => None,
+        None => Some(vec![groups.renamed(event)?]),
+        Some(others) => Some([merge::joined(others, groups, Depth::All)?, vec![groups.removed()?]].concat()),
+    }
+}
+
+fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
+    let hooks = parsed(spot.text).get("hooks")?.to_json();
+    let is_there = spot.text[spot.offset..].starts_with(name) && spot.text[..spot.offset].ends_with([' ', '"', '{']);
+    let is_plain = hooks.get(event).is_none() && hook_shape::misfits_of_event(&hooks[name]).is_empty();
+    (is_there && is_plain).then(|| vec![Splice::new(spot.offset..spot.offset + name.len(), event)])
+}
+
+/// Under its right name, a malformed guard would void the whole file.
+fn is_harmless(events: Value) -> bool {
+    hook_shape::misfits(&json!({"hooks": events})).is_empty()
+}

@@ -1,0 +1,133 @@
+mod fix;
+
+use rustc_hash::FxHashMap;
+use ctxc_project::load::wiring::events::Event;
+
+use crate::rules::name_lists::{LIKELY_TYPO, letters, write};
+use crate::fix::repair::Repairs;
+use crate::rules::prelude::*;
+
+/// Words in a made-up event, and the real one that comes nearest.
+const HINTS: [(&str, &str); 9] = [
+    ("prompt", "UserPromptSubmit"),
+    ("compact", "PreCompact"),
+    ("start", "SessionStart"),
+    ("end", "SessionEnd"),
+    ("stop", "Stop"),
+    ("pre", "PreToolUse"),
+    ("before", "PreToolUse"),
+    ("post", "PostToolUse"),
+    ("after", "PostToolUse"),
+];
+
+pub(crate) static RULE: Rule = Rule {
+    id: RuleId::new("hook-event"),
+    title,
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    what: "A hook stands under a name that is no event, such as `postToolUse` or `PreCommit`, or has a type that its event skips. In frontmatter, a script under a name such as `pre` is only noted, since another program may run it.",
+    why: "It never runs.",
+    remedy: "Use the event that the finding names. Names are case-sensitive.",
+    applies: Applies::AT_LAUNCH,
+    needs: &[],
+    check,
+};
+
+messages! {
+    title() { en: "Hook has no event", ko: "훅의 이벤트가 없음", ja: "フックのイベントが存在しない", zh: "钩子没有对应事件" }
+    unknown(name) {
+        en: "`{name}` is no event, so its hooks never run.",
+        ko: "`{name}` 이벤트는 존재하지 않아 훅이 실행되지 않습니다.",
+        ja: "`{name}` というイベントはないため、そのフックは実行されません。",
+        zh: "`{name}` 不是事件，其钩子永远不会运行。",
+    }
+    use_nearest(event) {
+        en: "Use a real event. The nearest is `{event}`.",
+        ko: "실제 이벤트를 사용하세요. 가장 가까운 것은 `{event}`입니다.",
+        ja: "実在するイベントを使ってください。最も近いのは `{event}` です。",
+        zh: "请使用真实的事件，最接近的是 `{event}`。",
+    }
+    use_real() {
+        en: "Use a real event, such as `PreToolUse`, `PostToolUse`, `SessionStart` or `Stop`.",
+        ko: "`PreToolUse`, `PostToolUse`, `SessionStart`, `Stop` 같은 실제 이벤트를 사용하세요.",
+        ja: "`PreToolUse`、`PostToolUse`、`SessionStart`、`Stop` など実在するイベントを使ってください。",
+        zh: "请使用真实的事件，如 `PreToolUse`、`PostToolUse`、`SessionStart` 或 `Stop`。",
+    }
+    unwrap_events() {
+        en: "Remove the inner `hooks` key, so that the events stand directly under the outer one.",
+        ko: "안쪽 `hooks` 키를 없애 이벤트가 바깥쪽 키 바로 아래에 오게 하세요.",
+        ja: "内側の `hooks` キーを外し、イベントを外側のキーの直下に置いてください。",
+        zh: "去掉内层的 `hooks` 键，让事件直接位于外层键之下。",
+    }
+    skipped(event, kind) {
+        en: "{event} never runs a hook of type `{kind}`.",
+        ko: "{event} 이벤트는 `{kind}` 유형의 훅을 실행하지 않습니다.",
+        ja: "{event} は `{kind}` タイプのフックを実行しません。",
+        zh: "{event} 不会运行 `{kind}` 类型的钩子。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let (known, mut repairs) = (&subject.loaded.claude.wiring, Repairs::new(subject, &fix::RENAME));
+    // Hundreds of agents can share one mistake.
+    let mut advice_by_name = FxHashMap::default();
+    for Event { name, groups, is_text, .. } in &subject.loaded.wiring.wires.events {
+        let event = &name.text;
+        if known.matched_by(event).is_none() {
+            let advice = advice_by_name.entry(event).or_insert_with(|| advice(event, known.events()));
+            let finding = Finding::new(name.place.clone(), unknown(event), advice.clone()).about(event);
+            let is_another_programs = *is_text && name.place.path.extension() == Some("md");
+            let event = event.clone();
+            repairs.add(finding.only_noted_if(is_another_programs), move |spot| fix::repair(spot, &event));
+        }
+        let kinds = groups.iter().flat_map(|group| &group.handlers).map(|handler| &handler.kind);
+        for kind in kinds.filter(|kind| known.skips(event, &kind.text)) {
+            let finding = Finding::new(kind.place.clone(), skipped(event, &kind.text), write(r#""type": "command""#));
+            repairs.add_as_it_is(finding.about(event));
+        }
+    }
+    repairs.verdict()
+}
+
+fn advice(name: &str, events: impl Iterator<Item = &'static str>) -> Text {
+    let name = letters(name);
+    let scored = events.map(|event| (strsim::normalized_levenshtein(&name, &letters(event)), event));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        _ if name == "hooks" => unwrap_events(),
+        Some((likeness, event)) if likeness >= LIKELY_TYPO => write(event),
+        _ => HINTS.iter().find(|(word, _)| name.contains(word)).map_or_else(use_real, |(_, event)| use_nearest(*event)),
+    }
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let (command, http) = (
+        r#"{"hooks": [{"type": "command", "command": "true"}]}"#,
+        r#"{"hooks": [{"type": "http", "url": "https://example.com"}]}"#,
+    );
+    let in_skill = skill("a", "description: A\nhooks:\n  Stop: []\n  Stpo:\n    - hooks: []", "");
+    let examples = [
+        clean(hook_group("PostToolUse", command)),
+        clean(hook_group("Stop", http)),
+        clean(settings(r#"{"hooks": {"_comment": "Ours.", "PreCommit": []}}"#)),
+        faulty(
+            hook_group("post_tool_use", command),
+            ["settings.json:2 `post_tool_use` is no event, so its hooks never run. Write `PostToolUse`."],
+        )
+        .fixed(".claude/settings.json", format!("{{\"hooks\": {{\n\"PostToolUse\": [\n{command}\n]}}}}")),
+        faulty(
+            hook_group("PreCommit", command),
+            [
+                "settings.json:2 `PreCommit` is no event, so its hooks never run. Use a real event. The nearest is `PreToolUse`.",
+            ],
+        ),
+        faulty(hook_group("SessionStart", http), ["settings.json:3 SessionStart never runs a hook of type `http`."]),
+        faulty(in_skill, ["skills/a/SKILL.md:5 `Stpo` is no event"]),
+        faulty(skill("a", &format!("hooks:\n  stop: [{command}]"), ""), ["skills/a/SKILL.md:3"])
+            .fixed(".claude/skills/a/SKILL.md", format!("---\nhooks:\n  Stop: [{command}]\n---\n")),
+    ];
+    verify(&RULE, examples);
+}

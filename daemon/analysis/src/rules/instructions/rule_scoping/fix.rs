@@ -1,0 +1,31 @@
+//! A rule file about certain files gets `paths`, and loses the imports that would undo them.
+
+use camino::Utf8Path;
+
+use crate::fix::moves::{Destination, Passage};
+use crate::rules::instructions::rule_scope_ignored::{is_meant_to_be_always_on, scope_key};
+use crate::fix::moves::offered::{evidence_for, on_evidence};
+use crate::rules::prelude::*;
+
+static ADD_PATHS: FixKind = FixKind { name: "add-paths", phase: Phase::Narrow, joined_title: None };
+
+pub(super) fn offer(rule_file: &Instruction) -> Option<LazyFix> {
+    // One that has `paths`, or that tries to and isn't imported, has its own finding.
+    let tries =
+        rule_file.frontmatter().is_scoped() || rule_file.imported_by.is_empty() && scope_key(rule_file).is_some();
+    if tries || is_meant_to_be_always_on(rule_file) {
+        return None;
+    }
+    Some(LazyFix::of_file(&ADD_PATHS, &rule_file.file, write))
+}
+
+fn write(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
+    let file = editor.instruction(real)?;
+    let rule_file = Passage::whole(editor, file).ok()?;
+    let evidence = evidence_for(editor, &rule_file)?;
+    if evidence.patterns.is_empty() || evidence.patterns.has_folder_that_is_no_pattern() {
+        return None;
+    }
+    let fix = on_evidence(editor, &rule_file, &Destination::Paths(evidence.patterns.clone()), &evidence)?;
+    Some(Fix { key: editor.show(file.path()), ..fix })
+}

@@ -1,0 +1,6 @@
+//! Rules on auto memory.
+
+pub mod memory_cut;
+pub mod memory_near_limit;
+pub mod memory_size;
+

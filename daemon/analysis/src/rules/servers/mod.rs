@@ -1,0 +1,4 @@
+//! Rules on MCP servers.
+
+pub mod server_ignored;
+

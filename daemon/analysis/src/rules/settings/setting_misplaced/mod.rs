@@ -1,0 +1,163 @@
+mod fix;
+
+use ctxc_proto::context::Scope;
+use ctxc_project::load::definition::Definition;
+use ctxc_project::load::wiring::servers::SERVERS_KEY;
+use ctxc_syntax::json::Node;
+
+use crate::fix::repair::Repairs;
+use crate::rules::prelude::*;
+
+/// Keys that do nothing at the top of a settings file, and the key that each was meant as.
+const AT_TOP: [(&str, &str); 8] = [
+    ("deny", "permissions.deny"),
+    ("disallowedTools", "permissions.deny"),
+    ("ignorePatterns", "permissions.deny"),
+    ("ask", "permissions.ask"),
+    ("allow", "permissions.allow"),
+    ("allowedTools", "permissions.allow"),
+    ("defaultMode", "permissions.defaultMode"),
+    ("additionalDirectories", "permissions.additionalDirectories"),
+];
+const IN_PERMISSIONS: [(&str, &str); 3] =
+    [("disallowedTools", "permissions.deny"), ("allowedTools", "permissions.allow"), ("hooks", "hooks")];
+const ONLY_MANAGED: [&str; 3] = ["claudeMd", "allowManagedHooksOnly", "allowManagedPermissionRulesOnly"];
+
+pub(crate) static RULE: Rule = Rule {
+    id: RuleId::new("setting-misplaced"),
+    title,
+    class: Class::Silent,
+    severity: Severity::Critical,
+    effort: Effort::Small,
+    what: "A key stands where Claude Code doesn't look for it: an event outside `hooks`, `deny` outside `permissions`, `mcpServers` in settings, or a key that counts only in the user's or the managed settings. Keys of your own are fine.",
+    why: "The hook doesn't run, the rule doesn't hold, or the server doesn't start.",
+    remedy: "Move it where the finding says.",
+    applies: Applies::AT_LAUNCH,
+    needs: &[],
+    check,
+};
+
+messages! {
+    title() { en: "Setting is in the wrong place", ko: "설정 위치가 잘못됨", ja: "設定の場所が違う", zh: "设置位置不对" }
+    found(key) {
+        en: "`{key}` does nothing here.",
+        ko: "`{key}` 설정은 이 위치에서 동작하지 않습니다.",
+        ja: "`{key}` はこの場所では効果がありません。",
+        zh: "`{key}` 在此处不起作用。",
+    }
+    write_as(key) {
+        en: "Write it as `{key}`.",
+        ko: "`{key}` 위치에 쓰세요.",
+        ja: "`{key}` として書いてください。",
+        zh: "请改写为 `{key}`。",
+    }
+    move_to(file) {
+        en: "Move it to {file}.",
+        ko: "{file} 파일로 옮기세요.",
+        ja: "{file} に移してください。",
+        zh: "将其移到 {file}。",
+    }
+}
+
+fn check(subject: &Subject) -> Verdict {
+    let mut repairs = Repairs::new(subject, &fix::MOVE);
+    for (scope, top) in subject.loaded.settings.files().filter(|(scope, _)| *scope != Scope::Managed) {
+        for finding in in_file(subject, top, scope) {
+            repairs.add(finding, move |spot| fix::within_file(spot, scope));
+        }
+    }
+    repairs.verdict()
+}
+
+fn in_file(subject: &Subject, top: Definition, scope: Scope) -> Vec<Finding> {
+    let finding = |key: &str, node: &Node, (advice, severity)| {
+        Finding::new(top.start_of(node), found(key), advice).about(key).severity(severity)
+    };
+    let mut findings = Vec::new();
+    for (key, node) in top.node.entries().into_iter().filter(|(_, node)| node.has_content()) {
+        let Some((advice, severity)) = at_top(subject, key, node, scope) else { continue };
+        let is_lost_server = key == SERVERS_KEY && scope == Scope::Project && severity != Severity::Info;
+        findings
+            .push(finding(key, node, (advice, severity)).with_fixes(is_lost_server.then(|| fix::of_servers(top.file))));
+    }
+    let permissions = top.get("permissions").map(Node::entries).unwrap_or_default();
+    for (key, node) in permissions.into_iter().filter(|(_, node)| node.has_content()) {
+        // In the shared file, `bypassPermissions` has a rule of its own.
+        let is_only_users = matches!(
+            (key, node.as_str(), scope),
+            ("defaultMode", Some("auto"), Scope::Project | Scope::Local)
+                | ("defaultMode", Some("bypassPermissions"), Scope::Local)
+        );
+        let remedy = if is_only_users { Some(to_user_settings()) } else { renamed(&IN_PERMISSIONS, key) };
+        let written = node.as_str().map_or_else(|| format!("permissions.{key}"), |mode| format!("{key}: {mode}"));
+        findings.extend(remedy.map(|remedy| finding(&written, node, remedy)));
+    }
+    findings
+}
+
+fn at_top(subject: &Subject, key: &str, node: &Node, scope: Scope) -> Option<(Text, Severity)> {
+    match key {
+        SERVERS_KEY => {
+            let is_copy = node.entries().into_iter().all(|(name, _)| subject.loaded.wiring.wires.has_server(name));
+            let file = if scope == Scope::Project { ".mcp.json" } else { "~/.claude.json (`claude mcp add`)" };
+            Some((move_to(file), if is_copy { Severity::Info } else { Severity::Critical }))
+        }
+        "autoMode" if scope != Scope::User => Some(to_user_settings()),
+        _ if ONLY_MANAGED.contains(&key) => Some((move_to("managed-settings.json"), Severity::Warning)),
+        _ if subject.loaded.claude.wiring.matched_by(key).is_some() => {
+            Some((write_as(format!("hooks.{key}")), Severity::Critical))
+        }
+        _ => renamed(&AT_TOP, key),
+    }
+}
+
+fn renamed(table: &[(&str, &'static str)], key: &str) -> Option<(Text, Severity)> {
+    let (_, meant) = table.iter().find(|(known, _)| *known == key)?;
+    let guards = matches!(*meant, "permissions.deny" | "permissions.ask" | "hooks");
+    Some((write_as(*meant), if guards { Severity::Critical } else { Severity::Warning }))
+}
+
+fn to_user_settings() -> (Text, Severity) {
+    (move_to("~/.claude/settings.json"), Severity::Warning)
+}
+
+#[test]
+fn examples() {
+    use crate::tests::examples::*;
+
+    let auto = r#"{"permissions": {"defaultMode": "auto"}}"#;
+    let examples = [
+        clean(settings(
+            r#"{"_comment": "Ours.", "allowedTools": [], "mcpServers": {}, "permissions": {"defaultMode": "plan"}}"#,
+        )),
+        clean(
+            file("/home/.claude/settings.json", auto) + &file("/managed/managed-settings.json", r#"{"claudeMd": "A"}"#),
+        ),
+        faulty(
+            settings("{\n\"deny\": [\"Read(.env)\"]}"),
+            ["settings.json:2 `deny` does nothing here. Write it as `permissions.deny`."],
+        ),
+        faulty(settings(r#"{"deny": ["Edit"], "permissions": {"deny": ["Bash"]}}"#), ["settings.json:1"])
+            .fixed(".claude/settings.json", r#"{"permissions": {"deny": ["Bash", "Edit"]}}"#),
+        faulty(
+            settings(r#"{"Stop": [{"hooks": []}]}"#),
+            ["settings.json:1 `Stop` does nothing here. Write it as `hooks.Stop`."],
+        )
+        .fixed(".claude/settings.json", r#"{"hooks": {"Stop": [{"hooks": []}]}}"#),
+        faulty(
+            settings(r#"{"mcpServers": {"s": {}}}"#),
+            ["settings.json:1 `mcpServers` does nothing here. Move it to .mcp.json."],
+        )
+        .fixed(".claude/settings.json", "{}")
+        .fixed(".mcp.json", "{\n  \"mcpServers\": {\"s\": {}}\n}\n"),
+        faulty(
+            settings(auto),
+            ["settings.json:1 `defaultMode: auto` does nothing here. Move it to ~/.claude/settings.json."],
+        ),
+        faulty(
+            settings(r#"{"permissions": {"allowedTools": ["Read"]}}"#),
+            ["settings.json:1 `permissions.allowedTools`"],
+        ),
+    ];
+    verify(&RULE, examples);
+}

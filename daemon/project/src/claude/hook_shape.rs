@@ -1,0 +1,107 @@
+//! When hooks take down the file that holds them.
+//!
+//! Claude Code skips most malformed hooks one by one. But it won't run without one that may have been
+//! meant to guard a tool, so then it drops the whole settings file, agent or plugin.
+
+use serde_json::Value;
+use ctxc_syntax::names::Names;
+use ctxc_syntax::json::shape::{Field, Flaw, Misfit, Shape, Step, TEXT, TEXTS, URL, Walk, one_of, optional, required};
+
+const GUARDS: &str = "PreToolUse PermissionRequest PreSkillShellCommand";
+const OTHER_EVENTS: &str = "PostToolUse PostToolUseFailure Notification UserPromptSubmit SessionStart SessionEnd Stop \
+    SubagentStart SubagentStop PreCompact PostCompact";
+
+const TIMEOUT: Field = optional("timeout", &Shape::Number(|seconds| seconds > 0.0, "> 0"));
+const WORDING: Field = optional("if statusMessage", &TEXT);
+const ONCE: Field = optional("once", &Shape::Bool);
+const ON_FAILURE: Field = optional("onFailure", &one_of("continue block"));
+const ASKS_A_MODEL: &[Field] = &[required("prompt", &TEXT), optional("model", &TEXT), TIMEOUT, WORDING, ONCE];
+
+const HOOK: Shape = Shape::Tagged(
+    "type",
+    &[
+        (
+            "command",
+            &[
+                required("command", &TEXT),
+                optional("args", &TEXTS),
+                optional("shell", &one_of("bash powershell")),
+                optional("once async asyncRewake", &Shape::Bool),
+                TIMEOUT,
+                WORDING,
+                ON_FAILURE,
+            ],
+        ),
+        ("prompt", ASKS_A_MODEL),
+        ("agent", ASKS_A_MODEL),
+        (
+            "http",
+            &[
+                required("url", &URL),
+                optional("headers", &Shape::Map(&TEXT)),
+                optional("allowedEnvVars", &TEXTS),
+                TIMEOUT,
+                WORDING,
+                ONCE,
+                ON_FAILURE,
+            ],
+        ),
+        ("mcp_tool", &[required("server tool", &TEXT), TIMEOUT, WORDING, ONCE, ON_FAILURE]),
+    ],
+);
+
+const GROUP: Shape = Shape::Object(&[optional("matcher", &TEXT), required("hooks", &Shape::List(&HOOK))]);
+const GROUPS: Shape = Shape::Either(&[Shape::List(&GROUP), Shape::Null]);
+
+/// What stands under `hooks`.
+pub(super) const HOOKS: Shape = Shape::Object(&[optional(GUARDS, &GROUPS)]);
+
+/// For the versions that refuse a malformed hook of any event.
+pub(super) const OTHER_HOOKS: Shape = Shape::Object(&[optional(
+    "hooks",
+    &Shape::Only(Value::is_object, &Shape::Object(&[optional(OTHER_EVENTS, &GROUPS)])),
+)]);
+
+/// Of a document that has `hooks` at its top.
+pub fn misfits(document: &Value) -> Vec<Misfit> {
+    const DOCUMENT: Shape = Shape::Object(&[optional("hooks", &Shape::Only(may_hold_hooks, &HOOKS))]);
+    let mut walk = Walk::default();
+    walk.check(&DOCUMENT, document);
+    find_strays(&mut walk, document);
+    walk.misfits
+}
+
+/// Of what stands under one event.
+pub fn misfits_of_event(groups: &Value) -> Vec<Misfit> {
+    GROUPS.misfits(groups)
+}
+
+pub fn misfits_of_group(group: &Value) -> Vec<Misfit> {
+    GROUP.misfits(group)
+}
+
+/// Unlike settings, an agent is also refused for `hooks` that are no object.
+pub fn misfit_of_agent(hooks: Value) -> Option<Misfit> {
+    const FRONTMATTER: Shape = Shape::Object(&[optional("hooks", &HOOKS)]);
+    let frontmatter = Value::from_iter([("hooks", hooks)]);
+    FRONTMATTER.misfits(&frontmatter).into_iter().chain(misfits(&frontmatter)).next()
+}
+
+fn may_hold_hooks(value: &Value) -> bool {
+    value.is_object() || is_list_of_objects(value)
+}
+
+fn is_list_of_objects(value: &Value) -> bool {
+    value.as_array().is_some_and(|items| items.iter().any(Value::is_object))
+}
+
+/// Guards in any other place than their own, and hooks under no event.
+fn find_strays(walk: &mut Walk, value: &Value) {
+    let is_stray = match &walk.way[..] {
+        [Step::Key(top), Step::Key(key)] if top == "hooks" => key == "hooks" && is_list_of_objects(value),
+        [Step::Key(key)] if value.is_string() => Names(GUARDS).contains(key),
+        [.., Step::Key(key)] => Names(GUARDS).contains(key) && is_list_of_objects(value),
+        _ => false,
+    };
+    if is_stray { walk.note(Flaw::Stray) } else { walk.each_in(value, find_strays) }
+}

@@ -1,0 +1,28 @@
+//! What Claude Code demands of an MCP server. It skips one that doesn't fit, and starts the others.
+
+use serde_json::Value;
+use ctxc_syntax::json::shape::{Field, Flaw, Misfit, NUMBER, Shape, Step, TEXT, TEXTS, optional, required};
+
+const TIMEOUT: Field = optional("timeout", &NUMBER);
+const LOCAL: &[Field] = &[
+    required("command", &Shape::Text(|command| !command.is_empty(), r#""…""#)),
+    optional("args", &TEXTS),
+    optional("env", &Shape::Map(&TEXT)),
+    TIMEOUT,
+];
+const REMOTE: &[Field] = &[required("url", &TEXT), optional("headers", &Shape::Map(&TEXT)), TIMEOUT];
+const TYPED: Shape = Shape::Tagged(
+    "type",
+    &[("stdio", LOCAL), ("http", REMOTE), ("sse", REMOTE), ("ws", REMOTE), ("streamable-http", REMOTE)],
+);
+/// The last two are those of other programs.
+const ADDRESS_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
+
+pub fn misfit(server: &Value) -> Option<Misfit> {
+    let has = |key: &str| server.get(key).is_some();
+    if !has("type") && !has("command") && ADDRESS_KEYS.into_iter().any(has) {
+        return Some(Misfit { way: vec![Step::Key("type".to_owned())], flaw: Flaw::Missing(r#""http""#.to_owned()) });
+    }
+    let shape = if has("type") { TYPED } else { Shape::Object(LOCAL) };
+    shape.misfits(server).into_iter().next()
+}

@@ -1,0 +1,78 @@
+//! A JSON file, read against the schema of its kind.
+//!
+//! Such files hold tokens and keys. So a string or a number is held in memory only where its [`Schema`] asks for
+//! it, and no JSON document can be stored.
+
+#[cfg(test)]
+mod tests;
+
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use ctxc_common::secrets::credentials::{self, Credential};
+use ctxc_syntax::json::shape::Misfit;
+use ctxc_syntax::json::{Node, SyntaxError, parse_object};
+use ctxc_syntax::text::lines::LineIndex;
+use ctxc_syntax::text::source::Source;
+
+use super::{Document, Parser};
+use crate::claude::ClaudeCode;
+
+/// One kind of JSON file.
+pub trait Schema: Send + Sync + 'static {
+    /// Whether the file is searched for credentials.
+    const MAY_BE_SHARED: bool = false;
+
+    /// `keys` lead from the top to a value. A list adds no key.
+    fn keeps(keys: &[&str]) -> bool;
+
+    /// The values that Claude Code refuses.
+    fn misfits(_document: &serde_json::Value, _: &ClaudeCode) -> Vec<Misfit> {
+        Vec::new()
+    }
+}
+
+/// For a file of which only the structure matters.
+pub struct OnlyKeys;
+
+impl Schema for OnlyKeys {
+    fn keeps(_: &[&str]) -> bool {
+        false
+    }
+}
+
+pub struct Json<S> {
+    /// An empty file is an empty object.
+    pub root: Result<Node, SyntaxError>,
+    /// In the order of the file, each with its bytes, or those of the object that lacks it.
+    pub misfits: Vec<(Misfit, Range<usize>)>,
+    pub credentials: Vec<Credential>,
+    pub had_bom: bool,
+    pub lines: LineIndex,
+    schema: PhantomData<S>,
+}
+
+impl<S: Schema> Document for Json<S> {
+    fn parse(bytes: &[u8], parser: &Parser) -> Self {
+        let source = Source::decode(bytes);
+        let mut misfits = Vec::new();
+        let root = parse_object(&source, S::keeps).map(|(root, whole)| {
+            for misfit in S::misfits(&whole, parser.claude) {
+                let bytes = root.nearest(&misfit.way).bytes.clone();
+                misfits.push((misfit, bytes));
+            }
+            root
+        });
+        misfits.sort_by_key(|(_, bytes)| bytes.start);
+        let credentials = if S::MAY_BE_SHARED { credentials::find(&source.text) } else { Vec::new() };
+        Self { root, misfits, credentials, had_bom: source.had_bom, lines: source.lines, schema: PhantomData }
+    }
+}
+
+impl<S> Json<S> {
+    pub fn get(&self, keys: &[&str]) -> Option<&Node> {
+        keys.iter().try_fold(self.root.as_ref().ok()?, |node, key| node.get(key))
+    }
+}
+

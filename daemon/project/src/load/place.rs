@@ -1,0 +1,36 @@
+//! A part of a file.
+
+use std::ops::Range;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::report::Location;
+use ctxc_syntax::text::lines::{LineIndex, Lines};
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// As Claude Code names it.
+    pub path: Utf8PathBuf,
+    /// In the decoded text, without its byte order mark.
+    pub bytes: Range<usize>,
+    pub lines: Lines,
+}
+
+impl Place {
+    /// For what is said of a file or folder as a whole.
+    pub fn start_of(path: &Utf8Path) -> Self {
+        Self { path: path.to_owned(), bytes: 0..0, lines: Lines::one(1) }
+    }
+
+    pub fn of_bytes(path: &Utf8Path, index: &LineIndex, bytes: Range<usize>) -> Self {
+        Self { path: path.to_owned(), lines: index.lines_of(&bytes), bytes }
+    }
+
+    pub fn of_lines(path: &Utf8Path, index: &LineIndex, lines: Lines) -> Self {
+        Self { path: path.to_owned(), bytes: index.bytes_of(lines), lines }
+    }
+
+    /// Without the bytes, which differ between two checkouts of one commit.
+    pub fn location(&self) -> Location {
+        Location { path: self.path.clone(), line: self.lines.first, end_line: self.lines.last }
+    }
+}

@@ -1,0 +1,98 @@
+//! What is loaded, counted for one model.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_proto::context::{Load, self};
+use rustc_hash::FxHashMap;
+use ctxc_syntax::tokens::Tokens;
+
+use crate::load::Loaded;
+use crate::load::agents::position_of;
+use super::entries::Entry;
+use super::listing::{Cut, Listing};
+use crate::load::published::OwnPlugin;
+use crate::claude::models::{ModelAndPlan, Preferences};
+
+pub struct Counted<'a> {
+    pub loaded: &'a Loaded,
+    pub chosen: ModelAndPlan,
+    pub listing: Listing<'a>,
+    pub entries: Vec<Entry<'a>>,
+}
+
+impl<'a> Counted<'a> {
+    pub fn new(loaded: &'a Loaded, preferences: &Preferences) -> Self {
+        let chosen = ModelAndPlan::new(preferences, &loaded.models);
+        let listing = Listing::fit(loaded, &chosen.model);
+        Self { loaded, chosen, entries: loaded.entries(&listing), listing }
+    }
+
+    /// As the chosen model counts them.
+    pub fn count(&self, tokens: Tokens) -> usize {
+        tokens.of(self.chosen.model.family)
+    }
+
+    pub fn entries_that_load(&self, load: Load) -> impl Iterator<Item = &Entry<'a>> {
+        self.entries.iter().filter(move |entry| entry.load == load)
+    }
+
+    /// What each of the project's plugins costs someone who installs it, with room in their listing.
+    pub fn own_plugins(&self) -> impl Iterator<Item = context::OwnPlugin> {
+        self.loaded.published.plugins.iter().filter_map(|own @ OwnPlugin { plugin, skills, agents, .. }| {
+            let lines = || skills.claims().map(|claim| claim.full_line);
+            let callable = || skills.all.iter().filter(|skill| skill.is_callable());
+            let loaded = || agents.iter().filter(|agent| agent.is_loaded());
+            let bodies =
+                callable().map(|skill| skill.doc.body_tokens).chain(loaded().map(|agent| agent.doc.body_tokens));
+            Some(context::OwnPlugin {
+                name: plugin.name.prefix.clone(),
+                path: plugin.root.as_ref()?.path.clone(),
+                always_tokens: sent_to_installers(own).into_iter().map(|(_, tokens)| self.count(tokens)).sum(),
+                ondemand_tokens: bodies.map(|tokens| self.count(tokens)).sum(),
+                listing_characters: lines().map(|line| line.characters + 1).sum(),
+                skills: callable().count() + skills.declared.len(),
+                agents: loaded().count(),
+                loads: plugin.dropped.is_none(),
+            })
+        })
+    }
+
+    /// The same always-on tokens by file. A skill or an agent that adds none is there too.
+    pub fn install_tokens_by_file(&self) -> FxHashMap<Utf8PathBuf, usize> {
+        let mut by_file = FxHashMap::default();
+        for own in self.loaded.published.plugins.iter().filter(|own| own.plugin.root.is_some()) {
+            let files =
+                own.skills.all.iter().map(|skill| &skill.file).chain(own.agents.iter().map(|agent| &agent.file));
+            for (path, tokens) in files.map(|file| (&*file.path, Tokens::default())).chain(sent_to_installers(own)) {
+                *by_file.entry(path.to_owned()).or_default() += self.count(tokens);
+            }
+        }
+        by_file
+    }
+
+    /// Always-on tokens, if this skill gave up its place in the listing.
+    pub fn saved_by_cutting(&self, skill: &str, cut: Cut) -> isize {
+        let is_sent = self.loaded.hidden_skill_listing().is_none();
+        if is_sent { self.listing.saved_by_cutting(skill, cut, self.chosen.model.family) } else { 0 }
+    }
+
+    pub fn always_tokens_of_plugin(&self, id: &str) -> usize {
+        let own = self.entries_that_load(Load::Always).filter(|entry| entry.plugin.is_some_and(|name| name.id == id));
+        own.map(|entry| self.count(entry.tokens)).sum()
+    }
+
+    /// From every scope.
+    pub fn total(&self, load: Load) -> usize {
+        self.entries_that_load(load).map(|entry| self.count(entry.tokens)).sum()
+    }
+}
+
+/// What is always on for someone who installs the plugin, each part with its file.
+fn sent_to_installers(OwnPlugin { plugin, skills, agents, forced_style, .. }: &OwnPlugin) -> Vec<(&Utf8Path, Tokens)> {
+    let mut parts: Vec<_> = skills.claims().map(|claim| (claim.path, claim.full_line.tokens)).collect();
+    parts.extend(agents.iter().filter(|agent| agent.is_loaded()).map(|agent| (&*agent.file.path, agent.line.tokens)));
+    parts.extend(forced_style.iter().map(|style| (&*style.file.path, style.doc.tokens)));
+    if let Some(lead) = plugin.parts.agent.as_ref().and_then(|(name, _)| position_of(agents, name)) {
+        parts.push((&agents[lead].file.path, agents[lead].doc.body_tokens));
+    }
+    parts
+}

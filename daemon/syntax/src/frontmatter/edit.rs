@@ -1,0 +1,127 @@
+//! The smallest change to frontmatter that has the wanted effect.
+
+use ctxc_common::bom;
+
+use crate::text::lines::line_end;
+use crate::text::splice::Splice;
+use crate::frontmatter;
+use super::{Entry, Frontmatter, State};
+use crate::text::source::Source;
+use crate::yaml::Value;
+
+pub fn parsed(text: &str) -> Frontmatter {
+    Frontmatter::parse(&Source::decode(text.as_bytes()))
+}
+
+fn find<'a>(text: &'a str, key: &str) -> Option<Entry<'a>> {
+    frontmatter::entries(text, frontmatter::as_meant(text)?).into_iter().rfind(|entry| entry.key == key)
+}
+
+/// Sets one top-level field to a string, and leaves every other byte as it is.
+pub fn set_field(text: &str, key: &str, value: &str) -> Result<String, UnreadableFrontmatter> {
+    let (bom, text) = bom::split(text);
+    let edited = with_field(text, key, &scalar(value)).map(|edited| [bom, &edited].concat());
+    let reads_back = |edited: &String| parsed(edited).scalar(key) == Some(value.trim());
+    edited
+        .filter(reads_back)
+        .ok_or_else(|| UnreadableFrontmatter { key: key.to_owned() })
+}
+
+/// Why [`set_field`] could not set a field.
+#[derive(Debug)]
+pub struct UnreadableFrontmatter {
+    key: String,
+}
+
+impl std::fmt::Display for UnreadableFrontmatter {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "cannot set `{}`: the frontmatter is not readable; try `ctxc optimize`", self.key)
+    }
+}
+
+impl std::error::Error for UnreadableFrontmatter {
+}
+
+/// `yaml` is the value as it is to be written. It may start on a line of its own.
+pub fn with_field(text: &str, key: &str, yaml: &str) -> Option<String> {
+    let newline = line_end(text);
+    let field = format!("{key}: {yaml}").replace(" \n", "\n").replace('\n', newline);
+    match (parsed(text).state, find(text, key)) {
+        (State::Absent, _) => {
+            // Formatters want a blank line below the frontmatter.
+            let gap = if text.starts_with(newline) { "" } else { newline };
+            Some(format!("---{newline}{field}{newline}---{newline}{gap}{text}"))
+        }
+        (State::Valid | State::Repaired { .. }, Some(entry)) => {
+            let comment = trailing_comment(&text[entry.range.clone()]);
+            Some(Splice::new(entry.range, field + comment).applied_to(text))
+        }
+        (State::Valid | State::Repaired { .. }, None) => {
+            let end = frontmatter::as_meant(text)?.end;
+            Some(Splice::new(end..end, field + newline).applied_to(text))
+        }
+        _ => None,
+    }
+}
+
+/// The comment that ends a field's first line, with the space before it.
+fn trailing_comment(entry: &str) -> &str {
+    let line = entry.lines().next().unwrap_or_default();
+    let value = frontmatter::parse_strictly(entry);
+    let is_comment = |start: &usize| {
+        value.is_ok() && frontmatter::parse_strictly(&Splice::new(*start..line.len(), "").applied_to(entry)) == value
+    };
+    line.match_indices(" # ")
+        .map(|(start, _)| line[..start].trim_end().len())
+        .find(is_comment)
+        .map_or("", |start| &line[start..])
+}
+
+pub fn rename_key(text: &str, from: &str, to: &str) -> Option<String> {
+    let entry = find(text, from)?;
+    let start = entry.range.start + text[entry.range].find(from)?;
+    Some(Splice::new(start..start + from.len(), to).applied_to(text))
+}
+
+/// Plain where that is safe, even when Claude Code is repairing other lines.
+pub fn scalar(value: &str) -> String {
+    let is_tame = value.chars().all(|c| c.is_alphanumeric() || " ,.-_/()'".contains(c)) && !value.contains("---");
+    let reads_back = || {
+        frontmatter::parse_strictly(&format!("key: {value}"))
+            .is_ok_and(|fields| fields.get("key").and_then(Value::as_scalar) == Some(value))
+    };
+    if is_tame && reads_back() { value.to_owned() } else { quoted(value) }
+}
+
+/// JSON strings are YAML too. Three hyphens would end the frontmatter even inside quotes.
+pub fn quoted(value: &str) -> String {
+    serde_json::Value::from(value).to_string().replace("---", r"-\u002d-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn setting_a_field_keeps_comments_order_line_ends_and_bom() {
+        let text = "\u{feff}---\r\n# top\r\nmodel: opus  # why\r\ntools:\r\n  - Read\r\n\r\n# end\r\n---\r\nBody\r\n";
+        assert_eq!(set_field(text, "model", "haiku").unwrap(), text.replace("opus", "haiku"));
+        assert_eq!(set_field(text, "tools", "Read, Grep").unwrap(), text.replace("\r\n  - Read", " Read, Grep"));
+        assert_eq!(set_field(text, "effort", "low").unwrap(), text.replace("# end\r\n", "# end\r\neffort: low\r\n"));
+        assert_eq!(set_field("Body", "effort", "low").unwrap(), "---\neffort: low\n---\n\nBody");
+    }
+
+    #[test]
+    fn any_value_stays_text() {
+        for value in ["a: b #1", "x --- y ---- z", "\"q\"\nmodel: opus", "*", "null", "[a]", "한국어"] {
+            let edited = set_field("---\nname: a\n---\n", "description", value).unwrap();
+            assert_eq!(parsed(&edited).scalar("description"), Some(value));
+            assert_eq!(parsed(&edited).keys.len(), 2);
+        }
+    }
+
+    #[test]
+    fn unreadable_frontmatter_is_refused() {
+        assert!(set_field("---\na: \"open\n---\n", "effort", "low").is_err());
+    }
+}

@@ -1,0 +1,86 @@
+//! Putting a value where another may already stand, so that nothing of either is lost.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{New, Part, edited};
+use crate::text::splice::Splice;
+
+/// How two objects with a key in common become one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Lists add up and objects merge, as between settings files.
+    All,
+    /// Their values are each a whole, as servers are.
+    Top,
+}
+
+/// `text` with `value` under `keys`. `None` if something else stands there.
+pub fn merged(text: &str, keys: &[&str], value: Part, depth: Depth) -> Option<String> {
+    let filled = format!("{{}}{}", if text.is_empty() { "\n" } else { text });
+    edited(if text.trim().is_empty() { &filled } else { text }, |top| put(top, keys, value, depth))
+}
+
+/// `text` with the value under `from` moved to `to`.
+pub fn moved(text: &str, from: &[&str], to: &[&str]) -> Option<String> {
+    let document = super::Document::parse(text)?;
+    let value = document.root().under(from)?;
+    // Added first, so that it is laid out like its old self even if that was all the file held.
+    let with_both = merged(text, to, value, Depth::All)?;
+    edited(&with_both, |top| Some(vec![top.under(from)?.removed()?]))
+}
+
+fn put<'d>(place: Part<'d>, keys: &[&str], value: Part<'d>, depth: Depth) -> Option<Vec<Splice>> {
+    let [key, inner @ ..] = keys else { return joined(place, value, depth) };
+    if let Some(next) = place.get(key) {
+        return put(next, inner, value, depth);
+    }
+    let nested = inner.iter().rfold(New::Moved(value), |value, key| New::Object(vec![New::member(key, value)]));
+    place.is_object().then(|| vec![place.extended(vec![New::member(key, nested)])])
+}
+
+/// What adds `new` to `old`.
+pub fn joined<'d>(old: Part<'d>, new: Part<'d>, depth: Depth) -> Option<Vec<Splice>> {
+    let (mut splices, mut added) = (Vec::new(), Vec::new());
+    if old.is_list() && new.is_list() {
+        let known: FxHashSet<_> = old.items().map(Part::value).collect();
+        added.extend(new.items().filter(|item| !known.contains(&item.value())).map(New::Moved));
+    } else if old.is_object() && new.is_object() {
+        let (known, mut seen): (FxHashMap<_, _>, _) = (old.members().collect(), FxHashSet::default());
+        for (key, value) in new.members() {
+            match known.get(key).copied() {
+                // Only the last of two counts, and the other would be lost or start to.
+                _ if !seen.insert(key) => return None,
+                None => added.push(New::member(key, value)),
+                Some(same) if same.value() == value.value() => {}
+                Some(_) if depth == Depth::Top => return None,
+                Some(other) => splices.extend(joined(other, value, depth)?),
+            }
+        }
+    } else if old.value() != new.value() {
+        return None;
+    }
+    splices.extend((!added.is_empty()).then(|| old.extended(added)));
+    Some(splices)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json::edit::Document;
+
+    #[test]
+    fn lists_add_up_and_a_disagreement_is_refused() {
+        let merge = |new, depth| merged(r#"{"s": {"a": [1], "b": 1}}"#, &["s"], Document::parse(new)?.root(), depth);
+        assert_eq!(merge(r#"{"a": [1, 2], "c": 3}"#, Depth::All).unwrap(), r#"{"s": {"a": [1, 2], "b": 1, "c": 3}}"#);
+        assert_eq!(merge(r#"{"a": [2]}"#, Depth::Top), None);
+        assert_eq!(merge(r#"{"a": [2], "a": [3]}"#, Depth::All), None);
+        assert_eq!(merge(r#"{"b": 2}"#, Depth::All), None);
+    }
+
+    #[test]
+    fn a_value_takes_on_the_indent_and_line_ends_of_its_new_file() {
+        let value = Document::parse("[\n    [\n        1\n    ]\n]").unwrap();
+        let merged = merged("{\r\n\t\"a\": 1\r\n}", &["b"], value.root(), Depth::All).unwrap();
+        assert_eq!(merged, "{\r\n\t\"a\": 1,\r\n\t\"b\": [\r\n\t\t[\r\n\t\t\t1\r\n\t\t]\r\n\t]\r\n}");
+    }
+}

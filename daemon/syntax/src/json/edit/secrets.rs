@@ -1,0 +1,64 @@
+//! A fix carries its whole file into a reply, a diff and the undo data. So a file with a secret gets none.
+
+use ctxc_common::secrets;
+
+use super::{Document, Part};
+
+/// From this length, a run of letters mixed with digits is taken for a key.
+const KEY_LENGTH: usize = 12;
+/// From this length, any run of letters or digits is.
+const LONG_KEY_LENGTH: usize = 32;
+
+/// A variable that stands for one is fine, and so is a placeholder. `text` need not be strict.
+pub fn has_secret(text: &str) -> bool {
+    secrets::is_in(text) || Document::parse(text).is_some_and(|document| passes_on_a_key(document.root()))
+}
+
+/// Whether any `env` or `headers` has what looks like one, whatever its name.
+fn passes_on_a_key(part: Part) -> bool {
+    let is_in = |(key, value): (&str, Part)| match key {
+        "env" | "headers" => value.members().any(|(_, value)| value.as_str().is_some_and(may_be_key)),
+        _ => passes_on_a_key(value),
+    };
+    part.members().any(is_in) || part.items().any(passes_on_a_key)
+}
+
+/// An address with a path counts, since a webhook's path is its password.
+fn may_be_key(value: &str) -> bool {
+    let has_path = value.split_once("://").is_some_and(|(_, rest)| rest.trim_end_matches('/').contains(['/', '?']));
+    let has_random_run = value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
+        let digits = run.bytes().filter(u8::is_ascii_digit).count();
+        run.len() >= LONG_KEY_LENGTH || run.len() >= KEY_LENGTH && digits >= 2
+    });
+    (has_path || has_random_run) && !secrets::is_stand_in(value)
+}
+
+#[cfg(test)]
+mod tests {
+
+/// Made here, so that no file of this repository holds what looks like a credential.
+fn random_key(length: usize) -> String {
+    let alphabet = b"Q7zX2kV9wJ4qH8vB3nM6rT5yK1";
+    (0..length).map(|at| char::from(alphabet[(at * 7 + at / 26) % 26])).collect()
+}
+
+
+    use super::*;
+
+    #[test]
+    fn a_secret_is_told_from_what_stands_for_one() {
+        let secrets = [
+            r#"{"env": {"SHOP_TOKEN": "hunter22"}}"#.to_owned(),
+            r#"{"headers": {"Authorization": "Bearer hunter22"}, }"#.to_owned(),
+            r#"{"args": ["--api-key", "hunter22"]}"#.to_owned(),
+            r#"{"args": ["postgres://shop:pw@db/shop"]}"#.to_owned(),
+            r#"{"url": "https://shop.test/mcp?key=hunter22"}"#.to_owned(),
+            format!(r#"{{"s": {{"env": {{"SHOP": "{}"}}}}}}"#, random_key(24)),
+        ];
+        assert_eq!(secrets.iter().find(|text| !has_secret(text)), None);
+        let harmless = r#"{"$schema": "https://shop.test/a.json", "apiKeyHelper": "./key.sh",
+            "env": {"SHOP_TOKEN": "${SHOP_TOKEN}", "API_KEY": "your-key-here", "MAX_TOKENS": "32000", "MODE": "test"},
+            "headers": {"Authorization": "Bearer ${TOKEN}"}, "deny": ["Read(secrets/**)", "Bash(gh auth:*)"]}"#;
+        assert!(!has_secret(harmless));
+    }
+}

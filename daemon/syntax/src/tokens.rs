@@ -1,0 +1,65 @@
+//! Token counts: real for current models, estimated for older ones.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+use tokwc::claude::{ClaudeTokenizer, ClaudeVersion};
+
+use crate::text::writing_system::is_cjk;
+
+const TOKENIZER: ClaudeTokenizer = ClaudeTokenizer::new(ClaudeVersion::V4_8);
+/// The tokenizer counts a whole message.
+const MESSAGE_FRAME: usize = 6;
+/// Current tokens per older token, on Markdown in English.
+const LATIN_RATIO: f64 = 1.42;
+/// Tokens that both families spend alike, for each Korean, Japanese or Chinese character.
+const TOKENS_PER_CJK_CHARACTER: f64 = 1.45;
+
+/// Models of one family share a tokenizer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Current,
+    Older,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tokens {
+    pub current: usize,
+    older: usize,
+}
+
+impl Tokens {
+    pub fn count(text: &str) -> Self {
+        let current = count(text);
+        let cjk_characters = if text.is_ascii() { 0 } else { text.chars().filter(|&c| is_cjk(c)).count() };
+        let cjk = (cjk_characters as f64 * TOKENS_PER_CJK_CHARACTER).min(current as f64);
+        Self { current, older: (cjk + (current as f64 - cjk) / LATIN_RATIO).round() as usize }
+    }
+
+    pub fn of(self, family: Family) -> usize {
+        match family {
+            Family::Current => self.current,
+            Family::Older => self.older,
+        }
+    }
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, more: Self) {
+        self.current += more.current;
+        self.older += more.older;
+    }
+}
+
+/// Unpacks its tables, which the first count would otherwise wait for.
+pub fn load_tokenizer() {
+    count("tables");
+}
+
+/// In current-model tokens.
+pub fn count(text: &str) -> usize {
+    if text.is_empty() {
+        return 0;
+    }
+    TOKENIZER.token_count(text).saturating_sub(MESSAGE_FRAME)
+}

@@ -1,0 +1,202 @@
+//! All that is kept of a transcript: names, counts and times, in their order.
+//!
+//! These types are stored as they stand. A change to them is a new version of the format.
+
+use std::io::{BufRead, self};
+use std::ops::ControlFlow;
+
+use ctxc_proto::usage::Skipped;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use ctxc_syntax::tokens::Family;
+
+use crate::counter::Counter;
+use crate::events::{Event, Events};
+use crate::facts::{Fact, Mark, Text, self};
+use crate::hooks::Hints;
+use crate::lines::{Line, each_line};
+use crate::row::{Row, Unread};
+use crate::thing::{Recorded, Sort, Thing};
+
+#[derive(Serialize, Deserialize)]
+pub struct Digest {
+    /// Where reading goes on.
+    offset: u64,
+    pub things: Vec<Thing>,
+    /// Its own first, and then those of subagents whose rows stand in between.
+    pub threads: Vec<Thread>,
+    pub recorded: Recorded,
+    junk_lines: usize,
+    long_lines: usize,
+    unknown_rows: usize,
+    /// There is more after `offset`, but no whole row yet.
+    is_unfinished: bool,
+    /// For a row that has none.
+    latest_time: u32,
+}
+
+/// One conversation, with a window of its own.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Thread {
+    /// `None` for the session itself.
+    pub subagent_id: Option<String>,
+    /// The agent that it runs as.
+    pub agent: Option<String>,
+    pub events: Events,
+    hints: Hints,
+}
+
+impl Digest {
+    /// Of a session, or else of the subagent with this id.
+    pub fn new(subagent_id: Option<&str>) -> Self {
+        Self {
+            offset: 0,
+            things: Vec::new(),
+            threads: vec![Thread { subagent_id: subagent_id.map(str::to_owned), ..Thread::default() }],
+            recorded: Recorded::default(),
+            junk_lines: 0,
+            long_lines: 0,
+            unknown_rows: 0,
+            is_unfinished: false,
+            latest_time: 0,
+        }
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    pub fn set_agent(&mut self, name: &str) {
+        self.threads[0].agent = Some(Thing::new(Sort::Agent, name).name);
+    }
+
+    /// `input` starts at [`Self::offset`]. After an error, the digest still holds all lines up to the new offset.
+    pub fn read_on(&mut self, input: impl BufRead, counter: &Counter) -> io::Result<()> {
+        self.is_unfinished = false;
+        let positions = self.things.iter().cloned().zip(0..).collect();
+        let mut reading = Reading { digest: self, positions, counter };
+        each_line(input, |line| {
+            reading.add_line(line);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Brings a digest of format 1 up to format 2.
+    pub fn drop_hook_arguments(&mut self) {
+        for thing in &mut self.things {
+            thing.drop_hook_arguments();
+        }
+        for thread in &mut self.threads {
+            thread.hints.drop_hook_arguments();
+        }
+    }
+
+    pub fn add_skipped_to(&self, skipped: &mut Skipped) {
+        skipped.junk_lines += self.junk_lines + usize::from(self.is_unfinished);
+        skipped.long_lines += self.long_lines;
+        skipped.unknown_rows += self.unknown_rows;
+    }
+}
+
+struct Reading<'a> {
+    digest: &'a mut Digest,
+    positions: FxHashMap<Thing, u32>,
+    counter: &'a Counter,
+}
+
+impl Reading<'_> {
+    fn add_line(&mut self, line: Line) {
+        match line.text.map(Row::parse) {
+            None | Some(Err(Unread::Junk)) if !line.is_ended => {
+                self.digest.is_unfinished = true;
+                return;
+            }
+            None => self.digest.long_lines += 1,
+            Some(Err(Unread::Junk)) => self.digest.junk_lines += 1,
+            Some(Err(Unread::Unknown)) => self.digest.unknown_rows += 1,
+            Some(Err(Unread::Blank)) => {}
+            Some(Ok(row)) => self.add_row(&row),
+        }
+        self.digest.offset += line.length;
+    }
+
+    fn add_row(&mut self, outer: &Row) {
+        let relayed = outer.data.as_ref().and_then(|data| Some((data.message.as_deref()?, data.agent_id.as_deref())));
+        let is_sidechain = outer.is_sidechain == Some(true) && self.digest.threads[0].subagent_id.is_none();
+        let (row, thread) = match relayed {
+            Some((row, id)) => (row, self.thread_of_subagent(id, outer.parent_tool_use_id.as_deref())),
+            None if is_sidechain => (outer, self.thread_of_subagent(outer.agent_id.as_deref(), None)),
+            None => (outer, 0),
+        };
+        if let Some(milliseconds) = row.milliseconds().or_else(|| outer.milliseconds()) {
+            self.digest.latest_time = (milliseconds / 1000).try_into().unwrap_or(u32::MAX);
+        }
+        let mut hints = std::mem::take(&mut self.digest.threads[thread].hints);
+        facts::of_row(row, &mut hints, &mut |fact| self.add_fact(thread, fact));
+        self.digest.threads[thread].hints = hints;
+    }
+
+    /// `call` is the id of the tool call that started it.
+    fn thread_of_subagent(&mut self, id: Option<&str>, call: Option<&str>) -> usize {
+        let (id, Digest { threads, things, .. }) = (id.or(call).unwrap_or_default(), &mut *self.digest);
+        if let Some(known) = threads.iter().rposition(|thread| thread.subagent_id.as_deref() == Some(id)) {
+            return known;
+        }
+        let spawn = call.map(|call| facts::id_of_use(call, &Thing::new(Sort::Agent, "")));
+        let agent = threads[0].events.latest().iter().rev().find_map(|event| match *event {
+            Event::Used { id, thing, .. } if Some(id) == spawn => Some(things[thing as usize].name.clone()),
+            _ => None,
+        });
+        threads.push(Thread { subagent_id: Some(id.to_owned()), agent, ..Thread::default() });
+        threads.len() - 1
+    }
+
+    fn add_fact(&mut self, thread: usize, fact: Fact) {
+        let time = self.digest.latest_time;
+        let event = match fact {
+            Fact::Request { id, family, input, output } => {
+                let request = Event::Request { id, time, input, output, is_older_model: family == Family::Older };
+                return self.digest.threads[thread].events.add_request(request);
+            }
+            Fact::Prompt { parts, has_tools } => {
+                let in_prompt =
+                    |(thing, text)| Event::InPrompt { thing: self.position(thing), tokens: self.count(text) };
+                let prompt = parts.into_iter().map(in_prompt).collect();
+                return self.digest.threads[thread].events.set_prompt(prompt, has_tools);
+            }
+            Fact::Records(more) => return self.digest.recorded = self.digest.recorded.and(more),
+            Fact::RunsAs(name) => return self.digest.set_agent(name),
+            Fact::Edited(_) => return,
+            Fact::CallFailed(call) => {
+                let Digest { threads, things, .. } = &mut *self.digest;
+                return threads[thread]
+                    .events
+                    .fail_uses(|id, thing| id == facts::id_of_use(call, &things[thing as usize]));
+            }
+            Fact::Attached(thing, text) => Event::Attached { thing: self.position(thing), tokens: self.count(text) },
+            Fact::Compaction => Event::Compaction,
+            Fact::Marked { id, thing, mark } => {
+                let thing = self.position(thing);
+                match mark {
+                    Mark::Used => Event::Used { id, time, thing },
+                    Mark::Failed => Event::Failed { id, time, thing },
+                    Mark::Took { milliseconds } => Event::Took { id, time, thing, milliseconds },
+                }
+            }
+        };
+        self.digest.threads[thread].events.push(event);
+    }
+
+    fn position(&mut self, thing: Thing) -> u32 {
+        let things = &mut self.digest.things;
+        *self.positions.entry(thing).or_insert_with_key(|thing| {
+            things.push(thing.clone());
+            things.len() as u32 - 1
+        })
+    }
+
+    fn count(&self, text: Text) -> [u32; 2] {
+        let tokens = self.counter.count(text);
+        [Family::Current, Family::Older].map(|family| tokens.of(family) as u32)
+    }
+}

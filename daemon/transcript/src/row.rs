@@ -1,0 +1,231 @@
+//! One line of a transcript, borrowed from its bytes. Fields that aren't named here are passed over unread.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Deref;
+
+use ctxc_common::bom;
+use serde::Deserialize;
+use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor, self};
+use serde_json::value::RawValue;
+use ctxc_syntax::names::Names;
+
+const ROW_TYPES: Names = Names(
+    "assistant user attachment system progress summary file-history-snapshot file-history-delta queue-operation \
+    last-prompt permission-mode mode ai-title custom-title tag agent-name agent-color agent-setting pr-link \
+    worktree-state atis-latch cost-state tools-used call-started api-request api-request-blob api-request-route \
+    api-request-shape",
+);
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub(super) struct Row<'a> {
+    #[serde(rename = "type")]
+    pub kind: Str<'a>,
+    pub subtype: Option<Str<'a>>,
+    pub uuid: Option<Str<'a>>,
+    pub timestamp: Option<Str<'a>>,
+    pub session_id: Option<Str<'a>>,
+    pub cwd: Option<Str<'a>>,
+    pub version: Option<Str<'a>>,
+    pub entrypoint: Option<Str<'a>>,
+    pub is_sidechain: Option<bool>,
+    pub agent_id: Option<Str<'a>>,
+    pub agent_setting: Option<Str<'a>>,
+    #[serde(rename = "toolUseID")]
+    pub tool_use_id: Option<Str<'a>>,
+    #[serde(rename = "parentToolUseID")]
+    pub parent_tool_use_id: Option<Str<'a>>,
+    #[serde(rename = "sourceToolUseID")]
+    pub source_tool_use_id: Option<Str<'a>>,
+    pub message: Option<Message<'a>>,
+    pub data: Option<Progress<'a>>,
+    /// Its shape depends on its type.
+    pub attachment: Option<&'a RawValue>,
+    /// What the model got for the attachment.
+    pub rendered: Option<&'a RawValue>,
+    pub hook_infos: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub(super) struct Message<'a> {
+    pub id: Option<Str<'a>>,
+    pub model: Option<Str<'a>>,
+    pub usage: Option<Billed>,
+    pub content: Option<Content<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Billed {
+    input_tokens: Option<u32>,
+    cache_creation_input_tokens: Option<u32>,
+    cache_read_input_tokens: Option<u32>,
+    output_tokens: Option<u32>,
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    iterations: Option<Vec<Self>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub(super) struct Progress<'a> {
+    #[serde(rename = "type")]
+    pub kind: Str<'a>,
+    pub agent_id: Option<Str<'a>>,
+    /// A subagent's own row.
+    pub message: Option<Box<Row<'a>>>,
+    pub command: Option<Str<'a>>,
+    pub hook_event: Option<Str<'a>>,
+}
+
+pub(super) enum Content<'a> {
+    Text(Str<'a>),
+    Blocks(Vec<Block<'a>>),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub(super) struct Block<'a> {
+    #[serde(rename = "type")]
+    pub kind: Str<'a>,
+    pub id: Option<Str<'a>>,
+    pub name: Option<Str<'a>>,
+    pub input: Option<&'a RawValue>,
+    text: Option<&'a RawValue>,
+    /// These three are a tool result's.
+    pub tool_use_id: Option<Str<'a>>,
+    pub is_error: Option<bool>,
+    pub content: Option<&'a RawValue>,
+}
+
+/// A string that may be cut in the middle of a surrogate pair, as JavaScript does and `String` refuses.
+#[derive(Default, Clone)]
+pub(super) struct Str<'a>(Cow<'a, str>);
+
+pub(super) enum Unread {
+    Blank,
+    Junk,
+    /// JSON, of a type or a shape that isn't known.
+    Unknown,
+}
+
+impl<'a> Row<'a> {
+    pub fn parse(line: &'a [u8]) -> Result<Self, Unread> {
+        let line = bom::strip_bytes(line).trim_ascii();
+        if line.is_empty() {
+            return Err(Unread::Blank);
+        }
+        match serde_json::from_slice::<Self>(line) {
+            Ok(row) if line.starts_with(b"{") && ROW_TYPES.contains(&row.kind) => Ok(row),
+            _ if serde_json::from_slice::<IgnoredAny>(line).is_ok() => Err(Unread::Unknown),
+            _ => Err(Unread::Junk),
+        }
+    }
+
+    /// Since the Unix epoch.
+    pub fn milliseconds(&self) -> Option<u64> {
+        self.timestamp.as_ref()?.parse::<jiff::Timestamp>().ok()?.as_millisecond().try_into().ok()
+    }
+
+    pub fn content(&self) -> Option<&Content<'a>> {
+        self.message.as_ref()?.content.as_ref()
+    }
+
+    pub fn rendered_texts(&self) -> Vec<Str<'a>> {
+        #[derive(Deserialize)]
+        struct Rendered<'a> {
+            #[serde(borrow)]
+            content: Content<'a>,
+        }
+        let all: Vec<Rendered> = self.rendered.and_then(parsed).unwrap_or_default();
+        all.iter().flat_map(|rendered| rendered.content.texts()).collect()
+    }
+}
+
+impl Billed {
+    pub fn input(&self) -> u32 {
+        self.of_advisors().map(Self::input).fold(self.own_input(), u32::saturating_add)
+    }
+
+    /// What was in the window.
+    pub fn own_input(&self) -> u32 {
+        let parts = [self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens];
+        parts.into_iter().flatten().fold(0, u32::saturating_add)
+    }
+
+    pub fn output(&self) -> u32 {
+        self.output_tokens.into_iter().chain(self.of_advisors().map(Self::output)).fold(0, u32::saturating_add)
+    }
+
+    /// A second model that is consulted during the request is billed beside it.
+    fn of_advisors(&self) -> impl Iterator<Item = &Self> {
+        self.iterations.iter().flatten().filter(|part| part.kind.as_deref() == Some("advisor_message"))
+    }
+}
+
+impl<'a> Content<'a> {
+    pub fn blocks(&self) -> &[Block<'a>] {
+        match self {
+            Self::Text(_) => &[],
+            Self::Blocks(blocks) => blocks,
+        }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = Str<'a>> {
+        let whole = if let Self::Text(text) = self { Some(text.clone()) } else { None };
+        whole.into_iter().chain(self.blocks().iter().filter_map(|block| parsed(block.text?)))
+    }
+}
+
+pub(super) fn parsed<'a, T: Deserialize<'a>>(json: &'a RawValue) -> Option<T> {
+    serde_json::from_str(json.get()).ok()
+}
+
+impl Deref for Str<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Str<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Content::deserialize(deserializer)? {
+            Content::Text(text) => Ok(text),
+            Content::Blocks(_) => Err(de::Error::custom("a list in the place of a string")),
+        }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
+    /// Asked for bytes, serde_json gives a string without checking it, and a list as a list.
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_bytes(ContentVisitor)
+    }
+}
+
+struct ContentVisitor;
+
+impl<'de> Visitor<'de> for ContentVisitor {
+    type Value = Content<'de>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a string or a list of blocks")
+    }
+
+    fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
+        let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
+        Ok(Content::Text(Str(text)))
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+        Ok(Content::Text(Str(String::from_utf8_lossy(bytes).into_owned().into())))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, blocks: A) -> Result<Self::Value, A::Error> {
+        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(blocks)).map(Content::Blocks)
+    }
+}
