@@ -2,26 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use ctxc_proto::report::Severity;
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::claude::versions::Installed;
 use ctxc_project::load::packages::Package;
+use ctxc_project::window::counted::Counted;
 use ctxc_proto::context::Load;
 use ctxc_proto::report::Outcome;
+use ctxc_proto::report::Severity;
 use ctxc_proto::summary::{Summary, Totals};
-use rustc_hash::FxHashMap;
-use ctxc_project::claude::versions::Installed;
-use ctxc_project::window::counted::Counted;
-use ctxc_project::claude::models::Preferences;
 use ctxc_syntax::text::lines::Lines;
+use rustc_hash::FxHashMap;
 
-use crate::rules::catalog;
-use crate::probes::stale::Stale;
-use crate::probes::packages::Packages;
-use crate::probes::Probes;
 use crate::answers::plan_cost;
-use crate::project::LoadedProject;
-use crate::rules::files::{bad_encoding, file_too_large, file_unreadable};
 use crate::engine::policy::Policy;
 use crate::engine::{Judge, Judged, Judgement, Occasion, Reported, Saving};
+use crate::probes::Probes;
+use crate::probes::packages::Packages;
+use crate::probes::stale::Stale;
+use crate::project::LoadedProject;
+use crate::rules::catalog;
+use crate::rules::files::{bad_encoding, file_too_large, file_unreadable};
 
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
@@ -36,7 +36,9 @@ pub struct Assessment<'a> {
 impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
         let counted = Counted::new(&self.loaded, preferences);
-        let judgement = Judge::new(&counted, &self.policy, Occasion::Launch, Judged::at_launch(&self.loaded, &self.probes)).judge(catalog::all());
+        let judgement =
+            Judge::new(&counted, &self.policy, Occasion::Launch, Judged::at_launch(&self.loaded, &self.probes))
+                .judge(catalog::all());
         Assessment { counted, probes: &self.probes, policy: &self.policy, judgement, installed: self.installed }
     }
 }

@@ -7,7 +7,6 @@
 
 #![doc(hidden)]
 
-
 mod answers;
 mod assessment;
 mod engine;
@@ -20,7 +19,6 @@ mod prose;
 mod rules;
 #[cfg(test)]
 mod tests;
-
 
 pub use ctxc_project::claude::models::Preferences;
 pub use ctxc_project::claude::versions::{Installed, LastModel};

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Weak};
 
-use ctxc_project::load::packages::LoadedPackages;
 use camino::Utf8Path;
-use ctxc_project::fs::{FileSystem, Found, Record};
 use ctxc_project::fs::git::Past;
+use ctxc_project::fs::{FileSystem, Found, Record};
 use ctxc_project::load::Viewpoint;
+use ctxc_project::load::packages::LoadedPackages;
 use ctxc_project::load::packages::walk::{Outline, Walked, walk};
 use ctxc_project::load::walk::Reader;
 

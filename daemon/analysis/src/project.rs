@@ -1,19 +1,19 @@
 //! Loading a project: all that Claude Code reads, and what the project tells ctxc.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::request::Launch;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_project::claude::versions::Installed;
+use ctxc_project::documents::{Cache, Parser};
 use ctxc_project::error::Error;
 use ctxc_project::fs::{FileSystem, Record};
 use ctxc_project::load::site::Site;
 use ctxc_project::load::walk::Reader;
 use ctxc_project::load::{Loaded, Viewpoint};
-use ctxc_project::documents::{Cache, Parser};
+use ctxc_proto::request::Launch;
 
+use crate::engine::policy::Policy;
 use crate::probes::Probes;
 use crate::rules;
-use crate::engine::policy::Policy;
 
 /// Where a load reads from.
 #[derive(Clone, Copy)]

@@ -12,4 +12,3 @@ pub mod error;
 pub mod fs;
 pub mod load;
 pub mod window;
-

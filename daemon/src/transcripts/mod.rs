@@ -7,9 +7,9 @@ pub mod archive;
 mod cursor;
 mod finder;
 pub mod index;
+pub mod installed;
 mod latest;
 pub mod scope;
-pub mod installed;
 
 pub use archive::MAX_BYTES;
 pub use index::{Access, Index};

@@ -1,10 +1,10 @@
 //! Watches the folders that hold recorded paths, never recursively.
 
 mod cookie;
+mod folder;
 mod mounts;
 mod platform;
 mod subscription;
-mod folder;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};

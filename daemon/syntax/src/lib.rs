@@ -19,4 +19,3 @@ pub mod text;
 pub mod tokens;
 pub mod tool_rule;
 pub mod yaml;
-

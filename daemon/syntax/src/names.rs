@@ -14,4 +14,3 @@ impl Names {
         self.0.as_bytes().split(|byte| *byte == b' ').any(|known| known == name.as_bytes())
     }
 }
-

@@ -22,4 +22,3 @@ impl<'a> ToolRule<'a> {
         self.argument.filter(|argument| self.tool == tool && !argument.is_empty())
     }
 }
-

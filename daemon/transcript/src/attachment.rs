@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::facts::{Fact, Mark, Sink, Text, id_of, id_of_row, used};
-use crate::hooks::{Hints, self};
+use crate::hooks::{self, Hints};
 use crate::row::{Row, Str, parsed};
 use crate::thing::{Recorded, Sort, Thing};
 

@@ -1,9 +1,9 @@
 //! Counts each text once, since every session repeats the same tools and listings.
 
+use ctxc_syntax::tokens::Tokens;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
-use ctxc_syntax::tokens::Tokens;
 
 use crate::facts::Text;
 

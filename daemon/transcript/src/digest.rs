@@ -2,17 +2,17 @@
 //!
 //! These types are stored as they stand. A change to them is a new version of the format.
 
-use std::io::{BufRead, self};
+use std::io::{self, BufRead};
 use std::ops::ControlFlow;
 
 use ctxc_proto::usage::Skipped;
+use ctxc_syntax::tokens::Family;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use ctxc_syntax::tokens::Family;
 
 use crate::counter::Counter;
 use crate::events::{Event, Events};
-use crate::facts::{Fact, Mark, Text, self};
+use crate::facts::{self, Fact, Mark, Text};
 use crate::hooks::Hints;
 use crate::lines::{Line, each_line};
 use crate::row::{Row, Unread};

@@ -1,12 +1,12 @@
 //! What a row says about the window and its use.
 
-use serde::Deserialize;
-use xxhash_rust::xxh3::Xxh3Default;
 use ctxc_project::claude::LATEST;
 use ctxc_syntax::tokens::Family;
+use serde::Deserialize;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::attachment;
-use crate::hooks::{Hints, self};
+use crate::hooks::{self, Hints};
 use crate::row::{Block, Row, Str, parsed};
 use crate::thing::{Recorded, Sort, Thing};
 
@@ -108,7 +108,12 @@ fn of_reply(row: &Row, sink: Sink) {
     let model = message.model.as_deref().unwrap_or_default();
     if let Some(billed) = message.usage.as_ref().filter(|_| model != "<synthetic>") {
         let id = id_of(&[message.id.as_deref().unwrap_or(id_of_row(row))]);
-        sink(Fact::Request { id, family: ctxc_project::claude::models::family(model), input: billed.input(), output: billed.output() });
+        sink(Fact::Request {
+            id,
+            family: ctxc_project::claude::models::family(model),
+            input: billed.input(),
+            output: billed.output(),
+        });
     }
     for call in message.content.iter().flat_map(|content| content.blocks()) {
         if let ("tool_use", Some(tool)) = (&*call.kind, &call.name) {

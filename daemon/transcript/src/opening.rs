@@ -1,16 +1,16 @@
 //! The beginning of a transcript: where it was launched, and what its first request held.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, self};
-use std::ops::ControlFlow::{Break, Continue, self};
+use std::io::{self, BufRead};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use camino::Utf8PathBuf;
+use ctxc_project::claude::models::SMALL_WINDOW;
 use ctxc_project::claude::versions::LastModel;
 use ctxc_syntax::tokens::{Family, Tokens};
-use ctxc_project::claude::models::SMALL_WINDOW;
 
 use crate::counter::Counter;
-use crate::facts::{Fact, Text, self};
+use crate::facts::{self, Fact, Text};
 use crate::hooks::Hints;
 use crate::lines::each_line;
 use crate::row::Row;

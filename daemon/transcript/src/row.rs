@@ -5,10 +5,10 @@ use std::fmt;
 use std::ops::Deref;
 
 use ctxc_common::bom;
-use serde::Deserialize;
-use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor, self};
-use serde_json::value::RawValue;
 use ctxc_syntax::names::Names;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
 const ROW_TYPES: Names = Names(
     "assistant user attachment system progress summary file-history-snapshot file-history-delta queue-operation \

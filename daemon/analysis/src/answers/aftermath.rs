@@ -2,17 +2,17 @@
 
 use camino::Utf8Path;
 use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES};
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::error::Error;
+use ctxc_project::fs::{Overlay, Record};
+use ctxc_project::load::Viewpoint;
 use ctxc_proto::report::{Aftermath, Finding};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::Summary;
 use rustc_hash::FxHashSet;
-use ctxc_project::error::Error;
-use ctxc_project::fs::{Overlay, Record};
-use ctxc_project::load::Viewpoint;
-use ctxc_project::claude::models::Preferences;
 
-use crate::project::{LoadedProject, Loader};
 use super::snapshot::Snapshot;
+use crate::project::{LoadedProject, Loader};
 
 /// A project before an edit.
 pub struct Baseline {

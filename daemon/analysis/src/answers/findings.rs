@@ -1,18 +1,18 @@
 //! All findings of a project in the order that they are shown, each worded and with its fingerprint.
 
+use ctxc_project::load::place::Place;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::Finding;
 use ctxc_proto::usage::Figures;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
-use ctxc_project::load::place::Place;
 
-use crate::probes::packages::Packages;
 use crate::assessment::Assessment;
-use crate::probes::stale::Stale;
-use crate::rules::catalog;
 use crate::engine::uses::UsesByFile;
 use crate::engine::{About, Judge, Judged, Judgement, Occasion, Reported};
+use crate::probes::packages::Packages;
+use crate::probes::stale::Stale;
+use crate::rules::catalog;
 
 /// The verdicts that no prompt waits for.
 pub(crate) struct Further {
@@ -69,7 +69,8 @@ fn in_order<'a>(mut findings: Vec<Reported<'a>>, below: Vec<Reported<'a>>) -> Ve
     // A package can import a file that the launch has too.
     let known: FxHashSet<_> = findings.iter().map(|found| (found.rule, &found.finding.place)).collect();
     findings.extend(below.into_iter().filter(|found| !known.contains(&(found.rule, &found.finding.place))));
-    findings.sort_by_cached_key(|found| (found.severity(), !found.rule.is_silent_failure(), catalog::position(found.rule)));
+    findings
+        .sort_by_cached_key(|found| (found.severity(), !found.rule.is_silent_failure(), catalog::position(found.rule)));
     findings
 }
 

@@ -10,4 +10,3 @@ pub mod report;
 pub mod shareable;
 pub mod snapshot;
 pub mod usage;
-

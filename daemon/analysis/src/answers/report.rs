@@ -3,20 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use ctxc_project::claude::models::Tier;
+use ctxc_project::window::spawn::Spawn;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{AgentCost, Check, GitHistory, KindTokens, QuickWin, Report};
 use ctxc_proto::usage::{BeyondFiles, Figures};
-use ctxc_project::window::spawn::Spawn;
-use ctxc_project::claude::models::Tier;
 use ctxc_syntax::text::writing_system::ScriptLines;
 
-use crate::probes::packages::Packages;
-use crate::assessment::{Assessment, saveable};
 use super::findings::Further;
-use crate::probes::stale::Stale;
+use crate::assessment::{Assessment, saveable};
 use crate::engine::uses::UsesByFile;
 use crate::engine::{Judgement, Reported};
+use crate::probes::packages::Packages;
+use crate::probes::stale::Stale;
 
 const QUICK_WINS: usize = 3;
 

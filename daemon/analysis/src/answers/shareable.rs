@@ -5,13 +5,13 @@
 
 use camino::Utf8Path;
 use ctxc_common::text::Language;
-use ctxc_proto::report::{Finding, Report};
-use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_project::fs::FileSystem;
 use ctxc_project::documents::MAX_BYTES;
-use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_project::documents::markdown::may_hold_arguments;
+use ctxc_project::fs::FileSystem;
+use ctxc_proto::report::{Finding, Report};
+use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::text::source::Source;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::project::LoadedProject;
 

@@ -4,19 +4,19 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8Path;
+use ctxc_project::fs::{FileSystem, Record, Stat};
+use ctxc_project::load::Loaded;
+use ctxc_project::load::plugins::Plugin;
 use ctxc_proto::context::Load;
 use ctxc_proto::history::{Change, FileChange, PluginChange, PluginEvent, delta};
 use ctxc_proto::report::Finding;
 use ctxc_proto::summary::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use ctxc_project::fs::{FileSystem, Record, Stat};
-use ctxc_project::load::Loaded;
-use ctxc_project::load::plugins::Plugin;
 
-use crate::probes::packages::Packages;
-use crate::assessment::Assessment;
 use super::context::package_entries;
+use crate::assessment::Assessment;
+use crate::probes::packages::Packages;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {

@@ -1,8 +1,8 @@
 //! One fault that a rule has found, before it is given a language.
 
 use ctxc_common::text::Text;
-use ctxc_proto::report::Severity;
 use ctxc_project::load::place::Place;
+use ctxc_proto::report::Severity;
 
 use crate::fix::LazyFix;
 

@@ -1,8 +1,7 @@
 //! The files that one run of the rules is about.
 
 use camino::Utf8Path;
-use ctxc_proto::context::Scope;
-use rustc_hash::FxHashSet;
+use ctxc_project::documents::markdown::Markdown;
 use ctxc_project::fs::Found;
 use ctxc_project::load::Loaded;
 use ctxc_project::load::agents::Agent;
@@ -13,13 +12,14 @@ use ctxc_project::load::plugins::PluginName;
 use ctxc_project::load::published::Published;
 use ctxc_project::load::skills::{Skill, Skills};
 use ctxc_project::load::walk::Problem;
-use ctxc_project::documents::markdown::Markdown;
+use ctxc_proto::context::Scope;
+use rustc_hash::FxHashSet;
 
-use crate::probes::texts::TextProbes;
+use super::uses::UsesByFile;
 use crate::probes::Probes;
 use crate::probes::packages::Packages;
-use super::uses::UsesByFile;
 use crate::probes::stale::Stale;
+use crate::probes::texts::TextProbes;
 
 pub(crate) struct Judged<'a> {
     /// As this user gets them.
@@ -67,7 +67,7 @@ impl<'a> Judged<'a> {
                 .chain(probes.texts.foreign_names.found.iter().map(String::as_str))
                 .collect(),
             probes,
-texts: &probes.texts,
+            texts: &probes.texts,
             uses: UsesByFile::default(),
             stale: None,
         };
@@ -94,7 +94,8 @@ texts: &probes.texts,
     pub fn in_package(package: &'a Package, packages: &'a Packages, probes: &'a Probes) -> Self {
         let Package { instructions, skills, problems, .. } = package;
         let names = |package: &'a Package| {
-            let skills = package.skills.names.iter().chain(&packages.probes(package).foreign_names.found).map(String::as_str);
+            let skills =
+                package.skills.names.iter().chain(&packages.probes(package).foreign_names.found).map(String::as_str);
             skills.chain(package.left_out.iter().map(|left_out| &*left_out.name))
         };
         let without_skills = Self {
@@ -107,7 +108,7 @@ texts: &probes.texts,
             problems,
             nearby_names: packages.loaded.around(&package.dir.path).flat_map(names).collect(),
             probes,
-texts: packages.probes(package),
+            texts: packages.probes(package),
             uses: UsesByFile::default(),
             stale: None,
         };

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use ctxc_proto::rule::RuleId;
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_project::documents::{Files, PlainText};
+use ctxc_project::error::Error;
+use ctxc_project::fs::Fault;
+use ctxc_project::load::site::Site;
 use ctxc_proto::report::Severity;
+use ctxc_proto::rule::RuleId;
+use ctxc_syntax::globs;
+use ctxc_syntax::text::source::excerpt;
 use globset::{Glob, GlobSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
-use ctxc_project::error::Error;
-use ctxc_project::fs::Fault;
-use ctxc_syntax::globs;
-use ctxc_project::load::site::Site;
-use ctxc_syntax::text::source::excerpt;
-use ctxc_project::documents::{Files, PlainText};
-
 
 const FILE: &str = ".ctxc.toml";
 const FORMAT: u32 = 1;
@@ -146,7 +145,10 @@ fn one_short_line(cause: &str) -> String {
     excerpt(&cause.trim_end().replace(char::is_control, " "), 300)
 }
 
-fn exemptions(by_pattern: &BTreeMap<String, Vec<Selector>>, find_rule: FindRule) -> Result<FxHashMap<RuleId, GlobSet>, String> {
+fn exemptions(
+    by_pattern: &BTreeMap<String, Vec<Selector>>,
+    find_rule: FindRule,
+) -> Result<FxHashMap<RuleId, GlobSet>, String> {
     if !globs::are_within_limits(by_pattern.keys().map(String::as_str)) {
         return Err(globs::LIMITS.to_owned());
     }

@@ -1,17 +1,17 @@
 //! What a rule looks at.
 
-use ctxc_proto::rule::RuleId;
 use camino::Utf8Path;
-use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::FxHashSet;
 use ctxc_project::load::Loaded;
 use ctxc_project::load::agents::Agent;
-use ctxc_project::window::counted::Counted;
 use ctxc_project::load::instructions::{Instruction, Skipped};
 use ctxc_project::load::markdown_file::MarkdownFile;
 use ctxc_project::load::memory::Memory;
 use ctxc_project::load::skills::Skill;
 use ctxc_project::load::walk::Problem;
+use ctxc_project::window::counted::Counted;
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::rule::RuleId;
+use rustc_hash::FxHashSet;
 
 use super::judged::Judged;
 use super::policy::Policy;

@@ -7,24 +7,24 @@ use std::rc::Rc;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::memory_dir::{folder_name, transcript_folders};
 use ctxc_common::project::CLAUDE_DIR;
-use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_128;
-use ctxc_syntax::text::splice::Splice;
+use ctxc_project::documents::MAX_BYTES;
 use ctxc_project::error::Error;
 use ctxc_project::fs::{FileSystem, Found, Overlay, Record, Stat};
 use ctxc_project::load::Loaded;
-use ctxc_project::window::counted::Counted;
 use ctxc_project::load::instructions::Instruction;
 use ctxc_project::load::instructions::graph::ImportGraph;
-use ctxc_project::documents::MAX_BYTES;
+use ctxc_project::window::counted::Counted;
+use ctxc_syntax::text::splice::Splice;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::file_edit::Edit;
 use super::file_text::FileText;
 use super::links::backlinks::Backlinks;
 use super::links::mentions::MentionIndex;
-use crate::prose::orders::imports::ordered_files;
 use super::safety::Safety;
 use crate::probes::barred::Barred;
+use crate::prose::orders::imports::ordered_files;
 
 /// The project at one point of the plan.
 pub(crate) struct Editor<'a> {

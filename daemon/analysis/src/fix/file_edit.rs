@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::edit;
-use ctxc_syntax::text::splice::{Splice, self};
 use ctxc_project::fs::Found;
+use ctxc_proto::edit;
+use ctxc_syntax::text::splice::{self, Splice};
 
 use super::file_text::FileText;
 

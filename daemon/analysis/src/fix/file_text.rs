@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 
 use ctxc_common::bom;
-use xxhash_rust::xxh3::xxh3_64;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_syntax::text::lines::{LineIndex, Lines};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::prose::intent::ToolMarks;
 use super::structure::Structure;
+use crate::prose::intent::ToolMarks;
 
 pub(crate) struct FileText {
     /// As it is on disk.
@@ -57,4 +57,3 @@ impl FileText {
         [bom::split(&self.whole).0, body].concat()
     }
 }
-

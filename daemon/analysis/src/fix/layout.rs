@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 
 use ctxc_common::pattern;
-use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_project::fs::{FileSystem, Stat};
 use ctxc_project::fs::git::{Repository, Status};
+use ctxc_project::fs::{FileSystem, Stat};
 use ctxc_syntax::path_patterns::PathPatterns;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// In search of files that git doesn't list.
 const MAX_SEARCHED_DIRS: usize = 2000;

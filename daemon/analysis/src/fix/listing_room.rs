@@ -1,7 +1,7 @@
 //! Two ways for a skill to give up its room in the listing.
 
-use ctxc_syntax::frontmatter::edit::with_field;
 use ctxc_project::window::listing::Cut;
+use ctxc_syntax::frontmatter::edit::with_field;
 
 use super::settings::{Change, Whose};
 use crate::rules::prelude::*;

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use ctxc_common::pattern;
 use ctxc_project::claude::ClaudeCode;
-use ctxc_syntax::text::lines::line_end;
 use ctxc_syntax::frontmatter::edit::{parsed, quoted};
+use ctxc_syntax::frontmatter::{self, Cut, State};
+use ctxc_syntax::text::lines::line_end;
 use ctxc_syntax::text::splice::{Splice, spliced};
-use ctxc_syntax::frontmatter::{Cut, State, self};
 use ctxc_syntax::yaml::Value;
 
 const PROSE_FIELDS: [&str; 2] = ["description", "when_to_use"];

@@ -3,8 +3,6 @@
 //! A fix is safe only when nobody has a doubt about it: not the rule, not [`safety`] on seeing which
 //! files it touches, and not the planner on measuring what it does.
 
-
-
 pub mod chapters;
 mod editor;
 mod file_edit;
@@ -27,9 +25,6 @@ pub mod structure;
 pub mod switch_off;
 pub mod transfer;
 mod wrappers;
-
-
-
 
 pub(crate) use self::editor::Editor;
 pub(crate) use self::file_edit::Edit;

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use ctxc_common::text::Text;
 use ctxc_common::{messages, pattern};
 use ctxc_proto::language::Language;
-use regex::Regex;
 use ctxc_syntax::frontmatter;
 use ctxc_syntax::markdown::outline::Outline;
 use ctxc_syntax::text::source::{characters, excerpt};
+use regex::Regex;
 
 use super::chapters::leading_number;
 use super::moves::Patterns;

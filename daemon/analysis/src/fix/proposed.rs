@@ -1,8 +1,8 @@
 //! Edits that would mend a finding, before they are measured.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::edit::Order;
 use ctxc_project::fs::Found;
+use ctxc_proto::edit::Order;
 
 use super::editor::Editor;
 use super::file_edit::Edit;

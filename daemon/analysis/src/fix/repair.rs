@@ -10,14 +10,14 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::claude::ClaudeCode;
 use ctxc_project::claude::wiring::Wiring;
 use ctxc_syntax::frontmatter::edit::parsed;
+use ctxc_syntax::frontmatter::respell::{Scalar, is_as_readable};
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::strict::{Strict, strict};
 use ctxc_syntax::json::edit::{Document, Part};
-use ctxc_syntax::frontmatter::respell::{Scalar, is_as_readable};
 
-use crate::rules::name_lists::quotable;
 use super::{FileText, MAX_SEPARATE};
 use crate::engine::finding::About;
+use crate::rules::name_lists::quotable;
 use crate::rules::prelude::*;
 
 pub(crate) const STARTS_HOOK: &str = "A hook starts to run where it never has.";

@@ -1,10 +1,10 @@
 //! Values of the wrong shape that can mean only one thing: `"false"`, one item without its list, a hook
 //! without its `type`.
 
-use serde_json::Value;
-use ctxc_syntax::json::shape::{Flaw, Misfit, Step};
 use ctxc_syntax::json::edit as json;
 use ctxc_syntax::json::edit::{Document, New, Part};
+use ctxc_syntax::json::shape::{Flaw, Misfit, Step};
+use serde_json::Value;
 
 use crate::rules::name_lists::near_miss;
 use crate::rules::prelude::*;

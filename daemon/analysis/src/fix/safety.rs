@@ -5,25 +5,25 @@ use std::collections::VecDeque;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_proto::context::Scope;
-use rustc_hash::FxHashMap;
-use ctxc_project::fs::{FileSystem, Found, Record, Stat};
+use ctxc_project::documents::json::{Json, OnlyKeys};
+use ctxc_project::documents::{Files, MAX_BYTES, Parser, PlainText};
 use ctxc_project::fs::git::{Ignores, Repository, Status};
+use ctxc_project::fs::{FileSystem, Found, Record, Stat};
 use ctxc_project::load::instructions::Instructions;
 use ctxc_project::load::site::Site;
 use ctxc_project::load::skills::SKILL_FILE;
-use ctxc_project::documents::json::{Json, OnlyKeys};
+use ctxc_proto::context::Scope;
 use ctxc_syntax::json::Node;
-use ctxc_syntax::text::source::decoded;
-use ctxc_project::documents::{Files, MAX_BYTES, Parser, PlainText};
 use ctxc_syntax::paths::normalized;
+use ctxc_syntax::text::source::decoded;
+use rustc_hash::FxHashMap;
 
 use super::file_edit::Edit;
 use super::file_text::FileText;
-use super::proposed::Fix;
-use super::identifiers::{IdentifierIndex, self};
-use super::layout::{Layout, self};
+use super::identifiers::{self, IdentifierIndex};
+use super::layout::{self, Layout};
 use super::links::mentions::{MentionIndex, markdown_paths};
+use super::proposed::Fix;
 use super::sources::Sources;
 use crate::probes::foreign_names::SKILLS_LOCK;
 

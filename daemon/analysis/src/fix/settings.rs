@@ -1,12 +1,12 @@
 //! One more entry in a settings file, with every other byte as it is.
 
 use ctxc_common::project::CLAUDE_DIR;
+use ctxc_project::fs::Found;
 use ctxc_proto::context::Scope;
-use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit as json;
+use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::{New, Part};
 use ctxc_syntax::text::splice::Splice;
-use ctxc_project::fs::Found;
 
 use super::editor::Editor;
 use super::file_edit::Edit;

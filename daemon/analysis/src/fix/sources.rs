@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use rustc_hash::FxHashMap;
 use ctxc_syntax::globs;
 use ctxc_syntax::path_patterns::PathPatterns;
+use rustc_hash::FxHashMap;
 
 /// Three bytes in a row, in lower case.
 type Trigram = [u8; 3];

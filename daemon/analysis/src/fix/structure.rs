@@ -5,11 +5,11 @@ use ctxc_project::claude::ClaudeCode;
 use ctxc_syntax::frontmatter;
 use ctxc_syntax::markdown::outline::{Outline, Span};
 
-use super::chapters::{Chapter, self};
+use super::chapters::{self, Chapter};
 use super::links::anchors::Anchors;
-use super::links::{Target, self};
-use super::links::citations::{Citation, self};
-use super::links::references::{Definition, self};
+use super::links::citations::{self, Citation};
+use super::links::references::{self, Definition};
+use super::links::{self, Target};
 use super::wrappers::Wrappers;
 
 pub(crate) struct Structure {

@@ -1,10 +1,10 @@
 //! Moving a JSON value into the file that Claude Code reads it from.
 
 use camino::Utf8Path;
+use ctxc_project::load::wiring::servers::SERVERS_KEY;
 use ctxc_syntax::json::edit::Part;
 use ctxc_syntax::json::edit::merge::{Depth, merged};
 use ctxc_syntax::json::edit::secrets::has_secret;
-use ctxc_project::load::wiring::servers::SERVERS_KEY;
 
 use crate::rules::prelude::*;
 

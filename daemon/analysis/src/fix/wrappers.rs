@@ -1,8 +1,8 @@
 //! What holds several blocks of a file together, and so must not be cut: pairs of tags, and fences that went wrong.
 
 use ctxc_common::pattern;
+use ctxc_syntax::markdown::outline::{self, Outline, Span};
 use rustc_hash::FxHashMap;
-use ctxc_syntax::markdown::outline::{Outline, Span, self};
 
 #[derive(Default)]
 pub(crate) struct Wrappers {

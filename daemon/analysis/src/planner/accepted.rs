@@ -3,17 +3,17 @@
 use std::rc::Rc;
 
 use camino::Utf8Path;
-use ctxc_proto::edit::{Proposal, self};
-use rustc_hash::{FxHashMap, FxHashSet};
 use ctxc_project::error::Error;
+use ctxc_proto::edit::{self, Proposal};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::measure::Effect;
 use super::planner::Planner;
 use super::stage::Stage;
 use super::trial::Trial;
 use super::{batch, candidates};
-use crate::fix::Editor;
 use crate::engine::Judgement;
+use crate::fix::Editor;
 
 pub(super) struct Taken<'s> {
     pub stage: Rc<Stage<'s>>,

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use camino::Utf8Path;
 use ctxc_common::secrets;
 
-use crate::fix::{Edit, Editor, Fix, FixKind, LazyFix, MAX_SEPARATE, Phase};
 use crate::engine::{Judgement, Rule};
+use crate::fix::{Edit, Editor, Fix, FixKind, LazyFix, MAX_SEPARATE, Phase};
 
 /// One fix that is yet to be written, or all of a file's that may be joined.
 pub(super) struct Candidate<'a> {

@@ -1,22 +1,22 @@
 //! `ctxc move`: one text that the user has picked, moved and measured as an offer would be.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::edit::{Proposal, self};
-use ctxc_proto::request::Launch;
-use ctxc_proto::usage::Figures;
+use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::git::Repository;
 use ctxc_project::load::instructions::Instruction;
-use ctxc_project::claude::models::Preferences;
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::edit::{self, Proposal};
+use ctxc_proto::request::Launch;
+use ctxc_proto::usage::Figures;
 use ctxc_syntax::paths::{normalized, relative_link};
 
 use super::sections::find_chapter;
 use super::stage::{Source, Stage};
 use super::trial::Trial;
-use crate::fix::{Editor, FixKind, Phase};
-use crate::fix::moves::{Destination, Passage, Patterns, self};
+use crate::fix::moves::{self, Destination, Passage, Patterns};
 use crate::fix::safety::Safety;
+use crate::fix::{Editor, FixKind, Phase};
 use crate::project::Loader;
 use crate::rules::budget::always_on_tokens;
 

@@ -4,16 +4,16 @@
 //! worked before. That can only cost a question.
 
 use camino::Utf8Path;
-use ctxc_proto::context::Scope;
-use rustc_hash::FxHashSet;
-use ctxc_syntax::names::Names;
 use ctxc_project::load::Loaded;
 use ctxc_project::load::agents::Agent;
 use ctxc_project::load::definition::Written;
 use ctxc_project::load::place::Place;
 use ctxc_project::load::wiring::commands::User;
 use ctxc_project::load::wiring::events::{Event, Group, Handler};
+use ctxc_proto::context::Scope;
 use ctxc_syntax::json::Node;
+use ctxc_syntax::names::Names;
+use rustc_hash::FxHashSet;
 
 use crate::assessment::Assessment;
 use crate::engine::Judged;

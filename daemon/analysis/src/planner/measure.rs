@@ -6,15 +6,15 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_project::fs::Found;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::history::delta;
 use ctxc_proto::summary::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_project::fs::Found;
 
-use super::working;
-use super::grants::{Grant, self};
+use super::grants::{self, Grant};
 use super::trial::Trial;
+use super::working;
 use crate::assessment::Assessment;
 use crate::fix::safety::Safety;
 use crate::fix::{Edit, Phase};

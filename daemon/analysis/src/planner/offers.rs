@@ -4,17 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
+use ctxc_project::error::Error;
 use ctxc_proto::edit::Proposal;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_project::error::Error;
 
 use super::candidates;
 use super::measure::{Effect, Effects};
 use super::planner::Planner;
 use super::stage::Stage;
 use super::trial::Trial;
-use crate::fix::{Editor, MAX_SEPARATE};
 use crate::engine::Judgement;
+use crate::fix::{Editor, MAX_SEPARATE};
 
 /// Offers of one kind that edit the same file each take a load, and each has that whole file in the reply.
 /// Beyond either limit, more come up only as these are taken.

@@ -1,23 +1,23 @@
 //! What is proposed for what is wanted, and what every way of planning shares.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::error::Error;
+use ctxc_project::fs::git::Repository;
 use ctxc_proto::edit::{KnownFile, Proposal};
 use ctxc_proto::request::{Extent, Launch, Wanted};
 use ctxc_proto::usage::Figures;
 use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_project::error::Error;
-use ctxc_project::fs::git::Repository;
-use ctxc_project::claude::models::Preferences;
 
 use super::accepted::Doubted;
 use super::candidates::Candidate;
 use super::stage::{Source, Stage};
 use super::trial::Trial;
+use crate::engine::Rule;
 use crate::fix::safety::Safety;
 use crate::fix::{Editor, Fix};
 use crate::project::Loader;
 use crate::rules;
-use crate::engine::Rule;
 
 /// For extra loads that tell apart the effects of fixes that were measured together, in paths
 /// looked at. Once that is spent, a doubt about one fix counts against them all.

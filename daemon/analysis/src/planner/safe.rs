@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
+use ctxc_project::error::Error;
 use ctxc_proto::edit;
 use rustc_hash::FxHashMap;
-use ctxc_project::error::Error;
 
+use super::batch::{self, Claims};
 use super::candidates;
-use super::batch::{Claims, self};
 use super::measure::{Effect, Effects};
 use super::planner::Planner;
 use super::stage::Stage;
 use super::trial::Trial;
-use crate::fix::{Editor, Phase};
 use crate::engine::Judgement;
+use crate::fix::{Editor, Phase};
 
 /// A fix that is still needed after this many goes doesn't work.
 const MAX_REPEATS: usize = 8;

@@ -2,25 +2,25 @@
 
 use std::cmp::Reverse;
 
-use ctxc_proto::context::Section;
-use ctxc_proto::edit::{Destination, Suggestion, self};
-use ctxc_proto::request::Launch;
-use ctxc_proto::usage::Figures;
+use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::git::Repository;
-use ctxc_project::claude::models::Preferences;
+use ctxc_proto::context::Section;
+use ctxc_proto::edit::{self, Destination, Suggestion};
+use ctxc_proto::request::Launch;
+use ctxc_proto::usage::Figures;
 use ctxc_syntax::paths::normalized;
 
-use super::chosen::{ensure_is_of_project, self};
+use super::chosen::{self, ensure_is_of_project};
 use super::stage::{Source, Stage};
 use crate::fix::Editor;
 use crate::fix::chapters::{Chapter, slug};
 use crate::fix::links::anchors;
 use crate::fix::moves::imports::is_main_file;
-use crate::fix::moves::{Passage, ensure_stands_alone, free_document_path, self};
+use crate::fix::moves::offered::{WORTH_A_POINTER_TOKENS, evidence_for};
+use crate::fix::moves::{self, Passage, ensure_stands_alone, free_document_path};
 use crate::fix::safety::Safety;
 use crate::project::Loader;
-use crate::fix::moves::offered::{WORTH_A_POINTER_TOKENS, evidence_for};
 
 const SUGGESTIONS: usize = 5;
 /// Each takes a trial, and a text that is refused mostly is so for a reason that holds for its whole file.

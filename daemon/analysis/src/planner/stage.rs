@@ -2,21 +2,21 @@
 
 use std::rc::Rc;
 
-use ctxc_proto::request::Launch;
-use ctxc_proto::usage::Figures;
+use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::{Overlay, Record};
 use ctxc_project::load::Viewpoint;
-use ctxc_project::claude::models::Preferences;
+use ctxc_proto::request::Launch;
+use ctxc_proto::usage::Figures;
 
 use super::batch;
 use super::measure::{Effects, Measure};
 use super::trial::Trial;
+use crate::engine::uses::UsesByFile;
+use crate::engine::{Judge, Judged, Judgement, Occasion};
 use crate::fix::Editor;
 use crate::fix::safety::Safety;
 use crate::project::{LoadedProject, Loader};
-use crate::engine::uses::UsesByFile;
-use crate::engine::{Judge, Judged, Judgement, Occasion};
 use crate::rules::catalog;
 
 /// What each stage is loaded from.
@@ -71,7 +71,10 @@ impl<'a> Stage<'a> {
 
     pub fn with_editor<T>(&self, safety: &Safety, work: impl FnOnce(&Judgement, &Editor) -> T) -> T {
         let mut assessment = self.project.assess(self.source.preferences);
-        let judged = Judged { uses: UsesByFile::new(self.source.usage), ..Judged::at_launch(&self.project.loaded, &self.project.probes) };
+        let judged = Judged {
+            uses: UsesByFile::new(self.source.usage),
+            ..Judged::at_launch(&self.project.loaded, &self.project.probes)
+        };
         let judge = Judge::new(&assessment.counted, assessment.policy, Occasion::Launch, judged);
         let with_usage = judge.judge(catalog::all().filter(|rule| rule.needs_transcripts()));
         assessment.judgement.update(with_usage);

@@ -6,16 +6,16 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use ctxc_project::error::Error;
 use ctxc_proto::edit::{Fix, Proposal};
 use rustc_hash::FxHashSet;
-use ctxc_project::error::Error;
 
 use super::accepted::{Doubted, Taken};
 use super::planner::Planner;
 use super::stage::Stage;
 use super::{candidates, sections};
-use crate::fix::{Editor, Phase};
 use crate::engine::Judgement;
+use crate::fix::{Editor, Phase};
 
 /// Fixes make room for others, as a skill that leaves a full listing does for the saving of the next.
 const MAX_ROUNDS: usize = 3;

@@ -1,12 +1,12 @@
 //! A fix that is written but not yet measured.
 
 use camino::Utf8Path;
-use ctxc_proto::edit::{KnownFile, self};
+use ctxc_proto::edit::{self, KnownFile};
 use rustc_hash::FxHashSet;
 
 use super::measure::Effect;
-use crate::fix::{Edit, Fix, FixKind, Phase};
 use crate::engine::Rule;
+use crate::fix::{Edit, Fix, FixKind, Phase};
 
 const DOUBTS_SHOWN: usize = 6;
 

@@ -3,8 +3,8 @@
 use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Load};
 
-use crate::assessment::Assessment;
 use super::grants;
+use crate::assessment::Assessment;
 use crate::engine::Judged;
 use crate::rules::name_lists::quotable;
 use crate::rules::settings::permission_rule;

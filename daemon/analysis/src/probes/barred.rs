@@ -1,11 +1,11 @@
 //! The files that the settings keep from Claude, whether or not they exist yet.
 
 use camino::Utf8Path;
+use ctxc_project::documents::Files;
+use ctxc_project::fs::Found;
 use ctxc_project::load::Loaded;
 use ctxc_project::load::denials::ReadDenials;
 use ctxc_project::load::excludes::Excludes;
-use ctxc_project::fs::Found;
-use ctxc_project::documents::Files;
 
 pub(crate) struct Barred {
     excludes: Excludes,

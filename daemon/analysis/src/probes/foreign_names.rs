@@ -7,17 +7,17 @@ use std::cmp::Reverse;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use rustc_hash::FxHashSet;
+use ctxc_project::documents::json::{Json, OnlyKeys};
+use ctxc_project::documents::references::Wording;
+use ctxc_project::documents::{Document, Files, Parser};
+use ctxc_project::fs::Found;
+use ctxc_project::load::Viewpoint;
 use ctxc_project::load::agents::Agent;
 use ctxc_project::load::instructions::Instructions;
 use ctxc_project::load::site::Site;
 use ctxc_project::load::uncommitted::Uncommitted;
-use ctxc_project::load::Viewpoint;
-use ctxc_project::fs::Found;
-use ctxc_project::documents::json::{Json, OnlyKeys};
 use ctxc_syntax::json::Node;
-use ctxc_project::documents::references::Wording;
-use ctxc_project::documents::{Document, Files, Parser};
+use rustc_hash::FxHashSet;
 
 use super::misplaced_import;
 

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::repository::goes_through_dot_git;
-use rustc_hash::FxHashMap;
-use ctxc_project::load::site::Site;
+use ctxc_project::documents::imports::Import;
+use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::fs::Found;
 use ctxc_project::fs::git::Ignores;
-use ctxc_project::documents::{Files, PlainText};
-use ctxc_project::documents::imports::Import;
+use ctxc_project::load::site::Site;
 use ctxc_syntax::paths::{normalized, relative_link};
+use rustc_hash::FxHashMap;
 
 /// Every searched folder is also watched, so the search stays small.
 pub(crate) const MAX_SEARCHED_DIRS: usize = 200;

@@ -1,6 +1,5 @@
 //! Look-ups in a project that only rules and fixes need. Claude Code makes none of them.
 
-
 pub mod barred;
 pub mod foreign_names;
 pub mod misplaced_import;
@@ -9,8 +8,6 @@ pub mod referrers;
 pub mod scratch;
 pub mod stale;
 pub mod texts;
-
-
 
 use camino::Utf8PathBuf;
 use ctxc_project::documents::{Files, PlainText};

@@ -5,13 +5,13 @@
 use aho_corasick::AhoCorasick;
 use camino::Utf8Path;
 use ctxc_common::pattern;
-use ctxc_proto::context::{Kind, Load};
-use rustc_hash::FxHashSet;
+use ctxc_project::documents::MAX_BYTES;
+use ctxc_project::fs::FileSystem;
 use ctxc_project::load::Loaded;
 use ctxc_project::window::entries::Entry;
-use ctxc_project::fs::FileSystem;
-use ctxc_project::documents::MAX_BYTES;
+use ctxc_proto::context::{Kind, Load};
 use ctxc_syntax::text::source::decoded;
+use rustc_hash::FxHashSet;
 
 /// How much text on each side can mark a word as a name, in bytes.
 const SURROUNDINGS: usize = 40;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use ctxc_common::project::{CLAUDE_DIR, SAVED_REPORT, SAVED_TOTALS};
-use ctxc_proto::summary::Totals;
-use ctxc_project::load::site::Site;
+use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::fs::Found;
 use ctxc_project::fs::git::Ignores;
-use ctxc_project::documents::{Files, PlainText};
+use ctxc_project::load::site::Site;
+use ctxc_proto::summary::Totals;
 
 const LEARNING_LOGS: [&str; 4] =
     ["learning-log.md", "learning-log.json", "learning-log.jsonl", "scratch/learning-log.md"];

@@ -7,12 +7,12 @@
 use std::ops::Range;
 
 use ctxc_common::pattern;
-use ctxc_common::pattern::{Pattern};
-use ctxc_syntax::markdown::directives::remark_in;
+use ctxc_common::pattern::Pattern;
 use ctxc_syntax::frontmatter;
+use ctxc_syntax::markdown::directives::remark_in;
 use ctxc_syntax::markdown::outline::Outline;
-use ctxc_syntax::text::source::excerpt;
 use ctxc_syntax::markdown::statements::sentences;
+use ctxc_syntax::text::source::excerpt;
 
 const QUOTED_LENGTH: usize = 80;
 const OPENING_LINES: usize = 3;

@@ -11,4 +11,3 @@ pub mod signals;
 pub mod terms;
 pub mod trigger;
 pub mod work;
-

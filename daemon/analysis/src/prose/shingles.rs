@@ -1,7 +1,7 @@
 //! Fingerprints of a text, by which near copies are found.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 use ctxc_syntax::text::writing_system::{is_han, is_kana};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const WORDS_PER_SHINGLE: usize = 3;
 

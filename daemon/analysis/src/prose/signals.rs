@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::terms::{first_sentence_end, own_words};
-use super::work::{Difficulty, Job, self};
+use super::work::{self, Difficulty, Job};
 use crate::rules::prelude::*;
 
 /// What a word weighs in the name, or as the first word of work in the description: it says what the task is.

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use ctxc_syntax::text::writing_system::{is_cjk, is_han, is_kana};
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
-use ctxc_syntax::text::writing_system::{is_cjk, is_han, is_kana};
 
 use crate::rules::prelude::*;
 

@@ -1,6 +1,9 @@
 //! The list of all rules. Findings of equal severity are shown in its order.
 
-use super::{agents, bodies, budget, dispatch, files, frontmatter, hooks, instructions, memory, models, plugins, references, servers, settings, skills, stale, usage};
+use super::{
+    agents, bodies, budget, dispatch, files, frontmatter, hooks, instructions, memory, models, plugins, references,
+    servers, settings, skills, stale, usage,
+};
 use crate::engine::Rule;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {

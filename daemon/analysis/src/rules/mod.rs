@@ -23,15 +23,14 @@ pub mod skills;
 pub mod stale;
 pub mod usage;
 
-
 use std::sync::LazyLock;
 
-use ctxc_proto::rule::RuleDoc;
-use ctxc_project::error::Error;
 use ctxc_project::documents::facts::Scanner;
+use ctxc_project::error::Error;
+use ctxc_proto::rule::RuleDoc;
 
-use crate::engine::{Occasion, Rule};
 use self::catalog::ALL;
+use crate::engine::{Occasion, Rule};
 
 /// By name or check number.
 pub(crate) fn named(name: &str) -> Option<&'static Rule> {

@@ -1,23 +1,23 @@
 //! What most rules need.
 
-pub(crate) use ctxc_common::{messages, pattern};
 pub(crate) use ctxc_common::text::Text;
-pub(crate) use ctxc_proto::audit::Criterion;
-pub(crate) use ctxc_proto::report::{Outcome, Severity};
-pub(crate) use ctxc_proto::rule::RuleId;
-pub(crate) use serde::{Deserialize, Serialize};
-pub(crate) use ctxc_syntax::text::splice::Splice;
+pub(crate) use ctxc_common::{messages, pattern};
+pub(crate) use ctxc_project::documents::facts::Fact;
 pub(crate) use ctxc_project::fs::Found;
 pub(crate) use ctxc_project::load::agents::Agent;
 pub(crate) use ctxc_project::load::instructions::Instruction;
 pub(crate) use ctxc_project::load::markdown_file::MarkdownFile;
 pub(crate) use ctxc_project::load::place::Place;
 pub(crate) use ctxc_project::load::skills::Skill;
-pub(crate) use ctxc_project::documents::facts::{Fact};
+pub(crate) use ctxc_proto::audit::Criterion;
+pub(crate) use ctxc_proto::report::{Outcome, Severity};
+pub(crate) use ctxc_proto::rule::RuleId;
 pub(crate) use ctxc_syntax::markdown::prose::{Prose, ReadAs};
+pub(crate) use ctxc_syntax::text::splice::Splice;
+pub(crate) use serde::{Deserialize, Serialize};
 
 pub(crate) use crate::engine::finding::{Finding, Saving};
-pub(crate) use crate::engine::rule::{Applies, Class, Need, Deduction, Effort, Rule, Yield};
+pub(crate) use crate::engine::rule::{Applies, Class, Deduction, Effort, Need, Rule, Yield};
 pub(crate) use crate::engine::subject::Subject;
 pub(crate) use crate::engine::verdict::Verdict;
 pub(crate) use crate::fix::{Edit, Editor, Fix, FixKind, LazyFix, Phase};

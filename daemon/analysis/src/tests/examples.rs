@@ -1,28 +1,28 @@
 //! The examples that stand beside each rule: small projects, and what the rule says of them.
 
 use camino::Utf8Path;
+use ctxc_project::claude::LATEST;
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::documents::{Cache, Parser};
+use ctxc_project::fs::{FileSystem, Record};
+use ctxc_project::load::Viewpoint;
+use ctxc_project::load::walk::Reader;
+use ctxc_project::window::counted::Counted;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{Outcome, Severity};
 use ctxc_proto::request::{Extent, Wanted};
-use ctxc_project::claude::LATEST;
-use ctxc_project::fs::{FileSystem, Record};
-use ctxc_project::load::Viewpoint;
-use ctxc_project::window::counted::Counted;
-use ctxc_project::load::walk::Reader;
-use ctxc_project::claude::models::Preferences;
 use ctxc_syntax::text::source::decoded;
-use ctxc_project::documents::{Cache, Parser};
 
-use crate::probes::packages::Packages;
 use super::past::FixturePast;
 pub(crate) use super::past::{deleted_files, earlier_file};
 pub(crate) use super::usage::unused;
 use super::{files, launch, propose_only, usage};
+use crate::engine::uses::UsesByFile;
+use crate::engine::{Judge, Judged, Occasion, Reported};
+use crate::probes::packages::Packages;
 use crate::probes::stale::Stale;
 use crate::project::LoadedProject;
 use crate::rules::prelude::{Finding, Rule, Verdict};
-use crate::engine::uses::UsesByFile;
-use crate::engine::{Judge, Judged, Occasion, Reported};
 
 pub(crate) struct Example {
     fixture: String,
@@ -104,7 +104,8 @@ fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
     let counted = Counted::new(&loaded, &Preferences::default());
     let usage = usage::of(&fs);
     let verdict = |purpose| {
-        let judged = Judged { stale: Some(&stale), uses: UsesByFile::new(&usage), ..Judged::at_launch(&loaded, &probes) };
+        let judged =
+            Judged { stale: Some(&stale), uses: UsesByFile::new(&usage), ..Judged::at_launch(&loaded, &probes) };
         Judge::new(&counted, &policy, purpose, judged).verdict(rule)
     };
     let mut first = verdict(if rule.is_in_audit() { Occasion::SkillAudit } else { Occasion::Launch });

@@ -4,8 +4,8 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
-use ctxc_proto::request::Wanted;
 use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Stat};
+use ctxc_proto::request::Wanted;
 
 use super::{files, propose, propose_only, usage};
 

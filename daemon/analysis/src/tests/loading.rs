@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES, MCP_FILE, PLUGIN_DIR};
+use ctxc_project::claude::{ClaudeCode, LATEST};
+use ctxc_project::documents::Parser;
+use ctxc_project::load::walk::Reader;
 use ctxc_proto::context::Load;
 use ctxc_proto::summary::VersionSource;
-use ctxc_project::claude::{ClaudeCode, LATEST};
-use ctxc_project::load::walk::Reader;
-use ctxc_project::documents::Parser;
 
 use super::examples::{agent, claude_md, file, rule_file, skill, tokens};
 use super::{at_launch, context, files, launch, load, load_from, never, sent, texts, window};

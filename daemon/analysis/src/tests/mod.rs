@@ -1,6 +1,5 @@
 //! Tests on whole projects, held in memory.
 
-
 pub mod examples;
 mod fixes;
 mod loading;
@@ -15,24 +14,23 @@ mod transcripts;
 mod usage;
 mod windows;
 
-
 use std::io;
 
 use camino::Utf8Path;
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::claude::versions::Installed;
+use ctxc_project::documents::{Cache, Document};
+use ctxc_project::fs::git::{Index, Repository};
+use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
+use ctxc_project::load::Viewpoint;
 use ctxc_proto::context::{Context, Load};
 use ctxc_proto::edit::Proposal;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::Report;
 use ctxc_proto::request::{Environment, Launch, Wanted};
-use ctxc_project::claude::versions::Installed;
-use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
-use ctxc_project::fs::git::{Index, Repository};
-use ctxc_project::load::Viewpoint;
-use ctxc_project::claude::models::Preferences;
-use ctxc_project::documents::{Cache, Document};
 
-use crate::probes::packages::Packages;
 use crate::answers::context::Focus;
+use crate::probes::packages::Packages;
 use crate::project::{LoadedProject, Loader};
 
 struct Nothing;

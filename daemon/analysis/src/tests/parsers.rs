@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::{RngSeed, TestRunner};
-use ctxc_project::fs::FileSystem;
 use ctxc_project::documents::agent::AgentFile;
 use ctxc_project::documents::instruction::InstructionFile;
 use ctxc_project::documents::skill::SkillFile;
+use ctxc_project::fs::FileSystem;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::{files, load, parsed, propose};
 use crate::assessment::saveable;

@@ -1,8 +1,8 @@
 //! A history that a fixture spells out. The tests of the real one, with git, are in `tests/e2e/stale.rs`.
 
 use ctxc_common::bom;
-use ctxc_proto::report::GitHistory;
 use ctxc_project::fs::git::Past;
+use ctxc_proto::report::GitHistory;
 
 use super::examples::file;
 

@@ -1,9 +1,9 @@
 //! Verdicts on use that a fixture spells out. The tests with real transcripts are in `tests/e2e`.
 
-use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Totals};
-use serde_json::json;
 use ctxc_project::fs::FileSystem;
+use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Totals};
 use ctxc_syntax::text::source::decoded;
+use serde_json::json;
 
 use super::examples::file;
 

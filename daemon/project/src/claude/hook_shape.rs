@@ -3,9 +3,9 @@
 //! Claude Code skips most malformed hooks one by one. But it won't run without one that may have been
 //! meant to guard a tool, so then it drops the whole settings file, agent or plugin.
 
-use serde_json::Value;
-use ctxc_syntax::names::Names;
 use ctxc_syntax::json::shape::{Field, Flaw, Misfit, Shape, Step, TEXT, TEXTS, URL, Walk, one_of, optional, required};
+use ctxc_syntax::names::Names;
+use serde_json::Value;
 
 const GUARDS: &str = "PreToolUse PermissionRequest PreSkillShellCommand";
 const OTHER_EVENTS: &str = "PostToolUse PostToolUseFailure Notification UserPromptSubmit SessionStart SessionEnd Stop \

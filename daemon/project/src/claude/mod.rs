@@ -2,7 +2,6 @@
 //!
 //! The whole value is part of the key of every cached parse, so a parser may use any of it.
 
-
 pub mod hook_shape;
 pub mod marketplace_name;
 pub mod models;
@@ -11,7 +10,6 @@ pub mod server_shape;
 pub mod settings_shape;
 pub mod versions;
 pub mod wiring;
-
 
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::names::Names;

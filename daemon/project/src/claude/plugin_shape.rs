@@ -1,8 +1,8 @@
 //! The values that make Claude Code refuse a plugin's manifest, a marketplace or one of its entries.
 
-use serde_json::Value;
+use ctxc_syntax::json::shape::Shape::{self, Bool, Either, List, Map, Object, Only, Text};
 use ctxc_syntax::json::shape::{OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
-use ctxc_syntax::json::shape::Shape::{Bool, Either, List, Map, Object, Only, Text, self};
+use serde_json::Value;
 
 use super::hook_shape::HOOKS;
 use super::marketplace_name;

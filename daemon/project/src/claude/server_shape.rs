@@ -1,7 +1,7 @@
 //! What Claude Code demands of an MCP server. It skips one that doesn't fit, and starts the others.
 
-use serde_json::Value;
 use ctxc_syntax::json::shape::{Field, Flaw, Misfit, NUMBER, Shape, Step, TEXT, TEXTS, optional, required};
+use serde_json::Value;
 
 const TIMEOUT: Field = optional("timeout", &NUMBER);
 const LOCAL: &[Field] = &[

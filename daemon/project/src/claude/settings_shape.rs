@@ -3,9 +3,9 @@
 //! Each key of Claude Code's published settings type was tried with values of every kind. A key that
 //! isn't here, such as `effortLevel`, `theme` or an unknown one, is dropped alone when it is wrong.
 
-use serde_json::Value;
+use ctxc_syntax::json::shape::Shape::{self, Bool, Either, List, Map, Null, Number, Object, Only, Tagged};
 use ctxc_syntax::json::shape::{Misfit, NUMBER, OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
-use ctxc_syntax::json::shape::Shape::{Bool, Either, List, Map, Null, Number, Object, Only, Tagged, self};
+use serde_json::Value;
 
 use super::{ClaudeCode, hook_shape};
 

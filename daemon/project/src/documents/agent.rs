@@ -1,10 +1,10 @@
 //! An agent definition.
 
-use serde::{Deserialize, Serialize};
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 use ctxc_syntax::tokens::Tokens;
 use ctxc_syntax::tool_rule::ToolRule;
 use ctxc_syntax::yaml::Value;
+use serde::{Deserialize, Serialize};
 
 use super::markdown::Markdown;
 use super::{Document, Parser, Storage};

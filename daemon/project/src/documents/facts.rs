@@ -5,10 +5,10 @@
 
 use std::any::type_name;
 
+use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
-use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 
 pub trait Fact: Serialize + DeserializeOwned {
     /// The files that have it.

@@ -1,10 +1,10 @@
 //! `@path` mentions, found where Claude Code finds them.
 
 use ctxc_common::pattern;
+use ctxc_syntax::markdown::outline::{self, Span};
+use ctxc_syntax::text::source::{Source, first_characters};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
-use ctxc_syntax::markdown::outline::{Span, self};
-use ctxc_syntax::text::source::{Source, first_characters};
 
 use crate::claude::ClaudeCode;
 

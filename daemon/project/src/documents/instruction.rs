@@ -1,20 +1,20 @@
 //! A `CLAUDE.md`, a rule file, an import or `MEMORY.md`.
 
-use serde::{Deserialize, Serialize};
 use ctxc_syntax::markdown::limits::Limit;
-use ctxc_syntax::text::lines::Lines;
-use ctxc_syntax::markdown::links::{FileLink, self};
+use ctxc_syntax::markdown::links::{self, FileLink};
 use ctxc_syntax::markdown::outline::{Span, covers};
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
-use ctxc_syntax::text::writing_system::ScriptLines;
-use ctxc_syntax::markdown::sections::{Section, self};
+use ctxc_syntax::markdown::sections::{self, Section};
+use ctxc_syntax::text::lines::Lines;
 use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::writing_system::ScriptLines;
 use ctxc_syntax::tokens::Tokens;
+use serde::{Deserialize, Serialize};
 
-use super::{Document, Parser, Storage};
-use super::imports::{Import, self};
+use super::imports::{self, Import};
 use super::markdown::Markdown;
-use super::references::{Reference, self};
+use super::references::{self, Reference};
+use super::{Document, Parser, Storage};
 use crate::claude::ClaudeCode;
 
 /// The lines at the top of a file that decide its language.

@@ -3,14 +3,14 @@
 use std::sync::OnceLock;
 
 use ctxc_common::pattern;
-use serde::{Deserialize, Serialize};
-use ctxc_syntax::markdown::directives::{Disabled, self};
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::json::Node;
+use ctxc_syntax::markdown::directives::{self, Disabled};
 use ctxc_syntax::markdown::limits::Limit;
-use ctxc_syntax::text::lines::LineIndex;
 use ctxc_syntax::markdown::prose::Prose;
+use ctxc_syntax::text::lines::LineIndex;
 use ctxc_syntax::text::source::Encoding;
+use serde::{Deserialize, Serialize};
 
 use super::Parser;
 use super::facts::Facts;

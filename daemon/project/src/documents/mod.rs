@@ -12,7 +12,6 @@ pub mod references;
 pub mod skill;
 pub mod workflow;
 
-
 use ctxc_syntax::text::source::decoded;
 
 pub use self::cache::{Cache, Storage, Store};

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::cache::{Cache, Storage};
 use super::facts::Scanner;
 use crate::claude::ClaudeCode;
-use crate::fs::{FileSystem, Gist, Parse, Record, self};
+use crate::fs::{self, FileSystem, Gist, Parse, Record};
 
 /// No larger file is read, unless its kind says so.
 pub const MAX_BYTES: u64 = 4 << 20;

@@ -1,10 +1,10 @@
 //! Mentions of skills and commands in instructions.
 
 use ctxc_common::pattern;
-use serde::{Deserialize, Serialize};
 use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::markdown::outline::{Span, covers};
 use ctxc_syntax::markdown::prose::Prose;
+use serde::{Deserialize, Serialize};
 
 /// How much of the line on each side of a mention can say what it is.
 const CONTEXT_BYTES: usize = 160;

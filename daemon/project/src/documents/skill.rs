@@ -1,10 +1,10 @@
 //! A `SKILL.md` or a command.
 
-use serde::{Deserialize, Serialize};
-use ctxc_syntax::markdown::links::{FileLink, self};
+use ctxc_syntax::markdown::links::{self, FileLink};
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 use ctxc_syntax::text::source::shortened;
 use ctxc_syntax::tokens::Tokens;
+use serde::{Deserialize, Serialize};
 
 use super::markdown::Markdown;
 use super::{Document, Parser, Storage};

@@ -1,8 +1,8 @@
 //! The `meta` at the top of a workflow script. The script is never run.
 
 use ctxc_common::pattern;
-use jsonc_parser::{ParseOptions, parse_to_value};
 use ctxc_syntax::text::source::decoded;
+use jsonc_parser::{ParseOptions, parse_to_value};
 
 use super::{Document, Parser};
 

@@ -1,6 +1,6 @@
-use std::fs::{Metadata, self};
+use std::fs::{self, Metadata};
 use std::hash::{Hash, Hasher};
-use std::io::{ErrorKind, Read, self};
+use std::io::{self, ErrorKind, Read};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use camino::Utf8Path;

@@ -5,10 +5,10 @@ use std::io;
 use std::sync::Arc;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use xxhash_rust::xxh3::{xxh3_128, xxh3_64};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::{DirEntry, FileSystem, Record, Stat, parallel};
 use super::record::{Content, Gist, Seen, sorted_listing};
+use super::{DirEntry, FileSystem, Record, Stat, parallel};
 
 const MAX_LINK_HOPS: usize = 40;
 

@@ -1,4 +1,4 @@
-use std::io::{ErrorKind, self};
+use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use camino::Utf8Path;

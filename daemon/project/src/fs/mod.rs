@@ -1,6 +1,5 @@
 //! The only way that analysis reads anything.
 
-
 mod disk;
 mod files;
 pub mod git;
@@ -8,7 +7,6 @@ mod interruptible;
 mod overlay;
 mod parallel;
 mod record;
-
 
 use std::io;
 

@@ -6,22 +6,22 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
 use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_syntax::json::shape::Misfit;
 use ctxc_syntax::frontmatter::State;
+use ctxc_syntax::json::shape::Misfit;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::denials;
-use crate::window::listing::Line;
 use super::memory::AgentMemory;
 use super::place::Place;
 use super::plugins::{Plugin, PluginName, Plugins};
-use crate::window::reason;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::{LeftOut, Reader};
 use crate::claude::{ClaudeCode, hook_shape};
-use crate::fs::Found;
 use crate::documents::agent::AgentFile;
+use crate::fs::Found;
+use crate::window::listing::Line;
+use crate::window::reason;
 
 pub const AGENT_FILE: &str = "AGENT.md";
 /// Folders whose files without frontmatter are material for agents rather than agents.

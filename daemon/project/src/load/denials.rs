@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::Scope;
-use rustc_hash::FxHashMap;
 use ctxc_syntax::path_patterns::PathPatterns;
 use ctxc_syntax::tool_rule::ToolRule;
+use rustc_hash::FxHashMap;
 
 use super::place::Place;
 use super::settings::{Setting, Settings};
 use super::site::Site;
-use crate::fs::Found;
 use crate::documents::Files;
+use crate::fs::Found;
 
 /// The rule that takes a whole tool away.
 pub fn of_tool<'s>(settings: &'s Settings, tool: &str) -> Option<Setting<'s, &'s str>> {

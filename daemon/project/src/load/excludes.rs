@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use ctxc_common::pattern;
+use ctxc_syntax::globs;
 use globset::GlobSet;
 use regex::Captures;
-use ctxc_syntax::globs;
 
 use super::place::Place;
 use super::settings::Settings;
-use crate::fs::Found;
 use crate::documents::Files;
+use crate::fs::Found;
 
 pub struct Excludes {
     globs: Arc<Globs>,

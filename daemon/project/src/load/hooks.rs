@@ -1,8 +1,8 @@
 //! The hooks in a settings file or a plugin. They are never run, so only their names are known.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_syntax::names::Names;
 use ctxc_syntax::json::Node;
+use ctxc_syntax::names::Names;
 
 pub struct Hook {
     pub event: String,

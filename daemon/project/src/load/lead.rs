@@ -1,13 +1,13 @@
 //! The agent that the session itself runs as, by the `agent` setting.
 
-use super::agents::{Agent, self};
-use crate::window::listing::Line;
+use super::agents::{self, Agent};
 use super::place::Place;
 use super::plugins::Plugins;
-use crate::window::reason;
 use super::settings::Settings;
 use super::switches::Switch;
 use crate::documents::Files;
+use crate::window::listing::Line;
+use crate::window::reason;
 
 pub struct Lead {
     /// Among the agents. `None` for one of Claude Code's own.

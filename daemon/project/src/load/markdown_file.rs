@@ -11,9 +11,9 @@ use super::instructions::Instruction;
 use super::memory::Memory;
 use super::place::Place;
 use super::skills::Skill;
-use crate::fs::Found;
 use crate::documents::facts::Facts;
 use crate::documents::markdown::Markdown;
+use crate::fs::Found;
 
 pub trait MarkdownFile {
     fn found(&self) -> &Found;

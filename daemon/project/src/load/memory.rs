@@ -11,14 +11,14 @@ use ctxc_syntax::tokens::Tokens;
 
 use super::Viewpoint;
 use super::agents::Agent;
-use crate::window::listing::Line;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::Reader;
 use crate::claude as claude_code;
-use crate::fs::Found;
 use crate::documents::PlainText;
 use crate::documents::instruction::InstructionFile;
+use crate::fs::Found;
+use crate::window::listing::Line;
 
 pub struct Memory {
     pub file: Found,

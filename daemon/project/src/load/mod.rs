@@ -2,7 +2,6 @@
 //!
 //! Loading does all the reading. Everything after it is a pure function of [`Loaded`].
 
-
 pub mod agents;
 pub mod definition;
 pub mod denials;
@@ -29,7 +28,6 @@ pub mod user_state;
 pub mod walk;
 pub mod wiring;
 
-
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::Scope;
 use ctxc_proto::request::Launch;
@@ -40,7 +38,6 @@ use self::agents::Agent;
 use self::hooks::Hook;
 use self::instructions::{Instructions, Pass};
 use self::lead::Lead;
-use crate::window::listing::Line;
 use self::memory::Memory;
 use self::place::Place;
 use self::plugins::{PluginName, Plugins};
@@ -55,9 +52,10 @@ use self::uncommitted::Uncommitted;
 use self::walk::{LeftOut, Problem, Reader};
 use self::wiring::{Sources, Wiring};
 use crate::claude::ClaudeCode;
+use crate::claude::models::ModelSetup;
 use crate::error::Error;
 use crate::fs::{Fault, Found};
-use crate::claude::models::ModelSetup;
+use crate::window::listing::Line;
 
 /// Whose files count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

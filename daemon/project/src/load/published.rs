@@ -4,7 +4,7 @@ use ctxc_common::project::PLUGIN_DIR;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
-use super::agents::{Agent, self};
+use super::agents::{self, Agent};
 use super::place::Place;
 use super::plugins::manifest::MANIFEST;
 use super::plugins::marketplace::{Listed, Marketplace};

@@ -6,15 +6,15 @@ use camino::Utf8Path;
 use ctxc_common::messages;
 use ctxc_common::secrets::credentials::Credential;
 use ctxc_common::text::Text;
-use ctxc_syntax::json::shape::{Flaw, Misfit};
 use ctxc_syntax::json::Slip;
+use ctxc_syntax::json::shape::{Flaw, Misfit};
 use ctxc_syntax::text::lines::Lines;
 
 use super::definition::Written;
 use super::place::Place;
-use crate::fs::{Fault, Found};
 use crate::documents::Files;
 use crate::documents::json::{Json, Schema};
+use crate::fs::{Fault, Found};
 
 #[derive(Clone)]
 pub struct Refusal {

@@ -11,8 +11,8 @@ use super::plugins::{PluginName, Plugins};
 use super::settings::Settings;
 use super::site::Site;
 use super::wiring::wires::Wires;
-use crate::fs::Found;
 use crate::documents::Files;
+use crate::fs::Found;
 
 pub struct Server {
     pub name: String,

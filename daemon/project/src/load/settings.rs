@@ -5,23 +5,23 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use ctxc_proto::context::Scope;
-use ctxc_proto::variables::{DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE, self};
-use rustc_hash::FxHashSet;
-use ctxc_syntax::json::shape::{Misfit, Step};
+use ctxc_proto::variables::{self, DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE};
 use ctxc_syntax::frontmatter::is_truthy;
 use ctxc_syntax::json::Node;
+use ctxc_syntax::json::shape::{Misfit, Step};
+use rustc_hash::FxHashSet;
 
 use super::Viewpoint;
 use super::definition::{Definition, Written};
-use super::hooks::{Hook, self};
+use super::hooks::{self, Hook};
 use super::place::Place;
 use super::refusal::{JsonFile, Refusal, credentials_in};
 use super::site::Site;
 use super::user_state::UserState;
 use crate::claude::{ClaudeCode, settings_shape};
-use crate::fs::Found;
 use crate::documents::Files;
 use crate::documents::json::Schema;
+use crate::fs::Found;
 
 const DROP_INS: &str = "managed-settings.d";
 /// A repository can't set these for those who clone it.

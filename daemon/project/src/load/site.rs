@@ -1,17 +1,17 @@
 //! The folders that Claude Code looks in.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::project::{self, CLAUDE_DIR, MCP_FILE};
 use ctxc_common::{memory_dir, repository};
-use ctxc_common::project::{CLAUDE_DIR, MCP_FILE, self};
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::request::Launch;
 use ctxc_syntax::paths::{is_among_samples, normalized, relative_link};
 
 use super::Viewpoint;
 use super::walk::{Reader, Role};
+use crate::documents::{Files, PlainText};
 use crate::error::Error;
 use crate::fs::{Fault, Found};
-use crate::documents::{Files, PlainText};
 
 #[derive(Clone)]
 pub struct Site {

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use ctxc_proto::context::{Kind, Scope};
-use serde::{Deserialize, Serialize};
-use ctxc_syntax::frontmatter::{Frontmatter, self};
+use ctxc_syntax::frontmatter::{self, Frontmatter};
 use ctxc_syntax::text::source::Source;
 use ctxc_syntax::tokens::Tokens;
+use serde::{Deserialize, Serialize};
 
 use super::place::Place;
 use super::plugins::{Plugin, PluginName, Plugins};
-use crate::window::reason;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::{LeftOut, Reader};
-use crate::fs::Found;
 use crate::documents::{Document, Parser, Storage};
+use crate::fs::Found;
+use crate::window::reason;
 
 #[derive(Serialize, Deserialize)]
 pub struct StyleFile {

@@ -4,9 +4,9 @@ use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::variables::{DISABLE_ATTACHMENTS, DISABLE_CLAUDE_MDS, SAFE_MODE, SIMPLE};
 
+use super::denials;
 use super::place::Place;
 use super::settings::Settings;
-use super::denials;
 use crate::window::reason;
 
 #[derive(Clone)]

@@ -3,8 +3,8 @@
 use camino::Utf8Path;
 
 use super::site::Site;
-use crate::fs::git::Ignores;
 use crate::documents::{Files, PlainText};
+use crate::fs::git::Ignores;
 
 /// What package managers fill, whether or not a `.gitignore` says so.
 const INSTALLED_DIRS: [&str; 3] = ["node_modules", ".venv", "venv"];

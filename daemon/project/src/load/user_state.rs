@@ -14,8 +14,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::site::Site;
 use super::wiring::servers::Setup;
 use crate::claude::ClaudeCode;
-use crate::fs::Gist;
 use crate::documents::{Document, Files, Parser};
+use crate::fs::Gist;
 
 const MILLISECONDS_PER_WEEK: f64 = 7.0 * 24.0 * 3600.0 * 1000.0;
 /// What a use is still worth, however long ago it was.

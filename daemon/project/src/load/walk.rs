@@ -11,8 +11,8 @@ use rustc_hash::FxHashSet;
 use super::place::Place;
 use super::plugins::PluginName;
 use crate::claude::ClaudeCode;
-use crate::fs::{DirEntry, Fault, Found};
 use crate::documents::{Document, Files};
+use crate::fs::{DirEntry, Fault, Found};
 
 /// Files and folders under one `rules`, `skills`, `commands` or `agents` folder.
 pub const MAX_ENTRIES: usize = 20_000;

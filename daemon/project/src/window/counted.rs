@@ -1,16 +1,16 @@
 //! What is loaded, counted for one model.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::context::{Load, self};
-use rustc_hash::FxHashMap;
+use ctxc_proto::context::{self, Load};
 use ctxc_syntax::tokens::Tokens;
+use rustc_hash::FxHashMap;
 
-use crate::load::Loaded;
-use crate::load::agents::position_of;
 use super::entries::Entry;
 use super::listing::{Cut, Listing};
-use crate::load::published::OwnPlugin;
 use crate::claude::models::{ModelAndPlan, Preferences};
+use crate::load::Loaded;
+use crate::load::agents::position_of;
+use crate::load::published::OwnPlugin;
 
 pub struct Counted<'a> {
     pub loaded: &'a Loaded,

@@ -5,18 +5,18 @@ use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Load, Scope};
 use ctxc_syntax::tokens::Tokens;
 
-use crate::load::Loaded;
-use crate::load::agents::{Agent, self};
-use crate::load::instructions::{Instruction, Instructions};
 use super::listing::{Line, Listing};
+use super::reason;
+use crate::fs::Found;
+use crate::load::Loaded;
+use crate::load::agents::{self, Agent};
+use crate::load::instructions::{Instruction, Instructions};
 use crate::load::place::Place;
 use crate::load::plugins::PluginName;
 use crate::load::skills::declared::Declared;
 use crate::load::skills::{Skill, Standing};
 use crate::load::switches::Switch;
 use crate::load::walk::{LeftOut, Problem};
-use super::reason;
-use crate::fs::Found;
 
 #[derive(Clone)]
 pub struct Entry<'a> {

@@ -6,15 +6,15 @@ use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::history::delta;
 use ctxc_proto::variables::{DISABLE_BUNDLED_SKILLS, DISABLE_CRON, LISTING_BUDGET};
-use ctxc_syntax::tokens::{Family, Tokens};
 use ctxc_syntax::text::source::{characters, shortened};
+use ctxc_syntax::tokens::{Family, Tokens};
 
+use crate::claude::models::Model;
+use crate::documents::Files;
 use crate::load::Loaded;
 use crate::load::settings::Settings;
 use crate::load::skills::declared::{Declared, workflows_are_off};
 use crate::load::skills::{Skill, Skills, Standing};
-use crate::claude::models::Model;
-use crate::documents::Files;
 
 pub struct Line {
     pub text: String,

@@ -5,4 +5,3 @@ pub mod entries;
 pub mod listing;
 pub mod reason;
 pub mod spawn;
-

@@ -5,11 +5,11 @@ use std::io;
 use ctxc_common::messages;
 use ctxc_common::text::Text;
 
+use crate::claude::versions;
+use crate::fs::Fault;
 use crate::load::agents::Defect;
 use crate::load::instructions::Skip;
 use crate::load::skills::Misplacement;
-use crate::claude::versions;
-use crate::fs::Fault;
 
 impl Fault {
     pub fn describe(self) -> Text {

@@ -4,13 +4,13 @@ use ctxc_common::messages;
 use ctxc_proto::context::Load;
 use rustc_hash::FxHashSet;
 
-use crate::load::agents::{Agent, position_of};
 use super::counted::Counted;
 use super::entries::Entry;
 use super::listing::Listing;
-use crate::load::{Loaded, models};
 use crate::claude::BuiltinAgent;
 use crate::claude::models::Model;
+use crate::load::agents::{Agent, position_of};
+use crate::load::{Loaded, models};
 
 pub struct Spawn<'a> {
     pub name: &'a str,

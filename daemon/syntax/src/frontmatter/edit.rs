@@ -2,11 +2,11 @@
 
 use ctxc_common::bom;
 
-use crate::text::lines::line_end;
-use crate::text::splice::Splice;
-use crate::frontmatter;
 use super::{Entry, Frontmatter, State};
+use crate::frontmatter;
+use crate::text::lines::line_end;
 use crate::text::source::Source;
+use crate::text::splice::Splice;
 use crate::yaml::Value;
 
 pub fn parsed(text: &str) -> Frontmatter {
@@ -22,9 +22,7 @@ pub fn set_field(text: &str, key: &str, value: &str) -> Result<String, Unreadabl
     let (bom, text) = bom::split(text);
     let edited = with_field(text, key, &scalar(value)).map(|edited| [bom, &edited].concat());
     let reads_back = |edited: &String| parsed(edited).scalar(key) == Some(value.trim());
-    edited
-        .filter(reads_back)
-        .ok_or_else(|| UnreadableFrontmatter { key: key.to_owned() })
+    edited.filter(reads_back).ok_or_else(|| UnreadableFrontmatter { key: key.to_owned() })
 }
 
 /// Why [`set_field`] could not set a field.
@@ -39,8 +37,7 @@ impl std::fmt::Display for UnreadableFrontmatter {
     }
 }
 
-impl std::error::Error for UnreadableFrontmatter {
-}
+impl std::error::Error for UnreadableFrontmatter {}
 
 /// `yaml` is the value as it is to be written. It may start on a line of its own.
 pub fn with_field(text: &str, key: &str, yaml: &str) -> Option<String> {

@@ -1,10 +1,7 @@
 //! Frontmatter as Claude Code reads it, and as the author meant it.
 
-
 pub mod edit;
 pub mod respell;
-
-
 
 use std::ops::Range;
 
@@ -13,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::lines::Lines;
 use crate::text::source::Source;
-use crate::yaml::{Value, self};
+use crate::yaml::{self, Value};
 
 const FENCE: &str = "---";
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use ctxc_common::pattern;
 
 use super::edit::{parsed, quoted};
-use crate::text::splice::Splice;
-use crate::frontmatter;
 use super::{Frontmatter, State};
+use crate::frontmatter;
+use crate::text::splice::Splice;
 
 /// Of a word's occurrences in its field. Each try parses the frontmatter.
 const MAX_TRIED: usize = 16;

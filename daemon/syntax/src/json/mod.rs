@@ -4,7 +4,6 @@ pub mod edit;
 mod from_yaml;
 pub mod shape;
 
-
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,9 +13,9 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use regex::Captures;
 
+use self::shape::Step;
 use crate::text::lines::Lines;
 use crate::text::source::{Encoding, Source};
-use self::shape::Step;
 
 /// Also for a file that is JSON, but no object.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -201,4 +200,3 @@ impl Node {
         }
     }
 }
-

@@ -2,13 +2,13 @@
 //! frontmatter `# ctxc-disable NAME: why`.
 
 use ctxc_common::pattern;
-use ctxc_common::pattern::{Pattern};
+use ctxc_common::pattern::Pattern;
 use serde::{Deserialize, Serialize};
 
-use crate::frontmatter;
 use super::limits::Limit;
 use super::outline::{Span, covers};
 use super::prose::Prose;
+use crate::frontmatter;
 use crate::text::source::first_characters;
 
 const KEYWORD: &str = "ctxc-disable";

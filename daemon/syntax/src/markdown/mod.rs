@@ -8,4 +8,3 @@ pub mod outline;
 pub mod prose;
 pub mod sections;
 pub mod statements;
-

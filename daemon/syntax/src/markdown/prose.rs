@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use ctxc_common::pattern::Pattern;
 
 use super::comments;
-use crate::frontmatter::{Frontmatter, self};
 use super::limits::Exceeded;
 use super::outline::{Outline, Span};
+use crate::frontmatter::{self, Frontmatter};
 use crate::text::source::Source;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::lines::Lines;
 use super::outline::{Block, BlockKind, comments_in};
 use super::prose::Prose;
+use crate::text::lines::Lines;
 use crate::tokens;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use ctxc_common::pattern;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::outline::{Span, self};
+use super::outline::{self, Span};
 
 pub struct Statement {
     /// A list item has its marker, but not the blocks below its first paragraph.

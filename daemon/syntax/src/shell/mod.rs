@@ -2,11 +2,9 @@
 //!
 //! Reading ends at the first thing that could make a later script optional, or could create it.
 
-
 #[cfg(test)]
 mod tests;
 mod words;
-
 
 use ctxc_common::pattern;
 
@@ -131,4 +129,3 @@ fn of_interpreter(arguments: &[&Word]) -> Option<Call> {
     let is_script = pattern!(r"^[^-:@][^:]*\.(?:py|[cm]?js|[cm]?ts|tsx|rb|pl|php)$").is_match(&script.text);
     is_script.then(|| Call { script: (*script).clone(), runner: Runner::Interpreter })
 }
-

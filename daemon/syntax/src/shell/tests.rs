@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Call, Runner, Word, calls};
+use super::{Call, Runner, Word, calls, of_words};
 
 const GAPS: &[&str] = &[" ", "  ", "\t"];
 const SEPARATORS: &[&str] = &[";", " ; ", "&&", " && ", "\n", "\r\n", " &&\n  ", " | "];
@@ -48,7 +48,7 @@ fn line() -> impl Strategy<Value = (String, Vec<Call>)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn each_script_comes_back_as_it_was_meant((line, expected) in line()) {
@@ -85,63 +85,60 @@ proptest! {
     }
 }
 
-    fn scripts(line: &str) -> Vec<String> {
-        calls(line).into_iter().map(|Call { script, .. }| script.variable.unwrap_or_default() + &script.text).collect()
-    }
+fn scripts(line: &str) -> Vec<String> {
+    calls(line).into_iter().map(|Call { script, .. }| script.variable.unwrap_or_default() + &script.text).collect()
+}
 
-    #[test]
-    fn scripts_that_are_sure_to_run() {
-        let cases = [
-            (r#""$CLAUDE_PROJECT_DIR"/a.sh --fast"#, "$CLAUDE_PROJECT_DIR/a.sh"),
-            (
-                r#"A=*** python3 -u "${CLAUDE_PROJECT_DIR:-.}/my tools/a.py" 2>&1"#,
-                "${CLAUDE_PROJECT_DIR:-.}/my tools/a.py",
-            ),
-            (r#"cd "$(git rev-parse --show-toplevel)" && bash -e a.sh"#, "$(git rev-parse --show-toplevel)/a.sh"),
-            ("cat | uv run --script ~/a.py > /dev/null || true", "~/a.py"),
-            ("bash -c 'cd web && npx tsx a.ts'", "web/a.ts"),
-            ("node 검사.js \"$(date)\" $1", "검사.js"),
-        ];
-        for (line, script) in cases {
-            assert_eq!(scripts(line), [script], "{line}");
-        }
-        assert_eq!(scripts("./a.sh; ./b.sh"), ["./a.sh", "./b.sh"]);
+#[test]
+fn scripts_that_are_sure_to_run() {
+    let cases = [
+        (r#""$CLAUDE_PROJECT_DIR"/a.sh --fast"#, "$CLAUDE_PROJECT_DIR/a.sh"),
+        (r#"A=*** python3 -u "${CLAUDE_PROJECT_DIR:-.}/my tools/a.py" 2>&1"#, "${CLAUDE_PROJECT_DIR:-.}/my tools/a.py"),
+        (r#"cd "$(git rev-parse --show-toplevel)" && bash -e a.sh"#, "$(git rev-parse --show-toplevel)/a.sh"),
+        ("cat | uv run --script ~/a.py > /dev/null || true", "~/a.py"),
+        ("bash -c 'cd web && npx tsx a.ts'", "web/a.ts"),
+        ("node 검사.js \"$(date)\" $1", "검사.js"),
+    ];
+    for (line, script) in cases {
+        assert_eq!(scripts(line), [script], "{line}");
     }
+    assert_eq!(scripts("./a.sh; ./b.sh"), ["./a.sh", "./b.sh"]);
+}
 
-    #[test]
-    fn no_number_of_words_overflows_the_stack() {
-        let [env, sh, flag, script] = ["env", "sh", "-e", "a.sh"].map(|text| Word::literal(text).unwrap());
-        let words = [vec![&env; 50_000], vec![&sh], vec![&flag; 50_000], vec![&script]].concat();
-        assert_eq!(of_words(&words), [Call { script: script.clone(), runner: Runner::Shell }]);
-    }
+#[test]
+fn no_number_of_words_overflows_the_stack() {
+    let [env, sh, flag, script] = ["env", "sh", "-e", "a.sh"].map(|text| Word::literal(text).unwrap());
+    let words = [vec![&env; 50_000], vec![&sh], vec![&flag; 50_000], vec![&script]].concat();
+    assert_eq!(of_words(&words), [Call { script: script.clone(), runner: Runner::Shell }]);
+}
 
-    #[test]
-    fn a_line_that_is_too_long_is_left_alone() {
-        let after = |commands| scripts(&format!("{}./a.sh", "true;".repeat(commands)));
-        assert_eq!([after(1000), after(200_000)], [vec!["./a.sh"], vec![]]);
-    }
+#[test]
+fn a_line_that_is_too_long_is_left_alone() {
+    let after = |commands| scripts(&format!("{}./a.sh", "true;".repeat(commands)));
+    assert_eq!([after(1000), after(200_000)], [vec!["./a.sh"], vec![]]);
+}
 
-    #[test]
-    fn anything_less_sure_is_left_alone() {
-        let lines = [
-            "[ -x ./a.sh ] && ./a.sh",
-            "test -f a.js && node a.js",
-            "if [ -f a.sh ]; then ./a.sh; fi",
-            "./a.sh || ./b.sh",
-            "./a.sh || true; echo done",
-            "npm run build && node dist/a.js",
-            "chmod +x a.sh && ./a.sh",
-            "cd $DIR/$SUB && ./a.sh",
-            "python3 -m tools.a",
-            "uv run --directory tools a.py",
-            "npx @scope/tool",
-            "./hooks/*.sh",
-            r".claude\hooks\a.cmd",
-            "echo 'unclosed ./a.sh",
-            "cat <<EOF\n./a.sh\nEOF",
-            "(./a.sh)",
-        ];
-        for line in lines {
-            assert_eq!(scripts(line), [""; 0], "{line}");
-        }
+#[test]
+fn anything_less_sure_is_left_alone() {
+    let lines = [
+        "[ -x ./a.sh ] && ./a.sh",
+        "test -f a.js && node a.js",
+        "if [ -f a.sh ]; then ./a.sh; fi",
+        "./a.sh || ./b.sh",
+        "./a.sh || true; echo done",
+        "npm run build && node dist/a.js",
+        "chmod +x a.sh && ./a.sh",
+        "cd $DIR/$SUB && ./a.sh",
+        "python3 -m tools.a",
+        "uv run --directory tools a.py",
+        "npx @scope/tool",
+        "./hooks/*.sh",
+        r".claude\hooks\a.cmd",
+        "echo 'unclosed ./a.sh",
+        "cat <<EOF\n./a.sh\nEOF",
+        "(./a.sh)",
+    ];
+    for line in lines {
+        assert_eq!(scripts(line), [""; 0], "{line}");
     }
+}

@@ -63,7 +63,6 @@ impl LineIndex {
     }
 }
 
-
 /// The one that the text uses.
 pub fn line_end(text: &str) -> &'static str {
     if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }

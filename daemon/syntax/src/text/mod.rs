@@ -4,4 +4,3 @@ pub mod lines;
 pub mod source;
 pub mod splice;
 pub mod writing_system;
-

@@ -1,30 +1,30 @@
 use std::cmp::Reverse;
 
 use camino::Utf8Path;
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::error::Error;
+use ctxc_project::fs::Record;
+use ctxc_project::load::agents::{self, Agent};
+use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::load::walk::Problem;
+use ctxc_project::window::counted::Counted;
 use ctxc_proto::audit::{AgentAudit, AgentScore, Confidence, Criterion, CriterionScore, FlagNote, Inference};
 use ctxc_proto::context::Scope;
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::{Figures, Uses};
-use ctxc_project::error::Error;
-use ctxc_project::fs::Record;
-use ctxc_project::load::agents::{Agent, self};
-use ctxc_project::window::counted::Counted;
-use ctxc_project::load::markdown_file::MarkdownFile;
-use ctxc_project::load::walk::Problem;
-use ctxc_project::claude::models::Preferences;
 
-use crate::rules::catalog;
 use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
 use super::suggestions;
-use crate::fix::safety::is_editable;
-use crate::project::{LoadedProject, Loader};
-use crate::rules::dispatch::dispatch_conflict::{Pair, self};
-use crate::rules::agents::{tools, unreadable};
-use crate::rules::agents::waits_for_human::{Waits, self};
-use crate::rules::models::{model_too_costly, model_too_weak};
-use crate::rules::models::inference::{Level, self};
 use crate::engine::uses::UsesByFile;
 use crate::engine::{Audit, Judge, Judged, Occasion, Reported};
+use crate::fix::safety::is_editable;
+use crate::project::{LoadedProject, Loader};
+use crate::rules::agents::waits_for_human::{self, Waits};
+use crate::rules::agents::{tools, unreadable};
+use crate::rules::catalog;
+use crate::rules::dispatch::dispatch_conflict::{self, Pair};
+use crate::rules::models::inference::{self, Level};
+use crate::rules::models::{model_too_costly, model_too_weak};
 
 pub(super) const RUBRIC: Rubric = Rubric {
     audit: Audit::Agents,
@@ -57,8 +57,11 @@ impl LoadedProject {
         let mut reader = loader.like(self).reader(Record::default());
         let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
         let agents = agents::settle_names(vec![agents::read_dir(&mut reader, &top, Scope::Project, None)]);
-        let judged =
-            Judged { agents: agents.iter().collect(), problems: &reader.problems, ..Judged::at_launch(&self.loaded, &self.probes) };
+        let judged = Judged {
+            agents: agents.iter().collect(),
+            problems: &reader.problems,
+            ..Judged::at_launch(&self.loaded, &self.probes)
+        };
         Ok(self.audit_fleet(judged, usage, language))
     }
 

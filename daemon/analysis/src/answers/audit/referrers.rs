@@ -1,11 +1,11 @@
 //! What would miss an agent that the review deletes.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_project::claude::models::Preferences;
 use ctxc_project::fs::FileSystem;
 use ctxc_project::window::counted::Counted;
-use ctxc_project::claude::models::Preferences;
 
-use crate::probes::referrers::{Name, self};
+use crate::probes::referrers::{self, Name};
 use crate::project::LoadedProject;
 
 impl LoadedProject {

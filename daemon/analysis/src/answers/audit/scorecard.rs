@@ -1,15 +1,15 @@
 //! From one file's findings to its points.
 
 use camino::Utf8Path;
+use ctxc_project::load::markdown_file::MarkdownFile;
 use ctxc_proto::audit::{Criterion, CriterionScore, Quote, Scorecard, Status};
 use ctxc_proto::context::Scope;
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::Uses;
 use rustc_hash::FxHashMap;
-use ctxc_project::load::markdown_file::MarkdownFile;
 
-use crate::rules::bodies::placeholder::{Placeholders, self};
 use crate::engine::{Audit, Reported, Rule};
+use crate::rules::bodies::placeholder::{self, Placeholders};
 
 pub(super) struct Rubric {
     pub audit: Audit,

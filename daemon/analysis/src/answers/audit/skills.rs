@@ -1,23 +1,23 @@
 use camino::Utf8Path;
-use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, Skipped};
-use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::language::Language;
-use ctxc_proto::usage::Figures;
+use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::Record;
-use ctxc_project::window::counted::Counted;
 use ctxc_project::load::markdown_file::MarkdownFile;
 use ctxc_project::load::published::Published;
 use ctxc_project::load::skills::{Skill, Skills};
 use ctxc_project::load::walk::Problem;
-use ctxc_project::claude::models::Preferences;
+use ctxc_project::window::counted::Counted;
+use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, Skipped};
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::language::Language;
+use ctxc_proto::usage::Figures;
 
-use crate::rules::catalog;
 use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
-use crate::project::{LoadedProject, Loader};
-use crate::rules::models::{effort_mismatch, inference};
 use crate::engine::uses::UsesByFile;
 use crate::engine::{Audit, Judge, Judged, Occasion, Reported};
+use crate::project::{LoadedProject, Loader};
+use crate::rules::catalog;
+use crate::rules::models::{effort_mismatch, inference};
 
 pub(super) const RUBRIC: Rubric = Rubric {
     audit: Audit::Skills,

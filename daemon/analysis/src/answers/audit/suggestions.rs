@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use ctxc_proto::audit::{Criterion, CriterionScore, FlagNote};
-use ctxc_proto::report::Severity;
 use ctxc_project::load::agents::Agent;
 use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_proto::audit::{Criterion, CriterionScore, FlagNote};
+use ctxc_proto::report::Severity;
 use ctxc_syntax::text::source::characters;
 
-use crate::rules::dispatch::long_description;
 use crate::prose::terms::Terms;
-use crate::rules::agents::tools::{Needs, self};
+use crate::rules::agents::tools::{self, Needs};
+use crate::rules::dispatch::long_description;
 
 const PRIORITY_FIXES: usize = 3;
 /// Of a rival's words.

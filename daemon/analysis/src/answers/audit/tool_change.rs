@@ -1,12 +1,12 @@
 //! An answer in the review such as `add Bash`, as a change to the agent's frontmatter.
 
 use ctxc_common::bom;
-use ctxc_proto::audit::{ChangedTools, ToolChange, UnknownTool};
 use ctxc_project::claude::wiring::Wiring;
-use ctxc_syntax::text::splice::Splice;
-use ctxc_syntax::frontmatter::edit::{parsed, set_field};
 use ctxc_project::error::Error;
+use ctxc_proto::audit::{ChangedTools, ToolChange, UnknownTool};
+use ctxc_syntax::frontmatter::edit::{parsed, set_field};
 use ctxc_syntax::frontmatter::{self, split_names};
+use ctxc_syntax::text::splice::Splice;
 
 use crate::project::LoadedProject;
 use crate::rules::name_lists::near_miss;
@@ -44,7 +44,11 @@ fn changed(text: &str, change: ToolChange, tools: &str, known: &Wiring) -> Resul
     let mut text = text.to_owned();
     for (field, old, new) in [(GRANTED, &granted, &new_granted), (DENIED, &denied, &new_denied)] {
         if old != new {
-            text = if new.is_empty() { without_field(&text, field) } else { set_field(&text, field, &new.join(", ")).map_err(|error| Error(error.to_string()))? };
+            text = if new.is_empty() {
+                without_field(&text, field)
+            } else {
+                set_field(&text, field, &new.join(", ")).map_err(|error| Error(error.to_string()))?
+            };
         }
     }
     let new_names = named.iter().filter(|name| !granted.iter().chain(&denied).any(|tool| covers(name, tool)));
@@ -85,8 +89,8 @@ fn unknown(name: &str, known: &Wiring) -> Option<UnknownTool> {
 
 #[cfg(test)]
 mod tests {
-    use ctxc_proto::audit::ToolChange::{Add, Remove, Set};
     use ctxc_project::claude::LATEST;
+    use ctxc_proto::audit::ToolChange::{Add, Remove, Set};
 
     use super::*;
 

@@ -4,23 +4,23 @@ mod totals;
 mod window;
 
 use camino::Utf8Path;
-use ctxc_proto::context::{Context, Counting, self};
-use ctxc_proto::language::Language;
-use ctxc_proto::usage::BeyondFiles;
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::documents::MAX_BYTES;
 use ctxc_project::error::Error;
 use ctxc_project::fs::FileSystem;
-use ctxc_project::window::entries::Entry;
 use ctxc_project::load::place::Place;
+use ctxc_project::window::entries::Entry;
 use ctxc_project::window::spawn::Spawn;
-use ctxc_project::claude::models::Preferences;
-use ctxc_syntax::text::source::decoded;
-use ctxc_project::documents::MAX_BYTES;
+use ctxc_proto::context::{self, Context, Counting};
+use ctxc_proto::language::Language;
+use ctxc_proto::usage::BeyondFiles;
 use ctxc_syntax::frontmatter;
+use ctxc_syntax::text::source::decoded;
 
-use crate::probes::packages::Packages;
 pub(crate) use self::window::package_entries;
 use self::window::{Shown, Window};
 use crate::assessment::Assessment;
+use crate::probes::packages::Packages;
 use crate::project::{LoadedProject, Loader};
 
 /// The window that is asked about.

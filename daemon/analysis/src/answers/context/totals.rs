@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 
-use ctxc_proto::context::{BeyondLaunch, Kind, Load, Owner, Scope, self};
-use ctxc_proto::language::Language;
-use rustc_hash::FxHashMap;
 use ctxc_project::load::packages::Package;
 use ctxc_project::load::plugins::Plugin;
+use ctxc_proto::context::{self, BeyondLaunch, Kind, Load, Owner, Scope};
+use ctxc_proto::language::Language;
+use rustc_hash::FxHashMap;
 
-use crate::probes::packages::Packages;
 use super::window::package_entries;
 use crate::assessment::Assessment;
+use crate::probes::packages::Packages;
 
 impl Assessment<'_> {
     pub(super) fn owners(&self, language: Language) -> Vec<Owner> {
@@ -41,8 +41,13 @@ impl Assessment<'_> {
 
     pub(crate) fn beyond_launch(&self, packages: &Packages) -> BeyondLaunch {
         let mut rows: Vec<_> = packages.loaded.all.iter().map(|package| self.package_row(package)).collect();
-        let tokens: FxHashMap<_, _> =
-            packages.loaded.all.iter().zip(&rows).map(|(package, row)| (package.dir.path.as_str(), row.tokens)).collect();
+        let tokens: FxHashMap<_, _> = packages
+            .loaded
+            .all
+            .iter()
+            .zip(&rows)
+            .map(|(package, row)| (package.dir.path.as_str(), row.tokens))
+            .collect();
         for row in &mut rows {
             row.tokens_with_parents = row.path.ancestors().filter_map(|dir| tokens.get(dir.as_str())).sum();
         }

@@ -2,18 +2,18 @@
 
 use camino::Utf8Path;
 use ctxc_common::messages;
-use ctxc_proto::context::Load;
-use rustc_hash::FxHashSet;
+use ctxc_project::claude::models::Model;
 use ctxc_project::load::Loaded;
-use ctxc_project::window::counted::Counted;
-use ctxc_project::window::entries::Entry;
 use ctxc_project::load::instructions::Instruction;
 use ctxc_project::load::packages::Package;
-use ctxc_syntax::path_patterns::PathPatterns;
 use ctxc_project::load::skills::Standing;
+use ctxc_project::window::counted::Counted;
+use ctxc_project::window::entries::Entry;
 use ctxc_project::window::spawn::Spawn;
-use ctxc_project::claude::models::Model;
+use ctxc_proto::context::Load;
 use ctxc_syntax::frontmatter::Frontmatter;
+use ctxc_syntax::path_patterns::PathPatterns;
+use rustc_hash::FxHashSet;
 
 use crate::probes::packages::Packages;
 

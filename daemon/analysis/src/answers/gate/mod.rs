@@ -5,16 +5,16 @@ mod novelty;
 
 use camino::Utf8Path;
 use ctxc_common::text::Text;
+use ctxc_project::fs::{FileSystem, Record};
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{CheckChange, Comparison, FailOn, Gate, Report};
 use ctxc_proto::request::Check;
 use ctxc_proto::usage::Figures;
 use rustc_hash::FxHashSet;
-use ctxc_project::fs::{FileSystem, Record};
 
-use crate::probes::packages::Packages;
-use crate::assessment::Assessment;
 use super::findings::Further;
+use crate::assessment::Assessment;
+use crate::probes::packages::Packages;
 use crate::probes::stale::Stale;
 use crate::project::LoadedProject;
 

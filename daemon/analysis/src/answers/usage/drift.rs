@@ -5,16 +5,16 @@
 use camino::Utf8Path;
 use ctxc_common::messages;
 use ctxc_common::project::CLAUDE_DIR;
+use ctxc_project::fs::{FileSystem, Stat, changed_at};
+use ctxc_project::load::plugins::INSTALLED_FILE;
+use ctxc_project::window::entries::Entry;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::{Difference, Drift, ItemKind};
-use rustc_hash::FxHashMap;
-use ctxc_project::fs::{FileSystem, Stat, changed_at};
-use ctxc_project::window::entries::Entry;
-use ctxc_project::load::plugins::INSTALLED_FILE;
 use ctxc_transcript::Opening;
 use ctxc_transcript::opening::Sent;
 use ctxc_transcript::thing::{Sort, Thing};
+use rustc_hash::FxHashMap;
 
 use super::inventory::{Inventory, Stock, kind_of};
 

@@ -1,13 +1,13 @@
 //! Fills in what older versions of Claude Code sent without writing it down.
 
-use ctxc_proto::context::Load;
-use ctxc_proto::history::{Change, self};
-use rustc_hash::FxHashMap;
 use ctxc_project::fs::changed_at;
 use ctxc_project::window::counted::Counted;
 use ctxc_project::window::spawn::{Shares, Spawn};
+use ctxc_proto::context::Load;
+use ctxc_proto::history::{self, Change};
 use ctxc_syntax::tokens::Family;
 use ctxc_transcript::thing::Sort;
+use rustc_hash::FxHashMap;
 
 use super::Today;
 use super::inventory::{Inventory, Stock};

@@ -2,21 +2,21 @@
 
 use camino::Utf8Path;
 use ctxc_common::project::INSTRUCTION_FILES;
-use ctxc_proto::context::{Kind, Load, Scope};
-use ctxc_proto::usage::ItemKind;
-use rustc_hash::FxHashMap;
 use ctxc_project::claude::LATEST;
-use ctxc_project::window::counted::Counted;
-use ctxc_project::window::entries::Entry;
 use ctxc_project::load::plugins::PluginName;
 use ctxc_project::load::skills::Standing;
 use ctxc_project::load::{Loaded, denials};
+use ctxc_project::window::counted::Counted;
+use ctxc_project::window::entries::Entry;
+use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::usage::ItemKind;
 use ctxc_syntax::tokens::{Family, Tokens};
 use ctxc_transcript::hook_name;
 use ctxc_transcript::thing::{Sort, Thing};
+use rustc_hash::FxHashMap;
 
-use crate::probes::packages::Packages;
 use crate::answers::context::package_entries;
+use crate::probes::packages::Packages;
 
 pub(super) struct Inventory<'a> {
     pub loaded: &'a Loaded,

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
+use ctxc_project::fs::FileSystem;
 use ctxc_proto::context::{Kind, Load, Scope};
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Item, ItemKind, Verdict};
-use rustc_hash::FxHashSet;
 use ctxc_syntax::names::Names;
-use ctxc_project::fs::FileSystem;
 use ctxc_transcript::thing::{Sort, Thing};
+use rustc_hash::FxHashSet;
 
 use super::inventory::{Inventory, Stock, kind_of};
+use super::needed::{self, Needed};
 use super::plugins;
-use super::needed::{Needed, self};
 use super::tally::{Count, Tally};
 use super::window::per_request;
 

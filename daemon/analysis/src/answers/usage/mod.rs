@@ -18,17 +18,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::history::Event;
-use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Skipped, Totals};
+use ctxc_project::claude::models::Preferences;
 use ctxc_project::fs::FileSystem;
 use ctxc_project::window::counted::Counted;
-use ctxc_project::claude::models::Preferences;
+use ctxc_proto::history::Event;
+use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Skipped, Totals};
 use ctxc_transcript::Digest;
 
-use crate::probes::packages::Packages;
 use self::inventory::Inventory;
 use self::items::Rows;
 use self::tally::Tally;
+use crate::probes::packages::Packages;
 use crate::project::LoadedProject;
 
 /// A transcript, and those of its subagents.

@@ -1,12 +1,12 @@
 //! Whether something else counts on a thing that had no use.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_project::fs::FileSystem;
 use ctxc_proto::usage::ItemKind;
 use rustc_hash::FxHashMap;
-use ctxc_project::fs::FileSystem;
 
 use super::inventory::Inventory;
-use crate::probes::referrers::{Name, self};
+use crate::probes::referrers::{self, Name};
 
 pub(super) struct Needed<'a> {
     pub kind: ItemKind,

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
+use ctxc_project::load::plugins::Plugins;
 use ctxc_proto::context::Scope;
 use ctxc_proto::usage::{Item, ItemKind, Verdict};
 use rustc_hash::FxHashSet;
-use ctxc_project::load::plugins::Plugins;
 
 use super::window::per_request;
 

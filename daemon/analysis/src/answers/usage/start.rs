@@ -3,19 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::fs::FileSystem;
+use ctxc_project::window::counted::Counted;
 use ctxc_proto::context::Load;
 use ctxc_proto::history::delta;
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::{ItemKind, Start, StartItem};
-use ctxc_project::fs::FileSystem;
-use ctxc_project::window::counted::Counted;
-use ctxc_project::claude::models::Preferences;
 use ctxc_transcript::Opening;
 use ctxc_transcript::thing::{Recorded, Sort};
 
-use crate::probes::packages::Packages;
 use super::drift;
 use super::inventory::{Inventory, kind_of};
+use crate::probes::packages::Packages;
 use crate::project::LoadedProject;
 
 impl LoadedProject {

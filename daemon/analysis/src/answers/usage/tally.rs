@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::usage::{Spawns, Timing, Totals};
-use rustc_hash::{FxHashMap, FxHashSet};
 use ctxc_transcript::Digest;
 use ctxc_transcript::digest::Thread;
 use ctxc_transcript::events::Event;
 use ctxc_transcript::thing::{Recorded, Sort, Thing};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Session;
 use super::repeats::Repeats;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::MCP_FILE;
-use rustc_hash::FxHashMap;
 use ctxc_project::fs::Stat;
+use rustc_hash::FxHashMap;
 
 use super::Folder;
 use super::paths::Relocation;

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use rustc_hash::FxHashMap;
-use ctxc_syntax::text::splice::{Splice, spliced};
 use ctxc_project::load::skills::SKILL_FILE;
 use ctxc_syntax::paths::{normalized, relative_link};
+use ctxc_syntax::text::splice::{Splice, spliced};
+use rustc_hash::FxHashMap;
 
 use super::Folder;
 use crate::fix::Editor;

@@ -1,8 +1,8 @@
 //! The names by which a `#fragment` leads into a file, as GitHub gives them.
 
 use ctxc_common::pattern;
+use ctxc_syntax::markdown::outline::{self, Outline, Span};
 use rustc_hash::FxHashMap;
-use ctxc_syntax::markdown::outline::{Outline, Span, self};
 
 #[derive(Clone)]
 pub(crate) struct Anchor {

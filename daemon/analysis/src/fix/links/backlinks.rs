@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use rustc_hash::FxHashMap;
 use ctxc_project::fs::Found;
+use rustc_hash::FxHashMap;
 
 use super::{Link, Target};
 use crate::fix::editor::Editor;

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_common::pattern::{Pattern};
-use rustc_hash::FxHashMap;
-use ctxc_syntax::text::splice::Splice;
+use ctxc_common::pattern::Pattern;
 use ctxc_syntax::paths::{normalized, relative_link};
+use ctxc_syntax::text::splice::Splice;
+use rustc_hash::FxHashMap;
 
 fn markdown_path() -> &'static Pattern {
     pattern!(r#"[^\s()\[\]<>`'"@*=]+\.md\b"#)

@@ -9,15 +9,15 @@ pub mod references;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use percent_encoding::percent_decode_str;
-use ctxc_syntax::text::splice::{Splice, self};
 use ctxc_project::claude::ClaudeCode;
-use ctxc_syntax::markdown::links::relative_target;
-use ctxc_syntax::markdown::outline::{Outline, Span, self};
-use ctxc_syntax::text::source::Source;
-use ctxc_syntax::frontmatter;
 use ctxc_project::documents::imports;
+use ctxc_syntax::frontmatter;
+use ctxc_syntax::markdown::links::relative_target;
+use ctxc_syntax::markdown::outline::{self, Outline, Span};
 use ctxc_syntax::paths::{normalized, relative_link};
+use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::splice::{self, Splice};
+use percent_encoding::percent_decode_str;
 
 use super::editor::Editor;
 

@@ -1,8 +1,8 @@
 //! Links of the form `[text][label]`, which work only in the file that defines the label.
 
 use ctxc_common::pattern;
-use rustc_hash::FxHashMap;
 use ctxc_syntax::markdown::outline::{Outline, Span};
+use rustc_hash::FxHashMap;
 
 pub(crate) struct Definition {
     /// Of its line, without the line end.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_syntax::text::splice::Splice;
 use ctxc_project::error::Error;
 use ctxc_project::fs::Found;
+use ctxc_syntax::text::splice::Splice;
 use ctxc_syntax::tokens::Tokens;
 
 use crate::fix::{Edit, Editor};

@@ -1,19 +1,19 @@
 //! What the team gives up by a move, and what keeps one out of a plan.
 
 use ctxc_common::pattern;
-use ctxc_proto::context::Kind;
 use ctxc_project::fs::git::Status;
-use ctxc_syntax::text::source::excerpt;
+use ctxc_proto::context::Kind;
 use ctxc_syntax::paths::relative_link;
+use ctxc_syntax::text::source::excerpt;
 
 use super::folders::holder_and_importers;
 use super::places::folder_of;
 use super::{Destination, Passage, Patterns, other_code};
 use crate::fix::chapters::{leading_number, short_slug};
-use crate::prose::intent::Wording;
 use crate::fix::links::pointing;
-use crate::prose::orders::words::{heads_orders, is_a_condition, is_about_shipping, is_direction, points_ahead};
 use crate::fix::{Edit, Editor, Fix};
+use crate::prose::intent::Wording;
+use crate::prose::orders::words::{heads_orders, is_a_condition, is_about_shipping, is_direction, points_ahead};
 
 const MAX_QUOTED: usize = 100;
 const SEVERAL_FOLDERS: &str = "One folder holds the text, and the others import it. A session that starts in one of those \

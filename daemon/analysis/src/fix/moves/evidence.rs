@@ -3,7 +3,7 @@
 use ctxc_common::pattern;
 use ctxc_syntax::frontmatter;
 use ctxc_syntax::markdown::outline;
-use ctxc_syntax::markdown::statements::{Statement, StatementKind, self, sentences};
+use ctxc_syntax::markdown::statements::{self, Statement, StatementKind, sentences};
 
 use super::Patterns;
 use super::names::{is_folder_or_glob, is_glob, meant_by, named_paths, names};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use rustc_hash::FxHashMap;
-use ctxc_syntax::text::splice::spliced;
 use ctxc_project::fs::Found;
+use ctxc_syntax::text::splice::spliced;
+use rustc_hash::FxHashMap;
 
 use crate::fix::links::mentions::repointings;
 use crate::fix::links::relinked;

@@ -2,16 +2,16 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::AGENTS_MD;
-use ctxc_syntax::text::lines::line_end;
 use ctxc_project::error::Error;
 use ctxc_project::load::instructions::Instruction;
 use ctxc_syntax::paths::relative_link;
+use ctxc_syntax::text::lines::line_end;
 
 use super::places::{ensure_may_receive, folder_of, instructions_of_folder};
 use super::receiver::Receiver;
 use super::{Changes, Patterns};
-use crate::fix::links::{Form, Link, as_import};
 use crate::fix::Editor;
+use crate::fix::links::{Form, Link, as_import};
 
 /// The file that is to hold text from `source`, and those that are to import it.
 pub(super) fn holder_and_importers(

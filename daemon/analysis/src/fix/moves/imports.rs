@@ -5,14 +5,14 @@ use std::rc::Rc;
 use camino::Utf8Path;
 use ctxc_common::pattern;
 use ctxc_common::text::Text;
-use ctxc_proto::context::Kind;
-use ctxc_syntax::text::splice::Splice;
-use ctxc_syntax::text::lines::{Lines, has_lone_returns};
+use ctxc_project::documents::imports::Import;
 use ctxc_project::error::Error;
 use ctxc_project::load::instructions::Instruction;
 use ctxc_project::load::instructions::graph::ImportGraph;
-use ctxc_project::documents::imports::Import;
+use ctxc_proto::context::Kind;
 use ctxc_syntax::markdown::outline::Span;
+use ctxc_syntax::text::lines::{Lines, has_lone_returns};
+use ctxc_syntax::text::splice::Splice;
 
 use super::places::{language_of, path_in};
 use super::{Changes, Passage};

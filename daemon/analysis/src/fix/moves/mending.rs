@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 
 use camino::Utf8Path;
-use ctxc_syntax::text::splice::{Splice, spliced};
 use ctxc_project::error::Error;
 use ctxc_project::fs::Found;
 use ctxc_project::load::skills::SKILL_FILE;
 use ctxc_syntax::markdown::outline::Span;
+use ctxc_syntax::text::splice::{Splice, spliced};
 
 use super::receiver::Receiver;
 use super::{Changes, Relocation};
+use crate::fix::Editor;
 use crate::fix::links::{Form, Link, anchors};
 use crate::fix::structure::Structure;
-use crate::fix::Editor;
 
 pub(super) struct Mending<'a, 'e> {
     pub relocation: &'a Relocation<'a>,

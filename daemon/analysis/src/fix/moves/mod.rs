@@ -3,7 +3,6 @@
 //! A file, or a section with its subsections, moves whole. Nothing is copied, and at most one line takes its place.
 //! `optimize` and `ctxc move` differ only in who picks the text and its destination.
 
-
 mod changes;
 mod doubts;
 pub mod evidence;
@@ -20,13 +19,12 @@ mod places;
 mod receiver;
 mod relocation;
 
-
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::text::Text;
-use ctxc_syntax::frontmatter::edit::with_field;
-use ctxc_syntax::text::splice::Splice;
 use ctxc_project::error::Error;
 use ctxc_syntax::frontmatter;
+use ctxc_syntax::frontmatter::edit::with_field;
+use ctxc_syntax::text::splice::Splice;
 
 pub(crate) use self::changes::Changes;
 use self::imports::Imports;

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use camino::Utf8Path;
 use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR};
 use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::FxHashSet;
 use ctxc_syntax::paths::relative_link;
+use rustc_hash::FxHashSet;
 
-use crate::fix::chapters::slug;
+use super::evidence::{self, Evidence};
 use super::{Destination, Passage, Patterns, instructions_of_folder, is_prose};
-use super::evidence::{Evidence, self};
+use crate::fix::chapters::slug;
 use crate::fix::moves;
 use crate::rules::instructions::rule_scope_ignored::{is_meant_to_be_always_on, scope_key};
 use crate::rules::prelude::*;

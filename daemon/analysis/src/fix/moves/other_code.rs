@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Passage, Patterns};
 use crate::fix::Editor;
-use crate::fix::identifiers::{IdentifierIndex, self};
+use crate::fix::identifiers::{self, IdentifierIndex};
 use crate::fix::layout::is_test;
 
 const SEVERAL_ORDERS: usize = 3;

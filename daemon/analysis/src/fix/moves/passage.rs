@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use camino::Utf8Path;
 use ctxc_common::pattern;
-use ctxc_proto::context::Kind;
-use ctxc_proto::edit::Order;
 use ctxc_project::error::Error;
 use ctxc_project::load::instructions::Instruction;
+use ctxc_proto::context::Kind;
+use ctxc_proto::edit::Order;
 use ctxc_syntax::markdown::outline::Span;
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 use ctxc_syntax::text::source::excerpt;

@@ -1,8 +1,8 @@
 //! The files that bring a text back.
 
-use ctxc_syntax::frontmatter::edit::quoted;
 use ctxc_project::load::instructions::Instruction;
 use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_syntax::frontmatter::edit::quoted;
 use ctxc_syntax::path_patterns::PathPatterns;
 use ctxc_syntax::paths::normalized;
 

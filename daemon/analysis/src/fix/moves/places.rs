@@ -4,13 +4,13 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
 use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR, CLAUDE_LOCAL_MD, CLAUDE_MD};
 use ctxc_common::repository::goes_through_dot_git;
-use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::language::Language;
 use ctxc_project::error::Error;
 use ctxc_project::fs::git::Status;
 use ctxc_project::load::instructions::Instruction;
-use ctxc_syntax::text::source::first_characters;
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::language::Language;
 use ctxc_syntax::paths::{normalized, relative_link};
+use ctxc_syntax::text::source::first_characters;
 
 use super::{Passage, Patterns};
 use crate::fix::Editor;

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use camino::Utf8Path;
 use ctxc_common::pattern;
-use ctxc_syntax::text::splice::Splice;
-use ctxc_syntax::text::lines::{has_lone_returns, line_end};
 use ctxc_project::error::Error;
+use ctxc_syntax::text::lines::{has_lone_returns, line_end};
+use ctxc_syntax::text::splice::Splice;
 
 use crate::fix::{Editor, FileText};
 

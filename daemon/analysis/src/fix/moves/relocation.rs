@@ -2,14 +2,14 @@
 
 use camino::Utf8Path;
 use ctxc_common::pattern;
-use rustc_hash::FxHashMap;
-use ctxc_syntax::frontmatter::edit::with_field;
-use ctxc_syntax::text::splice::Splice;
-use ctxc_syntax::text::lines::line_end;
 use ctxc_project::error::Error;
 use ctxc_project::fs::Found;
 use ctxc_syntax::frontmatter;
+use ctxc_syntax::frontmatter::edit::with_field;
 use ctxc_syntax::markdown::outline::Span;
+use ctxc_syntax::text::lines::line_end;
+use ctxc_syntax::text::splice::Splice;
+use rustc_hash::FxHashMap;
 
 use super::Changes;
 use super::mending::Mending;

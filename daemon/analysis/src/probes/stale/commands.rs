@@ -1,12 +1,12 @@
 //! Commands that the text gives, and that no manifest defines.
 
 use ctxc_common::pattern;
-use rustc_hash::{FxHashMap, FxHashSet};
+use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::fs::git::Past;
 use ctxc_project::load::site::Site;
 use ctxc_syntax::manifest::Runner;
 use ctxc_syntax::markdown::outline::Span;
-use ctxc_project::documents::{Files, PlainText};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Text;
 use crate::prose::mentions::commands::NamedCommand;

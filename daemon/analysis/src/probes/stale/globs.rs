@@ -2,10 +2,10 @@
 
 use camino::Utf8Path;
 use ctxc_common::pattern;
+use ctxc_project::documents::Files;
 use ctxc_project::load::instructions::Instruction;
 use ctxc_project::load::markdown_file::MarkdownFile;
 use ctxc_syntax::path_patterns::{PathPatterns, expanded};
-use ctxc_project::documents::Files;
 use ctxc_syntax::paths::is_among_samples;
 
 use super::paths::Tree;

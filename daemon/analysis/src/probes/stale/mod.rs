@@ -6,22 +6,22 @@ pub mod paths;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::CLAUDE_DIR;
-use ctxc_proto::context::{Kind, Scope};
-use ctxc_proto::report::GitHistory;
-use rustc_hash::FxHashMap;
+use ctxc_project::documents::Files;
+use ctxc_project::fs::Found;
+use ctxc_project::fs::git::Past;
 use ctxc_project::load::Loaded;
 use ctxc_project::load::instructions::Instruction;
 use ctxc_project::load::markdown_file::MarkdownFile;
 use ctxc_project::load::packages::Package;
 use ctxc_project::load::skills::Skill;
-use ctxc_project::fs::Found;
-use ctxc_project::fs::git::Past;
-use ctxc_project::documents::Files;
+use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::report::GitHistory;
+use rustc_hash::FxHashMap;
 
-use super::packages::Packages;
 use self::commands::{Defined, GoneCommand};
 pub(crate) use self::globs::GoneGlob;
 use self::paths::{GonePath, Tree};
+use super::packages::Packages;
 use crate::prose::mentions::Mentions;
 
 #[derive(Default)]

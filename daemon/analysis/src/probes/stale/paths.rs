@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 
 use camino::Utf8PathBuf;
 use ctxc_common::pattern;
-use rustc_hash::FxHashMap;
+use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::fs::git::Past;
 use ctxc_project::load::site::Site;
 use ctxc_project::load::uncommitted::Uncommitted;
 use ctxc_syntax::markdown::outline::Span;
-use ctxc_project::documents::{Files, PlainText};
 use ctxc_syntax::paths::{is_among_samples, normalized, relative_link};
+use rustc_hash::FxHashMap;
 
 use super::Text;
 use crate::prose::mentions::paths::NamedPath;

@@ -1,8 +1,8 @@
 //! Package scripts, make targets and just recipes, where they are written as commands.
 
 use ctxc_common::pattern;
-use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::manifest::Runner;
+use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::markdown::outline::Span;
 use ctxc_syntax::markdown::prose::Prose;
 

@@ -1,13 +1,11 @@
 //! The files, project commands and skills that a text names.
 
-
 pub mod commands;
 mod context;
 pub mod paths;
 
-
-use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 use ctxc_project::documents::{Document, Parser};
+use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 
 use self::commands::NamedCommand;
 use self::paths::NamedPath;

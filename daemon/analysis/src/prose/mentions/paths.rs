@@ -1,10 +1,10 @@
 //! What may be the path of a file. Most are not: they are examples, routes and members of objects.
 
 use ctxc_common::pattern;
-use rustc_hash::FxHashSet;
 use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::markdown::outline::{Span, covers, is_shell};
 use ctxc_syntax::markdown::prose::Prose;
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
 

@@ -1,13 +1,13 @@
 //! Imports that are themselves an order, as in "Always follow @style.md". All of such a file binds.
 
 use ctxc_common::pattern;
-use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
+use ctxc_project::documents::facts::Fact;
 use ctxc_project::load::instructions::graph::ImportGraph;
 use ctxc_project::load::markdown_file::MarkdownFile;
-use ctxc_project::documents::facts::Fact;
 use ctxc_syntax::markdown::outline::BlockKind;
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::words::{heads_orders, is_binding, points_ahead};
 

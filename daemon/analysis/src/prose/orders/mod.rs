@@ -7,11 +7,14 @@ pub mod words;
 use std::rc::Rc;
 
 use ctxc_syntax::frontmatter;
-use ctxc_syntax::markdown::outline::{Span, self};
-use ctxc_syntax::markdown::statements::{Statement, StatementKind, self, sentences};
+use ctxc_syntax::markdown::outline::{self, Span};
+use ctxc_syntax::markdown::statements::{self, Statement, StatementKind, sentences};
 
 use self::every_task::{is_for_every_task, ships_code};
-use self::words::{heads_orders, is_about_conduct, is_about_source, is_binding, is_direction, is_emphatic, orders_conduct, without_lookalikes};
+use self::words::{
+    heads_orders, is_about_conduct, is_about_source, is_binding, is_direction, is_emphatic, orders_conduct,
+    without_lookalikes,
+};
 
 /// A paragraph, list item, table row or code block that says what to do.
 pub(crate) struct Order {

@@ -1,8 +1,8 @@
 use ctxc_project::load::agents::{Defect, Standing, bad_hook};
 
 use crate::rules::frontmatter::misread::{Unreadable, quoting};
-use crate::rules::settings::refusal;
 use crate::rules::prelude::*;
+use crate::rules::settings::refusal;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("agent-not-loaded"),

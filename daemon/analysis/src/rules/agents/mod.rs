@@ -19,4 +19,3 @@ pub mod unknown_field;
 pub mod unreadable;
 pub mod waits_for_human;
 pub mod wildcard_tools;
-

@@ -1,5 +1,5 @@
+use super::tools::{self, Needs};
 use crate::rules::audited::{note, of_agents};
-use super::tools::{Needs, self};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

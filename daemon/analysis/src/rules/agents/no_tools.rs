@@ -1,7 +1,7 @@
 use ctxc_proto::audit::NO_TOOLS;
 
-use crate::rules::audited::{UNLESS_UNREADABLE, note, of_agents};
 use super::tools;
+use crate::rules::audited::{UNLESS_UNREADABLE, note, of_agents};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -1,5 +1,5 @@
-use crate::rules::audited::{note, of_agents};
 use super::tools;
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

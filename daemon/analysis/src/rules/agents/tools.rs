@@ -4,7 +4,7 @@ use ctxc_project::claude::LATEST;
 
 use crate::prose::ordered_work::{orders_running, orders_writing};
 use crate::prose::terms::own_words;
-use crate::prose::work::{Job, self};
+use crate::prose::work::{self, Job};
 use crate::rules::prelude::*;
 
 pub(crate) const WRITE_TOOLS: [&str; 3] = ["Bash", "Edit", "Write"];

@@ -1,6 +1,6 @@
 use super::agent_privilege;
+use super::tools::{self, Needs};
 use crate::rules::audited::of_agents;
-use super::tools::{Needs, self};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

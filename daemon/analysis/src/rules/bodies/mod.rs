@@ -3,4 +3,3 @@
 pub mod no_example;
 pub mod no_output_format;
 pub mod placeholder;
-

@@ -1,15 +1,14 @@
 use ctxc_proto::audit::Quote;
 use ctxc_syntax::markdown::outline::Span;
 
-use crate::rules::audited::{note, of_both};
 use crate::prose::quotes::{lead_in, quotes};
+use crate::rules::audited::{note, of_both};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("placeholder"),
     title,
-    class: Class::Audit(&[Deduction::skill(Criterion::Content, 1), Deduction::agent(Criterion::SystemPrompt, 1)],
-    ),
+    class: Class::Audit(&[Deduction::skill(Criterion::Content, 1), Deduction::agent(Criterion::SystemPrompt, 1)]),
     severity: Severity::Warning,
     effort: Effort::Small,
     what: "A body has text that was left for later, such as `TODO:` or \"coming soon\". Talk about TODO comments and fill-in marks in templates are left out.",

@@ -1,11 +1,11 @@
 use std::cmp::Reverse;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::context::Scope;
 use ctxc_project::load::skills::Standing;
+use ctxc_proto::context::Scope;
 
-use crate::fix::safety::is_editable;
 use crate::fix::listing_room::{manual_only, name_only};
+use crate::fix::safety::is_editable;
 use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 

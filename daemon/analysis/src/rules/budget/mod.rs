@@ -7,4 +7,3 @@ pub mod listing_over_budget;
 pub mod progressive_disclosure;
 pub mod token_allocation;
 pub mod token_budget;
-

@@ -1,5 +1,5 @@
-use rustc_hash::{FxHashMap, FxHashSet};
 use ctxc_project::load::skills::Standing;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::prose::terms::Terms;
 use crate::rules::prelude::*;

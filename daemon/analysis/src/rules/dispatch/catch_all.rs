@@ -1,5 +1,5 @@
-use crate::rules::audited::{note, of_agents};
 use crate::prose::terms::own_words;
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
 use super::long_description;
-use crate::rules::audited::{note, of_agents};
 use crate::prose::trigger::Trigger;
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 /// In characters.

@@ -7,8 +7,7 @@ pub(crate) const MAX_LENGTH: usize = 800;
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("long-description"),
     title,
-    class: Class::Flag(&[Deduction::agent(Criterion::Description, 1).noted(late_trigger::trigger_first)],
-    ),
+    class: Class::Flag(&[Deduction::agent(Criterion::Description, 1).noted(late_trigger::trigger_first)]),
     severity: Severity::Info,
     effort: Effort::Small,
     what: "An agent's description has over 800 characters.",

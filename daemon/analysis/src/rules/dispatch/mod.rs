@@ -11,4 +11,3 @@ pub mod shadowed;
 pub mod short_description;
 pub mod stem_conflict;
 pub mod twin;
-

@@ -1,12 +1,11 @@
-use crate::rules::audited::note;
 use crate::prose::trigger::Trigger;
+use crate::rules::audited::note;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("no-trigger"),
     title,
-    class: Class::Audit(&[Deduction::skill(Criterion::Description, 1), Deduction::agent(Criterion::Description, 1)],
-    ),
+    class: Class::Audit(&[Deduction::skill(Criterion::Description, 1), Deduction::agent(Criterion::Description, 1)]),
     severity: Severity::Info,
     effort: Effort::Small,
     what: "A description doesn't say when to use the skill or agent, in any of the four languages. A skill's `when_to_use` counts.",

@@ -1,4 +1,4 @@
-use super::dispatch_conflict::{Remit, self};
+use super::dispatch_conflict::{self, Remit};
 use crate::rules::audited::note;
 use crate::rules::prelude::*;
 

@@ -1,4 +1,4 @@
-use ctxc_common::secrets::credentials::{Credential, self};
+use ctxc_common::secrets::credentials::{self, Credential};
 use ctxc_project::load::definition::Written;
 
 use crate::rules::prelude::*;

@@ -6,4 +6,3 @@ pub mod file_too_large;
 pub mod file_unreadable;
 pub mod over_limit;
 pub mod unknown_rule;
-

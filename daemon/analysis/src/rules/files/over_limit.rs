@@ -1,8 +1,8 @@
-use ctxc_proto::context::Scope;
-use ctxc_syntax::{globs, path_patterns};
 use ctxc_project::load::settings::Setting;
+use ctxc_proto::context::Scope;
 use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::shell::MAX_LINE_BYTES;
+use ctxc_syntax::{globs, path_patterns};
 
 use crate::rules::prelude::*;
 
@@ -75,8 +75,14 @@ fn check(subject: &Subject) -> Verdict {
             loaded.settings.denials().filter(|it| it.value.starts_with("Read(")).collect(),
             "deny",
         ));
-        findings
-            .extend(subject.judged.probes.oversized_ignore_files.iter().map(|file| of_patterns(Place::start_of(file), "patterns")));
+        findings.extend(
+            subject
+                .judged
+                .probes
+                .oversized_ignore_files
+                .iter()
+                .map(|file| of_patterns(Place::start_of(file), "patterns")),
+        );
         findings.extend(of_hooks(subject));
     }
     findings.into_iter().collect()

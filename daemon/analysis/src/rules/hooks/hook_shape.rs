@@ -1,14 +1,14 @@
 use ctxc_project::claude::hook_shape;
-use ctxc_syntax::json::shape::{Flaw, Misfit};
-use ctxc_syntax::json::edit::{New, Part};
 use ctxc_project::load::refusal::Cause;
 use ctxc_project::load::wiring::wires::DeadFile;
+use ctxc_syntax::json::edit::{New, Part};
+use ctxc_syntax::json::shape::{Flaw, Misfit};
 
-use crate::rules::name_lists::write;
-use crate::rules::settings::refusal;
 use crate::fix::repair::{Repair, Repairs, STARTS_HOOK, Spot};
 use crate::fix::reshape::reshaped_part;
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
+use crate::rules::settings::refusal;
 
 const GROUP: &str = r#"[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]"#;
 

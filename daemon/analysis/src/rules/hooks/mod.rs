@@ -4,4 +4,3 @@ pub mod dead_command;
 pub mod hook_event;
 pub mod hook_matcher;
 pub mod hook_shape;
-

@@ -1,10 +1,10 @@
 use ctxc_common::project::{CLAUDE_DIR, CLAUDE_MD};
-use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::FxHashSet;
-use ctxc_project::load::instructions::{Skip, Skipped};
 use ctxc_project::documents::imports;
-use ctxc_syntax::text::source::Source;
+use ctxc_project::load::instructions::{Skip, Skipped};
+use ctxc_proto::context::{Kind, Scope};
 use ctxc_syntax::paths::relative_link;
+use ctxc_syntax::text::source::Source;
+use rustc_hash::FxHashSet;
 
 use crate::fix::pointer::is_pointer;
 use crate::prose::shingles::shingles;

@@ -1,7 +1,7 @@
+use ctxc_project::load::skills::Standing;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::{Frontmatter, respell};
-use ctxc_project::load::skills::Standing;
 
 use crate::prose::intent::Wording;
 use crate::rules::name_lists::{quotable, write};

@@ -1,5 +1,5 @@
-use ctxc_proto::context::Kind;
 use ctxc_project::load::instructions::{ImportOutcome, Skip};
+use ctxc_proto::context::Kind;
 
 use crate::fix::safety::is_editable;
 use crate::rules::prelude::*;

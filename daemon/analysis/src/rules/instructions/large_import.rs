@@ -1,14 +1,14 @@
-use ctxc_proto::context::Kind;
-use rustc_hash::FxHashSet;
 use ctxc_project::load::instructions::graph::ImportGraph;
+use ctxc_proto::context::Kind;
 use ctxc_syntax::tokens::Tokens;
+use rustc_hash::FxHashSet;
 
 use crate::fix::moves::imports::{can_be_ended, is_main_file};
 use crate::fix::moves::is_prose;
-use crate::prose::orders::imports::{OrderedImports, ordered_files};
-use crate::prose::orders;
-use crate::fix::pointer;
 use crate::fix::moves::offered::{WORTH_A_POINTER_TOKENS, path_offer};
+use crate::fix::pointer;
+use crate::prose::orders;
+use crate::prose::orders::imports::{OrderedImports, ordered_files};
 use crate::rules::prelude::*;
 
 /// What the line that stays takes more than the import did, apart from the headings in it.

@@ -17,4 +17,3 @@ pub mod rule_scoping;
 pub mod rule_size;
 pub mod rules_too_granular;
 pub mod scoped_rule_imported;
-

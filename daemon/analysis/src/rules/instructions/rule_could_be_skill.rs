@@ -1,11 +1,11 @@
 use ctxc_common::project::CLAUDE_DIR;
-use ctxc_syntax::frontmatter::edit::{scalar, with_field};
 use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_syntax::frontmatter::edit::{scalar, with_field};
 use ctxc_syntax::tokens;
 
 use super::rule_scope_ignored;
 use crate::fix::chapters::short_slug;
-use crate::fix::moves::files::{Move, self};
+use crate::fix::moves::files::{self, Move};
 use crate::prose::orders::words::is_binding;
 use crate::rules::prelude::*;
 

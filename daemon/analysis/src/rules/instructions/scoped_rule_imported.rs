@@ -1,10 +1,10 @@
 use camino::Utf8Path;
-use ctxc_proto::context::Kind;
 use ctxc_project::load::instructions::graph::ImportGraph;
+use ctxc_proto::context::Kind;
 
-use crate::fix::moves::{Passage, self};
-use crate::prose::orders::imports::OrderedImports;
+use crate::fix::moves::{self, Passage};
 use crate::fix::safety::is_editable;
+use crate::prose::orders::imports::OrderedImports;
 use crate::rules::prelude::*;
 
 static UNIMPORT: FixKind = FixKind { name: "unimport-rule", phase: Phase::Narrow, joined_title: None };

@@ -3,4 +3,3 @@
 pub mod memory_cut;
 pub mod memory_near_limit;
 pub mod memory_size;
-

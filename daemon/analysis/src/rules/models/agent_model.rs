@@ -1,7 +1,7 @@
-use crate::rules::agents::agent_not_loaded;
 use crate::engine::each::each_agent;
-use crate::rules::frontmatter::misread::lacks_field;
 use crate::prose::signals::Signals;
+use crate::rules::agents::agent_not_loaded;
+use crate::rules::frontmatter::misread::lacks_field;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -1,9 +1,9 @@
 use ctxc_project::claude::models::Tier;
 
 use crate::engine::limits::Limits;
-use crate::rules::name_lists::name_list;
 use crate::engine::nothing::no_agents;
 use crate::prose::signals::Signals;
+use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 
 const ON_OPUS: Limits = Limits { pass: 2, warn: 3 };

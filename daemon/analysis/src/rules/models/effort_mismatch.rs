@@ -1,13 +1,12 @@
-use crate::rules::audited::{note, of_both};
 use super::inference;
 use crate::prose::signals::Signals;
+use crate::rules::audited::{note, of_both};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("effort-mismatch"),
     title,
-    class: Class::Audit(&[Deduction::skill(Criterion::Effort, 2), Deduction::agent(Criterion::Bonus, 1)],
-    ),
+    class: Class::Audit(&[Deduction::skill(Criterion::Effort, 2), Deduction::agent(Criterion::Bonus, 1)]),
     severity: Severity::Info,
     effort: Effort::Small,
     what: "The words of a skill or an agent rule out its `effort`. One step between levels takes strong evidence, `medium` always stands, and background knowledge may have any level.",

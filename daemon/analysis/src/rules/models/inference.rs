@@ -1,11 +1,11 @@
 //! The effort and the model that a task's words call for, beside those that the author chose.
 
-use ctxc_proto::audit::{Confidence, Inference};
 use ctxc_project::claude::models::Tier;
+use ctxc_proto::audit::{Confidence, Inference};
 
-use crate::rules::audited::note;
 use crate::prose::signals::{MAX_EVIDENCE, Signals};
 use crate::prose::work::Difficulty;
+use crate::rules::audited::note;
 use crate::rules::prelude::*;
 
 /// Where [`Signals::thought`] divides mechanical work from the rest.

@@ -10,4 +10,3 @@ pub mod model_too_weak;
 pub mod no_effort;
 pub mod no_model;
 pub mod unknown_model;
-

@@ -1,8 +1,8 @@
 use ctxc_project::claude::models::Tier;
 
-use crate::rules::audited::of_agents;
 use super::inference;
 use crate::prose::signals::Signals;
+use crate::rules::audited::of_agents;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

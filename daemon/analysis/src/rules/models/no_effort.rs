@@ -1,13 +1,12 @@
-use crate::rules::audited::{note, of_both};
 use super::inference;
 use crate::prose::signals::Signals;
+use crate::rules::audited::{note, of_both};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("no-effort"),
     title,
-    class: Class::Audit(&[Deduction::skill(Criterion::Effort, 3), Deduction::agent(Criterion::Bonus, 1)],
-    ),
+    class: Class::Audit(&[Deduction::skill(Criterion::Effort, 3), Deduction::agent(Criterion::Bonus, 1)]),
     severity: Severity::Info,
     effort: Effort::Small,
     what: "A skill or an agent has no `effort`.",

@@ -1,7 +1,7 @@
 use super::{agent_model, inference};
+use crate::prose::signals::Signals;
 use crate::rules::agents::unreadable;
 use crate::rules::audited::{note, of_agents};
-use crate::prose::signals::Signals;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
-use ctxc_syntax::names::Names;
-use ctxc_syntax::frontmatter::edit::set_field;
 use ctxc_project::claude::models::Tier;
+use ctxc_syntax::frontmatter::edit::set_field;
+use ctxc_syntax::names::Names;
 
 use crate::prose::intent::Wording;
 use crate::rules::name_lists::{near_miss, quotable, write};

@@ -2,4 +2,3 @@
 
 pub mod plugin_not_loaded;
 pub mod plugin_path_ignored;
-

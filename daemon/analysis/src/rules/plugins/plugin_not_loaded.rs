@@ -1,9 +1,9 @@
-use ctxc_proto::context::Scope;
 use ctxc_project::load::plugins::{Dropped, Plugin, Why};
 use ctxc_project::load::refusal::Refusal;
+use ctxc_proto::context::Scope;
 
-use crate::rules::settings::refusal;
 use crate::rules::prelude::*;
+use crate::rules::settings::refusal;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("plugin-not-loaded"),

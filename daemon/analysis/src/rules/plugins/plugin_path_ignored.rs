@@ -1,11 +1,11 @@
 use camino::Utf8PathBuf;
-use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_project::load::plugins::parts::DeadPath;
 use ctxc_project::load::published::{OwnPlugin, ReplacedDir};
 use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::paths::normalized;
 
-use crate::fix::folders::{Folder, Mentions, self};
+use crate::fix::folders::{self, Folder, Mentions};
 use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 

@@ -1,10 +1,10 @@
 use ctxc_project::load::instructions::{ImportOutcome, Skip};
 
-use crate::rules::stale::stale_path;
-use crate::rules::instructions::import_missing;
 use super::skill_links;
 use super::skill_names::{Checked, SkillNames};
+use crate::rules::instructions::import_missing;
 use crate::rules::prelude::*;
+use crate::rules::stale::stale_path;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("cross-references"),
@@ -15,7 +15,9 @@ pub(crate) static RULE: Rule = Rule {
     what: "Every skill reference, import and relative link in `CLAUDE.md` and the rules leads somewhere. An `@word` counts only if it looks like a file. A link to something that git ignores is fine.",
     why: "The model is pointed to something that isn't there.",
     remedy: "Correct the name or path. If a skill lives outside the repository, list it under `external` in `.ctxc.toml`.",
-    applies: Applies::IN_EVERY_FOLDER.and_after_each_edit().unless(&[Yield::AtPlace(&import_missing::RULE), Yield::AroundPlace(&stale_path::RULE)]),
+    applies: Applies::IN_EVERY_FOLDER
+        .and_after_each_edit()
+        .unless(&[Yield::AtPlace(&import_missing::RULE), Yield::AroundPlace(&stale_path::RULE)]),
     needs: &[],
     check,
 };
@@ -33,7 +35,7 @@ fn check(subject: &Subject) -> Verdict {
         for (import, outcome) in file.imports() {
             match outcome {
                 ImportOutcome::Missing => {
-let candidates = subject.judged.texts.candidates(file, import);
+                    let candidates = subject.judged.texts.candidates(file, import);
                     checked.broken.push(import_missing::finding(file, import, candidates))
                 }
                 ImportOutcome::Skipped(Skip::Spaced) => {

@@ -7,4 +7,3 @@ pub mod preload_skipped;
 pub mod rule_skill_pointers;
 pub mod skill_links;
 pub mod skill_names;
-

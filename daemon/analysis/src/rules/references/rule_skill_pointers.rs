@@ -1,5 +1,5 @@
-use crate::engine::nothing::{no_rule_files, no_skills};
 use super::skill_names::SkillNames;
+use crate::engine::nothing::{no_rule_files, no_skills};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

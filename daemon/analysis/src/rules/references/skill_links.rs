@@ -1,8 +1,8 @@
 use ctxc_syntax::markdown::links::FileLink;
 
-use crate::rules::stale::stale_path;
 use crate::engine::each::each_skill;
 use crate::rules::prelude::*;
+use crate::rules::stale::stale_path;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("skill-links"),

@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
-use rustc_hash::FxHashSet;
-use ctxc_syntax::names::Names;
 use ctxc_project::documents::references::{Reference, Wording};
+use ctxc_syntax::names::Names;
+use rustc_hash::FxHashSet;
 
-use crate::rules::name_lists::{LIKELY_TYPO, name_list};
 use crate::probes::foreign_names::MAX_SOURCE_FILES;
 use crate::probes::misplaced_import::MAX_SEARCHED_DIRS;
+use crate::rules::name_lists::{LIKELY_TYPO, name_list};
 use crate::rules::prelude::*;
 
 /// Each compares a name with every other.

@@ -1,4 +1,3 @@
 //! Rules on MCP servers.
 
 pub mod server_ignored;
-

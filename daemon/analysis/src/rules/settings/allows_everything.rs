@@ -1,6 +1,6 @@
-use ctxc_proto::context::Scope;
 use ctxc_project::load::definition::{Definition, Written};
 use ctxc_project::load::wiring::permissions::Permission;
+use ctxc_proto::context::Scope;
 
 use crate::rules::prelude::*;
 

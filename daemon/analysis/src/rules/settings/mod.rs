@@ -9,4 +9,3 @@ pub mod refusal;
 pub mod setting_misplaced;
 pub mod setting_unmatched;
 pub mod settings_ignored;
-

@@ -1,8 +1,8 @@
 //! What to do about a JSON file that Claude Code refuses.
 
-use ctxc_syntax::json::shape::{Flaw, Misfit};
 use ctxc_project::load::refusal::Cause;
 use ctxc_syntax::json::Slip;
+use ctxc_syntax::json::shape::{Flaw, Misfit};
 
 use crate::rules::name_lists::{code_point, name_list};
 use crate::rules::prelude::*;

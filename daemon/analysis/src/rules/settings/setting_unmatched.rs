@@ -1,8 +1,8 @@
-use ctxc_proto::context::Kind;
 use ctxc_project::load::{Viewpoint, agents};
+use ctxc_proto::context::Kind;
 
-use crate::rules::name_lists::{quotable, write};
 use crate::fix::repair::{Repair, Repairs};
+use crate::rules::name_lists::{quotable, write};
 use crate::rules::prelude::*;
 
 static RENAME: FixKind = FixKind { name: "setting-name", phase: Phase::Spelling, joined_title: None };

@@ -1,5 +1,5 @@
-use crate::rules::audited::{note, of_skills};
 use crate::prose::ordered_work::{orders_running, orders_writing};
+use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

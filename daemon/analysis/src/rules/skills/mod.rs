@@ -13,4 +13,3 @@ pub mod skill_name;
 pub mod skill_not_loaded;
 pub mod skill_orphan;
 pub mod skill_size;
-

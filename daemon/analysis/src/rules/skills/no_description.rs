@@ -1,6 +1,6 @@
-use crate::rules::dispatch::description_cut;
 use super::skill_frontmatter;
 use crate::rules::audited::{note, of_skills};
+use crate::rules::dispatch::description_cut;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -12,7 +12,8 @@ pub(crate) static RULE: Rule = Rule {
     what: "A skill has no `description` that Claude Code can read.",
     why: "Its first line stands in, and the model can't tell from that when to use it.",
     remedy: "Add a `description` that says what the skill does and when to use it.",
-    applies: Applies::IN_AUDITS.unless(&[Yield::InFile(&description_cut::RULE), Yield::InFile(&skill_frontmatter::RULE)]),
+    applies: Applies::IN_AUDITS
+        .unless(&[Yield::InFile(&description_cut::RULE), Yield::InFile(&skill_frontmatter::RULE)]),
     needs: &[],
     check,
 };

@@ -1,7 +1,7 @@
 use ctxc_syntax::text::source::characters;
 
-use crate::rules::dispatch::description_cut;
 use crate::engine::each::each_skill;
+use crate::rules::dispatch::description_cut;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -1,9 +1,9 @@
 use ctxc_project::load::agents::Defect;
 use ctxc_syntax::frontmatter::State;
 
-use crate::rules::files::bad_encoding;
-use crate::rules::dispatch::description_cut;
 use crate::engine::each::each_skill;
+use crate::rules::dispatch::description_cut;
+use crate::rules::files::bad_encoding;
 use crate::rules::frontmatter::misread::Unreadable;
 use crate::rules::prelude::*;
 
@@ -16,7 +16,8 @@ pub(crate) static RULE: Rule = Rule {
     what: "Every `SKILL.md` has frontmatter that Claude Code can read.",
     why: "Otherwise the first line of the file stands in for the description, and the model can't tell when to use the skill.",
     remedy: "Start the file with a `---` block that has a `description`, and quote values that have special characters.",
-    applies: Applies::IN_EVERY_FOLDER.unless(&[Yield::InFile(&description_cut::RULE), Yield::InFile(&bad_encoding::RULE)]),
+    applies: Applies::IN_EVERY_FOLDER
+        .unless(&[Yield::InFile(&description_cut::RULE), Yield::InFile(&bad_encoding::RULE)]),
     needs: &[],
     check,
 };

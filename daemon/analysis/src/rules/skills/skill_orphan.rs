@@ -1,5 +1,5 @@
-use ctxc_proto::context::Scope;
 use ctxc_project::load::skills::{Misplacement, Standing};
+use ctxc_proto::context::Scope;
 
 use super::skill_not_loaded;
 use crate::engine::nothing::no_skills;

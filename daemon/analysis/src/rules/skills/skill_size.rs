@@ -1,13 +1,13 @@
 use std::cmp::Reverse;
 
-use ctxc_syntax::text::lines::Lines;
 use ctxc_syntax::markdown::outline::Span;
+use ctxc_syntax::text::lines::Lines;
 
+use crate::engine::limits::Limits;
+use crate::engine::nothing::no_skills;
 use crate::fix::chapters::short_slug;
 use crate::fix::moves::{Changes, Relocation, ensure_stands_alone};
 use crate::prose::orders::words::is_binding;
-use crate::engine::limits::Limits;
-use crate::engine::nothing::no_skills;
 use crate::rules::prelude::*;
 
 const LINES: Limits = Limits { pass: 150, warn: 500 };

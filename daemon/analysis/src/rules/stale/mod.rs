@@ -3,4 +3,3 @@
 pub mod stale_command;
 pub mod stale_glob;
 pub mod stale_path;
-

@@ -1,5 +1,5 @@
-use crate::rules::instructions::dead_pattern;
 use crate::probes::stale::GoneGlob;
+use crate::rules::instructions::dead_pattern;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

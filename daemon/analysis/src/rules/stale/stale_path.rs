@@ -1,8 +1,8 @@
 use ctxc_syntax::markdown::limits::Limit;
 
-use crate::rules::files::over_limit;
-use crate::probes::stale::paths::GonePath;
 use crate::engine::finding::About;
+use crate::probes::stale::paths::GonePath;
+use crate::rules::files::over_limit;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

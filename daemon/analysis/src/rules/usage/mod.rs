@@ -2,4 +2,3 @@
 
 pub mod never_used;
 pub mod skill_unused;
-

@@ -1,8 +1,8 @@
 use std::cell::LazyCell;
 
-use ctxc_proto::usage;
-use ctxc_project::window::listing::Cut;
 use ctxc_project::load::skills::Standing;
+use ctxc_project::window::listing::Cut;
+use ctxc_proto::usage;
 
 use crate::fix::settings::Change;
 use crate::fix::switch_off::for_user;

@@ -6,7 +6,6 @@
 #[cfg(test)]
 mod tests;
 
-
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -75,4 +74,3 @@ impl<S> Json<S> {
         keys.iter().try_fold(self.root.as_ref().ok()?, |node, key| node.get(key))
     }
 }
-

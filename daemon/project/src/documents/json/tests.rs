@@ -1,11 +1,11 @@
 //! However a JSON value is written, it is read as that value, and each part knows its own bytes.
 
+use crate::documents::parsed;
+use ctxc_syntax::json::Node;
 use ctxc_syntax::json::{Slip, SyntaxError};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
-use ctxc_syntax::json::Node;
-use crate::documents::parsed;
 
 use super::{Json, OnlyKeys, Schema};
 
@@ -56,7 +56,7 @@ fn each_node(node: &Node, visit: &dyn Fn(&Node)) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn every_part_has_its_value_its_bytes_and_its_line(text in document(), bom in select(&["", "\u{feff}"][..])) {
@@ -93,64 +93,64 @@ proptest! {
     }
 }
 
-    struct OnlyNames;
+struct OnlyNames;
 
-    impl Schema for OnlyNames {
-        fn keeps(keys: &[&str]) -> bool {
-            keys == ["people", "name"]
-        }
+impl Schema for OnlyNames {
+    fn keeps(keys: &[&str]) -> bool {
+        keys == ["people", "name"]
     }
+}
 
-    fn parse(text: &str) -> Json<OnlyNames> {
-        crate::documents::parsed(text.as_bytes())
-    }
+fn parse(text: &str) -> Json<OnlyNames> {
+    crate::documents::parsed(text.as_bytes())
+}
 
-    #[test]
-    fn a_value_knows_its_bytes_and_the_last_duplicate_wins() {
-        let text = "{\r\n\"people\": [{\"name\": \"a\",\r\n\"name\": \"\\uac00\"}]}";
-        let json = parse(&format!("\u{feff}{text}"));
-        let name = json.get(&["people"]).unwrap().one_or_many()[0].get("name").unwrap();
-        assert_eq!((name.as_str(), &text[name.bytes.clone()]), (Some("가"), "\"\\uac00\""));
-        assert_eq!(json.lines.line_at(name.bytes.start), 3);
-    }
+#[test]
+fn a_value_knows_its_bytes_and_the_last_duplicate_wins() {
+    let text = "{\r\n\"people\": [{\"name\": \"a\",\r\n\"name\": \"\\uac00\"}]}";
+    let json = parse(&format!("\u{feff}{text}"));
+    let name = json.get(&["people"]).unwrap().one_or_many()[0].get("name").unwrap();
+    assert_eq!((name.as_str(), &text[name.bytes.clone()]), (Some("가"), "\"\\uac00\""));
+    assert_eq!(json.lines.line_at(name.bytes.start), 3);
+}
 
-    #[test]
-    fn half_of_a_surrogate_pair_voids_nothing() {
-        let json = parse(r#"{"people": {"name": "\ud83d \uDE00 \ud83d\ud83d\ude00 \\ud83d"}}"#);
-        assert_eq!(json.get(&["people", "name"]).unwrap().as_str(), Some("\u{fffd} \u{fffd} \u{fffd}😀 \\ud83d"));
-    }
+#[test]
+fn half_of_a_surrogate_pair_voids_nothing() {
+    let json = parse(r#"{"people": {"name": "\ud83d \uDE00 \ud83d\ud83d\ude00 \\ud83d"}}"#);
+    assert_eq!(json.get(&["people", "name"]).unwrap().as_str(), Some("\u{fffd} \u{fffd} \u{fffd}😀 \\ud83d"));
+}
 
-    #[test]
-    fn what_the_schema_does_not_ask_for_is_not_kept() {
-        let json = parse(r#"{"people": {"name": "shown", "token": "hidden", "pin": 987654}, "name": ["hidden"]}"#);
-        let held = format!("{:?}", json.root);
-        assert!(held.contains("shown") && !held.contains("hidden") && !held.contains("987654"), "{held}");
-    }
+#[test]
+fn what_the_schema_does_not_ask_for_is_not_kept() {
+    let json = parse(r#"{"people": {"name": "shown", "token": "hidden", "pin": 987654}, "name": ["hidden"]}"#);
+    let held = format!("{:?}", json.root);
+    assert!(held.contains("shown") && !held.contains("hidden") && !held.contains("987654"), "{held}");
+}
 
-    #[test]
-    fn anything_but_a_strict_object_is_an_error_with_its_line() {
-        let deep = format!("\n{{\"a\": {}", "[".repeat(100_000));
-        for text in ["{\n\"a\": 1,}", "{\n// note\n}", "{\n'a': 1}", "\n[]", &deep] {
-            assert_eq!(parse(text).root.err(), Some(SyntaxError { line: 2, slip: Slip::Other }), "{text:.20}");
-        }
-        assert!(parse(" \n").root.is_ok());
+#[test]
+fn anything_but_a_strict_object_is_an_error_with_its_line() {
+    let deep = format!("\n{{\"a\": {}", "[".repeat(100_000));
+    for text in ["{\n\"a\": 1,}", "{\n// note\n}", "{\n'a': 1}", "\n[]", &deep] {
+        assert_eq!(parse(text).root.err(), Some(SyntaxError { line: 2, slip: Slip::Other }), "{text:.20}");
     }
+    assert!(parse(" \n").root.is_ok());
+}
 
-    #[test]
-    fn a_slip_that_is_hard_to_see_is_named() {
-        let cases = [
-            ("{\"한\": 1,\r\n\u{a0}\"a\": 1}", Slip::NotAscii('\u{a0}')),
-            ("{\"한\": “b”}", Slip::NotAscii('“')),
-            ("{\"a\": 1，\"b\": 2}", Slip::NotAscii('，')),
-            ("\u{feff}\u{feff}{}", Slip::NotAscii('\u{feff}')),
-            (r#"{"a": "C:\users"}"#, Slip::Backslash),
-            (r#"{"a": "C:\문서"}"#, Slip::Backslash),
-            ("{\"a\": \"한", Slip::Other),
-        ];
-        for (text, slip) in cases {
-            assert_eq!(parse(text).root.unwrap_err().slip, slip, "{text}");
-        }
-        for bytes in [&b"\xff\xfe{\0}\0"[..], b"\xfe\xff\0{\0}", b"{\0}\0"] {
-            assert_eq!(crate::documents::parsed::<Json<OnlyKeys>>(bytes).root.unwrap_err().slip, Slip::Utf16);
-        }
+#[test]
+fn a_slip_that_is_hard_to_see_is_named() {
+    let cases = [
+        ("{\"한\": 1,\r\n\u{a0}\"a\": 1}", Slip::NotAscii('\u{a0}')),
+        ("{\"한\": “b”}", Slip::NotAscii('“')),
+        ("{\"a\": 1，\"b\": 2}", Slip::NotAscii('，')),
+        ("\u{feff}\u{feff}{}", Slip::NotAscii('\u{feff}')),
+        (r#"{"a": "C:\users"}"#, Slip::Backslash),
+        (r#"{"a": "C:\문서"}"#, Slip::Backslash),
+        ("{\"a\": \"한", Slip::Other),
+    ];
+    for (text, slip) in cases {
+        assert_eq!(parse(text).root.unwrap_err().slip, slip, "{text}");
     }
+    for bytes in [&b"\xff\xfe{\0}\0"[..], b"\xfe\xff\0{\0}", b"{\0}\0"] {
+        assert_eq!(crate::documents::parsed::<Json<OnlyKeys>>(bytes).root.unwrap_err().slip, Slip::Utf16);
+    }
+}

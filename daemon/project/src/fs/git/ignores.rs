@@ -1,10 +1,10 @@
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_syntax::globs;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
-use ctxc_syntax::globs;
 
 /// Stands in for patterns that can't be had, since ignoring too little could show a secret.
 pub(super) const EVERYTHING: &str = "*";

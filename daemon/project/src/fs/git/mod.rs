@@ -9,8 +9,8 @@ use std::ops::Bound;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::repository::{DOT_GIT, goes_through_dot_git};
-use parking_lot::Mutex;
 use ctxc_syntax::text::source::decoded;
+use parking_lot::Mutex;
 
 pub use self::committable::{Committable, is_script};
 pub use self::ignores::{IgnoreStack, Ignores};

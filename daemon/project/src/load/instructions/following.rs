@@ -6,9 +6,9 @@ use ctxc_syntax::paths::normalized;
 
 use super::{ImportOutcome, Instruction, Instructions, Pass, Skip};
 use crate::claude::versions;
-use crate::fs::{Fault, Found};
 use crate::documents::imports::Import;
 use crate::documents::instruction::InstructionFile;
+use crate::fs::{Fault, Found};
 
 /// What an import has from the file at the start of its chain.
 #[derive(Clone, Copy)]

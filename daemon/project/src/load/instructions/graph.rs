@@ -5,8 +5,8 @@ use ctxc_proto::context::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ImportOutcome, Instruction};
-use crate::load::site::Site;
 use crate::documents::imports::Import;
+use crate::load::site::Site;
 
 /// Files are known by their position in `files`.
 pub struct ImportGraph<'a> {

@@ -13,9 +13,9 @@ use ctxc_syntax::markdown::links::FileLink;
 pub(super) use self::pass::Pass;
 use super::place::Place;
 use crate::claude::versions::Version;
-use crate::fs::Found;
 use crate::documents::imports::Import;
 use crate::documents::instruction::InstructionFile;
+use crate::fs::Found;
 
 pub struct Instruction {
     pub file: Found,

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::following::Origin;
 use super::{Instructions, Skip, Skipped};
 use crate::claude::{ClaudeCode, LATEST, versions};
+use crate::documents::instruction::InstructionFile;
 use crate::fs::Found;
 use crate::load::Viewpoint;
 use crate::load::denials::ReadDenials;
@@ -17,7 +18,6 @@ use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
 use crate::load::walk::{Reader, Role};
-use crate::documents::instruction::InstructionFile;
 
 const CLAUDE_FILES: [&str; 2] = [CLAUDE_MD, ".claude/CLAUDE.md"];
 const AGENTS_FILES: [&str; 2] = [AGENTS_MD, ".claude/AGENTS.md"];

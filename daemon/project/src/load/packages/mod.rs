@@ -6,16 +6,16 @@ use camino::Utf8Path;
 use ctxc_common::messages;
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::FxHashSet;
 use ctxc_syntax::paths::relative_link;
+use rustc_hash::FxHashSet;
 
 use super::Loaded;
 use super::instructions::{Instructions, Pass};
 use super::skills::{Nesting, Skills};
 use super::walk::{LeftOut, Problem, Reader};
+use crate::documents::PlainText;
 use crate::fs::Found;
 use crate::fs::git::Ignores;
-use crate::documents::PlainText;
 
 #[derive(Default)]
 pub struct LoadedPackages {
@@ -50,13 +50,7 @@ impl LoadedPackages {
             let (left_out, problems) = (std::mem::take(&mut reader.left_out), std::mem::take(&mut reader.problems));
             let counts = [instructions.files.len(), instructions.skipped.len(), skills.all.len(), skills.orphans.len()];
             if counts.iter().sum::<usize>() + left_out.len() + problems.len() > 0 {
-                packages.all.push(Package {
-                    dir: dir.clone(),
-                    instructions,
-                    skills,
-                    left_out,
-                    problems,
-                });
+                packages.all.push(Package { dir: dir.clone(), instructions, skills, left_out, problems });
             }
         }
         packages

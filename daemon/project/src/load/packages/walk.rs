@@ -7,11 +7,11 @@ use camino::Utf8Path;
 use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR, INSTRUCTION_FILES};
 use ctxc_common::repository::DOT_GIT;
 
-use crate::fs::{DirEntry, FileSystem, Found, Stat};
+use crate::documents::{Files, PlainText};
 use crate::fs::git::IgnoreStack;
+use crate::fs::{DirEntry, FileSystem, Found, Stat};
 use crate::load::site::Site;
 use crate::load::skills::SKILL_FILE;
-use crate::documents::{Files, PlainText};
 
 const GITIGNORE: &str = ".gitignore";
 const MAX_FOLDERS_IN_GIT: usize = 200_000;

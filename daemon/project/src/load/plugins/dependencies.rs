@@ -1,7 +1,7 @@
 //! A plugin loads only if those that it depends on do.
 
-use semver::{Version, VersionReq};
 use ctxc_syntax::json::Node;
+use semver::{Version, VersionReq};
 
 use super::{Dropped, Plugin, Why};
 use crate::load::definition::Definition;

@@ -7,14 +7,14 @@ use ctxc_syntax::json::Node;
 use super::marketplace::{Listed, Marketplace};
 use super::seeds::Seeds;
 use super::{Dropped, Plugin, Plugins, Why};
-use crate::claude::marketplace_name::{NO_MARKETPLACE, self};
+use crate::claude::marketplace_name::{self, NO_MARKETPLACE};
+use crate::documents::Files;
+use crate::documents::json::{Json, Schema};
 use crate::fs::Found;
 use crate::load::Viewpoint;
 use crate::load::refusal::Refusal;
 use crate::load::settings::{Setting, Settings};
 use crate::load::site::Site;
-use crate::documents::Files;
-use crate::documents::json::{Json, Schema};
 
 /// Where a marketplace was added from.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,12 +1,12 @@
 //! What defines a plugin: its `plugin.json`, and its entry in a marketplace.
 
-use serde_json::Value;
 use ctxc_syntax::json::shape::Misfit;
+use serde_json::Value;
 
 use crate::claude::{ClaudeCode, hook_shape, plugin_shape};
+use crate::documents::json::Schema;
 use crate::load::hooks;
 use crate::load::wiring::servers;
-use crate::documents::json::Schema;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 

@@ -1,18 +1,18 @@
 //! A `marketplace.json`, and its entries.
 
-use serde_json::Value;
-use ctxc_syntax::json::shape::{Misfit, Step};
 use ctxc_syntax::json::Node;
+use ctxc_syntax::json::shape::{Misfit, Step};
 use ctxc_syntax::paths::normalized;
+use serde_json::Value;
 
 use super::manifest::ManifestSchema;
 use crate::claude::{ClaudeCode, plugin_shape};
+use crate::documents::Files;
+use crate::documents::json::Schema;
 use crate::fs::Found;
 use crate::load::definition::Definition;
 use crate::load::place::Place;
 use crate::load::refusal::{JsonFile, Refusal};
-use crate::documents::Files;
-use crate::documents::json::Schema;
 
 pub const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 

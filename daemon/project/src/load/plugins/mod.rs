@@ -23,8 +23,8 @@ use super::place::Place;
 use super::refusal::{Cause, JsonFile, Refusal};
 use super::settings::Settings;
 use super::site::Site;
-use crate::fs::Found;
 use crate::documents::Files;
+use crate::fs::Found;
 
 pub const INSTALLED_FILE: &str = "installed_plugins.json";
 /// With any of these in its entry, a marketplace that isn't `strict` speaks for the plugin.

@@ -3,20 +3,20 @@
 
 use camino::Utf8PathBuf;
 use ctxc_common::project::MCP_FILE;
-use ctxc_syntax::names::Names;
 use ctxc_syntax::json::Node;
+use ctxc_syntax::names::Names;
 
 use super::manifest::{DefaultsSchema, HOOKS_FILE, HooksSchema};
 use super::marketplace::inside;
+use crate::documents::Files;
 use crate::fs::Found;
 use crate::load::definition::Definition;
-use crate::load::hooks::{Hook, self};
+use crate::load::hooks::{self, Hook};
 use crate::load::place::Place;
 use crate::load::refusal::JsonFile;
 use crate::load::skills::SKILL_FILE;
 use crate::load::wiring::servers::SERVERS_KEY;
 use crate::load::wiring::wires::Wires;
-use crate::documents::Files;
 
 /// What a plugin can hold whose use no transcript shows: programs, language servers, monitors, themes and settings.
 const TRACELESS_PATHS: [&str; 5] = ["bin", ".lsp.json", "monitors", "themes", "settings.json"];

@@ -3,9 +3,9 @@
 use camino::Utf8Path;
 use ctxc_proto::variables::PLUGIN_SEED_DIRS;
 
+use crate::documents::Files;
 use crate::fs::Found;
 use crate::load::settings::Settings;
-use crate::documents::Files;
 
 /// Each is laid out as `~/.claude/plugins` is. The first that has a plugin wins.
 pub(super) struct Seeds(pub Vec<Found>);

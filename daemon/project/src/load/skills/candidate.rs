@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::FxHashMap;
 use ctxc_syntax::text::source::characters;
+use rustc_hash::FxHashMap;
 
 use super::{Misplacement, Nesting, Skill, Standing};
 use crate::claude::ClaudeCode;
+use crate::documents::skill::SkillFile;
 use crate::fs::{Fault, Found};
-use crate::window::listing::Line;
 use crate::load::plugins::PluginName;
 use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::walk::Reader;
-use crate::documents::skill::SkillFile;
+use crate::window::listing::Line;
 
 pub(super) struct Candidate {
     /// Without its plugin's.

@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::variables::DISABLE_WORKFLOWS;
-use rustc_hash::FxHashSet;
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::text::source::Source;
+use rustc_hash::FxHashSet;
 
 use super::Standing;
+use crate::documents::skill::escaped;
+use crate::documents::workflow::WorkflowFile;
 use crate::fs::Found;
-use crate::window::listing::Line;
 use crate::load::place::Place;
 use crate::load::plugins::{Plugin, PluginName};
-use crate::window::reason;
 use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::walk::{LeftOut, Reader, listing_order};
-use crate::documents::skill::escaped;
-use crate::documents::workflow::WorkflowFile;
+use crate::window::listing::Line;
+use crate::window::reason;
 
 pub struct Declared {
     pub name: String,

@@ -8,22 +8,22 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use ctxc_proto::context::{Kind, Scope};
-use rustc_hash::{FxHashMap, FxHashSet};
 use ctxc_syntax::markdown::links::FileLink;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidate::each_file_once;
 use self::declared::Declared;
 use self::search::Search;
 use super::agents::Agent;
-use crate::window::listing::Line;
 use super::place::Place;
 use super::plugins::{Plugin, PluginName, Plugins};
-use crate::window::reason;
 use super::settings::Settings;
 use super::site::Site;
 use super::walk::Reader;
-use crate::fs::Found;
 use crate::documents::skill::SkillFile;
+use crate::fs::Found;
+use crate::window::listing::Line;
+use crate::window::reason;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 

@@ -2,16 +2,16 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_syntax::shell::{Call, Runner, Word, self};
 use ctxc_syntax::paths::normalized;
+use ctxc_syntax::shell::{self, Call, Runner, Word};
 
 use crate::claude::ClaudeCode;
-use crate::fs::{Found, self};
+use crate::documents::{Document, Files, Parser};
+use crate::fs::{self, Found};
 use crate::load::Viewpoint;
 use crate::load::place::Place;
 use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
-use crate::documents::{Document, Files, Parser};
 
 #[derive(Clone)]
 pub struct DeadCommand {

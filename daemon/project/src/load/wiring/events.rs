@@ -1,7 +1,7 @@
 //! The hooks of one file, by event, each part with its place.
 
-use ctxc_syntax::json::shape::{Misfit, Step};
 use ctxc_syntax::json::Node;
+use ctxc_syntax::json::shape::{Misfit, Step};
 
 use crate::claude::hook_shape;
 use crate::load::definition::{Definition, Written};

@@ -27,8 +27,8 @@ use super::settings::Settings;
 use super::site::Site;
 use super::skills::{Skill, Skills};
 use super::uncommitted::Uncommitted;
-use crate::fs::Found;
 use crate::documents::Files;
+use crate::fs::Found;
 
 #[derive(Default)]
 pub struct Wiring {

@@ -4,12 +4,12 @@ use ctxc_common::pattern;
 use ctxc_proto::context::Scope;
 use ctxc_syntax::json::Node;
 
+use crate::documents::Files;
 use crate::load::Viewpoint;
 use crate::load::definition::Written;
 use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
-use crate::documents::Files;
 
 const LISTS: [&str; 3] = ["deny", "ask", "allow"];
 

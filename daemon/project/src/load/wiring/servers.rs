@@ -1,12 +1,12 @@
 //! How MCP servers are defined.
 
-use serde_json::Value;
 use ctxc_syntax::json::shape::Misfit;
+use serde_json::Value;
 
 use crate::claude::server_shape;
+use crate::documents::json::Schema;
 use crate::load::definition::Definition;
 use crate::load::place::Place;
-use crate::documents::json::Schema;
 
 pub const SERVERS_KEY: &str = "mcpServers";
 

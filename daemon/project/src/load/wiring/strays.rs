@@ -5,13 +5,13 @@ use ctxc_common::project::{CLAUDE_DIR, MCP_FILE};
 use ctxc_syntax::json::Node;
 
 use super::servers::SERVERS_KEY;
+use crate::documents::json::OnlyKeys;
+use crate::documents::{Files, PlainText};
 use crate::fs::Found;
 use crate::load::place::Place;
 use crate::load::plugins::Plugin;
 use crate::load::refusal::JsonFile;
 use crate::load::site::Site;
-use crate::documents::json::OnlyKeys;
-use crate::documents::{Files, PlainText};
 
 const IGNORE_FILE: &str = ".claudeignore";
 const IN_PROJECT: [&str; 7] = [

@@ -3,16 +3,16 @@
 use camino::Utf8Path;
 use ctxc_syntax::json::Node;
 
-use super::events::{Event, self};
-use super::servers::{SERVERS_KEY, ServersSchema, Setup, self};
+use super::events::{self, Event};
+use super::servers::{self, SERVERS_KEY, ServersSchema, Setup};
 use crate::claude::hook_shape;
+use crate::documents::Files;
+use crate::documents::markdown::Markdown;
 use crate::fs::Found;
 use crate::load::definition::Definition;
 use crate::load::place::Place;
 use crate::load::plugins::manifest::HooksSchema;
 use crate::load::refusal::{Cause, JsonFile, Refusal};
-use crate::documents::Files;
-use crate::documents::markdown::Markdown;
 
 #[derive(Clone, Default)]
 pub struct Wires {

@@ -16,7 +16,7 @@ use jsonc_parser::{CollectOptions, ParseOptions};
 
 use self::layout::Layout;
 pub use self::layout::New;
-use crate::text::splice::{Splice, self};
+use crate::text::splice::{self, Splice};
 
 /// Strict JSON, with all its values.
 pub struct Document<'t> {

@@ -36,12 +36,11 @@ fn may_be_key(value: &str) -> bool {
 #[cfg(test)]
 mod tests {
 
-/// Made here, so that no file of this repository holds what looks like a credential.
-fn random_key(length: usize) -> String {
-    let alphabet = b"Q7zX2kV9wJ4qH8vB3nM6rT5yK1";
-    (0..length).map(|at| char::from(alphabet[(at * 7 + at / 26) % 26])).collect()
-}
-
+    /// Made here, so that no file of this repository holds what looks like a credential.
+    fn random_key(length: usize) -> String {
+        let alphabet = b"Q7zX2kV9wJ4qH8vB3nM6rT5yK1";
+        (0..length).map(|at| char::from(alphabet[(at * 7 + at / 26) % 26])).collect()
+    }
 
     use super::*;
 

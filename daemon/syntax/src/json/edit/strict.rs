@@ -6,8 +6,8 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::Document;
-use crate::text::splice::{Splice, spliced};
 use crate::text::source::excerpt;
+use crate::text::splice::{Splice, spliced};
 
 const QUOTED_LENGTH: usize = 80;
 

@@ -4,19 +4,19 @@ use std::collections::{BTreeSet, VecDeque};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_proto::context::{Kind, Load};
-use rustc_hash::FxHashSet;
-use ctxc_syntax::frontmatter::edit::parsed;
+use ctxc_project::documents::MAX_BYTES;
 use ctxc_project::fs::{FileSystem, Files, Record};
 use ctxc_project::window::entries::Entry;
-use ctxc_project::documents::MAX_BYTES;
-use ctxc_syntax::text::source::decoded;
+use ctxc_proto::context::{Kind, Load};
+use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::paths::normalized;
+use ctxc_syntax::text::source::decoded;
+use rustc_hash::FxHashSet;
 
 use super::saying::Saying;
 use crate::answers::context::package_entries;
-use crate::fix::moves::is_prose;
 use crate::answers::gate::Side;
+use crate::fix::moves::is_prose;
 
 /// Of documents that a loaded text names, or that one of those does. The nearest come first.
 const MAX_NAMED_FILES: usize = 2000;

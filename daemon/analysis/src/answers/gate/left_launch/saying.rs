@@ -2,13 +2,13 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use rustc_hash::FxHashSet;
 use ctxc_syntax::frontmatter;
+use ctxc_syntax::markdown::statements::{self, StatementKind, sentences};
 use ctxc_syntax::text::lines::LineIndex;
-use ctxc_syntax::markdown::statements::{StatementKind, self, sentences};
+use rustc_hash::FxHashSet;
 
-use crate::prose::orders;
 use crate::fix::pointer::is_pointer;
+use crate::prose::orders;
 
 pub(super) struct Saying {
     pub path: Utf8PathBuf,

@@ -2,8 +2,8 @@ mod orders;
 
 use ctxc_proto::audit::{Quote, WAITS_FOR_HUMAN};
 
-use crate::rules::audited::{UNLESS_UNREADABLE, of_agents};
 use crate::prose::quotes::quotes;
+use crate::rules::audited::{UNLESS_UNREADABLE, of_agents};
 use crate::rules::prelude::*;
 
 const ALTERNATIVE: &str =

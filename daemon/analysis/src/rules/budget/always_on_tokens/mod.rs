@@ -1,13 +1,13 @@
 mod agent_examples;
 
-use ctxc_proto::context::{Kind, Scope};
 use ctxc_project::load::skills::Standing;
+use ctxc_proto::context::{Kind, Scope};
 
-use crate::prose::orders::imports::OrderedImports;
 use super::largest::Largest;
 use crate::engine::limits::Limits;
 use crate::fix::listing_room::name_only;
 use crate::fix::moves::offered::{folder_offer, is_of_launch, section_offers};
+use crate::prose::orders::imports::OrderedImports;
 use crate::rules::prelude::*;
 
 const TOKENS: Limits = Limits { pass: 8000, warn: 12_000 };

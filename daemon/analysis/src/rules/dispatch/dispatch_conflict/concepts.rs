@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
 use ctxc_syntax::markdown::outline::Span;
+use rustc_hash::FxHashSet;
 
 use crate::prose::phrases::{Ending, Phrases};
 use crate::prose::terms::{Term, all_terms, stem_hash};
-use crate::prose::work::{Job, self};
+use crate::prose::work::{self, Job};
 use crate::rules::prelude::*;
 
 /// Each list goes by its first word.

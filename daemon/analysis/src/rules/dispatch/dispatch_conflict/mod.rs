@@ -6,8 +6,8 @@ mod search;
 pub(crate) use self::remit::Remit;
 pub(crate) use self::search::Pair;
 use crate::fix::safety::is_editable;
-use crate::rules::audited::note;
 use crate::prose::terms::Terms;
+use crate::rules::audited::note;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::concepts::{Concept, Mention, self};
+use super::concepts::{self, Concept, Mention};
 use crate::prose::terms::{first_sentence_end, key_terms, own_words};
 use crate::prose::trigger;
 use crate::prose::work::Job;

@@ -1,9 +1,9 @@
 //! The key gets the field's name.
 
-use ctxc_syntax::frontmatter::edit::{parsed, rename_key};
 use ctxc_syntax::frontmatter::Frontmatter;
+use ctxc_syntax::frontmatter::edit::{parsed, rename_key};
 
-use crate::prose::intent::{Wording, self};
+use crate::prose::intent::{self, Wording};
 use crate::rules::prelude::*;
 
 static RENAME: FixKind = FixKind { name: "rename-field", phase: Phase::Spelling, joined_title: None };

@@ -1,8 +1,8 @@
 //! A command is written so that it reaches a script which is there. A missing one is anybody's guess.
 
+use ctxc_project::load::wiring::commands::{DeadCommand, Obstacle, User};
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::{New, Part};
-use ctxc_project::load::wiring::commands::{DeadCommand, Obstacle, User};
 
 use crate::fix::repair::{Repair, STARTS_HOOK, STARTS_SERVER, Spot};
 use crate::rules::prelude::*;

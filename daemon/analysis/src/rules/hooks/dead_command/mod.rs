@@ -2,8 +2,8 @@ mod fix;
 
 use ctxc_project::load::wiring::commands::{DeadCommand, Obstacle, User};
 
-use crate::rules::name_lists::{code_point, write};
 use crate::fix::repair::Repairs;
+use crate::rules::name_lists::{code_point, write};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -1,13 +1,13 @@
 //! An event gets the name that it narrowly misses, and one `hooks` too many is taken away.
 
-use serde_json::{Value, json};
 use ctxc_project::claude::hook_shape;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::json::edit::Part;
-use ctxc_syntax::json::edit::merge::{Depth, self};
+use ctxc_syntax::json::edit::merge::{self, Depth};
+use serde_json::{Value, json};
 
-use crate::rules::name_lists::near_miss;
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
+use crate::rules::name_lists::near_miss;
 use crate::rules::prelude::*;
 
 pub(super) static RENAME: FixKind = FixKind { name: "hook-event", phase: Phase::Spelling, joined_title: None };

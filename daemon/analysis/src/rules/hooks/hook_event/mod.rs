@@ -1,10 +1,10 @@
 mod fix;
 
-use rustc_hash::FxHashMap;
 use ctxc_project::load::wiring::events::Event;
+use rustc_hash::FxHashMap;
 
-use crate::rules::name_lists::{LIKELY_TYPO, letters, write};
 use crate::fix::repair::Repairs;
+use crate::rules::name_lists::{LIKELY_TYPO, letters, write};
 use crate::rules::prelude::*;
 
 /// Words in a made-up event, and the real one that comes nearest.

@@ -1,14 +1,14 @@
 //! A matcher names its tools as Claude Code does, and what it said of their arguments becomes each hook's `if`.
 
-use ctxc_syntax::names::Names;
 use ctxc_project::claude::wiring::{Matched, Wiring};
 use ctxc_syntax::json::edit::{New, Part};
+use ctxc_syntax::names::Names;
 
-use super::reach::{Reach, self};
-use crate::rules::name_lists::near_miss;
-use crate::rules::settings::permission_rule::{Working, in_condition};
+use super::reach::{self, Reach};
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
+use crate::rules::name_lists::near_miss;
 use crate::rules::prelude::*;
+use crate::rules::settings::permission_rule::{Working, in_condition};
 
 pub(super) static MATCH: FixKind = FixKind { name: "hook-matcher", phase: Phase::Spelling, joined_title: None };
 

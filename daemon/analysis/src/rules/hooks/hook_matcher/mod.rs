@@ -6,10 +6,10 @@ use ctxc_project::load::definition::Written;
 use ctxc_project::load::wiring::events::Group;
 
 use self::reach::Reach;
-use crate::rules::name_lists::{near_miss, quotable, write};
-use crate::rules::settings::permission_rule::{Mistake, self};
 use crate::fix::repair::Repairs;
+use crate::rules::name_lists::{near_miss, quotable, write};
 use crate::rules::prelude::*;
+use crate::rules::settings::permission_rule::{self, Mistake};
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("hook-matcher"),

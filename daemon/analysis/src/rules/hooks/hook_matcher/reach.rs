@@ -4,9 +4,9 @@
 //! expression, which may match anywhere in a name.
 
 use ctxc_common::pattern;
-use regex::Regex;
-use ctxc_syntax::names::Names;
 use ctxc_project::claude::wiring::Wiring;
+use ctxc_syntax::names::Names;
+use regex::Regex;
 
 use crate::rules::name_lists::{may_be_newer_tool, near_miss};
 

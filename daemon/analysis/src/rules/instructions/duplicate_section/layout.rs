@@ -3,9 +3,9 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_syntax::text::lines::Lines;
 use ctxc_syntax::markdown::sections::Section;
+use ctxc_syntax::text::lines::Lines;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::Occurrence;
 use crate::fix::FileText;

@@ -1,8 +1,8 @@
 //! Sections and paragraphs, fingerprinted so that near copies can be found.
 
-use ctxc_syntax::text::lines::Lines;
 use ctxc_syntax::markdown::outline::Block;
 use ctxc_syntax::markdown::sections;
+use ctxc_syntax::text::lines::Lines;
 use ctxc_syntax::tokens;
 
 use crate::fix::pointer::is_pointer;

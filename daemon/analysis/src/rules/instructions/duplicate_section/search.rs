@@ -1,7 +1,7 @@
 //! Passages that repeat one in an earlier file.
 
-use rustc_hash::FxHashMap;
 use ctxc_syntax::text::lines::Lines;
+use rustc_hash::FxHashMap;
 
 use super::passages::{MIN_TOKENS, Passage, Passages};
 

@@ -4,15 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use camino::Utf8Path;
-use rustc_hash::FxHashMap;
-use ctxc_project::load::instructions::ImportOutcome;
 use ctxc_project::documents::imports::Import;
-use ctxc_syntax::text::lines::Lines;
+use ctxc_project::load::instructions::ImportOutcome;
 use ctxc_syntax::paths::normalized;
+use ctxc_syntax::text::lines::Lines;
+use rustc_hash::FxHashMap;
 
 use crate::fix::FileText;
-use crate::prose::intent::{Wording, self};
 use crate::probes::misplaced_import::{Candidate, Candidates};
+use crate::prose::intent::{self, Wording};
 use crate::rules::prelude::*;
 
 static IMPORT: FixKind = FixKind {

@@ -1,7 +1,7 @@
 mod fix;
 
-use ctxc_project::load::instructions::{ImportOutcome, Skip};
 use ctxc_project::documents::imports::Import;
+use ctxc_project::load::instructions::{ImportOutcome, Skip};
 
 use crate::probes::misplaced_import::Candidates;
 use crate::rules::prelude::*;
@@ -63,7 +63,7 @@ fn check(subject: &Subject) -> Verdict {
         for (import, outcome) in file.imports() {
             match outcome {
                 ImportOutcome::Missing => {
-let candidates = subject.judged.texts.candidates(file, import);
+                    let candidates = subject.judged.texts.candidates(file, import);
                     findings.push(finding(file, import, candidates).with_fixes(repairs.take(import, candidates)));
                 }
                 ImportOutcome::Skipped(Skip::Spaced) => findings.extend(cut_at_space(file, import)),

@@ -5,10 +5,10 @@ use ctxc_syntax::frontmatter::edit::{parsed, rename_key};
 use ctxc_syntax::frontmatter::{Frontmatter, Key};
 
 use crate::fix::mend::{Mended, mend};
-use crate::prose::orders;
-use crate::prose::intent::{Wording, self};
 use crate::fix::moves::Passage;
 use crate::fix::sources::Reach;
+use crate::prose::intent::{self, Wording};
+use crate::prose::orders;
 use crate::rules::name_lists::quotable;
 use crate::rules::prelude::*;
 

@@ -1,9 +1,9 @@
 mod fix;
 
 use super::rule_scope_ignored;
-use crate::prose::orders::imports::OrderedImports;
-use crate::fix::moves::offered::is_of_launch;
 use crate::engine::nothing::no_rule_files;
+use crate::fix::moves::offered::is_of_launch;
+use crate::prose::orders::imports::OrderedImports;
 use crate::rules::prelude::*;
 
 const MAX_TOKENS: usize = 4000;

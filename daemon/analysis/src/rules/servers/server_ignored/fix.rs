@@ -2,13 +2,13 @@
 
 use ctxc_common::project::MCP_FILE;
 use ctxc_project::claude::server_shape;
-use ctxc_syntax::json::edit::{Document, New, Part};
 use ctxc_project::load::wiring::servers::SERVERS_KEY;
+use ctxc_syntax::json::edit::{Document, New, Part};
 
-use crate::rules::name_lists::{letters, name_list};
 use crate::fix::repair::{Repair, STARTS_SERVER, Spot};
 use crate::fix::reshape::reshaped_part;
 use crate::fix::transfer;
+use crate::rules::name_lists::{letters, name_list};
 use crate::rules::prelude::*;
 
 pub(super) static RESHAPE: FixKind = FixKind { name: "server", phase: Phase::Spelling, joined_title: None };

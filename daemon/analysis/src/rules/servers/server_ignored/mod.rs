@@ -4,10 +4,10 @@ use ctxc_project::load::refusal::Cause;
 use ctxc_project::load::wiring::servers::Setup;
 use ctxc_project::load::wiring::wires::DeadFile;
 
-use crate::rules::name_lists::write;
-use crate::rules::settings::refusal;
 use crate::fix::repair::Repairs;
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
+use crate::rules::settings::refusal;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("server-ignored"),

@@ -1,18 +1,18 @@
 //! What the file holds goes into the one that Claude Code reads, and the file goes unless it holds more.
 
 use camino::Utf8Path;
-use serde_json::json;
 use ctxc_project::claude::{hook_shape, settings_shape};
+use ctxc_project::load::wiring::servers::SERVERS_KEY;
+use ctxc_project::load::wiring::strays::{Holds, Stray};
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::strict::{Strict, strict};
 use ctxc_syntax::json::edit::{Document, Part};
-use ctxc_project::load::wiring::servers::SERVERS_KEY;
-use ctxc_project::load::wiring::strays::{Holds, Stray};
+use serde_json::json;
 
-use crate::rules::settings::ignore_patterns::{IS_STRICTER, deny_rule};
 use crate::fix::repair::{STARTS_HOOK, STARTS_SERVER};
 use crate::fix::transfer;
 use crate::rules::prelude::*;
+use crate::rules::settings::ignore_patterns::{IS_STRICTER, deny_rule};
 
 const MAY_BE_READ: &str = "Another program or a command-line flag may read the file where it is.";
 

@@ -2,11 +2,11 @@
 
 use ctxc_syntax::json::edit::New;
 
-use crate::rules::settings::allows_everything::EVERY_COMMAND;
 use super::mistake;
-use crate::rules::settings::permission_rule::Working;
 use crate::fix::repair::{Repair, Spot};
 use crate::rules::prelude::*;
+use crate::rules::settings::allows_everything::EVERY_COMMAND;
+use crate::rules::settings::permission_rule::Working;
 
 pub(super) static RESPELL: FixKind = FixKind { name: "permission", phase: Phase::Spelling, joined_title: None };
 

@@ -1,14 +1,14 @@
 mod fix;
 
-use rustc_hash::FxHashSet;
 use ctxc_project::claude::wiring::Wiring;
 use ctxc_project::load::wiring::permissions::Permission;
+use rustc_hash::FxHashSet;
 
 use super::allows_everything::EVERY_COMMAND;
+use super::permission_rule::{self, Mistake};
+use crate::fix::repair::Repairs;
 use crate::fix::safety::is_editable;
 use crate::rules::name_lists::quotable;
-use super::permission_rule::{Mistake, self};
-use crate::fix::repair::Repairs;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

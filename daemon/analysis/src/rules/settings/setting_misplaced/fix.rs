@@ -3,18 +3,18 @@
 //! Nothing moves between the project's settings and the user's, since that changes whom it is for.
 
 use ctxc_common::project::MCP_FILE;
-use ctxc_proto::context::Scope;
 use ctxc_project::claude::settings_shape;
-use ctxc_syntax::json::edit::secrets::has_secret;
-use ctxc_syntax::json::edit as json;
-use ctxc_syntax::json::edit::{Document, Part, merge};
 use ctxc_project::load::wiring::servers::SERVERS_KEY;
+use ctxc_proto::context::Scope;
+use ctxc_syntax::json::edit as json;
+use ctxc_syntax::json::edit::secrets::has_secret;
+use ctxc_syntax::json::edit::{Document, Part, merge};
 
 use super::{AT_TOP, IN_PERMISSIONS};
-use crate::rules::settings::ignore_patterns::{IS_STRICTER, deny_rule};
 use crate::fix::repair::{Repair, STARTS_HOOK, STARTS_SERVER, Spot};
 use crate::fix::transfer;
 use crate::rules::prelude::*;
+use crate::rules::settings::ignore_patterns::{IS_STRICTER, deny_rule};
 
 pub(super) static MOVE: FixKind = FixKind { name: "move-setting", phase: Phase::Spelling, joined_title: None };
 

@@ -1,8 +1,8 @@
 mod fix;
 
-use ctxc_proto::context::Scope;
 use ctxc_project::load::definition::Definition;
 use ctxc_project::load::wiring::servers::SERVERS_KEY;
+use ctxc_proto::context::Scope;
 use ctxc_syntax::json::Node;
 
 use crate::fix::repair::Repairs;

@@ -3,10 +3,10 @@ mod fix;
 use ctxc_project::load::refusal::{Cause, Refusal};
 use ctxc_project::load::settings::IgnoredSettings;
 
-use crate::rules::files::file_unreadable;
-use crate::rules::name_lists::name_list;
 use super::refusal;
 use crate::fix::repair::Repairs;
+use crate::rules::files::file_unreadable;
+use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -3,8 +3,8 @@
 use ctxc_project::load::skills::{Misplacement, SKILL_FILE, Standing};
 
 use crate::fix::MAX_SEPARATE;
+use crate::fix::moves::files::{self, Move};
 use crate::prose::intent::Wording;
-use crate::fix::moves::files::{Move, self};
 use crate::rules::prelude::*;
 
 static MOVE: FixKind = FixKind { name: "move-skill", phase: Phase::Move, joined_title: None };

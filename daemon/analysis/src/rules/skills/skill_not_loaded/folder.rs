@@ -1,14 +1,14 @@
 //! A skill that lies too deep is lifted out of its group, with all that is in its folder.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use rustc_hash::{FxHashMap, FxHashSet};
-use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_project::load::skills::{Misplacement, Standing};
+use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::paths::{is_among_samples, relative_link};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::is_parked;
 use crate::fix::MAX_SEPARATE;
-use crate::fix::folders::{Folder, Mentions, self};
+use crate::fix::folders::{self, Folder, Mentions};
 use crate::prose::intent::Wording;
 use crate::rules::prelude::*;
 

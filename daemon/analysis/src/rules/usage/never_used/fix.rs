@@ -1,8 +1,8 @@
 //! Switching a thing off in the user's own settings for this project.
 
+use ctxc_project::load::denials;
 use ctxc_proto::usage::{Item, ItemKind};
 use ctxc_syntax::json::edit::New;
-use ctxc_project::load::denials;
 
 use crate::fix::settings::Change;
 use crate::fix::switch_off::for_user;
