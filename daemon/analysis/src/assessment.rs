@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 
 use ctxc_project::claude::models::Preferences;
+use ctxc_project::claude::plans;
 use ctxc_project::claude::versions::Installed;
 use ctxc_project::load::packages::Package;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::context::Load;
-use ctxc_proto::report::Outcome;
-use ctxc_proto::report::Severity;
+use ctxc_proto::report::{Outcome, Severity};
 use ctxc_proto::summary::{Summary, Totals};
 use ctxc_syntax::text::lines::Lines;
 use rustc_hash::FxHashMap;
 
-use crate::answers::plan_cost;
 use crate::engine::policy::Policy;
 use crate::engine::{Judge, Judged, Judgement, Occasion, Reported, Saving};
 use crate::probes::Probes;
@@ -111,8 +110,8 @@ impl<'a> Assessment<'a> {
             unreadable_files: unreadable.into_iter().map(|rule| self.judgement.findings_of(rule).len()).sum(),
             plan: self.counted.chosen.plan,
             plan_source: self.counted.chosen.plan_source,
-            cost: plan_cost::cost(self.counted.chosen.plan, always_tokens),
-            thresholds: plan_cost::thresholds(self.counted.chosen.plan),
+            cost: plans::cost(self.counted.chosen.plan, always_tokens),
+            thresholds: plans::thresholds(self.counted.chosen.plan),
             model: self.counted.chosen.model.name.clone(),
             window: self.counted.chosen.model.window,
             estimated: self.counted.chosen.model.is_estimated(),

@@ -21,6 +21,7 @@ mod rules;
 mod tests;
 
 pub use ctxc_project::claude::models::Preferences;
+pub use ctxc_project::claude::plans::cost;
 pub use ctxc_project::claude::versions::{Installed, LastModel};
 pub use ctxc_project::documents::{Cache, Store};
 pub use ctxc_project::error::Error;
@@ -28,13 +29,12 @@ pub use ctxc_project::fs::git::{Checkout, Committable, Index, Past, Repository, 
 pub use ctxc_project::fs::{DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat};
 pub use ctxc_project::load::Viewpoint;
 pub use ctxc_syntax::frontmatter::edit::set_field;
-pub use ctxc_syntax::tokens::load_tokenizer;
+pub use ctxc_syntax::tokens::{load_tokenizer, release_tokenizer};
 pub use ctxc_transcript::{Counter, Digest, Header, Opening, model_of_row};
 
 pub use self::answers::aftermath::{Baseline, EditedFile, may_be_of_package};
 pub use self::answers::context::Focus;
 pub use self::answers::gate::Side;
-pub use self::answers::plan_cost::cost;
 pub use self::answers::snapshot::Snapshot;
 pub use self::answers::usage::{Session, Survey, Today};
 pub use self::assessment::Assessment;

@@ -56,6 +56,9 @@ pub fn load_tokenizer() {
     count("tables");
 }
 
+/// Lets go of the tokenizer's table, where that is possible. The next count loads it again.
+pub fn release_tokenizer() {}
+
 /// In current-model tokens.
 pub fn count(text: &str) -> usize {
     if text.is_empty() {

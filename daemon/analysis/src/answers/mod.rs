@@ -5,7 +5,6 @@ pub mod audit;
 pub mod context;
 pub mod findings;
 pub mod gate;
-pub mod plan_cost;
 pub mod report;
 pub mod shareable;
 pub mod snapshot;

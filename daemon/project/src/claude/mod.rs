@@ -5,6 +5,7 @@
 pub mod hook_shape;
 pub mod marketplace_name;
 pub mod models;
+pub mod plans;
 pub mod plugin_shape;
 pub mod server_shape;
 pub mod settings_shape;

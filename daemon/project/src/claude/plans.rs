@@ -2,7 +2,7 @@
 
 use ctxc_proto::summary::{Cost, Plan, Thresholds};
 
-pub(crate) fn thresholds(plan: Plan) -> Thresholds {
+pub fn thresholds(plan: Plan) -> Thresholds {
     let (warning_from, critical_above) = match plan {
         Plan::Pro => (15_000, 25_000),
         Plan::Max5x | Plan::Team => (20_000, 35_000),
