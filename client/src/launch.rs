@@ -114,7 +114,8 @@ pub fn locate_for_file(dir: Option<&Path>, file: &Path) -> Result<(Launch, Utf8P
     Ok((launch, seen.unwrap_or(file)))
 }
 
-/// Returns the file's path through `dir`, or `None` for a file outside it. Links are followed up to `dir`, but not inside it.
+/// Returns the file's path through `dir`, or `None` for a file outside it.
+/// Links are followed up to `dir`, but not inside it.
 fn seen_from(dir: &Utf8Path, file: &Utf8Path) -> Option<Utf8PathBuf> {
     let above: Vec<_> = file.ancestors().skip(1).collect();
     for folder in above.into_iter().rev() {

@@ -10,16 +10,17 @@ import tempfile
 import time
 from pathlib import Path
 
-# Under valgrind a prompt can miss its usual deadline. The last one can't, and adds the parser of flags.
+# Under valgrind a prompt can miss its usual deadline. The last command can't, and it also runs the parser of flags.
 COMMANDS = (["prompt", "--shell", "bash"], ["hook"], ["statusline"], ["prompt", "--deadline=60000"])
 WATCH_PATIENCE_SECONDS = 60
 
 
 def trace(ctxc: Path, valgrind: str) -> list[str]:
-    """`ctxc` must have its symbols, and `ctxcd` beside it."""
+    """Return the symbol of each function that runs. `ctxc` must not be stripped, and needs `ctxcd` beside it."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
-        project, profile = root / "project", root / "profile"
+        project = root / "project"
+        profile = root / "profile"
         (project / ".git").mkdir(parents=True)
         (project / "CLAUDE.md").write_text("See @missing.md\n")
         (project / "main.rs").touch()

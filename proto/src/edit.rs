@@ -100,7 +100,8 @@ pub struct Fix {
     /// The orders that the fix takes out of the launch.
     pub orders: Vec<Order>,
     pub edits: Vec<Edit>,
-    /// The id of an earlier fix whose `edits` include this fix's. An edit holds a whole file, so edits of one file are joined.
+    /// The id of an earlier fix whose `edits` include this fix's.
+    /// An edit holds a whole file, so edits of one file are joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub made_with: Option<String>,
     /// Files that the fix doesn't edit but that must be unchanged, such as the copy of a duplicate that stays.

@@ -70,7 +70,8 @@ impl Skipped {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     pub kind: ItemKind,
-    /// A hook is named by its command in today's files. A hook that they no longer have is named by its program and a hash.
+    /// A hook is named by its command in today's files.
+    /// A hook that they no longer have is named by its program and a hash.
     pub name: String,
     pub path: Option<Utf8PathBuf>,
     pub scope: Option<Scope>,
@@ -127,7 +128,8 @@ pub enum Verdict {
     TooEarly,
     /// No use is recorded, but the item costs next to nothing, is no longer sent, is referred to, or is a core tool.
     Idle,
-    /// No transcript can tell: the item acts by being there, leaves no trace when it runs, or a session could not be read.
+    /// No transcript can tell: the item acts by being there, leaves no trace when it runs, or a
+    /// session could not be read.
     Passive,
 }
 

@@ -120,7 +120,8 @@ impl EditRun {
     }
 }
 
-/// Applies edits with the guards of [`EditRun::apply`] but no undo data. It is for files that hold nothing of the user's.
+/// Applies edits with the guards of [`EditRun::apply`] but no undo data.
+/// It is for files that hold nothing of the user's.
 pub fn apply_unrecorded(edits: &[Edit]) -> Result<()> {
     write_all(&plan_all(edits)?)
 }

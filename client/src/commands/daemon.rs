@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{ProjectLink, setup, text_or_json};
 use crate::cli::{DaemonAction, QueryArgs};
 use crate::link::{Confined, DaemonLink, Failure, spawn, unwrap_reply};
-use crate::page::{Page, Table, Tone, row};
+use crate::page::{Page, PageTable, Tone, row};
 use crate::render::counted;
 use crate::sandbox;
 
@@ -81,7 +81,7 @@ pub fn doctor(args: &QueryArgs) -> Result<()> {
     found.extend(setup::examine(&project.query.launch));
     text_or_json(args.json, &json!({ "checks": found }), || {
         let formatter = project.formatter();
-        let mut table = Table::new("lll");
+        let mut table = PageTable::new("lll");
         for diagnosis in &found {
             row!(table, formatter.outcome(diagnosis.outcome), Tone::Strong.on(&diagnosis.topic), &diagnosis.detail);
             if let Some(remedy) = &diagnosis.remedy {

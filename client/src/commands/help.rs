@@ -14,7 +14,7 @@ use super::present;
 use crate::cli::{Cli, Format, InitShell};
 use crate::console;
 use crate::link::DaemonLink;
-use crate::page::{Page, Table, Tone, row};
+use crate::page::{Page, PageTable, Tone, row};
 
 pub fn init(shell: InitShell) -> Result<()> {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'\\').remove(b':').remove(b'.').remove(b'-');
@@ -47,7 +47,7 @@ pub fn explain(name: Option<String>, format: Format) -> Result<()> {
     present(format, Language::En, &json!({ "rules": rules }), || {
         let mut page = Page::default();
         if is_index {
-            let mut table = Table::new("lll").header(["Rule", "Kind", "Title"]);
+            let mut table = PageTable::new("lll").header(["Rule", "Kind", "Title"]);
             for rule in &rules {
                 row!(table, Tone::Accent.on(rule.rule.as_str()), kind(rule), &rule.title);
             }

@@ -91,7 +91,8 @@ impl ProjectLink {
         EditRun::new(&self.link.places, &self.query.launch.dir, command)
     }
 
-    /// Returns the command that undoes a run. It has the project's path if `ctxc undo` alone would look at another project.
+    /// Returns the command that undoes a run.
+    /// It has the project's path if `ctxc undo` alone would look at another project.
     fn undo_command(&self) -> String {
         let dir = &self.query.launch.dir;
         if launch::locate(None).is_ok_and(|here| here.launch.dir == *dir) {

@@ -9,7 +9,7 @@ use ctxc_proto::request;
 
 use super::{ProjectLink, has_name, present};
 use crate::cli::{Format, SkillsArgs};
-use crate::page::{Page, Table};
+use crate::page::{Page, PageTable};
 use crate::render::{self, Formatter, counted};
 use crate::words::audit as words;
 use crate::{apply, console, launch};
@@ -44,7 +44,7 @@ fn is_in_project(skill: &SkillScore, project: &ProjectLink) -> bool {
 
 fn add_effort(project: &ProjectLink, skills: &[SkillScore], yes: bool, formatter: &Formatter) -> Result<()> {
     let mut edits = Vec::new();
-    let mut table = Table::new("lll");
+    let mut table = PageTable::new("lll");
     for skill in skills {
         if !skill.card.loaded {
             table.row(render::skills::skipped_effort(skill, words::does_not_load(), formatter));

@@ -7,7 +7,7 @@ use super::ProjectLink;
 use crate::apply::undo::{Undo, UndoAction, UndoEntry, UndoScope};
 use crate::cli::UndoArgs;
 use crate::console;
-use crate::page::{Page, Table, Tone, row};
+use crate::page::{Page, PageTable, Tone, row};
 use crate::render::counted;
 
 pub fn undo(args: &UndoArgs) -> Result<()> {
@@ -62,7 +62,7 @@ fn label(action: UndoAction) -> &'static str {
 
 fn preview(undo: &Undo, entries: &[&UndoEntry], project: &ProjectLink) -> Page {
     let formatter = project.formatter();
-    let mut table = Table::new("lll");
+    let mut table = PageTable::new("lll");
     for entry in entries {
         let why = match entry.action {
             UndoAction::Conflict => "edited since",

@@ -90,7 +90,8 @@ impl DaemonLink {
         bail!("the daemon gives no answer; see {}", self.places.log_file().display())
     }
 
-    /// Returns `None` at the deadline. Whatever is wrong with the daemon is mended in the background, for the next time.
+    /// Returns `None` at the deadline.
+    /// Whatever is wrong with the daemon is mended in the background, for the next time.
     pub fn ask_before<R: Ask>(&self, request: &R, deadline: Instant) -> Option<Reply<R::Reply>> {
         let mut has_started = false;
         loop {
@@ -217,7 +218,8 @@ fn encode(request: &impl Ask) -> Vec<u8> {
     wire::encode::<Request>(&request.clone().into())
 }
 
-/// Runs `ctxcd` for one request. With `reads_index`, the answer has the sessions whose transcripts are gone, as the daemon's would.
+/// Runs `ctxcd` for one request.
+/// With `reads_index`, the answer has the sessions whose transcripts are gone, as the daemon's would.
 fn ask_once<R: Ask>(request: &R, reads_index: bool) -> Result<Reply<R::Reply>> {
     let mut command = spawn::ctxcd();
     command.arg("stdio");

@@ -33,7 +33,8 @@ pub fn server(places: &Places) -> Command {
     command
 }
 
-/// Returns a copy of the program, which is made once for each build. Copies of other builds are removed, unless they still run.
+/// Returns a copy of the program, which is made once for each build.
+/// Copies of other builds are removed, unless they still run.
 fn private_copy(program: &Path, copies: &Path) -> io::Result<PathBuf> {
     let found = program.metadata()?;
     let dir = copies.join(format!("{:016x}", xxh3_64(format!("{} {:?}", found.len(), found.modified()?).as_bytes())));

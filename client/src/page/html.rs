@@ -1,6 +1,6 @@
 //! Writes a page as HTML.
 
-use super::{Line, Page, PageBlock, Span, Table, Tone, code_runs};
+use super::{Page, PageBlock, PageTable, Span, StyledLine, Tone, code_runs};
 use super::{printable, printable_lines};
 
 const STYLE: &str = include_str!("style.css");
@@ -46,7 +46,7 @@ fn block(block: &PageBlock) -> String {
     }
 }
 
-fn line(line: &Line) -> String {
+fn line(line: &StyledLine) -> String {
     line.joined(span)
 }
 
@@ -71,7 +71,7 @@ fn span(span: &Span) -> String {
     format!("<span class=\"{class}\">{text}</span>")
 }
 
-fn tabulated(table: &Table) -> String {
+fn tabulated(table: &PageTable) -> String {
     let mut rows = String::new();
     if !table.header.is_empty() {
         rows += &table_row(table, "th", table.header.iter().map(|title| escaped(title)));
@@ -82,7 +82,7 @@ fn tabulated(table: &Table) -> String {
     format!("<table>\n{rows}</table>\n")
 }
 
-fn table_row(table: &Table, tag: &str, cells: impl Iterator<Item = String>) -> String {
+fn table_row(table: &PageTable, tag: &str, cells: impl Iterator<Item = String>) -> String {
     let mut html = String::new();
     for (column, text) in cells.enumerate() {
         let class = if table.is_right(column) { " class=\"right\"" } else { "" };

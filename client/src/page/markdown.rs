@@ -1,7 +1,7 @@
 //! Writes a page as Markdown that is safe to post on GitHub.
 
 use super::build_log::defused;
-use super::{Line, Page, PageBlock, Span, Table, Tone, code_runs};
+use super::{Page, PageBlock, PageTable, Span, StyledLine, Tone, code_runs};
 use super::{printable, printable_lines};
 
 pub fn render(page: &Page) -> String {
@@ -28,7 +28,7 @@ pub fn render(page: &Page) -> String {
     defused(&out)
 }
 
-fn line(line: &Line) -> String {
+fn line(line: &StyledLine) -> String {
     let text = line.joined(span);
     let text = text.trim_start();
     // What would start a list is escaped only there, to keep the source readable.
@@ -111,7 +111,7 @@ fn written(runs: &[(&str, bool)]) -> String {
     out
 }
 
-fn tabulated(table: &Table) -> String {
+fn tabulated(table: &PageTable) -> String {
     let mut header = Vec::new();
     let mut rule = Vec::new();
     for column in 0..table.alignment.len() {

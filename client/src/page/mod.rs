@@ -21,10 +21,10 @@ pub struct Page {
 
 enum PageBlock {
     /// Level 1 is the title.
-    Heading(u8, Line),
-    Text(Line),
+    Heading(u8, StyledLine),
+    Text(StyledLine),
     Item(ListItem),
-    Table(Table),
+    Table(PageTable),
     Code(String),
     Diff(String),
     /// Markup that only HTML shows. Whoever makes a figure must escape its text.
@@ -64,9 +64,9 @@ impl<T: Into<String>> From<T> for Span {
 
 /// Spans with a space between them.
 #[derive(Clone, Default)]
-pub struct Line(Vec<Span>);
+pub struct StyledLine(Vec<Span>);
 
-impl Line {
+impl StyledLine {
     pub fn and(mut self, span: impl Into<Span>) -> Self {
         let span = span.into();
         if !span.text.is_empty() {
@@ -89,26 +89,26 @@ impl Line {
     }
 }
 
-impl<T: Into<Span>> From<T> for Line {
+impl<T: Into<Span>> From<T> for StyledLine {
     fn from(span: T) -> Self {
         Self::default().and(span)
     }
 }
 
 impl Span {
-    pub fn and(self, next: impl Into<Self>) -> Line {
-        Line::from(self).and(next)
+    pub fn and(self, next: impl Into<Self>) -> StyledLine {
+        StyledLine::from(self).and(next)
     }
 }
 
 struct ListItem {
-    lead: Line,
-    details: Vec<Line>,
+    lead: StyledLine,
+    details: Vec<StyledLine>,
 }
 
 impl ListItem {
     /// Writes the lead and then each detail, with `separator` between them.
-    fn joined(&self, write: fn(&Line) -> String, separator: &str) -> String {
+    fn joined(&self, write: fn(&StyledLine) -> String, separator: &str) -> String {
         let mut text = write(&self.lead);
         for detail in &self.details {
             text += separator;
@@ -118,14 +118,14 @@ impl ListItem {
     }
 }
 
-pub struct Table {
+pub struct PageTable {
     /// One letter for each column: `l`eft or `r`ight.
     alignment: &'static str,
     header: Vec<String>,
     rows: Vec<Vec<Span>>,
 }
 
-impl Table {
+impl PageTable {
     pub fn new(alignment: &'static str) -> Self {
         Self { alignment, header: Vec::new(), rows: Vec::new() }
     }
@@ -168,19 +168,19 @@ impl Page {
         self
     }
 
-    pub fn heading(&mut self, level: u8, line: impl Into<Line>) -> &mut Self {
+    pub fn heading(&mut self, level: u8, line: impl Into<StyledLine>) -> &mut Self {
         self.push(PageBlock::Heading(level, line.into()))
     }
 
-    pub fn text(&mut self, line: impl Into<Line>) -> &mut Self {
+    pub fn text(&mut self, line: impl Into<StyledLine>) -> &mut Self {
         self.push(PageBlock::Text(line.into()))
     }
 
-    pub fn item(&mut self, lead: impl Into<Line>, details: impl IntoIterator<Item = Line>) -> &mut Self {
+    pub fn item(&mut self, lead: impl Into<StyledLine>, details: impl IntoIterator<Item = StyledLine>) -> &mut Self {
         self.push(PageBlock::Item(ListItem { lead: lead.into(), details: details.into_iter().collect() }))
     }
 
-    pub fn table(&mut self, mut table: Table) -> &mut Self {
+    pub fn table(&mut self, mut table: PageTable) -> &mut Self {
         table.drop_last_column_if_empty();
         if table.rows.is_empty() { self } else { self.push(PageBlock::Table(table)) }
     }

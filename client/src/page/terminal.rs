@@ -5,7 +5,7 @@ use textwrap::core::display_width;
 
 use super::build_log::defused;
 use super::wrap::{self, GUTTER};
-use super::{Line, ListItem, Page, PageBlock, Span, Table, Tone, printable, printable_lines};
+use super::{ListItem, Page, PageBlock, PageTable, Span, StyledLine, Tone, printable, printable_lines};
 
 impl Tone {
     pub fn style(self) -> Style {
@@ -35,11 +35,11 @@ const NO_INDENT: Indent = Indent { first: "", rest: "" };
 const BULLET: Indent = Indent { first: "  • ", rest: "    " };
 const UNDER_BULLET: Indent = Indent { first: "    ", rest: "    " };
 
-fn heading(line: &Line, width: usize) -> String {
+fn heading(line: &StyledLine, width: usize) -> String {
     wrapped(&line.joined(|span| painted(&printable(&span.text), span.tone.style().bold())), width, NO_INDENT)
 }
 
-fn paragraph(line: &Line, width: usize, indent: Indent) -> String {
+fn paragraph(line: &StyledLine, width: usize, indent: Indent) -> String {
     wrapped(&line.joined(|span| painted(&printable(&span.text), span.tone.style())), width, indent)
 }
 
@@ -97,7 +97,7 @@ fn diff_tone(line: &str) -> Tone {
     }
 }
 
-fn tabulated(table: &Table, width: usize) -> String {
+fn tabulated(table: &PageTable, width: usize) -> String {
     let mut rows: Vec<Vec<Span>> = Vec::new();
     if !table.header.is_empty() {
         rows.push(table.header.iter().map(|title| Tone::Faint.on(printable(title))).collect());
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn wide_characters_line_up_and_long_cells_wrap() {
-        let mut table = Table::new("lr");
+        let mut table = PageTable::new("lr");
         row!(table, "품질", "1");
         row!(table, "one two three", "22");
         assert_eq!(render(Page::default().table(table), 15), "  품질        1\n  one two    22\n  three\n");

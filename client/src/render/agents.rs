@@ -8,7 +8,7 @@ use ctxc_proto::report::Severity;
 
 use super::Formatter;
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};
-use crate::page::{Line, Page, Table, Tone, row};
+use crate::page::{Page, PageTable, StyledLine, Tone, row};
 use crate::words::{audit as words, report, review};
 
 const CONFLICT_ROWS: usize = 3;
@@ -60,14 +60,14 @@ fn flag_tone(severity: Severity) -> Tone {
     if severity == Severity::Info { Tone::Faint } else { Tone::Warn }
 }
 
-fn flag_counts(agents: &[&AgentScore], formatter: &Formatter) -> Table {
+fn flag_counts(agents: &[&AgentScore], formatter: &Formatter) -> PageTable {
     let mut holders = BTreeMap::<_, Vec<_>>::new();
     for agent in agents {
         for note in &agent.flag_notes {
             holders.entry((note.severity, &note.flag)).or_default().push(&*agent.card.name);
         }
     }
-    let mut table = Table::new("lrl");
+    let mut table = PageTable::new("lrl");
     for ((severity, flag), names) in holders {
         row!(
             table,
@@ -80,7 +80,7 @@ fn flag_counts(agents: &[&AgentScore], formatter: &Formatter) -> Table {
 }
 
 fn most_urgent(page: &mut Page, agents: &[&AgentScore], formatter: &Formatter) {
-    let mut table = Table::new("lrll");
+    let mut table = PageTable::new("lrll");
     for AgentScore { card, priority_fixes, .. } in agents.iter().take(LOWEST_ROWS) {
         let fix = priority_fixes.first().map_or("", String::as_str);
         row!(table, audit::name(card), audit::score(card), fix, audit::uses(card, formatter));
@@ -126,8 +126,10 @@ fn facts(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
     let writes =
         if agent.write_tools.is_empty() { words::read_only() } else { words::can_write(agent.write_tools.join(", ")) };
     page.text(match &agent.tools {
-        Some(tools) => Line::from(format!("tools: {}", tools.join(", "))).and(Tone::Faint.on(formatter.say(writes))),
-        None => Line::from("tools:").and(Tone::Bad.on(formatter.say(words::unconstrained()))),
+        Some(tools) => {
+            StyledLine::from(format!("tools: {}", tools.join(", "))).and(Tone::Faint.on(formatter.say(writes)))
+        }
+        None => StyledLine::from("tools:").and(Tone::Bad.on(formatter.say(words::unconstrained()))),
     });
 }
 
@@ -141,7 +143,7 @@ fn flags(page: &mut Page, agent: &AgentScore, formatter: &Formatter) {
     }
 }
 
-fn quoted(Quote { line, text }: &Quote, formatter: &Formatter) -> Line {
+fn quoted(Quote { line, text }: &Quote, formatter: &Formatter) -> StyledLine {
     Tone::Faint.on(formatter.say(words::quote(line.to_string(), text))).into()
 }
 
@@ -174,12 +176,12 @@ pub fn card(agent: &AgentScore, audit: &AgentAudit, heading: Text, formatter: &F
         }
         None => Tone::Good.on(formatter.say(review::distinct())),
     };
-    page.text(Line::from(formatter.say(review::specificity())).and(specificity));
+    page.text(StyledLine::from(formatter.say(review::specificity())).and(specificity));
     let waits = match agent.waits_for_human.len() {
         0 => Tone::Good.on(formatter.say(review::none_found())),
         count => Tone::Warn.on(count.to_string()),
     };
-    page.text(Line::from(formatter.say(review::waits())).and(waits));
+    page.text(StyledLine::from(formatter.say(review::waits())).and(waits));
     flags(&mut page, agent, formatter);
     page
 }

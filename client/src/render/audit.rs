@@ -5,7 +5,7 @@ use ctxc_proto::audit::{Criterion, Inference, Scorecard, Status};
 use ctxc_proto::context::Scope;
 
 use super::{Formatter, dates};
-use crate::page::{Line, Page, Span, Table, Tone, row};
+use crate::page::{Page, PageTable, Span, StyledLine, Tone, row};
 use crate::words::{audit as words, label};
 
 /// Up to this many skills or agents get their full card without being asked.
@@ -30,14 +30,15 @@ pub fn name(card: &Scorecard) -> Span {
 }
 
 pub fn title(page: &mut Page, title: Text, scanned: Text, formatter: &Formatter) {
-    page.heading(1, Line::from(formatter.say(title)).and(Tone::Accent.on(formatter.full_path(formatter.base))));
+    page.heading(1, StyledLine::from(formatter.say(title)).and(Tone::Accent.on(formatter.full_path(formatter.base))));
     let today = jiff::ZonedDateTime::now().date();
     page.text(Tone::Faint.on(formatter.say(words::scanned(today.to_string(), scanned))));
 }
 
 /// Adds the table of counts by status. `more` are further rows for it.
 pub fn summary(page: &mut Page, cards: &[&Scorecard], more: &[(Text, usize)], formatter: &Formatter) {
-    let mut table = Table::new("lr").header([words::status_label(), words::count()].map(|text| formatter.say(text)));
+    let mut table =
+        PageTable::new("lr").header([words::status_label(), words::count()].map(|text| formatter.say(text)));
     for status in [Status::Good, Status::NeedsWork, Status::Fix] {
         let count = cards.iter().filter(|card| card.status == status).count();
         row!(table, tone(status).on(formatter.say(words::status_range(status))), count.to_string());
@@ -59,11 +60,11 @@ pub fn summary(page: &mut Page, cards: &[&Scorecard], more: &[(Text, usize)], fo
 pub fn heading(page: &mut Page, card: &Scorecard, formatter: &Formatter) {
     let status = tone(card.status).on(formatter.say(words::status(card.status)));
     let unloaded = if card.loaded { String::new() } else { formatter.say(words::not_loaded()) };
-    page.heading(3, Line::from(&card.name).and(score(card)).and(status).and(Tone::Bad.on(unloaded)));
+    page.heading(3, StyledLine::from(&card.name).and(score(card)).and(status).and(Tone::Bad.on(unloaded)));
     let scope = if card.scope == Scope::Project { String::new() } else { format!("({})", card.scope) };
     page.text(Tone::Accent.on(formatter.path(&card.path)).and(Tone::Faint.on(scope)));
     if card.uses.uses.is_some() {
-        page.text(Line::from(formatter.say(words::last_30_days())).and(uses(card, formatter)));
+        page.text(StyledLine::from(formatter.say(words::last_30_days())).and(uses(card, formatter)));
     }
 }
 
@@ -76,9 +77,9 @@ pub fn uses(card: &Scorecard, formatter: &Formatter) -> Span {
     }
 }
 
-pub fn criteria(card: &Scorecard, formatter: &Formatter) -> Table {
+pub fn criteria(card: &Scorecard, formatter: &Formatter) -> PageTable {
     let titles = [words::criterion_label(), label::score(), words::notes()];
-    let mut table = Table::new("lrl").header(titles.map(|title| formatter.say(title)));
+    let mut table = PageTable::new("lrl").header(titles.map(|title| formatter.say(title)));
     for criterion in &card.notes {
         let tone = match criterion.points {
             points if points == criterion.max => Tone::Good,
@@ -96,11 +97,11 @@ pub fn criteria(card: &Scorecard, formatter: &Formatter) -> Table {
     table
 }
 
-pub fn inference(field: &str, inference: &Inference, absent: Text, formatter: &Formatter) -> Line {
+pub fn inference(field: &str, inference: &Inference, absent: Text, formatter: &Formatter) -> StyledLine {
     let declared = inference.declared.clone().unwrap_or_else(|| formatter.say(absent));
     let inferred = words::inferred(&inference.inferred, words::confidence(inference.confidence), evidence(inference));
     let tone = if inference.mismatch { Tone::Warn } else { Tone::Faint };
-    Line::from(format!("{field}: {declared}")).and(tone.on(formatter.say(inferred)))
+    StyledLine::from(format!("{field}: {declared}")).and(tone.on(formatter.say(inferred)))
 }
 
 pub fn evidence(inference: &Inference) -> Text {

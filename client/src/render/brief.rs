@@ -6,7 +6,7 @@ use ctxc_proto::report::{Finding, Report, Severity};
 use ctxc_proto::usage::Usage;
 
 use super::{Formatter, first_and_rest, status, usage};
-use crate::page::{Line, Page, Table, Tone, row};
+use crate::page::{Page, PageTable, StyledLine, Tone, row};
 use crate::words::{self, label};
 
 const ROWS: usize = 5;
@@ -58,7 +58,7 @@ fn broken(page: &mut Page, report: &Report, formatter: &Formatter) {
     }
     let by_rule: Vec<_> = broken.chunk_by(|a, b| a.rule == b.rule).collect();
     let (shown, rest) = first_and_rest(&by_rule, ROWS);
-    let mut table = Table::new("ll");
+    let mut table = PageTable::new("ll");
     for findings in shown {
         let count = if findings.len() > 1 { format!(" ({})", findings.len()) } else { String::new() };
         let place = formatter.location(&findings[0].location);
@@ -69,7 +69,7 @@ fn broken(page: &mut Page, report: &Report, formatter: &Formatter) {
     }
     page.table(table);
 
-    let mut notes = Line::default();
+    let mut notes = StyledLine::default();
     if let Some(uncounted @ 1..) = broken.len().checked_sub(report.summary.silent_failures) {
         notes = notes.and(Tone::Faint.on(formatter.say(words::brief::uncounted(uncounted))));
     }
@@ -95,7 +95,7 @@ fn unused(page: &mut Page, usage: &Usage, formatter: &Formatter) {
     };
     page.heading(2, formatter.say(words::brief::unused())).text(formatter.say(lead));
     let (shown, rest) = first_and_rest(&items, ROWS);
-    let mut table = Table::new("llr");
+    let mut table = PageTable::new("llr");
     for item in shown {
         let kind = Tone::Faint.on(formatter.say(label::item_kind(item.kind)));
         row!(table, Tone::Accent.on(usage::name(item, false, formatter)), kind, formatter.tokens(item.tokens));

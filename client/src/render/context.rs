@@ -5,7 +5,7 @@ use ctxc_common::text::{Text, grouped};
 use ctxc_proto::context::{Context, Counting, Entry, Kind, Load, Scope};
 
 use super::{Formatter, bar, first_and_rest, largest_first, owners, percent, start, status};
-use crate::page::{Page, Table, Tone, row};
+use crate::page::{Page, PageTable, Tone, row};
 use crate::words::{self, label};
 
 const ALWAYS_ROWS: usize = 10;
@@ -129,7 +129,7 @@ impl ContextPage<'_> {
         if never.is_empty() {
             return;
         }
-        let mut table = Table::new("ll");
+        let mut table = PageTable::new("ll");
         for entry in never.iter().take(rows) {
             let name = if entry.plugin.is_some() { entry.name.clone() } else { path_or_name(entry, formatter) };
             row!(table, Tone::Accent.on(name), Tone::Warn.on(why(entry, formatter)));
@@ -158,9 +158,9 @@ fn is_unmatched_rule(entry: &Entry) -> bool {
     entry.kind == Kind::RuleFile && entry.load == Load::OnDemand && !entry.sent
 }
 
-fn breakdown(groups: &[(Kind, Vec<&Entry>)], rows: usize, formatter: &Formatter) -> Table {
+fn breakdown(groups: &[(Kind, Vec<&Entry>)], rows: usize, formatter: &Formatter) -> PageTable {
     let whole = groups.iter().map(|(_, entries)| total(entries)).sum();
-    let mut table = Table::new("rlll");
+    let mut table = PageTable::new("rlll");
     let largest = groups.first().map_or(0, |(_, entries)| total(entries));
     for (kind, entries) in groups {
         let title = format!("{} ({})", formatter.say(label::kind(*kind)), entries.len());

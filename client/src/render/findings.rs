@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use ctxc_proto::report::{Finding, Severity};
 
 use super::{Formatter, severity_tone};
-use crate::page::{Line, Page, Tone};
+use crate::page::{Page, StyledLine, Tone};
 use crate::words::{self, label};
 
 /// How many findings of one rule are shown, unless all are asked for.
@@ -48,7 +48,10 @@ fn group(page: &mut Page, findings: &[Finding], limit: usize, formatter: &Format
     let total = if findings.len() > 1 { saving(saved_by_all, 0, formatter) } else { String::new() };
     page.heading(
         4,
-        Line::from(&first.title).and(count).and(Tone::Faint.on(format!("[{}]", first.rule))).and(Tone::Good.on(total)),
+        StyledLine::from(&first.title)
+            .and(count)
+            .and(Tone::Faint.on(format!("[{}]", first.rule)))
+            .and(Tone::Good.on(total)),
     );
 
     let has_one_fix = findings.len() > 1 && findings.iter().all(|finding| finding.fix == first.fix);
@@ -57,7 +60,7 @@ fn group(page: &mut Page, findings: &[Finding], limit: usize, formatter: &Format
     for finding in findings.iter().take(limit) {
         let saved = saving(finding.saves_tokens, finding.saves_ondemand_tokens, formatter);
         let lead = Tone::Accent.on(formatter.location(&finding.location)).and(Tone::Good.on(saved));
-        let mut details = vec![Line::from(&finding.message)];
+        let mut details = vec![StyledLine::from(&finding.message)];
         if !has_one_fix {
             details.push(fix(finding, formatter));
         }
@@ -71,7 +74,7 @@ fn group(page: &mut Page, findings: &[Finding], limit: usize, formatter: &Format
     }
 }
 
-fn fix(finding: &Finding, formatter: &Formatter) -> Line {
+fn fix(finding: &Finding, formatter: &Formatter) -> StyledLine {
     Tone::Faint.on(format!("{}:", formatter.say(label::fix()))).and(&finding.fix)
 }
 

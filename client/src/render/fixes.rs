@@ -10,7 +10,7 @@ use similar::TextDiff;
 
 use super::{Formatter, counted, elided, first_and_rest};
 use crate::page::printable;
-use crate::page::{Line, Page, Span, Tone};
+use crate::page::{Page, Span, StyledLine, Tone};
 
 const CONTEXT_LINES: usize = 2;
 const ORDERS_SHOWN: usize = 5;
@@ -51,7 +51,7 @@ fn new_file_from(edit: &Edit) -> Option<&Utf8PathBuf> {
     if edit.before.is_none() { edit.source.as_ref() } else { None }
 }
 
-pub fn effect(fix: &Fix) -> Line {
+pub fn effect(fix: &Fix) -> StyledLine {
     let per_install = match fix.saves_install_tokens {
         None => Span::default(),
         Some(0) => Tone::Faint.on("(no change for those who install the plugin)"),
@@ -76,7 +76,7 @@ fn effect_here(fix: &Fix) -> Span {
 }
 
 pub fn fix(page: &mut Page, fix: &Fix, formatter: &Formatter) {
-    page.heading(3, Line::from(&fix.title).and(Tone::Faint.on(format!("[{}]", fix.rule))));
+    page.heading(3, StyledLine::from(&fix.title).and(Tone::Faint.on(format!("[{}]", fix.rule))));
     consequences(page, fix, formatter);
     if fix.caution.is_some() {
         page.code(&accept_flag(fix));
@@ -103,16 +103,17 @@ pub fn consequences(page: &mut Page, fix: &Fix, formatter: &Formatter) {
     }
 }
 
-/// Quotes a few orders, for a list of fixes. There are no line numbers, since each fix of a plan shifts those of the next.
-pub fn first_orders(fix: &Fix) -> Vec<Line> {
+/// Quotes a few orders, for a list of fixes.
+/// There are no line numbers, since each fix of a plan shifts those of the next.
+pub fn first_orders(fix: &Fix) -> Vec<StyledLine> {
     if fix.orders.is_empty() {
         return Vec::new();
     }
     let all = gravest_first(fix);
     let (shown, rest) = first_and_rest(&all, ORDERS_SHOWN);
-    let mut lines = vec![Line::from(order_count(fix))];
+    let mut lines = vec![StyledLine::from(order_count(fix))];
     for order in shown {
-        lines.push(Line::from("-").and(order_tone(order).on(elided(&order.text, QUOTED_CHARACTERS, 0))));
+        lines.push(StyledLine::from("-").and(order_tone(order).on(elided(&order.text, QUOTED_CHARACTERS, 0))));
     }
     if !rest.is_empty() {
         let more = format!("… and {} more (--dry-run --accept ID shows them)", grouped(rest.len()));

@@ -6,7 +6,7 @@ use ctxc_proto::report::{Comparison, Gate};
 
 use super::report::{before_and_after, footnotes};
 use super::{Formatter, change, findings, left_launch, owners, signed, status};
-use crate::page::{Line, Page, Table, Tone, row};
+use crate::page::{Page, PageTable, StyledLine, Tone, row};
 use crate::words::{self, label};
 
 const FILE_ROWS: usize = 30;
@@ -19,7 +19,7 @@ pub fn gate(gate: &Gate, all: bool, formatter: &Formatter) -> Page {
         Tone::Bad.on(formatter.say(words::gate::failed()))
     };
     let mut page = Page::default();
-    page.heading(1, Line::from("ctxc check:").and(verdict));
+    page.heading(1, StyledLine::from("ctxc check:").and(verdict));
     for failure in &gate.failures {
         page.item(Tone::Bad.on(failure), []);
     }
@@ -57,7 +57,7 @@ fn moved(page: &mut Page, base: &Comparison, formatter: &Formatter) {
     if base.files.is_empty() {
         page.text(formatter.say(words::gate::unchanged()));
     }
-    let mut files = Table::new("llrr").header([
+    let mut files = PageTable::new("llrr").header([
         formatter.say(label::file()),
         String::new(),
         formatter.say(label::always()),
@@ -75,7 +75,7 @@ fn moved(page: &mut Page, base: &Comparison, formatter: &Formatter) {
     if base.files.len() > FILE_ROWS {
         row!(files, formatter.say(words::report::others(base.files.len() - FILE_ROWS)), "", "", "");
     }
-    let mut checks = Table::new("llll").header([
+    let mut checks = PageTable::new("llll").header([
         formatter.say(words::report::checks()),
         formatter.say(label::before()),
         formatter.say(label::after()),

@@ -4,7 +4,7 @@ use ctxc_common::text::grouped;
 use ctxc_proto::history::{Breakage, Cause, Event, History, MAX_EVENTS, PluginEvent};
 
 use super::{Formatter, broken, change, cost_tone, dates, signed};
-use crate::page::{Line, Page, Span, Table, Tone, row};
+use crate::page::{Page, PageTable, Span, StyledLine, Tone, row};
 use crate::words::{self, label};
 
 const ROWS: usize = 15;
@@ -98,8 +98,8 @@ fn breakages(all: &[Breakage], event: &Event, formatter: &Formatter) -> String {
 }
 
 /// Returns a table of the latest events, newest first.
-pub(super) fn changes(events: &[Event], rows: usize, formatter: &Formatter) -> Table {
-    let mut table = Table::new("lrrrrrl").header([
+pub(super) fn changes(events: &[Event], rows: usize, formatter: &Formatter) -> PageTable {
+    let mut table = PageTable::new("lrrrrrl").header([
         String::new(),
         formatter.say(label::always()),
         String::new(),
@@ -132,7 +132,7 @@ pub fn history(history: &History, all: bool, formatter: &Formatter) -> Page {
         page.text(formatter.say(words::report::no_history()));
         return page;
     }
-    let mut trends = Table::new("lll");
+    let mut trends = PageTable::new("lll");
     let series: [(_, fn(&Event) -> _); 2] =
         [(label::always(), |event| event.always_tokens), (label::score(), |event| event.score)];
     for (label, value) in series {
@@ -156,7 +156,7 @@ pub fn history(history: &History, all: bool, formatter: &Formatter) -> Page {
 }
 
 /// Returns one line of `ctxc watch`.
-pub fn event(event: &Event, formatter: &Formatter) -> Line {
+pub fn event(event: &Event, formatter: &Formatter) -> StyledLine {
     let tokens = cost_tone(event.cost).on(formatter.tokens(event.always_tokens));
     let score = format!("· {} {}", formatter.say(label::score()), event.score);
     let broken = match event.silent_failures {

@@ -3,7 +3,7 @@
 use ctxc_proto::report::{Fate, LeftLaunch};
 
 use super::{Formatter, elided, first_and_rest};
-use crate::page::{Line, Page, Span, Tone};
+use crate::page::{Page, Span, StyledLine, Tone};
 use crate::words;
 
 const ROWS: usize = 20;
@@ -22,8 +22,8 @@ pub(super) fn list(page: &mut Page, left: &[LeftLaunch], all: bool, formatter: &
     for text in shown {
         let mark = if text.is_order { format!("[{}]", formatter.say(words::gate::order())) } else { String::new() };
         let place = Tone::Accent.on(format!("{}:{}", formatter.path(&text.path), text.line));
-        let mut details = vec![Line::from(quoted(&text.text, all))];
-        details.extend(text.new_text.iter().map(|new| Line::from(format!("→ {}", quoted(new, all)))));
+        let mut details = vec![StyledLine::from(quoted(&text.text, all))];
+        details.extend(text.new_text.iter().map(|new| StyledLine::from(format!("→ {}", quoted(new, all)))));
         page.item(place.and(Tone::Strong.on(mark)).and(fate(text, formatter)), details);
     }
     if !rest.is_empty() {

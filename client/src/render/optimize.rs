@@ -9,7 +9,7 @@ use super::outcome::{EditOutcome, LargestLeft, TargetResult};
 use super::report::before_and_after;
 use super::{Formatter, change, counted, fixes, status};
 use crate::cli::OptimizeArgs;
-use crate::page::{Line, Page, Table, Tone, row};
+use crate::page::{Page, PageTable, StyledLine, Tone, row};
 
 const AS_ABOVE: &str = "As above.";
 const NEW_FILES_SHOWN: usize = 5;
@@ -89,7 +89,7 @@ fn next_steps(outcome: &EditOutcome, args: &OptimizeArgs, planned: usize) -> Vec
 pub fn outline(outcome: &EditOutcome) -> Page {
     let mut page = Page::default();
     for fix in &outcome.fixes {
-        page.item(Line::from(&fix.title).followed_by(fixes::effect(fix)), []);
+        page.item(StyledLine::from(&fix.title).followed_by(fixes::effect(fix)), []);
     }
     about_target(&mut page, outcome);
     largest_left(&mut page, &outcome.largest_left);
@@ -102,10 +102,10 @@ fn list(page: &mut Page, offers: &[&Fix], with_ids: bool) {
         // A run of offers of one kind all give up the same.
         let caution = offer.caution.as_deref();
         let mut details =
-            vec![Line::from(if caution == last_caution { AS_ABOVE } else { caution.unwrap_or_default() })];
+            vec![StyledLine::from(if caution == last_caution { AS_ABOVE } else { caution.unwrap_or_default() })];
         last_caution = caution;
         details.extend(fixes::first_orders(offer));
-        page.item(Line::from(&offer.title).followed_by(fixes::effect(offer)), details);
+        page.item(StyledLine::from(&offer.title).followed_by(fixes::effect(offer)), details);
         if with_ids {
             page.code(&format!("    {}", fixes::accept_flag(offer)));
         }
@@ -157,13 +157,13 @@ fn largest_left(page: &mut Page, texts: &[LargestLeft]) {
     page.text("Only you can tell whether these can wait. Each command shows its diff, and the orders that would leave the launch.");
     for text in texts {
         let size = format!("{} tokens, {}", grouped(text.tokens), counted(text.orders, "order"));
-        page.item(Line::from(&text.name).and(Tone::Faint.on(size)), []).code(&format!("    {}", text.command));
+        page.item(StyledLine::from(&text.name).and(Tone::Faint.on(size)), []).code(&format!("    {}", text.command));
     }
     page.text("`ctxc context --sections` lists them all, and the plugin's /ctxc:optimize can judge them for you.");
 }
 
 /// Compares the totals, and also the cost per install where the project publishes a plugin and that changes.
-pub fn totals(before: &Summary, after: &Summary, formatter: &Formatter) -> Table {
+pub fn totals(before: &Summary, after: &Summary, formatter: &Formatter) -> PageTable {
     let mut table = before_and_after(&before.totals, &after.totals, formatter);
     let old = before.own_plugin_tokens.unwrap_or_default();
     let new = after.own_plugin_tokens.unwrap_or_default();

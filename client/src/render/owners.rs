@@ -4,7 +4,7 @@ use ctxc_common::text::{Text, grouped};
 use ctxc_proto::context::{BeyondLaunch, Kind, OwnPlugin, Owner};
 
 use super::Formatter;
-use crate::page::{Page, Table, Tone, row};
+use crate::page::{Page, PageTable, Tone, row};
 use crate::words::{self, label};
 
 const ROWS: usize = 10;
@@ -96,8 +96,8 @@ fn blank() -> Text {
     "".into()
 }
 
-fn titled<const N: usize>(alignment: &'static str, titles: [Text; N], formatter: &Formatter) -> Table {
-    Table::new(alignment).header(titles.map(|title| formatter.say(title)))
+fn titled<const N: usize>(alignment: &'static str, titles: [Text; N], formatter: &Formatter) -> PageTable {
+    PageTable::new(alignment).header(titles.map(|title| formatter.say(title)))
 }
 
 fn limit(all: bool) -> usize {

@@ -8,7 +8,7 @@ use ctxc_proto::report::{AgentCost, GitHistory, Outcome, Report};
 use ctxc_proto::summary::Totals;
 
 use super::{Formatter, change, compact, figures, findings, history, owners, percent, start, status};
-use crate::page::{Line, Page, Table, Tone, row};
+use crate::page::{Page, PageTable, StyledLine, Tone, row};
 use crate::words::{self, label};
 
 const AGENT_ROWS: usize = 5;
@@ -25,7 +25,8 @@ pub fn report(report: &Report, all: bool, pictures: Option<&Pictures>, formatter
     let mut page = Page::default();
     page.heading(
         1,
-        Line::from(formatter.say(words::report::title())).and(Tone::Accent.on(formatter.full_path(&summary.project))),
+        StyledLine::from(formatter.say(words::report::title()))
+            .and(Tone::Accent.on(formatter.full_path(&summary.project))),
     );
     page.table(status::headline(summary, formatter));
     if let Some(before) = &report.before {
@@ -81,8 +82,8 @@ pub fn unconfigured(report: &Report, all: bool, formatter: &Formatter) -> Page {
     page
 }
 
-pub fn before_and_after(before: &Totals, after: &Totals, formatter: &Formatter) -> Table {
-    let mut table = Table::new("lrrr").header([
+pub fn before_and_after(before: &Totals, after: &Totals, formatter: &Formatter) -> PageTable {
+    let mut table = PageTable::new("lrrr").header([
         String::new(),
         formatter.say(label::before()),
         formatter.say(label::after()),
@@ -119,11 +120,11 @@ fn score_and_grade(totals: &Totals) -> String {
     format!("{} ({})", totals.score, totals.grade)
 }
 
-fn tokens(report: &Report, formatter: &Formatter) -> Table {
+fn tokens(report: &Report, formatter: &Formatter) -> PageTable {
     let summary = &report.summary;
     let totals = &summary.totals;
     let mut table =
-        Table::new("lrr").header([String::new(), formatter.say(label::always()), formatter.say(label::ondemand())]);
+        PageTable::new("lrr").header([String::new(), formatter.say(label::always()), formatter.say(label::ondemand())]);
     for kind in &report.tokens_by_kind {
         row!(table, formatter.say(label::kind(kind.kind)), grouped(kind.always_tokens), grouped(kind.ondemand_tokens));
     }
@@ -139,8 +140,8 @@ fn tokens(report: &Report, formatter: &Formatter) -> Table {
     table
 }
 
-fn checks(report: &Report, formatter: &Formatter) -> Table {
-    let mut table = Table::new("rlll");
+fn checks(report: &Report, formatter: &Formatter) -> PageTable {
+    let mut table = PageTable::new("rlll");
     for check in &report.checks {
         let tone = if check.outcome == Outcome::Na { Tone::Faint } else { Tone::Plain };
         row!(
@@ -179,7 +180,7 @@ fn cost(page: &mut Page, report: &Report, all: bool, formatter: &Formatter) {
         header.extend([label::spawns(), label::billed()]);
     }
     let header = header.into_iter().chain([label::share()]).map(|label| formatter.say(label));
-    let mut table = Table::new(if has_spawns { "llrrrrr" } else { "llrrr" }).header(header);
+    let mut table = PageTable::new(if has_spawns { "llrrrrr" } else { "llrrr" }).header(header);
     let shown = if all { report.agent_costs.len() } else { AGENT_ROWS };
     for agent in report.agent_costs.iter().take(shown) {
         let mut cells = vec![agent.model.clone(), format!("{}×", agent.weight), grouped(agent.spawn_tokens)];

@@ -5,7 +5,7 @@ use ctxc_proto::context::Section;
 use ctxc_proto::summary::Summary;
 
 use super::{Formatter, elided};
-use crate::page::{Line, Page, Table, Tone, row};
+use crate::page::{Page, PageTable, StyledLine, Tone, row};
 use crate::words::{self, label};
 
 /// A smaller subsection saves little more than the line that would stand for it.
@@ -27,7 +27,7 @@ pub fn page(summary: &Summary, sections: &[Section], all: bool, formatter: &Form
         words::context::section(),
         words::context::named_paths(),
     ];
-    let mut table = Table::new("rrrll").header(titles.map(|title| formatter.say(title)));
+    let mut table = PageTable::new("rrrll").header(titles.map(|title| formatter.say(title)));
     for section in sections {
         if !all && section.depth > 1 && section.tokens < MIN_SUBSECTION_TOKENS {
             continue;
@@ -73,7 +73,7 @@ fn orders(page: &mut Page, sections: &[Section], formatter: &Formatter) {
     for file in sections.iter().filter(|section| section.depth == 0 && !section.orders.is_empty()) {
         let lines = file.orders.iter().map(|order| {
             let mark = Tone::Warn.on(if order.for_every_task { "!" } else { "" });
-            Line::from(Tone::Faint.on(order.line.to_string())).and(mark).and(&order.text)
+            StyledLine::from(Tone::Faint.on(order.line.to_string())).and(mark).and(&order.text)
         });
         page.item(Tone::Accent.on(formatter.path(&file.path)), lines);
     }

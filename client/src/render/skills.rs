@@ -6,7 +6,7 @@ use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore};
 use super::Formatter;
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};
 use crate::page::printable;
-use crate::page::{Page, Span, Table, Tone, row};
+use crate::page::{Page, PageTable, Span, Tone, row};
 use crate::words::{audit as words, report};
 
 const FIX_ROWS: usize = 10;
@@ -70,7 +70,7 @@ fn details(page: &mut Page, skills: &[&SkillScore], formatter: &Formatter) {
 }
 
 fn lowest(page: &mut Page, skills: &[&SkillScore], formatter: &Formatter) {
-    let mut table = Table::new("lrll");
+    let mut table = PageTable::new("lrll");
     for SkillScore { card, .. } in skills.iter().take(LOWEST_ROWS) {
         // The effort field has a section of its own.
         let criteria =

@@ -4,7 +4,7 @@ use ctxc_common::text::grouped;
 use ctxc_proto::usage::{BeyondFiles, ItemKind, Start, StartItem, Wiring};
 
 use super::{Formatter, bar, dates, first_and_rest, largest_first, percent, shortened, signed};
-use crate::page::{Page, Span, Table, Tone, row};
+use crate::page::{Page, PageTable, Span, Tone, row};
 use crate::words::{self, label};
 
 const WIRING_ROWS: usize = 10;
@@ -58,11 +58,11 @@ fn share(tokens: usize, start: &Start) -> Span {
     Tone::Faint.on(format!("{}%", percent(tokens, start.billed_tokens)))
 }
 
-fn breakdown(start: &Start, all: bool, formatter: &Formatter) -> Table {
+fn breakdown(start: &Start, all: bool, formatter: &Formatter) -> PageTable {
     let groups = largest_first(start.items.iter(), |item| item.kind, |item| item.tokens);
     let unexplained = start.unexplained_tokens.max(0).cast_unsigned();
     let largest = groups.first().map_or(0, |(_, items)| total(items)).max(unexplained);
-    let mut table = Table::new("rllr");
+    let mut table = PageTable::new("rllr");
     for (kind, items) in &groups {
         let mut title = formatter.say(label::item_kind(*kind));
         let is_single = matches!(kind, ItemKind::SystemPrompt | ItemKind::Notes | ItemKind::FirstMessage);

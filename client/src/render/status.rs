@@ -5,7 +5,7 @@ use ctxc_common::text::grouped;
 use ctxc_proto::summary::{Overview, Summary, VersionSource};
 
 use super::{Formatter, broken, percent, score_tone, with_estimate_mark};
-use crate::page::{Page, Span, Table, Tone, row};
+use crate::page::{Page, PageTable, Span, Tone, row};
 use crate::words::{self, label};
 
 pub fn unconfigured(summary: &Summary, formatter: &Formatter) -> Page {
@@ -21,14 +21,14 @@ pub fn unconfigured(summary: &Summary, formatter: &Formatter) -> Page {
 }
 
 /// Shows what is broken, quality and cost, each on a row of its own.
-pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> Table {
+pub(super) fn headline(summary: &Summary, formatter: &Formatter) -> PageTable {
     let totals = &summary.totals;
     let quality = formatter.say(words::summary::quality(totals.score, &*totals.grade));
     let checks = formatter.say(words::summary::checks(totals.pass, totals.warn, totals.fail));
     let thresholds =
         formatter.say(words::summary::thresholds(summary.thresholds.warning_from, summary.thresholds.critical_above));
     let share = formatter.say(words::summary::window(percent(totals.always_tokens, summary.window)));
-    let mut table = Table::new("lll");
+    let mut table = PageTable::new("lll");
     row!(
         table,
         formatter.say(label::broken()),
@@ -113,7 +113,7 @@ pub fn overview(overview: &Overview, formatter: &Formatter) -> Page {
     if overview.projects.is_empty() && overview.errors.is_empty() {
         page.text(formatter.say(words::summary::no_projects()));
     }
-    let mut table = Table::new("lrrlrl").header(
+    let mut table = PageTable::new("lrrlrl").header(
         [label::project(), label::broken(), label::score(), label::grade(), label::always(), label::cost()]
             .map(|label| formatter.say(label)),
     );

@@ -5,7 +5,7 @@ use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, ItemKind, KEPT_DAYS, Skipped, Usage, Verdict};
 
 use super::{Formatter, compact, dates, first_and_rest, largest_first, percent, scatter, shortened, sized_bar};
-use crate::page::{Line, Page, Span, Table, Tone};
+use crate::page::{Page, PageTable, Span, StyledLine, Tone};
 use crate::words::{label, usage as words};
 
 const UNUSED_ROWS: usize = 8;
@@ -26,11 +26,11 @@ pub fn usage(usage: &Usage, full: bool, formatter: &Formatter) -> Page {
         Some(project) => formatter.full_path(project),
         None => formatter.say(words::all_projects(totals.projects)),
     };
-    builder.page.heading(1, Line::from(formatter.say(words::title())).and(Tone::Accent.on(whose)));
+    builder.page.heading(1, StyledLine::from(formatter.say(words::title())).and(Tone::Accent.on(whose)));
     let since = dates::day(usage.since);
     if totals.requests == 0 {
         let hint = usage.project.as_ref().map(|_| formatter.say(words::try_all())).unwrap_or_default();
-        builder.page.text(Line::from(formatter.say(words::no_sessions(since))).and(hint));
+        builder.page.text(StyledLine::from(formatter.say(words::no_sessions(since))).and(hint));
     } else {
         let input = compact(totals.input_tokens);
         let output = compact(totals.output_tokens);
@@ -142,7 +142,7 @@ impl<'a> UsagePage<'a> {
     }
 
     /// Returns a table of the items by kind, with up to `rows` of each kind.
-    fn table(&self, items: &[&Item], rows: usize, with_uses: bool) -> Table {
+    fn table(&self, items: &[&Item], rows: usize, with_uses: bool) -> PageTable {
         let formatter = self.formatter;
         let mut titles = vec!["".into(), label::tokens(), label::requests(), label::total(), label::share(), "".into()];
         if with_uses {
@@ -171,7 +171,8 @@ impl<'a> UsagePage<'a> {
             }
         }
 
-        let mut table = Table::new(&"lrrrrlrl"[..columns]).header(titles.into_iter().map(|title| formatter.say(title)));
+        let mut table =
+            PageTable::new(&"lrrrrlrl"[..columns]).header(titles.into_iter().map(|title| formatter.say(title)));
         for row in all_rows {
             table.row(row.into_iter().take(columns));
         }

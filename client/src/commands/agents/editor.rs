@@ -28,7 +28,8 @@ fn editor_command() -> String {
     if cfg!(windows) { "notepad" } else { "vi" }.to_owned()
 }
 
-/// Returns the text as the user leaves it. The editor gets a copy, so that the file itself changes only through the journal.
+/// Returns the text as the user leaves it.
+/// The editor gets a copy, so that the file itself changes only through the journal.
 pub fn in_editor(text: &str) -> Result<String> {
     let editor = editor_command();
     let words =

@@ -4,7 +4,7 @@ use ctxc_common::text::Text;
 use ctxc_proto::audit::{AgentScore, Criterion, ToolChange, UnknownTool};
 
 use crate::console;
-use crate::page::{Line, Page, Tone};
+use crate::page::{Page, StyledLine, Tone};
 use crate::render::Formatter;
 use crate::words::review as words;
 
@@ -96,7 +96,7 @@ impl Questions<'_> {
     fn pose<'s>(&self, question: Text, suggestions: impl IntoIterator<Item = &'s str>) -> anyhow::Result<()> {
         self.say(Tone::Strong, question)?;
         for suggestion in suggestions {
-            let line = Line::from(self.formatter.say(words::suggested())).and(Tone::Good.on(suggestion));
+            let line = StyledLine::from(self.formatter.say(words::suggested())).and(Tone::Good.on(suggestion));
             console::show(Page::default().item(line, []))?;
         }
         Ok(())
