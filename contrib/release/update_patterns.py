@@ -45,7 +45,7 @@ def download_rules(version: str) -> list[Any]:
         metadata = subprocess.check_output(["cargo", "metadata", "--format-version=1", f"--manifest-path={manifest}"])
     crate = next(package for package in json.loads(metadata)["packages"] if package["name"] == "secrets_scanner")
     rules = Path(crate["manifest_path"]).parent / "assets/secrets-scanner.toml"
-    return tomllib.loads(rules.read_text("utf-8"))["rules"]
+    return list(tomllib.loads(rules.read_text("utf-8"))["rules"])
 
 
 def is_wanted(rule: Any) -> bool:
