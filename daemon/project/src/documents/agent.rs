@@ -74,7 +74,7 @@ impl AgentFile {
     /// The names in `Agent(a, b)`, if it may spawn only those.
     pub fn spawnable_agents(&self) -> Option<Vec<&str>> {
         let tools = self.markdown.frontmatter.names("tools")?;
-        let names = tools.into_iter().find_map(|tool| ToolRule::parse(tool).argument_of("Agent"))?;
+        let names = tools.into_iter().find_map(|tool| ToolRule::parse(tool).argument_for("Agent"))?;
         (names != "*").then(|| names.split(',').map(str::trim).collect())
     }
 

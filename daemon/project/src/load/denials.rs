@@ -16,13 +16,13 @@ use crate::fs::Found;
 
 /// The rule that takes a whole tool away.
 pub fn of_tool<'s>(settings: &'s Settings, tool: &str) -> Option<Setting<'s, &'s str>> {
-    settings.denials().find(|denial| denial.value == "*" || ToolRule::parse(denial.value).is_all_of(tool))
+    settings.denials().find(|denial| denial.value == "*" || ToolRule::parse(denial.value).covers_tool(tool))
 }
 
 /// By the agent's name.
 pub fn of_agents(settings: &Settings) -> FxHashMap<&str, Place> {
     let denials = settings.denials();
-    denials.filter_map(|denial| Some((ToolRule::parse(denial.value).argument_of("Agent")?, denial.place()))).collect()
+    denials.filter_map(|denial| Some((ToolRule::parse(denial.value).argument_for("Agent")?, denial.place()))).collect()
 }
 
 /// The `Read(…)` rules, which also hold for a project's instruction files.
@@ -35,7 +35,7 @@ impl ReadDenials {
     pub fn of(files: &mut Files, site: &Site, settings: &Settings) -> Self {
         let mut groups = Vec::<(&Utf8Path, Vec<&str>, Vec<Place>)>::new();
         for denial in settings.denials().filter(|denial| !denial.value.contains('\n')) {
-            let pattern = ToolRule::parse(denial.value).argument_of("Read");
+            let pattern = ToolRule::parse(denial.value).argument_for("Read");
             let Some((folder, pattern)) = pattern.and_then(|pattern| anchored(pattern, denial.scope(), site)) else {
                 continue;
             };
