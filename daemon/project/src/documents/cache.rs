@@ -55,6 +55,13 @@ impl Cache {
         self.parses.load(Ordering::Relaxed)
     }
 
+    /// Frees what is left of documents that no project holds any more.
+    pub fn forget_unused(&self) {
+        let mut live = self.live.lock();
+        live.retain(|_, document| document.strong_count() > 0);
+        live.shrink_to_fit();
+    }
+
     /// Stores what was parsed since the last call and is still in use. The passing states of a file
     /// that is being edited never reach the store.
     pub fn save(&self) {

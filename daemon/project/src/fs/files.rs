@@ -7,23 +7,23 @@ use std::sync::Arc;
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::record::{Content, Gist, Seen, sorted_listing};
+use super::record::{Content, Gist, RelevantPart, Seen, sorted_listing};
 use super::{DirEntry, FileSystem, Record, Stat, parallel};
 
 const MAX_LINK_HOPS: usize = 40;
 
-/// Something that exists.
+/// A file or folder that exists.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Found {
-    /// As Claude Code names it.
+    /// The path as Claude Code names it.
     pub path: Utf8PathBuf,
-    /// With every link followed.
+    /// The path with every link followed.
     pub real: Utf8PathBuf,
     pub is_dir: bool,
 }
 
 impl Found {
-    /// For a path that has no link on its way, or is not to be followed.
+    /// Stands for a file whose path has no link on its way, or is not to be followed.
     pub fn real_file(path: &Utf8Path) -> Self {
         Self { path: path.to_owned(), real: path.to_owned(), is_dir: false }
     }
@@ -67,9 +67,14 @@ pub struct Files<'a, P> {
 
 impl<'a, P: Copy> Files<'a, P> {
     pub fn new(fs: &'a dyn FileSystem, parser: P, earlier: Record) -> Self {
-        let mut record = Record { parser_key: earlier.parser_key, ..Record::default() };
+        let mut record = Record::empty(earlier.parser_key);
         record.paths.reserve(earlier.paths.len());
         Self { fs, parser, earlier, record, confined_to: None }
+    }
+
+    /// Adds to a record, and drops nothing from it.
+    pub fn resume(fs: &'a dyn FileSystem, parser: P, record: Record) -> Self {
+        Self { fs, parser, earlier: Record::default(), record, confined_to: None }
     }
 
     pub fn confine_to(&mut self, root: &Utf8Path) {
@@ -115,7 +120,7 @@ impl<'a, P: Copy> Files<'a, P> {
         matches!(self.seen(&file.real).stat, Stat::File { stamp, .. } if stamp.executable)
     }
 
-    /// Sorted by name.
+    /// The folder's entries, sorted by name.
     pub fn list(&mut self, dir: &Found) -> Result<Arc<[DirEntry]>, Fault> {
         let fs = self.fs;
         let seen = self.seen(&dir.real);
@@ -131,7 +136,8 @@ impl<'a, P: Copy> Files<'a, P> {
     where
         P: Parse<D>,
     {
-        let (fs, parser) = (self.fs, self.parser);
+        let fs = self.fs;
+        let parser = self.parser;
         let seen = self.seen(&file.real);
         match held(seen) {
             Some(document) => Ok(document),
@@ -155,7 +161,8 @@ impl<'a, P: Copy> Files<'a, P> {
         if missing.len() < 4 {
             return;
         }
-        let (fs, parser) = (self.fs, self.parser);
+        let fs = self.fs;
+        let parser = self.parser;
         let results = parallel::map(&missing, |(path, stat)| read(fs, &parser, path, stat));
         for ((path, _), result) in missing.iter().zip(results) {
             // The fault comes up again when the document is asked for.
@@ -166,16 +173,20 @@ impl<'a, P: Copy> Files<'a, P> {
     /// What `work` makes of a text that is put together from files, taken from the last load if it had it.
     pub fn remembered<T: Parsed + Clone>(&mut self, text: &str, work: impl Fn(&str) -> T) -> T {
         let key = (TypeId::of::<T>(), xxh3_64(text.as_bytes()));
-        let earlier_or_new = || self.earlier.results.remove(&key).unwrap_or_else(|| Arc::new(work(text)));
-        let result = self.record.results.entry(key).or_insert_with(earlier_or_new);
+        let result = self.record.results.entry(key).or_insert_with(|| match self.earlier.results.remove(&key) {
+            Some(earlier) => earlier,
+            None => Arc::new(work(text)),
+        });
         result.downcast_ref::<T>().expect("the type is in the key").clone()
     }
 
     fn seen(&mut self, real: &Utf8Path) -> &mut Seen {
         let key = real.as_str();
         if !self.record.paths.contains_key(key) {
-            let look = || (key.into(), Seen { stat: self.fs.stat(real), content: Content::Unread });
-            let (key, seen) = self.earlier.paths.remove_entry(key).unwrap_or_else(look);
+            let (key, seen) = match self.earlier.paths.remove_entry(key) {
+                Some(earlier) => earlier,
+                None => (key.into(), Seen { stat: self.fs.stat(real), content: Content::Unread }),
+            };
             self.record.paths.insert(key, seen);
         }
         self.record.paths.get_mut(key).expect("it was there or has just been added")
@@ -220,8 +231,10 @@ impl<'a, P: Copy> Files<'a, P> {
             Stat::Link(target) => {
                 *hops += 1;
                 path.pop();
-                let dead = |fault| if fault == Fault::Absent { Fault::DeadLink } else { fault };
-                self.follow(path, &target, hops).map_err(dead)
+                match self.follow(path, &target, hops) {
+                    Err(Fault::Absent) => Err(Fault::DeadLink),
+                    result => result,
+                }
             }
         }
     }
@@ -234,9 +247,9 @@ fn held<D: Parsed>(seen: &Seen) -> Option<Arc<D>> {
     documents.iter().find_map(|document| document.clone().downcast().ok())
 }
 
-struct Reading<D> {
+struct FreshRead<D> {
     hash: u128,
-    gist: Option<(Gist, u128)>,
+    relevant_part: Option<RelevantPart>,
     document: Arc<D>,
 }
 
@@ -245,7 +258,7 @@ fn read<D: Parsed, P: Parse<D>>(
     parser: &P,
     path: &Utf8Path,
     stat: &Stat,
-) -> Result<Reading<D>, Fault> {
+) -> Result<FreshRead<D>, Fault> {
     let limit = parser.max_bytes();
     let too_large = Fault::TooLarge { limit };
     match stat {
@@ -258,18 +271,19 @@ fn read<D: Parsed, P: Parse<D>>(
         return Err(too_large);
     }
     let hash = xxh3_128(&bytes);
-    Ok(Reading { hash, gist: P::GIST.map(|gist_of| (gist_of, gist_of(&bytes))), document: parser.parse(hash, &bytes) })
+    let relevant_part = P::GIST.map(|hasher| RelevantPart { hasher, hash: hasher(&bytes) });
+    Ok(FreshRead { hash, relevant_part, document: parser.parse(hash, &bytes) })
 }
 
-fn keep<D: Parsed>(seen: &mut Seen, result: Result<Reading<D>, Fault>) -> Result<Arc<D>, Fault> {
+fn keep<D: Parsed>(seen: &mut Seen, result: Result<FreshRead<D>, Fault>) -> Result<Arc<D>, Fault> {
     match (&result, &mut seen.content) {
         // The first hash stays, so a write between two reads fails the next revalidation.
-        (Ok(reading), Content::Parsed { gist, documents, .. }) => {
-            *gist = None;
+        (Ok(reading), Content::Parsed { relevant_part, documents, .. }) if !documents.is_empty() => {
+            *relevant_part = None;
             documents.push(reading.document.clone());
         }
-        (Ok(Reading { hash, gist, document }), content) => {
-            *content = Content::Parsed { hash: *hash, gist: *gist, documents: vec![document.clone()] }
+        (Ok(FreshRead { hash, relevant_part, document }), content) => {
+            *content = Content::Parsed { hash: *hash, relevant_part: *relevant_part, documents: vec![document.clone()] }
         }
         (Err(Fault::Io(kind)), content) => *content = Content::Failed(*kind),
         (Err(Fault::TooLarge { .. }), content) => *content = Content::TooLarge,

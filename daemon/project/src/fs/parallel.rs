@@ -1,11 +1,13 @@
+//! Work on many files at once.
+
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Kept for the next load, since every new thread would get its own cache in each regular expression.
+/// The pool is kept for the next load, since every new thread would get its own cache in each regular expression.
 static IDLE_POOL: Mutex<Option<ThreadPool>> = Mutex::new(None);
 
-/// On threads that no other load is using, so that reads which hang in one project stall no other.
+/// Maps on threads that no other load is using, so that reads which hang in one project stall no other.
 pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let idle = IDLE_POOL.lock().take();
     let Some(pool) = idle.or_else(|| ThreadPoolBuilder::new().build().ok()) else {

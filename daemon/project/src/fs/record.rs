@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::{DirEntry, FileSystem, Stat, parallel};
 
-/// From here on, they are worth looking at on all cores.
+/// From this many paths on, they are worth looking at on all cores.
 const MANY_PATHS: usize = 500;
 
 /// The daemon watches and revalidates this record, and the next load reuses what still holds.
@@ -18,10 +18,12 @@ const MANY_PATHS: usize = 500;
 pub struct Record {
     /// By real path. Strings hash much faster than paths.
     pub(super) paths: FxHashMap<Arc<str>, Seen>,
-    /// Of work on text that is put together from files, by their type and the text's hash.
+    /// The results of work on text that is put together from files, by their type and the text's hash.
     pub(super) results: FxHashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>,
     /// Stands for the way that the documents were parsed.
     pub(super) parser_key: u64,
+    /// The paths that no longer held when they were revalidated, with what had been seen there.
+    outdated: Vec<(Arc<str>, Seen)>,
 }
 
 #[derive(Clone)]
@@ -38,8 +40,8 @@ pub(super) enum Content {
     Parsed {
         hash: u128,
         /// Set while the file has only one role, and that role needs only a part of it.
-        gist: Option<(Gist, u128)>,
-        /// One per role: a `SKILL.md` can also be imported.
+        relevant_part: Option<RelevantPart>,
+        /// One for each role: a `SKILL.md` can also be imported.
         documents: Vec<Arc<dyn Any + Send + Sync>>,
     },
     TooLarge,
@@ -47,8 +49,20 @@ pub(super) enum Content {
     Failed(io::ErrorKind),
 }
 
-/// A hash of the part of a file that matters.
+/// Hashes the part of a file that matters.
 pub type Gist = fn(&[u8]) -> u128;
+
+#[derive(Clone, Copy)]
+pub(super) struct RelevantPart {
+    pub hasher: Gist,
+    pub hash: u128,
+}
+
+/// A file whose bytes have changed, and of which the last load used nothing but one document.
+pub struct RewrittenFile {
+    pub real: Arc<str>,
+    pub old_document: Arc<dyn Any + Send + Sync>,
+}
 
 /// What about a path matters to the answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,14 +79,17 @@ impl Record {
             return self.revalidate_where(fs, |_| true);
         }
         let all: Vec<_> = self.paths.iter().collect();
-        let suspect = |(path, seen): &(&Arc<str>, &Seen)| {
-            (!seen.is_untouched(fs, Utf8Path::new(&***path))).then(|| Arc::clone(path))
-        };
-        let suspects: FxHashSet<_> = parallel::map(&all, suspect).into_iter().flatten().collect();
+        let untouched = parallel::map(&all, |(path, seen)| seen.is_untouched(fs, Utf8Path::new(&***path)));
+        let mut suspects = FxHashSet::default();
+        for ((path, _), is_untouched) in all.into_iter().zip(untouched) {
+            if !is_untouched {
+                suspects.insert(Arc::clone(path));
+            }
+        }
         !suspects.is_empty() && self.revalidate_where(fs, |path| suspects.contains(path))
     }
 
-    /// The same, for a caller who knows that nothing has changed but these paths and what is in them.
+    /// Like [`Self::revalidate`], for a caller who knows that nothing has changed but these paths and what is in them.
     pub fn revalidate_around(&mut self, fs: &dyn FileSystem, touched: &[String]) -> bool {
         let parents: Vec<_> =
             touched.iter().filter_map(|path| Utf8Path::new(path).parent()).map(Utf8Path::as_str).collect();
@@ -83,8 +100,38 @@ impl Record {
 
     fn revalidate_where(&mut self, fs: &dyn FileSystem, is_suspect: impl Fn(&str) -> bool) -> bool {
         let before = self.paths.len();
-        self.paths.retain(|path, seen| !is_suspect(path) || seen.still_holds(fs, Utf8Path::new(&**path)));
+        let outdated = self.paths.extract_if(|path, seen| is_suspect(path) && !seen.renew(fs, Utf8Path::new(&**path)));
+        self.outdated.extend(outdated);
         self.paths.len() < before
+    }
+
+    /// Takes the files that have changed since the last load. `None` if anything else has, such as a folder's
+    /// entries or a file's mode.
+    pub fn take_rewritten_files(&mut self, fs: &dyn FileSystem) -> Option<Vec<RewrittenFile>> {
+        let mut rewritten = Vec::new();
+        for (real, seen) in std::mem::take(&mut self.outdated) {
+            let Content::Parsed { documents, .. } = seen.content else { return None };
+            let [old_document] = documents.try_into().ok()?;
+            match (seen.stat, fs.stat(Utf8Path::new(&*real))) {
+                (Stat::File { stamp: old, .. }, Stat::File { stamp: new, .. })
+                    if old.executable == new.executable && old.aliased == new.aliased => {}
+                _ => return None,
+            }
+            rewritten.push(RewrittenFile { real, old_document });
+        }
+        Some(rewritten)
+    }
+
+    /// Keeps only what revalidation needs. The next load gets its documents from the cache.
+    pub fn forget_documents(&mut self) {
+        self.results = FxHashMap::default();
+        self.paths.shrink_to_fit();
+        let outdated = self.outdated.iter_mut().map(|(_, seen)| seen);
+        for seen in self.paths.values_mut().chain(outdated) {
+            if let Content::Parsed { documents, .. } = &mut seen.content {
+                *documents = Vec::new();
+            }
+        }
     }
 
     pub fn interests(&self) -> impl Iterator<Item = (&Arc<str>, Interest)> {
@@ -102,8 +149,8 @@ impl Record {
 
     /// Whether a file that was read can change with no event in its own folder.
     pub fn has_hard_links(&self) -> bool {
-        let aliased = |seen: &Seen| matches!(seen.stat, Stat::File { stamp, .. } if stamp.aliased);
-        self.paths.values().any(|seen| !matches!(seen.content, Content::Unread) && aliased(seen))
+        let mut read = self.paths.values().filter(|seen| !matches!(seen.content, Content::Unread));
+        read.any(|seen| matches!(seen.stat, Stat::File { stamp, .. } if stamp.aliased))
     }
 
     /// Whether something failed that may work the next time, with no change to the file.
@@ -123,9 +170,13 @@ impl Record {
         })
     }
 
-    /// Itself if it was made with that parser, or else an empty one.
+    /// The record itself if it was made with that parser, or else an empty one.
     pub fn for_parser(self, parser_key: u64) -> Self {
-        if self.parser_key == parser_key { self } else { Self { parser_key, ..Self::default() } }
+        if self.parser_key == parser_key { self } else { Self::empty(parser_key) }
+    }
+
+    pub(super) fn empty(parser_key: u64) -> Self {
+        Self { parser_key, ..Self::default() }
     }
 
     pub fn path_count(&self) -> usize {
@@ -148,13 +199,14 @@ impl Record {
 }
 
 impl Seen {
-    /// Whether it holds without a closer look.
+    /// Whether it holds without a look at the content.
     fn is_untouched(&self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
         let is_settled = !matches!(self.stat, Stat::File { stamp, .. } | Stat::Dir { stamp } if stamp.recent);
         is_settled && !matches!(self.content, Content::Failed(_)) && fs.stat(path) == self.stat
     }
 
-    fn still_holds(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
+    /// Says whether it still holds, and if so takes the path's new stamp.
+    fn renew(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
         let now = fs.stat(path);
         let holds = match (&self.stat, &now) {
             _ if !self.fails_as_before(fs, path) => false,
@@ -165,7 +217,9 @@ impl Seen {
             }
             (before, now) => before == now,
         };
-        self.stat = now;
+        if holds {
+            self.stat = now;
+        }
         holds
     }
 
@@ -184,8 +238,8 @@ impl Seen {
         match (&self.content, &self.stat, now) {
             (Content::Unread, ..) => true,
             (Content::Listing(entries), ..) => sorted_listing(fs, path).is_ok_and(|now| now == *entries),
-            (Content::Parsed { gist: Some((gist_of, gist)), .. }, _, Stat::File { size, .. }) => {
-                fs.read(path, size + 1).is_ok_and(|bytes| gist_of(&bytes) == *gist)
+            (Content::Parsed { relevant_part: Some(part), .. }, _, Stat::File { size, .. }) => {
+                fs.read(path, size + 1).is_ok_and(|bytes| (part.hasher)(&bytes) == part.hash)
             }
             (Content::Parsed { hash, .. }, Stat::File { size: old, .. }, Stat::File { size, .. }) => {
                 old == size && fs.read(path, size + 1).is_ok_and(|bytes| xxh3_128(&bytes) == *hash)
