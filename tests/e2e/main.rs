@@ -33,6 +33,7 @@ mod protocol;
 mod released;
 mod repairs;
 mod report;
+mod rest;
 mod rules;
 mod safety;
 mod sandbox;

@@ -6,27 +6,37 @@ use std::process::{Command, Stdio};
 use camino::Utf8Path;
 use ctxc_common::repository::{OnDisk, git_dir, is_worktree};
 
-/// Modes of files, as git prints them.
-pub(super) const LINK: &str = "120000";
-pub(super) const EXECUTABLE: &str = "100755";
+pub(super) const LINK_MODE: &str = "120000";
+pub(super) const EXECUTABLE_MODE: &str = "100755";
 
-/// Those that would point git at another repository: the daemon may have been started from a hook.
+/// These variables would point git at another repository. They can be set, since the daemon may have been started from a hook.
 const PLACE_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
 pub(super) fn is_repository(root: &Utf8Path) -> bool {
     is_worktree(root) || git_dir(&mut OnDisk, root).join("HEAD").exists()
 }
 
-/// For the repository at `root`, and none above it.
+/// A git command for the repository at `root`, which never looks for one above it.
 pub(super) fn git(root: &Utf8Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(root).env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::null());
     git.args(["--git-dir=.git", "--work-tree=.", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]);
-    PLACE_VARIABLES.iter().for_each(|variable| _ = git.env_remove(variable));
+    for variable in PLACE_VARIABLES {
+        git.env_remove(variable);
+    }
     git
 }
 
+/// What git prints, or `None` if it fails.
 pub(super) fn output(root: &Utf8Path, arguments: &[&str]) -> Option<String> {
     let output = git(root).args(arguments).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    if !output.status.success() {
+        return None;
+    }
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The details and the path of each entry that `git ls-files --stage -z` or `git ls-tree -z` has listed.
+pub(super) fn listed_files(listing: &str) -> impl Iterator<Item = (&str, &str)> {
+    listing.split('\0').filter_map(|line| line.split_once('\t'))
 }

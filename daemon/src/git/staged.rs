@@ -7,7 +7,7 @@ use camino::Utf8Path;
 
 use super::command::{git, is_repository, output};
 
-/// The id of the index as a tree. Git stores that, as the commit is about to.
+/// Writes the index as a tree, as the commit is about to, and returns the id of that tree.
 pub fn tree(root: &Utf8Path) -> Result<String> {
     ensure!(is_repository(root), "--staged needs a git repository, and {root} is none");
     let mut git = git(root);
@@ -24,9 +24,11 @@ pub fn tree(root: &Utf8Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&written.stdout).trim().to_owned())
 }
 
-/// Before the first commit, `HEAD` stands for the empty tree.
+/// The revision to compare with. Before the first commit, `HEAD` stands for the empty tree.
 pub fn base(root: &Utf8Path, revision: &str) -> String {
     let is_unborn = revision == "HEAD" && output(root, &["rev-parse", "--quiet", "--verify", "HEAD"]).is_none();
-    let empty = if is_unborn { output(root, &["hash-object", "-t", "tree", "--stdin"]) } else { None };
-    empty.as_deref().map_or(revision, str::trim).to_owned()
+    if is_unborn && let Some(empty_tree) = output(root, &["hash-object", "-t", "tree", "--stdin"]) {
+        return empty_tree.trim().to_owned();
+    }
+    revision.to_owned()
 }

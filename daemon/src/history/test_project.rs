@@ -24,7 +24,7 @@ impl TestProject {
         std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, text)).unwrap();
     }
 
-    /// Its state once `CLAUDE.md` has this many tokens.
+    /// Writes a `CLAUDE.md` of this many tokens, and returns the snapshot of the project.
     pub fn with_tokens(&self, tokens: usize) -> Snapshot {
         self.write("CLAUDE.md", &"word ".repeat(tokens));
         let mut record = Record::default();

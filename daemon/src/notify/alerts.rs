@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use camino::Utf8PathBuf;
 use ctxc_analysis::{Disk, Snapshot};
 use ctxc_proto::history::PluginEvent;
 use ctxc_proto::report::Finding;
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::{Cost, Summary};
 
-/// Long enough for a branch switch to pass, and short enough to feel like a reply to the edit.
+use super::notice::{Culprit, Notice, ProjectAlert};
+
+/// A state must last this long: enough for a branch switch to pass, and short enough to feel like a reply to the edit.
 const QUIET: Duration = Duration::from_millis(1000);
 /// A lock that git left behind must not silence a project for good.
 const MAX_GIT_WAIT: Duration = Duration::from_secs(30);
@@ -20,106 +21,100 @@ const HOVER_PERCENT: usize = 3;
 /// A failure that comes and goes with a branch or a half-made edit is announced once in this time.
 const REMIND_AFTER: Duration = Duration::from_secs(3600);
 
-/// Of one project. Its cost level has changed, something has broken, or both.
-#[derive(Debug, Clone, PartialEq)]
-pub struct News {
-    pub project: Utf8PathBuf,
-    pub old_tokens: usize,
-    pub new_tokens: usize,
-    pub old_cost: Cost,
-    pub new_cost: Cost,
-    pub broke: Vec<Finding>,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Culprit {
-    File(Utf8PathBuf),
-    /// By id.
-    Plugin(String),
-}
-
-/// All that one file or plugin caused.
-#[derive(Debug)]
-pub struct Notice {
-    pub culprit: Option<Culprit>,
-    pub news: Vec<News>,
-}
-
-struct Track {
-    /// The last state that stayed.
+/// What the user knows of one project, and the change that they may be told of next.
+struct AlertState {
+    /// The last snapshot that lasted.
     settled: Arc<Snapshot>,
-    /// The level that the user knows of.
+    /// The cost level that the user knows of.
     level: Cost,
     /// The tokens in the last notification.
-    announced: Option<usize>,
-    /// By fingerprint, the failures that the user has lately heard of.
+    announced_tokens: Option<usize>,
+    /// When the user heard of each recent failure, by its fingerprint.
     known_failures: BTreeMap<String, Instant>,
-    pending: Option<Pending>,
+    pending: Option<PendingSnapshot>,
     git_is_busy: bool,
 }
 
-struct Pending {
+/// A snapshot that has not lasted long enough yet to be announced.
+struct PendingSnapshot {
     snapshot: Arc<Snapshot>,
     since: Instant,
     due: Instant,
 }
 
-impl Track {
+impl AlertState {
     fn new(settled: Arc<Snapshot>) -> Self {
         Self {
             level: settled.summary.cost,
             settled,
-            announced: None,
+            announced_tokens: None,
             known_failures: BTreeMap::new(),
             pending: None,
             git_is_busy: false,
         }
     }
 
-    fn cause(&self) -> Option<Culprit> {
-        let snapshot = &self.pending.as_ref()?.snapshot;
-        let plugins = snapshot.plugin_changes_since(&self.settled).into_iter();
-        let mut plugins = plugins.filter(|plugin| plugin.change != PluginEvent::Affected);
-        let file = || Some(Culprit::File(snapshot.changes_since(&self.settled, &Disk).into_iter().next()?.path));
-        plugins.next().map(|changed| Culprit::Plugin(changed.plugin)).or_else(file)
+    fn latest(&self) -> &Arc<Snapshot> {
+        match &self.pending {
+            Some(pending) => &pending.snapshot,
+            None => &self.settled,
+        }
     }
 
-    fn settle(&mut self, now: Instant) -> Option<News> {
+    /// The plugin, or else the file, that best explains the pending snapshot.
+    fn culprit(&self) -> Option<Culprit> {
+        let snapshot = &self.pending.as_ref()?.snapshot;
+        for changed in snapshot.plugin_changes_since(&self.settled) {
+            if changed.change != PluginEvent::Affected {
+                return Some(Culprit::Plugin(changed.plugin));
+            }
+        }
+        let first_file = snapshot.changes_since(&self.settled, &Disk).into_iter().next()?;
+        Some(Culprit::File(first_file.path))
+    }
+
+    /// Accepts the pending snapshot, and returns what the user should hear of it.
+    fn settle(&mut self, now: Instant) -> Option<ProjectAlert> {
         let current = self.pending.take()?.snapshot;
         let earlier = std::mem::replace(&mut self.settled, current);
         let broke = self.newly_broken(&earlier, now);
         let summary = &self.settled.summary;
+        let old_tokens = earlier.summary.totals.always_tokens;
+        let new_tokens = summary.totals.always_tokens;
         if summary.plan != earlier.summary.plan {
             // New thresholds are no crossing, but an edit that comes with them can be one.
-            (self.level, self.announced) =
-                (ctxc_analysis::cost(summary.plan, earlier.summary.totals.always_tokens), None);
+            self.level = ctxc_analysis::cost(summary.plan, old_tokens);
+            self.announced_tokens = None;
         }
         let old_cost = self.level;
-        let new_tokens = summary.totals.always_tokens;
-        let hovers = self.announced.is_some_and(|announced| announced.abs_diff(new_tokens) < margin(summary, old_cost));
+        let margin = hover_margin(summary, old_cost);
+        let hovers = self.announced_tokens.is_some_and(|announced| announced.abs_diff(new_tokens) < margin);
         if summary.cost != old_cost && !hovers {
-            (self.level, self.announced) = (summary.cost, Some(new_tokens));
+            self.level = summary.cost;
+            self.announced_tokens = Some(new_tokens);
         } else if broke.is_empty() {
             return None;
         }
-        Some(News {
-            project: summary.project.clone(),
-            old_tokens: earlier.summary.totals.always_tokens,
-            new_tokens,
-            old_cost,
-            new_cost: self.level,
-            broke,
-        })
+        let project = summary.project.clone();
+        Some(ProjectAlert { project, old_tokens, new_tokens, old_cost, new_cost: self.level, broke })
     }
 
+    /// The failures that `earlier` lacks, less those that the user has lately heard of.
     fn newly_broken(&mut self, earlier: &Snapshot, now: Instant) -> Vec<Finding> {
         self.known_failures.retain(|_, since| now < *since + REMIND_AFTER);
-        let broke = self.settled.broken_beyond(earlier).into_iter();
-        broke.filter(|fault| self.known_failures.insert(fault.fingerprint.clone(), now).is_none()).cloned().collect()
+        let mut broke = Vec::new();
+        for fault in self.settled.broken_beyond(earlier) {
+            let last_heard = self.known_failures.insert(fault.fingerprint.clone(), now);
+            if last_heard.is_none() {
+                broke.push(fault.clone());
+            }
+        }
+        broke
     }
 }
 
-fn margin(summary: &Summary, old_cost: Cost) -> usize {
+/// How many tokens must be added or removed after a notification, before a crossing is announced again.
+fn hover_margin(summary: &Summary, old_cost: Cost) -> usize {
     let threshold = if old_cost.max(summary.cost) == Cost::Critical {
         summary.thresholds.critical_above
     } else {
@@ -129,62 +124,85 @@ fn margin(summary: &Summary, old_cost: Cost) -> usize {
 }
 
 #[derive(Default)]
-pub struct Alerts(BTreeMap<Launch, Track>);
+pub struct Alerts {
+    projects: BTreeMap<Launch, AlertState>,
+}
 
 impl Alerts {
-    /// The first state since the daemon started is only a baseline.
+    /// Notes a project's latest snapshot. The first since the daemon started is only a baseline.
     pub fn observe(&mut self, launch: Launch, snapshot: Arc<Snapshot>, now: Instant) {
-        let track = self.0.entry(launch).or_insert_with(|| Track::new(snapshot.clone()));
-        let latest = track.pending.as_ref().map_or(&track.settled, |pending| &pending.snapshot);
-        if !snapshot.is_counted_like(latest) {
-            *track = Track::new(snapshot);
-        } else if snapshot != *latest {
-            track.pending = Some(Pending { snapshot, since: now, due: now + QUIET });
+        let state = self.projects.entry(launch).or_insert_with(|| AlertState::new(snapshot.clone()));
+        if !snapshot.is_counted_like(state.latest()) {
+            *state = AlertState::new(snapshot);
+        } else if snapshot != *state.latest() {
+            state.pending = Some(PendingSnapshot { snapshot, since: now, due: now + QUIET });
+        } else if state.pending.is_none() {
+            // The project holds this equal snapshot anyway, so the earlier copy can be freed.
+            state.settled = snapshot;
         }
     }
 
-    /// Files are still changing.
+    /// Puts a project's notification off a little, because its files are still changing.
     pub fn postpone(&mut self, launch: &Launch, now: Instant) {
-        if let Some(pending) = self.0.get_mut(launch).and_then(|track| track.pending.as_mut()) {
+        if let Some(AlertState { pending: Some(pending), .. }) = self.projects.get_mut(launch) {
             pending.due = (now + QUIET).min(pending.since + QUIET + QUIET / 2);
         }
     }
 
-    /// Says whether a notification may now be waiting for git, which then needs another look.
+    /// Notes whether git is at work. Returns whether a notification now waits for git, which then needs another look.
     pub fn note_git(&mut self, launch: &Launch, is_busy: bool) -> bool {
-        let Some(track) = self.0.get_mut(launch) else { return false };
-        track.git_is_busy = is_busy && track.pending.is_some();
-        track.git_is_busy
+        let Some(state) = self.projects.get_mut(launch) else { return false };
+        state.git_is_busy = is_busy && state.pending.is_some();
+        state.git_is_busy
     }
 
     pub fn forget(&mut self, launch: &Launch) {
-        self.0.remove(launch);
+        self.projects.remove(launch);
     }
 
     pub fn next_deadline(&self) -> Option<Instant> {
-        self.0.values().filter_map(|track| Some(track.pending.as_ref()?.due)).min()
+        self.projects.values().filter_map(|state| Some(state.pending.as_ref()?.due)).min()
     }
 
+    /// The notifications to show now.
     pub fn take_due(&mut self, now: Instant) -> Vec<Notice> {
-        let mut causes = Vec::new();
-        for track in self.0.values_mut() {
-            match &mut track.pending {
-                Some(pending) if pending.due > now => {}
-                Some(pending) if now < pending.since + MAX_GIT_WAIT && track.git_is_busy => {
-                    pending.due = now + QUIET / 2
-                }
-                Some(_) => causes.push(track.cause()),
-                None => {}
+        let mut notices = Vec::new();
+        for culprit in self.due_culprits(now) {
+            let alerts = self.settle_all_changed_by(&culprit, now);
+            if !alerts.is_empty() {
+                notices.push(Notice { culprit, alerts });
             }
         }
-        // Projects that one file moved are announced together, even if some were seen a little later.
-        let notice = |culprit: Option<Culprit>| {
-            let moved = self.0.values_mut().filter(|track| track.pending.is_some() && track.cause() == culprit);
-            let mut news: Vec<_> = moved.filter_map(|track| track.settle(now)).collect();
-            news.dedup_by(|a, b| a.project == b.project);
-            (!news.is_empty()).then_some(Notice { culprit, news })
-        };
-        causes.into_iter().filter_map(notice).collect()
+        notices
+    }
+
+    /// The culprit of each pending snapshot that is due. A snapshot is put off instead while git is at work.
+    fn due_culprits(&mut self, now: Instant) -> Vec<Option<Culprit>> {
+        let mut culprits = Vec::new();
+        for state in self.projects.values_mut() {
+            let Some(pending) = &mut state.pending else { continue };
+            if pending.due > now {
+                continue;
+            }
+            if state.git_is_busy && now < pending.since + MAX_GIT_WAIT {
+                pending.due = now + QUIET / 2;
+            } else {
+                culprits.push(state.culprit());
+            }
+        }
+        culprits
+    }
+
+    /// Projects that one file changed are announced together, even if some were seen a little later.
+    fn settle_all_changed_by(&mut self, culprit: &Option<Culprit>, now: Instant) -> Vec<ProjectAlert> {
+        let mut alerts = Vec::new();
+        for state in self.projects.values_mut() {
+            if state.pending.is_some() && state.culprit() == *culprit {
+                alerts.extend(state.settle(now));
+            }
+        }
+        alerts.dedup_by(|a, b| a.project == b.project);
+        alerts
     }
 }
 
@@ -198,13 +216,13 @@ mod tests {
     /// The default plan warns from here.
     const THRESHOLD: usize = 20_000;
 
-    struct Watched {
+    struct WatchedProject {
         project: TestProject,
         alerts: Alerts,
         start: Instant,
     }
 
-    impl Watched {
+    impl WatchedProject {
         fn with_tokens(tokens: usize) -> Self {
             let mut watched = Self { project: TestProject::new(), alerts: Alerts::default(), start: Instant::now() };
             watched.edit(tokens, 0);
@@ -221,8 +239,8 @@ mod tests {
         }
 
         fn announced(&mut self, millisecond: u64) -> Vec<(Cost, Cost)> {
-            let news = self.alerts.take_due(self.at(millisecond)).into_iter().flat_map(|notice| notice.news);
-            news.map(|news| (news.old_cost, news.new_cost)).collect()
+            let alerts = self.alerts.take_due(self.at(millisecond)).into_iter().flat_map(|notice| notice.alerts);
+            alerts.map(|alert| (alert.old_cost, alert.new_cost)).collect()
         }
     }
 
@@ -230,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_crossing_is_announced_once_after_a_quiet_second() {
-        let mut watched = Watched::with_tokens(THRESHOLD - 1);
+        let mut watched = WatchedProject::with_tokens(THRESHOLD - 1);
         watched.edit(THRESHOLD, 0);
         assert_eq!(watched.alerts.next_deadline(), Some(watched.at(1000)));
         assert_eq!(watched.announced(999), []);
@@ -240,7 +258,7 @@ mod tests {
 
     #[test]
     fn the_first_state_and_a_passing_one_are_not_announced() {
-        let mut watched = Watched::with_tokens(THRESHOLD);
+        let mut watched = WatchedProject::with_tokens(THRESHOLD);
         watched.edit(10, 100);
         watched.edit(THRESHOLD, 600);
         assert_eq!(watched.announced(9000), []);
@@ -248,7 +266,7 @@ mod tests {
 
     #[test]
     fn hovering_around_a_threshold_is_announced_once() {
-        let mut watched = Watched::with_tokens(10);
+        let mut watched = WatchedProject::with_tokens(10);
         watched.edit(THRESHOLD, 0);
         assert_eq!(watched.announced(1000), UP);
         watched.edit(THRESHOLD - 599, 1000);
@@ -259,7 +277,7 @@ mod tests {
 
     #[test]
     fn further_events_delay_a_notice_by_half_a_second_at_most() {
-        let mut watched = Watched::with_tokens(10);
+        let mut watched = WatchedProject::with_tokens(10);
         watched.edit(THRESHOLD, 0);
         watched.alerts.postpone(&watched.project.launch, watched.at(900));
         assert_eq!(watched.announced(1499), []);
@@ -268,7 +286,7 @@ mod tests {
 
     #[test]
     fn a_notice_waits_for_git_but_not_for_ever() {
-        let mut watched = Watched::with_tokens(10);
+        let mut watched = WatchedProject::with_tokens(10);
         watched.edit(THRESHOLD, 0);
         assert!(watched.alerts.note_git(&watched.project.launch, true));
         assert_eq!(watched.announced(29_000), []);
@@ -277,19 +295,18 @@ mod tests {
 
     #[test]
     fn a_failure_that_comes_and_goes_is_announced_once_an_hour() {
-        let mut watched = Watched::with_tokens(10);
-        let mut broke_at = |second: u64, settings: &str| {
+        let mut watched = WatchedProject::with_tokens(10);
+        let steps = [(0, "{,}", 1), (10, "\n{,}", 0), (20, "{}", 0), (30, "{,}", 0), (40, "{}", 0), (4000, "{,}", 1)];
+        for (second, settings, notifications) in steps {
             watched.project.write(".claude/settings.json", settings);
             watched.edit(10, second * 1000);
-            watched.announced(second * 1000 + 1000).len()
-        };
-        let steps = [(0, "{,}"), (10, "\n{,}"), (20, "{}"), (30, "{,}"), (40, "{}"), (4000, "{,}")];
-        assert_eq!(steps.map(|(second, settings)| broke_at(second, settings)), [1, 0, 0, 0, 0, 1]);
+            assert_eq!(watched.announced(second * 1000 + 1000).len(), notifications, "at {second} s");
+        }
     }
 
     #[test]
     fn a_new_plan_is_no_crossing() {
-        let mut watched = Watched::with_tokens(THRESHOLD - 1);
+        let mut watched = WatchedProject::with_tokens(THRESHOLD - 1);
         watched.project.preferences.configured_plan = Some(Plan::Pro);
         watched.edit(THRESHOLD - 1, 0);
         assert_eq!(watched.announced(1000), []);

@@ -1,4 +1,4 @@
-//! Delivers notifications, on a thread of its own because both ways can block.
+//! Delivers notifications, on a thread of its own because both the desktop and a command can block.
 
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -7,40 +7,50 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use crate::notify::alerts::{Culprit, Notice};
-use crate::notify::text::{body, title};
-use crate::store::config::Notifications;
+use super::notice::{Culprit, Notice};
+use super::text::{body, title};
+use crate::store::config::NotificationSettings;
 
-const QUEUE: usize = 16;
+const MAX_QUEUED: usize = 16;
 const COMMAND_DEADLINE: Duration = Duration::from_secs(10);
 
-pub struct Notifier(mpsc::SyncSender<(Notice, Notifications)>);
+pub struct Notifier {
+    queue: mpsc::SyncSender<Delivery>,
+}
+
+struct Delivery {
+    notice: Notice,
+    /// A program and its arguments. If this is empty, the notice goes to the desktop.
+    command: Vec<String>,
+}
 
 impl Notifier {
     pub fn start() -> Self {
-        let (sender, queue) = mpsc::sync_channel::<(Notice, Notifications)>(QUEUE);
-        thread::spawn(move || {
-            // Without a sender, the first notification opens a dialog to choose one.
-            #[cfg(target_os = "macos")]
-            let _ = notify_rust::set_application("com.apple.Terminal");
-            for (notice, settings) in queue {
-                let delivered = match settings.command.split_first() {
-                    Some((program, arguments)) => run_command(program, arguments, &notice),
-                    None => show(&notice),
-                };
-                if let Err(error) = delivered {
-                    tracing::warn!("the notification was not delivered: {error:#}");
-                }
-            }
-        });
-        Self(sender)
+        let (queue, deliveries) = mpsc::sync_channel(MAX_QUEUED);
+        thread::spawn(move || deliver_all(deliveries));
+        Self { queue }
     }
 
-    pub fn send(&self, notice: Notice, settings: Notifications) {
-        // Not its body, which can quote a hook's arguments.
+    pub fn send(&self, notice: Notice, settings: NotificationSettings) {
+        // Only the title is logged, since the body can quote a hook's arguments.
         tracing::info!("{}", title(&notice));
-        if settings.enabled && self.0.try_send((notice, settings)).is_err() {
+        if settings.enabled && self.queue.try_send(Delivery { notice, command: settings.command }).is_err() {
             tracing::warn!("the notification was dropped, because earlier ones are stuck");
+        }
+    }
+}
+
+fn deliver_all(deliveries: mpsc::Receiver<Delivery>) {
+    // Without a sender, the first notification opens a dialog to choose one.
+    #[cfg(target_os = "macos")]
+    let _ = notify_rust::set_application("com.apple.Terminal");
+    for Delivery { notice, command } in deliveries {
+        let delivered = match command.split_first() {
+            Some((program, arguments)) => run_command(program, arguments, &notice),
+            None => show(&notice),
+        };
+        if let Err(error) = delivered {
+            tracing::warn!("the notification was not delivered: {error:#}");
         }
     }
 }
@@ -52,8 +62,8 @@ fn show(notice: &Notice) -> Result<()> {
     Ok(())
 }
 
-/// What would show a notification, or why nothing can.
-pub fn server() -> Result<String> {
+/// The name of what would show a notification, or the reason why nothing can.
+pub fn server_name() -> Result<String> {
     #[cfg(all(unix, not(target_os = "macos")))]
     {
         let (sender, reply) = mpsc::channel();
@@ -66,28 +76,13 @@ pub fn server() -> Result<String> {
 
 /// The data goes by environment, so no name in it is ever read by a shell.
 fn run_command(program: &str, arguments: &[String], notice: &Notice) -> Result<()> {
-    let first = &notice.news[0];
-    let projects: Vec<_> = notice.news.iter().map(|news| news.project.as_str()).collect();
-    let (file, plugin) = match &notice.culprit {
-        Some(Culprit::File(file)) => (file.as_str(), ""),
-        Some(Culprit::Plugin(id)) => ("", id.as_str()),
-        None => ("", ""),
-    };
-    let variables = [
-        ("CTXC_TITLE", title(notice)),
-        ("CTXC_BODY", body(notice)),
-        ("CTXC_PROJECT", first.project.to_string()),
-        ("CTXC_PROJECTS", projects.join("\n")),
-        ("CTXC_FILE", file.to_owned()),
-        ("CTXC_PLUGIN", plugin.to_owned()),
-        ("CTXC_BROKE", first.broke.iter().map(|fault| fault.rule.as_str()).collect::<Vec<_>>().join("\n")),
-        ("CTXC_OLD_TOKENS", first.old_tokens.to_string()),
-        ("CTXC_NEW_TOKENS", first.new_tokens.to_string()),
-        ("CTXC_OLD_COST", first.old_cost.to_string()),
-        ("CTXC_NEW_COST", first.new_cost.to_string()),
-    ];
     let mut command = Command::new(program);
-    command.args(arguments).envs(variables).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(arguments)
+        .envs(command_variables(notice))
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let mut child = command.spawn().with_context(|| format!("cannot run {program}"))?;
     let started = Instant::now();
     while child.try_wait()?.is_none() && started.elapsed() < COMMAND_DEADLINE {
@@ -99,4 +94,28 @@ fn run_command(program: &str, arguments: &[String], notice: &Notice) -> Result<(
         bail!("{program} ended with {status}");
     }
     Ok(())
+}
+
+fn command_variables(notice: &Notice) -> Vec<(&'static str, String)> {
+    let first = &notice.alerts[0];
+    let projects: Vec<_> = notice.alerts.iter().map(|alert| alert.project.as_str()).collect();
+    let broken_rules: Vec<_> = first.broke.iter().map(|fault| fault.rule.as_str()).collect();
+    let (file, plugin) = match &notice.culprit {
+        Some(Culprit::File(file)) => (file.as_str(), ""),
+        Some(Culprit::Plugin(id)) => ("", id.as_str()),
+        None => ("", ""),
+    };
+    vec![
+        ("CTXC_TITLE", title(notice)),
+        ("CTXC_BODY", body(notice)),
+        ("CTXC_PROJECT", first.project.to_string()),
+        ("CTXC_PROJECTS", projects.join("\n")),
+        ("CTXC_FILE", file.to_owned()),
+        ("CTXC_PLUGIN", plugin.to_owned()),
+        ("CTXC_BROKE", broken_rules.join("\n")),
+        ("CTXC_OLD_TOKENS", first.old_tokens.to_string()),
+        ("CTXC_NEW_TOKENS", first.new_tokens.to_string()),
+        ("CTXC_OLD_COST", first.old_cost.to_string()),
+        ("CTXC_NEW_COST", first.new_cost.to_string()),
+    ]
 }

@@ -1,5 +1,6 @@
-//! Notifications.
+//! Desktop notifications: [`alerts`] decides on a [`notice`], [`text`] words it, and [`desktop`] delivers it.
 
 pub mod alerts;
 pub mod desktop;
-pub mod text;
+mod notice;
+mod text;

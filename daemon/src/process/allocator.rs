@@ -15,17 +15,18 @@ mod glibc {
     }
 }
 
-/// Call it before there are any threads.
+/// Tunes the allocator. Call this before there are any threads.
 pub fn configure() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
         // Each thread would otherwise get a heap of its own.
         glibc::mallopt(glibc::M_ARENA_MAX, 2);
-        // Left to rise, it would put sled's large and mostly untouched tables in the heap.
+        // Left to rise, this threshold would put sled's large and mostly untouched tables in the heap.
         glibc::mallopt(glibc::M_MMAP_THRESHOLD, 256 << 10);
     }
 }
 
+/// Returns the free pages of the heap to the system.
 pub fn release_free_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     glibc::malloc_trim(0);

@@ -8,27 +8,27 @@ use ctxc_proto::host;
 use tokio::sync::Notify;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::process::lock::OwnFile;
+use super::lock::{DaemonLock, OwnFile};
 
 pub struct Instance {
-    lock: OwnFile,
-    /// A pipe has no file.
+    lock: DaemonLock,
+    /// This is `None` on Windows, where a pipe has no file.
     socket: Option<OwnFile>,
-    /// Under a new name, clients look for the socket elsewhere.
+    /// The machine's name at the start. Under a new name, clients look for the socket elsewhere.
     host: String,
     program: PathBuf,
-    /// Tells builds of the program apart. `None` when it couldn't be looked at.
+    /// A hash that tells builds of the program apart, or `None` if the program couldn't be looked at.
     pub build: Option<u64>,
     pub stop: Notify,
 }
 
 impl Instance {
-    pub fn new(lock: OwnFile, socket: PathBuf, program: PathBuf) -> Self {
+    pub fn new(lock: DaemonLock, socket: PathBuf, program: PathBuf) -> Self {
         Self {
             lock,
-            socket: cfg!(unix).then(|| OwnFile::at(socket)),
+            socket: if cfg!(unix) { Some(OwnFile::at(socket)) } else { None },
             host: host::name(),
-            build: build(&program).ok(),
+            build: build_hash(&program).ok(),
             program,
             stop: Notify::new(),
         }
@@ -40,23 +40,24 @@ impl Instance {
         }
     }
 
+    /// Stops the daemon if clients can no longer find it, or if another daemon has taken its lock.
     pub fn stop_if_evicted(&self) {
-        let is_in_place = self.lock.is_in_place() && self.socket.as_ref().is_none_or(OwnFile::is_in_place);
+        let is_in_place = self.lock.file.is_in_place() && self.socket.as_ref().is_none_or(OwnFile::is_in_place);
         if !is_in_place || host::name() != self.host {
             self.stop.notify_one();
         }
     }
 
-    /// Catches an upgrade that keeps the version number, in place or at a new path.
+    /// Whether the program has been replaced or removed. This catches an upgrade that keeps the version number.
     pub fn is_outdated(&self) -> bool {
-        match build(&self.program) {
+        match build_hash(&self.program) {
             Ok(build) => Some(build) != self.build,
             Err(error) => error.kind() == io::ErrorKind::NotFound && self.build.is_some(),
         }
     }
 }
 
-fn build(program: &Path) -> io::Result<u64> {
+fn build_hash(program: &Path) -> io::Result<u64> {
     let found = fs::metadata(program)?;
     let mut hasher = Xxh3Default::new();
     (found.len(), found.modified().ok()).hash(&mut hasher);

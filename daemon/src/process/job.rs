@@ -5,16 +5,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use ctxc_proto::wire::{self, Progress};
 
+/// The work on one request: how many bytes of transcripts it has read, and whether its client still waits.
 #[derive(Default)]
-pub struct Errand {
-    /// Once it is set, the work ends early and the reply means nothing.
+pub struct RequestJob {
+    /// Once this is set, the work ends early and its reply means nothing.
     pub abandoned: AtomicBool,
     wants_progress: bool,
     total_bytes: AtomicU64,
     done_bytes: AtomicU64,
 }
 
-impl Errand {
+impl RequestJob {
     pub fn new(wants_progress: bool) -> Self {
         Self { wants_progress, ..Self::default() }
     }
@@ -27,17 +28,18 @@ impl Errand {
         self.abandoned.load(Relaxed)
     }
 
-    pub fn expect(&self, bytes: u64) {
+    pub fn add_total_bytes(&self, bytes: u64) {
         self.total_bytes.fetch_add(bytes, Relaxed);
     }
 
-    pub fn note_done(&self, bytes: u64) {
+    pub fn add_done_bytes(&self, bytes: u64) {
         self.done_bytes.fetch_add(bytes, Relaxed);
     }
 
     /// The line that tells the client that the work goes on.
     pub fn heartbeat(&self) -> Vec<u8> {
-        let (done_bytes, total_bytes) = (self.done_bytes.load(Relaxed), self.total_bytes.load(Relaxed));
+        let done_bytes = self.done_bytes.load(Relaxed);
+        let total_bytes = self.total_bytes.load(Relaxed);
         if self.wants_progress && done_bytes < total_bytes {
             wire::encode(&wire::Interim::Progress(Progress { done_bytes, total_bytes }))
         } else {

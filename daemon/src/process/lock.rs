@@ -12,6 +12,12 @@ use interprocess::local_socket::{Stream, traits::Stream as _};
 /// How long the lock's holder may go without a socket before it counts as stuck.
 const HANDOVER: Duration = Duration::from_secs(3);
 
+/// The lock is held until this is dropped.
+pub struct DaemonLock {
+    _handle: File,
+    pub file: OwnFile,
+}
+
 /// A file that is this daemon's for as long as its path leads to it.
 pub struct OwnFile {
     path: PathBuf,
@@ -41,7 +47,7 @@ fn inode(path: &Path) -> Option<u64> {
 
 #[cfg(not(unix))]
 fn inode(path: &Path) -> Option<u64> {
-    path.exists().then_some(0)
+    if path.exists() { Some(0) } else { None }
 }
 
 /// A process that may not connect, as in a sandbox, has no proof that nobody listens.
@@ -52,27 +58,31 @@ fn may_be_served(places: &Places) -> Result<bool> {
     })
 }
 
-/// The locked file, or `None` when another daemon is serving.
+/// Takes the lock, or returns `None` when another daemon is serving.
 ///
 /// Nothing says who holds a lock, so a holder that is stuck gets no signal. Its file is replaced,
 /// and a daemon leaves when it notices that.
-pub fn take(places: &Places) -> Result<Option<(File, OwnFile)>> {
+pub fn take(places: &Places) -> Result<Option<DaemonLock>> {
     let path = places.lock_file();
-    let context = || format!("cannot lock {}", path.display());
+    let context = format!("cannot lock {}", path.display());
     loop {
-        let file = File::options().create(true).truncate(false).write(true).open(&path).with_context(context)?;
-        let (entry, since) = (OwnFile::at(path.clone()), Instant::now());
-        while entry.is_in_place() {
-            match file.try_lock() {
-                Ok(()) => return Ok(Some((file, entry))),
-                Err(TryLockError::Error(error)) => return Err(error).with_context(context),
-                Err(TryLockError::WouldBlock) if may_be_served(places)? => return Ok(None),
-                Err(TryLockError::WouldBlock) if since.elapsed() > HANDOVER => {
-                    fs::remove_file(&path).with_context(context)?;
-                    break;
-                }
-                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(10)),
+        let handle = File::options().create(true).truncate(false).write(true).open(&path).context(context.clone())?;
+        let file = OwnFile::at(path.clone());
+        let waiting_since = Instant::now();
+        while file.is_in_place() {
+            match handle.try_lock() {
+                Ok(()) => return Ok(Some(DaemonLock { _handle: handle, file })),
+                Err(TryLockError::Error(error)) => return Err(error).context(context),
+                Err(TryLockError::WouldBlock) => {}
             }
+            if may_be_served(places)? {
+                return Ok(None);
+            }
+            if waiting_since.elapsed() > HANDOVER {
+                fs::remove_file(&path).context(context.clone())?;
+                break;
+            }
+            thread::sleep(Duration::from_millis(10));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The daemon as a process.
+//! The daemon as a process: its lock, its log, its memory, and the work that it does for a client.
 
 pub mod allocator;
 pub mod hosts;
@@ -6,3 +6,4 @@ pub mod instance;
 pub mod job;
 pub mod lock;
 pub mod log;
+pub mod setup;

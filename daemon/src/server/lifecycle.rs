@@ -8,37 +8,35 @@ use anyhow::{Context, Result, bail};
 use ctxc_common::private_dir::create_private_dir;
 use ctxc_proto::places::Places;
 use ctxc_proto::wire::RELEASE;
-use tokio::sync::broadcast;
 
+use super::service::Service;
 use super::socket;
 use crate::process::instance::Instance;
-use crate::process::{allocator, hosts, lock, log};
-use crate::server::service::Service;
-use crate::store::cache::Store;
-use crate::transcripts::Access;
-use crate::watch::Watcher;
-use crate::workspace::background::Background;
+use crate::process::{allocator, hosts, lock, log, setup};
+use crate::store::cache::SledStore;
+use crate::transcripts::IndexAccess;
+use crate::watch::OwnDirs;
 use crate::workspace::monitor::Monitor;
-use crate::workspace::projects::Projects;
+use crate::workspace::{Background, Workspace};
 
-/// One project takes only a few, but every folder on a drive that hangs is a project.
+/// One project takes only a few threads, but every folder on a drive that hangs is a project.
 const MAX_THREADS: usize = 4096;
-const EVENT_BACKLOG: usize = 256;
 
+/// Serves until the daemon is told to stop, and then ends the process.
+///
 /// `installed` is the program to watch for upgrades, when this one runs from a copy.
-pub fn run(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<()> {
+pub fn run_daemon(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<()> {
     allocator::configure();
-    settle_in(detach);
+    setup::prepare_process(detach);
     hosts::claim(places);
     let places = &places.for_this_host();
-    let socket = places.socket();
-    let socket_dir = if cfg!(unix) { socket.parent().unwrap_or(&socket).to_owned() } else { places.run_dir() };
-    for dir in [&places.run_dir(), &socket_dir] {
-        create_private_dir(dir).with_context(|| format!("cannot create {}", dir.display()))?;
-    }
-    let Some((_locked, lock)) = lock::take(places)? else {
+    let own_dirs = create_own_dirs(places)?;
+    let Some(lock) = lock::take(places)? else {
         // Losing the race to start is no error, but someone at a terminal should hear of it.
-        return if detach { Ok(()) } else { bail!("a daemon is already running") };
+        if detach {
+            return Ok(());
+        }
+        bail!("a daemon is already running");
     };
     log::start(places.log_file(), !detach);
 
@@ -46,32 +44,23 @@ pub fn run(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<
         tokio::runtime::Builder::new_current_thread().max_blocking_threads(MAX_THREADS).enable_all().build()?;
     let listener = runtime
         .block_on(async { socket::bind(places) })
-        .with_context(|| format!("cannot listen on {}", socket.display()))?;
-    let program = installed.map_or_else(std::env::current_exe, Ok)?;
-    let instance = Arc::new(Instance::new(lock, socket, program));
+        .with_context(|| format!("cannot listen on {}", places.socket().display()))?;
+    let program = match installed {
+        Some(program) => program,
+        None => std::env::current_exe()?,
+    };
+    let instance = Arc::new(Instance::new(lock, places.socket(), program));
 
     hosts::remove_unused(places);
-    let (tasks, inbox) = mpsc::channel();
-    let store = Arc::new(Store::open(places.host_dir(), instance.build.unwrap_or_default()));
-    let watcher = Watcher::start([places.run_dir(), socket_dir], &tasks);
-    let changes = broadcast::Sender::new(EVENT_BACKLOG);
-    let background = Arc::new(Background { store: store.clone(), watcher, tasks, changes });
-    let service = Arc::new(Service::new(Projects::new(places, Some(background.clone()), Access::ReadAndWrite)));
-    // At once, and whether or not anyone asks for usage: an older format can hold passwords.
-    thread::spawn({
-        let projects = service.projects.clone();
-        move || projects.index.migrate()
-    });
-    thread::spawn({
-        let (projects, instance) = (service.projects.clone(), instance.clone());
-        move || Monitor::new(&projects, &background, &instance).run(&inbox)
-    });
+    let store = Arc::new(SledStore::open(places.host_dir(), instance.build.unwrap_or_default()));
+    let workspace = start_workspace(places, store.clone(), own_dirs, instance.clone());
 
     tracing::info!("ctxcd {RELEASE} is listening, as process {}", std::process::id());
-    let awaiting_exit = runtime.block_on(socket::serve(listener, service.clone(), instance.clone()));
+    let awaiting_exit = runtime.block_on(socket::serve(listener, Service::new(workspace.clone()), instance.clone()));
     instance.remove_socket();
+    // A state folder that the user has deleted stays deleted.
     if places.run_dir().exists() {
-        service.projects.cache.save();
+        workspace.cache.save();
         store.close();
         tracing::info!("stopped");
     }
@@ -80,25 +69,38 @@ pub fn run(places: &Places, detach: bool, installed: Option<PathBuf>) -> Result<
     std::process::exit(0)
 }
 
-#[cfg(unix)]
-fn settle_in(detach: bool) {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid};
-    /// macOS refuses a higher soft limit.
-    const OPEN_FILES: u64 = 10_240;
-
-    if detach {
-        // Fails only for a group leader, which has no terminal to leave when a client started it.
-        let _ = setsid();
+fn create_own_dirs(places: &Places) -> Result<OwnDirs> {
+    let mut own_dirs = OwnDirs { run: places.run_dir(), socket: places.run_dir() };
+    // A pipe on Windows is in no folder.
+    if cfg!(unix)
+        && let Some(dir) = places.socket().parent()
+    {
+        own_dirs.socket = dir.to_owned();
     }
-    rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let raised = current.map(|current| current.max(maximum.map_or(OPEN_FILES, |maximum| maximum.min(OPEN_FILES))));
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: raised, maximum });
-    // Its first folder may be on a drive that the user wants to unmount.
-    let _ = std::env::set_current_dir("/");
+    for dir in [&own_dirs.run, &own_dirs.socket] {
+        create_private_dir(dir).with_context(|| format!("cannot create {}", dir.display()))?;
+    }
+    Ok(own_dirs)
 }
 
-#[cfg(not(unix))]
-fn settle_in(_detach: bool) {
-    let _ = std::env::set_current_dir(std::env::temp_dir());
+/// Opens the workspace, and starts the threads that work on it in the background.
+fn start_workspace(
+    places: &Places,
+    store: Arc<SledStore>,
+    own_dirs: OwnDirs,
+    instance: Arc<Instance>,
+) -> Arc<Workspace> {
+    let (task_sender, tasks) = mpsc::channel();
+    let background = Arc::new(Background::start(store, own_dirs, task_sender));
+    let workspace = Arc::new(Workspace::new(places, Some(background.clone()), IndexAccess::ReadAndWrite));
+    // The index is migrated whether or not anyone asks for usage, since its older format can hold passwords.
+    thread::spawn({
+        let workspace = workspace.clone();
+        move || workspace.index.migrate()
+    });
+    thread::spawn({
+        let workspace = workspace.clone();
+        move || Monitor::new(&workspace, &background, &instance).run(&tasks)
+    });
+    workspace
 }

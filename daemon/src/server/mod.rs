@@ -1,9 +1,16 @@
-//! Requests and replies.
+//! Takes requests and sends replies: on the [`socket`] as a daemon, or on [`pipes`] for a single command.
+//!
+//! Both hand each request to the [`service`], which picks one of the [`answers`].
 
-pub mod answers;
-pub mod lifecycle;
+mod answers;
+mod lifecycle;
 #[cfg(windows)]
-pub mod pipe_access;
-pub mod service;
-pub mod socket;
-pub mod turns;
+mod pipe_access;
+mod pipes;
+mod protocol;
+mod service;
+mod socket;
+mod turns;
+
+pub use self::lifecycle::run_daemon;
+pub use self::pipes::answer_on_pipes;

@@ -12,18 +12,21 @@ use windows_sys::Win32::Security::Authorization::ConvertSidToStringSidW;
 use windows_sys::Win32::Security::{GetTokenInformation, TOKEN_QUERY, TOKEN_USER, TokenUser};
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
-/// Full access for this user, and none for anyone else. "The owner" would not do: what an elevated
-/// process creates belongs to Administrators, which the user's other shells are not.
+/// A descriptor with full access for this user, and none for anyone else.
+///
+/// "The owner" would not do: what an elevated process creates belongs to Administrators, which the user's other shells
+/// are not.
 pub fn this_user_only() -> io::Result<SecurityDescriptor> {
     let descriptor = format!("D:P(A;;GA;;;{})", user_sid()?);
     SecurityDescriptor::deserialize(&U16CString::from_str_truncate(descriptor))
 }
 
 fn user_sid() -> io::Result<String> {
-    let check = |succeeded| if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
-    // Room for a `TOKEN_USER` and the longest SID, aligned for the pointer in it.
+    // The buffer has room for a `TOKEN_USER` and the longest SID, aligned for the pointer in it.
     let mut buffer = [0_usize; 32];
-    let (mut token, mut length, mut text) = (ptr::null_mut(), 0, ptr::null_mut());
+    let mut token = ptr::null_mut();
+    let mut length = 0;
+    let mut text = ptr::null_mut();
     // SAFETY: each call gets pointers to live values of the documented types, and what it gives is
     // used only after it has succeeded. The token and the string are each freed once.
     unsafe {
@@ -36,4 +39,9 @@ fn user_sid() -> io::Result<String> {
         LocalFree(text.cast());
         Ok(sid)
     }
+}
+
+/// Turns the `BOOL` of a Windows call into a result.
+fn check(succeeded: i32) -> io::Result<()> {
+    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

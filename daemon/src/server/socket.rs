@@ -15,11 +15,12 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Semaphore, broadcast};
 use tokio::time::{sleep, timeout};
 
+use super::protocol::{decode_request, refusal};
+use super::service::Service;
+use super::turns::ProjectTurns;
 use crate::process::instance::Instance;
-use crate::process::job::Errand;
-use crate::server::service::{self, Service};
-use crate::server::turns::Turns;
-use crate::workspace::task::Task;
+use crate::process::job::RequestJob;
+use crate::workspace::MonitorTask;
 
 const CLIENT_PATIENCE: Duration = Duration::from_secs(30);
 /// Longer requests are read one at a time, which bounds the memory that clients can tie up.
@@ -33,51 +34,42 @@ pub fn bind(places: &Places) -> io::Result<Listener> {
     #[cfg(windows)]
     let options = {
         use interprocess::os::windows::local_socket::ListenerOptionsExt;
-        options.security_descriptor(crate::server::pipe_access::this_user_only()?)
+        options.security_descriptor(super::pipe_access::this_user_only()?)
     };
     options.create_tokio()
 }
 
-struct Shared {
-    service: Arc<Service>,
-    instance: Arc<Instance>,
-    long_requests: Semaphore,
-    turns: Turns,
-    /// Apart from the rest, so that a prompt never queues behind long work.
-    glance_turns: Turns,
-    /// Kept open until the process ends, which is how their clients learn that it has.
-    awaiting_exit: Mutex<Vec<Stream>>,
-}
-
-/// Returns the connections that are waiting for the daemon to be gone.
-pub async fn serve(listener: Listener, service: Arc<Service>, instance: Arc<Instance>) -> Vec<Stream> {
-    let shared = Arc::new(Shared {
+/// Serves until the daemon is told to stop. Returns the connections that are waiting for it to be gone.
+pub async fn serve(listener: Listener, service: Service, instance: Arc<Instance>) -> Vec<Stream> {
+    let server = Arc::new(SocketServer {
         service,
         instance,
         long_requests: Semaphore::new(1),
-        turns: Turns::default(),
-        glance_turns: Turns::default(),
+        turns: ProjectTurns::default(),
+        glance_turns: ProjectTurns::default(),
         awaiting_exit: Mutex::default(),
     });
-    let accept = async {
-        loop {
-            match listener.accept().await {
-                Ok(stream) if is_same_user(&stream) => {
-                    _ = tokio::spawn(Client { stream: BufReader::new(stream), shared: shared.clone() }.attend())
-                }
-                Ok(_) => tracing::warn!("refused a connection from another user"),
-                // Out of descriptors, most likely, until some clients have timed out.
-                Err(_) => sleep(HEARTBEAT).await,
-            }
-        }
-    };
     tokio::select! {
-        () = accept => {}
-        () = shared.instance.stop.notified() => {}
+        () = accept_clients(&listener, &server) => {}
+        () = server.instance.stop.notified() => {}
         Ok(()) = tokio::signal::ctrl_c() => {}
         Some(()) = terminated() => {}
     }
-    std::mem::take(&mut shared.awaiting_exit.lock())
+    std::mem::take(&mut server.awaiting_exit.lock())
+}
+
+async fn accept_clients(listener: &Listener, server: &Arc<SocketServer>) {
+    loop {
+        match listener.accept().await {
+            Ok(stream) if is_same_user(&stream) => {
+                let client = ClientConnection { stream: BufReader::new(stream), server: server.clone() };
+                tokio::spawn(client.answer_requests());
+            }
+            Ok(_) => tracing::warn!("refused a connection from another user"),
+            // The process is most likely out of descriptors, until some clients have timed out.
+            Err(_) => sleep(HEARTBEAT).await,
+        }
+    }
 }
 
 #[cfg(unix)]
@@ -102,47 +94,61 @@ fn is_same_user(_: &Stream) -> bool {
     true
 }
 
-async fn work_out(shared: Arc<Shared>, request: Request, errand: Arc<Errand>) -> Vec<u8> {
-    let turns =
-        if matches!(request, Request::Glance(_) | Request::Edited(_)) { &shared.glance_turns } else { &shared.turns };
-    let turn = match request.launch() {
-        Some(launch) => Some(turns.take(&launch.dir).await),
-        None => None,
-    };
-    let work = tokio::task::spawn_blocking(move || {
-        let _turn = turn;
-        let reply = shared.service.answer(&request, &errand);
-        let is_light = matches!(request, Request::Glance(_) | Request::Edited(_) | Request::Status(_));
-        if let Some(background) = shared.service.projects.background.as_ref().filter(|_| !is_light) {
-            let _ = background.tasks.send(Task::ReleaseMemory);
-        }
-        reply
-    });
-    work.await.unwrap_or_else(|_| service::refusal("the daemon failed; its log says where"))
+/// What all the connections share.
+struct SocketServer {
+    service: Service,
+    instance: Arc<Instance>,
+    long_requests: Semaphore,
+    turns: ProjectTurns,
+    /// Prompts and hooks have turns of their own, so that they never queue behind long work.
+    glance_turns: ProjectTurns,
+    /// These connections stay open until the process ends, which is how their clients learn that it has.
+    awaiting_exit: Mutex<Vec<Stream>>,
 }
 
-struct Client {
+impl SocketServer {
+    /// Works out the reply on a thread of its own, once the request's project has a turn free.
+    async fn answer_on_thread(self: Arc<Self>, request: Request, job: Arc<RequestJob>) -> Vec<u8> {
+        let is_glance = matches!(request, Request::Glance(_) | Request::Edited(_));
+        let is_light = is_glance || matches!(request, Request::Status(_));
+        let turns = if is_glance { &self.glance_turns } else { &self.turns };
+        let turn = match request.launch() {
+            Some(launch) => Some(turns.take(&launch.dir).await),
+            None => None,
+        };
+        let work = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            let reply = self.service.answer(&request, &job);
+            let task = if is_light { MonitorTask::LightWorkDone } else { MonitorTask::HeavyWorkDone };
+            self.service.workspace.tell_monitor(task);
+            reply
+        });
+        work.await.unwrap_or_else(|_| refusal("the daemon failed; its log says where"))
+    }
+}
+
+struct ClientConnection {
     stream: BufReader<Stream>,
-    shared: Arc<Shared>,
+    server: Arc<SocketServer>,
 }
 
-impl Client {
-    async fn attend(mut self) -> io::Result<()> {
+impl ClientConnection {
+    async fn answer_requests(mut self) -> io::Result<()> {
         loop {
             let line = timeout(CLIENT_PATIENCE, self.read_line()).await??;
-            if line.last() != Some(&b'\n') {
+            if !line.ends_with(b"\n") {
                 if line.len() >= MAX_REQUEST_BYTES {
-                    self.send(&service::refusal(wire::too_long(MAX_REQUEST_BYTES))).await?;
+                    self.send(&refusal(wire::too_long(MAX_REQUEST_BYTES))).await?;
                 }
                 return Ok(());
             }
-            if self.shared.instance.is_outdated() {
+            if self.server.instance.is_outdated() {
                 // With no answer, the client starts the new program and asks again.
                 self.stop_daemon();
                 return Ok(());
             }
-            match service::decode(&line) {
-                Err(refusal) => return self.send(&refusal).await,
+            match decode_request(&line) {
+                Err(error) => return self.send(&refusal(error)).await,
                 Ok(Request::Watch(watch)) => return self.stream_changes(watch).await,
                 Ok(stop @ Request::Stop(_)) => {
                     let _ = self.answer(stop).await;
@@ -155,15 +161,16 @@ impl Client {
     }
 
     fn stop_daemon(self) {
-        self.shared.awaiting_exit.lock().push(self.stream.into_inner());
-        self.shared.instance.stop.notify_one();
+        self.server.awaiting_exit.lock().push(self.stream.into_inner());
+        self.server.instance.stop.notify_one();
     }
 
+    /// The next line. It has no line end if the input ended first, or if it is too long.
     async fn read_line(&mut self) -> io::Result<Vec<u8>> {
         let mut line = Vec::new();
         (&mut self.stream).take(ORDINARY_REQUEST_BYTES as u64).read_until(b'\n', &mut line).await?;
-        if line.len() == ORDINARY_REQUEST_BYTES && line.last() != Some(&b'\n') {
-            let _turn = self.shared.long_requests.acquire().await;
+        if line.len() == ORDINARY_REQUEST_BYTES && !line.ends_with(b"\n") {
+            let _turn = self.server.long_requests.acquire().await;
             (&mut self.stream).take((MAX_REQUEST_BYTES - line.len()) as u64).read_until(b'\n', &mut line).await?;
         }
         Ok(line)
@@ -174,32 +181,30 @@ impl Client {
     }
 
     async fn answer(&mut self, request: Request) -> io::Result<()> {
-        if let Some(reply) = self.shared.service.answer_at_once(&request) {
+        if let Some(reply) = self.server.service.answer_at_once(&request) {
             return self.send(&reply).await;
         }
-        let errand = Arc::new(Errand::new(request.wants_progress()));
-        let work = work_out(self.shared.clone(), request, errand.clone());
-        self.send_when_done(work, &errand).await.inspect_err(|_| errand.abandon())
+        let job = Arc::new(RequestJob::new(request.wants_progress()));
+        let work = self.server.clone().answer_on_thread(request, job.clone());
+        self.send_when_done(work, &job).await.inspect_err(|_| job.abandon())
     }
 
-    /// A heartbeat fails when the client has gone. The end of its input proves nothing: a script
-    /// may close that half and still wait for the reply.
-    async fn send_when_done(&mut self, work: impl Future<Output = Vec<u8>>, errand: &Errand) -> io::Result<()> {
+    /// Sends heartbeats until the reply is ready. A heartbeat fails when the client has gone. The end of the client's
+    /// input proves nothing: a script may close that half and still wait for the reply.
+    async fn send_when_done(&mut self, work: impl Future<Output = Vec<u8>>, job: &RequestJob) -> io::Result<()> {
         let mut work = std::pin::pin!(work);
         loop {
             match timeout(HEARTBEAT, &mut work).await {
                 Ok(reply) => return self.send(&reply).await,
-                Err(_) => self.send(&errand.heartbeat()).await?,
+                Err(_) => self.send(&job.heartbeat()).await?,
             }
         }
     }
 
+    /// Sends the project's summary, and then each of its events until the client leaves.
     async fn stream_changes(mut self, watch: Watch) -> io::Result<()> {
-        let Some(mut changes) =
-            self.shared.service.projects.background.as_ref().map(|background| background.changes.subscribe())
-        else {
-            return Ok(());
-        };
+        let Some(background) = &self.server.service.workspace.background else { return Ok(()) };
+        let mut changes = background.changes.subscribe();
         self.answer(watch.clone().into()).await?;
         loop {
             let change = tokio::select! {

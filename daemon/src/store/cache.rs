@@ -6,9 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{fs, thread};
 
-use ctxc_analysis::Snapshot;
+use ctxc_analysis::{Snapshot, Store};
+use ctxc_common::private_dir::create_private_dir;
 use ctxc_proto::request::Launch;
 use ctxc_proto::wire::RELEASE;
 use parking_lot::RwLock;
@@ -22,25 +23,20 @@ const REOPEN_AFTER_USES: usize = 100;
 /// sled's threads, or the daemon before this one, can hold its lock a moment longer than its owner.
 const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
-pub struct Store {
+pub struct SledStore {
     dir: PathBuf,
+    /// The database, or the reason why the store is off.
     db: RwLock<Result<sled::Db, String>>,
+    /// The number of operations since the database was opened.
     uses: AtomicUsize,
     unflushed: AtomicBool,
 }
 
-impl Store {
+impl SledStore {
     /// Another build may parse differently, so each has a folder of its own and removes the others.
     pub fn open(parent: &Path, build: u64) -> Self {
         let dir = parent.join(format!("{PREFIX}{RELEASE}-{build:x}"));
-        let others = fs::read_dir(parent).into_iter().flatten().flatten();
-        for other in others.filter(|entry| {
-            entry.file_name().to_string_lossy().starts_with(PREFIX)
-                && entry.path().join("conf").exists()
-                && entry.path() != dir
-        }) {
-            let _ = fs::remove_dir_all(other.path());
-        }
+        remove_other_caches(parent, &dir);
         Self {
             db: RwLock::new(open_or_rebuild(&dir)),
             dir,
@@ -49,29 +45,37 @@ impl Store {
         }
     }
 
-    /// The size on disk, or why the store is off.
-    pub fn health(&self) -> Result<(&Path, u64), String> {
-        let db = self.db.read();
-        Ok((&self.dir, db.as_ref()?.size_on_disk().map_err(|error| error.to_string())?))
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The size in bytes, or the reason why the store is off.
+    pub fn size_on_disk(&self) -> Result<u64, String> {
+        self.db.read().as_ref()?.size_on_disk().map_err(|error| error.to_string())
     }
 
     pub fn snapshot(&self, launch: &Launch) -> Option<Snapshot> {
-        serde_json::from_slice(&self.using(|db| db.get(snapshot_key(launch)))??).ok()
+        let bytes = self.with_db(|db| db.get(snapshot_key(launch))).flatten()?;
+        serde_json::from_slice(&bytes).ok()
     }
 
-    pub fn set_snapshot(&self, launch: &Launch, snapshot: Option<&Snapshot>) {
-        match snapshot.and_then(|snapshot| serde_json::to_vec(&snapshot.without_quotes()).ok()) {
-            Some(value) => self.using(|db| db.insert(snapshot_key(launch), value)),
-            None => self.using(|db| db.remove(snapshot_key(launch))),
-        };
+    pub fn set_snapshot(&self, launch: &Launch, snapshot: &Snapshot) {
+        match serde_json::to_vec(&snapshot.without_quotes()) {
+            Ok(bytes) => self.put(&snapshot_key(launch), bytes),
+            Err(_) => self.remove_snapshot(launch),
+        }
+    }
+
+    pub fn remove_snapshot(&self, launch: &Launch) {
+        self.with_db(|db| db.remove(snapshot_key(launch)));
         self.unflushed.store(true, Ordering::Relaxed);
     }
 
-    /// For a daemon that is about to exit. Waits for a flush or a reopening that is under way, and
+    /// Flushes for a daemon that is about to exit. This waits for a flush or a reopening that is under way, and
     /// lets no other start.
     pub fn close(&self) {
         let db = self.db.write();
-        let _ = guarded(|| db.as_ref().map_or(Ok(0), |db| db.flush()));
+        let _ = catch_sled_panic(|| db.as_ref().map_or(Ok(0), |db| db.flush()));
         std::mem::forget(db);
     }
 
@@ -80,30 +84,39 @@ impl Store {
     pub fn tidy(&self) {
         let has_grown = self.unflushed.swap(false, Ordering::Relaxed);
         if has_grown {
-            self.using(|db| db.flush());
+            self.with_db(|db| db.flush());
         }
-        if has_grown && !self.health().is_ok_and(|(_, bytes)| bytes <= MAX_DISK_BYTES) {
-            self.close_and(rebuild);
+        if has_grown && !self.size_on_disk().is_ok_and(|bytes| bytes <= MAX_DISK_BYTES) {
+            self.reopen_with(rebuild);
         } else if self.uses.load(Ordering::Relaxed) > REOPEN_AFTER_USES {
-            self.close_and(open_or_rebuild);
+            self.reopen_with(open_or_rebuild);
         }
     }
 
-    fn close_and(&self, open: fn(&Path) -> Result<sled::Db, String>) {
+    /// Frees the pages that sled has touched since it was opened.
+    pub fn release_memory(&self) {
+        self.tidy();
+        if self.uses.load(Ordering::Relaxed) > 0 && self.db.read().is_ok() {
+            self.reopen_with(open_or_rebuild);
+        }
+    }
+
+    fn reopen_with(&self, open: fn(&Path) -> Result<sled::Db, String>) {
         // A state folder that the user has deleted stays deleted.
         if !self.dir.exists() {
             return;
         }
         let mut db = self.db.write();
         let open_db = std::mem::replace(&mut *db, Err("it is being reopened".to_owned()));
-        let _ = guarded(|| open_db.map_or(Ok(0), |db| db.flush()));
+        let _ = catch_sled_panic(|| open_db.map_or(Ok(0), |db| db.flush()));
         *db = open(&self.dir);
         self.uses.store(0, Ordering::Relaxed);
     }
 
-    fn using<T>(&self, operation: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
+    /// Returns `None` if the store is off. An operation that fails switches it off.
+    fn with_db<T>(&self, operation: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Option<T> {
         self.uses.fetch_add(1, Ordering::Relaxed);
-        let result = guarded(|| self.db.read().as_ref().ok().map(operation).transpose());
+        let result = catch_sled_panic(|| self.db.read().as_ref().ok().map(operation).transpose());
         result.unwrap_or_else(|error| {
             tracing::warn!("the cache failed: {error}");
             *self.db.write() = Err(error);
@@ -112,14 +125,26 @@ impl Store {
     }
 }
 
-impl ctxc_analysis::Store for Store {
+impl Store for SledStore {
     fn get(&self, key: &[u8]) -> Option<Vec<u8>> {
-        self.using(|db| db.get(key))?.map(|value| value.to_vec())
+        self.with_db(|db| db.get(key))?.map(|value| value.to_vec())
     }
 
     fn put(&self, key: &[u8], value: Vec<u8>) {
-        self.using(|db| db.insert(key, value));
+        self.with_db(|db| db.insert(key, value));
         self.unflushed.store(true, Ordering::Relaxed);
+    }
+}
+
+fn remove_other_caches(parent: &Path, own: &Path) {
+    let Ok(entries) = fs::read_dir(parent) else { return };
+    for entry in entries.flatten() {
+        let dir = entry.path();
+        // Every sled folder has a `conf` file, which a folder of the user's is unlikely to have.
+        let is_cache = entry.file_name().to_string_lossy().starts_with(PREFIX) && dir.join("conf").exists();
+        if is_cache && dir != own {
+            let _ = fs::remove_dir_all(dir);
+        }
     }
 }
 
@@ -128,7 +153,7 @@ fn snapshot_key(launch: &Launch) -> Vec<u8> {
 }
 
 /// sled panics on damaged files.
-fn guarded<T>(operation: impl FnOnce() -> sled::Result<T>) -> Result<T, String> {
+fn catch_sled_panic<T>(operation: impl FnOnce() -> sled::Result<T>) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(operation))
         .map_err(|_| "its files are damaged".to_owned())?
         .map_err(|error| error.to_string())
@@ -136,7 +161,7 @@ fn guarded<T>(operation: impl FnOnce() -> sled::Result<T>) -> Result<T, String> 
 
 fn open_or_rebuild(dir: &Path) -> Result<sled::Db, String> {
     wait_until_unlocked(dir);
-    open_guarded(dir).or_else(|error| {
+    open_with_marker(dir).or_else(|error| {
         tracing::warn!("rebuilding the cache: {error}");
         rebuild(dir)
     })
@@ -152,34 +177,30 @@ fn wait_until_unlocked(dir: &Path) {
 }
 
 /// Damage can also abort the process. A marker left behind tells the next daemon not to try.
-fn open_guarded(dir: &Path) -> Result<sled::Db, String> {
+fn open_with_marker(dir: &Path) -> Result<sled::Db, String> {
     let marker = dir.join("opening");
-    let mark = || -> io::Result<_> {
-        ctxc_common::private_dir::create_private_dir(dir)?;
-        fs::File::create_new(&marker)
-    };
-    mark().map_err(|error| error.to_string())?;
-    let db = guarded(|| sled::Config::new().path(dir).cache_capacity(MEMORY_BYTES).flush_every_ms(None).open())?;
+    create_private_dir(dir).map_err(|error| error.to_string())?;
+    fs::File::create_new(&marker).map_err(|error| error.to_string())?;
+    let db =
+        catch_sled_panic(|| sled::Config::new().path(dir).cache_capacity(MEMORY_BYTES).flush_every_ms(None).open())?;
     fs::remove_file(marker).map_err(|error| error.to_string())?;
     Ok(db)
 }
 
 fn rebuild(dir: &Path) -> Result<sled::Db, String> {
     let _ = fs::remove_dir_all(dir);
-    open_guarded(dir).inspect_err(|error| tracing::warn!("running without a cache: {error}"))
+    open_with_marker(dir).inspect_err(|error| tracing::warn!("running without a cache: {error}"))
 }
 
 #[cfg(test)]
 mod tests {
-    use ctxc_analysis::Store as _;
-
     use super::*;
 
     #[test]
     fn closing_leaves_no_flush_or_reopening_half_done() {
         for round in 0..30 {
             let dir = tempfile::tempdir().unwrap();
-            let store = std::sync::Arc::new(Store::open(dir.path(), 0));
+            let store = std::sync::Arc::new(SledStore::open(dir.path(), 0));
             (0..REOPEN_AFTER_USES).for_each(|key| store.put(&key.to_be_bytes(), b"the value".into()));
             thread::spawn({
                 let store = store.clone();
@@ -199,11 +220,13 @@ mod tests {
     #[test]
     fn reopening_loses_nothing() {
         let dir = tempfile::tempdir().unwrap();
-        let store = Store::open(dir.path(), 0);
-        let keys = || (0..=REOPEN_AFTER_USES).map(usize::to_be_bytes);
-        keys().for_each(|key| store.put(&key, key.repeat(100)));
+        let store = SledStore::open(dir.path(), 0);
+        let keys: Vec<_> = (0..=REOPEN_AFTER_USES).map(usize::to_be_bytes).collect();
+        for key in &keys {
+            store.put(key, key.repeat(100));
+        }
         store.tidy();
         assert_eq!(store.uses.load(Ordering::Relaxed), 0);
-        assert!(keys().all(|key| store.get(&key) == Some(key.repeat(100))));
+        assert!(keys.iter().all(|key| store.get(key) == Some(key.repeat(100))));
     }
 }

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::state_file::{DAY, StateFile, now};
+use super::clock::{DAY, now};
+use super::state_file::StateFile;
 
-/// More than anything is kept for.
+/// Nothing is kept for this many days.
 const MAX_DAYS: usize = 1000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Calendar {
-    /// Counted from the Unix epoch.
+    /// The days are counted from the Unix epoch.
     days: BTreeSet<u64>,
 }
 
@@ -23,7 +24,7 @@ impl StateFile for Calendar {
 }
 
 impl Calendar {
-    /// Adds today. One that can't be read is empty, and so lets nothing expire.
+    /// Reads the calendar, and adds today. A calendar that can't be read is empty, and so lets nothing expire.
     pub fn with_today(state: &Path) -> Self {
         let path = path(state);
         let mut calendar = Self::read(&path).unwrap_or_default();
@@ -46,9 +47,9 @@ impl Calendar {
         self.days.range(time / DAY + 1..).count()
     }
 
-    /// As if the daemon had run on each of the last `count` days.
+    /// A calendar as if the daemon had run on each of the last `count` days.
     #[cfg(test)]
-    pub fn of_last_days(count: u64) -> Self {
+    pub fn with_last_days(count: u64) -> Self {
         Self { days: (0..count).map(|ago| now() / DAY - ago).collect() }
     }
 }

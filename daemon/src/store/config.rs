@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
-use ctxc_common::bom;
 use ctxc_proto::language::Language;
 use ctxc_proto::summary::Plan;
 use parking_lot::Mutex;
@@ -15,17 +14,17 @@ const FORMAT: u32 = 1;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Config {
+pub struct UserConfig {
     version: Option<u32>,
     pub plan: Option<Plan>,
     pub language: Option<Language>,
-    pub notifications: Notifications,
+    pub notifications: NotificationSettings,
     /// Folders beyond this many are polled instead.
     pub max_watches: Option<usize>,
     usage: Option<bool>,
 }
 
-impl Config {
+impl UserConfig {
     pub fn reads_transcripts(&self) -> bool {
         self.usage != Some(false)
     }
@@ -33,52 +32,58 @@ impl Config {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Notifications {
+pub struct NotificationSettings {
     pub enabled: bool,
     /// A program and its arguments, run in place of the desktop notification.
     pub command: Vec<String>,
 }
 
-impl Default for Notifications {
+impl Default for NotificationSettings {
     fn default() -> Self {
         Self { enabled: true, command: Vec::new() }
     }
 }
 
-/// Read for every answer, so that an edit needs no restart.
+/// The file is read for every answer, so that an edit needs no restart.
 pub struct ConfigFile {
     path: PathBuf,
-    last: Mutex<(String, Arc<Config>)>,
+    last_valid: Mutex<ParsedConfig>,
+}
+
+#[derive(Default)]
+struct ParsedConfig {
+    text: String,
+    config: Arc<UserConfig>,
 }
 
 impl ConfigFile {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, last: Mutex::default() }
+        Self { path, last_valid: Mutex::default() }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn current(&self) -> Result<Arc<Config>> {
+    pub fn current(&self) -> Result<Arc<UserConfig>> {
         self.read().with_context(|| self.path.display().to_string())
     }
 
-    /// For background work, which has nobody to show a mistake to.
-    pub fn last_valid(&self) -> Arc<Config> {
-        self.read().unwrap_or_else(|_| self.last.lock().1.clone())
+    /// The configuration for background work, which has nobody to show a mistake to.
+    pub fn last_valid(&self) -> Arc<UserConfig> {
+        self.read().unwrap_or_else(|_| self.last_valid.lock().config.clone())
     }
 
-    /// A file that has never been understood may be the one that forbids it.
     pub fn reads_transcripts(&self) -> bool {
-        let by_last_valid = |_| {
-            let (text, config) = &*self.last.lock();
-            !text.is_empty() && config.reads_transcripts()
-        };
-        self.read().map_or_else(by_last_valid, |config| config.reads_transcripts())
+        if let Ok(config) = self.read() {
+            return config.reads_transcripts();
+        }
+        // A file that has never been understood may be the one that forbids it.
+        let last_valid = self.last_valid.lock();
+        !last_valid.text.is_empty() && last_valid.config.reads_transcripts()
     }
 
-    fn read(&self) -> Result<Arc<Config>> {
+    fn read(&self) -> Result<Arc<UserConfig>> {
         let text = match fs::metadata(&self.path) {
             Ok(found) if found.is_file() => fs::read_to_string(&self.path)?,
             Ok(_) => bail!("it is not a regular file"),
@@ -87,15 +92,17 @@ impl ConfigFile {
             }
             Err(error) => return Err(error.into()),
         };
-        let mut last = self.last.lock();
-        if last.0 != text {
-            let config: Config = toml::from_str(bom::strip(&text))?;
-            if let Some(version) = config.version.filter(|&version| version > FORMAT) {
+        let mut last_valid = self.last_valid.lock();
+        if last_valid.text != text {
+            let config: UserConfig = toml::from_str(&text)?;
+            if let Some(version) = config.version
+                && version > FORMAT
+            {
                 bail!("version {version} needs a newer ctxc");
             }
-            *last = (text, Arc::new(config));
+            *last_valid = ParsedConfig { text, config: Arc::new(config) };
         }
-        Ok(last.1.clone())
+        Ok(last_valid.config.clone())
     }
 }
 
@@ -104,10 +111,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_file_from_a_windows_editor_may_start_with_a_byte_order_mark() {
+        let dir = tempfile::tempdir().unwrap();
+        let file = ConfigFile::new(dir.path().join("config.toml"));
+        fs::write(file.path(), "\u{feff}plan = \"team\"\r\n").unwrap();
+        assert_eq!(file.current().unwrap().plan, Some(Plan::Team));
+    }
+
+    #[test]
     fn a_mistake_fails_queries_while_background_work_keeps_the_last_valid_file() {
         let dir = tempfile::tempdir().unwrap();
         let file = ConfigFile::new(dir.path().join("config.toml"));
-        fs::write(file.path(), "\u{feff}plan = \"pro\"\r\n").unwrap();
+        fs::write(file.path(), "plan = \"pro\"").unwrap();
         assert_eq!(file.current().unwrap().plan, Some(Plan::Pro));
 
         fs::write(file.path(), "plna = \"team\"").unwrap();

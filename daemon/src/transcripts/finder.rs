@@ -15,24 +15,27 @@ const MAX_DEPTH: usize = 6;
 
 pub struct Transcript {
     pub path: Utf8PathBuf,
-    /// Its path from the folder.
+    /// The transcript's path, relative to the folder.
     pub name: String,
-    pub stamp: Stamp,
+    pub stamp: TranscriptStamp,
 }
 
-/// While this is the same, so is the content.
+/// While a transcript's stamp is the same, so is its content.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct TranscriptStamp {
     pub size: u64,
-    /// In nanoseconds since the Unix epoch. No row can be later, however the file came here.
+    /// The last change, in nanoseconds since the Unix epoch. No row can be later, however the file came here.
     pub changed: u64,
-    /// Tells a file from one that has taken its place.
+    /// This number tells a file from one that has taken its place.
     pub identity: u64,
 }
 
 impl Transcript {
     fn at(path: &Utf8Path, folder: &Utf8Path) -> Option<Self> {
-        let found = path.metadata().ok().filter(Metadata::is_file)?;
+        let found = path.metadata().ok()?;
+        if !found.is_file() {
+            return None;
+        }
         Some(Self { path: path.to_owned(), name: path.strip_prefix(folder).ok()?.to_string(), stamp: stamp(&found) })
     }
 
@@ -49,22 +52,23 @@ impl Transcript {
     }
 }
 
+/// The entries of a folder, or none if it can't be read.
 pub fn entries(dir: &Utf8Path) -> impl Iterator<Item = Utf8DirEntry> + use<> {
     dir.read_dir_utf8().into_iter().flatten().flatten()
 }
 
-/// Those of sessions, and those of subagents that older versions put beside them.
-pub fn at_top(folder: &Utf8Path) -> impl Iterator<Item = Transcript> {
+/// The transcripts of sessions, and those of subagents that older versions of Claude Code put beside them.
+pub fn top_level(folder: &Utf8Path) -> impl Iterator<Item = Transcript> {
     entries(folder).filter(is_transcript).filter_map(move |entry| Transcript::at(entry.path(), folder))
 }
 
-/// By the id of their session, whose own comes first.
+/// All the transcripts, by the id of their session. A session's own transcript comes before those of its subagents.
 pub fn by_session(folder: &Utf8Path) -> BTreeMap<String, Vec<Transcript>> {
     let mut sessions = BTreeMap::<_, Vec<_>>::new();
     for entry in entries(folder) {
         let (id, paths) = match entry.file_name().strip_suffix(".jsonl") {
             Some(id) => (id, vec![entry.path().to_owned()]),
-            None => (entry.file_name(), of_subagents(entry.path(), MAX_DEPTH)),
+            None => (entry.file_name(), subagent_transcripts(entry.path(), MAX_DEPTH)),
         };
         for transcript in paths.iter().filter_map(|path| Transcript::at(path, folder)) {
             sessions.entry(id.to_owned()).or_default().push(transcript);
@@ -76,13 +80,13 @@ pub fn by_session(folder: &Utf8Path) -> BTreeMap<String, Vec<Transcript>> {
     sessions
 }
 
-fn of_subagents(dir: &Utf8Path, depth: usize) -> Vec<Utf8PathBuf> {
+fn subagent_transcripts(dir: &Utf8Path, depth: usize) -> Vec<Utf8PathBuf> {
     let mut paths = Vec::new();
     for entry in entries(dir) {
         if is_transcript(&entry) && entry.file_name().starts_with(SUBAGENT_PREFIX) {
             paths.push(entry.into_path());
         } else if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            paths.extend(of_subagents(entry.path(), depth - 1));
+            paths.extend(subagent_transcripts(entry.path(), depth - 1));
         }
     }
     paths
@@ -92,19 +96,24 @@ fn is_transcript(entry: &Utf8DirEntry) -> bool {
     entry.file_name().ends_with(".jsonl")
 }
 
-fn stamp(found: &Metadata) -> Stamp {
-    let modified = nanoseconds(found.modified());
-    #[cfg(unix)]
-    let (changed, identity) = {
-        use std::os::unix::fs::MetadataExt;
-        let changed = found.ctime().saturating_mul(1_000_000_000).saturating_add(found.ctime_nsec());
-        (changed.try_into().unwrap_or(0), found.ino())
-    };
-    #[cfg(not(unix))]
-    let (changed, identity) = (0, nanoseconds(found.created()));
-    Stamp { size: found.len(), changed: modified.max(changed), identity }
+#[cfg(unix)]
+fn stamp(found: &Metadata) -> TranscriptStamp {
+    use std::os::unix::fs::MetadataExt;
+    let status_changed = found.ctime().saturating_mul(1_000_000_000).saturating_add(found.ctime_nsec());
+    let changed = nanoseconds(found.modified()).max(status_changed.try_into().unwrap_or(0));
+    TranscriptStamp { size: found.len(), changed, identity: found.ino() }
 }
 
+#[cfg(not(unix))]
+fn stamp(found: &Metadata) -> TranscriptStamp {
+    TranscriptStamp {
+        size: found.len(),
+        changed: nanoseconds(found.modified()),
+        identity: nanoseconds(found.created()),
+    }
+}
+
+/// The time in nanoseconds since the Unix epoch, or 0 if it is unknown.
 pub fn nanoseconds(time: io::Result<SystemTime>) -> u64 {
     let since_epoch = time.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
     since_epoch.as_nanos().try_into().unwrap_or(u64::MAX)

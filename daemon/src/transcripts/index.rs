@@ -2,170 +2,176 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Once;
 use std::{fs, io, thread};
 
 use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use ctxc_analysis::Counter;
-use ctxc_common::memory_dir::{folder_name, transcript_folders};
+use ctxc_common::memory_dir::transcript_folders;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::archive::{Archive, Record, Shelf, Stored};
-use super::cursor::Cursor;
-use super::finder::{self, Transcript};
-use super::scope::Scope;
-use crate::process::job::Errand;
+use super::archive::Archive;
+use super::finder;
+use super::folder::{ListedSession, TranscriptFolder};
+use super::record::{SessionRecord, StoredSession};
+use super::scope::SessionScope;
+use crate::process::job::RequestJob;
 
-/// Each can hold one long line.
+/// The threads are few, since each can hold one very long line in memory.
 const MAX_THREADS: usize = 4;
 
 /// What a process does with the archive.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Access {
+pub enum IndexAccess {
     /// An answer comes from the transcripts alone.
     None,
-    /// For a process that answers in the place of a daemon that can't be reached.
+    /// The process answers in the place of a daemon that can't be reached.
     Read,
     ReadAndWrite,
 }
 
-pub struct Index {
+pub struct UsageIndex {
     pub archive: Archive,
-    access: Access,
+    access: IndexAccess,
     migration: Once,
-    pub counter: Counter,
+    pub(super) counter: Counter,
 }
 
-/// What to read.
+/// Which sessions to read.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
-    /// `~/.claude`, or what stands in for it.
+pub struct SessionSearch<'a> {
+    /// The profile is `~/.claude`, or what stands in for it.
     pub profile: &'a Utf8Path,
-    pub scope: &'a Scope,
-    /// In seconds since the Unix epoch.
+    pub scope: &'a SessionScope,
+    /// The time is in seconds since the Unix epoch.
     pub since: u64,
 }
 
-pub struct Folder {
-    pub dir: Utf8PathBuf,
-    shelf: Option<Shelf>,
-}
-
-/// A session, before it is read.
-struct Listed<'a> {
-    folder: &'a Folder,
-    id: String,
-    transcripts: Vec<Transcript>,
-}
-
-pub struct Indexed {
+/// A session that has been read up to its end.
+pub struct IndexedSession {
     pub id: String,
-    pub record: Record,
+    pub record: SessionRecord,
     pub unreadable_files: usize,
-    /// Its record is damaged, and its transcripts are gone.
+    /// This is true if its record is damaged and its transcripts are gone.
     pub is_lost: bool,
 }
 
-impl Index {
-    pub fn new(state: &Path, access: Access) -> Self {
+impl UsageIndex {
+    pub fn new(state: &Path, access: IndexAccess) -> Self {
         Self { archive: Archive::new(state), access, migration: Once::new(), counter: Counter::default() }
     }
 
     /// Returns once the archive is in today's format, so that no write races with the migration.
     pub fn migrate(&self) {
-        if self.access == Access::ReadAndWrite {
+        if self.access == IndexAccess::ReadAndWrite {
             self.migration.call_once(|| self.archive.migrate());
         }
     }
 
-    /// Gives what `keep` makes of each session, in no order.
-    pub fn catch_up<T: Send>(&self, search: Search, errand: &Errand, keep: fn(Indexed) -> T) -> Vec<T> {
+    /// Reads what is new in each session, and returns what `keep` makes of them, in no order.
+    pub fn catch_up<T: Send>(&self, search: SessionSearch, job: &RequestJob, keep: fn(IndexedSession) -> T) -> Vec<T> {
         self.migrate();
         let folders = self.folders(search.profile, search.scope);
         let mut sessions: Vec<_> = folders.iter().flat_map(|folder| folder.sessions(search.since)).collect();
         if sessions.is_empty() {
             return Vec::new();
         }
+        // With the largest first, the threads finish at about the same time.
         sessions.sort_by_cached_key(|session| Reverse(session.bytes()));
-        errand.expect(sessions.iter().map(Listed::bytes).sum());
-        let update = |session| self.update(session, search.scope, errand).map(keep);
+        job.add_total_bytes(sessions.iter().map(ListedSession::bytes).sum());
+        let sessions = sessions.into_iter();
         let threads = thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
-        match ThreadPoolBuilder::new().num_threads(threads).start_handler(|_| give_way()).build() {
-            Ok(pool) => pool.install(|| sessions.into_iter().par_bridge().filter_map(update).collect()),
-            Err(_) => sessions.into_iter().filter_map(update).collect(),
+        match ThreadPoolBuilder::new().num_threads(threads).start_handler(|_| lower_thread_priority()).build() {
+            Ok(pool) => pool.install(|| {
+                sessions.par_bridge().filter_map(|session| self.update(session, search.scope, job)).map(keep).collect()
+            }),
+            Err(_) => sessions.filter_map(|session| self.update(session, search.scope, job)).map(keep).collect(),
         }
     }
 
-    /// Those that may hold a session of the scope.
-    pub fn folders(&self, profile: &Utf8Path, scope: &Scope) -> Vec<Folder> {
+    /// The folders that may hold a session of the scope.
+    pub(super) fn folders(&self, profile: &Utf8Path, scope: &SessionScope) -> Vec<TranscriptFolder> {
         let top = transcript_folders(profile);
+        let uses_archive = self.access != IndexAccess::None;
         let mut names: BTreeSet<_> = finder::entries(&top).map(|entry| entry.file_name().to_owned()).collect();
-        if self.access != Access::None {
-            names.extend(self.archive.folders(profile));
+        if uses_archive {
+            names.extend(self.archive.folder_names(profile));
         }
-        let open = |name: String| {
-            let shelf = if self.access == Access::None { None } else { Some(self.archive.shelf(profile, &name)) };
-            let folder = Folder { dir: top.join(&name), shelf };
-            (scope.suggests(&name) || !folder.is_foreign(&name, scope)).then_some(folder)
-        };
-        names.into_iter().filter_map(open).collect()
+        let mut folders = Vec::new();
+        for name in names {
+            let archived = if uses_archive { Some(self.archive.folder(profile, &name)) } else { None };
+            let folder = TranscriptFolder { dir: top.join(&name), archived };
+            if scope.suggests(&name) || !folder.is_outside(scope) {
+                folders.push(folder);
+            }
+        }
+        folders
     }
 
-    /// `None` for a session outside the scope.
-    fn update(&self, session: Listed, scope: &Scope, errand: &Errand) -> Option<Indexed> {
-        let stored = session.folder.shelf.as_ref().map_or(Stored::Absent, |shelf| shelf.load(&session.id));
-        if session.transcripts.is_empty() && matches!(stored, Stored::Damaged | Stored::Closed) {
-            return session.unreadable(&stored, scope);
+    /// Reads and stores what is new in one session. Returns `None` for a session outside the scope.
+    fn update(&self, session: ListedSession, scope: &SessionScope, job: &RequestJob) -> Option<IndexedSession> {
+        let stored = session.load();
+        if session.transcripts.is_empty() && matches!(stored, StoredSession::Damaged | StoredSession::Inaccessible) {
+            return unreadable_session(session, &stored, scope);
         }
-        let may_write = self.access == Access::ReadAndWrite && !matches!(stored, Stored::Closed);
-        let shelf = if may_write { session.folder.shelf.as_ref() } else { None };
-        let remembered = if let Stored::Whole(record) = stored { Some(record) } else { None };
-        let cursors = remembered.as_ref().map_or(&[][..], |record| &record.cursors);
-        let is_read = |transcript: &Transcript| {
-            cursors.iter().any(|cursor| cursor.name == transcript.name && cursor.is_at_end_of(transcript))
-        };
-        let unread: Vec<_> = session.transcripts.iter().filter(|transcript| !is_read(transcript)).collect();
-        let earlier = remembered.as_ref().map(|record| &record.origin);
-        let origin = scope.place(&session.cwd(earlier.map(|origin| &*origin.cwd), unread.is_empty()), earlier);
-        let to_read = if origin.is_some() { unread.iter().map(|transcript| transcript.stamp.size).sum() } else { 0 };
-        errand.note_done(session.bytes() - to_read);
+        let may_write = self.access == IndexAccess::ReadAndWrite && !matches!(stored, StoredSession::Inaccessible);
+        let remembered = stored.into_record();
+        let mut unread: Vec<_> = session.transcripts.iter().collect();
+        if let Some(record) = &remembered {
+            unread.retain(|transcript| !record.has_read_all_of(transcript));
+        }
 
-        let origin = origin?;
-        let mut has_changed = earlier.is_some_and(|earlier| *earlier != origin);
-        let mut record = Record { origin, ..remembered.unwrap_or_default() };
+        let earlier_origin = remembered.as_ref().map(|record| &record.origin);
+        let earlier_cwd = earlier_origin.map(|origin| origin.cwd.as_path());
+        let new_cwd = if unread.is_empty() { None } else { session.cwd_in_headers(earlier_cwd) };
+        let cwd = new_cwd.as_deref().or(earlier_cwd).unwrap_or(Utf8Path::new(""));
+        let Some(origin) = scope.place(cwd, earlier_origin) else {
+            job.add_done_bytes(session.bytes());
+            return None;
+        };
+        let unread_bytes: u64 = unread.iter().map(|transcript| transcript.stamp.size).sum();
+        job.add_done_bytes(session.bytes() - unread_bytes);
+
+        let mut has_changed = earlier_origin.is_some_and(|earlier| *earlier != origin);
+        let mut record = SessionRecord { origin, ..remembered.unwrap_or_default() };
         let mut unreadable_files = 0;
-        for transcript in unread.into_iter().take_while(|_| !errand.is_abandoned()) {
-            let cursor = match record.cursors.iter().position(|cursor| cursor.name == transcript.name) {
-                Some(known) => &mut record.cursors[known],
-                None => record.cursors.push_mut(Cursor::at_start(transcript)),
-            };
-            unreadable_files += usize::from(cursor.advance(transcript, &self.counter, errand).is_err());
+        for transcript in unread {
+            if job.is_abandoned() {
+                break;
+            }
+            if record.cursor_for(transcript).advance(transcript, &self.counter, job).is_err() {
+                unreadable_files += 1;
+            }
             has_changed = true;
         }
         record.cursors.sort_by(|a, b| a.name.cmp(&b.name));
-        if has_changed && let Some(Err(error)) = shelf.map(|shelf| shelf.save(&session.id, &record)) {
+        if has_changed
+            && may_write
+            && let Some(archived) = &session.folder.archived
+            && let Err(error) = archived.save(&session.id, &record)
+        {
             tracing::debug!("cannot store the usage of {}: {error}", session.id);
         }
-        Some(Indexed { id: session.id, record, unreadable_files, is_lost: false })
+        Some(IndexedSession { id: session.id, record, unreadable_files, is_lost: false })
     }
 
-    /// Deletes what is stored about the sessions of one project, and says how many they were.
-    pub fn forget(&self, profile: &Utf8Path, scope: &Scope) -> Result<usize> {
+    /// Deletes what is stored about the sessions of one project, and returns how many they were.
+    pub fn forget(&self, profile: &Utf8Path, scope: &SessionScope) -> Result<usize> {
         self.migrate();
         let mut forgotten = 0;
-        for folder in self.archive.folders(profile) {
-            let shelf = self.archive.shelf(profile, &folder);
-            for session in shelf.sessions() {
-                let is_in_scope = match shelf.load(&session) {
-                    Stored::Whole(Record { origin, .. }) => scope.place(&origin.cwd, Some(&origin)).is_some(),
-                    Stored::Damaged => scope.may_own(&folder),
-                    Stored::Absent | Stored::Closed => false,
+        for name in self.archive.folder_names(profile) {
+            let folder = self.archive.folder(profile, &name);
+            for session in folder.sessions() {
+                let is_in_scope = match folder.load(&session) {
+                    StoredSession::Whole(record) => scope.place(&record.origin.cwd, Some(&record.origin)).is_some(),
+                    StoredSession::Damaged => scope.may_own(&name),
+                    StoredSession::Absent | StoredSession::Inaccessible => false,
                 };
                 if is_in_scope {
-                    shelf.remove(&session).with_context(|| self.cannot_delete())?;
+                    folder.remove(&session).with_context(|| self.cannot_delete())?;
                     forgotten += 1;
                 }
             }
@@ -173,9 +179,10 @@ impl Index {
         Ok(forgotten)
     }
 
+    /// Deletes the whole archive, and returns how many sessions it held.
     pub fn forget_all(&self) -> Result<usize> {
         self.migrate();
-        let (sessions, _) = self.size();
+        let sessions = self.archive.files().len();
         match fs::remove_dir_all(self.archive.dir()) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).context(self.cannot_delete()),
             _ => Ok(sessions),
@@ -185,73 +192,20 @@ impl Index {
     fn cannot_delete(&self) -> String {
         format!("cannot delete from {}", self.archive.dir().display())
     }
-
-    pub fn damaged_files(&self) -> Vec<PathBuf> {
-        self.archive.damaged_files()
-    }
-
-    /// The sessions that are stored, and their bytes.
-    pub fn size(&self) -> (usize, u64) {
-        let files = self.archive.files();
-        (files.len(), files.iter().map(|(_, size, _)| size).sum())
-    }
 }
 
-impl Folder {
-    /// Judged by one of its sessions, if Claude Code named the folder after that.
-    fn is_foreign(&self, name: &str, scope: &Scope) -> bool {
-        let remembered = self.shelf.as_ref().and_then(|shelf| match shelf.load(&shelf.sessions().next()?) {
-            Stored::Whole(record) => Some(record.origin),
-            Stored::Absent | Stored::Damaged | Stored::Closed => None,
-        });
-        let in_header = || finder::at_top(&self.dir).find_map(|transcript| Some(transcript.header()?.cwd));
-        let cwd = remembered.as_ref().map(|origin| origin.cwd.clone()).or_else(in_header);
-        cwd.is_some_and(|cwd| folder_name(cwd.as_str()) == name && scope.place(&cwd, remembered.as_ref()).is_none())
+/// A session with no transcript and no readable record can't say where it was launched, so its folder's name places it.
+fn unreadable_session(session: ListedSession, stored: &StoredSession, scope: &SessionScope) -> Option<IndexedSession> {
+    if !scope.may_own(session.folder.dir.file_name()?) {
+        return None;
     }
-
-    /// On disk or only remembered, less those that had ended before `since`.
-    fn sessions(&self, since: u64) -> impl Iterator<Item = Listed<'_>> {
-        let mut sessions = finder::by_session(&self.dir);
-        for id in self.shelf.iter().flat_map(Shelf::sessions) {
-            sessions.entry(id).or_default();
-        }
-        let sessions = sessions.into_iter().map(|(id, transcripts)| Listed { folder: self, id, transcripts });
-        sessions.filter(move |session| session.has_changed_since(since.saturating_mul(1_000_000_000)))
-    }
+    let is_lost = matches!(stored, StoredSession::Damaged);
+    let unreadable_files = if is_lost { 0 } else { 1 };
+    Some(IndexedSession { id: session.id, record: SessionRecord::default(), unreadable_files, is_lost })
 }
 
-impl Listed<'_> {
-    /// For a session that can't say where it was launched, so that only its folder's name places it.
-    fn unreadable(self, stored: &Stored, scope: &Scope) -> Option<Indexed> {
-        if !scope.may_own(self.folder.dir.file_name()?) {
-            return None;
-        }
-        let is_lost = matches!(stored, Stored::Damaged);
-        Some(Indexed { id: self.id, record: Record::default(), unreadable_files: usize::from(!is_lost), is_lost })
-    }
-
-    fn bytes(&self) -> u64 {
-        self.transcripts.iter().map(|transcript| transcript.stamp.size).sum()
-    }
-
-    fn has_changed_since(&self, nanoseconds: u64) -> bool {
-        self.transcripts.iter().any(|transcript| transcript.stamp.changed >= nanoseconds)
-            || self.folder.shelf.as_ref().is_some_and(|shelf| shelf.changed(&self.id) >= nanoseconds)
-    }
-
-    fn cwd(&self, remembered: Option<&Utf8Path>, is_unchanged: bool) -> Utf8PathBuf {
-        // A subagent may have started in another folder, so it speaks only for a session that isn't known.
-        let speaks = |transcript: &&Transcript| {
-            transcript.subagent_id().is_none() || remembered.is_none_or(|cwd| cwd.as_str().is_empty())
-        };
-        let in_header = || self.transcripts.iter().filter(speaks).find_map(|transcript| Some(transcript.header()?.cwd));
-        let fresh = if is_unchanged { None } else { in_header() };
-        fresh.or(remembered.map(Utf8Path::to_owned)).unwrap_or_default()
-    }
-}
-
-/// To the threads that answer prompts. Elsewhere than on Linux, the whole process would.
-fn give_way() {
+/// Lets the threads that answer prompts go first. Elsewhere than on Linux, this would slow the whole process.
+fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use ctxc_analysis::{Installed, LastModel};
 use ctxc_common::{memory_dir, repository};
@@ -11,47 +11,66 @@ use ctxc_proto::request::Launch;
 use ctxc_proto::summary::VersionSource;
 use serde::Deserialize;
 
-use crate::store::state_file::now;
+use crate::store::clock::now;
+use crate::store::known::ReportedVersion;
 
-/// Read from each end of a transcript. Nearly every row has the version, but one row can be megabytes.
+/// This much is read from each end of a transcript. Nearly every row has the version, but one row can be megabytes.
 const SAMPLE_BYTES: u64 = 64 << 10;
-/// Read from the end where that sample has no reply, as after a long result.
+/// This much is read where the small sample has no reply, as after a long result.
 const LARGE_SAMPLE_BYTES: u64 = 2 << 20;
-/// A session that has only just begun, or was left at once, has no reply.
+/// Several sessions are searched, since one that has only just begun, or was left at once, has no reply.
 const SESSIONS_SEARCHED: usize = 5;
 
-/// A version, and when it was seen, in seconds since the Unix epoch.
-pub type Sighting = (String, u64);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RecentTranscript {
+    /// The time of the last write, since the Unix epoch.
+    modified: Duration,
+    path: PathBuf,
+}
 
-/// The version is the status line's, unless a transcript that was written since says otherwise.
-pub fn installed(launch: &Launch, by_status_line: Option<Sighting>, reads_transcripts: bool) -> Installed {
+/// The version is the one that the status line reported, unless a transcript that was written since says otherwise.
+pub fn find_installed(launch: &Launch, reported: Option<ReportedVersion>, reads_transcripts: bool) -> Installed {
     let transcripts = if reads_transcripts { newest_transcripts(launch) } else { Vec::new() };
-    // A transcript dated in the future would overrule every report.
-    let is_later = |time: u64| by_status_line.as_ref().is_none_or(|(_, since)| *since < time && time <= now());
-    let later = transcripts.first().filter(|(_, time)| is_later(*time));
-    let by_transcript = later.and_then(|(path, _)| find_in_last_rows(path, SAMPLE_BYTES, version_in));
-    // A status line reports its model itself.
-    let needs_model = reads_transcripts && by_status_line.is_none();
-    let last_model = needs_model.then(|| last_model(&transcripts).or_else(|| last_model_at_root(launch))).flatten();
-    let installed = match (by_status_line, by_transcript) {
-        (Some((version, _)), other) if other.as_ref().is_none_or(|other| *other == version) => {
-            Installed::seen(&version, VersionSource::StatusLine)
-        }
-        (_, Some(version)) => Installed::seen(&version, VersionSource::Transcript),
-        _ => Installed::default(),
+    if let Some(reported) = reported {
+        // A status line reports its model itself, so no model is looked for.
+        return match version_since(&transcripts, reported.time) {
+            Some(version) if version != reported.version => Installed::seen(&version, VersionSource::Transcript),
+            _ => Installed::seen(&reported.version, VersionSource::StatusLine),
+        };
+    }
+    if !reads_transcripts {
+        return Installed::default();
+    }
+    let installed = match transcripts.first().and_then(RecentTranscript::version) {
+        Some(version) => Installed::seen(&version, VersionSource::Transcript),
+        None => Installed::default(),
     };
-    installed.with_last_model(last_model)
+    installed.with_last_model(last_model(&transcripts).or_else(|| last_model_at_root(launch)))
 }
 
-fn last_model(transcripts: &[(PathBuf, u64)]) -> Option<LastModel> {
-    transcripts.iter().find_map(|(path, _)| {
-        [SAMPLE_BYTES, LARGE_SAMPLE_BYTES]
-            .into_iter()
-            .find_map(|bytes| find_in_last_rows(path, bytes, ctxc_analysis::model_of_row))
-    })
+/// The version in the newest transcript, if that was written after `time`.
+fn version_since(transcripts: &[RecentTranscript], time: u64) -> Option<String> {
+    let newest = transcripts.first()?;
+    let written = newest.modified.as_secs();
+    // A transcript dated in the future would overrule every report.
+    if written <= time || written > now() {
+        return None;
+    }
+    newest.version()
 }
 
-/// For a package in which no session was launched.
+fn last_model(transcripts: &[RecentTranscript]) -> Option<LastModel> {
+    for transcript in transcripts {
+        for sample_bytes in [SAMPLE_BYTES, LARGE_SAMPLE_BYTES] {
+            if let Some(model) = find_in_rows(&transcript.path, sample_bytes, ctxc_analysis::model_of_row) {
+                return Some(model);
+            }
+        }
+    }
+    None
+}
+
+/// The model of the repository's last session, for a package in which no session was launched.
 fn last_model_at_root(Launch { dir, env }: &Launch) -> Option<LastModel> {
     let root = repository::root_of(dir);
     if root == dir {
@@ -60,41 +79,58 @@ fn last_model_at_root(Launch { dir, env }: &Launch) -> Option<LastModel> {
     last_model(&newest_transcripts(&Launch { dir: root.to_owned(), env: env.clone() }))
 }
 
-/// Newest first, each with its time.
-fn newest_transcripts(Launch { dir, env }: &Launch) -> Vec<(PathBuf, u64)> {
-    let folder = memory_dir::of_transcripts(env, dir).and_then(|folder| fs::read_dir(folder).ok());
-    let mut transcripts = Vec::new();
-    for entry in folder.into_iter().flatten().flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if !name.ends_with(".jsonl") || name.starts_with("agent-") {
-            continue;
-        }
-        let found = entry.metadata().ok().filter(|file| file.is_file() && file.len() > 0);
-        if let Some(modified) = found.and_then(|file| file.modified().ok()?.duration_since(UNIX_EPOCH).ok()) {
-            transcripts.push((modified, entry.path()));
-        }
-    }
+/// The transcripts of the last few sessions that were launched in the folder, newest first.
+fn newest_transcripts(Launch { dir, env }: &Launch) -> Vec<RecentTranscript> {
+    let Some(folder) = memory_dir::of_transcripts(env, dir) else { return Vec::new() };
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    let mut transcripts: Vec<_> = entries.flatten().filter_map(|entry| RecentTranscript::from_entry(&entry)).collect();
     transcripts.sort_by(|a, b| b.cmp(a));
-    transcripts.into_iter().take(SESSIONS_SEARCHED).map(|(modified, path)| (path, modified.as_secs())).collect()
+    transcripts.truncate(SESSIONS_SEARCHED);
+    transcripts
 }
 
-fn version_in(row: &[u8]) -> Option<String> {
+impl RecentTranscript {
+    /// Returns `None` for all but a session's own transcript that has some rows.
+    fn from_entry(entry: &fs::DirEntry) -> Option<Self> {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        if !name.ends_with(".jsonl") || name.starts_with("agent-") {
+            return None;
+        }
+        let metadata = entry.metadata().ok()?;
+        if !metadata.is_file() || metadata.len() == 0 {
+            return None;
+        }
+        Some(Self { modified: metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?, path: entry.path() })
+    }
+
+    fn version(&self) -> Option<String> {
+        find_in_rows(&self.path, SAMPLE_BYTES, version_in_row)
+    }
+}
+
+fn version_in_row(row: &[u8]) -> Option<String> {
     #[derive(Deserialize)]
-    struct Row {
+    struct RowWithVersion {
         version: String,
     }
-    Some(serde_json::from_slice::<Row>(row).ok()?.version)
+    Some(serde_json::from_slice::<RowWithVersion>(row).ok()?.version)
 }
 
-/// The last rows first, since a session can be resumed by another version or model. Then the first rows.
-fn find_in_last_rows<T>(transcript: &Path, sample_bytes: u64, read: fn(&[u8]) -> Option<T>) -> Option<T> {
-    let mut file = File::open(transcript).ok()?;
-    let last_part = file.metadata().ok()?.len().saturating_sub(sample_bytes);
-    let mut search = |start| {
-        let mut sample = Vec::new();
-        file.seek(SeekFrom::Start(start)).ok()?;
-        (&file).take(sample_bytes).read_to_end(&mut sample).ok()?;
-        sample.rsplit(|&byte| byte == b'\n').find_map(read)
-    };
-    search(last_part).or_else(|| if last_part > 0 { search(0) } else { None })
+/// Searches the last rows first, since a session can be resumed by another version or model, and then the first rows.
+fn find_in_rows<T>(transcript: &Path, sample_bytes: u64, read_row: fn(&[u8]) -> Option<T>) -> Option<T> {
+    let file = File::open(transcript).ok()?;
+    let last_sample = file.metadata().ok()?.len().saturating_sub(sample_bytes);
+    let found = find_in_sample(&file, last_sample, sample_bytes, read_row);
+    if found.is_some() || last_sample == 0 {
+        return found;
+    }
+    find_in_sample(&file, 0, sample_bytes, read_row)
+}
+
+fn find_in_sample<T>(mut file: &File, start: u64, length: u64, read_row: fn(&[u8]) -> Option<T>) -> Option<T> {
+    let mut sample = Vec::new();
+    file.seek(SeekFrom::Start(start)).ok()?;
+    file.take(length).read_to_end(&mut sample).ok()?;
+    sample.rsplit(|&byte| byte == b'\n').find_map(read_row)
 }

@@ -7,28 +7,32 @@ use ctxc_common::project;
 use ctxc_proto::request::Launch;
 
 use super::finder;
-use super::index::Index;
-use super::scope::Scope;
+use super::index::UsageIndex;
+use super::scope::SessionScope;
 
-impl Index {
-    /// Of the sessions that made a request.
+impl UsageIndex {
+    /// How the last session began, among those that were launched in the folder and made a request.
     pub fn latest_opening(&self, Launch { dir, env }: &Launch) -> Option<Opening> {
-        let folders = self.folders(&project::user_dir(env)?, &Scope::around(dir));
-        let transcripts = folders.iter().flat_map(|folder| finder::at_top(&folder.dir));
-        let mut transcripts: Vec<_> = transcripts.filter(|transcript| transcript.subagent_id().is_none()).collect();
+        let folders = self.folders(&project::user_dir(env)?, &SessionScope::around(dir));
+        let mut transcripts: Vec<_> = folders.iter().flat_map(|folder| finder::top_level(&folder.dir)).collect();
+        transcripts.retain(|transcript| transcript.subagent_id().is_none());
         transcripts.sort_by_key(|transcript| Reverse(transcript.stamp.changed));
 
-        let (mut latest, mut latest_start) = (None, None);
+        let mut latest = None;
+        let mut latest_start = None;
         for transcript in transcripts {
-            // It ended before that one began, as did all that follow.
-            if latest_start > Some(transcript.stamp.changed / 1_000_000) {
+            // This session ended before the latest so far began, and so did all that follow.
+            let end = transcript.stamp.changed / 1_000_000;
+            if latest_start.is_some_and(|start| start > end) {
                 break;
             }
-            let start = transcript.header().filter(|header| header.cwd == *dir).map(|header| header.milliseconds);
-            if start > latest_start
-                && let Ok(Some(opening)) = transcript.open().and_then(|input| Opening::read(input, &self.counter))
-            {
-                (latest, latest_start) = (Some(opening), start);
+            let Some(header) = transcript.header() else { continue };
+            if header.cwd != *dir || latest_start.is_some_and(|start| start >= header.milliseconds) {
+                continue;
+            }
+            if let Ok(Some(opening)) = transcript.open().and_then(|input| Opening::read(input, &self.counter)) {
+                latest = Some(opening);
+                latest_start = Some(header.milliseconds);
             }
         }
         latest

@@ -1,15 +1,20 @@
 //! Claude Code's transcripts on disk.
 //!
 //! The [`finder`] lists them, a [`scope`] says whose they are, a [`cursor`] reads what is new in each, and the
-//! [`archive`] keeps the result. The [`index`] does all four.
+//! [`archive`] keeps the result. The [`index`] does all four. [`installed`] and [`latest`] look at the newest
+//! transcripts alone, and store nothing.
 
-pub mod archive;
+mod archive;
 mod cursor;
 mod finder;
-pub mod index;
-pub mod installed;
+mod folder;
+mod index;
+mod installed;
 mod latest;
-pub mod scope;
+mod record;
+mod scope;
 
-pub use archive::MAX_BYTES;
-pub use index::{Access, Index};
+pub use self::archive::MAX_ARCHIVE_BYTES;
+pub use self::index::{IndexAccess, IndexedSession, SessionSearch, UsageIndex};
+pub use self::installed::find_installed;
+pub use self::scope::SessionScope;

@@ -1,223 +1,114 @@
 //! Watches the folders that hold recorded paths, never recursively.
+//!
+//! A project hands the [`Watcher`] a [`Subscription`]. Each file event that concerns the project then goes into its
+//! [`EventLog`], and is reported as a [`WatchReport`].
 
+mod backend;
 mod cookie;
+mod event_log;
 mod folder;
+mod handler;
 mod mounts;
 mod platform;
 mod subscription;
+mod table;
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use ctxc_proto::request::Launch;
-use notify::event::ModifyKind;
-use notify::{Event, EventKind, PathOp, RecommendedWatcher, Watcher as _};
 use parking_lot::Mutex;
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::backend::Backends;
 use self::cookie::Cookie;
-use self::folder::{Depth, Watch};
+pub use self::event_log::EventLog;
+use self::folder::FolderWatch;
+use self::handler::{EventContext, EventHandler};
+pub use self::handler::{OwnDirs, WatchReport};
 use self::mounts::Mounts;
 pub use self::subscription::Subscription;
-use crate::workspace::task::Task;
-
-#[derive(Default)]
-struct Table {
-    subscriptions: FxHashMap<Launch, Subscription>,
-    active: FxHashSet<Watch>,
-}
-
-impl Table {
-    /// Anything may have happened, to any watch.
-    fn distrust_all(&mut self, tasks: &mpsc::Sender<Task>) {
-        self.active.clear();
-        for (launch, subscription) in &self.subscriptions {
-            subscription.project.note_event(None);
-            let _ = tasks.send(Task::Touched(launch.clone()));
-        }
-        let _ = tasks.send(Task::CheckOwnFiles);
-    }
-}
 
 pub struct Watcher {
-    /// By [`Depth`]. Never called while `table` is locked, which their threads need.
-    backends: Mutex<Vec<RecommendedWatcher>>,
-    table: Arc<Mutex<Table>>,
-    cookie: Arc<Cookie>,
+    /// The backends are never called while the table is locked, since their threads need that lock.
+    backends: Mutex<Backends>,
     mounts: Mutex<Mounts>,
-    tasks: mpsc::Sender<Task>,
+    context: Arc<EventContext>,
 }
 
 impl Watcher {
-    /// With no way to watch, every project is polled. `own_dirs` hold the lock and the socket.
-    pub fn start(own_dirs: [PathBuf; 2], tasks: &mpsc::Sender<Task>) -> Self {
-        let (table, cookie) = (Arc::<Mutex<Table>>::default(), Arc::new(Cookie::new(&own_dirs[0])));
-        let backend = |depth: Depth| {
-            let handler = Handler {
-                depth,
-                table: table.clone(),
-                cookie: cookie.clone(),
-                tasks: tasks.clone(),
-                own_dirs: own_dirs.clone(),
-            };
-            let mut backend =
-                RecommendedWatcher::new(handler, notify::Config::default().with_event_kinds(depth.mask()))?;
-            if platform::WATCHES_OWN_FOLDERS {
-                own_dirs.iter().try_for_each(|dir| backend.watch(dir, notify::RecursiveMode::NonRecursive))?;
-            }
-            Ok::<_, notify::Error>(backend)
+    /// Starts watching. If the system offers no way to, every project has gaps and is polled.
+    pub fn start(own_dirs: OwnDirs, report: impl Fn(WatchReport) + Send + Sync + 'static) -> Self {
+        let always_watched: Vec<PathBuf> = if platform::WATCHES_OWN_FOLDERS {
+            vec![own_dirs.run.clone(), own_dirs.socket.clone()]
+        } else {
+            Vec::new()
         };
-        let backends = Depth::BOTH.into_iter().map(backend).collect::<Result<_, _>>();
-        let backends =
-            backends.inspect_err(|error| tracing::warn!("cannot watch files, so polling: {error}")).unwrap_or_default();
-        Self { backends: Mutex::new(backends), table, cookie, mounts: Mutex::new(Mounts::open()), tasks: tasks.clone() }
+        let context = Arc::new(EventContext {
+            table: Mutex::default(),
+            cookie: Cookie::new(&own_dirs.run),
+            own_dirs,
+            report: Box::new(report),
+        });
+        let backends = Backends::start(&always_watched, |depth| EventHandler { depth, context: context.clone() });
+        let backends = backends.unwrap_or_else(|error| {
+            tracing::warn!("cannot watch files, so polling: {error}");
+            Backends::default()
+        });
+        Self { backends: Mutex::new(backends), mounts: Mutex::new(Mounts::open()), context }
     }
 
-    /// Waits until the events of every earlier write have been counted. False if that can't be known.
+    /// Waits until the events of every earlier write have been logged. Returns false if that can't be known.
     pub fn catch_up(&self) -> bool {
-        self.note_mounts();
-        self.cookie.round_trip()
+        self.check_mounts();
+        self.context.cookie.round_trip()
     }
 
-    fn note_mounts(&self) {
+    fn check_mounts(&self) {
         let mut mounts = self.mounts.lock();
         if mounts.refresh() {
-            self.table.lock().distrust_all(&self.tasks);
+            self.context.distrust_all_watches();
         }
     }
 
+    /// The number of folders that are watched.
     pub fn count(&self) -> usize {
-        self.table.lock().active.len()
+        self.context.table.lock().active.len()
     }
 
     /// Whether some of the project's folders have to be polled.
     pub fn has_gaps(&self, launch: &Launch) -> bool {
-        self.note_mounts();
-        let (mounts, table) = (self.mounts.lock(), self.table.lock());
-        table.subscriptions.get(launch).is_none_or(|subscription| {
-            // A file that is itself a mount is written through another folder.
-            !subscription.is_complete
-                || !subscription.watches.is_subset(&table.active)
-                || mounts.points().any(|point| subscription.reads(point))
-        })
+        self.check_mounts();
+        let mounts = self.mounts.lock();
+        let table = self.context.table.lock();
+        let Some(subscription) = table.subscriptions.get(launch) else { return true };
+        // A file that is itself a mount is written through another folder.
+        !subscription.is_complete
+            || !subscription.watches.is_subset(&table.active)
+            || mounts.points().any(|point| subscription.reads(point))
     }
 
-    /// Replaces what is watched for a project.
-    pub fn subscribe(&self, launch: &Launch, mut subscription: Option<Subscription>, limit: Option<usize>) {
-        if let Some(subscription) = &mut subscription {
-            // Before any lock is taken, and before the backends see them: these are the drives that hang.
-            let is_active = |watch: &Watch| self.table.lock().active.contains(watch);
-            subscription.keep_only(|watch| is_active(watch) || platform::is_worth_watching(watch, launch));
-        }
+    /// Replaces what is watched for a project. At most `limit` folders are watched in all.
+    pub fn subscribe(&self, launch: &Launch, mut subscription: Subscription, limit: Option<usize>) {
+        // Folders that aren't worth watching may be on drives that hang, so they go before any lock is held for long.
+        subscription.keep_only(|watch| self.is_active(watch) || platform::is_worth_watching(watch, launch));
+        self.replace(launch, Some(subscription), limit.unwrap_or_else(platform::max_watches));
+    }
+
+    pub fn unsubscribe(&self, launch: &Launch) {
+        self.replace(launch, None, 0);
+    }
+
+    fn is_active(&self, watch: &FolderWatch) -> bool {
+        self.context.table.lock().active.contains(watch)
+    }
+
+    fn replace(&self, launch: &Launch, subscription: Option<Subscription>, limit: usize) {
         let mut backends = self.backends.lock();
-        let mut table = self.table.lock();
-        let Table { subscriptions, active } = &mut *table;
-        let earlier = subscriptions.remove(launch);
-        let missing: Vec<_> =
-            subscription.iter().flat_map(|new| &new.watches).filter(|watch| !active.contains(watch)).cloned().collect();
-        subscriptions.extend(subscription.map(|new| (launch.clone(), new)));
-        let is_unwanted = |watch: &Watch| subscriptions.values().all(|other| !other.watches.contains(watch));
-        let unwanted: Vec<_> = earlier.into_iter().flat_map(|old| old.watches).filter(is_unwanted).collect();
-        unwanted.iter().for_each(|watch| _ = active.remove(watch));
-        let room = limit.unwrap_or_else(platform::max_watches).saturating_sub(active.len());
-        let added = &missing[..missing.len().min(room)];
-        // Entered first, so that an event which ends a watch at once also removes its entry.
-        active.extend(added.iter().cloned());
-        drop(table);
-
-        let failed = Self::update_backends(&mut backends, &unwanted, added);
+        // The table changes first, so that an event which ends a new watch at once also removes its entry.
+        let changes = self.context.table.lock().replace(launch, subscription, limit);
+        let failed = backends.apply(&changes);
         if !failed.is_empty() {
-            self.table.lock().active.retain(|watch| !failed.contains(watch));
+            self.context.table.lock().active.retain(|watch| !failed.contains(watch));
         }
-    }
-
-    /// Returns the watches that could not be added.
-    fn update_backends(backends: &mut [RecommendedWatcher], unwanted: &[Watch], added: &[Watch]) -> FxHashSet<Watch> {
-        if backends.is_empty() {
-            return added.iter().cloned().collect();
-        }
-        let mut failed = FxHashSet::default();
-        for (backend, depth) in backends.iter_mut().zip(Depth::BOTH) {
-            let dirs = |watches: &[Watch]| {
-                watches
-                    .iter()
-                    .filter(|watch| watch.0 == depth)
-                    .map(|watch| PathBuf::from(&*watch.1))
-                    .collect::<Vec<_>>()
-            };
-            let added = dirs(added);
-            // The backend may still hold a path for a folder that has since been moved away.
-            let held: FxHashSet<_> = if added.is_empty() {
-                FxHashSet::default()
-            } else {
-                backend.watched_paths().into_iter().flatten().map(|watched| watched.path).collect()
-            };
-            let stale = dirs(unwanted).into_iter().chain(added.iter().filter(|dir| held.contains(*dir)).cloned());
-            let mut operations: Vec<_> =
-                stale.map(PathOp::unwatch).chain(added.iter().map(PathOp::watch_non_recursive)).collect();
-            while !operations.is_empty() {
-                let Err(error) = backend.update_paths(operations) else { break };
-                let is_full = matches!(error.source.kind, notify::ErrorKind::MaxFilesWatch);
-                let (skipped, remaining) = if is_full || error.origin.is_none() {
-                    (error.remaining, Vec::new())
-                } else {
-                    (Vec::new(), error.remaining)
-                };
-                let lost =
-                    error.origin.iter().chain(&skipped).filter(|operation| matches!(operation, PathOp::Watch(..)));
-                failed.extend(lost.map(|operation| (depth, operation.as_path().to_string_lossy().into())));
-                operations = remaining;
-            }
-        }
-        failed
-    }
-}
-
-struct Handler {
-    depth: Depth,
-    table: Arc<Mutex<Table>>,
-    cookie: Arc<Cookie>,
-    tasks: mpsc::Sender<Task>,
-    own_dirs: [PathBuf; 2],
-}
-
-impl notify::EventHandler for Handler {
-    fn handle_event(&mut self, event: notify::Result<Event>) {
-        match event {
-            Ok(event) if !event.need_rescan() => event.paths.iter().for_each(|path| self.on_change(event.kind, path)),
-            _ => self.on_overflow(),
-        }
-    }
-}
-
-impl Handler {
-    fn on_change(&self, kind: EventKind, path: &Path) {
-        if self.cookie.receive(self.depth as usize, path) {
-            return;
-        }
-        let is_gone = matches!(kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
-        if is_gone && self.own_dirs.iter().any(|dir| path.starts_with(dir) || dir.starts_with(path)) {
-            let _ = self.tasks.send(Task::CheckOwnFiles);
-        }
-        let path = path.to_string_lossy();
-        let mut table = self.table.lock();
-        let concerned: Vec<_> = table
-            .subscriptions
-            .values()
-            .filter(|subscription| subscription.is_concerned(kind, &path))
-            .map(|subscription| subscription.project.clone())
-            .collect();
-        if is_gone && !concerned.is_empty() {
-            table.active.retain(|(_, dir)| !(dir.starts_with(&*path) && Path::new(&**dir).starts_with(&*path)));
-        }
-        for project in concerned {
-            project.note_event(Some(&path));
-            let _ = self.tasks.send(Task::Touched(project.launch.clone()));
-        }
-    }
-
-    fn on_overflow(&self) {
-        tracing::info!("file events were lost, so looking at everything again");
-        self.table.lock().distrust_all(&self.tasks);
     }
 }

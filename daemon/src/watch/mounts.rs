@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 #[derive(Default)]
 pub(super) struct Mounts {
-    /// Only Linux has it.
+    /// Only Linux has this file.
     table: Option<File>,
     points: FxHashSet<String>,
 }
@@ -19,7 +19,7 @@ impl Mounts {
         mounts
     }
 
-    /// Says whether anything was mounted or unmounted since the last call.
+    /// Returns whether anything was mounted or unmounted since the last call.
     pub fn refresh(&mut self) -> bool {
         let has_changed = self.table.as_ref().is_some_and(has_changed);
         if has_changed {

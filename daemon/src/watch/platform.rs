@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use ctxc_proto::request::Launch;
 
-use super::folder::{Depth, Watch};
+use super::folder::{FolderWatch, WatchDepth};
 
 /// Windows has a pipe, and no socket file that could be deleted.
 pub(super) const WATCHES_OWN_FOLDERS: bool = cfg!(unix);
@@ -29,17 +29,17 @@ fn open_file_limit() -> usize {
     1 << 16
 }
 
-pub(super) fn is_worth_watching((depth, dir): &Watch, launch: &Launch) -> bool {
-    let dir = Utf8Path::new(&**dir);
-    // FSEvents is always recursive.
-    reports_every_change(dir) && (!cfg!(target_os = "macos") || has_little_below(dir, *depth, launch))
+pub(super) fn is_worth_watching(watch: &FolderWatch, launch: &Launch) -> bool {
+    let dir = Utf8Path::new(&*watch.dir);
+    // On macOS a watch is always recursive.
+    reports_every_change(dir) && (!cfg!(target_os = "macos") || has_little_below(dir, watch.depth, launch))
 }
 
-/// Not the folders above the project, nor those that hold the user's other work or transcripts.
-fn has_little_below(dir: &Utf8Path, depth: Depth, Launch { dir: project, env }: &Launch) -> bool {
+/// Whether a recursive watch would be quiet. It wouldn't above the project, the home folder or the transcripts.
+fn has_little_below(dir: &Utf8Path, depth: WatchDepth, Launch { dir: project, env }: &Launch) -> bool {
     let config = ctxc_common::project::user_dir(env);
     let mut busy = [project.parent(), env.home.as_deref(), config.as_deref()].into_iter().flatten();
-    !busy.any(|busy| busy.starts_with(dir)) && (dir.starts_with(project) || depth == Depth::Contents)
+    !busy.any(|busy| busy.starts_with(dir)) && (dir.starts_with(project) || depth == WatchDepth::Contents)
 }
 
 /// Network and shared mounts stay silent about what other machines write.
@@ -81,13 +81,12 @@ mod tests {
     fn a_recursive_watch_stays_off_the_disk_the_home_folder_and_the_transcripts() {
         let env = Environment { home: Some("/Users/me".into()), ..Environment::default() };
         let launch = Launch { dir: "/Users/me/code/shop".into(), env };
-        let is_watched = |dir: &str, depth| has_little_below(dir.into(), depth, &launch);
         for dir in ["/", "/Users", "/Users/me", "/Users/me/code", "/Users/me/.claude"] {
-            assert!(!is_watched(dir, Depth::Contents), "{dir}");
+            assert!(!has_little_below(dir.into(), WatchDepth::Contents, &launch), "{dir}");
         }
-        assert!(!is_watched("/Library", Depth::Names) && !is_watched("/Users/me/.claude/projects", Depth::Names));
-        assert!(
-            is_watched("/Users/me/code/shop", Depth::Names) && is_watched("/Users/me/.claude/rules", Depth::Contents)
-        );
+        assert!(!has_little_below("/Library".into(), WatchDepth::Names, &launch));
+        assert!(!has_little_below("/Users/me/.claude/projects".into(), WatchDepth::Names, &launch));
+        assert!(has_little_below("/Users/me/code/shop".into(), WatchDepth::Names, &launch));
+        assert!(has_little_below("/Users/me/.claude/rules".into(), WatchDepth::Contents, &launch));
     }
 }

@@ -1,3 +1,5 @@
+//! What one project needs to hear about.
+
 use std::sync::Arc;
 
 use camino::Utf8Path;
@@ -6,42 +8,49 @@ use notify::EventKind;
 use notify::event::ModifyKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::folder::{Depth, Watch};
-use crate::workspace::project::Project;
+use super::event_log::EventLog;
+use super::folder::{FolderWatch, WatchDepth};
 
-/// What one project needs to hear about.
 pub struct Subscription {
-    pub(super) project: Arc<Project>,
-    pub(super) watches: FxHashSet<Watch>,
-    /// False when some folders were left to polling.
+    pub(super) events: Arc<EventLog>,
+    pub(super) watches: FxHashSet<FolderWatch>,
+    /// This is false when some folders were left to polling.
     pub(super) is_complete: bool,
     interests: FxHashMap<Arc<str>, Interest>,
 }
 
 impl Subscription {
-    /// Each path is watched through its folder, which also catches a save by rename.
-    pub fn new(project: Arc<Project>, record: &Record) -> Self {
+    /// Each recorded path is watched through its folder, which also catches a save by rename.
+    pub fn new(events: Arc<EventLog>, record: &Record) -> Self {
         let interests: FxHashMap<_, _> = record.interests().map(|(path, interest)| (path.clone(), interest)).collect();
-        let mut depths = FxHashMap::<&str, Depth>::default();
+        let mut depths = FxHashMap::<&str, WatchDepth>::default();
         for (path, &interest) in &interests {
-            let depth = depths.entry(parent(path)).or_insert(Depth::Names);
+            let depth = depths.entry(parent(path)).or_insert(WatchDepth::Names);
             match interest {
-                Interest::Bytes => *depth = Depth::Contents,
-                Interest::Entries => _ = depths.entry(path).or_insert(Depth::Names),
+                Interest::Bytes => *depth = WatchDepth::Contents,
+                Interest::Entries => _ = depths.entry(path).or_insert(WatchDepth::Names),
                 Interest::Existence => {}
             }
         }
-        let shared = |dir: &str| interests.get_key_value(dir).map_or_else(|| dir.into(), |(dir, _)| dir.clone());
-        let watches = depths.into_iter().map(|(dir, depth)| (depth, shared(dir))).collect();
-        Self { project, watches, is_complete: true, interests }
+        let mut watches = FxHashSet::default();
+        for (dir, depth) in depths {
+            // Sharing the record's string saves memory.
+            let dir = match interests.get_key_value(dir) {
+                Some((recorded, _)) => recorded.clone(),
+                None => dir.into(),
+            };
+            watches.insert(FolderWatch { depth, dir });
+        }
+        Self { events, watches, is_complete: true, interests }
     }
 
-    pub(super) fn keep_only(&mut self, is_kept: impl Fn(&Watch) -> bool) {
+    pub(super) fn keep_only(&mut self, is_kept: impl Fn(&FolderWatch) -> bool) {
         let wanted = self.watches.len();
         self.watches.retain(is_kept);
         self.is_complete = self.watches.len() == wanted;
     }
 
+    /// Whether the project's answer depends on the bytes of the file.
     pub(super) fn reads(&self, path: &str) -> bool {
         self.interests.get(path) == Some(&Interest::Bytes)
     }

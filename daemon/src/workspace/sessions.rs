@@ -13,18 +13,18 @@ use parking_lot::Mutex;
 /// A session that hasn't reported for this long counts as closed.
 const CLOSED_AFTER: Duration = Duration::from_secs(120);
 
-struct Open {
+struct OpenSession {
     id: Option<String>,
     session: Session,
     reported: Instant,
 }
 
-/// By launch directory, the leading one last.
+/// The sessions of each launch directory, with the leading one last.
 #[derive(Default)]
-pub struct Sessions(Mutex<BTreeMap<Utf8PathBuf, Vec<Open>>>);
+pub struct OpenSessions(Mutex<BTreeMap<Utf8PathBuf, Vec<OpenSession>>>);
 
-impl Sessions {
-    /// Notes the report, and says whether its session is the leading one.
+impl OpenSessions {
+    /// Notes the report, and returns whether its session is the leading one.
     pub fn report(&self, dir: &Utf8Path, id: Option<&str>, session: &Session, now: Instant) -> bool {
         let mut by_dir = self.0.lock();
         by_dir.retain(|_, open| {
@@ -32,10 +32,11 @@ impl Sessions {
             !open.is_empty()
         });
         let open = by_dir.entry(dir.to_owned()).or_default();
+        // A session that has switched its model counts as a new one, and so takes the lead.
         open.retain(|other| other.id.as_deref() != id || other.session == *session);
         match open.iter_mut().find(|other| other.id.as_deref() == id) {
             Some(known) => known.reported = now,
-            None => open.push(Open { id: id.map(str::to_owned), session: session.clone(), reported: now }),
+            None => open.push(OpenSession { id: id.map(str::to_owned), session: session.clone(), reported: now }),
         }
         open.last().is_some_and(|leader| leader.id.as_deref() == id)
     }
@@ -47,16 +48,20 @@ mod tests {
 
     #[test]
     fn the_lead_passes_on_a_start_a_switch_or_a_close_but_not_on_a_refresh() {
-        let (sessions, start) = (Sessions::default(), Instant::now());
-        let leads = |id, model: &str, second| {
+        let sessions = OpenSessions::default();
+        let start = Instant::now();
+        let reports = [
+            ("a", "opus", 0, true),
+            ("b", "sonnet", 1, true),
+            ("a", "opus", 2, false),
+            ("a", "haiku", 3, true),
+            ("b", "sonnet", 100, false),
+            ("b", "sonnet", 200, true),
+        ];
+        for (id, model, second, leads) in reports {
             let session = Session { model: Some(model.to_owned()), ..Session::default() };
-            sessions.report("/p".into(), Some(id), &session, start + Duration::from_secs(second))
-        };
-        assert!(leads("a", "opus", 0));
-        assert!(leads("b", "sonnet", 1));
-        assert!(!leads("a", "opus", 2));
-        assert!(leads("a", "haiku", 3));
-        assert!(!leads("b", "sonnet", 100));
-        assert!(leads("b", "sonnet", 200));
+            let time = start + Duration::from_secs(second);
+            assert_eq!(sessions.report("/p".into(), Some(id), &session, time), leads, "at {second} s");
+        }
     }
 }

@@ -6,23 +6,27 @@ use std::time::Duration;
 use ctxc_analysis::Snapshot;
 use ctxc_proto::request::Launch;
 
-pub enum Task {
-    /// A file event came.
-    Touched(Launch),
-    /// A query found a change first.
+use crate::watch::WatchReport;
+
+pub enum MonitorTask {
+    Watched(WatchReport),
+    /// A query has loaded the project again, or has changed its model.
     Reloaded(Launch),
+    /// The snapshot is now the project's latest in the history.
     Recorded(Launch, Arc<Snapshot>),
     /// A worker has ended, with an outcome if it looked at the project.
-    Finished(Launch, Option<Outcome>),
-    CheckOwnFiles,
-    /// A query is over that may have left much memory free.
-    ReleaseMemory,
+    Finished(Launch, Option<LookOutcome>),
+    /// Work is over that may have loaded the tokenizer, but has left little free memory behind.
+    LightWorkDone,
+    /// Work is over that may have left much free memory behind.
+    HeavyWorkDone,
 }
 
 /// What a worker saw when it looked at a project.
-pub struct Outcome {
-    /// Set when no event can be counted on to ask for the next look.
+pub struct LookOutcome {
+    /// When to look again. This is set when no file event can be counted on to ask for that.
     pub again_in: Option<Duration>,
+    pub has_reloaded: bool,
     pub is_gone: bool,
     pub git_is_busy: bool,
 }

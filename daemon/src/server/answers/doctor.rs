@@ -1,5 +1,6 @@
 //! What `ctxc doctor` can only learn from the daemon.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use ctxc_analysis::{LoadedProject, Loader};
@@ -13,83 +14,107 @@ use ctxc_proto::summary::{PlanSource, Summary};
 use ctxc_proto::usage::{Drift, Start};
 
 use crate::notify::desktop;
-use crate::store::config::Notifications;
-use crate::transcripts::MAX_BYTES;
-use crate::workspace::background::Background;
-use crate::workspace::projects::Projects;
+use crate::store::config::NotificationSettings;
+use crate::transcripts::MAX_ARCHIVE_BYTES;
+use crate::workspace::{Background, Workspace};
 
 /// A project seen for the first time gets its watches a moment after the answer.
 const WATCH_PATIENCE: Duration = Duration::from_millis(700);
 const DRIFT_SHOWN: usize = 5;
 
-pub fn examine(projects: &Projects, loader: Loader, Query { launch, choices, .. }: &Query) -> Vec<Diagnosis> {
-    let path = projects.config.path();
-    let mut found = vec![match projects.config.current() {
-        Ok(_) if path.exists() => Diagnosis::new("config", Pass, path.display().to_string()),
-        Ok(_) => Diagnosis::new("config", Pass, format!("defaults; there is no {}", path.display())),
-        Err(error) => Diagnosis::new("config", Fail, format!("{error:#}")).remedy("Correct the file, or remove it."),
-    }];
-    let config = projects.config.last_valid();
-    let loaded = projects.load_fresh(loader, launch);
-    if let Some(background) = &projects.background {
-        found.extend([watches(projects, background, launch), store(background)]);
+pub fn examine(workspace: &Workspace, loader: Loader, Query { launch, choices, .. }: &Query) -> Vec<Diagnosis> {
+    let mut found = vec![config_file(workspace)];
+    let config = workspace.config.last_valid();
+    // Loading comes first, since it starts the watches of a project that is new.
+    let loaded = workspace.fresh_project(loader, launch);
+    if let Some(background) = &workspace.background {
+        found.push(watches(workspace, background, launch));
+        found.push(store(background));
     }
     found.push(notifications(&config.notifications));
-    match loaded {
-        Ok(loaded) => {
-            let preferences = projects.preferences(&config, launch, choices);
-            let summary = loaded.assess(&preferences).summary();
-            found.extend([memory(&loaded), model(&summary), plan(&summary, &path.display().to_string())]);
-            if projects.config.reads_transcripts() {
-                let opening = projects.index.latest_opening(launch);
-                let start = opening.and_then(|opening| loaded.start(&opening, &preferences, loader.fs, Language::En));
-                found.extend([usage(projects), prediction(start.as_ref(), &summary)]);
-            } else {
-                let off = Diagnosis::new("usage", Na, "no transcript is read");
-                found.push(off.remedy("That takes a valid config.toml without `usage = false`."));
-            }
+    let loaded = match loaded {
+        Ok(loaded) => loaded,
+        Err(error) => {
+            let failure = Diagnosis::new("project", Fail, format!("{error:#}"));
+            found.push(failure.remedy("Correct it, then run `ctxc doctor` again."));
+            return found;
         }
-        Err(error) => found.push(
-            Diagnosis::new("project", Fail, format!("{error:#}")).remedy("Correct it, then run `ctxc doctor` again."),
-        ),
+    };
+
+    let preferences = workspace.preferences(&config, launch, choices);
+    let summary = loaded.assess(&preferences).summary();
+    found.extend([memory(&loaded), model(&summary), plan(&summary, workspace.config.path())]);
+    if workspace.config.reads_transcripts() {
+        let opening = workspace.index.latest_opening(launch);
+        let start = opening.and_then(|opening| loaded.start(&opening, &preferences, loader.fs, Language::En));
+        found.extend([usage(workspace), prediction(start.as_ref(), &summary)]);
+    } else {
+        let off = Diagnosis::new("usage", Na, "no transcript is read");
+        found.push(off.remedy("That takes a valid config.toml without `usage = false`."));
     }
     found
 }
 
-fn watches(projects: &Projects, Background { watcher, .. }: &Background, launch: &Launch) -> Diagnosis {
-    let started = Instant::now();
-    let has_gaps = || projects.known.contains(launch) && watcher.has_gaps(launch);
-    while has_gaps() && started.elapsed() < WATCH_PATIENCE {
-        std::thread::sleep(WATCH_PATIENCE / 50);
+fn config_file(workspace: &Workspace) -> Diagnosis {
+    let path = workspace.config.path();
+    match workspace.config.current() {
+        Ok(_) if path.exists() => Diagnosis::new("config", Pass, path.display().to_string()),
+        Ok(_) => Diagnosis::new("config", Pass, format!("defaults; there is no {}", path.display())),
+        Err(error) => Diagnosis::new("config", Fail, format!("{error:#}")).remedy("Correct the file, or remove it."),
     }
-    let detail = format!("folders: {}, projects: {}", grouped(watcher.count()), projects.known.launches().len());
-    if !has_gaps() {
+}
+
+fn watches(workspace: &Workspace, background: &Background, launch: &Launch) -> Diagnosis {
+    let is_polled = stays_polled(workspace, background, launch);
+    let folders = grouped(background.watcher.count());
+    let detail = format!("folders: {folders}, projects: {}", workspace.known.launches().len());
+    if !is_polled {
         return Diagnosis::new("watches", Pass, detail);
     }
     Diagnosis::new("watches", Warn, format!("{detail}; this project is polled, which is still right but slower"))
-        .remedy("Raise `max_watches` in config.toml or the system's limit (fs.inotify.max_user_watches on Linux). Network drives are always polled.")
+        .remedy(
+            "Raise `max_watches` in config.toml or the system's limit (fs.inotify.max_user_watches on Linux). \
+         Network drives are always polled.",
+        )
 }
 
-fn store(background: &Background) -> Diagnosis {
-    match background.store.health() {
-        Ok((dir, bytes)) => {
-            Diagnosis::new("store", Pass, format!("{} ({} KiB)", dir.display(), grouped((bytes >> 10) as usize)))
+/// Waits a moment for the project's watches, and returns whether some are still missing.
+fn stays_polled(workspace: &Workspace, background: &Background, launch: &Launch) -> bool {
+    let started = Instant::now();
+    while workspace.known.contains(launch) && background.watcher.has_gaps(launch) {
+        if started.elapsed() >= WATCH_PATIENCE {
+            return true;
+        }
+        std::thread::sleep(WATCH_PATIENCE / 50);
+    }
+    false
+}
+
+fn store(Background { store, .. }: &Background) -> Diagnosis {
+    match store.size_on_disk() {
+        Ok(bytes) => {
+            let size = grouped((bytes >> 10) as usize);
+            Diagnosis::new("store", Pass, format!("{} ({size} KiB)", store.dir().display()))
         }
         Err(cause) => Diagnosis::new("store", Warn, format!("off, so a restart parses everything: {cause}"))
             .remedy("Make room in the state folder or make it writable, then run `ctxc daemon restart`."),
     }
 }
 
-fn notifications(settings: &Notifications) -> Diagnosis {
-    let diagnosis = |outcome, detail: String| Diagnosis::new("notifications", outcome, detail);
-    match settings.command.first() {
-        _ if !settings.enabled => diagnosis(Na, "switched off".to_owned()).remedy("Set `enabled = true` under [notifications] in config.toml."),
-        Some(program) => diagnosis(Pass, format!("sent to {program}")),
-        None => match desktop::server() {
-            Ok(server) => diagnosis(Pass, format!("shown by {server}")),
-            Err(error) => diagnosis(Warn, format!("only logged, since there is no desktop: {error}"))
-                .remedy("Run `ctxc daemon restart` from a desktop session, or set `command` under [notifications] in config.toml."),
-        },
+fn notifications(settings: &NotificationSettings) -> Diagnosis {
+    const TOPIC: &str = "notifications";
+    if !settings.enabled {
+        return Diagnosis::new(TOPIC, Na, "switched off")
+            .remedy("Set `enabled = true` under [notifications] in config.toml.");
+    }
+    if let Some(program) = settings.command.first() {
+        return Diagnosis::new(TOPIC, Pass, format!("sent to {program}"));
+    }
+    match desktop::server_name() {
+        Ok(server) => Diagnosis::new(TOPIC, Pass, format!("shown by {server}")),
+        Err(error) => Diagnosis::new(TOPIC, Warn, format!("only logged, since there is no desktop: {error}")).remedy(
+            "Run `ctxc daemon restart` from a desktop session, or set `command` under [notifications] in config.toml.",
+        ),
     }
 }
 
@@ -113,20 +138,21 @@ fn model(summary: &Summary) -> Diagnosis {
     }
 }
 
-fn plan(summary: &Summary, config_file: &str) -> Diagnosis {
+fn plan(summary: &Summary, config_file: &Path) -> Diagnosis {
     if summary.plan_source == PlanSource::Default {
         return Diagnosis::new("plan", Na, format!("{}, the default", words::plan(summary.plan)))
-            .remedy(format!("Set `plan` to pro, max5x, max20x, team or opus1m in {config_file}."));
+            .remedy(format!("Set `plan` to pro, max5x, max20x, team or opus1m in {}.", config_file.display()));
     }
     let source = words::plan_source(summary.plan_source).in_english();
     Diagnosis::new("plan", Pass, format!("{}, {source}", words::plan(summary.plan)))
 }
 
-fn usage(projects: &Projects) -> Diagnosis {
-    let (sessions, bytes) = projects.index.size();
+fn usage(workspace: &Workspace) -> Diagnosis {
+    let files = workspace.index.archive.files();
+    let bytes: u64 = files.iter().map(|file| file.size).sum();
     let size = grouped(bytes.div_ceil(1024) as usize);
-    let detail = format!("sessions in the index: {} ({size} KiB)", grouped(sessions));
-    let damaged = projects.index.damaged_files();
+    let detail = format!("sessions in the index: {} ({size} KiB)", grouped(files.len()));
+    let damaged = workspace.index.archive.damaged_files();
     if let Some(first) = damaged.first() {
         let detail = format!("{detail}; damaged: {}, such as {}", grouped(damaged.len()), first.display());
         return Diagnosis::new("usage", Warn, detail).remedy(
@@ -134,37 +160,40 @@ fn usage(projects: &Projects) -> Diagnosis {
              The others are lost: restore them from a backup, or delete them.",
         );
     }
-    if bytes > MAX_BYTES / 100 * 99 {
-        return Diagnosis::new(
-            "usage",
-            Warn,
-            format!("{detail}; at its limit of {} MiB, the oldest go", MAX_BYTES >> 20),
-        )
-        .remedy("`ctxc usage --forget` in a project that you no longer need makes room.");
+    if bytes > MAX_ARCHIVE_BYTES / 100 * 99 {
+        let detail = format!("{detail}; at its limit of {} MiB, the oldest go", MAX_ARCHIVE_BYTES >> 20);
+        return Diagnosis::new("usage", Warn, detail)
+            .remedy("`ctxc usage --forget` in a project that you no longer need makes room.");
     }
     Diagnosis::new("usage", Pass, detail)
 }
 
-/// ctxc, held against the last session.
+/// Compares what ctxc expects to load with what the last session recorded.
 fn prediction(start: Option<&Start>, summary: &Summary) -> Diagnosis {
-    let diagnosis = |outcome, detail: String| Diagnosis::new("prediction", outcome, detail);
+    const TOPIC: &str = "prediction";
     let Some(Start { version, drift, is_compared, .. }) = start else {
-        return diagnosis(Na, "no session has been launched here to compare it with".to_owned())
+        return Diagnosis::new(TOPIC, Na, "no session has been launched here to compare it with")
             .remedy("If there has been one, give ctxc the same CLAUDE_CONFIG_DIR as Claude Code.");
     };
     if !is_compared {
-        return diagnosis(Na, format!("the last session, of Claude Code {version}, can't be compared"))
+        return Diagnosis::new(TOPIC, Na, format!("the last session, of Claude Code {version}, can't be compared"))
             .remedy(format!("Start a new one. ctxc expects {}.", summary.claude_code_version));
     }
     if drift.is_empty() {
-        return diagnosis(Pass, format!("no unchanged file differs from what Claude Code {version} recorded"));
+        return Diagnosis::new(
+            TOPIC,
+            Pass,
+            format!("no unchanged file differs from what Claude Code {version} recorded"),
+        );
     }
-    let describe = |Drift { name, message, .. }: &Drift| format!("{name}: {message}");
-    let mut lines: Vec<_> = drift.iter().take(DRIFT_SHOWN).map(describe).collect();
+    let shown = drift.iter().take(DRIFT_SHOWN);
+    let mut lines: Vec<_> = shown.map(|Drift { name, message, .. }| format!("{name}: {message}")).collect();
     if drift.len() > DRIFT_SHOWN {
         lines.push(format!("`ctxc context --all` shows {} more", drift.len() - DRIFT_SHOWN));
     }
-    diagnosis(Warn, format!("differs from the last session, of Claude Code {version}. {}", lines.join("; "))).remedy(
-        "If that session had no flags or variables that change what loads, this version loads differently than ctxc knows. Update ctxc, or report it.",
+    let detail = format!("differs from the last session, of Claude Code {version}. {}", lines.join("; "));
+    Diagnosis::new(TOPIC, Warn, detail).remedy(
+        "If that session had no flags or variables that change what loads, this version loads differently than ctxc \
+         knows. Update ctxc, or report it.",
     )
 }

@@ -10,8 +10,8 @@ use ctxc_proto::request::{Check, Launch, Query};
 
 use crate::git::{self, GitPast, GitTree, staged};
 
-/// The work tree or a revision, read.
-struct Read<'a> {
+/// The project as it is in the work tree, in the index, or at a revision.
+struct LoadedVersion<'a> {
     fs: &'a dyn FileSystem,
     project: LoadedProject,
     record: Record,
@@ -19,14 +19,18 @@ struct Read<'a> {
     stale: Stale,
 }
 
-impl<'a> Read<'a> {
+impl<'a> LoadedVersion<'a> {
     /// `whole` holds all that the loader sees, and is walked in its place.
-    fn of(loader: Loader<'a>, whole: &dyn FileSystem, launch: &Launch, past: &dyn Past) -> Result<Self> {
+    fn read(loader: Loader<'a>, whole: &dyn FileSystem, launch: &Launch, past: &dyn Past) -> Result<Self> {
         let mut record = Record::default();
         let project = loader.load(launch, Viewpoint::Team, &mut record)?;
         let packages = loader.packages(&project, whole);
         let stale = PackageCache::default().stale(loader, &project, &packages, past);
         Ok(Self { fs: loader.fs, project, record, packages, stale })
+    }
+
+    fn read_tree(loader: Loader<'a>, tree: &'a GitTree, launch: &Launch, past: &dyn Past) -> Result<Self> {
+        Self::read(Loader { fs: tree, ..loader }, tree, launch, past)
     }
 
     fn side(&self, preferences: &Preferences) -> Side<'_> {
@@ -44,21 +48,26 @@ pub fn check(loader: Loader, check: &Check) -> Result<Gate> {
     let preferences =
         Preferences { plan_flag: choices.plan, model_flag: choices.model.clone(), ..Preferences::default() };
     let repository = git::repository(loader, launch)?;
-    let (work_tree, root) = (Committable::new(&repository), repository.root());
-    let open = |revision: &str| GitTree::open(&repository, &work_tree, &launch.dir, revision);
-    let staged_id = if check.staged { Some(staged::tree(root)?) } else { None };
-    let staged_tree = staged_id.as_deref().map(open).transpose()?;
-    let mut now = match staged_id.as_ref().zip(staged_tree.as_ref()) {
-        Some((id, tree)) => Read::of(Loader { fs: tree, ..loader }, tree, launch, &GitPast::of_staged(root, id))?,
-        None => Read::of(Loader { fs: &work_tree, ..loader }, loader.fs, launch, &GitPast::of_work_tree(root, None))?,
+    let root = repository.root();
+    let work_tree = Committable::new(&repository);
+
+    let staged_tree;
+    let mut current = if check.staged {
+        let id = staged::tree(root)?;
+        staged_tree = GitTree::open(&repository, &work_tree, &launch.dir, &id)?;
+        LoadedVersion::read_tree(loader, &staged_tree, launch, &GitPast::for_staged(root, &id))?
+    } else {
+        let past = GitPast::for_work_tree(root, None);
+        LoadedVersion::read(Loader { fs: &work_tree, ..loader }, loader.fs, launch, &past)?
     };
     let Some(revision) = &check.base else {
-        return Ok(now.side(&preferences).gate(check, None));
+        return Ok(current.side(&preferences).gate(check, None));
     };
-    let revision = &if check.staged { staged::base(root, revision) } else { revision.clone() };
-    let tree = open(revision)?;
-    let base = Read::of(Loader { fs: &tree, ..loader }, &tree, launch, &GitPast::at(root, revision));
-    let base = base.with_context(|| format!("at {revision}"))?;
-    now.project.note_skills_of(&base.project);
-    Ok(now.side(&preferences).gate(check, Some(&base.side(&preferences))))
+
+    let revision = if check.staged { staged::base(root, revision) } else { revision.clone() };
+    let base_tree = GitTree::open(&repository, &work_tree, &launch.dir, &revision)?;
+    let base = LoadedVersion::read_tree(loader, &base_tree, launch, &GitPast::at(root, &revision))
+        .with_context(|| format!("at {revision}"))?;
+    current.project.note_skills_of(&base.project);
+    Ok(current.side(&preferences).gate(check, Some(&base.side(&preferences))))
 }

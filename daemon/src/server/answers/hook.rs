@@ -1,43 +1,57 @@
 //! `ctxc hook`: what Claude's last edit has done.
 
+use std::sync::Arc;
+
 use anyhow::Result;
-use ctxc_analysis::{Baseline, EditedFile, may_be_of_package};
+use ctxc_analysis::{EditedFile, LoadedProject, Record, may_be_of_package};
 use ctxc_proto::report::Aftermath;
 use ctxc_proto::request::{Before, Choices, Edited};
 
-use crate::workspace::projects::{Keep, Look, Projects, Refresh};
+use crate::workspace::{Keep, Recheck, Refresh, Workspace};
 
-/// Whether it is sure, with no look at the disk, that nothing loads the file.
-pub fn is_of_no_concern(projects: &Projects, Edited { launch, file, .. }: &Edited) -> bool {
-    !may_be_of_package(launch, file)
-        && projects.if_unchanged(launch, |state| (!state.record.depends_on(file)).then_some(())).is_some()
+/// The project as it is after the edit.
+struct EditedProject {
+    loaded: Arc<LoadedProject>,
+    record: Record,
 }
 
-pub fn aftermath(projects: &Projects, Edited { launch, file, before, id }: &Edited) -> Result<Aftermath> {
-    let (loader, is_below) = (projects.loader(), may_be_of_package(launch, file));
-    let refresh = Refresh { loader, look: Look::WhereEventsWere, keep: Keep::Always, session: None };
-    let concerned = projects.with_fresh_state(launch, refresh, |state| {
-        Ok((is_below || state.record.depends_on(file))
-            .then_some(state.loaded()?)
-            .map(|loaded| (loaded, state.record.clone())))
+/// Whether it is sure, with no look at the disk, that nothing loads the file.
+pub fn is_of_no_concern(workspace: &Workspace, Edited { launch, file, .. }: &Edited) -> bool {
+    if may_be_of_package(launch, file) {
+        return false;
+    }
+    workspace.read_if_unchanged(launch, |state| if state.record.depends_on(file) { None } else { Some(()) }).is_some()
+}
+
+pub fn judge_edit(workspace: &Workspace, Edited { launch, file, before, id }: &Edited) -> Result<Aftermath> {
+    let loader = workspace.loader();
+    let is_in_package = may_be_of_package(launch, file);
+    let refresh = Refresh { loader, recheck: Recheck::PathsWithEvents, keep: Keep::Always, session: None };
+    let concerned = workspace.with_fresh_state(launch, refresh, |state| {
+        let loaded = state.loaded()?;
+        if !is_in_package && !state.record.depends_on(file) {
+            return Ok(None);
+        }
+        Ok(Some(EditedProject { loaded, record: state.record.clone() }))
     })?;
-    let Some((loaded, record)) = concerned else { return Ok(Aftermath::default()) };
-    let project = projects.get_or_open(launch);
+    let Some(EditedProject { loaded, record }) = concerned else { return Ok(Aftermath::default()) };
+    let project = workspace.get_or_open(launch);
     // With both the plugin and the settings, one edit runs the hook twice.
-    if id.is_some() && std::mem::replace(&mut *project.last_edit.lock(), id.clone()) == *id {
+    if id.as_ref().is_some_and(|id| project.is_repeated_edit(id)) {
         return Ok(Aftermath::default());
     }
-    let preferences = projects.preferences(&*projects.config.current()?, launch, &Choices::default());
+
+    let config = workspace.config.current()?;
+    let preferences = workspace.preferences(&config, launch, &Choices::default());
     let edited = EditedFile { loader: loader.like(&loaded), launch, preferences: &preferences, file };
-    let remembered = || {
-        projects.add_to_history(&project);
-        let now = project.recorded.lock().as_deref().map(Baseline::of);
-        std::mem::replace(&mut *project.before_last_change.lock(), now).filter(|_| !is_below)
-    };
     let baseline = match before {
         Before::Text(text) => edited.baseline(record, Some(text))?,
         Before::Absent => edited.baseline(record, None)?,
-        Before::Unknown => remembered().map_or_else(|| edited.baseline(record, None), Ok)?,
+        // The history knows nothing of packages, so a file in one counts as new.
+        Before::Unknown => match workspace.take_state_before_last_change(&project) {
+            Some(baseline) if !is_in_package => baseline,
+            _ => edited.baseline(record, None)?,
+        },
     };
     Ok(edited.aftermath(&loaded, &baseline))
 }

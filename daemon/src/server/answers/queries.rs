@@ -15,19 +15,19 @@ use ctxc_proto::report::Report;
 use ctxc_proto::request::{self, Launch, Query, View};
 use ctxc_proto::usage::{Figures, Start, Usage};
 
+use super::usage::{UsageQuery, default_since};
 use crate::git::{self, GitPast};
-use crate::process::job::Errand;
-use crate::server::answers::usage::{Surveyor, default_since};
-use crate::workspace::projects::Projects;
+use crate::process::job::RequestJob;
+use crate::workspace::Workspace;
 
 pub struct Queries<'a> {
-    pub projects: &'a Projects,
+    pub workspace: &'a Workspace,
     pub loader: Loader<'a>,
-    pub errand: &'a Errand,
+    pub job: &'a RequestJob,
 }
 
 /// A fresh project, with what the user chose for it.
-struct Queried<'a> {
+struct QueriedProject<'a> {
     launch: &'a Launch,
     loaded: Arc<LoadedProject>,
     preferences: Preferences,
@@ -38,7 +38,8 @@ struct Queried<'a> {
 impl Queries<'_> {
     pub fn context(&self, request::Context { query, text, view }: &request::Context) -> Result<Context> {
         let project = self.load(query)?;
-        let (is_whole, language) = (matches!(view, View::Project), project.language.unwrap_or_default());
+        let is_whole = matches!(view, View::Project);
+        let language = project.language.unwrap_or_default();
         let packages = if is_whole { self.packages(&project) } else { Arc::default() };
         let focus = match view {
             View::Project | View::Launch => Focus::Launch(&packages),
@@ -47,7 +48,7 @@ impl Queries<'_> {
         };
         let mut context = project.loaded.context(self.loader, &project.preferences, focus, language, *text)?;
         if is_whole {
-            context.beyond_files.launch = self.start(&project, language);
+            context.beyond_files.launch = self.last_start(&project, language);
         }
         Ok(context)
     }
@@ -56,20 +57,21 @@ impl Queries<'_> {
         Ok(self.report_on(&self.load(query)?))
     }
 
-    fn report_on(&self, project: &Queried) -> Report {
+    fn report_on(&self, project: &QueriedProject) -> Report {
         let packages = self.packages(project);
         let usage = self.figures(project, &packages, default_since());
         let stale = self.stale(project, &packages);
         let mut report =
             project.loaded.assess(&project.preferences).report(&packages, &usage, &stale, project.language);
-        report.beyond_files.launch = self.start(project, report.language);
+        report.beyond_files.launch = self.last_start(project, report.language);
         report
     }
 
+    /// A report on the repository's own files, with nothing of this user's in it.
     pub fn shareable_report(&self, query: &Query) -> Result<Report> {
         let project = self.load(query)?;
         let own = self.report_on(&project);
-        let Queried { launch, loaded, mut preferences, .. } = project;
+        let QueriedProject { launch, loaded, mut preferences, .. } = project;
         // The shared files are counted for this user's model, so that a finding has the figures that the user has seen.
         preferences.session.model.clone_from(&own.summary.model);
         preferences.session.window = Some(own.summary.window);
@@ -78,7 +80,7 @@ impl Queries<'_> {
         let shared = loader.load(launch, Viewpoint::Team, &mut Record::default())?;
         let packages = loader.packages(&shared, loader.fs);
         let stale =
-            PackageCache::default().stale(loader, &shared, &packages, &GitPast::of_work_tree(loaded.root(), None));
+            PackageCache::default().stale(loader, &shared, &packages, &GitPast::for_work_tree(loaded.root(), None));
         let shared = shared.assess(&preferences).report(&packages, &Figures::default(), &stale, Some(own.language));
         Ok(loaded.shareable_report(own, &shared, loader.fs))
     }
@@ -112,83 +114,90 @@ impl Queries<'_> {
     }
 
     pub fn usage(&self, request::Usage { query, since, all }: &request::Usage) -> Result<Usage> {
-        let (config, since) = (self.projects.config.current()?, since.unwrap_or_else(default_since));
+        let config = self.workspace.config.current()?;
+        let since = since.unwrap_or_else(default_since);
         let enabled = config.reads_transcripts();
         let figures = if !enabled {
             Figures::default()
         } else if *all {
-            self.surveyor(since).of_all(self.loader, query)?
+            self.usage_since(since).all_figures(self.loader, query)?
         } else {
             let project = self.load(query)?;
             self.figures(&project, &self.packages(&project), since)
         };
         let language = query.choices.language.or(config.language).unwrap_or_default();
-        Ok(Usage { project: (!all).then(|| query.launch.dir.clone()), language, since, enabled, figures })
+        let project = if *all { None } else { Some(query.launch.dir.clone()) };
+        Ok(Usage { project, language, since, enabled, figures })
     }
 
     pub fn optimize(&self, request::Optimize { query, wanted }: &request::Optimize) -> Result<Proposal> {
         let project = self.load(query)?;
         let usage = self.figures(&project, &self.packages(&project), default_since());
-        let Queried { launch, loaded, preferences, .. } = project;
+        let QueriedProject { launch, loaded, preferences, .. } = project;
         let repository = git::repository(self.loader, launch)?;
         Ok(self.loader.like(&loaded).propose(launch, &repository, &preferences, &usage, wanted)?)
     }
 
     pub fn propose_move(&self, request::Move { query, wanted }: &request::Move) -> Result<Proposal> {
-        let Queried { launch, loaded, preferences, .. } = self.load(query)?;
+        let QueriedProject { launch, loaded, preferences, .. } = self.load(query)?;
         let repository = git::repository(self.loader, launch)?;
         Ok(self.loader.like(&loaded).propose_move(launch, &repository, &preferences, wanted)?)
     }
 
     pub fn sections(&self, query: &Query) -> Result<Vec<Section>> {
-        let Queried { launch, loaded, preferences, .. } = self.load(query)?;
+        let QueriedProject { launch, loaded, preferences, .. } = self.load(query)?;
         let repository = git::repository(self.loader, launch)?;
         Ok(self.loader.like(&loaded).sections(launch, &repository, &preferences)?)
     }
 
-    fn load<'q>(&self, Query { launch, choices, .. }: &'q Query) -> Result<Queried<'q>> {
-        let config = self.projects.config.current()?;
-        Ok(Queried {
+    fn load<'q>(&self, Query { launch, choices, .. }: &'q Query) -> Result<QueriedProject<'q>> {
+        let config = self.workspace.config.current()?;
+        Ok(QueriedProject {
             launch,
-            loaded: self.projects.load_fresh(self.loader, launch)?,
-            preferences: self.projects.preferences(&config, launch, choices),
+            loaded: self.workspace.fresh_project(self.loader, launch)?,
+            preferences: self.workspace.preferences(&config, launch, choices),
             language: choices.language.or(config.language),
             reads_transcripts: config.reads_transcripts(),
         })
     }
 
-    fn packages(&self, Queried { launch, loaded, .. }: &Queried) -> Arc<Packages> {
-        match self.projects.get(launch) {
+    /// The packages below the launch directory. Only an open project has a cache for them.
+    fn packages(&self, QueriedProject { launch, loaded, .. }: &QueriedProject) -> Arc<Packages> {
+        match self.workspace.get(launch) {
             Some(project) => project.packages.lock().fresh(self.loader, loaded),
             None => Arc::new(self.loader.packages(loaded, self.loader.fs)),
         }
     }
 
-    fn stale(&self, Queried { launch, loaded, .. }: &Queried, packages: &Packages) -> Stale {
-        let store = self.projects.background.as_ref().map(|background| &*background.store as _);
-        let past = GitPast::of_work_tree(loaded.root(), store);
-        match self.projects.get(launch) {
+    fn stale(&self, QueriedProject { launch, loaded, .. }: &QueriedProject, packages: &Packages) -> Stale {
+        let store = self.workspace.background.as_ref().map(|background| &*background.store as _);
+        let past = GitPast::for_work_tree(loaded.root(), store);
+        match self.workspace.get(launch) {
             Some(project) => project.packages.lock().stale(self.loader, loaded, packages, &past),
             None => PackageCache::default().stale(self.loader, loaded, packages, &past),
         }
     }
 
-    fn start(&self, project: &Queried, language: Language) -> Option<Start> {
-        let opening = if project.reads_transcripts { self.projects.index.latest_opening(project.launch) } else { None };
-        project.loaded.start(&opening?, &project.preferences, self.loader.fs, language)
+    /// How the last session in the folder began, held against what the files would load.
+    fn last_start(&self, project: &QueriedProject, language: Language) -> Option<Start> {
+        if !project.reads_transcripts {
+            return None;
+        }
+        let opening = self.workspace.index.latest_opening(project.launch)?;
+        project.loaded.start(&opening, &project.preferences, self.loader.fs, language)
     }
 
-    fn figures(&self, project: &Queried, packages: &Packages, since: u64) -> Figures {
-        let Queried { launch, loaded, preferences, .. } = project;
+    fn figures(&self, project: &QueriedProject, packages: &Packages, since: u64) -> Figures {
+        let QueriedProject { launch, loaded, preferences, .. } = project;
         if !project.reads_transcripts {
             return Figures::default();
         }
-        let history = &self.projects.histories.read(launch).unwrap_or_default();
+        let history = &self.workspace.histories.read(launch).unwrap_or_default();
         let today = Today { project: loaded, packages, preferences, history, fs: self.loader.fs };
-        self.surveyor(since).of_project(launch, &today)
+        self.usage_since(since).project_figures(launch, &today)
     }
 
-    fn surveyor(&self, since: u64) -> Surveyor<'_> {
-        Surveyor { projects: self.projects, errand: self.errand, since }
+    fn usage_since(&self, since: u64) -> UsageQuery<'_> {
+        UsageQuery { workspace: self.workspace, job: self.job, since }
     }
 }
