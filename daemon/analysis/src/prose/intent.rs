@@ -184,9 +184,24 @@ impl ToolMarks {
     }
 }
 
+/// The word by which a comment begins or ends a block that a tool writes, in any case of letters.
+pub(crate) fn block_mark_word(comment: &str) -> Option<&str> {
+    let word = pattern!(r"(?i-u)\b(?:begin|start|end)\b").find(comment)?;
+    Some(word.as_str())
+}
+
+/// Whether the whole text is one comment that begins or ends a block, such as `<!-- BEGIN generated -->`.
+pub(crate) fn is_block_mark(text: &str) -> bool {
+    pattern!(r"\A<!--[^>\n]*-->\z").is_match(text) && block_mark_word(text).is_some()
+}
+
+/// The bytes from the first block mark to the last. A single mark reaches to the end of the text.
 fn marked_block(text: &str) -> Range<usize> {
-    let mut marks = pattern!(r"(?i)<!--[^>\n]*\b(?:begin|start|end)\b[^>\n]*-->").find_iter(text);
-    marks.next().map_or(0..0, |first| first.start()..marks.last().map_or(text.len(), |last| last.end()))
+    let comments = pattern!(r"<!--[^>\n]*-->").find_iter(text);
+    let mut marks = comments.filter(|comment| is_block_mark(comment.as_str()));
+    let Some(first) = marks.next() else { return 0..0 };
+    let end = marks.last().map_or(text.len(), |last| last.end());
+    first.start()..end
 }
 
 /// That an import may be absent, or is only talked about. `around` is the text that leads up to it.
