@@ -1,13 +1,19 @@
 //! The word lists by which text is understood, and the searches that use them.
 
+pub mod file_names;
+pub mod firm_words;
+pub mod headings;
 pub mod intent;
 pub mod mentions;
 pub mod ordered_work;
 pub mod orders;
 pub mod phrases;
+pub mod placeholders;
 pub mod quotes;
+pub mod scratch;
 pub mod shingles;
 pub mod signals;
+pub mod surroundings;
 pub mod terms;
 pub mod trigger;
 pub mod work;

@@ -1,3 +1,6 @@
+//! A skill whose body shows no example.
+
+use crate::prose::headings::has_example_label;
 use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
 
@@ -32,15 +35,14 @@ impl Fact for HasExample {
     const OF: &[ReadAs] = &[ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
-        let label = pattern!(r"\b(?:examples?|usage|quick start)\b|예시|예제|사용법|例|使い方|用法");
-        Self(!prose.outline.fenced_code.is_empty() || label.is_match(prose.labels()))
+        Self(!prose.outline.fenced_code.is_empty() || has_example_label(prose))
     }
 }
 
 fn check(subject: &Subject) -> Verdict {
     of_skills(subject, |skill| {
-        let HasExample(has_it) = skill.facts().get();
-        if has_it { None } else { Some(note(skill.at_start(), title(), add_one())) }
+        let HasExample(has_example) = skill.facts().get();
+        if has_example { None } else { Some(note(skill.at_start(), title(), add_one())) }
     })
 }
 

@@ -1,3 +1,6 @@
+//! An agent whose prompt doesn't say what it returns.
+
+use crate::prose::headings::states_output_format;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
@@ -37,19 +40,14 @@ impl Fact for HasOutputFormat {
     const OF: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        let label = pattern!(r"\b(?:outputs?|format|deliverables?|returns?|report|response)\b|출력|산출물|出力|输出");
-        let contract = pattern!(
-            r"\b(?:returns?|respond|reply|output|report|produce|emit)\b[^.\n]{0,50}\b(?:json|markdown|table|yaml|list|format|summary|report|verdict)\b",
-            "|출력 형식|出力形式|输出格式",
-        );
-        Self(label.is_match(prose.labels()) || prose.says(contract))
+        Self(states_output_format(prose))
     }
 }
 
 fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
-        let HasOutputFormat(has_it) = agent.facts().get();
-        if has_it { None } else { Some(note(agent.at_start(), title(), say_it())) }
+        let HasOutputFormat(has_format) = agent.facts().get();
+        if has_format { None } else { Some(note(agent.at_start(), title(), say_it())) }
     })
 }
 

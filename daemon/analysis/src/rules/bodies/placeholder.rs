@@ -1,7 +1,8 @@
-use ctxc_proto::audit::Quote;
-use ctxc_syntax::markdown::outline::Span;
+//! Text that was left for later in a skill or an agent.
 
-use crate::prose::quotes::{lead_in, quotes};
+use ctxc_proto::audit::Quote;
+
+use crate::prose::placeholders;
 use crate::rules::audited::{note, of_both};
 use crate::rules::prelude::*;
 
@@ -41,21 +42,7 @@ impl Fact for Placeholders {
     const OF: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        let marks = pattern!(
-            r"(?m)^[-*#> \t0-9.]*(?:<!-- ?|\[)?(?:todo|fixme|tbd)(?:\([a-z-]+\))?(?::|\]|[ \t\r]*$)",
-            r"|\[(?:todo|tbd):|\blorem ipsum dolor\b",
-            r"|^[-*> \t(\[]*(?:coming soon|to be (?:written|filled in|completed)|placeholder(?: text)?|fill (?:this|me) in)[.)\]*\r ]*$",
-            r"|^[\[<](?:your|insert|add|write) [a-z ]*(?:instructions|prompt|content|description) here[\]>]",
-        );
-        let is_left_over = |span: &Span| {
-            let written = &prose.source.text[span.clone()];
-            let is_title = written.contains("Todo") || written.starts_with('#') && !written.ends_with(':');
-            !is_title
-                && !prose.outline.in_code(span.end - 1)
-                && !pattern!(r"\b(?:markers?|comments?|tags?|look for|search|scan|grep)\b")
-                    .is_match(lead_in(prose, span.start))
-        };
-        Self(quotes(prose, prose.matches(marks).filter(is_left_over)))
+        Self(placeholders::find(prose))
     }
 }
 
@@ -71,9 +58,14 @@ fn check(subject: &Subject) -> Verdict {
 fn examples() {
     use crate::tests::examples::*;
 
-    let body = |text| skill("a", "description: A", text);
-    let left_over =
-        |text| faulty(body(text), ["skills/a/SKILL.md:4 Placeholder text. Remove the placeholder on line 4"]);
+    fn body(text: &str) -> String {
+        skill("a", "description: A", text)
+    }
+
+    fn left_over(text: &str) -> Example {
+        faulty(body(text), ["skills/a/SKILL.md:4 Placeholder text. Remove the placeholder on line 4"])
+    }
+
     let examples = [
         clean(body("Flag any TODO comments.")),
         clean(body("- TODO count: [N]")),

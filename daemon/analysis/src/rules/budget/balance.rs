@@ -4,56 +4,68 @@ use ctxc_proto::context::{Kind, Scope};
 
 use crate::rules::prelude::*;
 
-/// A project this small has nothing worth moving.
+/// A project with no more always-on instructions than this has nothing worth moving.
 pub(crate) const SMALL_PROJECT_TOKENS: usize = 2000;
 
 #[derive(Default)]
 pub(crate) struct Balance {
     pub always_files: usize,
+    /// The tokens of the always-on instruction files.
     pub instruction_tokens: usize,
+    /// The tokens of the lines that announce skills and agents, which are always on too.
     pub listing_tokens: usize,
     pub ondemand_files: usize,
     pub ondemand_tokens: usize,
 }
 
 impl Balance {
-    /// `None` for a small project.
-    pub fn of(subject: &Subject) -> Option<Self> {
+    /// Returns `None` for a small project.
+    pub fn measure(subject: &Subject) -> Option<Self> {
         let mut balance = Self::default();
         for file in subject.instructions() {
             if file.is_always_on() {
                 balance.always_files += 1;
                 balance.instruction_tokens += file.doc.tokens.current;
             } else {
-                balance.add_ondemand(0, file.doc.tokens.current);
+                balance.add_ondemand_file(file.doc.tokens.current);
             }
         }
-        // Personal overrides and the listing budget must not move the score.
-        for skill in subject
-            .editable_skills()
-            .filter(|skill| skill.scope == Scope::Project && skill.plugin.is_none() && skill.is_found())
-        {
-            let frontmatter = skill.frontmatter();
-            let is_scoped = skill.kind == Kind::Skill && frontmatter.is_scoped();
-            let is_announced = !is_scoped && !frontmatter.is_true("disable-model-invocation");
-            balance.add_ondemand(
-                if is_announced { skill.full_line.tokens.current } else { 0 },
-                skill.doc.body_tokens.current,
-            );
+        if balance.instruction_tokens <= SMALL_PROJECT_TOKENS {
+            return None;
         }
-        for agent in subject.agents().into_iter().filter(|agent| agent.is_valid() && agent.plugin.is_none()) {
-            balance.add_ondemand(agent.line.tokens.current, agent.doc.body_tokens.current);
+        for skill in subject.editable_skills() {
+            if skill.scope != Scope::Project || skill.plugin.is_some() || !skill.is_found() {
+                continue;
+            }
+            if is_announced(skill) {
+                balance.listing_tokens += skill.full_line.tokens.current;
+            }
+            balance.add_ondemand_file(skill.doc.body_tokens.current);
         }
-        (balance.instruction_tokens > SMALL_PROJECT_TOKENS).then_some(balance)
+        for agent in subject.agents() {
+            if agent.is_valid() && agent.plugin.is_none() {
+                balance.listing_tokens += agent.line.tokens.current;
+                balance.add_ondemand_file(agent.doc.body_tokens.current);
+            }
+        }
+        Some(balance)
     }
 
-    fn add_ondemand(&mut self, listing_tokens: usize, body_tokens: usize) {
-        self.listing_tokens += listing_tokens;
+    fn add_ondemand_file(&mut self, tokens: usize) {
         self.ondemand_files += 1;
-        self.ondemand_tokens += body_tokens;
+        self.ondemand_tokens += tokens;
     }
 }
 
+/// Whether the skill's own file asks for a line in the listing. Its standing won't do: personal overrides and the
+/// listing's budget change that, and they must not move the score.
+fn is_announced(skill: &Skill) -> bool {
+    let frontmatter = skill.frontmatter();
+    let is_scoped = skill.kind == Kind::Skill && frontmatter.is_scoped();
+    !is_scoped && !frontmatter.is_true("disable-model-invocation")
+}
+
+/// The verdict of a check on a project that has no [`Balance`].
 pub(crate) fn too_small() -> Verdict {
     Verdict::not_applicable(at_most(SMALL_PROJECT_TOKENS))
 }

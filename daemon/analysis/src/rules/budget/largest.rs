@@ -6,44 +6,56 @@ use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;
 
-pub(crate) struct Largest<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct LargestFile<'a> {
     pub file: &'a Instruction,
-    /// With all that it imports.
+    /// The tokens of the file and of all that it imports.
     tokens: usize,
 }
 
-impl<'a> Largest<'a> {
-    /// Each file counts with its imports, unless one of them makes up most of that. Then it is that one.
+impl<'a> LargestFile<'a> {
+    /// Returns the file that is largest with its imports, or the innermost import that makes up most of it.
     pub fn among(files: impl Iterator<Item = &'a Instruction>) -> Option<Self> {
         let files: Vec<_> = files.collect();
         let mut totals = FxHashMap::<&Utf8Path, usize>::default();
         for file in &files {
-            for path in file.imported_by.iter().map(|path| &**path).chain([file.path()]) {
-                *totals.entry(path).or_default() += file.doc.tokens.current;
+            *totals.entry(file.path()).or_default() += file.doc.tokens.current;
+            for importer in &file.imported_by {
+                *totals.entry(importer).or_default() += file.doc.tokens.current;
             }
         }
-        let all = files.iter().map(|&file| Self { file, tokens: totals[file.path()] });
-        let top = all.clone().max_by_key(|cause| cause.tokens)?;
-        let is_inside = |cause: &Self| cause.file.imported_by.iter().any(|importer| importer == top.file.path());
-        let inner = all.filter(|cause| is_inside(cause) && cause.tokens * 2 > top.tokens);
-        Some(inner.min_by_key(|cause| cause.tokens).unwrap_or(top))
+        let candidates = files.iter().map(|&file| Self { file, tokens: totals[file.path()] });
+        let largest = candidates.clone().max_by_key(|candidate| candidate.tokens)?;
+        let main_imports = candidates.filter(|candidate| candidate.is_main_import_in(largest));
+        Some(main_imports.min_by_key(|candidate| candidate.tokens).unwrap_or(largest))
     }
 
-    pub fn advice(&self, subject: &Subject) -> Text {
-        let (name, own) = (subject.show(self.file.path()), self.file.doc.tokens.current);
-        match self.file.imported_by.last() {
-            _ if own * 2 < self.tokens => drop_imports(name, self.tokens - own),
-            Some(importer) => drop_import(name, self.tokens, subject.show(importer)),
-            None if self.file.kind == Kind::RuleFile => trim_rule(name, self.tokens),
-            None => move_parts(name, self.tokens),
+    fn is_main_import_in(self, outer: Self) -> bool {
+        self.tokens * 2 > outer.tokens && self.file.imported_by.iter().any(|importer| importer == outer.file.path())
+    }
+
+    /// Says how to make the file smaller.
+    pub fn advice(self, subject: &Subject) -> Text {
+        let name = subject.show(self.file.path());
+        let own_tokens = self.file.doc.tokens.current;
+        if own_tokens * 2 < self.tokens {
+            drop_imports(name, self.tokens - own_tokens)
+        } else if let Some(importer) = self.file.imported_by.last() {
+            drop_import(name, self.tokens, subject.show(importer))
+        } else if self.file.kind == Kind::RuleFile {
+            trim_rule(name, self.tokens)
+        } else {
+            move_parts(name, self.tokens)
         }
     }
 }
 
-/// Where a finding about the whole project points.
+/// Returns where a finding about the whole project points: to its largest always-on file, or else to its folder.
 pub(crate) fn at_project(subject: &Subject) -> Place {
-    let largest = Largest::among(subject.always_on());
-    Place::start_of(largest.map_or(&subject.loaded.site.dir.path, |largest| largest.file.path()))
+    match LargestFile::among(subject.always_on()) {
+        Some(largest) => Place::start_of(largest.file.path()),
+        None => Place::start_of(&subject.loaded.site.dir.path),
+    }
 }
 
 messages! {

@@ -1,3 +1,5 @@
+//! A listing of skills that is too long, so that some lose their description.
+
 use std::cmp::Reverse;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -45,36 +47,46 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    Verdict::from_iter(finding(subject))
-}
-
-fn finding(subject: &Subject) -> Option<Finding> {
     let listing = &subject.counted.listing;
-    let first = listing.stripped.iter().min_by_key(|claim| claim.scope != Scope::Project)?;
+    // The finding points to the project's own skills if one of them is affected.
+    let Some(affected) = listing.stripped.iter().min_by_key(|claim| claim.scope != Scope::Project) else {
+        return Verdict::nothing_found();
+    };
     if subject.loaded.hidden_skill_listing().is_some() {
-        return None;
+        return Verdict::nothing_found();
     }
     let names = listing.stripped.iter().map(|claim| claim.name);
     let message = found(listing.wanted, listing.budget, names.len(), name_list(names.clone()));
-    let mut listed: Vec<_> =
-        subject.loaded.skills.all.iter().filter(|skill| skill.standing == Standing::Listed).collect();
-    listed.retain(|skill| is_editable(skill.scope) && subject.covers(skill.path()));
-    listed.sort_by_key(|skill| Reverse(skill.full_line.characters));
-    let finding = Finding::new(Place::start_of(&top_folder(subject, first.path)), message, make_room()).about_project();
-    let preloaded = subject.loaded.preloaded_skills();
-    // An agent can't preload a manual-only skill.
-    let manual = |skill: &Skill| (!preloaded.contains(&*skill.name)).then(|| manual_only(skill));
-    let offers = listed.into_iter().flat_map(|skill| manual(skill).into_iter().chain([name_only(skill)]));
-    Some(Finding { names: names.map(str::to_owned).collect(), ..finding }.with_fixes(offers))
+    let mut finding = Finding::new(Place::start_of(&top_folder(subject, affected.path)), message, make_room());
+    finding.names = names.map(str::to_owned).collect();
+    Verdict::from_iter([finding.about_project().with_fixes(offers(subject))])
 }
 
-/// For a command too, the `skills` folder if there is one beside its own.
+/// Returns the `skills` or `commands` folder above `path`. A `skills` folder beside `commands` is preferred.
 fn top_folder(subject: &Subject, path: &Utf8Path) -> Utf8PathBuf {
-    let is_top = |dir: &&Utf8Path| dir.ends_with("skills") || dir.ends_with("commands");
-    let dir = path.ancestors().skip(1).find(is_top).unwrap_or(path);
+    let top = path.ancestors().skip(1).find(|dir| dir.ends_with("skills") || dir.ends_with("commands"));
+    let dir = top.unwrap_or(path);
     let skills_dir = dir.with_file_name("skills");
     let has_skills = subject.loaded.skills.all.iter().any(|skill| skill.path().starts_with(&skills_dir));
     if has_skills { skills_dir } else { dir.to_owned() }
+}
+
+/// Offers to make room in the listing, starting with its longest line.
+fn offers(subject: &Subject) -> Vec<LazyFix> {
+    let mut listed: Vec<_> = subject.loaded.skills.all.iter().collect();
+    listed
+        .retain(|skill| skill.standing == Standing::Listed && is_editable(skill.scope) && subject.covers(skill.path()));
+    listed.sort_by_key(|skill| Reverse(skill.full_line.characters));
+    let preloaded = subject.loaded.preloaded_skills();
+    let mut offers = Vec::new();
+    for skill in listed {
+        // An agent can't preload a manual-only skill.
+        if !preloaded.contains(&*skill.name) {
+            offers.push(manual_only(skill));
+        }
+        offers.push(name_only(skill));
+    }
+    offers
 }
 
 #[test]

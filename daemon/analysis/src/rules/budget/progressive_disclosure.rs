@@ -1,3 +1,5 @@
+//! The scored check of the share of files that load on demand.
+
 use super::balance::{Balance, too_small};
 use super::largest::at_project;
 use crate::rules::prelude::*;
@@ -39,12 +41,12 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let Some(Balance { always_files, ondemand_files, .. }) = Balance::of(subject) else {
+    let Some(Balance { always_files, ondemand_files, .. }) = Balance::measure(subject) else {
         return too_small();
     };
     let all = always_files + ondemand_files;
     let outcome = match ondemand_files * 100 / all {
-        50.. => Outcome::Pass,
+        50.. => return Verdict::new(Outcome::Pass, reason(ondemand_files, all), []),
         30.. => Outcome::Warn,
         _ => Outcome::Fail,
     };

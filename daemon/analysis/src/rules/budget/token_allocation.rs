@@ -1,3 +1,5 @@
+//! The scored check of the share of tokens that is always on.
+
 use super::balance::{Balance, SMALL_PROJECT_TOKENS, too_small};
 use super::largest::at_project;
 use crate::engine::limits::Limits;
@@ -42,16 +44,22 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let Some(balance) = Balance::of(subject) else {
+    let Some(balance) = Balance::measure(subject) else {
         return too_small();
     };
     let always = balance.instruction_tokens + balance.listing_tokens;
     let total = always + balance.ondemand_tokens;
+    // The share is rounded to the nearest percent.
     let percent = (always * 100 + total / 2) / total;
+    let outcome = PERCENT.outcome(percent);
+    if outcome == Outcome::Pass {
+        return Verdict::new(outcome, reason(percent, PERCENT.pass), []);
+    }
     let excess = always.saturating_sub(total * PERCENT.pass / 100);
+    // Once the project counts as small, nothing more needs to move.
     let to_move = excess.min(balance.instruction_tokens - SMALL_PROJECT_TOKENS);
     let finding = Finding::new(at_project(subject), found(percent, PERCENT.pass), move_about(to_move)).about_project();
-    Verdict::new(PERCENT.outcome(percent), reason(percent, PERCENT.pass), [finding])
+    Verdict::new(outcome, reason(percent, PERCENT.pass), [finding])
 }
 
 #[test]

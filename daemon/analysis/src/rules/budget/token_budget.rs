@@ -1,6 +1,8 @@
+//! Always-on tokens beyond the budget that the project has set itself.
+
 use ctxc_proto::context::{Kind, Load};
 
-use super::largest::{Largest, at_project};
+use super::largest::{LargestFile, at_project};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,16 +36,24 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let tokens = subject.counted.total(Load::Always);
-    let finding = |limit| {
-        let listed = listing_tokens(subject);
-        let (place, advice) = match Largest::among(subject.editable_instructions().filter(|file| file.is_always_on())) {
-            Some(largest) if listed * 2 <= tokens => (largest.file.at_start(), largest.advice(subject)),
-            _ => (at_project(subject), trim_listings(listed)),
-        };
-        Finding::new(place, found(tokens, limit), advice).about_project()
+    let Some(limit) = subject.policy.budget.max_tokens else {
+        return Verdict::nothing_found();
     };
-    Verdict::from_iter(subject.policy.budget.max_tokens.filter(|&limit| tokens > limit).map(finding))
+    let tokens = subject.counted.total(Load::Always);
+    if tokens <= limit {
+        return Verdict::nothing_found();
+    }
+    let message = found(tokens, limit);
+    let listed = listing_tokens(subject);
+    let always_on = subject.editable_instructions().filter(|file| file.is_always_on());
+    // The advice is about the listings if they take over half, and otherwise about the largest file.
+    let finding = match LargestFile::among(always_on) {
+        Some(largest) if listed * 2 <= tokens => {
+            Finding::new(largest.file.at_start(), message, largest.advice(subject))
+        }
+        _ => Finding::new(at_project(subject), message, trim_listings(listed)),
+    };
+    Verdict::from_iter([finding.about_project()])
 }
 
 fn listing_tokens(subject: &Subject) -> usize {

@@ -1,3 +1,5 @@
+//! A description of which the model sees only a part, or nothing.
+
 use ctxc_syntax::frontmatter::Cut;
 
 use crate::rules::frontmatter::misread::{Unreadable, quoting};
@@ -64,39 +66,55 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let cap = subject.loaded.settings.description_cap(subject.loaded.claude);
-    let skills = subject.editable_skills().filter(|skill| skill.is_found());
-    let of_skills = skills.filter_map(|skill| {
-        // Those who install a plugin have their own settings.
-        let cap = if skill.plugin.is_some() { subject.loaded.claude.listing.description_cap } else { cap };
-        let finding = cut_short(skill).or_else(|| over_cap(skill, skill.summary_length, cap))?;
-        Some(finding.with_fixes(quoting(skill)))
-    });
-    let agents = subject.editable_agents().filter(|agent| agent.is_valid());
-    of_skills.chain(agents.filter_map(|agent| Some(cut_short(agent)?.with_fixes(quoting(agent))))).collect()
-}
-
-fn cut_short(file: &dyn MarkdownFile) -> Option<Finding> {
-    let keys: Vec<_> = ["description", "when_to_use"].iter().filter_map(|name| file.frontmatter().key(name)).collect();
-    if keys.is_empty() {
-        return None;
-    }
-    let (line, message, advice) = match keys.iter().find_map(|key| Some((key.line, key.cut?))) {
-        Some((line, Cut::Fence)) => (line, ends_at_fence(), use_a_dash()),
-        Some((line, Cut::Comment)) => (line, ends_at_comment(), quote()),
-        None => {
-            let Unreadable { line, cause, advice } = Unreadable::of(file.frontmatter())?;
-            (line, lost(cause), advice)
+    let claude = subject.loaded.claude;
+    let configured_cap = subject.loaded.settings.description_cap(claude);
+    let mut findings = Vec::new();
+    for skill in subject.editable_skills().filter(|skill| skill.is_found()) {
+        // The people who install a plugin have their own settings, so a plugin's skill must fit the default cap.
+        let cap = if skill.plugin.is_some() { claude.listing.description_cap } else { configured_cap };
+        if let Some(finding) = cut_short(skill).or_else(|| over_cap(skill, cap)) {
+            findings.push(finding.with_fixes(quoting(skill)));
         }
-    };
-    Some(Finding::new(file.at_line(line), message, advice))
+    }
+    for agent in subject.editable_agents().filter(|agent| agent.is_valid()) {
+        if let Some(finding) = cut_short(agent) {
+            findings.push(finding.with_fixes(quoting(agent)));
+        }
+    }
+    Verdict::from_iter(findings)
 }
 
-pub(crate) fn over_cap(skill: &Skill, length: usize, cap: usize) -> Option<Finding> {
-    if length <= cap {
+/// Finds a description that is written, but that Claude Code's reading of the YAML ends early or loses.
+fn cut_short(file: &impl MarkdownFile) -> Option<Finding> {
+    let frontmatter = file.frontmatter();
+    // Nearly every file leaves here, before any key's name is compared.
+    if frontmatter.is_readable() && frontmatter.keys.iter().all(|key| key.cut.is_none()) {
         return None;
     }
-    Some(Finding::new(skill.at_field("description"), too_long(length, cap), shorten()))
+    let mut is_described = false;
+    for name in ["description", "when_to_use"] {
+        let Some(key) = frontmatter.key(name) else { continue };
+        match key.cut {
+            Some(Cut::Fence) => return Some(Finding::new(file.at_line(key.line), ends_at_fence(), use_a_dash())),
+            Some(Cut::Comment) => return Some(Finding::new(file.at_line(key.line), ends_at_comment(), quote())),
+            None => is_described = true,
+        }
+    }
+    if !is_described {
+        return None;
+    }
+    let Unreadable { line, cause, advice } = Unreadable::of(frontmatter)?;
+    Some(Finding::new(file.at_line(line), lost(cause), advice))
+}
+
+/// Finds a description that the listing cuts at `cap`. `skill-description-length` counts the same findings.
+///
+/// The length is that of the listed text, which joins `description` and `when_to_use` with ` - `.
+pub(crate) fn over_cap(skill: &Skill, cap: usize) -> Option<Finding> {
+    if skill.summary_length <= cap {
+        return None;
+    }
+    Some(Finding::new(skill.at_field("description"), too_long(skill.summary_length, cap), shorten()))
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! A file that isn't UTF-8.
+
 use ctxc_syntax::text::source::Encoding;
 
 use crate::rules::prelude::*;
@@ -44,9 +46,12 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let instructions = subject.editable_instructions().filter_map(finding).chain(subject.memory().and_then(finding));
-    let skills = subject.editable_skills().filter_map(finding);
-    instructions.chain(skills).chain(subject.editable_agents().filter_map(finding)).collect()
+    let mut findings = Vec::new();
+    findings.extend(subject.editable_instructions().filter_map(finding));
+    findings.extend(subject.memory().and_then(finding));
+    findings.extend(subject.editable_skills().filter_map(finding));
+    findings.extend(subject.editable_agents().filter_map(finding));
+    Verdict::from_iter(findings)
 }
 
 fn finding(file: &impl MarkdownFile) -> Option<Finding> {

@@ -1,6 +1,6 @@
-use ctxc_project::fs::Fault;
+//! A file that is too large to load. `file-unreadable` finds it, with every other file that can't be read.
 
-use super::file_unreadable;
+use super::file_unreadable::{self, is_too_large};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -19,24 +19,17 @@ pub(crate) static RULE: Rule = Rule {
 
 messages! {
     title() { en: "File is too large", ko: "파일이 너무 큼", ja: "ファイルが大きすぎる", zh: "文件过大" }
-    pub cut_down() {
-        en: "Cut it down.",
-        ko: "크기를 줄이세요.",
-        ja: "サイズを減らしてください。",
-        zh: "精简文件内容。",
-    }
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let problems = subject.judged.problems.iter().filter(|problem| matches!(problem.fault, Fault::TooLarge { .. }));
-    problems.map(|problem| file_unreadable::finding(&problem.file.path, problem.fault)).collect()
+    file_unreadable::unread_files(subject, is_too_large)
 }
 
 #[test]
 fn examples() {
     use crate::tests::examples::*;
 
-    // Less the three bytes that a byte order mark adds.
+    // Each example also runs with a byte order mark, which adds three bytes.
     let largest = " ".repeat((4 << 20) - 3);
     let examples = [
         clean(claude_md(&largest)),

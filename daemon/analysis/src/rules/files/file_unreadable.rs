@@ -1,7 +1,8 @@
+//! A file or folder that is there but can't be read.
+
 use camino::Utf8Path;
 use ctxc_project::fs::Fault;
 
-use super::file_too_large;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -31,6 +32,12 @@ messages! {
         ja: "ここにある内容は読み込みも集計もされません: {cause}。",
         zh: "此处的内容不会加载，也不计入统计：{cause}。",
     }
+    cut_down() {
+        en: "Cut it down.",
+        ko: "크기를 줄이세요.",
+        ja: "サイズを減らしてください。",
+        zh: "精简文件内容。",
+    }
     mend() {
         en: "Mend the link or the permissions, or remove it.",
         ko: "링크나 권한을 고치거나, 해당 항목을 삭제하세요.",
@@ -40,13 +47,23 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let problems = subject.judged.problems.iter().filter(|problem| !matches!(problem.fault, Fault::TooLarge { .. }));
+    unread_files(subject, |fault| !is_too_large(fault))
+}
+
+/// Whether the fault is reported as `file-too-large`, which is graver than the others.
+pub(super) fn is_too_large(fault: Fault) -> bool {
+    matches!(fault, Fault::TooLarge { .. })
+}
+
+/// Reports each file that the loaders could not read because of a wanted fault.
+pub(super) fn unread_files(subject: &Subject, is_wanted: fn(Fault) -> bool) -> Verdict {
+    let problems = subject.judged.problems.iter().filter(|problem| is_wanted(problem.fault));
     problems.map(|problem| finding(&problem.file.path, problem.fault)).collect()
 }
 
 pub(crate) fn finding(path: &Utf8Path, fault: Fault) -> Finding {
     let advice = match fault {
-        Fault::TooLarge { .. } | Fault::TooMany { .. } => file_too_large::cut_down(),
+        Fault::TooLarge { .. } | Fault::TooMany { .. } => cut_down(),
         _ => mend(),
     };
     Finding::new(Place::start_of(path), found(fault.describe()), advice)

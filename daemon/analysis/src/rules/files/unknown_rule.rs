@@ -1,3 +1,5 @@
+//! A `ctxc-disable` comment that switches nothing off.
+
 use rustc_hash::FxHashSet;
 
 use crate::fix::safety::is_editable;
@@ -55,22 +57,22 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (mut findings, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut findings = Vec::new();
+    let mut seen = FxHashSet::default();
     for (file, scope, markdown) in subject.judged.markdown_files() {
         if markdown.disabled_rules.is_empty() || !is_editable(scope) || !seen.insert(&file.path) {
             continue;
         }
-        for disabled in markdown.disabled_rules.iter().filter(|disabled| rules::named(&disabled.name).is_none()) {
-            findings.push(finding(
-                file,
-                Place::of_bytes(&file.path, &markdown.lines, disabled.span.clone()),
-                &disabled.name,
-            ));
+        for disabled in &markdown.disabled_rules {
+            if rules::named(&disabled.name).is_none() {
+                let place = Place::of_bytes(&file.path, &markdown.lines, disabled.span.clone());
+                findings.push(finding(file, place, &disabled.name));
+            }
         }
     }
-    // A reason that lacks its colon would give one for each word.
+    // A reason that lacks its colon reads as a list of names, and would give a finding for each word.
     findings.dedup_by(|a, b| a.place.path == b.place.path && a.place.lines == b.place.lines);
-    findings.into_iter().collect()
+    Verdict::from_iter(findings)
 }
 
 fn finding(file: &Found, place: Place, name: &str) -> Finding {
@@ -81,13 +83,18 @@ fn finding(file: &Found, place: Place, name: &str) -> Finding {
     if strsim::normalized_levenshtein(name, meant) < LIKELY_TYPO {
         return Finding::new(place, no_such_rule(name), write_a_name()).about(name);
     }
-    let (file, splice, written) = (file.clone(), Splice::new(place.bytes.clone(), meant), name.to_owned());
-    let fix = LazyFix::new(&RESPELL, move |editor| {
-        let title = format!("Write `{meant}` for `{written}` in {}", editor.show(&file.path));
-        let fix = Fix::new(format!("{}:{written}", file.path), title, [editor.splice(&file, [splice.clone()])?]);
-        Some(fix.doubt("That rule is then switched off for this file."))
-    });
+    let fix = respelling(file.clone(), &place, name.to_owned(), meant);
     Finding::new(place, no_such_rule(name), did_you_mean(meant)).about(name).with_fixes([fix])
+}
+
+fn respelling(file: Found, place: &Place, written: String, meant: &'static str) -> LazyFix {
+    let splice = Splice::new(place.bytes.clone(), meant);
+    LazyFix::new(&RESPELL, move |editor| {
+        let title = format!("Write `{meant}` for `{written}` in {}", editor.show(&file.path));
+        let edit = editor.splice(&file, [splice.clone()])?;
+        let fix = Fix::new(format!("{}:{written}", file.path), title, [edit]);
+        Some(fix.doubt("That rule is then switched off for this file."))
+    })
 }
 
 #[test]

@@ -1,3 +1,6 @@
+//! An `AGENTS.md` that Claude Code doesn't load, and the fix that imports it.
+
+use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{CLAUDE_DIR, CLAUDE_MD};
 use ctxc_project::documents::imports;
 use ctxc_project::load::instructions::{Skip, Skipped};
@@ -10,10 +13,12 @@ use crate::fix::pointer::is_pointer;
 use crate::prose::shingles::shingles;
 use crate::rules::prelude::*;
 
-/// Of its runs of words. A copy has another title and another tool's name, and lags an edit or two behind.
+/// The share of its runs of words that a copy has in common with the original. It is low because a copy has another
+/// title and another tool's name, and lags an edit or two behind.
 const NEAR_COPY_PERCENT: usize = 70;
+/// An `AGENTS.md` up to this size that names `CLAUDE.md` is taken only to point there.
 const MAX_POINTER_TOKENS: usize = 150;
-/// From here, a `CLAUDE.md` is taken to say all that Claude needs.
+/// From this size on, a `CLAUDE.md` is taken to say all that Claude needs.
 const FULL_GUIDE_TOKENS: usize = 500;
 
 static IMPORT: FixKind = FixKind { name: "import-agents-md", phase: Phase::Import, joined_title: None };
@@ -78,31 +83,34 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |skipped: &Skipped| {
-        let (message, advice) = match skipped.why {
-            Skip::Superseded if is_said_elsewhere(subject, skipped) => return None,
-            Skip::Superseded if subject.is_package() => (found_in_package(), import_beside()),
-            Skip::Superseded => (found(), import_it()),
-            Skip::AgentsMdUnknown(since) => (too_old(since.to_string()), update_or_import()),
-            _ => return None,
-        };
-        let (finding, is_minor) =
-            (Finding::new(Place::start_of(&skipped.file.path), message, advice), has_full_guide(subject));
-        Some(finding.only_noted_if(is_minor).with_fixes((!is_minor).then(|| importing(skipped.file.clone()))))
-    };
-    subject.skipped_instructions().filter(|skipped| skipped.scope == Scope::Project).filter_map(finding).collect()
+    let skipped = subject.skipped_instructions().filter(|skipped| skipped.scope == Scope::Project);
+    skipped.filter_map(|skipped| finding(subject, skipped)).collect()
 }
 
-/// A guide that a move has shortened still is one.
-fn has_full_guide(subject: &Subject) -> bool {
-    let is_guide = |file: &Instruction| {
-        let is_full = || file.doc.tokens.current >= FULL_GUIDE_TOKENS || file.doc.text.lines().any(is_pointer);
-        file.kind == Kind::ClaudeMd && file.scope == Scope::Project && is_full()
+fn finding(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
+    let (message, advice) = match skipped.why {
+        Skip::Superseded if is_said_elsewhere(subject, skipped) => return None,
+        Skip::Superseded if subject.is_package() => (found_in_package(), import_beside()),
+        Skip::Superseded => (found(), import_it()),
+        Skip::AgentsMdUnknown(since) => (too_old(since.to_string()), update_or_import()),
+        _ => return None,
     };
-    subject.loaded.instructions.files.iter().any(is_guide)
+    let finding = Finding::new(Place::start_of(&skipped.file.path), message, advice);
+    if subject.loaded.instructions.files.iter().any(is_full_guide) {
+        return Some(finding.severity(Severity::Info));
+    }
+    Some(finding.with_fixes([importing(skipped.file.clone())]))
 }
 
-/// Whether it is a near copy of a file that loads, or only sends other tools to that file.
+/// Whether the file is a project's `CLAUDE.md` that is long, or was long until ctxc moved text out of it.
+fn is_full_guide(file: &Instruction) -> bool {
+    if file.kind != Kind::ClaudeMd || file.scope != Scope::Project {
+        return false;
+    }
+    file.doc.tokens.current >= FULL_GUIDE_TOKENS || file.doc.text.lines().any(is_pointer)
+}
+
+/// Whether the skipped file is a near copy of a file that loads, or only sends other tools to that file.
 fn is_said_elsewhere(subject: &Subject, skipped: &Skipped) -> bool {
     let Some(doc) = &skipped.doc else { return false };
     if doc.tokens.current <= MAX_POINTER_TOKENS && doc.text.contains(CLAUDE_MD) {
@@ -115,33 +123,39 @@ fn is_said_elsewhere(subject: &Subject, skipped: &Skipped) -> bool {
     shared > 0 && shared * 100 >= own.len() * NEAR_COPY_PERCENT
 }
 
-/// In the project's `CLAUDE.md`, which is made if there is none.
+/// Imports the file in the project's `CLAUDE.md`, which is made if there is none.
 fn importing(agents_md: Found) -> LazyFix {
     LazyFix::new(&IMPORT, move |editor| {
-        let beside = agents_md.path.parent()?;
-        let dir = if beside.ends_with(CLAUDE_DIR) { beside.parent()? } else { beside };
-        let places = [dir.join(CLAUDE_MD), dir.join(CLAUDE_DIR).join(CLAUDE_MD)];
-        let path = places.iter().find(|path| !editor.is_free(path)).unwrap_or(&places[0]);
+        let path = importer_path(editor, &agents_md.path)?;
         let target = relative_link(path.parent()?, &agents_md.path);
-        let edit = if editor.is_free(path) {
+        let edit = if editor.is_free(&path) {
             Edit::Create { path: path.clone(), text: format!("@{target}\n"), source: None }
         } else {
-            editor.rewrite(&Found::real_file(path), |text| with_import(editor, text, &target))?
+            editor.rewrite(&Found::real_file(&path), |text| with_import(editor, text, &target))?
         };
         let shown = editor.show(&agents_md.path);
-        let fix = Fix::new(&shown, format!("Import {shown} in {}", editor.show(path)), [edit]);
+        let fix = Fix::new(&shown, format!("Import {shown} in {}", editor.show(&path)), [edit]);
         Some(fix.doubt("The file may be only for other tools."))
     })
 }
 
-/// `None` if the text ends inside a code block or a comment.
+/// Returns the `CLAUDE.md` of the folder that `agents_md` is for: the one in `.claude/` only if no other exists.
+fn importer_path(editor: &Editor, agents_md: &Utf8Path) -> Option<Utf8PathBuf> {
+    let parent = agents_md.parent()?;
+    let dir = if parent.ends_with(CLAUDE_DIR) { parent.parent()? } else { parent };
+    let at_top = dir.join(CLAUDE_MD);
+    let in_claude_dir = dir.join(CLAUDE_DIR).join(CLAUDE_MD);
+    if editor.is_free(&at_top) && !editor.is_free(&in_claude_dir) { Some(in_claude_dir) } else { Some(at_top) }
+}
+
+/// Appends the import after a blank line. Returns `None` if the text ends inside a code block or a comment.
 fn with_import(editor: &Editor, text: &str, target: &str) -> Option<String> {
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let gap =
-        if text.is_empty() { 0 } else { 2 - text.rsplit(newline).take_while(|line| line.is_empty()).count().min(2) };
-    let edited = format!("{text}{}@{target}{newline}", newline.repeat(gap));
+    let closing_newlines = text.rsplit(newline).take_while(|line| line.is_empty()).count();
+    let missing_newlines = if text.is_empty() { 0 } else { 2_usize.saturating_sub(closing_newlines) };
+    let edited = format!("{text}{}@{target}{newline}", newline.repeat(missing_newlines));
     let imports = imports::find(&Source::decode(edited.as_bytes()), 0, editor.loaded.claude);
-    imports.iter().any(|import| import.target == target).then_some(edited)
+    if imports.iter().any(|import| import.target == target) { Some(edited) } else { None }
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! The scored check of the length of `CLAUDE.md` and of the Markdown files that it imports.
+
 use ctxc_proto::context::Kind;
 use ctxc_syntax::markdown::sections::Section;
 
@@ -6,6 +8,7 @@ use crate::fix::moves::offered::{is_of_launch, section_offers};
 use crate::rules::prelude::*;
 
 const LINES: Limits = Limits { pass: 200, warn: 500 };
+/// Up to this length, a file that is over the target is only noted.
 const NOTED_LINES: usize = 250;
 
 pub(crate) static RULE: Rule = Rule {
@@ -54,38 +57,49 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let files: Vec<_> =
         subject.always_on().filter(|file| file.origin == Kind::ClaudeMd && file.is_markdown()).collect();
-    let finding = if subject.is_package() { in_package } else { finding };
-    let verdict = LINES.judge_lengths(subject, &files, |file| file.doc.loaded_lines, finding);
-    let long = files.iter().filter(|file| file.doc.loaded_lines > LINES.pass && is_of_launch(file, subject));
+    let finding = if subject.is_package() { finding_in_package } else { finding_at_launch };
+    let Some(mut verdict) = LINES.judge_lengths(subject, &files, |file| file.doc.loaded_lines, finding) else {
+        return Verdict::not_applicable(no_claude_md());
+    };
+    for file in files {
+        if file.doc.loaded_lines > LINES.pass && is_of_launch(file, subject) {
+            verdict.fixes.extend(section_offers(file));
+        }
+    }
     verdict
-        .unwrap_or_else(|| Verdict::not_applicable(no_claude_md()))
-        .with_fixes(long.filter_map(|file| section_offers(file)))
 }
 
-fn in_package(file: &Instruction) -> Finding {
-    let message = found_in_package(file.doc.loaded_lines, LINES.pass);
-    let severity = if file.doc.loaded_lines > LINES.warn { Severity::Warning } else { Severity::Info };
-    Finding { message, ..finding(file) }.severity(severity)
+fn finding_at_launch(file: &Instruction) -> Finding {
+    let lines = file.doc.loaded_lines;
+    finding_with_message(file, found(lines, LINES.pass)).only_noted_if(lines <= NOTED_LINES)
 }
 
-fn finding(file: &Instruction) -> Finding {
-    let lines = file.doc.beyond(LINES.pass);
+/// A package's file loads only on demand, so its findings are milder.
+fn finding_in_package(file: &Instruction) -> Finding {
+    let lines = file.doc.loaded_lines;
+    let severity = if lines > LINES.warn { Severity::Warning } else { Severity::Info };
+    finding_with_message(file, found_in_package(lines, LINES.pass)).severity(severity)
+}
+
+fn finding_with_message(file: &Instruction, message: Text) -> Finding {
     let advice = match largest_section(&file.doc.sections) {
         Some(section) => move_out_section(&section.title, section.lines.first),
         None => move_out(),
     };
-    Finding::new(file.at_lines(lines), found(file.doc.loaded_lines, LINES.pass), advice)
-        .only_noted_if(file.doc.loaded_lines <= NOTED_LINES)
+    Finding::new(file.at_lines(file.doc.beyond(LINES.pass)), message, advice)
 }
 
-/// Each counts with its subsections. A top heading is taken for the file's title.
+/// Each section counts with its subsections. A top heading is taken for the file's title, and left out.
 fn largest_section(sections: &[Section]) -> Option<&Section> {
-    let with_subsections = |&(index, section): &(usize, &Section)| {
-        let inner = sections[index + 1..].iter().take_while(|next| next.level > section.level);
-        section.tokens + inner.map(|next| next.tokens).sum::<usize>()
-    };
-    let below_title = sections.iter().enumerate().filter(|(_, section)| section.level > 1);
-    below_title.max_by_key(with_subsections).map(|(_, section)| section)
+    let below_title = (0..sections.len()).filter(|&index| sections[index].level > 1);
+    let largest = below_title.max_by_key(|&index| tokens_with_subsections(sections, index))?;
+    Some(&sections[largest])
+}
+
+fn tokens_with_subsections(sections: &[Section], index: usize) -> usize {
+    let section = &sections[index];
+    let subsections = sections[index + 1..].iter().take_while(|next| next.level > section.level);
+    section.tokens + subsections.map(|subsection| subsection.tokens).sum::<usize>()
 }
 
 #[test]

@@ -1,6 +1,9 @@
+//! The scored check that long output has a scratch folder to go to.
+
 use ctxc_common::project::CLAUDE_MD;
 use ctxc_proto::context::Scope;
 
+use crate::prose::scratch::says_to_use_scratch;
 use crate::rules::budget::largest::at_project;
 use crate::rules::prelude::*;
 
@@ -83,23 +86,19 @@ impl Fact for SaysToUseScratch {
     const OF: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
-        let folder = pattern!(r"\.claude[/\\]scratch|\bscratch(?:/| dir| folder)");
-        let saves = pattern!(
-            r"\b(?:sav|writ|stor|put|dump|redirect|keep|output|go(?:es)?\b|pipe|place)",
-            "|저장|기록|保存|出力|書|写|输出|存",
-        );
-        Self(prose.sent.to_ascii_lowercase().lines().any(|line| folder.is_match(line) && saves.is_match(line)))
+        Self(says_to_use_scratch(&prose.sent))
     }
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let is_told = subject.instructions().any(|file| file.facts().get::<SaysToUseScratch>().0);
+    let has_folder = subject.judged.probes.scratch.in_use;
+    let has_instruction = subject.instructions().any(|file| file.facts().get::<SaysToUseScratch>().0);
     // The line goes in a file that exists, since a new CLAUDE.md would stop an AGENTS.md from loading.
     let (place, file) = match subject.always_on().next() {
         Some(first) => (first.at_start(), subject.show(first.path())),
         None => (at_project(subject), CLAUDE_MD.to_owned()),
     };
-    let (outcome, reason, advice) = match (subject.judged.probes.scratch.in_use, is_told) {
+    let (outcome, reason, advice) = match (has_folder, has_instruction) {
         (true, true) => return Verdict::new(Outcome::Pass, both(), []),
         (true, false) => (Outcome::Warn, folder_only(), add_instruction()),
         (false, true) => (Outcome::Warn, instruction_only(), add_folder()),
@@ -109,6 +108,7 @@ fn check(subject: &Subject) -> Verdict {
     Verdict::new(outcome, reason.clone(), [Finding::new(place, found(reason), advice).about_project()])
 }
 
+/// Whether the project has no rule files, skills, commands or agents.
 fn is_lean(subject: &Subject) -> bool {
     let has_skills = subject.editable_skills().any(|skill| skill.scope == Scope::Project);
     subject.rule_files().is_empty() && !has_skills && subject.agents().is_empty()
@@ -118,8 +118,8 @@ fn is_lean(subject: &Subject) -> bool {
 fn examples() {
     use crate::tests::examples::*;
 
-    let (told, ignored) =
-        (claude_md("Save long output to .claude/scratch/."), file(".gitignore", ".claude/scratch/\n"));
+    let told = claude_md("Save long output to .claude/scratch/.");
+    let ignored = file(".gitignore", ".claude/scratch/\n");
     let saved_report = file(".claude/scratch/ctxcraft-report.md", "");
     let examples = [
         clean(told.clone() + &ignored),

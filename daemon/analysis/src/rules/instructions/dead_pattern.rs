@@ -1,3 +1,5 @@
+//! A pattern under `paths` that can match no file, and the fix that respells it.
+
 use ctxc_project::load::skills::Standing;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::frontmatter::edit::parsed;
@@ -7,7 +9,7 @@ use crate::prose::intent::Wording;
 use crate::rules::name_lists::{quotable, write};
 use crate::rules::prelude::*;
 
-/// Of one pattern, each of which hides the next.
+/// Correcting one mistake in a pattern can show the next. The fix gives up after looking this many times.
 const MAX_MISTAKES: usize = 8;
 
 static RESPELL: FixKind = FixKind { name: "pattern", phase: Phase::Scope, joined_title: None };
@@ -73,94 +75,146 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let rules = subject.editable_instructions().filter(|file| file.kind == Kind::RuleFile && !file.is_always_on());
-    let skills = subject.editable_skills().filter(|skill| skill.standing == Standing::Scoped);
-    rules.flat_map(|file| findings(file)).chain(skills.flat_map(|skill| findings(skill))).collect()
+    let mut all = Vec::new();
+    for file in subject.editable_instructions() {
+        if file.kind == Kind::RuleFile && !file.is_always_on() {
+            all.extend(findings(file));
+        }
+    }
+    for skill in subject.editable_skills() {
+        if skill.standing == Standing::Scoped {
+            all.extend(findings(skill));
+        }
+    }
+    Verdict::from_iter(all)
 }
 
 pub(crate) fn findings(file: &dyn MarkdownFile) -> Vec<Finding> {
     let (negations, patterns): (Vec<_>, Vec<_>) =
         file.frontmatter().patterns("paths").partition(|pattern| pattern.starts_with('!'));
-    let finding = |pattern: &str, cause, advice| {
-        let place = file.at_line(file.frontmatter().line_of_part("paths", pattern));
-        Finding::new(place, found(quotable(pattern), cause), advice).about(pattern)
-    };
     if patterns.is_empty() {
-        return Vec::from_iter(negations.first().map(|first| finding(first, only_negations(), name_files())));
+        let Some(first) = negations.first() else { return Vec::new() };
+        return vec![finding(file, first, found(quotable(first), only_negations()), name_files())];
     }
-    // Some write both `./src/**` and `src/**`.
-    let dead = patterns.iter().filter_map(|pattern| Some((*pattern, mistake(pattern)?)));
-    let dead: Vec<_> = dead.filter(|(_, (_, meant))| !patterns.contains(&&**meant)).collect();
-    let severity = if dead.len() == patterns.len() { Severity::Critical } else { Severity::Warning };
-    // One fix is for them all.
-    let mut fix =
-        Some(respelling(file.found().clone(), dead.iter().map(|(pattern, _)| (*pattern).to_owned()).collect()));
-    let mut findings: Vec<_> = dead
-        .into_iter()
-        .map(|(pattern, (cause, meant))| {
-            finding(pattern, cause, write(quotable(&meant))).severity(severity).with_fixes(fix.take())
-        })
-        .collect();
-    for pattern in &patterns {
+    let mut findings = misspelled_patterns(file, &patterns);
+    for pattern in patterns {
         if let Some(class) = pattern!(r"(?:^|[^\\])(\[[!^][^\]]+\])").captures(pattern) {
-            let place = file.at_line(file.frontmatter().line_of_part("paths", pattern));
-            findings
-                .push(Finding::new(place, negates_nothing(quotable(pattern), &class[1]), take_back()).about(*pattern));
+            findings.push(finding(file, pattern, negates_nothing(quotable(pattern), &class[1]), take_back()));
         }
     }
     findings
 }
 
-/// With the pattern that works.
-fn mistake(pattern: &str) -> Option<(Text, String)> {
-    if let Some(dots) = pattern!(r"^(?:\.\.?[/\\])+").find(pattern) {
-        Some((unknown_sign(dots.as_str()), pattern[dots.end()..].to_owned()))
-    } else if pattern!(r"[A-Za-z0-9*]\\[A-Za-z0-9*]").is_match(pattern) {
-        Some((unknown_sign("\\"), pattern.replace('\\', "/")))
-    } else if let Some(group) = pattern!(r"[@+]?\(([^()|]+(?:\|[^()|]+)+)\)").captures(pattern) {
-        Some((unknown_sign("(…|…)"), pattern.replace(&group[0], &format!("{{{}}}", group[1].replace('|', ",")))))
-    } else {
-        let folder = pattern!(r"(?:^|/)(\[+(?:\.\.\.)?[A-Za-z_]{2,}\]+)(?:/|$)").captures(pattern)?;
-        Some((is_class(&folder[1]), pattern.replace(&folder[1], &folder[1].replace('[', r"\[").replace(']', r"\]"))))
+fn misspelled_patterns(file: &dyn MarkdownFile, patterns: &[&str]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut dead = Vec::new();
+    for &pattern in patterns {
+        let Some(PatternMistake { cause, corrected }) = first_mistake(pattern) else { continue };
+        // Some authors write both `./src/**` and `src/**`, and lose nothing.
+        if !patterns.contains(&&*corrected) {
+            findings.push(finding(file, pattern, found(quotable(pattern), cause), write(quotable(&corrected))));
+            dead.push(pattern.to_owned());
+        }
     }
+    let severity = if dead.len() == patterns.len() { Severity::Critical } else { Severity::Warning };
+    for finding in &mut findings {
+        finding.severity = Some(severity);
+    }
+    // The first finding carries the one fix that respells all the patterns.
+    if let Some(first) = findings.first_mut() {
+        let file = file.found().clone();
+        first.fixes.push(LazyFix::new(&RESPELL, move |editor| respell_patterns(editor, &file, &dead)));
+    }
+    findings
 }
 
-/// `None` for one that leaves its folder, and for the extended globs that braces can't stand for.
+fn finding(file: &dyn MarkdownFile, pattern: &str, message: Text, advice: Text) -> Finding {
+    let place = file.at_line(file.frontmatter().line_of_part("paths", pattern));
+    Finding::new(place, message, advice).about(pattern)
+}
+
+struct PatternMistake {
+    cause: Text,
+    /// The pattern without this mistake. It may have others.
+    corrected: String,
+}
+
+fn first_mistake(pattern: &str) -> Option<PatternMistake> {
+    if let Some(dots) = pattern!(r"^(?:\.\.?[/\\])+").find(pattern) {
+        return Some(PatternMistake {
+            cause: unknown_sign(dots.as_str()),
+            corrected: pattern[dots.end()..].to_owned(),
+        });
+    }
+    if pattern!(r"[A-Za-z0-9*]\\[A-Za-z0-9*]").is_match(pattern) {
+        return Some(PatternMistake { cause: unknown_sign("\\"), corrected: pattern.replace('\\', "/") });
+    }
+    if let Some(group) = pattern!(r"[@+]?\(([^()|]+(?:\|[^()|]+)+)\)").captures(pattern) {
+        let in_braces = format!("{{{}}}", group[1].replace('|', ","));
+        return Some(PatternMistake {
+            cause: unknown_sign("(…|…)"),
+            corrected: pattern.replace(&group[0], &in_braces),
+        });
+    }
+    let folder = &pattern!(r"(?:^|/)(\[+(?:\.\.\.)?[A-Za-z_]{2,}\]+)(?:/|$)").captures(pattern)?[1];
+    let escaped = folder.replace('[', r"\[").replace(']', r"\]");
+    Some(PatternMistake { cause: is_class(folder), corrected: pattern.replace(folder, &escaped) })
+}
+
+fn respell_patterns(editor: &Editor, file: &Found, dead: &[String]) -> Option<Fix> {
+    let text = editor.text(&file.real)?;
+    let respellings: Vec<_> = dead.iter().filter_map(|old| Some((old, working_form(old)?))).collect();
+    let edit = editor.rewrite(file, |text| {
+        let mut text = text.to_owned();
+        for (old, new) in &respellings {
+            text = respell::item(&text, "paths", [old, new], path_patterns)?;
+        }
+        Some(text)
+    })?;
+    let shown = editor.show(&file.path);
+    let fix = Fix::new(&shown, format!("Make the `paths` of {shown} match"), [edit])
+        .doubts(doubt_about_grants(&parsed(text.body())))
+        .doubts(respellings.iter().find_map(|(old, new)| doubt_about_reach(old, new)))
+        .doubts(editor.safety.of_loading(file, &file.real))
+        .doubts(Wording::of(text.body()).to_be_as_it_is());
+    Some(fix)
+}
+
+fn path_patterns(frontmatter: &Frontmatter) -> Vec<String> {
+    frontmatter.patterns("paths").map(str::to_owned).collect()
+}
+
+/// Returns the pattern with all its mistakes corrected, or `None` if no pattern means the same.
 fn working_form(pattern: &str) -> Option<String> {
-    let steps = std::iter::successors(Some(pattern.to_owned()), |pattern| Some(mistake(pattern)?.1));
-    let last = steps.take(MAX_MISTAKES).last().filter(|last| !last.is_empty() && mistake(last).is_none())?;
-    (!pattern!(r"\.\.[/\\]|[!?*+]\(").is_match(pattern)).then_some(last)
+    // No pattern can leave its folder, and braces can't stand for these extended globs.
+    if pattern!(r"\.\.[/\\]|[!?*+]\(").is_match(pattern) {
+        return None;
+    }
+    let mut form = pattern.to_owned();
+    for _ in 0..MAX_MISTAKES {
+        match first_mistake(&form) {
+            Some(mistake) => form = mistake.corrected,
+            None if form.is_empty() => return None,
+            None => return Some(form),
+        }
+    }
+    None
 }
 
-fn respelling(file: Found, dead: Vec<String>) -> LazyFix {
-    let patterns = |fields: &Frontmatter| fields.patterns("paths").map(str::to_owned).collect();
-    LazyFix::new(&RESPELL, move |editor| {
-        let (text, shown) = (editor.text(&file.real)?, editor.show(&file.path));
-        let pairs: Vec<_> = dead.iter().filter_map(|old| Some((old, working_form(old)?))).collect();
-        let respell =
-            |text: String, (old, new): &(&String, String)| respell::item(&text, "paths", [old, new], patterns);
-        let edit = editor.rewrite(&file, |text| pairs.iter().try_fold(text.to_owned(), respell))?;
-        let fields = parsed(text.body());
-        let grant = ["allowed-tools", "hooks"].into_iter().find(|key| fields.get(key).is_some());
-        let doubts = [
-            grant.map(|key| format!("It grants a permission: `{key}` takes effect for these files.")),
-            pairs.iter().find_map(|(old, new)| of_reach(old, new)),
-            editor.safety.of_loading(&file, &file.real),
-            Wording::of(text.body()).to_be_as_it_is(),
-        ];
-        let fix = Fix::new(&shown, format!("Make the `paths` of {shown} match"), [edit]);
-        Some(fix.doubts(doubts.into_iter().flatten()))
-    })
+fn doubt_about_grants(frontmatter: &Frontmatter) -> Option<String> {
+    let key = ["allowed-tools", "hooks"].into_iter().find(|key| frontmatter.get(key).is_some())?;
+    Some(format!("It grants a permission: `{key}` takes effect for these files."))
 }
 
-fn of_reach(old: &str, new: &str) -> Option<String> {
+fn doubt_about_reach(old: &str, new: &str) -> Option<String> {
     if old.starts_with("./") && !new.contains('/') {
         Some(format!("`{}` matches in every folder, not only at the top.", quotable(new)))
     } else if matches!(new, "**/*" | "**/**") {
         Some(format!("`{new}` matches every file."))
+    } else if new.contains(r"\[") {
+        Some(format!("The brackets in `{}` may mark a part that is yet to be filled in.", quotable(old)))
     } else {
-        new.contains(r"\[")
-            .then(|| format!("The brackets in `{}` may mark a part that is yet to be filled in.", quotable(old)))
+        None
     }
 }
 

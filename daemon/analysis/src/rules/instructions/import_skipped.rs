@@ -1,3 +1,5 @@
+//! An imported or linked file that exists, and that Claude Code leaves out.
+
 use ctxc_project::load::instructions::{ImportOutcome, Skip};
 use ctxc_proto::context::Kind;
 
@@ -61,11 +63,14 @@ fn check(subject: &Subject) -> Verdict {
             }
         }
     }
-    let skipped = subject.skipped_instructions();
-    for linked in skipped.filter(|skipped| skipped.kind == Kind::RuleFile && is_editable(skipped.scope)) {
-        findings.extend(finding(Place::start_of(&linked.file.path), subject.show(&linked.file.real), linked.why));
+    // A rule file that is a link to a file outside the project is treated like an import.
+    for skipped in subject.skipped_instructions() {
+        if skipped.kind == Kind::RuleFile && is_editable(skipped.scope) {
+            let target = subject.show(&skipped.file.real);
+            findings.extend(finding(Place::start_of(&skipped.file.path), target, skipped.why));
+        }
     }
-    findings.into_iter().collect()
+    Verdict::from_iter(findings)
 }
 
 fn finding(place: Place, target: String, why: Skip) -> Option<Finding> {
@@ -74,7 +79,7 @@ fn finding(place: Place, target: String, why: Skip) -> Option<Finding> {
         Skip::NotApproved => approve(),
         Skip::NotText | Skip::Folder => import_text(),
         Skip::Punctuated(_) => end_with_space(),
-        // These are meant, or have a rule of their own.
+        // The other causes are meant, or have a rule of their own.
         _ => return None,
     };
     Some(Finding::new(place, found(&target, why.describe()), advice).about(target))
@@ -84,11 +89,15 @@ fn finding(place: Place, target: String, why: Skip) -> Option<Finding> {
 fn examples() {
     use crate::tests::examples::*;
 
-    let chain = |hops: usize| {
-        let link =
-            |hop| file(&format!("{hop}.md"), &if hop < hops { format!("@{}.md", hop + 1) } else { "End.".into() });
-        claude_md("@1.md") + &(1..=hops).map(link).collect::<String>()
-    };
+    /// `CLAUDE.md` imports `1.md`, which imports `2.md`, and so on.
+    fn chain(hops: usize) -> String {
+        let mut files = claude_md("@1.md");
+        for hop in 1..hops {
+            files += &file(&format!("{hop}.md"), &format!("@{}.md", hop + 1));
+        }
+        files + &file(&format!("{hops}.md"), "End.")
+    }
+
     let examples = [
         clean(chain(4)),
         clean(claude_md("See @docs/") + &file("docs/a.md", "A")),

@@ -1,4 +1,6 @@
-use ctxc_project::load::instructions::{Skip, Skipped};
+//! An instruction file that a deny rule keeps from loading.
+
+use ctxc_project::load::instructions::Skip;
 
 use crate::rules::prelude::*;
 
@@ -38,12 +40,14 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |skipped: &Skipped| {
-        let rule = skipped.setting.clone()?;
-        let message = found(format!("{}:{}", subject.show(&rule.path), rule.lines.first));
-        Some(Finding::new(Place::start_of(&skipped.file.path), message, rename_or_narrow()).related(rule))
-    };
-    subject.skipped_instructions().filter(|skipped| skipped.why == Skip::Denied).filter_map(finding).collect()
+    let mut findings = Vec::new();
+    for skipped in subject.skipped_instructions().filter(|skipped| skipped.why == Skip::Denied) {
+        let Some(deny_rule) = skipped.setting.clone() else { continue };
+        let message = found(format!("{}:{}", subject.show(&deny_rule.path), deny_rule.lines.first));
+        findings
+            .push(Finding::new(Place::start_of(&skipped.file.path), message, rename_or_narrow()).related(deny_rule));
+    }
+    Verdict::from_iter(findings)
 }
 
 #[test]

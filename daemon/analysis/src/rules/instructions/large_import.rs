@@ -1,3 +1,5 @@
+//! A large imported file that could be read when it is needed.
+
 use ctxc_project::load::instructions::graph::ImportGraph;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::tokens::Tokens;
@@ -11,7 +13,7 @@ use crate::prose::orders;
 use crate::prose::orders::imports::{OrderedImports, ordered_files};
 use crate::rules::prelude::*;
 
-/// What the line that stays takes more than the import did, apart from the headings in it.
+/// The line that replaces an import takes this many more tokens than the import, apart from the headings in it.
 const POINTER_TOKENS: usize = 10;
 
 pub(crate) static RULE: Rule = Rule {
@@ -24,7 +26,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "An import is sent with every request, whether or not the task needs it.",
     remedy: "Write its path without `@`, and say when to read it. `ctxc optimize --only large-import` offers to, and lists the orders that would leave the launch with it.",
     applies: Applies::AT_LAUNCH,
-    needs: &[Need::fact::<OrderedImports>(), Need::fact::<Contents>()],
+    needs: &[Need::fact::<OrderedImports>(), Need::fact::<ImportedText>()],
     check,
 };
 
@@ -44,15 +46,17 @@ messages! {
     }
 }
 
+/// What decides whether a pointer can stand in for the file, and what that pointer would cost.
 #[derive(Serialize, Deserialize)]
-struct Contents {
-    /// Over a quarter of it is orders, or one is for every task. Claude can't know when to read such a file.
+struct ImportedText {
+    /// Whether over a quarter of the text is orders, or one order is for every task. Claude can't know when to read
+    /// such a file.
     is_directive: bool,
-    /// Of its headings in the line that would point to it.
+    /// The tokens that the file's headings would take in the pointer.
     subject_tokens: Tokens,
 }
 
-impl Fact for Contents {
+impl Fact for ImportedText {
     const OF: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
@@ -67,54 +71,68 @@ impl Fact for Contents {
 
 fn check(subject: &Subject) -> Verdict {
     let files = &subject.judged.instructions.files;
-    if files.iter().all(|file| file.kind != Kind::Import) {
+    if !files.iter().any(is_large_import) {
         return Verdict::nothing_found();
     }
     let graph = ImportGraph::of(&subject.loaded.site, files);
     let ordered = ordered_files(&graph);
     let mut verdict = Verdict::nothing_found();
-    let mut covered = FxHashSet::default();
-    for (at, file) in files.iter().enumerate().filter(|(_, file)| file.kind == Kind::Import && file.is_always_on()) {
-        let is_large = file.doc.tokens.current >= WORTH_A_POINTER_TOKENS;
-        if !is_large || covered.contains(&at) || !subject.covers(file.path()) || !can_be_ended(&graph, at) {
+    // A file that would leave with one already reported gets no finding of its own.
+    let mut reported = FxHashSet::default();
+    for (position, file) in files.iter().enumerate() {
+        if !is_large_import(file) || reported.contains(&position) {
             continue;
         }
-        let positions = graph.with_dependents(at);
-        if positions.iter().any(|&at| ordered.contains(&at) || is_main_file(&graph, at)) {
+        if !subject.covers(file.path()) || !can_be_ended(&graph, position) {
             continue;
         }
-        let leaving: Vec<_> = positions.iter().map(|&at| &files[at]).collect();
-        let is_directive =
-            leaving.iter().any(|file| is_prose(&file.file.real) && file.facts().get::<Contents>().is_directive);
-        match finding(subject, &graph, at, &leaving) {
-            // It is no advice, but a person may still want it.
-            Some(_) if is_directive => verdict.fixes.push(path_offer(&leaving)),
-            Some(finding) => {
-                verdict.findings.push(finding.with_fixes([path_offer(&leaving)]));
-                covered.extend(positions);
-            }
-            None => {}
+        let positions = graph.with_dependents(position);
+        if positions.iter().any(|&position| ordered.contains(&position) || is_main_file(&graph, position)) {
+            continue;
+        }
+        let leaving: Vec<_> = positions.iter().map(|&position| &files[position]).collect();
+        let Some(finding) = finding(subject, &graph, position, &leaving) else { continue };
+        if leaving.iter().any(|file| is_directive(file)) {
+            // ctxc doesn't advise taking orders out of the launch, but a person may still want to.
+            verdict.fixes.push(path_offer(&leaving));
+        } else {
+            verdict.findings.push(finding.with_fixes([path_offer(&leaving)]));
+            reported.extend(positions);
         }
     }
     verdict
 }
 
-/// `leaving` starts with the imported file, which is `at` that position.
-fn finding(subject: &Subject, graph: &ImportGraph, at: usize, leaving: &[&Instruction]) -> Option<Finding> {
-    let file = leaving[0];
-    let &(importer, import) = graph.imports_of(at).first()?;
+fn is_large_import(file: &Instruction) -> bool {
+    file.kind == Kind::Import && file.is_always_on() && file.doc.tokens.current >= WORTH_A_POINTER_TOKENS
+}
+
+fn is_directive(file: &Instruction) -> bool {
+    is_prose(&file.file.real) && file.facts().get::<ImportedText>().is_directive
+}
+
+/// Returns `None` if a pointer would save too little. `leaving` has the file at `position` and all that loads only
+/// through it.
+fn finding(subject: &Subject, graph: &ImportGraph, position: usize, leaving: &[&Instruction]) -> Option<Finding> {
+    let file = &graph.files[position];
+    let &(importer, import) = graph.imports_of(position).first()?;
     let importer = &graph.files[importer];
     let tokens: usize = leaving.iter().map(|file| subject.counted.count(file.doc.tokens)).sum();
-    let subjects =
-        if file.is_markdown() { subject.counted.count(file.facts().get::<Contents>().subject_tokens) } else { 0 };
-    // A scoped rule's imports load at launch, but what is written into it doesn't.
-    let saved = if importer.is_always_on() { tokens.saturating_sub(POINTER_TOKENS + subjects) } else { tokens };
+    // A scoped rule's imports load at launch, but a pointer that is written into the rule doesn't.
+    let saved = if importer.is_always_on() { tokens.saturating_sub(pointer_tokens(subject, file)) } else { tokens };
     if saved < WORTH_A_POINTER_TOKENS {
         return None;
     }
     let name = subject.show(file.path());
     let finding = Finding::new(importer.at_bytes(import.span.clone()), found(&name, tokens), name_its_path());
     Some(finding.about(name).related(file.at_start()).saves(Saving::Related(saved)))
+}
+
+fn pointer_tokens(subject: &Subject, file: &Instruction) -> usize {
+    if !file.is_markdown() {
+        return POINTER_TOKENS;
+    }
+    POINTER_TOKENS + subject.counted.count(file.facts().get::<ImportedText>().subject_tokens)
 }
 
 #[test]

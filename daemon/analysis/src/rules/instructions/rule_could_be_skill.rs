@@ -1,3 +1,5 @@
+//! An always-on rule file about an occasional task, and the fix that turns it into a skill.
+
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_project::load::skills::SKILL_FILE;
 use ctxc_syntax::frontmatter::edit::{scalar, with_field};
@@ -6,11 +8,12 @@ use ctxc_syntax::tokens;
 use super::rule_scope_ignored;
 use crate::fix::chapters::short_slug;
 use crate::fix::moves::files::{self, Move};
+use crate::prose::headings::occasional_task;
 use crate::prose::orders::words::is_binding;
 use crate::rules::prelude::*;
 
 const WORTH_A_SKILL_TOKENS: usize = 300;
-/// Of a skill's line in the listing, while its description is yet to be written.
+/// What a skill's line in the listing is taken to cost while its description is yet to be written.
 const USUAL_LINE_TOKENS: usize = 40;
 
 static TO_SKILL: FixKind = FixKind { name: "rule-to-skill", phase: Phase::ById, joined_title: None };
@@ -51,42 +54,48 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |file: &Instruction| {
-        let finding = Finding::new(file.at_all_lines(), found(occasional_topic(file)?), turn_into_skill());
-        let line = file.frontmatter().scalar("description").map_or(USUAL_LINE_TOKENS, tokens::count);
-        let saved = subject.counted.count(file.doc.tokens).saturating_sub(line);
-        Some(finding.saves(Saving::File(saved)).with_fixes(offer(file)))
-    };
-    subject.rule_files().into_iter().filter_map(finding).collect()
+    let mut findings = Vec::new();
+    for file in subject.rule_files() {
+        let Some(topic) = occasional_topic(file) else { continue };
+        let line_tokens = file.frontmatter().scalar("description").map_or(USUAL_LINE_TOKENS, tokens::count);
+        let saved = subject.counted.count(file.doc.tokens).saturating_sub(line_tokens);
+        let finding = Finding::new(file.at_all_lines(), found(topic), turn_into_skill());
+        findings.push(finding.saves(Saving::File(saved)).with_fixes(offer(file)));
+    }
+    Verdict::from_iter(findings)
 }
 
+/// Returns the occasional task in the name or title of a large always-on rule file that has no binding order.
 fn occasional_topic(file: &Instruction) -> Option<String> {
-    let is_large = file.doc.tokens.current >= WORTH_A_SKILL_TOKENS;
-    if !is_large || !rule_scope_ignored::is_plainly_always_on(file) {
+    if file.doc.tokens.current < WORTH_A_SKILL_TOKENS || !rule_scope_ignored::is_plainly_always_on(file) {
         return None;
     }
-    let tasks = pattern!(
-        r"\b(?:releas(?:es?|ing)|deploy(?:ment|ing)?|publishing|migrations?|troubleshooting|debugging|onboarding|setup|runbook|incidents?|changelog",
-        r"|pull[- ]requests?|upgrad(?:es?|ing)|threat[- ]model(?:l?ing)?)\b",
-        "|배포|릴리스|마이그레이션|디버깅|リリース|デプロイ|デバッグ|发布|部署|迁移|调试",
-    );
-    let title = file.doc.sections.iter().find(|section| section.level > 0).filter(|first| first.level == 1);
-    let label = format!("{}\n{}", file.path().file_stem()?, title.map_or("", |title| &title.title)).to_lowercase();
-    let task = tasks.find(&label)?;
-    if is_binding(&file.doc.text) { None } else { Some(task.as_str().to_owned()) }
+    let title = match file.doc.sections.iter().find(|section| section.level > 0) {
+        Some(first) if first.level == 1 => first.title.as_str(),
+        _ => "",
+    };
+    let name_and_title = format!("{}\n{title}", file.path().file_stem()?).to_lowercase();
+    let task = occasional_task(&name_and_title)?;
+    if is_binding(&file.doc.text) { None } else { Some(task.to_owned()) }
 }
 
-/// Only its author's own description will do: Claude decides by it whether to read the text.
 fn offer(rule_file: &Instruction) -> Option<LazyFix> {
+    // Claude decides by the description whether to read a skill, so only the author's own will do.
+    let has_description = rule_file.frontmatter().scalar("description").is_some();
+    // Imports don't load from a skill, and a symbolic link would lead elsewhere from its new place.
+    let can_move = !rule_file.doc.imports_a_file() && rule_file.file.real == rule_file.file.path;
+    if !has_description || !can_move {
+        return None;
+    }
     let file = rule_file.file.clone();
-    rule_file.frontmatter().scalar("description")?;
-    // Imports don't load from a skill, and a link would lead elsewhere from its new place.
-    (!rule_file.doc.imports_a_file() && file.real == file.path)
-        .then(|| LazyFix::new(&TO_SKILL, move |editor| to_skill(editor, &file)))
+    Some(LazyFix::new(&TO_SKILL, move |editor| to_skill(editor, &file)))
 }
 
 fn to_skill(editor: &Editor, file: &Found) -> Option<Fix> {
-    let name = short_slug(file.path.file_stem()?).filter(|name| !editor.has_skill(name))?;
+    let name = short_slug(file.path.file_stem()?)?;
+    if editor.has_skill(&name) {
+        return None;
+    }
     let to = editor.loaded.site.dir.real.join(CLAUDE_DIR).join("skills").join(&name).join(SKILL_FILE);
     let moved = Move { from: file.real.clone(), to };
     let edits = files::edits(editor, &[&moved], |text| with_field(text, "name", &scalar(&name)))?;

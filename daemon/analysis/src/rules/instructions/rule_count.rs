@@ -1,3 +1,5 @@
+//! The scored check of the number of always-on rule files.
+
 use crate::engine::limits::Limits;
 use crate::engine::nothing::no_rule_files;
 use crate::rules::prelude::*;
@@ -45,11 +47,13 @@ fn check(subject: &Subject) -> Verdict {
     if files.is_empty() {
         return Verdict::not_applicable(no_rule_files());
     }
-    let always: Vec<_> = files.into_iter().filter(|file| file.is_always_on()).collect();
-    let finding = always
-        .first()
-        .map(|first| Finding::new(first.at_start(), found(always.len(), FILES.pass), scope_or_merge()).about_project());
-    Verdict::new(FILES.outcome(always.len()), reason(always.len(), FILES.pass), finding)
+    let always_on: Vec<_> = files.into_iter().filter(|file| file.is_always_on()).collect();
+    let count = always_on.len();
+    if count <= FILES.pass {
+        return Verdict::new(Outcome::Pass, reason(count, FILES.pass), []);
+    }
+    let finding = Finding::new(always_on[0].at_start(), found(count, FILES.pass), scope_or_merge()).about_project();
+    Verdict::new(FILES.outcome(count), reason(count, FILES.pass), [finding])
 }
 
 #[test]

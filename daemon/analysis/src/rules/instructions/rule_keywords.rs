@@ -1,4 +1,7 @@
+//! The scored check that some rule file words an order firmly.
+
 use crate::engine::nothing::no_rule_files;
+use crate::prose::firm_words::has_firm_words;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -49,13 +52,7 @@ impl Fact for HasFirmWords {
     const OF: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
-        let firm = pattern!(
-            r"\b(?:must|should|never|always|mustn|shouldn)\b",
-            "|반드시|필수|금지|절대|항상|야 한다|야 합니다|야 함|지 마|안 된다|안 됩니다",
-            "|必ず|必須|禁止|絶対|常に|決して|べき|なければ|てはいけ|てはなら|ないこと|すること",
-            "|必须|务必|应该|应当|始终|总是|永远|绝不|不得|严禁|不要|切勿|一定要|務必|應該",
-        );
-        Self(firm.is_match(&prose.sent.to_ascii_lowercase()))
+        Self(has_firm_words(&prose.sent))
     }
 }
 
@@ -65,12 +62,11 @@ fn check(subject: &Subject) -> Verdict {
         return Verdict::not_applicable(no_rule_files());
     };
     let firm = files.iter().filter(|file| file.facts().get::<HasFirmWords>().0).count();
-    let outcome = if firm > 0 { Outcome::Pass } else { Outcome::Fail };
-    Verdict::new(
-        outcome,
-        reason(firm, files.len()),
-        [Finding::new(first.at_all_lines(), found(), word_firmly()).about_project()],
-    )
+    if firm > 0 {
+        return Verdict::new(Outcome::Pass, reason(firm, files.len()), []);
+    }
+    let finding = Finding::new(first.at_all_lines(), found(), word_firmly()).about_project();
+    Verdict::new(Outcome::Fail, reason(firm, files.len()), [finding])
 }
 
 #[test]

@@ -1,8 +1,11 @@
+//! The scored check of the length of each rule file.
+
 use crate::engine::limits::Limits;
 use crate::engine::nothing::no_rule_files;
 use crate::rules::prelude::*;
 
 const LINES: Limits = Limits { pass: 100, warn: 150 };
+/// Up to this length, a file that is over the target is only noted.
 const NOTED_LINES: usize = 250;
 
 pub(crate) static RULE: Rule = Rule {
@@ -41,8 +44,10 @@ fn check(subject: &Subject) -> Verdict {
 }
 
 fn finding(file: &Instruction) -> Finding {
-    Finding::new(file.at_lines(file.doc.beyond(LINES.pass)), found(file.doc.loaded_lines, LINES.pass), move_examples())
-        .only_noted_if(file.doc.loaded_lines <= NOTED_LINES || !file.is_always_on())
+    let lines = file.doc.loaded_lines;
+    let place = file.at_lines(file.doc.beyond(LINES.pass));
+    Finding::new(place, found(lines, LINES.pass), move_examples())
+        .only_noted_if(lines <= NOTED_LINES || !file.is_always_on())
 }
 
 #[test]

@@ -1,8 +1,10 @@
+//! Several always-on rule files so short that their headers cost more than their text.
+
 use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 
 const TINY_LINES: usize = 5;
-const MANY: usize = 3;
+const MIN_TINY_FILES: usize = 3;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("rules-too-granular"),
@@ -37,7 +39,7 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let mut tiny = subject.rule_files();
     tiny.retain(|file| file.is_always_on() && file.doc.loaded_lines <= TINY_LINES);
-    if tiny.len() < MANY {
+    if tiny.len() < MIN_TINY_FILES {
         return Verdict::nothing_found();
     }
     let names = name_list(tiny.iter().map(|file| file.path().file_name().unwrap_or_default()));

@@ -1,3 +1,5 @@
+//! An import that makes a scoped rule file always on, and the fix that removes it.
+
 use camino::Utf8Path;
 use ctxc_project::load::instructions::graph::ImportGraph;
 use ctxc_proto::context::Kind;
@@ -46,27 +48,43 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let files = &subject.judged.instructions.files;
-    let is_undone =
-        |file: &Instruction| file.kind == Kind::RuleFile && file.is_always_on() && file.frontmatter().is_scoped();
-    if !files.iter().any(is_undone) {
+    if !files.iter().any(has_lost_its_scope) {
         return Verdict::nothing_found();
     }
-    let (graph, mut findings) = (ImportGraph::of(&subject.loaded.site, files), Vec::new());
-    for (at, rule) in files.iter().enumerate().filter(|(_, file)| is_undone(file)) {
-        let (name, real) = (subject.show(rule.path()), rule.file.real.clone());
-        let by_importer = graph.imports_of(at).chunk_by(|a, b| a.0 == b.0).map(|all| (&files[all[0].0], all[0].1));
-        let mut of_rule =
-            by_importer.filter(|(file, _)| file.is_always_on() && is_editable(file.scope)).map(|(file, import)| {
-                let finding = Finding::new(file.at_bytes(import.span.clone()), found(&name), remove_import());
-                finding.about(&name).related(rule.at_field("paths"))
-            });
-        // The saving takes all of its imports, and so does the fix.
-        let saving = Saving::Related(subject.counted.count(rule.doc.tokens));
-        let fix = LazyFix::new(&UNIMPORT, move |editor| unimport(editor, &real));
-        findings.extend(of_rule.next().map(|first| first.saves(saving).with_fixes([fix])));
-        findings.extend(of_rule);
+    let graph = ImportGraph::of(&subject.loaded.site, files);
+    let mut findings = Vec::new();
+    for (position, file) in files.iter().enumerate() {
+        if has_lost_its_scope(file) {
+            findings.extend(importer_findings(subject, &graph, position));
+        }
     }
-    findings.into_iter().collect()
+    Verdict::from_iter(findings)
+}
+
+fn has_lost_its_scope(file: &Instruction) -> bool {
+    file.kind == Kind::RuleFile && file.is_always_on() && file.frontmatter().is_scoped()
+}
+
+/// Returns a finding for each always-on file that imports the rule file at `position`, at its first such import.
+fn importer_findings(subject: &Subject, graph: &ImportGraph, position: usize) -> Vec<Finding> {
+    let rule_file = &graph.files[position];
+    let name = subject.show(rule_file.path());
+    let mut findings = Vec::new();
+    for imports_in_file in graph.imports_of(position).chunk_by(|(a, _), (b, _)| a == b) {
+        let (importer, import) = imports_in_file[0];
+        let importer = &graph.files[importer];
+        if importer.is_always_on() && is_editable(importer.scope) {
+            let finding = Finding::new(importer.at_bytes(import.span.clone()), found(&name), remove_import());
+            findings.push(finding.about(&name).related(rule_file.at_field("paths")));
+        }
+    }
+    // Nothing is saved until all the imports go, so the first finding carries the saving and the fix for all.
+    if let Some(first) = findings.first_mut() {
+        let real = rule_file.file.real.clone();
+        first.saving = Saving::Related(subject.counted.count(rule_file.doc.tokens));
+        first.fixes.push(LazyFix::new(&UNIMPORT, move |editor| unimport(editor, &real)));
+    }
+    findings
 }
 
 fn unimport(editor: &Editor, real: &Utf8Path) -> Option<Fix> {

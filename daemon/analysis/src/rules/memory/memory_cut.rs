@@ -1,6 +1,9 @@
+//! Auto memory whose end doesn't load.
+
 use ctxc_project::load::memory::Memory;
 use ctxc_syntax::text::lines::Lines;
 
+use super::fullness::Fullness;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,12 +37,17 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    Verdict::from_iter(subject.memory().and_then(finding))
+    let Some(memory) = subject.memory() else {
+        return Verdict::nothing_found();
+    };
+    match Fullness::measure(subject, memory) {
+        Fullness::Cut { lost } => Verdict::from_iter([finding(memory, lost)]),
+        Fullness::HasRoom | Fullness::NearLimit { .. } => Verdict::nothing_found(),
+    }
 }
 
-pub(super) fn finding(memory: &Memory) -> Option<Finding> {
-    let lost = Lines { first: memory.first_lost_line?, last: memory.doc.file_lines };
-    Some(Finding::new(memory.at_lines(lost), found(lost.first), keep_an_index()))
+pub(super) fn finding(memory: &Memory, lost: Lines) -> Finding {
+    Finding::new(memory.at_lines(lost), found(lost.first), keep_an_index())
 }
 
 #[test]

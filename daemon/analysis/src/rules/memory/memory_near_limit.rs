@@ -1,7 +1,8 @@
-use super::memory_cut;
-use crate::rules::prelude::*;
+//! Auto memory that will soon be cut.
 
-const NEAR_LIMIT_PERCENT: usize = 90;
+use super::fullness::Fullness;
+use super::memory_cut::keep_an_index;
+use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("memory-near-limit"),
@@ -33,17 +34,13 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    Verdict::from_iter(finding(subject))
-}
-
-fn finding(subject: &Subject) -> Option<Finding> {
-    let (memory, limits) = (subject.memory()?, &subject.loaded.claude.memory);
-    let percent =
-        (memory.doc.loaded_lines * 100 / limits.max_lines).max(memory.characters * 100 / limits.max_characters);
-    if percent < NEAR_LIMIT_PERCENT || memory.first_lost_line.is_some() {
-        return None;
-    }
-    Some(Finding::new(memory.at_all_lines(), found(percent), memory_cut::keep_an_index()))
+    let Some(memory) = subject.memory() else {
+        return Verdict::nothing_found();
+    };
+    let Fullness::NearLimit { percent } = Fullness::measure(subject, memory) else {
+        return Verdict::nothing_found();
+    };
+    Verdict::from_iter([Finding::new(memory.at_all_lines(), found(percent), keep_an_index())])
 }
 
 #[test]

@@ -1,3 +1,6 @@
+//! The scored check that all of auto memory loads.
+
+use super::fullness::Fullness;
 use super::memory_cut;
 use crate::rules::prelude::*;
 
@@ -32,8 +35,10 @@ fn check(subject: &Subject) -> Verdict {
     };
     let limits = &subject.loaded.claude.memory;
     let reason = reason(memory.doc.loaded_lines, limits.max_lines, memory.characters, limits.max_characters);
-    let outcome = if memory.first_lost_line.is_some() { Outcome::Warn } else { Outcome::Pass };
-    Verdict::new(outcome, reason, memory_cut::finding(memory))
+    match Fullness::measure(subject, memory) {
+        Fullness::Cut { lost } => Verdict::new(Outcome::Warn, reason, [memory_cut::finding(memory, lost)]),
+        Fullness::HasRoom | Fullness::NearLimit { .. } => Verdict::new(Outcome::Pass, reason, []),
+    }
 }
 
 #[test]

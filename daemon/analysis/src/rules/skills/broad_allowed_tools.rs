@@ -1,3 +1,7 @@
+//! A skill that may use more tools without approval than it needs.
+
+use ctxc_syntax::tool_rule::ToolRule;
+
 use crate::prose::ordered_work::{orders_running, orders_writing};
 use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
@@ -37,6 +41,7 @@ messages! {
     }
 }
 
+/// Whether neither the skill's description nor its body speaks of writing or running anything.
 #[derive(Serialize, Deserialize)]
 struct OnlyReads(bool);
 
@@ -53,17 +58,24 @@ impl Fact for OnlyReads {
 
 fn check(subject: &Subject) -> Verdict {
     of_skills(subject, |skill| {
-        let (tools, OnlyReads(only_reads)) = (skill.frontmatter().names("allowed-tools")?, skill.facts().get());
-        let has = |names: &[&str]| tools.iter().any(|tool| names.contains(tool));
-        let advice = if has(&["*"]) {
-            replace_wildcard()
-        } else if only_reads && has(&["Bash", "Bash(*)"]) && !has(&["Write", "Edit"]) {
-            scope_bash()
-        } else {
-            return None;
-        };
+        let advice = how_to_narrow(skill)?;
         Some(note(skill.at_field("allowed-tools"), title(), advice))
     })
+}
+
+/// Returns `None` if the skill's tools are narrow enough.
+fn how_to_narrow(skill: &Skill) -> Option<Text> {
+    let tools = skill.frontmatter().names("allowed-tools")?;
+    if tools.contains(&"*") {
+        return Some(replace_wildcard());
+    }
+    let has_all_of_bash = tools.iter().any(|tool| ToolRule::parse(tool).covers_tool("Bash"));
+    let may_write = tools.contains(&"Write") || tools.contains(&"Edit");
+    if !has_all_of_bash || may_write {
+        return None;
+    }
+    let OnlyReads(only_reads) = skill.facts().get();
+    if only_reads { Some(scope_bash()) } else { None }
 }
 
 #[test]

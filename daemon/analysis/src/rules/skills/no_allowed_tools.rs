@@ -1,3 +1,5 @@
+//! A skill that lists no tools as allowed.
+
 use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
 

@@ -1,3 +1,5 @@
+//! A skill that doesn't show what to type after its name.
+
 use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
 

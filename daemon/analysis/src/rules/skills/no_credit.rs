@@ -1,3 +1,5 @@
+//! A skill that names neither its version nor its author.
+
 use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
 
@@ -32,10 +34,17 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_skills(subject, |skill| {
-        let frontmatter = skill.frontmatter();
-        let has = |key| frontmatter.get(key).or_else(|| frontmatter.get("metadata")?.get(key)).is_some();
-        if has("version") || has("author") { None } else { Some(note(skill.at_field("metadata"), title(), absent())) }
+        if has_field(skill, "version") || has_field(skill, "author") {
+            return None;
+        }
+        Some(note(skill.at_field("metadata"), title(), absent()))
     })
+}
+
+/// Whether the field stands at the top of the frontmatter or under `metadata`.
+fn has_field(skill: &Skill, key: &str) -> bool {
+    let frontmatter = skill.frontmatter();
+    frontmatter.get(key).is_some() || frontmatter.get("metadata").is_some_and(|metadata| metadata.get(key).is_some())
 }
 
 #[test]

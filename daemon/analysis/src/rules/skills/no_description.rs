@@ -1,3 +1,5 @@
+//! A skill that has no description, for whatever cause. Where another rule names the cause, this one only scores.
+
 use super::skill_frontmatter;
 use crate::rules::audited::{note, of_skills};
 use crate::rules::dispatch::description_cut;

@@ -1,3 +1,6 @@
+//! A skill whose body doesn't say what it is for.
+
+use crate::prose::headings::has_purpose_label;
 use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
 
@@ -37,18 +40,14 @@ impl Fact for HasPurpose {
     const OF: &[ReadAs] = &[ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
-        let label = pattern!(
-            r"\b(?:purpose|when|overview|goals?|objectives?|about|use cases?|triggers?|what (?:this|it))\b",
-            "|목적|개요|언제|사용 시|目的|概要|いつ|概述|何时|用途|场景",
-        );
-        Self(label.is_match(prose.labels()))
+        Self(has_purpose_label(prose))
     }
 }
 
 fn check(subject: &Subject) -> Verdict {
     of_skills(subject, |skill| {
-        let HasPurpose(has_it) = skill.facts().get();
-        if has_it { None } else { Some(note(skill.at_start(), title(), add_section())) }
+        let HasPurpose(has_purpose) = skill.facts().get();
+        if has_purpose { None } else { Some(note(skill.at_start(), title(), add_section())) }
     })
 }
 

@@ -1,3 +1,6 @@
+//! A skill whose body lists no steps.
+
+use crate::prose::headings::has_workflow_label;
 use crate::rules::audited::{note, of_skills};
 use crate::rules::prelude::*;
 
@@ -37,18 +40,14 @@ impl Fact for HasWorkflow {
     const OF: &[ReadAs] = &[ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
-        let label = pattern!(
-            r"\b(?:workflows?|steps?|process|procedure|instructions|phases?)\b",
-            "|절차|단계|워크플로|手順|ステップ|步骤|流程",
-        );
-        Self(prose.outline.most_steps >= 2 || label.is_match(prose.labels()))
+        Self(prose.outline.most_steps >= 2 || has_workflow_label(prose))
     }
 }
 
 fn check(subject: &Subject) -> Verdict {
     of_skills(subject, |skill| {
-        let HasWorkflow(has_it) = skill.facts().get();
-        if has_it { None } else { Some(note(skill.at_start(), title(), add_steps())) }
+        let HasWorkflow(has_workflow) = skill.facts().get();
+        if has_workflow { None } else { Some(note(skill.at_start(), title(), add_steps())) }
     })
 }
 

@@ -1,4 +1,4 @@
-use ctxc_syntax::text::source::characters;
+//! The scored check of descriptions that the listing cuts, which `description-cut` finds.
 
 use crate::engine::each::each_skill;
 use crate::rules::dispatch::description_cut;
@@ -29,29 +29,28 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
+    // Personal settings must not move the score.
     let cap = subject.loaded.shared_description_cap;
-    each_skill(
-        subject,
-        Outcome::Warn,
-        |bad, all| reason(cap, bad, all),
-        |skill| {
-            let parts = ["description", "when_to_use"].iter().filter_map(|key| skill.frontmatter().scalar(key));
-            description_cut::over_cap(skill, parts.map(characters).sum(), cap)
-        },
-    )
+    each_skill(subject, Outcome::Warn, |bad, all| reason(cap, bad, all), |skill| description_cut::over_cap(skill, cap))
 }
 
 #[test]
 fn examples() {
     use crate::tests::examples::*;
 
-    let of_length =
-        |length: usize| skill("a", &format!("description: {}\nwhen_to_use: now", "가".repeat(length - 3)), "");
+    /// The listing shows the description and then ` - now`, which together have `length` characters.
+    fn listed_with(length: usize) -> String {
+        skill("a", &format!("description: {}\nwhen_to_use: now", "가".repeat(length - " - now".len())), "")
+    }
+
+    let with_list = skill("a", &format!("description: {}\nwhen_to_use: [now, soon]", "a".repeat(1530)), "");
+
     let examples = [
         not_applicable(claude_md("Text.")),
-        clean(of_length(1536)),
-        clean(of_length(2000) + &file(".claude/settings.json", r#"{"skillListingMaxDescChars": 2000}"#)),
-        faulty(of_length(1537), ["skills/a/SKILL.md:2 The description has 1,537 characters"]).warns(),
+        clean(listed_with(1536)),
+        clean(listed_with(2000) + &file(".claude/settings.json", r#"{"skillListingMaxDescChars": 2000}"#)),
+        faulty(listed_with(1537), ["skills/a/SKILL.md:2 The description has 1,537 characters"]).warns(),
+        faulty(with_list, ["skills/a/SKILL.md:2 The description has 1,541 characters"]).warns(),
     ];
     verify(&RULE, examples);
 }

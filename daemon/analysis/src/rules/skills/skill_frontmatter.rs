@@ -1,3 +1,5 @@
+//! The scored check of skills whose frontmatter is absent or can't be read.
+
 use ctxc_project::load::agents::Defect;
 use ctxc_syntax::frontmatter::State;
 
@@ -50,13 +52,16 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    each_skill(subject, Outcome::Fail, reason, |skill| {
-        let Unreadable { line, cause, advice } = match skill.frontmatter().state {
-            State::Absent => Unreadable { line: 1, cause: Defect::NoFrontmatter.describe(), advice: add_frontmatter() },
-            _ => Unreadable::of(skill.frontmatter())?,
-        };
-        Some(Finding::new(skill.at_line(line), found(&skill.name, cause), advice))
-    })
+    each_skill(subject, Outcome::Fail, reason, finding)
+}
+
+/// `Unreadable` finds the fault for `description-cut` too, which names it only where a description is lost.
+fn finding(skill: &Skill) -> Option<Finding> {
+    let Unreadable { line, cause, advice } = match skill.frontmatter().state {
+        State::Absent => Unreadable { line: 1, cause: Defect::NoFrontmatter.describe(), advice: add_frontmatter() },
+        _ => Unreadable::of(skill.frontmatter())?,
+    };
+    Some(Finding::new(skill.at_line(line), found(&skill.name, cause), advice))
 }
 
 #[test]

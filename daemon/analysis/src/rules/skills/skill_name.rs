@@ -1,3 +1,5 @@
+//! A skill whose name isn't kebab-case, or isn't its folder's.
+
 use crate::rules::audited::{is_kebab_case, note, of_skills};
 use crate::rules::prelude::*;
 

@@ -1,3 +1,5 @@
+//! The scored check of what lies in `skills/` and is no skill: a folder without a `SKILL.md`, or a flat file.
+
 use ctxc_project::load::skills::{Misplacement, Standing};
 use ctxc_proto::context::Scope;
 
@@ -47,21 +49,23 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let orphans: Vec<_> = subject.judged.orphans.iter().filter(|folder| subject.covers(folder)).collect();
-    let is_flat =
-        |skill: &&Skill| skill.scope == Scope::Project && skill.standing == Standing::Misplaced(Misplacement::Flat);
-    let flat: Vec<_> = subject.editable_skills().filter(is_flat).collect();
-    let all = subject.skills().len() + orphans.len() + flat.len();
+    let mut findings = Vec::new();
+    for folder in subject.judged.orphans.iter().filter(|folder| subject.covers(folder)) {
+        findings.push(Finding::new(Place::start_of(folder), found(), add_or_rename()));
+    }
+    let mut project_skills = 0;
+    for skill in subject.editable_skills() {
+        if skill.is_of_project() {
+            project_skills += 1;
+        } else if skill.scope == Scope::Project && skill.standing == Standing::Misplaced(Misplacement::Flat) {
+            findings.extend(skill_not_loaded::finding(skill));
+        }
+    }
+    let all = project_skills + findings.len();
     if all == 0 {
         return Verdict::not_applicable(no_skills());
     }
-    let findings = orphans.into_iter().map(|folder| Finding::new(Place::start_of(folder), found(), add_or_rename()));
-    Verdict::unless_any(
-        Outcome::Fail,
-        reason,
-        all,
-        findings.chain(flat.into_iter().filter_map(skill_not_loaded::finding)),
-    )
+    Verdict::unless_any(Outcome::Fail, reason, all, findings)
 }
 
 #[test]

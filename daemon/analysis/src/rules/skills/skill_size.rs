@@ -1,17 +1,19 @@
+//! A long `SKILL.md`, and the fix that moves its reference sections into files of their own.
+
 use std::cmp::Reverse;
 
-use ctxc_syntax::markdown::outline::Span;
 use ctxc_syntax::text::lines::Lines;
 
 use crate::engine::limits::Limits;
 use crate::engine::nothing::no_skills;
 use crate::fix::chapters::short_slug;
 use crate::fix::moves::{Changes, Relocation, ensure_stands_alone};
+use crate::prose::headings::is_for_looking_up;
 use crate::prose::orders::words::is_binding;
 use crate::rules::prelude::*;
 
 const LINES: Limits = Limits { pass: 150, warn: 500 };
-/// A shorter section isn't worth a file.
+/// A section with fewer lines than this isn't worth a file.
 const MIN_REFERENCE_LINES: usize = 15;
 
 static SPLIT: FixKind = FixKind { name: "split-skill", phase: Phase::ById, joined_title: None };
@@ -52,53 +54,46 @@ fn check(subject: &Subject) -> Verdict {
 }
 
 fn finding(skill: &Skill) -> Finding {
-    let (lines, file) = (skill.doc.file_lines, skill.file.clone());
-    Finding::new(skill.at_lines(Lines { first: LINES.pass + 1, last: lines }), found(lines, LINES.pass), move_detail())
-        .with_fixes([LazyFix::new(&SPLIT, move |editor| split(editor, &file))])
+    let lines = skill.doc.file_lines;
+    let place = skill.at_lines(Lines { first: LINES.pass + 1, last: lines });
+    let file = skill.file.clone();
+    let fix = LazyFix::new(&SPLIT, move |editor| split(editor, &file));
+    Finding::new(place, found(lines, LINES.pass), move_detail()).with_fixes([fix])
 }
 
-/// Only what its title shows to be for looking things up. A step, or an order, must not wait for a link to be followed.
-fn is_reference(title: &str, text: &str) -> bool {
-    let for_looking_up = pattern!(
-        r"(?i-u:\b(?:examples?|samples?|references?|appendix|troubleshooting|faq|glossary|background|cheat ?sheet|catalog|recipes|patterns|resources|details)\b)",
-        "|例|参考|付録|附录|トラブル|예시|예제|참고|부록",
-    );
-    let step = pattern!(
-        r"(?i)^\W*[0-9]|\b(?:steps?|phases?|stages?|workflow|procedure|process|instructions|output)\b|手順|ステップ|단계|절차|步骤|流程"
-    );
-    // These are filled in or run only in `SKILL.md` itself.
-    let is_bound = pattern!(r"\$ARGUMENTS|\$\{CLAUDE_|!`|(?:^|\s)@\S+\.\w").is_match(text);
-    for_looking_up.is_match(title) && !step.is_match(title) && !is_bound && !is_binding(text)
-}
-
-/// Moves the longest such sections out until the rest is short enough. The first section stays.
+/// Moves the longest reference sections out until the rest is short enough. The first section stays.
 fn split(editor: &Editor, file: &Found) -> Option<Fix> {
     let whole = editor.text(&file.real)?;
-    let (text, structure) = (whole.body(), whole.structure());
-    let line_count = |span: &Span| text[span.clone()].lines().count();
-    let mut longest_first: Vec<_> = structure.chapters.iter().filter(|it| structure.is_outermost(it)).skip(1).collect();
-    longest_first
-        .retain(|it| line_count(&it.span) >= MIN_REFERENCE_LINES && is_reference(&it.title, &text[it.span.clone()]));
-    longest_first.sort_by_cached_key(|chapter| Reverse((line_count(&chapter.span), chapter.span.start)));
+    let text = whole.body();
+    let structure = whole.structure();
+    let mut movable = Vec::new();
+    for chapter in structure.chapters.iter().filter(|chapter| structure.is_outermost(chapter)).skip(1) {
+        let section = &text[chapter.span.clone()];
+        let section_lines = section.lines().count();
+        if section_lines >= MIN_REFERENCE_LINES && can_be_reference(&chapter.title, section) {
+            movable.push((chapter, section_lines));
+        }
+    }
+    movable.sort_by_key(|&(chapter, section_lines)| Reverse((section_lines, chapter.span.start)));
 
     let mut changes = Changes::default();
     let mut links = Vec::new();
-    let mut lines = text.lines().count();
-    for chapter in longest_first {
-        let Some(link) = short_slug(&chapter.title).map(|name| format!("references/{name}.md")) else { continue };
-        let to = &file.real.with_file_name(&link);
-        // Each is written as if no other left, so none may lead to another.
-        let leads_within = text[chapter.span.clone()].contains("](#");
-        let is_possible =
-            editor.is_free(to) && !links.contains(&link) && ensure_stands_alone(&whole, &chapter.span).is_ok();
-        if lines > LINES.pass && is_possible && !leads_within {
-            let line = Some(format!("{}: see [{link}]({link}).", chapter.title));
-            Relocation { from: file.clone(), span: chapter.span.clone(), to, line, paths: None }
-                .add_to(&mut changes, editor)
-                .ok()?;
-            lines -= line_count(&chapter.span) - 1;
-            links.push(link);
+    let mut lines_left = text.lines().count();
+    for (chapter, section_lines) in movable {
+        if lines_left <= LINES.pass {
+            break;
         }
+        let Some(name) = short_slug(&chapter.title) else { continue };
+        let link = format!("references/{name}.md");
+        let to = &file.real.with_file_name(&link);
+        if !editor.is_free(to) || links.contains(&link) || ensure_stands_alone(&whole, &chapter.span).is_err() {
+            continue;
+        }
+        let line = Some(format!("{}: see [{link}]({link}).", chapter.title));
+        let relocation = Relocation { from: file.clone(), span: chapter.span.clone(), to, line, paths: None };
+        relocation.add_to(&mut changes, editor).ok()?;
+        lines_left -= section_lines - 1;
+        links.push(link);
     }
     if links.is_empty() {
         return None;
@@ -108,18 +103,30 @@ fn split(editor: &Editor, file: &Found) -> Option<Fix> {
     Some(fix.doubt("The moved sections will be read only when the model follows their links."))
 }
 
+/// Whether the section can wait until a link to it is followed, which a step or an order can't.
+fn can_be_reference(title: &str, section: &str) -> bool {
+    if !is_for_looking_up(title) {
+        return false;
+    }
+    // Claude Code fills in arguments, runs commands and reads imports only in `SKILL.md` itself.
+    let needs_skill_file = pattern!(r"\$ARGUMENTS|\$\{CLAUDE_|!`|(?:^|\s)@\S+\.\w").is_match(section);
+    // Each section is moved as if no other left, so a link to a heading might break.
+    let links_to_heading = section.contains("](#");
+    !needs_skill_file && !links_to_heading && !is_binding(section)
+}
+
 #[test]
 fn examples() {
     use crate::tests::examples::*;
 
-    let of_lines = |count: usize| skill("a", "description: A", &lines(count - 3));
+    let with_lines = |count: usize| skill("a", "description: A", &lines(count - 3));
     let details = format!("## Details\n{}", lines(150));
     let examples = [
         not_applicable(file(".claude/commands/a.md", &lines(600))),
-        clean(of_lines(150)),
-        faulty(of_lines(151), ["skills/a/SKILL.md:151 All 151 lines load on each use; the target is 150."]).warns(),
-        faulty(of_lines(500), ["skills/a/SKILL.md:151-500"]).warns(),
-        faulty(of_lines(501), ["skills/a/SKILL.md:151-501"]),
+        clean(with_lines(150)),
+        faulty(with_lines(151), ["skills/a/SKILL.md:151 All 151 lines load on each use; the target is 150."]).warns(),
+        faulty(with_lines(500), ["skills/a/SKILL.md:151-500"]).warns(),
+        faulty(with_lines(501), ["skills/a/SKILL.md:151-501"]),
         faulty(
             skill("a", "description: A", &format!("## Use\n## Step 2: details\n{0}## Examples\nNever skip it.\n{0}{details}", lines(160))),
             ["skills/a/SKILL.md:151-478"],

@@ -1,3 +1,5 @@
+//! A skill that every request lists and nobody uses.
+
 use std::cell::LazyCell;
 
 use ctxc_project::load::skills::Standing;
@@ -59,28 +61,46 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let log = subject.judged.probes.scratch.learning_log.as_ref().map_or("", |log| log.0.trim());
-    // This runs on each reload, and mostly has no skill to name.
+    // Most runs find no unused skill, and so never need the preloaded ones.
     let preloaded = LazyCell::new(|| subject.loaded.preloaded_skills());
-    let finding = |skill: &Skill| {
-        let at = |message, advice| Finding::new(skill.at_start(), message, advice);
-        let finding = match subject.judged.uses.item(skill.path()) {
-            Some(item) if item.uses > 0 || item.referred_by.is_some() => return None,
-            // One person's sessions say nothing of a teammate's.
-            Some(item) if item.verdict == usage::Verdict::Unused => {
-                at(never_used(&skill.name, item.sessions), make_manual_for_you(&skill.name)).with_fixes([offer(item)])
-            }
-            _ if skill.is_of_project() && !log.is_empty() && !log.contains(&skill.name) => {
-                at(not_in_log(&skill.name), make_manual())
-            }
-            _ => return None,
-        };
-        // Room in a listing that is over its budget only goes to other skills.
-        let has_room = !subject.counted.listing.is_over_budget();
-        let saving = if has_room { Saving::File(subject.counted.count(skill.full_line.tokens)) } else { Saving::None };
-        (!preloaded.contains(&*skill.name)).then(|| finding.saves(saving))
-    };
-    let listed = subject.editable_skills().filter(|skill| skill.standing == Standing::Listed);
-    listed.filter(|skill| skill.plugin.is_none()).filter_map(finding).collect()
+    let mut findings = Vec::new();
+    for skill in subject.editable_skills() {
+        if skill.standing != Standing::Listed || skill.plugin.is_some() {
+            continue;
+        }
+        let Some(finding) = finding(subject, skill, log) else { continue };
+        if !preloaded.contains(&*skill.name) {
+            findings.push(finding.saves(saving(subject, skill)));
+        }
+    }
+    Verdict::from_iter(findings)
+}
+
+/// The transcripts decide where they can, and otherwise the learning log does.
+fn finding(subject: &Subject, skill: &Skill, log: &str) -> Option<Finding> {
+    if let Some(item) = subject.judged.uses.item(skill.path()) {
+        if item.uses > 0 || item.referred_by.is_some() {
+            return None;
+        }
+        if item.verdict == usage::Verdict::Unused {
+            // One person's sessions say nothing of a teammate's, so the advice is a personal setting.
+            let advice = make_manual_for_you(&skill.name);
+            let finding = Finding::new(skill.at_start(), never_used(&skill.name, item.sessions), advice);
+            return Some(finding.with_fixes([offer(item)]));
+        }
+    }
+    if log.is_empty() || !skill.is_of_project() || log.contains(&skill.name) {
+        return None;
+    }
+    Some(Finding::new(skill.at_start(), not_in_log(&skill.name), make_manual()))
+}
+
+fn saving(subject: &Subject, skill: &Skill) -> Saving {
+    // In a listing that is over its budget, the freed room only goes to other skills.
+    if subject.counted.listing.is_over_budget() {
+        return Saving::None;
+    }
+    Saving::File(subject.counted.count(skill.full_line.tokens))
 }
 
 fn offer(item: &usage::Item) -> LazyFix {
@@ -96,7 +116,8 @@ fn offer(item: &usage::Item) -> LazyFix {
 fn examples() {
     use crate::tests::examples::*;
 
-    let (ship, log) = (skill("ship", "description: A", ""), |text| file(".claude/learning-log.md", text));
+    let ship = skill("ship", "description: A", "");
+    let log = |text| file(".claude/learning-log.md", text);
     let examples = [
         clean(ship.clone()),
         clean(ship.clone() + &log(" \n")),

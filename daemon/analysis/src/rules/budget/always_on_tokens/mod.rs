@@ -1,9 +1,11 @@
+//! The scored check of the tokens in always-on instructions. It also carries the offers that save always-on tokens.
+
 mod agent_examples;
 
 use ctxc_project::load::skills::Standing;
 use ctxc_proto::context::{Kind, Scope};
 
-use super::largest::Largest;
+use super::largest::LargestFile;
 use crate::engine::limits::Limits;
 use crate::fix::listing_room::name_only;
 use crate::fix::moves::offered::{folder_offer, is_of_launch, section_offers};
@@ -11,8 +13,9 @@ use crate::prose::orders::imports::OrderedImports;
 use crate::rules::prelude::*;
 
 const TOKENS: Limits = Limits { pass: 8000, warn: 12_000 };
-/// Of the project's skills in the listing. Below this their descriptions aren't worth giving up.
+/// While the project's skills take less of the listing than this, their descriptions aren't worth giving up.
 const LONG_LISTING_TOKENS: usize = 2000;
+/// A shorter description than this isn't worth giving up.
 const LONG_DESCRIPTION_TOKENS: usize = 40;
 
 pub(crate) static RULE: Rule = Rule {
@@ -53,38 +56,63 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     if subject.instructions().next().is_none() {
-        return Verdict::not_applicable(no_instructions()).with_fixes(shorter_listings(subject));
+        return Verdict::not_applicable(no_instructions()).with_fixes(listing_offers(subject));
     }
     let tokens: usize = subject.always_on().map(|file| file.doc.tokens.current).sum();
-    let finding = Largest::among(subject.always_on()).map(|largest| {
-        Finding::new(largest.file.at_start(), found(tokens, TOKENS.pass), largest.advice(subject)).about_project()
-    });
-    // These save tokens whether or not the check passes.
-    let files = subject.always_on().filter(|file| is_of_launch(file, subject));
-    let moves = files.flat_map(|file| [section_offers(file), folder_offer(file)]).flatten();
-    let verdict = Verdict::new(TOKENS.outcome(tokens), reason(tokens, TOKENS.pass), finding);
-    verdict.with_fixes(moves).with_fixes(shorter_listings(subject))
+    let outcome = TOKENS.outcome(tokens);
+    let finding = if outcome == Outcome::Pass { None } else { finding(subject, tokens) };
+    // The offers save tokens whether or not the check passes.
+    Verdict::new(outcome, reason(tokens, TOKENS.pass), finding)
+        .with_fixes(move_offers(subject))
+        .with_fixes(listing_offers(subject))
 }
 
-fn shorter_listings(subject: &Subject) -> Vec<LazyFix> {
-    let mut offers = names_only(subject);
+fn finding(subject: &Subject, tokens: usize) -> Option<Finding> {
+    let largest = LargestFile::among(subject.always_on())?;
+    Some(Finding::new(largest.file.at_start(), found(tokens, TOKENS.pass), largest.advice(subject)).about_project())
+}
+
+/// Offers to move sections and imported files out of the launch.
+fn move_offers(subject: &Subject) -> Vec<LazyFix> {
+    let mut offers = Vec::new();
+    for file in subject.always_on().filter(|file| is_of_launch(file, subject)) {
+        offers.extend(section_offers(file));
+        offers.extend(folder_offer(file));
+    }
+    offers
+}
+
+/// Offers to shorten the listings of skills and agents.
+fn listing_offers(subject: &Subject) -> Vec<LazyFix> {
+    let mut offers = name_only_offers(subject);
     offers.extend(subject.editable_agents().filter_map(agent_examples::offer));
     offers
 }
 
-/// For the skills that show a sign of being typed, and so depend least on their description.
-fn names_only(subject: &Subject) -> Vec<LazyFix> {
-    let skills = subject.editable_skills().filter(|skill| skill.scope == Scope::Project && skill.plugin.is_none());
-    let mut listed: Vec<_> = skills.filter(|skill| skill.standing == Standing::Listed).collect();
-    // Over its budget, the listing has a finding of its own.
-    if listed.iter().map(|skill| skill.full_line.tokens.current).sum::<usize>() < LONG_LISTING_TOKENS
-        || subject.counted.listing.is_over_budget()
-    {
+/// Offers to list by name alone the skills that seem to be typed, and so depend least on their description.
+fn name_only_offers(subject: &Subject) -> Vec<LazyFix> {
+    // A listing that is over its budget has a finding of its own, with its own offers.
+    if subject.counted.listing.is_over_budget() {
         return Vec::new();
     }
-    listed.retain(|skill| skill.kind == Kind::Command || skill.frontmatter().get("argument-hint").is_some());
-    listed.retain(|skill| skill.full_line.tokens.current >= skill.name_line.tokens.current + LONG_DESCRIPTION_TOKENS);
-    listed.into_iter().map(name_only).collect()
+    let listed: Vec<_> = subject.editable_skills().filter(|skill| is_listed_by_project(skill)).collect();
+    let listing_tokens: usize = listed.iter().map(|skill| skill.full_line.tokens.current).sum();
+    if listing_tokens < LONG_LISTING_TOKENS {
+        return Vec::new();
+    }
+    let mut offers = Vec::new();
+    for skill in listed {
+        let seems_typed = skill.kind == Kind::Command || skill.frontmatter().get("argument-hint").is_some();
+        let is_long = skill.full_line.tokens.current >= skill.name_line.tokens.current + LONG_DESCRIPTION_TOKENS;
+        if seems_typed && is_long {
+            offers.push(name_only(skill));
+        }
+    }
+    offers
+}
+
+fn is_listed_by_project(skill: &Skill) -> bool {
+    skill.scope == Scope::Project && skill.plugin.is_none() && skill.standing == Standing::Listed
 }
 
 #[test]

@@ -9,77 +9,100 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::Occurrence;
 use crate::fix::FileText;
+use crate::prose::headings::qualifies_its_text;
 use crate::prose::intent::Wording;
+use crate::prose::surroundings::{introduces_what_follows, points_within_itself};
 use crate::rules::prelude::*;
 
-/// By the position of the file.
-pub(super) type Layouts = RefCell<FxHashMap<usize, Option<Rc<Layout>>>>;
+/// Keeps each file's layout, so that it is worked out once however many copies the file has.
+#[derive(Default)]
+pub(super) struct FileLayouts {
+    /// The key is the file's position among the shared instructions. A file that can't be read has `None`.
+    by_file: RefCell<FxHashMap<usize, Option<Rc<FileLayout>>>>,
+}
 
-/// What is worked out once for a file, however many copies it has.
-pub(super) struct Layout {
+impl FileLayouts {
+    pub fn locate<'a>(&self, editor: &Editor<'a>, at: Occurrence) -> Option<PassageInFile<'a>> {
+        let file = &editor.loaded.shared.files[at.file];
+        let mut by_file = self.by_file.borrow_mut();
+        let layout = by_file.entry(at.file).or_insert_with(|| FileLayout::read(editor, file).map(Rc::new));
+        Some(PassageInFile { file, at, layout: layout.clone()? })
+    }
+}
+
+/// How a file's sections nest, and what its text says about itself. Sections are named by their index.
+pub(super) struct FileLayout {
     pub text: Rc<FileText>,
-    /// For each section, the one that it is a part of.
+    /// For each section, the section that it is a part of.
     parents: Vec<Option<usize>>,
     /// For each section, the first line of its own text that introduces what follows.
     lead_ins: Vec<Option<usize>>,
-    /// The heading that stands over the whole file.
+    /// The section whose heading stands over the whole file.
     title: Option<usize>,
-    /// Something in it says "above" or "this file", or links to a heading.
+    /// Whether the file says "above" or "this file", or links to one of its headings.
     pub points_within: bool,
-    pub is_meant: Option<String>,
-    pub is_generated: Option<String>,
-    /// The lines that git has of it, if it has the file.
-    staged: OnceCell<Option<FxHashSet<String>>>,
+    /// The doubt to raise if the file says that it repeats text on purpose.
+    pub repeats_on_purpose: Option<String>,
+    /// What shows that the file is generated, or otherwise not to be edited.
+    pub sign_of_generation: Option<String>,
+    /// The file's lines in git's index, if git has the file.
+    staged_lines: OnceCell<Option<FxHashSet<String>>>,
 }
 
-impl Layout {
-    fn of(editor: &Editor, file: &Instruction) -> Option<Self> {
-        let (text, sections) = (editor.text(&file.file.real)?, &file.doc.sections[..]);
-        let (mut parents, mut open) = (Vec::new(), Vec::<usize>::new());
-        for (index, section) in sections.iter().enumerate() {
-            // Text above the first heading has level 0, and so stays open.
-            open.retain(|&above| sections[above].level < section.level);
-            parents.push(open.last().copied());
-            open.push(index);
-        }
-        let lead_in = |section: &Section| {
-            (first_text_line(section)..=section.lines.last).find(|&line| leads_in(text.lines(Lines::one(line))))
-        };
-        let top_headings: Vec<_> = (0..sections.len()).filter(|&index| sections[index].level == 1).collect();
-        let title = if let [only] = top_headings[..] { Some(only) } else { None };
-        let pointers = pattern!(
-            r"(?i)\b(?:above|below|previous|preceding|earlier|next section|exceptions?|this (?:file|document|page)|listed)\b|\]\(#|上記|下記|上述|以上|위의|아래|このファイル|[此本该]文件|이 파일"
-        );
+impl FileLayout {
+    fn read(editor: &Editor, file: &Instruction) -> Option<Self> {
+        let text = editor.text(&file.file.real)?;
+        let sections = &file.doc.sections;
         let wording = Wording::of(text.body());
         Some(Self {
-            lead_ins: sections.iter().map(lead_in).collect(),
-            staged: OnceCell::new(),
-            points_within: pointers.is_match(text.body()),
-            is_meant: wording.to_be_repeated(),
-            is_generated: wording.to_be_left_alone(),
+            parents: parent_sections(sections),
+            lead_ins: sections.iter().map(|section| first_lead_in(&text, section)).collect(),
+            title: title_section(sections),
+            points_within: points_within_itself(text.body()),
+            repeats_on_purpose: wording.to_be_repeated(),
+            sign_of_generation: wording.to_be_left_alone(),
+            staged_lines: OnceCell::new(),
             text,
-            parents,
-            title,
         })
     }
 }
 
-/// The copy or the original, in its file.
-pub(super) struct Side<'a> {
-    pub file: &'a Instruction,
-    pub at: Occurrence,
-    pub layout: Rc<Layout>,
+fn parent_sections(sections: &[Section]) -> Vec<Option<usize>> {
+    let mut parents = Vec::new();
+    let mut open = Vec::<usize>::new();
+    for (index, section) in sections.iter().enumerate() {
+        // Text above the first heading has level 0, and so stays open.
+        open.retain(|&above| sections[above].level < section.level);
+        parents.push(open.last().copied());
+        open.push(index);
+    }
+    parents
 }
 
-impl<'a> Side<'a> {
-    pub fn of(editor: &Editor<'a>, layouts: &Layouts, at: Occurrence) -> Option<Self> {
-        let file = &editor.loaded.shared.files[at.file];
-        let layout =
-            layouts.borrow_mut().entry(at.file).or_insert_with(|| Layout::of(editor, file).map(Rc::new)).clone()?;
-        Some(Self { file, at, layout })
-    }
+/// Returns the section with a top heading, if there is exactly one.
+fn title_section(sections: &[Section]) -> Option<usize> {
+    let top_headings: Vec<_> = (0..sections.len()).filter(|&index| sections[index].level == 1).collect();
+    if let [only] = top_headings[..] { Some(only) } else { None }
+}
 
-    pub fn passage(&self) -> &str {
+fn first_lead_in(text: &FileText, section: &Section) -> Option<usize> {
+    (first_text_line(section)..=section.lines.last).find(|&line| introduces_what_follows(text.lines(Lines::one(line))))
+}
+
+/// Returns the section's first line that isn't its heading.
+fn first_text_line(section: &Section) -> usize {
+    if section.level > 0 { section.lines.first + 1 } else { section.lines.first }
+}
+
+/// A copy or its original, with the file that it stands in.
+pub(super) struct PassageInFile<'a> {
+    pub file: &'a Instruction,
+    pub at: Occurrence,
+    pub layout: Rc<FileLayout>,
+}
+
+impl PassageInFile<'_> {
+    pub fn text(&self) -> &str {
         self.layout.text.lines(self.at.lines)
     }
 
@@ -91,69 +114,66 @@ impl<'a> Side<'a> {
         &self.file.doc.sections
     }
 
-    /// Its section and those that it is a part of, innermost first.
-    fn outward(&self) -> impl Iterator<Item = usize> {
+    /// Returns the passage's own section and those that it is a part of, innermost first.
+    fn enclosing_sections(&self) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(self.at.section), |&index| self.layout.parents[index])
     }
 
-    pub fn headings(&self, with_title: bool) -> Vec<String> {
-        let headed = self.outward().filter(|&index| self.sections()[index].level > 0);
-        let wanted = headed.filter(|&index| with_title || self.layout.title != Some(index));
-        wanted.map(|index| self.sections()[index].title.to_lowercase()).collect()
+    /// Returns the headings over the passage in lower case, innermost first.
+    pub fn headings(&self) -> Vec<String> {
+        self.headings_except(None)
     }
 
-    pub fn is_introduced(&self) -> bool {
-        self.outward().filter_map(|index| self.layout.lead_ins[index]).any(|line| line < self.at.lines.first)
+    pub fn headings_below_title(&self) -> Vec<String> {
+        self.headings_except(self.layout.title)
     }
 
-    /// Whether a section that its own is a part of has any text.
-    pub fn has_introduction(&self) -> bool {
-        let has_text = |section: &Section| first_text_line(section) <= section.lines.last;
-        self.outward().skip(1).any(|index| has_text(&self.sections()[index]))
+    fn headings_except(&self, left_out: Option<usize>) -> Vec<String> {
+        let mut headings = Vec::new();
+        for index in self.enclosing_sections() {
+            let section = &self.sections()[index];
+            if section.level > 0 && left_out != Some(index) {
+                headings.push(section.title.to_lowercase());
+            }
+        }
+        headings
+    }
+
+    /// Whether an earlier line of an enclosing section introduces what follows it.
+    pub fn follows_lead_in(&self) -> bool {
+        self.enclosing_sections().filter_map(|index| self.layout.lead_ins[index]).any(|line| line < self.at.lines.first)
+    }
+
+    /// Whether a section around the passage's own has any text besides its heading.
+    pub fn has_text_in_outer_sections(&self) -> bool {
+        let mut outer = self.enclosing_sections().skip(1).map(|index| &self.sections()[index]);
+        outer.any(|section| first_text_line(section) <= section.lines.last)
     }
 
     /// Whether git has the file, but not yet with this passage.
-    pub fn lacks_staged(&self, editor: &Editor) -> bool {
-        let staged = self.layout.staged.get_or_init(|| {
+    pub fn is_unstaged(&self, editor: &Editor) -> bool {
+        let staged = self.layout.staged_lines.get_or_init(|| {
             let text = editor.safety.repository().staged_text(&self.file.file.real)?;
             Some(text.lines().map(str::to_owned).collect())
         });
-        staged.as_ref().is_some_and(|staged| !self.passage().lines().all(|line| staged.contains(line)))
+        let Some(staged) = staged else { return false };
+        self.text().lines().any(|line| !staged.contains(line))
     }
 
+    /// Whether the file has a title, and that doesn't qualify the text below it.
     pub fn has_neutral_title(&self) -> bool {
-        self.layout.title.is_some_and(|index| !takes_sides(&self.sections()[index].title))
+        self.layout.title.is_some_and(|index| !qualifies_its_text(&self.sections()[index].title))
     }
 
-    /// Whether its section holds nothing else but the heading, not even a comment.
+    /// Whether the passage's section holds nothing else but its heading, not even a comment.
     pub fn fills_its_section(&self) -> bool {
         let before = Lines { first: first_text_line(self.section()), last: self.at.lines.first - 1 };
         let after = Lines { first: self.at.lines.last + 1, last: self.section().lines.last };
-        [before, after].into_iter().all(|lines| self.layout.text.lines(lines).trim().is_empty())
+        let text = &self.layout.text;
+        text.lines(before).trim().is_empty() && text.lines(after).trim().is_empty()
     }
 
     pub fn has_subsections(&self) -> bool {
         self.sections().get(self.at.section + 1).is_some_and(|next| next.level > self.section().level)
     }
-}
-
-/// The line after its heading, if it has one.
-fn first_text_line(section: &Section) -> usize {
-    section.lines.first + usize::from(section.level > 0)
-}
-
-fn leads_in(line: &str) -> bool {
-    pattern!(
-        r"(?i)[:：][*_\s]*$|\b(?:following|below|these|this section|here|only|if|when|unless|except|no longer|ignore|outdated|obsolete)\b",
-        "|以下|次の|下記|場合|如下|仅|如果|다음|아래|경우",
-    )
-    .is_match(line)
-}
-
-pub(super) fn takes_sides(heading: &str) -> bool {
-    pattern!(
-        r"(?i)\b(?:never|not|no|may|must|always|allowed|avoid|dont|deny|dangerous|forbidden|banned|prohibited|anti|wrong|good|bad|old|legacy|deprecated|examples?|optional|only|when|if|before|after)\b",
-        "|n't|금지|허용|禁止|許可|允许|不要",
-    )
-    .is_match(heading)
 }

@@ -1,3 +1,5 @@
+//! The scored check of text that stands in two always-on files.
+
 mod fix;
 mod layout;
 mod passages;
@@ -8,14 +10,16 @@ use std::rc::Rc;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::text::lines::Lines;
 
+use self::layout::FileLayouts;
 use self::passages::Passages;
 use self::search::Duplicate;
 use crate::engine::limits::Limits;
 use crate::rules::prelude::*;
 
 const SECTIONS: Limits = Limits { pass: 0, warn: 2 };
-/// From so many repeated tokens on.
+/// A section that repeats fewer tokens than this is only noted.
 const WARNING_TOKENS: usize = 50;
+/// A section that repeats fewer tokens than this is never critical.
 const CRITICAL_TOKENS: usize = 150;
 
 pub(crate) static RULE: Rule = Rule {
@@ -69,39 +73,48 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let files = &subject.loaded.shared.files;
     let compared: Vec<_> =
-        (0..files.len()).filter(|&at| files[at].is_always_on() && subject.covers(files[at].path())).collect();
+        (0..files.len()).filter(|&index| files[index].is_always_on() && subject.covers(files[index].path())).collect();
     if compared.len() < 2 {
         return Verdict::not_applicable(no_second_file());
     }
-    let duplicates = search::find(compared.into_iter().map(|at| (at, files[at].facts().get())));
-    let by_section = duplicates.chunk_by(|a, b| (a.copy.file, a.copy.section) == (b.copy.file, b.copy.section));
-    let layouts = Rc::default();
-    let findings: Vec<_> = by_section
-        .map(|in_section| finding(subject, in_section).with_fixes([fix::removals(in_section, &layouts)]))
-        .collect();
+    let duplicates = search::find(compared.into_iter().map(|index| (index, files[index].facts().get())));
+    let layouts = Rc::new(FileLayouts::default());
+    let mut findings = Vec::new();
+    for in_section in duplicates.chunk_by(|a, b| a.copy.file == b.copy.file && a.copy.section == b.copy.section) {
+        findings.push(finding(subject, in_section).with_fixes([fix::removals(in_section, &layouts)]));
+    }
     Verdict::new(SECTIONS.outcome(findings.len()), reason(findings.len()), findings)
 }
 
+/// Makes one finding of all the copies in one section, of which there is at least one.
 fn finding(subject: &Subject, in_section: &[Duplicate]) -> Finding {
-    let (first, last) = (in_section[0], in_section[in_section.len() - 1]);
-    let [copy, original] = [first.copy, first.original].map(|passage| &subject.loaded.shared.files[passage.file]);
-    let (lines, kept) = (Lines { first: first.copy.lines.first, last: last.copy.lines.last }, first.original.lines);
-    let message = found(place(subject.show(original.path()), kept.first.to_string(), kept.last.to_string()));
+    let first = in_section[0];
+    let last = in_section[in_section.len() - 1];
+    let copy = &subject.loaded.shared.files[first.copy.file];
+    let original = &subject.loaded.shared.files[first.original.file];
+    let copied_lines = Lines { first: first.copy.lines.first, last: last.copy.lines.last };
+    let original_lines = first.original.lines;
+    let original_place =
+        place(subject.show(original.path()), original_lines.first.to_string(), original_lines.last.to_string());
+
     let tokens = in_section.iter().map(|duplicate| duplicate.tokens).sum();
-    let is_among_equals = (copy.kind == Kind::RuleFile) == (original.kind == Kind::RuleFile);
+    let is_same_kind = (copy.kind == Kind::RuleFile) == (original.kind == Kind::RuleFile);
+    let is_all_code = in_section.iter().all(|duplicate| duplicate.copy.is_code);
     let severity = if tokens < WARNING_TOKENS || !copy.is_markdown() || !original.is_markdown() {
         Severity::Info
-    } else if tokens < CRITICAL_TOKENS || !is_among_equals || in_section.iter().all(|duplicate| duplicate.copy.is_code)
-    {
+    } else if tokens < CRITICAL_TOKENS || !is_same_kind || is_all_code {
         Severity::Warning
     } else {
         Severity::Critical
     };
-    Finding::new(copy.at_lines(lines), message, keep_one())
-        .related(original.at_lines(kept))
+    // What a merge of two wordings saves is up to whoever writes it.
+    let is_verbatim = in_section.iter().all(|duplicate| duplicate.is_nearly_verbatim);
+    let saving = if is_verbatim { Saving::Place(tokens) } else { Saving::None };
+
+    Finding::new(copy.at_lines(copied_lines), found(original_place), keep_one())
+        .related(original.at_lines(original_lines))
         .about(&copy.doc.sections[first.copy.section].title)
-        // What a merge of two wordings saves is up to whoever writes it.
-        .saves(if in_section.iter().all(|duplicate| duplicate.is_all) { Saving::Place(tokens) } else { Saving::None })
+        .saves(saving)
         .severity(severity)
 }
 
@@ -113,7 +126,8 @@ fn examples() {
     const COMMAND: &str = "ToolSearch(query: \"select:AskUserQuestion,TaskCreate,TaskUpdate\", max_results: 5)";
     const POINTER: &str = "Jobs: `.claude/rules/jobs.md` loads with the files in `api/jobs/`, `web/jobs/`. Read it before related work anywhere else.\n";
     const IMPORTS: &str = "@rules/code-style.md\n@rules/architecture.md\n@rules/testing.md\n@rules/security.md\n";
-    let (section, short) = (format!("## Tests\n{TEXT}"), "## Tests\nRun them before each commit.\n");
+    let section = format!("## Tests\n{TEXT}");
+    let short = "## Tests\nRun them before each commit.\n";
     let examples = [
         not_applicable(claude_md(TEXT) + &rule_file("a", &scoped(TEXT))),
         clean(claude_md(short) + &rule_file("a", short)),

@@ -1,30 +1,32 @@
-//! Passages that repeat one in an earlier file.
+//! The search for passages that repeat one in an earlier file. A shingle is the hash of a run of words.
 
 use ctxc_syntax::text::lines::Lines;
 use rustc_hash::FxHashMap;
 
-use super::passages::{MIN_TOKENS, Passage, Passages};
+use super::passages::{HashedPassage, MIN_TOKENS, Passages};
 
-/// Of the shorter passage's word runs. One changed word in thirty leaves about 90%.
+/// The share of shingles that two passages must have in common. One changed word in thirty leaves about 90%.
 const SHARED_PERCENT: usize = 78;
-const ALL_PERCENT: usize = 93;
-/// Word runs from which a passage counts even when it is only part of the other. A command or a
-/// name can stand inside any sentence.
-const MIN_EXCERPT: usize = 16;
-/// A run of words in this many passages is a stock phrase. Skipping it keeps the search linear.
+/// A copy that shares this much has next to no words of its own.
+const VERBATIM_PERCENT: usize = 93;
+/// With this many shingles, a passage counts even when it is only a part of the other. Anything shorter may be a
+/// command or a name, which can stand inside any sentence.
+const MIN_EXCERPT_SHINGLES: usize = 16;
+/// A shingle in this many passages is a stock phrase. Noting no more of them keeps the search linear.
 const MAX_HOLDERS: usize = 32;
 
 /// Where a passage stands.
 #[derive(Clone, Copy)]
 pub(super) struct Occurrence {
-    /// Positions among the shared instructions, and among that file's sections.
+    /// The file's position among the shared instructions.
     pub file: usize,
+    /// The section's position in that file.
     pub section: usize,
     pub lines: Lines,
-    /// It is all of its section but the heading.
+    /// Whether the passage is all of its section but the heading.
     pub is_whole_body: bool,
     pub is_code: bool,
-    /// The same for the same words.
+    /// A hash of the passage's words, which keeps a fix's id the same when lines move.
     pub fingerprint: u32,
 }
 
@@ -32,86 +34,116 @@ pub(super) struct Occurrence {
 pub(super) struct Duplicate {
     pub copy: Occurrence,
     pub original: Occurrence,
+    /// How many of the copy's tokens repeat the original.
     pub tokens: usize,
-    /// The copy has next to no words of its own.
-    pub is_all: bool,
+    pub is_nearly_verbatim: bool,
 }
 
-/// In order.
+/// Returns the copies in the order of their files and sections. Each file comes with its position.
 pub(super) fn find(files: impl Iterator<Item = (usize, Passages)>) -> Vec<Duplicate> {
-    let (mut index, mut duplicates) = (Index::default(), Vec::new());
+    let mut index = PassageIndex::default();
+    let mut duplicates = Vec::new();
     for (file, Passages(sections)) in files {
-        let mut fresh = Vec::new();
+        // A file's passages join the index only at its end, so that repeats within one file don't count.
+        let mut originals = Vec::new();
         for (section, passages) in sections.iter().enumerate() {
-            let Some((whole, parts)) = passages.split_first() else { continue };
-            let located = |passage: &Passage| Occurrence {
-                file,
-                section,
-                lines: passage.lines,
-                is_whole_body: passage.lines == whole.lines,
-                is_code: passage.is_code,
-                fingerprint: passage.shingles.iter().fold(0, |all, shingle| all ^ shingle),
-            };
-            let of_whole = index.original_of(located(whole), whole);
-            if of_whole.is_some_and(|duplicate| duplicate.tokens * 100 >= whole.tokens * SHARED_PERCENT) {
-                duplicates.extend(of_whole);
+            let Some((body, blocks)) = passages.split_first() else { continue };
+            let body_at = occurrence(file, section, body, body);
+            let body_duplicate = index.duplicate(body_at, body);
+            if body_duplicate.is_some_and(|duplicate| duplicate.tokens * 100 >= body.tokens * SHARED_PERCENT) {
+                duplicates.extend(body_duplicate);
                 continue;
             }
-            let known = duplicates.len();
-            fresh.push((located(whole), whole));
-            for part in parts {
-                match index.original_of(located(part), part) {
+            originals.push((body_at, body));
+
+            let found_before = duplicates.len();
+            for block in blocks {
+                let block_at = occurrence(file, section, block, body);
+                match index.duplicate(block_at, block) {
                     Some(duplicate) => duplicates.push(duplicate),
-                    None => fresh.push((located(part), part)),
+                    None => originals.push((block_at, block)),
                 }
             }
-            if duplicates.len() == known {
-                duplicates.extend(of_whole);
+            // A body that is only partly a copy is reported if none of its blocks shows the place more exactly.
+            if duplicates.len() == found_before {
+                duplicates.extend(body_duplicate);
             }
         }
-        fresh.into_iter().for_each(|(occurrence, passage)| index.add(occurrence, passage));
+        for (at, passage) in originals {
+            index.add(at, passage);
+        }
     }
     duplicates
 }
 
+fn occurrence(file: usize, section: usize, passage: &HashedPassage, body: &HashedPassage) -> Occurrence {
+    Occurrence {
+        file,
+        section,
+        lines: passage.lines,
+        is_whole_body: passage.lines == body.lines,
+        is_code: passage.is_code,
+        fingerprint: passage.shingles.iter().fold(0, |all, shingle| all ^ shingle),
+    }
+}
+
+/// The passages of the files that have been searched.
 #[derive(Default)]
-struct Index {
-    /// Each with the number of its shingles.
-    originals: Vec<(Occurrence, usize)>,
+struct PassageIndex {
+    originals: Vec<IndexedPassage>,
+    /// For each shingle, the positions in `originals` of the passages that have it.
     holders: FxHashMap<u32, Vec<usize>>,
 }
 
-impl Index {
-    fn add(&mut self, occurrence: Occurrence, passage: &Passage) {
+struct IndexedPassage {
+    at: Occurrence,
+    shingle_count: usize,
+}
+
+impl PassageIndex {
+    fn add(&mut self, at: Occurrence, passage: &HashedPassage) {
         for &shingle in &passage.shingles {
             let holders = self.holders.entry(shingle).or_default();
             if holders.len() < MAX_HOLDERS {
                 holders.push(self.originals.len());
             }
         }
-        self.originals.push((occurrence, passage.shingles.len()));
+        self.originals.push(IndexedPassage { at, shingle_count: passage.shingles.len() });
     }
 
-    fn original_of(&self, copy: Occurrence, passage: &Passage) -> Option<Duplicate> {
+    /// Pairs the passage with the original that it repeats, if there is one.
+    fn duplicate(&self, copy: Occurrence, passage: &HashedPassage) -> Option<Duplicate> {
         let size = passage.shingles.len();
-        let mut shared = FxHashMap::<usize, usize>::default();
-        for &holder in passage.shingles.iter().filter_map(|shingle| self.holders.get(shingle)).flatten() {
-            *shared.entry(holder).or_default() += 1;
+        let mut shared_by_holder = self.count_shared_shingles(passage);
+        shared_by_holder.retain(|&holder, shared| are_alike(size, self.originals[holder].shingle_count, *shared));
+        // The fewest differing shingles win, so that a paragraph is paired with a paragraph and not with its section.
+        let (holder, shared) = shared_by_holder
+            .into_iter()
+            .min_by_key(|&(holder, shared)| (size + self.originals[holder].shingle_count - 2 * shared, holder))?;
+        let tokens = passage.tokens * shared / size;
+        if tokens * 100 < MIN_TOKENS * SHARED_PERCENT {
+            return None;
         }
-        let size_of = |holder: usize| self.originals[holder].1;
-        let close = shared.into_iter().filter(|&(holder, count)| {
-            let (shorter, longer) = (size.min(size_of(holder)), size.max(size_of(holder)));
-            count * 100 >= if shorter >= MIN_EXCERPT { shorter } else { shorter.midpoint(longer) } * SHARED_PERCENT
-        });
-        // The tightest match, so that a paragraph is paired with a paragraph and not its section.
-        let (holder, count) = close.min_by_key(|&(holder, count)| (size + size_of(holder) - 2 * count, holder))?;
-        let (original, _) = self.originals[holder];
-        let tokens = passage.tokens * count / size;
-        (tokens * 100 >= MIN_TOKENS * SHARED_PERCENT).then_some(Duplicate {
-            copy,
-            original,
-            tokens,
-            is_all: count * 100 >= size * ALL_PERCENT,
-        })
+        let is_nearly_verbatim = shared * 100 >= size * VERBATIM_PERCENT;
+        Some(Duplicate { copy, original: self.originals[holder].at, tokens, is_nearly_verbatim })
     }
+
+    /// Returns how many shingles the passage shares with each original, by that original's position.
+    fn count_shared_shingles(&self, passage: &HashedPassage) -> FxHashMap<usize, usize> {
+        let mut counts = FxHashMap::default();
+        for shingle in &passage.shingles {
+            let Some(holders) = self.holders.get(shingle) else { continue };
+            for &holder in holders {
+                *counts.entry(holder).or_default() += 1;
+            }
+        }
+        counts
+    }
+}
+
+/// Whether two passages with so many shingles, of which `shared` are in both, count as the same text.
+fn are_alike(size: usize, other_size: usize, shared: usize) -> bool {
+    let shorter = size.min(other_size);
+    let compared_size = if shorter >= MIN_EXCERPT_SHINGLES { shorter } else { size.midpoint(other_size) };
+    shared * 100 >= compared_size * SHARED_PERCENT
 }

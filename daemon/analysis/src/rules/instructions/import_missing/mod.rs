@@ -1,13 +1,16 @@
+//! An `@path` that imports nothing.
+
 mod fix;
 
 use ctxc_project::documents::imports::Import;
 use ctxc_project::load::instructions::{ImportOutcome, Skip};
 
+use self::fix::ImportRepairs;
 use crate::probes::misplaced_import::Candidates;
 use crate::rules::prelude::*;
 
-/// Of the files that may have been meant.
-const ADVISED: usize = 3;
+/// The advice names at most this many of the files that may have been meant.
+const MAX_ADVISED: usize = 3;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("import-missing"),
@@ -59,29 +62,43 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let mut findings = Vec::new();
     for file in subject.editable_instructions().filter(|file| file.is_markdown()) {
-        let mut repairs = fix::Repairs::of(file);
+        let mut repairs = None;
         for (import, outcome) in file.imports() {
-            match outcome {
-                ImportOutcome::Missing => {
-                    let candidates = subject.judged.texts.candidates(file, import);
-                    findings.push(finding(file, import, candidates).with_fixes(repairs.take(import, candidates)));
-                }
-                ImportOutcome::Skipped(Skip::Spaced) => findings.extend(cut_at_space(file, import)),
-                _ => {}
+            let Some(mut finding) = broken_import(subject, file, import, outcome) else { continue };
+            if matches!(outcome, ImportOutcome::Missing) {
+                let repairs = repairs.get_or_insert_with(|| ImportRepairs::new(file));
+                finding.fixes.extend(repairs.take(import, subject.judged.texts.candidates(file, import)));
             }
+            findings.push(finding);
         }
     }
-    findings.into_iter().collect()
+    Verdict::from_iter(findings)
+}
+
+/// Finds the fault of an import that names no file. `cross-references` counts the same findings.
+pub(crate) fn broken_import(
+    subject: &Subject,
+    file: &Instruction,
+    import: &Import,
+    outcome: &ImportOutcome,
+) -> Option<Finding> {
+    match outcome {
+        ImportOutcome::Missing => Some(finding(file, import, subject.judged.texts.candidates(file, import))),
+        ImportOutcome::Skipped(Skip::Spaced) => cut_at_space(file, import),
+        _ => None,
+    }
 }
 
 pub(crate) fn finding(file: &Instruction, import: &Import, candidates: &Candidates) -> Finding {
-    let meant: Vec<_> = candidates.advisable().take(ADVISED).map(|candidate| format!("@{}", candidate.link)).collect();
+    let meant: Vec<_> =
+        candidates.advisable().take(MAX_ADVISED).map(|candidate| format!("@{}", candidate.link)).collect();
     let advice = if meant.is_empty() { correct_or_remove() } else { write_instead(meant.join(", ")) };
     Finding::new(file.at_bytes(import.span.clone()), found(&import.target), advice).about(&import.target)
 }
 
 pub(crate) fn cut_at_space(file: &Instruction, import: &Import) -> Option<Finding> {
-    let advice = write_instead(format!("@{}", import.with_spaces.as_ref()?.replace(' ', "\\ ")));
+    let escaped = import.with_spaces.as_ref()?.replace(' ', "\\ ");
+    let advice = write_instead(format!("@{escaped}"));
     Some(Finding::new(file.at_bytes(import.span.clone()), ends_at_space(&import.target), advice).about(&import.target))
 }
 

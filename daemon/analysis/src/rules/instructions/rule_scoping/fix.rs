@@ -1,4 +1,4 @@
-//! A rule file about certain files gets `paths`, and loses the imports that would undo them.
+//! The fix that gives `paths` to a rule file about certain files, and removes the imports that would undo them.
 
 use camino::Utf8Path;
 
@@ -10,16 +10,17 @@ use crate::rules::prelude::*;
 static ADD_PATHS: FixKind = FixKind { name: "add-paths", phase: Phase::Narrow, joined_title: None };
 
 pub(super) fn offer(rule_file: &Instruction) -> Option<LazyFix> {
-    // One that has `paths`, or that tries to and isn't imported, has its own finding.
-    let tries =
-        rule_file.frontmatter().is_scoped() || rule_file.imported_by.is_empty() && scope_key(rule_file).is_some();
-    if tries || is_meant_to_be_always_on(rule_file) {
+    // An always-on file with `paths` is left to `scoped-rule-imported`, and one that only tries to have a scope and
+    // isn't imported is left to `rule-scope-ignored`.
+    let has_own_finding =
+        rule_file.frontmatter().is_scoped() || (rule_file.imported_by.is_empty() && scope_key(rule_file).is_some());
+    if has_own_finding || is_meant_to_be_always_on(rule_file) {
         return None;
     }
-    Some(LazyFix::of_file(&ADD_PATHS, &rule_file.file, write))
+    Some(LazyFix::of_file(&ADD_PATHS, &rule_file.file, add_paths))
 }
 
-fn write(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
+fn add_paths(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
     let file = editor.instruction(real)?;
     let rule_file = Passage::whole(editor, file).ok()?;
     let evidence = evidence_for(editor, &rule_file)?;

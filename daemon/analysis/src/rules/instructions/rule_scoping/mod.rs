@@ -1,3 +1,5 @@
+//! The scored check that rule files load only with the files that they are about.
+
 mod fix;
 
 use super::rule_scope_ignored;
@@ -6,6 +8,7 @@ use crate::fix::moves::offered::is_of_launch;
 use crate::prose::orders::imports::OrderedImports;
 use crate::rules::prelude::*;
 
+/// Always-on rule files may take this many tokens before one of them should have a scope.
 const MAX_TOKENS: usize = 4000;
 
 pub(crate) static RULE: Rule = Rule {
@@ -56,23 +59,25 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (always, scoped): (Vec<_>, Vec<_>) = subject.rule_files().into_iter().partition(|file| file.is_always_on());
-    if always.is_empty() && scoped.is_empty() {
+    let files = subject.rule_files();
+    if files.is_empty() {
         return Verdict::not_applicable(no_rule_files());
     }
-    let tokens: usize = always.iter().map(|file| file.doc.tokens.current).sum();
-    let mut findings: Vec<_> = always.iter().filter_map(|file| rule_scope_ignored::finding(file)).collect();
-    let reason = match findings.len() {
-        0 => reason(scoped.len(), tokens),
-        count => scopes_ignored(count),
-    };
-    if scoped.is_empty() && tokens > MAX_TOKENS {
-        let largest = always.iter().max_by_key(|file| file.doc.tokens.current);
-        findings.extend(largest.map(|file| Finding::new(file.at_start(), found(tokens), add_paths()).about_project()));
+    let always_on: Vec<_> = files.iter().copied().filter(|file| file.is_always_on()).collect();
+    let scoped_count = files.len() - always_on.len();
+    let tokens: usize = always_on.iter().map(|file| file.doc.tokens.current).sum();
+
+    let mut findings: Vec<_> = always_on.iter().filter_map(|file| rule_scope_ignored::finding(file)).collect();
+    let reason = if findings.is_empty() { reason(scoped_count, tokens) } else { scopes_ignored(findings.len()) };
+    if scoped_count == 0
+        && tokens > MAX_TOKENS
+        && let Some(largest) = always_on.iter().max_by_key(|file| file.doc.tokens.current)
+    {
+        findings.push(Finding::new(largest.at_start(), found(tokens), add_paths()).about_project());
     }
     let outcome = if findings.is_empty() { Outcome::Pass } else { Outcome::Warn };
-    // These save tokens whether or not the check passes.
-    let offers = always.iter().copied().filter(|file| is_of_launch(file, subject)).filter_map(fix::offer);
+    // The offers save tokens whether or not the check passes.
+    let offers = always_on.into_iter().filter(|file| is_of_launch(file, subject)).filter_map(fix::offer);
     Verdict::new(outcome, reason, findings).with_fixes(offers)
 }
 

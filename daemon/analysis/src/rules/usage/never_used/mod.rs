@@ -1,3 +1,5 @@
+//! A plugin or an MCP server that every request carries and no session uses.
+
 mod fix;
 
 use ctxc_proto::context::Scope;
@@ -41,29 +43,44 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    // A plugin's parts go only with the plugin, and what is managed can't be switched off.
-    let unused =
-        || subject.judged.uses.unused().filter(|item| item.plugin.is_none() && item.scope != Some(Scope::Managed));
-    let finding = |item: &Item| {
-        let (key, place, saving) = match item.kind {
-            ItemKind::Plugin => {
-                let switch =
-                    subject.loaded.settings.plugin_switch(&item.name).filter(|it| it.scope() != Scope::Managed)?;
-                ("enabledPlugins", switch.place(), Saving::Place(listed_tokens(&item.name, subject)))
-            }
-            ItemKind::McpServer => ("deniedMcpServers", Place::start_of(item.path.as_ref()?), Saving::None),
-            _ => return None,
-        };
-        let finding = Finding::new(place, found(&item.name, item.tokens, item.sessions), switch_off(key));
-        Some(finding.about(&item.name).saves(saving).with_fixes(fix::offer(item)))
-    };
-    let of_claude_code = unused().filter(|item| matches!(item.kind, ItemKind::BuiltinSkill | ItemKind::BuiltinTool));
-    unused().filter_map(finding).collect::<Verdict>().with_fixes(of_claude_code.filter_map(fix::offer))
+    let mut verdict = Verdict::nothing_found();
+    for item in subject.judged.uses.unused() {
+        // A plugin's parts go only with the plugin, and what is managed can't be switched off.
+        if item.plugin.is_some() || item.scope == Some(Scope::Managed) {
+            continue;
+        }
+        match item.kind {
+            ItemKind::Plugin => verdict.findings.extend(unused_plugin(subject, item)),
+            ItemKind::McpServer => verdict.findings.extend(unused_server(item)),
+            // What comes with Claude Code is nobody's fault, so it gets an offer but no finding.
+            ItemKind::BuiltinSkill | ItemKind::BuiltinTool => verdict.fixes.extend(fix::offer(item)),
+            _ => {}
+        }
+    }
+    verdict
 }
 
-/// Room in a listing that is over its budget only goes to other skills.
-fn listed_tokens(plugin: &str, subject: &Subject) -> usize {
-    if subject.counted.listing.is_over_budget() { 0 } else { subject.counted.always_tokens_of_plugin(plugin) }
+fn unused_plugin(subject: &Subject, item: &Item) -> Option<Finding> {
+    let switch = subject.loaded.settings.plugin_switch(&item.name)?;
+    if switch.scope() == Scope::Managed {
+        return None;
+    }
+    // In a listing that is over its budget, the freed room only goes to other skills.
+    let counted = subject.counted;
+    let saved = if counted.listing.is_over_budget() { 0 } else { counted.always_tokens_of_plugin(&item.name) };
+    Some(finding(item, switch.place(), "enabledPlugins").saves(Saving::Place(saved)))
+}
+
+fn unused_server(item: &Item) -> Option<Finding> {
+    let path = item.path.as_ref()?;
+    Some(finding(item, Place::start_of(path), "deniedMcpServers"))
+}
+
+/// `setting` is the key that switches the item off.
+fn finding(item: &Item, place: Place, setting: &str) -> Finding {
+    Finding::new(place, found(&item.name, item.tokens, item.sessions), switch_off(setting))
+        .about(&item.name)
+        .with_fixes(fix::offer(item))
 }
 
 #[test]
@@ -71,7 +88,8 @@ fn examples() {
     use crate::tests::examples::*;
 
     let plugin = installed_plugin(r#"{"name": "p"}"#) + &file(&format!("{PLUGIN}/skills/a/SKILL.md"), "Does A.");
-    let (local, mcp) = (".claude/settings.local.json", server(r#"{"type": "http", "url": "https://example.com"}"#));
+    let local = ".claude/settings.local.json";
+    let mcp = server(r#"{"type": "http", "url": "https://example.com"}"#);
     let examples = [
         clean(plugin.clone() + &mcp),
         clean(unused("builtin_tool Workflow") + &file(local, r#"{"permissions": {"deny": ["WebFetch"]}}"#))
