@@ -135,6 +135,7 @@ impl ProjectState {
         if let LastLoad::InMemory(project) = &self.load {
             self.load = LastLoad::AtRest { is_configured: project.is_configured() };
         }
+        self.record.forget_documents();
     }
 
     /// Whether the load shows how the project is, rather than a read error that may pass.
@@ -261,7 +262,10 @@ mod tests {
         assert!(!state.wake(loader, &project.launch, Some(&project.preferences)));
         assert_eq!(state.summary(&project.preferences).unwrap(), summary);
 
+        // This cache has no store, so a document that was really dropped is parsed again.
+        let parses = cache.parses();
         assert!(state.wake(loader, &project.launch, None));
+        assert!(cache.parses() > parses);
         assert_eq!(state.summary(&project.preferences).unwrap(), summary);
     }
 

@@ -111,6 +111,7 @@ impl RestTimer {
 }
 
 fn free_unused_memory(workspace: &Workspace) {
+    workspace.cache.forget_unused();
     if let Some(background) = &workspace.background {
         background.store.release_memory();
     }
