@@ -16,10 +16,12 @@ pub enum MonitorTask {
     Recorded(Launch, Arc<Snapshot>),
     /// A worker has ended, with an outcome if it looked at the project.
     Finished(Launch, Option<LookOutcome>),
-    /// Work is over that may have loaded the tokenizer, but has left little free memory behind.
+    /// A request has been answered that may have loaded the tokenizer, but has left little free memory behind.
     LightWorkDone,
-    /// Work is over that may have left much free memory behind.
+    /// A request has been answered that may have left much free memory behind.
     HeavyWorkDone,
+    /// The daily reading of transcripts is over.
+    TranscriptsRead,
 }
 
 /// What a worker saw when it looked at a project.

@@ -36,7 +36,7 @@ pub fn read_transcripts(workspace: &Workspace) {
         workspace.index.catch_up(search, &RequestJob::default(), drop);
     }
     workspace.index.archive.trim(MAX_ARCHIVE_BYTES, &workspace.calendar());
-    workspace.tell_monitor(MonitorTask::HeavyWorkDone);
+    workspace.tell_monitor(MonitorTask::TranscriptsRead);
 }
 
 /// The marker lies beside the index and not in it, so that a forgotten index isn't rebuilt a minute later.

@@ -127,6 +127,10 @@ impl<'a> Monitor<'a> {
                 self.free_grown_search_caches();
                 allocator::release_free_memory();
             }
+            MonitorTask::TranscriptsRead => {
+                self.rest_timer.check_again(now);
+                allocator::release_free_memory();
+            }
         }
     }
 

@@ -20,7 +20,7 @@ const CHECKS_PER_IDLE_TIME: u32 = 12;
 /// Knows when there may next be something to put to rest. While all is at rest, it asks for no wake-up.
 pub struct RestTimer {
     idle_time: Duration,
-    /// When the daemon last did any work, for a project that is open or not.
+    /// When the daemon last answered a request or loaded a project.
     last_work: Instant,
     due: Option<Instant>,
 }
@@ -49,6 +49,11 @@ impl RestTimer {
     pub fn note_work(&mut self, now: Instant) {
         self.last_work = now;
         self.due.get_or_insert(now + self.idle_time);
+    }
+
+    /// Asks for a check after work that nobody requested. It may have loaded the tokenizer, but puts off no rest.
+    pub fn check_again(&mut self, now: Instant) {
+        self.due = Some(now);
     }
 
     /// Puts the idle projects to rest. `is_needed` says whether the monitor still needs a project's load.
@@ -142,5 +147,10 @@ mod tests {
         timer.rest_if_due(&workspace, timer.due().unwrap(), |_| false);
         assert!(open.state.lock().is_at_rest());
         assert_eq!(timer.due(), None);
+
+        let later = Instant::now() + REST_AFTER;
+        timer.check_again(later);
+        timer.rest_if_due(&workspace, later, |_| false);
+        assert_eq!(timer.due(), None, "the daily reading of transcripts keeps nothing awake");
     }
 }
