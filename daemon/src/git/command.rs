@@ -9,7 +9,7 @@ use ctxc_common::repository::{OnDisk, git_dir, is_worktree};
 pub(super) const LINK_MODE: &str = "120000";
 pub(super) const EXECUTABLE_MODE: &str = "100755";
 
-/// These variables would point git at another repository. They can be set, since the daemon may have been started from a hook.
+/// These variables would point git at another repository. A daemon that was started from a git hook has them set.
 const PLACE_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
 pub(super) fn is_repository(root: &Utf8Path) -> bool {
