@@ -4,9 +4,10 @@ use ctxc_common::pattern;
 
 use crate::text::source::decoded;
 
+/// A program that runs the commands which a manifest names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Runner {
-    /// Also pnpm, yarn and bun.
+pub enum TaskRunner {
+    /// npm, pnpm, yarn or bun.
     Npm,
     Make,
     Just,
@@ -15,13 +16,13 @@ pub enum Runner {
 #[derive(Default)]
 pub struct Manifest {
     pub names: Vec<String>,
-    /// It may define more than it shows, by an include or a pattern.
+    /// The manifest may define more names than it shows, by an include or a pattern.
     pub is_open: bool,
 }
 
-impl Runner {
-    /// By the file's name.
-    pub fn of(path: &str) -> Option<Self> {
+impl TaskRunner {
+    /// The runner that reads the file at `path`, to judge by the file's name.
+    pub fn for_manifest(path: &str) -> Option<Self> {
         let name = path.rsplit('/').next().unwrap_or(path);
         match name {
             "package.json" => Some(Self::Npm),
@@ -34,33 +35,39 @@ impl Runner {
     }
 
     pub fn read(self, bytes: &[u8]) -> Manifest {
-        let text = decoded(bytes);
+        self.parse(&decoded(bytes))
+    }
+
+    pub fn parse(self, text: &str) -> Manifest {
         match self {
-            Self::Npm => match serde_json::from_str::<serde_json::Value>(&text) {
-                Ok(package) => Manifest {
-                    names: package["scripts"].as_object().into_iter().flatten().map(|(name, _)| name.clone()).collect(),
-                    is_open: false,
-                },
-                Err(_) => Manifest::default(),
-            },
-            Self::Make => {
-                let rules = pattern!(r"(?m)^ *([^\s#=:][^#=:\n]*)::?(?:[^=]|$)").captures_iter(&text);
-                let targets = rules.flat_map(|rule| rule.extract::<1>().1[0].split_whitespace());
-                let is_open = pattern!(
-                    r"(?m)^ *(?:-?s?include |\$\(eval |\.DEFAULT *:|[A-Za-z0-9_-]*(?:%|\$[({][^)}]*[)}])[A-Za-z0-9_-]* *:(?:[^=]|$))"
-                );
-                Manifest { names: targets.map(str::to_owned).collect(), is_open: is_open.is_match(&text) }
-            }
-            Self::Just => {
-                let recipe = pattern!(r"(?m)^(?:alias +|mod\?? +|@)?([A-Za-z_][A-Za-z0-9_-]*)");
-                let names = recipe.captures_iter(&text).map(|found| found[1].to_owned());
-                Manifest {
-                    names: names.collect(),
-                    is_open: pattern!(r"(?m)^(?:import\?? |set fallback)").is_match(&text),
-                }
-            }
+            Self::Npm => package_scripts(text),
+            Self::Make => make_targets(text),
+            Self::Just => just_recipes(text),
         }
     }
+}
+
+fn package_scripts(text: &str) -> Manifest {
+    let Ok(package) = serde_json::from_str::<serde_json::Value>(text) else { return Manifest::default() };
+    let Some(scripts) = package["scripts"].as_object() else { return Manifest::default() };
+    Manifest { names: scripts.keys().cloned().collect(), is_open: false }
+}
+
+fn make_targets(text: &str) -> Manifest {
+    let mut names = Vec::new();
+    for rule in pattern!(r"(?m)^ *([^\s#=:][^#=:\n]*)::?(?:[^=]|$)").captures_iter(text) {
+        names.extend(rule[1].split_whitespace().map(str::to_owned));
+    }
+    let hides_targets = pattern!(
+        r"(?m)^ *(?:-?s?include |\$\(eval |\.DEFAULT *:|[A-Za-z0-9_-]*(?:%|\$[({][^)}]*[)}])[A-Za-z0-9_-]* *:(?:[^=]|$))"
+    );
+    Manifest { names, is_open: hides_targets.is_match(text) }
+}
+
+fn just_recipes(text: &str) -> Manifest {
+    let recipe = pattern!(r"(?m)^(?:alias +|mod\?? +|@)?([A-Za-z_][A-Za-z0-9_-]*)");
+    let names = recipe.captures_iter(text).map(|found| found[1].to_owned()).collect();
+    Manifest { names, is_open: pattern!(r"(?m)^(?:import\?? |set fallback)").is_match(text) }
 }
 
 #[cfg(test)]
@@ -69,10 +76,13 @@ mod tests {
 
     #[test]
     fn each_kind_gives_its_names() {
-        let make = Runner::Make.read(b"CC := cc\r\nbuild test: deps\r\n\tlint: x\r\ndocs::\r\n");
+        let make = TaskRunner::Make.read(b"CC := cc\r\nbuild test: deps\r\n\tlint: x\r\ndocs::\r\n");
         assert_eq!((make.names, make.is_open), (["build", "test", "docs"].map(String::from).into(), false));
-        assert!(Runner::Make.read(b"test-%:\n").is_open && !Runner::Make.read(b"%.o: %.c\n").is_open);
-        assert_eq!(Runner::Just.read(b"@fmt *args='':\n  lint\nalias f := fmt\nmod web\n").names, ["fmt", "f", "web"]);
-        assert_eq!(Runner::Npm.read("\u{feff}{\"scripts\": {\"a:b\": \"\"}}".as_bytes()).names, ["a:b"]);
+        assert!(TaskRunner::Make.read(b"test-%:\n").is_open && !TaskRunner::Make.read(b"%.o: %.c\n").is_open);
+        assert_eq!(
+            TaskRunner::Just.read(b"@fmt *args='':\n  lint\nalias f := fmt\nmod web\n").names,
+            ["fmt", "f", "web"]
+        );
+        assert_eq!(TaskRunner::Npm.read("\u{feff}{\"scripts\": {\"a:b\": \"\"}}".as_bytes()).names, ["a:b"]);
     }
 }

@@ -1,7 +1,6 @@
 //! Path arithmetic that needs no file system.
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-
 use ctxc_common::pattern;
 
 /// Resolves `..` by name, as Node does, without looking at links.
@@ -19,7 +18,9 @@ pub fn normalized(path: &Utf8Path) -> Utf8PathBuf {
 /// The way from a folder to a path, with forward slashes.
 pub fn relative_link(from: &Utf8Path, to: &Utf8Path) -> String {
     let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    from.iter().skip(shared).map(|_| "..").chain(to.iter().skip(shared)).collect::<Vec<_>>().join("/")
+    let mut steps = vec![".."; from.iter().count() - shared];
+    steps.extend(to.iter().skip(shared));
+    steps.join("/")
 }
 
 /// Whether a path from the project's root leads through a folder of test data, of files for other projects or of old ones.

@@ -6,7 +6,9 @@ use std::rc::Rc;
 use ctxc_common::pattern;
 use rustc_hash::FxHashMap;
 
-/// Those in the text's code spans, such as `chargeCard` and `MAX_RETRIES`. A single word could stand in any file.
+/// The identifiers of several words in the text's code spans, such as `chargeCard` and `MAX_RETRIES`.
+///
+/// An identifier of a single word could stand in any file.
 pub(crate) fn given_in(text: &str) -> BTreeSet<&str> {
     let spans = pattern!(r"`[^`\n]+`").find_iter(text).map(|span| span.as_str()).filter(|span| !span.contains('/'));
     spans.flat_map(words).filter(|word| pattern!(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]").is_match(word)).collect()
@@ -24,6 +26,7 @@ impl IdentifierIndex {
         Self(identifiers.map(|identifier| (identifier.to_owned(), Vec::new())).collect())
     }
 
+    /// Notes which of the identifiers the source of this file has.
     pub fn add(&mut self, file: &str, source: &str) {
         let file = Rc::<str>::from(file);
         for word in words(source) {

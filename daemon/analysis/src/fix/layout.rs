@@ -1,16 +1,12 @@
 //! The files and folders that a project has, by their paths from the launch directory. Claude's own are kept apart.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use ctxc_common::pattern;
-use ctxc_project::fs::git::{Repository, Status};
-use ctxc_project::fs::{FileSystem, Stat};
 use ctxc_syntax::path_patterns::PathPatterns;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// In search of files that git doesn't list.
-const MAX_SEARCHED_DIRS: usize = 2000;
 /// A name that more paths end in tells nothing.
 const MAX_NAMESAKES: usize = 64;
 /// With more packages, most words of a text are the name of one.
@@ -28,12 +24,13 @@ const MANIFESTS: [&str; 9] = [
     "pubspec.yaml",
 ];
 
-/// A folder's path ends in a slash.
+/// An index of the project's paths, in which a folder's path ends in a slash.
 #[derive(Default)]
 pub(crate) struct Layout {
     contents: FxHashMap<String, Contents>,
     /// The same paths by their last part, in lower case.
     by_name: FxHashMap<String, Vec<String>>,
+    /// The lists of patterns that have been counted so far.
     by_patterns: RefCell<FxHashMap<Vec<String>, Contents>>,
     claude_files: Vec<String>,
     /// The folders below the launch that have a manifest.
@@ -45,13 +42,13 @@ pub(crate) struct Layout {
 #[derive(Default, Clone, Copy)]
 pub(crate) struct Contents {
     pub sources: usize,
-    /// Among the sources.
+    /// How many of the sources are tests.
     pub tests: usize,
     pub documents: usize,
 }
 
 impl Contents {
-    fn of_file(file: &str) -> Self {
+    fn for_file(file: &str) -> Self {
         if is_document(file) {
             return Self { documents: 1, ..Self::default() };
         }
@@ -82,7 +79,7 @@ impl Layout {
             {
                 layout.packages.insert(format!("{folder}/"));
             }
-            let own = Contents::of_file(file);
+            let own = Contents::for_file(file);
             layout.total.add(own);
             for path in file.match_indices('/').map(|(slash, _)| &file[..=slash]).chain([file]) {
                 if !layout.contents.contains_key(path) {
@@ -94,7 +91,7 @@ impl Layout {
         layout
     }
 
-    /// Of a folder, a file, or a pattern as `paths` takes it.
+    /// Counts the files that a folder, a file, or a pattern as `paths` takes it stands for.
     pub fn contents(&self, pattern: &str) -> Contents {
         match self.contents.get(pattern) {
             Some(known) => *known,
@@ -104,22 +101,23 @@ impl Layout {
         }
     }
 
-    /// By a list of patterns as `paths` takes it.
+    /// Counts the files that a list of patterns matches, as `paths` takes it.
     pub fn matched_by(&self, patterns: Vec<String>) -> Contents {
-        let count = |patterns: &Vec<String>| {
-            let matcher = PathPatterns::with_braces(patterns.iter().map(String::as_str));
-            let mut matched = Contents::default();
-            for (file, own) in self.contents.iter().filter(|(path, _)| !path.ends_with('/')) {
-                if matcher.matching(file.as_str().into()).is_some() {
-                    matched.add(*own);
-                }
-            }
-            matched
-        };
-        *self.by_patterns.borrow_mut().entry(patterns).or_insert_with_key(count)
+        *self.by_patterns.borrow_mut().entry(patterns).or_insert_with_key(|patterns| self.count_matches(patterns))
     }
 
-    /// Of the folder that this one lies in.
+    fn count_matches(&self, patterns: &[String]) -> Contents {
+        let matcher = PathPatterns::with_braces(patterns.iter().map(String::as_str));
+        let mut matched = Contents::default();
+        for (path, own) in &self.contents {
+            if !path.ends_with('/') && matcher.matches(path) {
+                matched.add(*own);
+            }
+        }
+        matched
+    }
+
+    /// Counts the files of the folder that this one lies in.
     pub fn contents_around(&self, folder: &str) -> Contents {
         match folder.trim_end_matches('/').rfind('/') {
             Some(slash) => self.contents(&folder[..=slash]),
@@ -127,23 +125,23 @@ impl Layout {
         }
     }
 
-    /// So many source files, in percent of all.
+    /// A number of source files, in percent of all.
     pub fn share(&self, sources: usize) -> usize {
         (sources * 100).div_ceil(self.total.sources.max(1))
     }
 
-    /// In no order.
+    /// The files that are no documents, in no order.
     pub fn source_files(&self) -> impl Iterator<Item = &str> {
         self.contents.keys().map(String::as_str).filter(|path| !path.ends_with('/') && !is_document(path))
     }
 
-    /// Here Claude's own files count too.
+    /// Whether the pattern matches any file, counting Claude's own too.
     pub fn has_match(&self, pattern: &str) -> bool {
         if !self.contents(pattern).is_empty() {
             return true;
         }
         let matcher = PathPatterns::with_braces([pattern].into_iter());
-        self.claude_files.iter().any(|file| matcher.matching(file.as_str().into()).is_some())
+        self.claude_files.iter().any(|file| matcher.matches(file))
     }
 
     /// Whether a package starts in this folder.
@@ -179,6 +177,7 @@ impl Layout {
         outermost(self.named(name).filter(|path| path.ends_with('/')))
     }
 
+    /// The paths whose last part is this name, in any case. A name that is too common has none.
     fn named(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
         let all = self.by_name.get(&name.to_lowercase()).map_or(&[][..], Vec::as_slice);
         let all = if all.len() > MAX_NAMESAKES { &[] } else { all };
@@ -206,31 +205,6 @@ pub(super) fn is_test(path: &str) -> bool {
     pattern!(r"(?:^|[/_.-])(?i-u:tests?|specs?|e2e)[/_.-]|[a-z](?:Tests?|Spec)[/.]").is_match(path)
 }
 
-/// From the repository's root: the files that git tracks, and of those that it could, the nearest.
-pub(super) fn project_files(fs: &dyn FileSystem, repository: &Repository) -> Vec<String> {
-    let mut files: BTreeSet<_> = repository.tracked_paths().map(str::to_owned).collect();
-    let is_wanted = |path: &str, is_dir| {
-        let path = repository.root().join(path);
-        repository.status(&path, is_dir) != Status::Ignored && repository.nested_repository(&path).is_none()
-    };
-    let mut pending = VecDeque::from([String::new()]);
-    for _ in 0..MAX_SEARCHED_DIRS {
-        let Some(dir) = pending.pop_front() else { break };
-        for entry in fs.list(&repository.root().join(&dir)).unwrap_or_default() {
-            let path = format!("{dir}{}", entry.name);
-            if entry.may_be_dir {
-                let is_dir = matches!(fs.stat(&repository.root().join(&path)), Stat::Dir { .. });
-                if is_dir && entry.name != "node_modules" && is_wanted(&path, true) {
-                    pending.push_back(path + "/");
-                }
-            } else if !files.contains(&path) && is_wanted(&path, false) {
-                files.insert(path);
-            }
-        }
-    }
-    files.into_iter().collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -239,7 +213,8 @@ mod tests {
     fn a_written_path_stands_for_what_exists_once() {
         let files = ["web/src/api/a.ts", "web/src/api/api/b.ts", "web/src/index.ts", "cli/index.ts", "docs/a.md"];
         let layout = Layout::new(files.into_iter());
-        let meant = ["./web/src", "api/a.ts", "api/", "web/new.ts", "index.ts", "and/or"].map(|it| layout.meant_by(it));
+        let meant =
+            ["./web/src", "api/a.ts", "api/", "web/new.ts", "index.ts", "and/or"].map(|path| layout.meant_by(path));
         assert_eq!(meant, [Some("web/src/"), Some("web/src/api/a.ts"), Some("web/src/api/"), None, None, None]);
         assert_eq!(
             ["web/", "src/", "docs/", "*.TS", "lib/**"].map(|path| layout.contents(path).sources),

@@ -9,6 +9,7 @@ mod file_edit;
 mod file_text;
 pub mod folders;
 pub mod identifiers;
+pub mod indexes;
 pub mod layout;
 pub mod links;
 pub mod listing_room;

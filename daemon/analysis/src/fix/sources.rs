@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_common::pattern;
 use ctxc_syntax::globs;
-use ctxc_syntax::path_patterns::PathPatterns;
+use ctxc_syntax::path_patterns::{PathPatterns, literal_parts};
 use rustc_hash::FxHashMap;
 
 /// Three bytes in a row, in lower case.
@@ -14,17 +13,24 @@ type Trigram = [u8; 3];
 /// The tracked files outside `.claude`, by their paths from the root.
 pub(crate) struct Sources {
     paths: Vec<String>,
-    /// Positions in `paths`.
+    /// For each trigram, the positions in `paths` of the paths that have it.
     holders: FxHashMap<Trigram, Vec<u32>>,
-    /// Rule files share patterns, and each round of planning asks again.
-    verdicts: RefCell<FxHashMap<(Utf8PathBuf, Vec<String>), Reach>>,
+    /// The answers so far. Rule files share patterns, and each round of planning asks again.
+    verdicts: RefCell<FxHashMap<AnchoredPatterns, Reach>>,
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct AnchoredPatterns {
+    base: Utf8PathBuf,
+    patterns: Vec<String>,
+}
+
+/// Which of the tracked files a list of patterns loads a rule for.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Reach {
     AsMeant,
     Nothing,
-    /// As an ordinary glob, one of them matches this file. As Claude Code reads them, none does.
+    /// As an ordinary glob, one of the patterns matches this file. As Claude Code reads them, none does.
     Misses(String),
 }
 
@@ -44,9 +50,10 @@ impl Sources {
         self.paths.len()
     }
 
-    /// The patterns start at the folder `base`.
+    /// The reach of patterns that start at the folder `base`.
     pub fn reach(&self, base: &Utf8Path, patterns: &[&str]) -> Reach {
-        let question = (base.to_owned(), patterns.iter().map(|&pattern| pattern.to_owned()).collect());
+        let owned = patterns.iter().map(|&pattern| pattern.to_owned()).collect();
+        let question = AnchoredPatterns { base: base.to_owned(), patterns: owned };
         self.verdicts.borrow_mut().entry(question).or_insert_with(|| self.find_reach(base, patterns)).clone()
     }
 
@@ -55,14 +62,18 @@ impl Sources {
         let has_negation = patterns.iter().any(|pattern| pattern.starts_with('!'));
         let mut reach = Reach::Nothing;
         for pattern in globs::within_limits(patterns.iter(), |pattern| pattern) {
-            let as_meant = globs::compile(pattern).ok().filter(|_| !has_negation).map(|glob| glob.compile_matcher());
+            // An ordinary glob can't take a file back, so beside a negation it doesn't show what was meant.
+            let as_meant = match globs::compile(pattern) {
+                Ok(glob) if !has_negation => Some(glob.compile_matcher()),
+                _ => None,
+            };
             for path in self.candidates(pattern) {
                 let Ok(below) = Utf8Path::new(path).strip_prefix(base) else { continue };
                 let is_meant = as_meant.as_ref().is_some_and(|glob| glob.is_match(below));
                 if !is_meant && reach == Reach::AsMeant {
                     continue;
                 }
-                if as_loaded.matching(below).is_some() {
+                if as_loaded.matches(below) {
                     reach = Reach::AsMeant;
                 } else if is_meant {
                     return Reach::Misses(path.to_owned());
@@ -72,14 +83,17 @@ impl Sources {
         reach
     }
 
-    /// A path that matches has all of the pattern's plain text, and so its rarest trigram.
+    /// The paths that the pattern may match. A match has all of the pattern's plain text, and so its rarest trigram.
     fn candidates(&self, pattern: &str) -> Box<dyn Iterator<Item = &str> + '_> {
-        let plain_parts = pattern!(r"(?s)[{\[].*[}\]]|[*?/\\!\s]").split(pattern);
-        let holders_of = |trigram| self.holders.get(&trigram).map_or(&[][..], Vec::as_slice);
-        match plain_parts.flat_map(trigrams).map(holders_of).min_by_key(|holders| holders.len()) {
+        let holders = literal_parts(pattern).flat_map(trigrams).map(|trigram| self.holders(trigram));
+        match holders.min_by_key(|holders| holders.len()) {
             Some(holders) => Box::new(holders.iter().map(|&position| &*self.paths[position as usize])),
             None => Box::new(self.paths.iter().map(String::as_str)),
         }
+    }
+
+    fn holders(&self, trigram: Trigram) -> &[u32] {
+        self.holders.get(&trigram).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -117,7 +131,7 @@ mod tests {
         for pattern in &patterns {
             let matcher = PathPatterns::with_braces([&**pattern].into_iter());
             for (path, sources) in &all {
-                if matcher.matching((*path).into()).is_some() {
+                if matcher.matches(path) {
                     assert_eq!(sources.reach("".into(), &[pattern]), Reach::AsMeant, "{pattern} on {path}");
                     matches += 1;
                 }

@@ -17,6 +17,7 @@ impl Barred {
         Self { excludes: Excludes::of(files, settings), denials: ReadDenials::of(files, site, settings) }
     }
 
+    /// Whether `claudeMdExcludes` or a `Read` rule keeps Claude from a file at the path.
     pub fn has(&self, path: &Utf8Path) -> bool {
         let file = Found::real_file(path);
         self.excludes.matching(&file).is_some() || self.denials.matching(&file).is_some()

@@ -1,29 +1,27 @@
 //! The file that a broken import was meant to name.
 
-use std::collections::VecDeque;
-
 use camino::{Utf8Path, Utf8PathBuf};
+use ctxc_common::project::CLAUDE_DIR;
 use ctxc_common::repository::goes_through_dot_git;
+use ctxc_project::documents::Files;
 use ctxc_project::documents::imports::Import;
-use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::fs::Found;
-use ctxc_project::fs::git::Ignores;
+use ctxc_project::load::git_files::IgnoredPaths;
 use ctxc_project::load::site::Site;
 use ctxc_syntax::paths::{normalized, relative_link};
 use rustc_hash::FxHashMap;
 
-/// Every searched folder is also watched, so the search stays small.
-pub(crate) const MAX_SEARCHED_DIRS: usize = 200;
-const MAX_NAMESAKES: usize = 8;
-const NOT_SEARCHED: [&str; 8] =
-    ["node_modules", "target", "vendor", "dist", "build", "worktrees", "scratch", "__pycache__"];
+use super::nearby_files::NearbyFiles;
 
+const MAX_NAMESAKES: usize = 8;
+
+/// A file that a broken import may have meant.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Candidate {
     pub file: Found,
-    /// As it would be written in the importer.
+    /// The path as it would be written in the importer.
     pub link: String,
-    /// The written path leads to it from another of the project's usual folders.
+    /// The written path leads to the file from another of the project's usual folders.
     pub is_same_path: bool,
     is_ignored: bool,
 }
@@ -31,12 +29,12 @@ pub(crate) struct Candidate {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Candidates {
     all: Vec<Candidate>,
-    /// False when there may be others.
+    /// The search met no limit, so there are no other candidates.
     pub is_complete: bool,
 }
 
 impl Candidates {
-    /// What git ignores may hold a secret, and is never advised.
+    /// The candidates that git doesn't ignore. An ignored file may hold a secret, and is never advised.
     pub fn advisable(&self) -> impl Iterator<Item = &Candidate> {
         self.all.iter().filter(|candidate| !candidate.is_ignored)
     }
@@ -52,80 +50,81 @@ impl Candidates {
 }
 
 /// Searches the project at most once, for all its broken imports.
-pub(crate) struct Finder<'a> {
+pub(crate) struct ImportFinder<'a> {
     site: &'a Site,
-    ignores: Ignores,
-    names: Option<Names>,
+    ignored: IgnoredPaths<'a>,
+    namesakes: Option<Namesakes>,
 }
 
-pub(crate) struct Names {
-    /// By lower-case name, nearest the root first.
-    files: FxHashMap<String, Vec<Utf8PathBuf>>,
-    pub is_complete: bool,
+struct Namesakes {
+    /// The paths that have each name, in lower case. Those nearest the root come first.
+    by_name: FxHashMap<String, Vec<Utf8PathBuf>>,
+    is_complete: bool,
 }
 
-impl Names {
-    pub fn into_paths(self) -> Vec<Utf8PathBuf> {
-        self.files.into_values().flatten().collect()
+impl Namesakes {
+    fn search(files: &mut Files, site: &Site) -> Self {
+        let nearby = NearbyFiles::search(files, site);
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for path in nearby.paths {
+            by_name.entry(lower_case_name(&path)).or_default().push(path);
+        }
+        Self { by_name, is_complete: nearby.is_complete }
+    }
+
+    fn named_like(&self, path: &Utf8Path) -> &[Utf8PathBuf] {
+        self.by_name.get(&lower_case_name(path)).map_or(&[], Vec::as_slice)
     }
 }
 
-impl<'a> Finder<'a> {
+fn lower_case_name(path: &Utf8Path) -> String {
+    path.file_name().unwrap_or_default().to_ascii_lowercase()
+}
+
+impl<'a> ImportFinder<'a> {
     pub fn new(site: &'a Site) -> Self {
-        Self { site, ignores: Ignores::new(&site.root.real, ""), names: None }
+        Self { site, ignored: IgnoredPaths::in_every_clone(&site.root.real), namesakes: None }
     }
 
-    /// For an import in a file in the folder `base`.
+    /// The files that an import may have meant, in a file that lies in the folder `base`.
     pub fn candidates(&mut self, files: &mut Files, base: &Utf8Path, import: &Import) -> Candidates {
-        let (site, target) = (self.site, import.meant_target());
-        let mut paths: Vec<_> = [base, &site.dir.real, &site.root.real, &site.dir.real.join(".claude")]
-            .iter()
-            .map(|dir| normalized(&dir.join(target.trim_start_matches('/'))))
-            .filter(|path| site.contains(path) && files.find(path).is_ok_and(|file| !file.is_dir))
-            .collect();
-        let (is_same_path, mut is_complete) = (!paths.is_empty(), true);
-        if !is_same_path && site.contains(base) && !target.starts_with('~') {
-            let names = self.names.get_or_insert_with(|| search(files, site));
-            let name = Utf8Path::new(target).file_name().unwrap_or_default().to_ascii_lowercase();
-            let namesakes = names.files.get(&name).map_or(&[][..], Vec::as_slice);
-            is_complete = names.is_complete && namesakes.len() <= MAX_NAMESAKES;
-            paths.extend(namesakes.iter().take(MAX_NAMESAKES).cloned());
+        let target = import.meant_target();
+        let mut paths = self.files_from_usual_folders(files, base, target);
+        let is_same_path = !paths.is_empty();
+        let mut is_complete = true;
+        if !is_same_path && self.site.contains(base) && !target.starts_with('~') {
+            let namesakes = self.namesakes.get_or_insert_with(|| Namesakes::search(files, self.site));
+            let found = namesakes.named_like(target.into());
+            is_complete = namesakes.is_complete && found.len() <= MAX_NAMESAKES;
+            paths.extend(found.iter().take(MAX_NAMESAKES).cloned());
         }
         paths.sort();
         paths.dedup();
+
         let mut all = Vec::new();
         for path in paths {
+            let Ok(file) = files.find(&path) else { continue };
             let link = relative_link(base, &path).replace(' ', "\\ ");
             // An import ends at `#`, so such a path can't be written as one.
-            let Some(file) = files.find(&path).ok().filter(|file| !file.is_dir && !link.contains('#')) else {
+            if file.is_dir || link.contains('#') {
                 continue;
-            };
-            let read = |path: &Utf8Path| {
-                let found = files.find(path).ok()?;
-                Some(files.document::<PlainText>(&found).ok()?.0.clone())
-            };
-            let is_ignored =
-                goes_through_dot_git(&file.real) || self.ignores.covers(&site.root.real, &file.real, false, read);
+            }
+            let is_ignored = goes_through_dot_git(&file.real) || self.ignored.has_file(files, &file.real);
             all.push(Candidate { file, link, is_same_path, is_ignored });
         }
         Candidates { all, is_complete }
     }
-}
 
-pub(super) fn search(files: &mut Files, site: &Site) -> Names {
-    let mut by_name = FxHashMap::<_, Vec<_>>::default();
-    let mut pending = VecDeque::from([(site.root.clone(), String::from("."))]);
-    for _ in 0..MAX_SEARCHED_DIRS {
-        let Some((parent, child)) = pending.pop_front() else { break };
-        let Some(dir) = files.dir_in(&parent, &child).filter(|dir| dir.real == normalized(&dir.path)) else { continue };
-        for entry in files.list(&dir).unwrap_or_default().iter() {
-            by_name.entry(entry.name.to_ascii_lowercase()).or_default().push(dir.real.join(&entry.name));
-            let is_searched =
-                (entry.name == ".claude" || !entry.name.starts_with('.')) && !NOT_SEARCHED.contains(&&*entry.name);
-            if entry.may_be_dir && is_searched {
-                pending.push_back((dir.clone(), entry.name.clone()));
+    /// The files that the target leads to from the folders that authors expect an import to start in.
+    fn files_from_usual_folders(&self, files: &mut Files, base: &Utf8Path, target: &str) -> Vec<Utf8PathBuf> {
+        let site = self.site;
+        let mut paths = Vec::new();
+        for dir in [base, &site.dir.real, &site.root.real, &site.dir.real.join(CLAUDE_DIR)] {
+            let path = normalized(&dir.join(target.trim_start_matches('/')));
+            if site.contains(&path) && files.find(&path).is_ok_and(|file| !file.is_dir) {
+                paths.push(path);
             }
         }
+        paths
     }
-    Names { files: by_name, is_complete: pending.is_empty() }
 }

@@ -3,6 +3,7 @@
 pub mod barred;
 pub mod foreign_names;
 pub mod misplaced_import;
+pub mod nearby_files;
 pub mod packages;
 pub mod referrers;
 pub mod scratch;

@@ -5,13 +5,13 @@ use ctxc_project::load::Loaded;
 use ctxc_project::load::packages::{LoadedPackages, Package};
 use rustc_hash::FxHashMap;
 
-use super::misplaced_import::Finder;
+use super::misplaced_import::ImportFinder;
 use super::texts::TextProbes;
 
 #[derive(Default)]
 pub struct Packages {
     pub(crate) loaded: LoadedPackages,
-    /// By the package's folder.
+    /// What was looked up for each package, by its folder.
     probes: FxHashMap<String, TextProbes>,
     /// The hash of each file that was read, by its real path.
     pub(crate) hashes: FxHashMap<String, u64>,
@@ -19,7 +19,7 @@ pub struct Packages {
 
 impl Packages {
     pub(crate) fn probe(files: &mut Files, launch: &Loaded, loaded: LoadedPackages) -> Self {
-        let mut finder = Finder::new(&launch.site);
+        let mut finder = ImportFinder::new(&launch.site);
         let mut probes = FxHashMap::default();
         for package in &loaded.all {
             let found = TextProbes::in_package(files, &mut finder, launch, &loaded, package);

@@ -19,28 +19,43 @@ const SURROUNDINGS: usize = 40;
 /// A name to look for.
 #[derive(Clone, Copy)]
 pub(crate) enum Name<'a> {
-    /// Of a skill, an agent or a tool. One like `review` is also a plain word, and must be set apart as a name.
+    /// The name of a skill, an agent or a tool. One like `review` is also a plain word, and must be set apart as a name.
     Callable(&'a str),
-    /// Of a server or a plugin. Any mention counts.
+    /// The name of a server or a plugin. Any mention counts.
     Product(&'a str),
 }
 
 impl Name<'_> {
-    /// Without the plugin or folder, which text may leave out.
+    /// The name without its plugin or folder, which text may leave out.
     fn own_part(&self) -> &str {
         let (Self::Callable(name) | Self::Product(name)) = self;
         name.rsplit(':').next().unwrap_or(name)
     }
 
+    /// Whether the name's letters, between these two texts, stand for the thing of that name.
     fn is_meant(&self, before: &str, after: &str) -> bool {
-        let is_word_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+        // In a tool's name, two underscores stand around the name of its server.
         let starts = !before.ends_with(is_word_part) || before.ends_with("__");
         let ends = !after.starts_with(is_word_part) || after.starts_with("__");
-        let is_no_plain_word = || pattern!(r"[-_0-9]|[a-z][A-Z]|[^\x00-\x7f]").is_match(self.own_part());
-        starts && ends && (matches!(self, Self::Product(_)) || is_no_plain_word() || is_set_apart(before, after))
+        if !starts || !ends {
+            return false;
+        }
+        match self {
+            Self::Product(_) => true,
+            Self::Callable(_) => !is_plain_word(self.own_part()) || is_set_apart(before, after),
+        }
     }
 }
 
+fn is_word_part(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
+}
+
+fn is_plain_word(name: &str) -> bool {
+    !pattern!(r"[-_0-9]|[a-z][A-Z]|[^\x00-\x7f]").is_match(name)
+}
+
+/// Whether the texts on each side of a word mark it as a name.
 fn is_set_apart(before: &str, after: &str) -> bool {
     let lead = pattern!(
         r"(?i)(?:(?:^|[^\w/.])/|\w:|@(?:agent-)?|\b(?:skills|commands|agents)/|\b(?:skill|agent|task)\(",
@@ -53,39 +68,60 @@ fn is_set_apart(before: &str, after: &str) -> bool {
     lead.is_match(before) || noun.is_match(after) || is_quoted || is_item
 }
 
-/// For each name, the files that have it, in the order of `entries` and then the settings. Its own is among them.
+/// For each name, the files that have it, in the order of `entries` and then the settings. A thing's own file counts.
 pub(crate) fn find<'a>(
     loaded: &'a Loaded,
     entries: impl IntoIterator<Item = &'a Entry<'a>>,
     fs: &dyn FileSystem,
     names: &[Name],
 ) -> Vec<Vec<&'a Utf8Path>> {
-    let mut referrers = vec![Vec::new(); names.len()];
-    let search = AhoCorasick::builder().ascii_case_insensitive(true).build(names.iter().map(Name::own_part));
-    let (Ok(search), false) = (search, names.is_empty()) else { return referrers };
-    let mut look_in = |file: &'a Utf8Path, text: &str| {
-        for found in search.find_overlapping_iter(text).filter(|found| !found.is_empty()) {
-            let (name, files) = (names[found.pattern()], &mut referrers[found.pattern()]);
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let Ok(automaton) = AhoCorasick::builder().ascii_case_insensitive(true).build(names.iter().map(Name::own_part))
+    else {
+        return vec![Vec::new(); names.len()];
+    };
+    let mut search = ReferrerSearch { names, automaton, referrers: vec![Vec::new(); names.len()] };
+    let mut seen = FxHashSet::default();
+    for entry in entries {
+        // Memory tells what happened, and calls for nothing.
+        if entry.load == Load::Never || entry.kind == Kind::Memory {
+            continue;
+        }
+        if let Some(file) = entry.file
+            && seen.insert(&file.real)
+        {
+            search.look_in(&file.path, &decoded(&fs.read(&file.real, MAX_BYTES).unwrap_or_default()));
+        }
+    }
+    for (file, value) in values_of_settings(loaded) {
+        search.look_in(file, &format!("`{value}`"));
+    }
+    search.referrers
+}
+
+struct ReferrerSearch<'a, 'n> {
+    names: &'n [Name<'n>],
+    automaton: AhoCorasick,
+    /// For each of the names, the files that have it so far.
+    referrers: Vec<Vec<&'a Utf8Path>>,
+}
+
+impl<'a> ReferrerSearch<'a, '_> {
+    fn look_in(&mut self, file: &'a Utf8Path, text: &str) {
+        for found in self.automaton.find_overlapping_iter(text).filter(|found| !found.is_empty()) {
             let before = &text[text.floor_char_boundary(found.start().saturating_sub(SURROUNDINGS))..found.start()];
             let after = &text[found.end()..text.floor_char_boundary(found.end() + SURROUNDINGS)];
-            if files.last() != Some(&file) && name.is_meant(before, after) {
+            let files = &mut self.referrers[found.pattern()];
+            if files.last() != Some(&file) && self.names[found.pattern()].is_meant(before, after) {
                 files.push(file);
             }
         }
-    };
-    let mut seen = FxHashSet::default();
-    // Memory tells what happened, and calls for nothing.
-    let speaking = entries.into_iter().filter(|entry| entry.load != Load::Never && entry.kind != Kind::Memory);
-    for file in speaking.filter_map(|entry| entry.file).filter(|file| seen.insert(&file.real)) {
-        look_in(&file.path, &decoded(&fs.read(&file.real, MAX_BYTES).unwrap_or_default()));
     }
-    for (file, value) in values_of_settings(loaded) {
-        look_in(file, &format!("`{value}`"));
-    }
-    referrers
 }
 
-/// Those that can name one of these things. A rule that denies or a switch that enables doesn't need it.
+/// The settings that can name a thing, each with its file. A rule that denies it, or a switch, doesn't need the thing.
 fn values_of_settings(loaded: &Loaded) -> impl Iterator<Item = (&Utf8Path, &str)> {
     let commands = loaded.hooks().map(|(hook, ..)| (&*hook.file, &*hook.command));
     let matchers = loaded.wiring.wires.events.iter().flat_map(|event| &event.groups).flat_map(|group| &group.matcher);

@@ -7,6 +7,7 @@ use ctxc_common::project::{CLAUDE_DIR, SAVED_REPORT, SAVED_TOTALS};
 use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::fs::Found;
 use ctxc_project::fs::git::Ignores;
+use ctxc_project::load::git_files::plain_text;
 use ctxc_project::load::site::Site;
 use ctxc_proto::summary::Totals;
 
@@ -15,7 +16,7 @@ const LEARNING_LOGS: [&str; 4] =
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// It holds something besides ctxc's reports, or git ignores it.
+    /// The scratch folder holds something besides ctxc's reports, or git ignores it.
     pub in_use: bool,
     pub saved_totals: Option<Totals>,
     pub learning_log: Option<Arc<PlainText>>,
@@ -27,8 +28,9 @@ impl Scratch {
             Self { in_use: is_ignored(files, &site.dir) || is_ignored(files, &site.root), ..Self::default() };
         for base in [&site.dir, &site.root] {
             let Some(claude) = files.dir_in(base, CLAUDE_DIR) else { continue };
-            scratch.learning_log =
-                scratch.learning_log.or_else(|| LEARNING_LOGS.iter().find_map(|name| files.document_in(&claude, name)));
+            if scratch.learning_log.is_none() {
+                scratch.learning_log = LEARNING_LOGS.iter().find_map(|name| files.document_in(&claude, name));
+            }
             let Some(dir) = files.dir_in(&claude, "scratch") else { continue };
             let entries = files.list(&dir).unwrap_or_default();
             scratch.in_use |= entries.iter().any(|entry| ![SAVED_REPORT, SAVED_TOTALS].contains(&&*entry.name));
@@ -41,11 +43,13 @@ impl Scratch {
     }
 }
 
-/// By a line that names it: ignoring all of `.claude/` sets up no scratch folder.
+/// Whether git ignores the scratch folder by a line that names it. Ignoring all of `.claude/` sets up no such folder.
 fn is_ignored(files: &mut Files, base: &Found) -> bool {
-    let naming_lines = |path: &Utf8Path| {
-        let file = files.document_in::<PlainText>(base, path.strip_prefix(&base.real).ok()?.as_str())?;
-        Some(file.0.split_inclusive('\n').filter(|line| line.contains("scratch")).collect())
-    };
-    Ignores::new(&base.real, "").covers(&base.real, &base.real.join(".claude/scratch/output"), false, naming_lines)
+    let sample = base.real.join(".claude/scratch/output");
+    Ignores::new(&base.real, "").covers(&base.real, &sample, false, |file| lines_naming_scratch(files, file))
+}
+
+fn lines_naming_scratch(files: &mut Files, ignore_file: &Utf8Path) -> Option<String> {
+    let text = plain_text(files, ignore_file)?;
+    Some(text.0.split_inclusive('\n').filter(|line| line.contains("scratch")).collect())
 }

@@ -9,7 +9,7 @@ use ctxc_project::load::packages::{LoadedPackages, Package};
 use rustc_hash::FxHashMap;
 
 use super::foreign_names::{self, ForeignNames};
-use super::misplaced_import::{Candidates, Finder};
+use super::misplaced_import::{Candidates, ImportFinder};
 
 pub(crate) struct TextProbes {
     pub foreign_names: ForeignNames,
@@ -20,43 +20,41 @@ pub(crate) struct TextProbes {
 impl TextProbes {
     pub fn at_launch(files: &mut Files, loaded: &Loaded) -> Self {
         let site = &loaded.site;
-        let is_known = |name: &str| {
-            loaded.skills.is_named(name)
-                || loaded.claude.builtin_commands.contains(name)
-                || loaded.published.plugins.iter().any(|own| own.skills.is_named(name))
-        };
-        let foreign_names = foreign_names::find(files, site, &site.dir, &loaded.shared, &loaded.agents, is_known);
+        let foreign_names = foreign_names::find(files, site, &site.dir, &loaded.shared, &loaded.agents, |name| {
+            is_known_at_launch(loaded, name) || loaded.published.plugins.iter().any(|own| own.skills.is_named(name))
+        });
         let importers = loaded.instructions.files.iter().chain(&loaded.shared.files);
-        Self::new(foreign_names, files, &mut Finder::new(site), importers)
+        Self::new(foreign_names, files, &mut ImportFinder::new(site), importers)
     }
 
     pub fn in_package(
         files: &mut Files,
-        finder: &mut Finder,
+        finder: &mut ImportFinder,
         loaded: &Loaded,
         packages: &LoadedPackages,
         package: &Package,
     ) -> Self {
-        let is_known = |name: &str| {
-            packages.around(&package.dir.path).any(|package| package.skills.is_named(name))
-                || loaded.skills.is_named(name)
-                || loaded.claude.builtin_commands.contains(name)
-        };
         let foreign_names =
-            foreign_names::find(files, &loaded.site, &package.dir, &package.instructions, &[], is_known);
+            foreign_names::find(files, &loaded.site, &package.dir, &package.instructions, &[], |name| {
+                packages.around(&package.dir.path).any(|outer| outer.skills.is_named(name))
+                    || is_known_at_launch(loaded, name)
+            });
         Self::new(foreign_names, files, finder, package.instructions.files.iter())
     }
 
     fn new<'a>(
         foreign_names: ForeignNames,
         files: &mut Files,
-        finder: &mut Finder,
+        finder: &mut ImportFinder,
         importers: impl Iterator<Item = &'a Instruction>,
     ) -> Self {
         let mut meant_imports = FxHashMap::<_, FxHashMap<_, _>>::default();
         for importer in importers {
             let folder = folder(importer);
-            for (import, _) in importer.imports().filter(|(_, outcome)| **outcome == ImportOutcome::Missing) {
+            for (import, outcome) in importer.imports() {
+                if *outcome != ImportOutcome::Missing {
+                    continue;
+                }
                 let in_folder = meant_imports.entry(folder.to_owned()).or_default();
                 let target = import.meant_target().to_owned();
                 in_folder.entry(target).or_insert_with(|| finder.candidates(files, folder, import));
@@ -69,6 +67,10 @@ impl TextProbes {
     pub fn candidates(&self, importer: &Instruction, missing: &Import) -> &Candidates {
         &self.meant_imports[folder(importer)][missing.meant_target()]
     }
+}
+
+fn is_known_at_launch(loaded: &Loaded, name: &str) -> bool {
+    loaded.skills.is_named(name) || loaded.claude.builtin_commands.contains(name)
 }
 
 fn folder(importer: &Instruction) -> &Utf8Path {

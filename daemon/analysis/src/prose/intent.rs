@@ -11,6 +11,7 @@ use ctxc_common::pattern::Pattern;
 use ctxc_syntax::frontmatter;
 use ctxc_syntax::markdown::directives::remark_in;
 use ctxc_syntax::markdown::outline::Outline;
+use ctxc_syntax::markdown::removal::says_something_is_gone;
 use ctxc_syntax::markdown::statements::sentences;
 use ctxc_syntax::text::source::excerpt;
 
@@ -21,10 +22,11 @@ const LONGEST_LABEL: usize = 40;
 
 /// A file's lines, by how likely they are to speak of the file itself.
 pub(crate) struct Wording<'a> {
+    /// The frontmatter.
     fields: &'a str,
-    /// Of HTML comments, and of comments in the frontmatter.
+    /// The lines of HTML comments, and of comments in the frontmatter.
     remarks: Vec<&'a str>,
-    /// Neither blank nor in a code block.
+    /// The lines of the body that are neither blank nor in a code block.
     prose: Vec<&'a str>,
 }
 
@@ -32,44 +34,47 @@ impl<'a> Wording<'a> {
     pub fn of(text: &'a str) -> Self {
         let yaml = frontmatter::as_meant(text).unwrap_or_default();
         let outline = Outline::parse(text, frontmatter::body_start(text));
-        let of_yaml = pattern!(r"(?m)(?:^|[ \t])#(?:[ \t].*|[A-Za-z]{2}.*)").find_iter(&text[yaml.clone()]);
-        let of_body = pattern!(r"(?s)<!--.*?-->").find_iter(text).filter(|comment| !outline.in_code(comment.start()));
-        let lines = pattern!(r"(?m)^.*\w.*$").find_iter(text);
-        Self {
-            remarks: of_yaml.chain(of_body).flat_map(|comment| remark_in(comment.as_str()).lines()).collect(),
-            prose: lines
-                .filter(|line| line.start() >= yaml.end && !outline.in_fence(line.start()))
-                .map(|line| remark_in(line.as_str()))
-                .filter(|line| !line.is_empty())
-                .collect(),
-            fields: &text[yaml],
+        let in_yaml = pattern!(r"(?m)(?:^|[ \t])#(?:[ \t].*|[A-Za-z]{2}.*)").find_iter(&text[yaml.clone()]);
+        let in_body = pattern!(r"(?s)<!--.*?-->").find_iter(text).filter(|comment| !outline.in_code(comment.start()));
+        let remarks = in_yaml.chain(in_body).flat_map(|comment| remark_in(comment.as_str()).lines()).collect();
+        let mut prose = Vec::new();
+        for line in pattern!(r"(?m)^.*\w.*$").find_iter(text) {
+            if line.start() < yaml.end || outline.in_fence(line.start()) {
+                continue;
+            }
+            let words = remark_in(line.as_str());
+            if !words.is_empty() {
+                prose.push(words);
+            }
         }
+        Self { fields: &text[yaml], remarks, prose }
     }
 
-    /// What it says, if that is that it is generated or not to be edited.
+    /// Quotes the line in which the file says that it is generated, or not to be edited.
     pub fn to_be_left_alone(&self) -> Option<String> {
         let marks = pattern!(
             r"(?i)\b(?:auto-?generated|(?:generated|managed|synced|copied|vendored|mirrored) (?:automatically|by|from|with))\b|@generated",
             r"|\b(?:do not|don't|never) (?:manually |hand-)?(?:edit|modify|change|touch)(?: this| by hand| manually| directly|\W*$)",
             "|自動生成|編集しない|編集禁止|自动生成|请勿(?:手动)?(?:编辑|修改)|자동 ?생성|수정하지 마",
         );
-        let starts_with_mark =
-            |line: &&str| marks.find(line).is_some_and(|mark| !line[..mark.start()].contains(char::is_alphanumeric));
-        let of_this_file = pattern!(
+        let names_this_file = pattern!(
             r"(?i)\bthis (?:file|rule|document|skill|agent) (?:is|was)|\b(?:edit|modify|change) this",
             "|このファイル|[此本该]文件|이 파일",
         );
-        let opening = self.prose.iter().copied().take(OPENING_LINES).filter(starts_with_mark);
-        let elsewhere = self.prose.iter().copied().filter(|line| of_this_file.is_match(line));
+        let opening = self.prose.iter().copied().take(OPENING_LINES).filter(|line| starts_with_match(marks, line));
+        let elsewhere = self.prose.iter().copied().filter(|line| names_this_file.is_match(line));
         first_match(marks, self.remarks.iter().copied().chain(opening).chain(elsewhere))
     }
 
-    /// That a rule file is to load for everything.
+    /// A doubt about scoping a rule file that may be meant to load for everything.
     pub fn to_be_always_on(&self) -> Option<String> {
-        self.doubt(self.of_reach(self.about_itself().collect(), &self.prose))
+        let about_itself: Vec<_> = self.about_itself().collect();
+        self.doubt(self.claim_to_apply_everywhere(&about_itself, &self.prose))
     }
 
-    /// That a text is for every task, where it says so of itself. Far down a long text, "every session" is the product's.
+    /// A doubt about moving a text that says of itself that it is for every task.
+    ///
+    /// Far down a long text, "every session" is more likely about the project's product, and so doesn't count.
     pub fn says_it_is_for_all(&self) -> Option<String> {
         let itself = pattern!(
             r"(?i)\bth(?:is|ese) (?:file|rule|document|section|guideline|instruction)s?\b|このルール|[此本该]规则|이 규칙"
@@ -77,10 +82,11 @@ impl<'a> Wording<'a> {
         let (opening, rest) = self.prose.split_at(self.prose.len().min(OPENING_LINES));
         let later = rest.iter().copied().flat_map(sentences).filter(|sentence| itself.is_match(sentence));
         let lines: Vec<_> = self.remarks.iter().chain(opening).copied().chain(later).collect();
-        self.of_reach(lines.clone(), &lines).as_deref().map(meant_as_it_is)
+        self.claim_to_apply_everywhere(&lines, &lines).as_deref().map(meant_as_it_is)
     }
 
-    fn of_reach(&self, about_itself: Vec<&str>, anywhere: &[&str]) -> Option<String> {
+    /// Quotes the line which says that the text always applies. Weak wording counts only in the lines `about_itself`.
+    fn claim_to_apply_everywhere(&self, about_itself: &[&str], anywhere: &[&str]) -> Option<String> {
         let always = pattern!(
             r"(?i)\balways[- ](?:on|loaded|load|loads|applied|apply|applies|active|in (?:context|effect|force))\b",
             r"|\b(?:appl(?:y|ies)|loads?|loaded|holds?|needed)\b.{0,24}\b(?:always|everywhere|globally|unconditionally|at all times|regardless",
@@ -88,7 +94,7 @@ impl<'a> Wording<'a> {
             r"|\b(?:repo|repository|project)-wide\b|\bunscoped\b|(?:\bnot|n't|\bnever) (?:be )?scope|\b(?:(?-i:Cursor)|copilot|windsurf)\b",
             "|常時|常に(?:適用|読み込|ロード)|始终(?:加载|生效|适用)|总是(?:加载|生效)|全局(?:生效|适用)|항상 ?(?:적용|로드)|상시",
         );
-        // These are about reach wherever they stand.
+        // These phrases say where the text applies, wherever they stand in it.
         let everywhere = pattern!(
             r"(?i)\b(?:regardless of|no matter|whatever|whichever)\b.{0,16}\b(?:files?|folders?|director|task|you|part)",
             r"|\b(?:covers?|appl(?:y|ies) to|holds? for|throughout|across) the (?:whole|entire) (?:repo|project|codebase)",
@@ -98,11 +104,11 @@ impl<'a> Wording<'a> {
             "|(?:无论|不论|不管).{0,12}文件|(?:所有|任何|每个|每次)(?:文件|会话|任务)|整个(?:仓库|项目)",
             "|(?:모든|어떤|어느) ?(?:파일|세션|작업)|(?:저장소|프로젝트) 전체",
         );
-        let said = first_match(always, self.fields.lines().chain(about_itself));
+        let said = first_match(always, self.fields.lines().chain(about_itself.iter().copied()));
         said.or_else(|| first_match(everywhere, self.fields.lines().chain(anywhere.iter().copied())))
     }
 
-    /// That text stands in two places for a reason.
+    /// A doubt about removing text that may stand in two places for a reason.
     pub fn to_be_repeated(&self) -> Option<String> {
         let repeated = pattern!(
             r"(?i)\b(?:duplicated|repeated|repeats|repeating|restated|restates|mirrors|in sync|emphasis|self-contained|stand-?alone|reminder|(?:in|keep) both)\b",
@@ -111,7 +117,7 @@ impl<'a> Wording<'a> {
         self.doubt(first_match(repeated, self.about_itself()))
     }
 
-    /// That a skill or an agent is not to be used. `path` is from the project's root.
+    /// A doubt about loading a skill or an agent that may be meant to stay off. `path` is from the project's root.
     pub fn to_be_off(&self, path: &str) -> Option<String> {
         let in_path = pattern!(
             r"(?i)(?:^|[^a-z])(?:drafts?|wip|disabled|off|deprecated|retired|archived?|old|unused|bak|backup|templates?|examples?|samples?|index)(?:[^a-z]|$)|/_"
@@ -132,11 +138,12 @@ impl<'a> Wording<'a> {
         self.doubt(first_match(off, self.fields.lines().chain(self.about_itself())))
     }
 
-    /// That whatever is odd about it is meant.
+    /// A doubt about any change to a file whose oddities may be meant.
     pub fn to_be_as_it_is(&self) -> Option<String> {
         self.doubt(None)
     }
 
+    /// The doubt that follows from the quotation in `said`, or else from any general sign of intent.
     fn doubt(&self, said: Option<String>) -> Option<String> {
         let on_purpose = pattern!(
             r"(?i)\b(?:intentional(?:ly)?|deliberate(?:ly)?|on purpose|purposely|by design)\b",
@@ -154,6 +161,7 @@ impl<'a> Wording<'a> {
         Some(meant_as_it_is(&said))
     }
 
+    /// The lines that are likely to speak of the file itself, rather than of its subject.
     fn about_itself(&self) -> impl Iterator<Item = &'a str> {
         let itself = pattern!(
             r"(?i)\b(?:th(?:is|ese) (?:file|rule|document|section|skill|agent|copy|list|text|note|import|guideline|instruction)s?",
@@ -167,9 +175,9 @@ impl<'a> Wording<'a> {
 
 /// The signs that another tool writes a file, or a part of it.
 pub(crate) struct ToolMarks {
-    /// From the first comment that starts a block which some tool rewrites, up to the last that ends one.
+    /// The bytes from the first comment that starts a block which some tool rewrites, up to the last that ends one.
     pub block: Range<usize>,
-    /// What the file says, if that is that it is generated or not to be edited.
+    /// A quotation of the line in which the file says that it is generated, or not to be edited.
     pub notice: Option<String>,
     /// A tool that marks its own block leaves the rest alone, so only a notice outside is about all of the file.
     pub notice_outside_block: Option<String>,
@@ -179,8 +187,13 @@ impl ToolMarks {
     pub fn find(text: &str) -> Self {
         let block = marked_block(text);
         let notice = Wording::of(text).to_be_left_alone();
-        let outside = || Wording::of(&[&text[..block.start], &text[block.end..]].concat()).to_be_left_alone();
-        Self { notice_outside_block: if block.is_empty() { notice.clone() } else { outside() }, block, notice }
+        let notice_outside_block = if block.is_empty() {
+            notice.clone()
+        } else {
+            let outside = [&text[..block.start], &text[block.end..]].concat();
+            Wording::of(&outside).to_be_left_alone()
+        };
+        Self { block, notice, notice_outside_block }
     }
 }
 
@@ -204,24 +217,35 @@ fn marked_block(text: &str) -> Range<usize> {
     first.start()..end
 }
 
-/// That an import may be absent, or is only talked about. `around` is the text that leads up to it.
+/// A doubt about repairing an import that may be meant to be absent, or is only talked about.
+///
+/// `around` is the text that leads up to it.
 pub(crate) fn to_be_absent(around: &str) -> Option<String> {
     let absent = pattern!(
         r"(?i)\b(?:if (?:\w+ ){0,3}(?:present|available|there|have|has|any)|exists?|optional(?:ly)?|create|generated|for example|example:|e\.g|such as",
         r"|only (?:when|if|for)|when(?:ever)? (?:you|working|needed)|(?:as|if) needed|on demand|automatically|huge|too (?:large|long|big)",
-        r"|syntax|removed|deleted|gone|formerly|used to|old|outdated|obsolete|deprecated|no longer|your own|ignore)\b",
+        r"|syntax|gone|used to|old|outdated|your own|ignore)\b",
         r"|(?:\bnot|n't|\bnever) (?:\w+ )?(?:read|load|import|use|follow|open|edit|commit)",
         "|あれば|任意|例えば|ない|ません|だけ|とき|場合|如果|可选|例如|不要|无需|别|勿|仅|需要时|있으면|선택|예를|지 마|않|때만|경우",
     );
-    first_match(absent, around.lines()).as_deref().map(meant_as_it_is)
+    let line = around.lines().find(|line| absent.is_match(line) || says_something_is_gone(&line.to_lowercase()))?;
+    Some(meant_as_it_is(&quote(line)))
 }
 
-/// That a key was switched off by its spelling, as `_paths` is.
+/// A doubt about correcting a key that may have been switched off by its spelling, as `_paths` is.
 pub(crate) fn to_be_skipped(key: &str) -> Option<String> {
-    let is_marked = key.starts_with('_') || key.ends_with(['_', '-']);
-    is_marked.then(|| format!("`{key}` may be spelled that way to switch it off."))
+    if key.starts_with('_') || key.ends_with(['_', '-']) {
+        return Some(format!("`{key}` may be spelled that way to switch it off."));
+    }
+    None
 }
 
+/// Whether the pattern matches before any other word of the line.
+fn starts_with_match(pattern: &'static Pattern, line: &str) -> bool {
+    pattern.find(line).is_some_and(|found| !line[..found.start()].contains(char::is_alphanumeric))
+}
+
+/// Quotes the first of the lines that the pattern matches.
 fn first_match<'t>(pattern: &'static Pattern, mut lines: impl Iterator<Item = &'t str>) -> Option<String> {
     lines.find(|line| pattern.is_match(line)).map(quote)
 }
@@ -232,4 +256,24 @@ fn quote(line: &str) -> String {
 
 fn meant_as_it_is(said: &str) -> String {
     format!("The file may be meant as it is: {said}.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_reaches_from_its_first_mark_to_its_last() {
+        let text = "<!-- a note -->\n<!-- BEGIN tool -->\nText\n<!-- tool:end -->\nMine";
+        assert_eq!(&text[marked_block(text)], "<!-- BEGIN tool -->\nText\n<!-- tool:end -->");
+        assert_eq!(marked_block("<!-- backend -->"), 0..0);
+    }
+
+    #[test]
+    fn an_import_that_is_said_to_be_gone_is_doubted() {
+        for text in ["Removed: @…", "@… was retired."] {
+            assert!(to_be_absent(text).is_some(), "{text}");
+        }
+        assert_eq!(to_be_absent("See @…"), None);
+    }
 }

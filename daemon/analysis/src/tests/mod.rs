@@ -1,5 +1,6 @@
 //! Tests on whole projects, held in memory.
 
+mod checkouts;
 pub mod examples;
 mod fixes;
 mod loading;

@@ -4,25 +4,24 @@ use ctxc_common::bom;
 use ctxc_project::fs::git::Past;
 use ctxc_proto::report::GitHistory;
 
-use super::examples::file;
-
 const DELETED: &str = "/deleted";
 const EARLIER: &str = "/earlier/";
 
-/// One on each line, with its new path after a space if it was renamed.
+/// The part of a fixture that lists deleted files: one on each line, with its new path after a space if it was renamed.
 pub(crate) fn deleted_files(lines: &str) -> String {
-    file(DELETED, lines)
+    format!("//- {DELETED}\n{lines}")
 }
 
-/// A file as it was before anything was deleted.
+/// The part of a fixture that gives a file as it was before anything was deleted.
 pub(crate) fn earlier_file(path: &str, text: &str) -> String {
-    file(&format!("{EARLIER}{path}"), text)
+    format!("//- {EARLIER}{path}\n{text}")
 }
 
 #[derive(Default)]
 pub(super) struct FixturePast {
     living: Vec<String>,
     deleted: Vec<String>,
+    /// For each of the deleted files, its new path if it was renamed.
     renamed_to: Vec<Option<String>>,
     earlier: Vec<(String, Vec<u8>)>,
 }
@@ -32,9 +31,11 @@ impl FixturePast {
         let mut past = Self::default();
         for (path, text) in fixture.split("//- ").filter_map(|file| file.split_once('\n')) {
             if path == DELETED {
-                let lines = bom::split(text).1.lines().map(|line| line.split(' ').map(str::to_owned));
-                (past.deleted, past.renamed_to) =
-                    lines.filter_map(|mut paths| Some((paths.next()?, paths.next()))).unzip();
+                for line in bom::split(text).1.lines() {
+                    let mut paths = line.split(' ').map(str::to_owned);
+                    past.deleted.extend(paths.next());
+                    past.renamed_to.push(paths.next());
+                }
             } else if let Some(path) = path.strip_prefix(EARLIER) {
                 past.earlier.push((path.to_owned(), text.into()));
             } else if !path.starts_with('/') {

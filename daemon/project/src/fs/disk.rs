@@ -1,3 +1,5 @@
+//! The real file system.
+
 use std::fs::{self, Metadata};
 use std::hash::{Hash, Hasher};
 use std::io::{self, ErrorKind, Read};
@@ -8,7 +10,6 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{DirEntry, FileSystem, Stamp, Stat};
 
-/// The real file system.
 pub struct Disk;
 
 impl FileSystem for Disk {
@@ -33,11 +34,15 @@ impl FileSystem for Disk {
     }
 
     fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
-        let describe = |entry: fs::DirEntry| DirEntry {
-            name: entry.file_name().to_string_lossy().into_owned(),
-            may_be_dir: entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink()),
-        };
-        fs::read_dir(dir)?.map(|entry| entry.map(describe)).collect()
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(dir)? {
+            let entry = entry?;
+            entries.push(DirEntry {
+                name: entry.file_name().to_string_lossy().into_owned(),
+                may_be_dir: entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink()),
+            });
+        }
+        Ok(entries)
     }
 
     fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
@@ -59,8 +64,9 @@ impl FileSystem for Disk {
 #[cfg(unix)]
 fn is_placeholder(path: &Utf8Path, found: &Metadata) -> bool {
     use std::os::unix::fs::{FileTypeExt, MetadataExt};
-    let is_null = || fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == found.rdev());
-    found.file_type().is_char_device() && !path.starts_with("/dev") && is_null()
+    found.file_type().is_char_device()
+        && !path.starts_with("/dev")
+        && fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == found.rdev())
 }
 
 #[cfg(not(unix))]
@@ -68,26 +74,30 @@ fn is_placeholder(_: &Utf8Path, _: &Metadata) -> bool {
     false
 }
 
+#[cfg(unix)]
+fn stamp(found: &Metadata) -> Stamp {
+    use std::os::unix::fs::MetadataExt;
+    let modified = found.modified().unwrap_or(UNIX_EPOCH);
+    let changed = UNIX_EPOCH + Duration::new(found.ctime().max(0).cast_unsigned(), found.ctime_nsec() as u32);
+    Stamp {
+        aliased: found.is_file() && found.nlink() > 1,
+        executable: found.mode() & 0o100 != 0,
+        ..stamp_from_times((found.dev(), found.ino()), modified, changed)
+    }
+}
+
+#[cfg(not(unix))]
 fn stamp(found: &Metadata) -> Stamp {
     let modified = found.modified().unwrap_or(UNIX_EPOCH);
-    #[cfg(unix)]
-    let (identity, changed, aliased) = {
-        use std::os::unix::fs::MetadataExt;
-        let changed = Duration::new(found.ctime().max(0).cast_unsigned(), found.ctime_nsec() as u32);
-        ((found.dev(), found.ino()), UNIX_EPOCH + changed, found.is_file() && found.nlink() > 1)
-    };
-    #[cfg(not(unix))]
-    let (identity, changed, aliased) = (found.created().ok(), modified, false);
+    stamp_from_times(found.created().ok(), modified, modified)
+}
 
-    #[cfg(unix)]
-    let executable = std::os::unix::fs::MetadataExt::mode(found) & 0o100 != 0;
-    #[cfg(not(unix))]
-    let executable = true;
-
+/// `identity` tells a file from another that was moved into its place.
+fn stamp_from_times(identity: impl Hash, modified: SystemTime, changed: SystemTime) -> Stamp {
     let mut version = Xxh3Default::new();
     (identity, modified, changed).hash(&mut version);
     let changed_at = changed.max(modified).duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-    Stamp { version: version.finish(), changed_at, recent: is_recent(changed), aliased, executable }
+    Stamp { version: version.finish(), changed_at, recent: is_recent(changed), aliased: false, executable: true }
 }
 
 fn is_recent(changed: SystemTime) -> bool {

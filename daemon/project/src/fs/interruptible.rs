@@ -1,3 +1,5 @@
+//! A way to end work that is no longer wanted.
+
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, Ordering};
 

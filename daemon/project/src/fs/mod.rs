@@ -7,6 +7,7 @@ mod interruptible;
 mod overlay;
 mod parallel;
 mod record;
+pub mod walk;
 
 use std::io;
 
@@ -16,12 +17,14 @@ pub use disk::Disk;
 pub use files::{Fault, Files, Found, Parse};
 pub use interruptible::Interruptible;
 pub use overlay::Overlay;
-pub use record::Gist;
-pub use record::{Interest, Record};
+pub use record::{Gist, Interest, Record};
+
+/// No larger file is read, unless its kind says so.
+pub const MAX_BYTES: u64 = 4 << 20;
 
 /// Paths given to these methods hold no links, except as their last part in [`Self::stat`].
 pub trait FileSystem: Sync {
-    /// Does not follow a link.
+    /// What is at the path. A link is not followed.
     fn stat(&self, path: &Utf8Path) -> Stat;
     fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>>;
     /// Reads at most `limit` bytes.
@@ -44,28 +47,28 @@ pub enum Stat {
     Failed(io::ErrorKind),
 }
 
-/// Stands for the content: while the stamp is the same and settled, so is the content.
+/// A stand-in for the content of a file or folder: while the stamp is the same and not recent, so is the content.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Stamp {
     pub version: u64,
-    /// When it was last written, moved or made, in milliseconds since the Unix epoch.
+    /// When the file was last written, moved or made, in milliseconds since the Unix epoch.
     pub changed_at: u64,
-    /// Changed so recently that another write could get the same times.
+    /// The file changed so recently that another write could get the same times.
     pub recent: bool,
-    /// Has hard links, through which it can change with no event in this folder.
+    /// The file has hard links, through which it can change with no event in its folder.
     pub aliased: bool,
-    /// Always, where files have no such mode.
+    /// The owner may run the file. This is always true on a system whose files have no such mode.
     pub executable: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DirEntry {
     pub name: String,
-    /// A folder, or a link that may lead to one.
+    /// The entry is a folder, or a link that may lead to one.
     pub may_be_dir: bool,
 }
 
-/// See [`Stamp::changed_at`]. `None` for anything but a file or a folder.
+/// The [`Stamp::changed_at`] of a file or a folder, or `None` for anything else.
 pub fn changed_at(fs: &dyn FileSystem, path: &Utf8Path) -> Option<u64> {
     match fs.stat(path) {
         Stat::File { stamp, .. } | Stat::Dir { stamp } => Some(stamp.changed_at),

@@ -1,3 +1,5 @@
+//! A file system as it would be after some edits, on which a fix is measured before it is offered.
+
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
@@ -8,12 +10,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{DirEntry, FileSystem, Stamp, Stat};
 
-/// A file system as it would be after some edits.
 #[derive(Clone)]
 pub struct Overlay<'a> {
     base: &'a dyn FileSystem,
-    /// `None` is a deleted file.
-    files: FxHashMap<Utf8PathBuf, Option<Written>>,
+    /// The edited files. A deleted one has `None`.
+    files: FxHashMap<Utf8PathBuf, Option<OverlaidFile>>,
     /// Every folder above an edited file, with the names in it that lead to one.
     dirs: FxHashMap<Utf8PathBuf, FxHashSet<String>>,
     /// Whether any file was written. Only then can one have moved, and have taken its folder along.
@@ -23,9 +24,9 @@ pub struct Overlay<'a> {
 }
 
 #[derive(Clone)]
-struct Written {
+struct OverlaidFile {
     text: Arc<str>,
-    /// Of the text. A plan looks at a file once for each of its fixes.
+    /// The hash of the text is kept, since a plan looks at a file once for each of its fixes.
     hash: u64,
 }
 
@@ -40,16 +41,18 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    /// `None` deletes the file.
+    /// Writes the text to the file, or deletes the file if there is no text.
     pub fn set(&mut self, file: &Utf8Path, text: Option<&str>) {
-        for (dir, name) in file.ancestors().filter_map(|path| Some((path.parent()?, path.file_name()?))) {
-            self.dirs.entry(dir.to_owned()).or_default().insert(name.to_owned());
+        for path in file.ancestors() {
+            if let (Some(dir), Some(name)) = (path.parent(), path.file_name()) {
+                self.dirs.entry(dir.to_owned()).or_default().insert(name.to_owned());
+            }
         }
         if text.is_none() && self.is_executable(file) {
             self.deleted_scripts.extend(file.file_name().map(str::to_owned));
         }
         self.has_writes |= text.is_some();
-        let written = text.map(|text| Written { text: text.into(), hash: xxh3_64(text.as_bytes()) });
+        let written = text.map(|text| OverlaidFile { text: text.into(), hash: xxh3_64(text.as_bytes()) });
         self.files.insert(file.to_owned(), written);
     }
 
@@ -64,7 +67,7 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    /// A deleted file, or a folder that held nothing else.
+    /// Whether the path is a deleted file, or a folder that held nothing but such files.
     fn is_gone(&self, path: &Utf8Path) -> bool {
         let Some(names) = self.dirs.get(path) else { return matches!(self.files.get(path), Some(None)) };
         self.has_writes
@@ -76,7 +79,7 @@ impl<'a> Overlay<'a> {
 impl FileSystem for Overlay<'_> {
     fn stat(&self, path: &Utf8Path) -> Stat {
         match self.files.get(path) {
-            Some(Some(Written { text, hash })) => {
+            Some(Some(OverlaidFile { text, hash })) => {
                 let executable = self.is_executable(path);
                 let stamp = Stamp { version: *hash, executable, ..Stamp::default() };
                 Stat::File { size: text.len() as u64, stamp }

@@ -6,6 +6,7 @@ pub mod agents;
 pub mod definition;
 pub mod denials;
 pub mod excludes;
+pub mod git_files;
 pub mod hooks;
 pub mod instructions;
 pub mod lead;

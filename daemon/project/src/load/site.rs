@@ -8,21 +8,24 @@ use ctxc_proto::request::Launch;
 use ctxc_syntax::paths::{is_among_samples, normalized, relative_link};
 
 use super::Viewpoint;
-use super::walk::{Reader, Role};
-use crate::documents::{Files, PlainText};
+use super::walk::Reader;
+use crate::documents::Files;
 use crate::error::Error;
+use crate::fs::walk::real_dir;
 use crate::fs::{Fault, Found};
 
+/// Where one launch takes place: its folder, its repository, and the configuration of the user and the machine.
 #[derive(Clone)]
 pub struct Site {
     pub viewpoint: Viewpoint,
+    /// The launch directory.
     pub dir: Found,
     /// The launch directory and its ancestors, nearest first.
     pub upward: Vec<Found>,
     /// The repository root, or the launch directory outside git.
     pub root: Found,
     pub in_git: bool,
-    /// Set when `root` is a linked worktree.
+    /// The repository's main checkout, if `root` is a linked worktree.
     pub main_checkout: Option<Found>,
     pub home: Option<Utf8PathBuf>,
     pub real_home: Option<Utf8PathBuf>,
@@ -46,12 +49,11 @@ impl Site {
             Err(Fault::Io(kind)) => return Err(Error(format!("cannot read {}: {kind}", launch.dir))),
             Err(_) => return Err(Error(format!("{} does not exist", launch.dir))),
         };
-        let folder = |dir: &Utf8Path| Found { path: dir.to_owned(), real: dir.to_owned(), is_dir: true };
         let repository = repository::find_root(real.ancestors(), |path| files.find(path).is_ok());
         let mut site = Self {
             viewpoint: Viewpoint::Team,
-            dir: folder(&real),
-            root: folder(repository.unwrap_or(&real)),
+            dir: real_dir(&real),
+            root: real_dir(repository.unwrap_or(&real)),
             in_git: repository.is_some(),
             main_checkout: None,
             home: None,
@@ -64,7 +66,7 @@ impl Site {
             variables: Vec::new(),
             has_claude_dir: false,
             has_mcp_file: false,
-            upward: real.ancestors().map(folder).collect(),
+            upward: real.ancestors().map(real_dir).collect(),
         };
         match viewpoint {
             Viewpoint::Personal => site.add_personal(files, launch),
@@ -75,18 +77,19 @@ impl Site {
         Ok(site)
     }
 
-    fn add_personal(&mut self, files: &mut Files, Launch { env, .. }: &Launch) {
+    fn add_personal(&mut self, files: &mut Files, launch: &Launch) {
+        let env = &launch.env;
         self.viewpoint = Viewpoint::Personal;
-        self.main_checkout = main_checkout(files, &self.root);
+        let main_checkout = repository::main_checkout(files, &self.root.real);
+        self.main_checkout = find_if_set(files, main_checkout.as_deref());
         self.home.clone_from(&env.home);
         self.config_path = project::user_dir(env);
         self.state_file = env.config_dir.as_ref().or(env.home.as_ref()).map(|dir| dir.join(".claude.json"));
         self.variables.clone_from(&env.variables);
         self.records_dir = memory_dir::of_transcripts(env, self.project_key());
-        let mut find = |path: &Option<Utf8PathBuf>| files.find(path.as_ref()?).ok();
-        self.real_home = find(&env.home).map(|home| home.real);
-        self.config = find(&self.config_path);
-        self.managed = find(&env.managed_dir);
+        self.real_home = find_if_set(files, env.home.as_deref()).map(|home| home.real);
+        self.config = find_if_set(files, self.config_path.as_deref());
+        self.managed = find_if_set(files, env.managed_dir.as_deref());
     }
 
     /// The same launch on a machine that has nothing but the repository.
@@ -115,21 +118,23 @@ impl Site {
         real.starts_with(&self.root.real)
     }
 
-    /// In the project, and not the user's configuration that happens to lie inside it.
+    /// Whether the path is in the project, and not in the user's configuration that happens to lie inside it.
     pub fn owns(&self, real: &Utf8Path) -> bool {
-        self.contains(real)
-            && self
-                .config
-                .as_ref()
-                .is_none_or(|config| !real.starts_with(&config.real) || self.root.real.starts_with(&config.real))
+        self.contains(real) && (!self.is_in_config(real) || self.is_in_config(&self.root.real))
     }
 
-    /// The home folder's `.claude` is the user's, never a project's.
+    /// Whether the path is in the folder of the user's configuration.
+    pub fn is_in_config(&self, real: &Utf8Path) -> bool {
+        self.config.as_ref().is_some_and(|config| real.starts_with(&config.real))
+    }
+
+    /// Whether this is the home folder, whose `.claude` is the user's and never a project's.
     pub fn is_home(&self, dir: &Found) -> bool {
         self.real_home.as_ref() == Some(&dir.real)
     }
 
-    /// A worktree inside its main checkout must not get the checkout's shared files as well.
+    /// Whether the folder is in the main checkout but outside this worktree. A worktree that lies inside its main
+    /// checkout must not get the checkout's shared files as well.
     pub fn is_beside_worktree(&self, dir: &Found) -> bool {
         !self.contains(&dir.real) && self.main_checkout.as_ref().is_some_and(|main| dir.real.starts_with(&main.real))
     }
@@ -143,7 +148,7 @@ impl Site {
         &self.main_checkout.as_ref().unwrap_or(&self.root).real
     }
 
-    /// Expands `~/`. `None` when there is no home.
+    /// Expands `~/` at the start of the path. Returns `None` if it has one and there is no home.
     pub fn expand(&self, path: &str) -> Option<Utf8PathBuf> {
         match path.strip_prefix("~/") {
             Some(rest) => Some(self.home.as_ref()?.join(rest)),
@@ -153,64 +158,93 @@ impl Site {
 
     /// Where an import leads from the folder `base`. `None` for what is not for this viewpoint to judge.
     pub fn import_path(&self, target: &str, base: &Utf8Path) -> Option<Utf8PathBuf> {
-        Some(normalized(&base.join(self.expand(target)?))).filter(|path| self.may_judge(path))
+        let path = normalized(&base.join(self.expand(target)?));
+        if self.may_judge(&path) { Some(path) } else { None }
     }
 
-    /// A teammate's machine has only what is inside the repository.
+    /// Whether the path's presence or absence means anything. A teammate's machine has only what is inside the repository.
     pub fn may_judge(&self, path: &Utf8Path) -> bool {
         self.viewpoint == Viewpoint::Personal || self.contains(path)
     }
 
-    /// Short, and the same on every machine for a file of the project.
+    /// The path as a message gives it: short, and the same on every machine for a file of the project.
     pub fn show(&self, path: &Utf8Path) -> String {
-        let in_home = || Some(Utf8Path::new("~").join(path.strip_prefix(self.home.as_ref()?).ok()?));
-        let short = path.strip_prefix(&self.root.real).map(Utf8Path::to_owned).ok().or_else(in_home);
-        short.as_deref().unwrap_or(path).as_str().replace(std::path::MAIN_SEPARATOR, "/")
+        let short = if let Ok(inside) = path.strip_prefix(&self.root.real) {
+            inside.to_owned()
+        } else if let Some(home) = &self.home
+            && let Ok(inside) = path.strip_prefix(home)
+        {
+            Utf8Path::new("~").join(inside)
+        } else {
+            path.to_owned()
+        };
+        short.as_str().replace(std::path::MAIN_SEPARATOR, "/")
     }
 
-    /// The same folders above the repository, where Claude Code doesn't look for them.
+    /// The folders `.claude/NAME` above the repository, where Claude Code doesn't look for them.
     pub fn component_dirs_above(&self, files: &mut Files, name: &str) -> Vec<Found> {
-        let above = self.upward.iter().take_while(|dir| self.in_git && !self.is_home(dir));
-        let above = above.filter(|dir| !self.contains(&dir.real));
-        // A main checkout's are copies of the worktree's own, or else stand in for them.
-        let above = above.filter(|dir| !self.is_beside_worktree(dir));
-        let dirs = above.filter_map(|dir| files.dir_in(dir, &format!("{CLAUDE_DIR}/{name}")));
-        dirs.filter(|dir| self.config.as_ref().is_none_or(|config| !dir.real.starts_with(&config.real))).collect()
+        if !self.in_git {
+            return Vec::new();
+        }
+        let relative = format!("{CLAUDE_DIR}/{name}");
+        let mut found = Vec::new();
+        for above in self.upward.iter().take_while(|dir| !self.is_home(dir)) {
+            // A main checkout's folders are copies of the worktree's own, or else stand in for them.
+            if self.contains(&above.real) || self.is_beside_worktree(above) {
+                continue;
+            }
+            if let Some(dir) = files.dir_in(above, &relative)
+                && !self.is_in_config(&dir.real)
+            {
+                found.push(dir);
+            }
+        }
+        found
     }
 
     /// The `skills`, `commands`, `agents`, `workflows` or `output-styles` folders, the one that wins a name first.
     pub fn component_dirs(&self, reader: &mut Reader, name: &str, kind: Kind) -> Vec<(Found, Scope)> {
         let relative = format!("{CLAUDE_DIR}/{name}");
-        let borrows = reader.claude().worktrees_borrow_components;
-        let mut find = |dir: &Found, relative: &str, role: Role| {
-            // While a command runs, Claude Code's sandbox leaves an empty file in the place of each that is absent.
-            let found = reader.find_in(dir, relative, role)?;
-            found.is_dir.then_some((found, role.1))
-        };
-        let searched =
-            self.upward.iter().take_while(|dir| !self.is_home(dir) && (!self.in_git || self.contains(&dir.real)));
-        let mut project: Vec<_> = searched.filter_map(|dir| find(dir, &relative, (kind, self.scope_of(dir)))).collect();
-        if let Some(main) = &self.main_checkout
-            && borrows
-            && !project.iter().any(|(found, _)| found.path == self.root.path.join(&relative))
-        {
-            project.extend(find(main, &relative, (kind, Scope::Ancestor)));
-        }
-        let managed = self.managed.as_ref().and_then(|dir| find(dir, &relative, (kind, Scope::Managed)));
-        let user = self.config.as_ref().and_then(|dir| find(dir, name, (kind, Scope::User)));
+        let project = self.project_component_dirs(reader, &relative, kind);
+        let managed = self.managed.as_ref().and_then(|dir| component_dir(reader, dir, &relative, kind, Scope::Managed));
+        let user = self.config.as_ref().and_then(|dir| component_dir(reader, dir, name, kind, Scope::User));
         match kind {
             Kind::Skill | Kind::Command => managed.into_iter().chain(user).chain(project).collect(),
             _ => managed.into_iter().chain(project).chain(user).collect(),
         }
     }
+
+    /// The folders at `relative` from the launch directory upward, and the main checkout's if a worktree has none.
+    fn project_component_dirs(&self, reader: &mut Reader, relative: &str, kind: Kind) -> Vec<(Found, Scope)> {
+        let mut found = Vec::new();
+        for dir in &self.upward {
+            if self.is_home(dir) || (self.in_git && !self.contains(&dir.real)) {
+                break;
+            }
+            found.extend(component_dir(reader, dir, relative, kind, self.scope_of(dir)));
+        }
+        if let Some(main) = &self.main_checkout
+            && reader.claude().worktrees_borrow_components
+            && !found.iter().any(|(dir, _)| dir.path == self.root.path.join(relative))
+        {
+            found.extend(component_dir(reader, main, relative, kind, Scope::Ancestor));
+        }
+        found
+    }
 }
 
-/// A worktree's `.git` is a file that leads, through `commondir`, to the main repository.
-fn main_checkout(files: &mut Files, root: &Found) -> Option<Found> {
-    let pointer = files.document_in::<PlainText>(root, repository::DOT_GIT)?;
-    let git_dir = files.dir_in(root, repository::linked_git_dir(&pointer.0)?)?;
-    let common = files.document_in::<PlainText>(&git_dir, "commondir")?;
-    let common = files.dir_in(&git_dir, common.0.trim())?.real;
-    let checkout = if common.file_name() == Some(repository::DOT_GIT) { common.parent()? } else { &common };
-    files.find(checkout).ok()
+fn component_dir(
+    reader: &mut Reader,
+    base: &Found,
+    relative: &str,
+    kind: Kind,
+    scope: Scope,
+) -> Option<(Found, Scope)> {
+    let found = reader.find_in(base, relative, (kind, scope))?;
+    // While a command runs, Claude Code's sandbox leaves an empty file in the place of each folder that is absent.
+    if found.is_dir { Some((found, scope)) } else { None }
+}
+
+fn find_if_set(files: &mut Files, path: Option<&Utf8Path>) -> Option<Found> {
+    files.find(path?).ok()
 }

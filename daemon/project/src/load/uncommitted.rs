@@ -1,45 +1,56 @@
 //! Paths that a fresh clone lacks on purpose, so that their absence is no fault.
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
+use super::git_files::{IgnoredPaths, plain_text};
 use super::site::Site;
-use crate::documents::{Files, PlainText};
-use crate::fs::git::Ignores;
+use crate::documents::Files;
 
-/// What package managers fill, whether or not a `.gitignore` says so.
+/// The folders that package managers fill, whether or not a `.gitignore` says so.
 const INSTALLED_DIRS: [&str; 3] = ["node_modules", ".venv", "venv"];
 
+/// The uncommitted paths by the repository's own files alone, which are the same for all who clone it.
 pub struct Uncommitted<'a> {
-    site: &'a Site,
-    ignores: Ignores,
+    root: &'a Utf8Path,
+    ignored: IgnoredPaths<'a>,
+    /// The folders of the submodules, from the root. They are read when first needed.
+    submodules: Option<Vec<Utf8PathBuf>>,
 }
 
 impl<'a> Uncommitted<'a> {
-    /// By the repository's own ignore files alone, which all who clone it have.
     pub fn of(site: &'a Site) -> Self {
-        Self { site, ignores: Ignores::new(&site.root.real, "") }
+        let root = &site.root.real;
+        Self { root, ignored: IgnoredPaths::in_every_clone(root), submodules: None }
     }
 
     /// Whether the path, which need not exist, is ignored, installed or in a submodule.
     pub fn covers(&mut self, files: &mut Files, path: &Utf8Path) -> bool {
-        let root = &self.site.root;
-        let Ok(inside) = path.strip_prefix(&root.real) else { return false };
-        let mut read = |file: &Utf8Path| {
-            Some(files.document_in::<PlainText>(root, file.strip_prefix(&root.real).ok()?.as_str())?.0.clone())
-        };
-        inside.iter().any(|part| INSTALLED_DIRS.contains(&part))
-            || [false, true].into_iter().any(|is_dir| self.ignores.covers(&root.real, path, is_dir, &mut read))
-            || read(&root.real.join(".gitmodules"))
-                .is_some_and(|list| submodules(&list).any(|dir| inside.starts_with(dir)))
+        let Ok(inside) = path.strip_prefix(self.root) else { return false };
+        if inside.iter().any(|part| INSTALLED_DIRS.contains(&part)) {
+            return true;
+        }
+        if self.ignored.has_file(files, path) || self.ignored.has_folder(files, path) {
+            return true;
+        }
+        let submodules = self.submodules.get_or_insert_with(|| read_submodules(files, self.root));
+        submodules.iter().any(|dir| inside.starts_with(dir))
     }
 
-    /// Also for a link to such a path, as an installer of skills leaves.
+    /// Whether the path is covered, or is a link to one that is. An installer of skills leaves such links.
     pub fn covers_or_leads_there(&mut self, files: &mut Files, path: &Utf8Path) -> bool {
         self.covers(files, path) || files.link_target(path).is_some_and(|target| self.covers(files, &target))
     }
 }
 
-fn submodules(list: &str) -> impl Iterator<Item = &str> {
-    let settings = list.lines().filter_map(|line| line.split_once('='));
-    settings.filter(|(key, _)| key.trim() == "path").map(|(_, dir)| dir.trim())
+fn read_submodules(files: &mut Files, root: &Utf8Path) -> Vec<Utf8PathBuf> {
+    let Some(list) = plain_text(files, &root.join(".gitmodules")) else { return Vec::new() };
+    let mut dirs = Vec::new();
+    for line in list.0.lines() {
+        if let Some((key, dir)) = line.split_once('=')
+            && key.trim() == "path"
+        {
+            dirs.push(dir.trim().into());
+        }
+    }
+    dirs
 }

@@ -6,5 +6,6 @@ pub mod limits;
 pub mod links;
 pub mod outline;
 pub mod prose;
+pub mod removal;
 pub mod sections;
 pub mod statements;

@@ -1,4 +1,4 @@
-//! The files, project commands and skills that a text names.
+//! The files and project commands that a text names.
 
 pub mod commands;
 mod context;
@@ -7,18 +7,18 @@ pub mod paths;
 use ctxc_project::documents::{Document, Parser};
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 
-use self::commands::NamedCommand;
-use self::paths::NamedPath;
+use self::commands::CommandMention;
+use self::paths::PathMention;
 
-/// A document of its own, since only a report needs it and no prompt should wait for it.
-pub(crate) struct Mentions {
-    /// Whether there are more of either than are followed.
+/// The mentions are a document of their own, since only a report needs them and no prompt should wait for them.
+pub(crate) struct TextMentions {
+    /// The text names more paths or commands than are followed.
     pub is_over_limit: bool,
-    pub paths: Vec<NamedPath>,
-    pub commands: Vec<NamedCommand>,
+    pub paths: Vec<PathMention>,
+    pub commands: Vec<CommandMention>,
 }
 
-impl Document for Mentions {
+impl Document for TextMentions {
     fn parse(bytes: &[u8], _: &Parser) -> Self {
         let prose = Prose::new(bytes, ReadAs::Instructions);
         let paths = paths::find(&prose);

@@ -1,4 +1,4 @@
-//! What may be the path of a file. Most are not: they are examples, routes and members of objects.
+//! The words of a text that may be the path of a file. Most are not: they are examples, routes and members of objects.
 
 use ctxc_common::pattern;
 use ctxc_syntax::markdown::limits::Limit;
@@ -6,63 +6,70 @@ use ctxc_syntax::markdown::outline::{Span, covers, is_shell};
 use ctxc_syntax::markdown::prose::Prose;
 use rustc_hash::FxHashSet;
 
-use super::context::Context;
+use super::context::MentionContext;
 
-pub(crate) struct NamedPath {
-    /// Without `./` or the project's folder at its start.
+pub(crate) struct PathMention {
+    /// The path without `./` or the project's folder at its start.
     pub path: Box<str>,
     pub span: Span,
-    /// It stands in a block of code that is no shell's.
+    /// The path stands in a block of code that is no shell's.
     pub may_be_sample: bool,
 }
 
-pub(super) fn find(prose: &Prose) -> Vec<NamedPath> {
+pub(super) fn find(prose: &Prose) -> Vec<PathMention> {
     let text = &*prose.source.text;
     let runs = pattern!(r"[\p{L}\p{N}_@./+-]*[./][\p{L}\p{N}_@./+-]*[A-Za-z0-9]").find_iter(&text[prose.start..]);
-    let named = runs.filter_map(|run| named(text, prose.start + run.start()..prose.start + run.end()));
+    let spans = runs.filter_map(|run| path_within(text, prose.start + run.start()..prose.start + run.end()));
+    let spans = spans.filter(|span| !covers(&prose.comments, span.start));
     let samples: Vec<_> =
         prose.outline.fenced_code.iter().filter(|fence| !is_shell(&text[(*fence).clone()])).cloned().collect();
     let trusted_until = prose.outline.first_nested_fence(text).unwrap_or(text.len());
 
-    let (mut found, mut known_to_be_gone) = (Vec::new(), FxHashSet::default());
-    for (path, span) in
-        prose.exceeded.take(Limit::Mentions, named.filter(|(_, span)| !covers(&prose.comments, span.start)))
-    {
-        let context = Context::of(prose, &span);
+    let mut found = Vec::new();
+    let mut known_to_be_gone = FxHashSet::default();
+    for span in prose.exceeded.take(Limit::Mentions, spans) {
+        let path = text[span.clone()].trim_start_matches("./");
+        let context = MentionContext::new(prose, &span);
         if context.says_it_is_gone() || is_to_be_made(&context) {
             known_to_be_gone.insert(path);
         } else if !context.is_example() && !is_compiler_output(&context) {
             let may_be_sample = span.start >= trusted_until || covers(&samples, span.start);
-            found.push(NamedPath { path: path.into(), span, may_be_sample });
+            found.push(PathMention { path: path.into(), span, may_be_sample });
         }
     }
-    found.retain(|named| !known_to_be_gone.contains(&*named.path));
+    found.retain(|mention| !known_to_be_gone.contains(&*mention.path));
     found
 }
 
-fn named(text: &str, span: Span) -> Option<(&str, Span)> {
-    let (before, run, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
-    // Japanese and Chinese put no space before a path.
-    let glued = pattern!(r"^[^\x00-\x7f]+[A-Za-z.]").find(run).map_or(0, |found| found.end() - 1);
-    let of_project = pattern!(r"^CLAUDE_PROJECT_DIR/").find(run).map(|found| found.end());
-    let is_after_project = run.starts_with('/') && before.trim_end_matches(['}', '"']).ends_with("CLAUDE_PROJECT_DIR");
-    let skipped = of_project.or(is_after_project.then_some(1));
-    let is_part = before.ends_with(['$', '~', '\\', '{', '<', '%'])
-        || run.starts_with(['/', '.', '-', '_']) && before.ends_with(['*', '}', '>', ']', ')', ':']);
-    let is_abbreviation = matches!(run, "e.g" | "i.e");
-    if skipped.is_none() && (is_part || run.starts_with('@')) || after.starts_with(['/', '{']) || is_abbreviation {
+/// The bytes of the path in a run of characters that a path can have. `None` for a part of a pattern or an address.
+fn path_within(text: &str, span: Span) -> Option<Span> {
+    let before = &text[..span.start];
+    let run = &text[span.clone()];
+    if text[span.end..].starts_with(['/', '{']) || matches!(run, "e.g" | "i.e") {
         return None;
     }
-    let start = skipped.unwrap_or(glued);
-    Some((run[start..].trim_start_matches("./"), span.start + start..span.end))
+    if let Some(rest) = run.strip_prefix("CLAUDE_PROJECT_DIR/") {
+        return Some(span.end - rest.len()..span.end);
+    }
+    if run.starts_with('/') && before.trim_end_matches(['}', '"']).ends_with("CLAUDE_PROJECT_DIR") {
+        return Some(span.start + 1..span.end);
+    }
+    let is_part = before.ends_with(['$', '~', '\\', '{', '<', '%'])
+        || (run.starts_with(['/', '.', '-', '_']) && before.ends_with(['*', '}', '>', ']', ')', ':']));
+    if is_part || run.starts_with('@') {
+        return None;
+    }
+    // Japanese and Chinese put no space before a path.
+    let glued_bytes = pattern!(r"^[^\x00-\x7f]+[A-Za-z.]").find(run).map_or(0, |found| found.end() - 1);
+    Some(span.start + glued_bytes..span.end)
 }
 
-fn is_compiler_output(context: &Context) -> bool {
+fn is_compiler_output(context: &MentionContext) -> bool {
     pattern!(r"^(?::[0-9]+:[0-9]+|\([0-9]+,[0-9]+\)):? (?:- )?(?:error|warning)\b").is_match(context.after)
 }
 
-/// Whether the text has it written, or warns against it.
-fn is_to_be_made(Context { before, after, .. }: &Context) -> bool {
+/// Whether the text tells the reader to make the file, or warns against having it.
+fn is_to_be_made(MentionContext { before, after, .. }: &MentionContext) -> bool {
     let lead = pattern!(
         r"(?:\b(?:(?:re-?)?creat(?:e|es|ed|ing)|generat(?:e|es|ed)|produces?|emits?|outputs?|touch|(?:writes?|written|saves?|saved)(?: [a-z]+){0,3} (?:to|as|in)",
         r"|like|no|not(?: in| to| from)?|never (?:add|commit|use)|n't (?:add|commit|use)|delete|remove|rm)\b(?: an?| the| new| file| -[a-z]+)*[,:]?|>|-o)[ `*\x22'(]*$",
@@ -105,6 +112,7 @@ mod tests {
             "`src/a.ts` was removed; do not bring it back.",
             "Create a new `src/a.ts`, and save the plan to `plan.md`.",
             "`src/a.ts` は削除済み",
+            "`src/a.ts` doesn't exist.",
             "<!-- src/a.ts -->",
             "Put it in the router, not in `src/a.ts`.",
             "Do not recreate `src/a.ts`.",

@@ -1,4 +1,6 @@
-use super::skill_names::{Checked, SkillNames};
+//! An agent's `skills` names a skill that doesn't exist.
+
+use super::skill_names::SkillNames;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -31,17 +33,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (names, mut checked) = (SkillNames::of(subject), Checked::default());
-    for agent in subject.agents() {
-        for name in agent.frontmatter().names("skills").unwrap_or_default() {
-            if names.resolves(name) {
-                checked.valid += 1;
-            } else {
-                names.add_unknown(name, agent.at_field("skills"), found(name), &mut checked);
-            }
-        }
-    }
-    checked.verdict()
+    SkillNames::new(subject).check_preloads(&subject.agents(), |name| found(name)).verdict()
 }
 
 #[test]

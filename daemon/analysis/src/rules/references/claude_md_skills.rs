@@ -1,7 +1,9 @@
+//! `CLAUDE.md` names a skill that doesn't exist. This is the check of `cross-references`, on fewer files.
+
 use ctxc_proto::context::Kind;
 
 use super::cross_references;
-use super::skill_names::{Checked, SkillNames};
+use super::skill_names::SkillNames;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -28,11 +30,8 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (names, mut checked) = (SkillNames::of(subject), Checked::default());
-    for file in subject.instructions().filter(|file| file.origin == Kind::ClaudeMd && file.kind != Kind::RuleFile) {
-        names.check_references(file, &mut checked);
-    }
-    checked.verdict()
+    let files = subject.instructions().filter(|file| file.origin == Kind::ClaudeMd && file.kind != Kind::RuleFile);
+    SkillNames::new(subject).check_mentions(files).verdict()
 }
 
 #[test]

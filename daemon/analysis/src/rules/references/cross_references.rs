@@ -1,7 +1,12 @@
+//! The skills, imports and links in instructions lead somewhere.
+//!
+//! This rule only counts. The findings are those of `claude-md-skills`, `import-missing` and `skill-links`.
+
 use ctxc_project::load::instructions::{ImportOutcome, Skip};
 
 use super::skill_links;
-use super::skill_names::{Checked, SkillNames};
+use super::skill_names::SkillNames;
+use super::tally::ReferenceTally;
 use crate::rules::instructions::import_missing;
 use crate::rules::prelude::*;
 use crate::rules::stale::stale_path;
@@ -27,33 +32,36 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (names, mut checked) = (SkillNames::of(subject), Checked::default());
-    for file in subject.instructions() {
-        names.check_references(file, &mut checked);
-    }
+    let mut tally = SkillNames::new(subject).check_mentions(subject.instructions());
     for file in subject.instructions().filter(|file| file.is_markdown()) {
-        for (import, outcome) in file.imports() {
-            match outcome {
-                ImportOutcome::Missing => {
-                    let candidates = subject.judged.texts.candidates(file, import);
-                    checked.broken.push(import_missing::finding(file, import, candidates))
-                }
-                ImportOutcome::Skipped(Skip::Spaced) => {
-                    checked.broken.extend(import_missing::cut_at_space(file, import))
-                }
-                ImportOutcome::Loaded | ImportOutcome::Skipped(_) => checked.valid += 1,
-                ImportOutcome::Ignored => {}
+        count_imports(subject, file, &mut tally);
+        count_links(file, &mut tally);
+    }
+    tally.verdict()
+}
+
+fn count_imports(subject: &Subject, file: &Instruction, tally: &mut ReferenceTally) {
+    for (import, outcome) in file.imports() {
+        match outcome {
+            ImportOutcome::Missing => {
+                let candidates = subject.judged.texts.candidates(file, import);
+                tally.broken.push(import_missing::finding(file, import, candidates))
             }
-        }
-        for (link, is_valid) in file.links() {
-            if is_valid {
-                checked.valid += 1;
-            } else {
-                checked.broken.push(skill_links::finding(file, link).severity(Severity::Warning));
-            }
+            ImportOutcome::Skipped(Skip::Spaced) => tally.broken.extend(import_missing::cut_at_space(file, import)),
+            ImportOutcome::Loaded | ImportOutcome::Skipped(_) => tally.valid += 1,
+            ImportOutcome::Ignored => {}
         }
     }
-    checked.verdict()
+}
+
+fn count_links(file: &Instruction, tally: &mut ReferenceTally) {
+    for (link, is_valid) in file.links() {
+        if is_valid {
+            tally.valid += 1;
+        } else {
+            tally.broken.push(skill_links::broken_link(file, link).severity(Severity::Warning));
+        }
+    }
 }
 
 #[test]

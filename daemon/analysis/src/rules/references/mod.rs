@@ -6,4 +6,5 @@ pub mod cross_references;
 pub mod preload_skipped;
 pub mod rule_skill_pointers;
 pub mod skill_links;
-pub mod skill_names;
+mod skill_names;
+mod tally;

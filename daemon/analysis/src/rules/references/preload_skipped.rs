@@ -1,4 +1,7 @@
+//! An agent's `skills` names a skill that the model may not call.
+
 use ctxc_project::load::skills::Standing;
+use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;
 
@@ -35,27 +38,39 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let is_withheld = |skill: &&Skill| match skill.standing {
-        Standing::Manual => skill.overridden_at.is_some() || skill.frontmatter().is_true(MANUAL),
-        ref standing => *standing == Standing::Off,
-    };
-    let withheld: Vec<_> = subject.judged.skills.iter().copied().filter(is_withheld).collect();
+    let withheld = withheld_skills(&subject.judged.skills);
     let mut findings = Vec::new();
     for agent in subject.editable_agents().filter(|agent| agent.is_loaded()) {
         for name in agent.frontmatter().names("skills").unwrap_or_default() {
-            let is_named = |skill: &Skill| skill.name == name || skill.own_name() == name;
-            let Some(skill) = withheld.iter().find(|skill| is_named(skill)) else { continue };
-            if !subject.judged.skills.iter().any(|other| other.standing.is_listed() && is_named(other)) {
-                let key = if skill.frontmatter().is_true(MANUAL) { MANUAL } else { "skillOverrides" };
-                findings.push(
-                    Finding::new(agent.at_field("skills"), found(name), remove(key))
-                        .about(name)
-                        .related(skill.at_start()),
-                );
-            }
+            let Some(skill) = withheld.get(name) else { continue };
+            let key = if skill.frontmatter().is_true(MANUAL) { MANUAL } else { "skillOverrides" };
+            let finding = Finding::new(agent.at_field("skills"), found(name), remove(key));
+            findings.push(finding.about(name).related(skill.at_start()));
         }
     }
     findings.into_iter().collect()
+}
+
+/// The skills that the model may not call, under each of their names that no listed skill has too.
+fn withheld_skills<'a>(skills: &[&'a Skill]) -> FxHashMap<&'a str, &'a Skill> {
+    let mut withheld = FxHashMap::default();
+    for &skill in skills.iter().filter(|skill| is_withheld(skill)) {
+        withheld.entry(skill.name.as_str()).or_insert(skill);
+        withheld.entry(skill.own_name()).or_insert(skill);
+    }
+    for skill in skills.iter().filter(|skill| skill.standing.is_listed()) {
+        withheld.remove(skill.name.as_str());
+        withheld.remove(skill.own_name());
+    }
+    withheld
+}
+
+fn is_withheld(skill: &Skill) -> bool {
+    match skill.standing {
+        Standing::Manual => skill.overridden_at.is_some() || skill.frontmatter().is_true(MANUAL),
+        Standing::Off => true,
+        _ => false,
+    }
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Rule files point to the skills that hold their detail.
+
 use super::skill_names::SkillNames;
 use crate::engine::nothing::{no_rule_files, no_skills};
 use crate::rules::prelude::*;
@@ -62,7 +64,7 @@ fn check(subject: &Subject) -> Verdict {
     if !subject.loaded.skills.all.iter().any(Skill::is_of_project) {
         return Verdict::not_applicable(no_skills());
     }
-    let names = SkillNames::of(subject);
+    let names = SkillNames::new(subject);
     let (pointing, others): (Vec<_>, Vec<_>) = files.iter().copied().partition(|file| points_to_a_skill(file, &names));
     let outcome = match others.len() {
         0 => Outcome::Pass,

@@ -1,3 +1,5 @@
+//! A link in a `SKILL.md` leads to no file.
+
 use ctxc_syntax::markdown::links::FileLink;
 
 use crate::engine::each::each_skill;
@@ -42,12 +44,13 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     each_skill(subject, Outcome::Fail, reason, |skill| {
-        // Most are "see also", in a skill that was copied without its neighbours.
-        skill.missing_links().map(|link| finding(skill, link).only_noted_if(link.target.starts_with("../")))
+        // Most links out of a skill are a "see also", in a skill that was copied without its neighbours.
+        skill.missing_links().map(|link| broken_link(skill, link).only_noted_if(link.target.starts_with("../")))
     })
 }
 
-pub(super) fn finding(file: &dyn MarkdownFile, FileLink { target, span }: &FileLink) -> Finding {
+/// The finding for a link that leads nowhere. `cross-references` gives the same one in instructions.
+pub(super) fn broken_link(file: &dyn MarkdownFile, FileLink { target, span }: &FileLink) -> Finding {
     Finding::new(file.at_bytes(span.clone()), found(target), correct_or_remove()).about(target)
 }
 

@@ -1,35 +1,40 @@
-//! Whether a name is that of a skill or a command.
+//! The one check of whether a name is that of a skill or a command, which several rules share.
 
 use std::cell::Cell;
 
-use ctxc_project::documents::references::{Reference, Wording};
+use ctxc_project::documents::references::{Reference, ReferenceKind};
 use ctxc_syntax::names::Names;
 use rustc_hash::FxHashSet;
 
+use super::tally::ReferenceTally;
 use crate::probes::foreign_names::MAX_SOURCE_FILES;
-use crate::probes::misplaced_import::MAX_SEARCHED_DIRS;
+use crate::probes::nearby_files::MAX_SEARCHED_DIRS;
 use crate::rules::name_lists::{LIKELY_TYPO, name_list};
 use crate::rules::prelude::*;
 
-/// Each compares a name with every other.
+/// How many unknown names get a suggestion. Each is compared with every known name, so this keeps a check linear.
 const MAX_SUGGESTIONS: usize = 100;
+/// With more known names than this, the check of a package makes no suggestions.
 const MANY_NAMES: usize = 400;
 
-/// From every scope.
-pub(crate) struct SkillNames<'a> {
+/// The names of the skills and commands of every scope.
+pub(super) struct SkillNames<'a> {
     at_launch: &'a FxHashSet<String>,
+    /// The names that don't load at launch but are right, and those that `.ctxc.toml` lists as external.
     others: FxHashSet<&'a str>,
+    /// The names of the skills that lie where they never load.
     lost: &'a FxHashSet<String>,
     builtin: Names,
     /// The plugins that the settings enable, and whose files aren't here.
     unread_plugins: Vec<&'a str>,
     undecided_commands: &'a FxHashSet<String>,
+    /// The names of the skills that the base of a `check` had.
     former: &'a FxHashSet<String>,
     suggestions_left: Cell<usize>,
 }
 
 impl<'a> SkillNames<'a> {
-    pub fn of(subject: &Subject<'a>) -> Self {
+    pub fn new(subject: &Subject<'a>) -> Self {
         let at_launch = &subject.loaded.skills.names;
         let external = subject.policy.external.iter().map(String::as_str);
         // There can be thousands of packages, each with its own check.
@@ -46,97 +51,96 @@ impl<'a> SkillNames<'a> {
         }
     }
 
-    /// Not counting Claude Code's own.
+    /// Whether a skill or a command has the name, not counting Claude Code's own.
     pub fn has(&self, name: &str) -> bool {
         self.at_launch.contains(name) || self.others.contains(name)
     }
 
-    pub fn resolves(&self, name: &str) -> bool {
-        let may_have_it = |plugin: &str| self.has(&format!("{plugin}:*")) || self.unread_plugins.contains(&plugin);
-        let is_listed_by_prefix = || name.split_once(':').is_some_and(|(plugin, _)| may_have_it(plugin));
-        self.has(name) || self.builtin.contains(name) || is_listed_by_prefix()
-    }
-
-    /// For a name that doesn't resolve.
-    pub fn add_unknown(&self, name: &str, place: Place, message: Text, checked: &mut Checked) {
-        let meant = self.likely_meant_by(name);
-        if meant.is_none()
-            && let Some((doubt, advice)) = self.doubt_about(name)
-        {
-            checked.undecided.push(Finding::new(place, doubt, advice).about(name).severity(Severity::Info));
-            return;
+    /// Whether the name is known, or has the prefix of a plugin whose skills can't be known.
+    fn resolves(&self, name: &str) -> bool {
+        if self.has(name) || self.builtin.contains(name) {
+            return true;
         }
-        checked.broken.push(Finding::new(place, message, meant.map_or_else(add_or_remove, did_you_mean)).about(name));
+        let Some((plugin, _)) = name.split_once(':') else { return false };
+        self.has(&format!("{plugin}:*")) || self.unread_plugins.contains(&plugin)
     }
 
-    /// Why the name may be right all the same, and what to do then. A plugin's skill also goes by its bare name.
-    fn doubt_about(&self, name: &str) -> Option<(Text, Text)> {
+    /// Checks each skill and command that the files mention.
+    pub fn check_mentions<'f>(&self, files: impl Iterator<Item = &'f Instruction>) -> ReferenceTally {
+        let mut tally = ReferenceTally::default();
+        for file in files.filter(|file| file.is_markdown()) {
+            for Reference { name, span, kind } in &file.doc.references {
+                if self.resolves(name) {
+                    tally.valid += 1;
+                } else if *kind != ReferenceKind::Other && self.lost.contains(name) {
+                    let place = file.at_bytes(span.clone());
+                    tally.broken.push(Finding::new(place, never_loads(name), move_it(name)).about(name));
+                } else if kind.must_exist() {
+                    self.add_unknown(name, file.at_bytes(span.clone()), no_such_skill(name), &mut tally);
+                }
+            }
+        }
+        tally
+    }
+
+    /// Checks each name in the agents' `skills`. `message` says that there is no skill of a name.
+    pub fn check_preloads(&self, agents: &[&Agent], message: impl Fn(&str) -> Text) -> ReferenceTally {
+        let mut tally = ReferenceTally::default();
+        for agent in agents {
+            for name in agent.frontmatter().names("skills").unwrap_or_default() {
+                if self.resolves(name) {
+                    tally.valid += 1;
+                } else {
+                    self.add_unknown(name, agent.at_field("skills"), message(name), &mut tally);
+                }
+            }
+        }
+        tally
+    }
+
+    /// Counts a name that doesn't resolve as broken, or as undecided if it may be right all the same.
+    fn add_unknown(&self, name: &str, place: Place, message: Text, tally: &mut ReferenceTally) {
+        if let Some(meant) = self.likely_meant_by(name) {
+            tally.broken.push(Finding::new(place, message, did_you_mean(meant)).about(name));
+        } else if let Some(note) = self.note_if_undecided(name, &place) {
+            tally.undecided.push(note.about(name).severity(Severity::Info));
+        } else {
+            tally.broken.push(Finding::new(place, message, add_or_remove()).about(name));
+        }
+    }
+
+    /// A note that the name may be a command of the project's product, or a plugin's skill under its bare name.
+    fn note_if_undecided(&self, name: &str, place: &Place) -> Option<Finding> {
         if name.contains(':') || self.former.contains(name) {
             return None;
         }
         if self.undecided_commands.contains(name) {
-            return Some((may_be_of_product(name, MAX_SOURCE_FILES, MAX_SEARCHED_DIRS), list_or_remove()));
+            let message = may_be_of_product(name, MAX_SOURCE_FILES, MAX_SEARCHED_DIRS);
+            return Some(Finding::new(place.clone(), message, list_or_remove()));
         }
         if !self.unread_plugins.is_empty() {
-            return Some((may_be_of_plugin(name, name_list(self.unread_plugins.iter().copied())), say_whose()));
+            let message = may_be_of_plugin(name, name_list(self.unread_plugins.iter().copied()));
+            return Some(Finding::new(place.clone(), message, say_whose()));
         }
         None
     }
 
+    /// The known name that this one is likely a typing error for.
     fn likely_meant_by(&self, name: &str) -> Option<&'a str> {
-        self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
+        if self.suggestions_left.get() == 0 {
+            return None;
+        }
+        self.suggestions_left.update(|left| left - 1);
         let known = self.at_launch.iter().map(String::as_str).chain(self.others.iter().copied());
         let similar_length = known.filter(|known| known.len().abs_diff(name.len()) * 3 <= name.len());
         let scored = similar_length.map(|known| (strsim::normalized_levenshtein(known, name), known));
-        let (likeness, nearest) = scored.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))?;
-        (likeness >= LIKELY_TYPO).then_some(nearest)
-    }
-
-    pub fn check_references(&self, file: &Instruction, checked: &mut Checked) {
-        if !file.is_markdown() {
-            return;
-        }
-        for Reference { name, span, wording } in &file.doc.references {
-            if self.resolves(name) {
-                checked.valid += 1;
-            } else if *wording != Wording::Other && self.lost.contains(name) {
-                checked
-                    .broken
-                    .push(Finding::new(file.at_bytes(span.clone()), never_loads(name), move_it(name)).about(name));
-            } else if wording.insists() {
-                self.add_unknown(name, file.at_bytes(span.clone()), no_such_skill(name), checked);
-            }
-        }
-    }
-}
-
-/// The references that a check has looked at.
-#[derive(Default)]
-pub(crate) struct Checked {
-    pub valid: usize,
-    pub broken: Vec<Finding>,
-    /// Notes on those that can't be judged here. They cost no points.
-    pub undecided: Vec<Finding>,
-}
-
-impl Checked {
-    pub fn verdict(self) -> Verdict {
-        let mut verdict = match self.valid + self.broken.len() {
-            0 => Verdict::not_applicable(no_references()),
-            all => Verdict::unless_any(Outcome::Fail, reason, all, self.broken),
-        };
-        verdict.findings.extend(self.undecided);
-        verdict
+        // Of names that are equally alike, the first in the alphabet wins.
+        let (likeness, nearest) = scored.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| b.1.cmp(a.1)))?;
+        if likeness >= LIKELY_TYPO { Some(nearest) } else { None }
     }
 }
 
 messages! {
-    reason(bad, all) {
-        en: "{bad} of {all} references are broken",
-        ko: "참조 {all}개 중 {bad}개가 깨짐",
-        ja: "参照 {all} 件中 {bad} 件が無効",
-        zh: "{all} 处引用中有 {bad} 处失效",
-    }
     no_such_skill(name) {
         en: "There is no skill or command /{name}.",
         ko: "/{name} 스킬 또는 명령이 없습니다.",
@@ -191,5 +195,4 @@ messages! {
         ja: "{name} の誤りではありませんか？",
         zh: "是否想写 {name}？",
     }
-    no_references() { en: "no references", ko: "참조 없음", ja: "参照なし", zh: "没有引用" }
 }

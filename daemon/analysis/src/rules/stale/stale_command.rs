@@ -1,4 +1,6 @@
-use ctxc_syntax::manifest::Runner;
+//! A text gives a command that no manifest defines.
+
+use ctxc_syntax::manifest::TaskRunner;
 
 use crate::probes::stale::commands::GoneCommand;
 use crate::rules::name_lists::quotable;
@@ -46,14 +48,18 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    subject.stale_texts().flat_map(|(file, stale)| stale.commands.iter().map(move |gone| finding(file, gone))).collect()
+    let mut findings = Vec::new();
+    for (file, stale) in subject.stale_texts() {
+        findings.extend(stale.commands.iter().map(|gone| finding(file, gone)));
+    }
+    findings.into_iter().collect()
 }
 
 fn finding(file: &dyn MarkdownFile, gone: &GoneCommand) -> Finding {
     let manifest = match gone.runner {
-        Runner::Npm => "package.json",
-        Runner::Make => "Makefile",
-        Runner::Just => "justfile",
+        TaskRunner::Npm => "package.json",
+        TaskRunner::Make => "Makefile",
+        TaskRunner::Just => "justfile",
     };
     let advice = gone.nearest.as_ref().map_or_else(update, nearest);
     Finding::new(file.at_bytes(gone.span.clone()), found(quotable(&gone.written), manifest, &gone.name), advice)

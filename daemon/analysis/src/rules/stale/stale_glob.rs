@@ -1,4 +1,6 @@
-use crate::probes::stale::GoneGlob;
+//! A rule file's `paths` match no file.
+
+use crate::probes::stale::globs::GoneGlob;
 use crate::rules::instructions::dead_pattern;
 use crate::rules::prelude::*;
 
@@ -44,9 +46,16 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let unmatched = subject.stale_texts().filter_map(|(file, stale)| Some((file, stale.glob.as_ref()?)));
-    let well_formed = unmatched.filter(|(file, _)| dead_pattern::findings(*file).is_empty());
-    well_formed.map(|(file, glob)| finding(file, glob)).collect()
+    let mut findings = Vec::new();
+    for (file, stale) in subject.stale_texts() {
+        // Where a pattern can't match anything, `dead-pattern` says why.
+        if let Some(glob) = &stale.glob
+            && dead_pattern::findings(file).is_empty()
+        {
+            findings.push(finding(file, glob));
+        }
+    }
+    findings.into_iter().collect()
 }
 
 fn finding(file: &dyn MarkdownFile, GoneGlob { once_matched }: &GoneGlob) -> Finding {

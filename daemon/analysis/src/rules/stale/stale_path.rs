@@ -1,3 +1,5 @@
+//! A text names a file that git once tracked, and that is gone.
+
 use ctxc_syntax::markdown::limits::Limit;
 
 use crate::engine::finding::About;
@@ -54,8 +56,8 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let mut verdict = of_gone_paths(subject);
-    // Only this rule's reading of a text finds out, so no other can say it.
+    let mut verdict = check_paths(subject);
+    // No other rule reads a text's mentions, so no other can say that there were too many.
     for (file, stale) in subject.stale_texts() {
         if stale.is_over_limit {
             verdict.findings.push(over_limit::of_count(file, Limit::Mentions));
@@ -64,13 +66,13 @@ fn check(subject: &Subject) -> Verdict {
     verdict
 }
 
-fn of_gone_paths(subject: &Subject) -> Verdict {
+fn check_paths(subject: &Subject) -> Verdict {
     let mut findings = Vec::new();
     for (file, stale) in subject.stale_texts() {
         findings.extend(stale.paths.iter().map(|gone| finding(file, gone)));
     }
     // A link names its file twice.
-    findings.dedup_by(|a, b| (&a.place.path, a.place.lines) == (&b.place.path, b.place.lines) && is_same_file(a, b));
+    findings.dedup_by(|a, b| a.place.path == b.place.path && a.place.lines == b.place.lines && is_same_file(a, b));
     findings.into_iter().collect()
 }
 

@@ -1,3 +1,5 @@
+//! The view of a work tree that `check` judges: only what a commit would hold.
+
 use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -11,7 +13,7 @@ use crate::fs::{DirEntry, FileSystem, Files, Record, Stamp, Stat};
 /// The work tree as a clone would have it after `git add -A` and a commit.
 pub struct Committable<'a> {
     repository: &'a Repository<'a>,
-    /// Untracked folders, by whether anything in them would be committed.
+    /// For each untracked folder that was asked about, whether anything in it would be committed.
     has_files: Mutex<FxHashMap<Utf8PathBuf, bool>>,
 }
 
@@ -20,7 +22,7 @@ impl<'a> Committable<'a> {
         Self { repository, has_files: Mutex::default() }
     }
 
-    fn shows(&self, path: &Utf8Path, stat: &Stat) -> bool {
+    fn would_be_committed(&self, path: &Utf8Path, stat: &Stat) -> bool {
         let repository = self.repository;
         if repository.root.starts_with(path) {
             return true;
@@ -47,6 +49,8 @@ impl<'a> Committable<'a> {
         has_files
     }
 
+    /// Whether a tracked link leads to something untracked.
+    ///
     /// A pull request can commit a link, and must not reach by it what only this checkout has.
     fn leaves_what_is_tracked(&self, link: &Utf8Path) -> bool {
         let repository = self.repository;
@@ -55,17 +59,16 @@ impl<'a> Committable<'a> {
         }
         let mut files = Files::new(repository.fs, (), Record::default());
         // What git ignores is absent here anyway, and a link to it is how some installers leave a skill.
-        let first_step =
-            files.link_target(link).filter(|path| path.starts_with(&repository.root) && !repository.is_gits_own(path));
-        if first_step
-            .is_some_and(|path| repository.status(&path, true) == Status::Ignored && self.stat(&path) == Stat::Absent)
+        if let Some(first_step) = files.link_target(link)
+            && first_step.starts_with(&repository.root)
+            && !repository.is_gits_own(&first_step)
+            && repository.status(&first_step, true) == Status::Ignored
+            && self.stat(&first_step) == Stat::Absent
         {
             return false;
         }
-        let target = files.find(link);
-        target.is_ok_and(|target| {
-            target.real != repository.root && repository.status(&target.real, target.is_dir) != Status::Tracked
-        })
+        let Ok(target) = files.find(link) else { return false };
+        target.real != repository.root && repository.status(&target.real, target.is_dir) != Status::Tracked
     }
 }
 
@@ -75,9 +78,9 @@ impl FileSystem for Committable<'_> {
         let dot_git = self.repository.root.join(DOT_GIT);
         match stat {
             Stat::Absent => stat,
-            // It marks the root, and holds nothing.
+            // An empty `.git` still marks the root.
             _ if path == dot_git => Stat::Dir { stamp: Stamp::default() },
-            _ if !self.shows(path, &stat) => Stat::Absent,
+            _ if !self.would_be_committed(path, &stat) => Stat::Absent,
             Stat::Link(_) if self.leaves_what_is_tracked(path) => Stat::Link(dot_git.join("nothing")),
             Stat::File { size, stamp } if self.repository.checkout().ignores_modes => {
                 let executable = self.repository.entry(path).is_some_and(|entry| entry.is_executable);
@@ -100,8 +103,10 @@ impl FileSystem for Committable<'_> {
     fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
         let mut bytes = self.repository.fs.read(file, limit)?;
         // Only in a script do line ends change an answer.
-        let is_converted = || self.repository.staged(file).is_none_or(|staged| !staged.contains(&b'\r'));
-        if is_script(file, &bytes) && self.repository.checkout().converts_line_ends && is_converted() {
+        if is_script(file, &bytes)
+            && self.repository.checkout().converts_line_ends
+            && self.repository.staged(file).is_none_or(|staged| !staged.contains(&b'\r'))
+        {
             bytes.retain(|byte| *byte != b'\r');
         }
         Ok(bytes)

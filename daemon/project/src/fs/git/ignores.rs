@@ -1,12 +1,15 @@
+//! Matching paths against `.gitignore` files, which the caller reads.
+
 use std::rc::Rc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_syntax::globs;
-use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
-/// Stands in for patterns that can't be had, since ignoring too little could show a secret.
+pub const GITIGNORE: &str = ".gitignore";
+
+/// The pattern that stands in for a file that can't be read, since ignoring too little could show a secret.
 pub(super) const EVERYTHING: &str = "*";
 
 /// The `.gitignore` files of a work tree, each read when a path first leads through its folder.
@@ -17,11 +20,14 @@ pub struct Ignores {
 }
 
 impl Ignores {
+    /// `excludes` are the patterns that hold for the whole work tree, as those of `info/exclude` do.
     pub fn new(root: &Utf8Path, excludes: &str) -> Self {
         Self { root: root.to_owned(), excludes: compile(root, excludes), by_dir: FxHashMap::default() }
     }
 
-    /// Whether the files from the folder `top` down ignore the path, or a folder that it is in.
+    /// Whether the ignore files from the folder `top` down ignore the path, or a folder that it is in.
+    ///
+    /// `read` gives the text of an ignore file, if there is one at that path.
     pub fn covers(
         &mut self,
         top: &Utf8Path,
@@ -32,17 +38,16 @@ impl Ignores {
         let mut way: Vec<_> = path.ancestors().take_while(|part| part.starts_with(top)).collect();
         way.reverse();
         for depth in 1..way.len() {
-            let (dirs, step) = (&way[..depth], way[depth]);
             let parent = way[depth - 1];
             if !self.by_dir.contains_key(parent) {
-                let text = read(&parent.join(".gitignore")).unwrap_or_default();
+                let text = read(&parent.join(GITIGNORE)).unwrap_or_default();
                 self.by_dir.insert(parent.to_owned(), compile(parent, &text));
             }
-            let nearest_first = dirs.iter().rev().map(|dir| &self.by_dir[*dir]);
-            let mut verdicts = nearest_first
-                .chain((top == self.root).then_some(&self.excludes))
-                .map(|patterns| patterns.matched(step, is_dir || step != path));
-            if matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_))) {
+            let step = way[depth];
+            // A repository inside this one has excludes of its own.
+            let excludes = if top == self.root { Some(&self.excludes) } else { None };
+            let nearest_first = way[..depth].iter().rev().map(|dir| &self.by_dir[*dir]).chain(excludes);
+            if is_ignored(nearest_first, step, is_dir || step != path) {
                 return true;
             }
         }
@@ -50,19 +55,30 @@ impl Ignores {
     }
 }
 
-/// For a walk from the top: the ignore files on the way to one folder, outermost first.
+/// The ignore files on the way to one folder, outermost first. A walk hands them down, and so tests each folder once.
 #[derive(Clone, Default)]
 pub struct IgnoreStack(Rc<[Rc<Gitignore>]>);
 
 impl IgnoreStack {
+    /// These ignore files, and one more that lies in `dir`.
     pub fn with(&self, dir: &Utf8Path, text: &str) -> Self {
         Self(self.0.iter().cloned().chain([Rc::new(compile(dir, text))]).collect())
     }
 
     pub fn ignores_folder(&self, path: &Utf8Path) -> bool {
-        let mut verdicts = self.0.iter().rev().map(|patterns| patterns.matched(path, true));
-        matches!(verdicts.find(|verdict| !verdict.is_none()), Some(Match::Ignore(_)))
+        is_ignored(self.0.iter().rev().map(Rc::as_ref), path, true)
     }
+}
+
+/// The nearest ignore file that has a pattern for the path decides.
+fn is_ignored<'a>(nearest_first: impl Iterator<Item = &'a Gitignore>, path: &Utf8Path, is_dir: bool) -> bool {
+    for patterns in nearest_first {
+        let verdict = patterns.matched(path, is_dir);
+        if !verdict.is_none() {
+            return verdict.is_ignore();
+        }
+    }
+    false
 }
 
 fn compile(dir: &Utf8Path, text: &str) -> Gitignore {

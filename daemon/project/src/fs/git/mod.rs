@@ -13,19 +13,18 @@ use ctxc_syntax::text::source::decoded;
 use parking_lot::Mutex;
 
 pub use self::committable::{Committable, is_script};
-pub use self::ignores::{IgnoreStack, Ignores};
+pub use self::ignores::{GITIGNORE, IgnoreStack, Ignores};
 pub use self::past::{Past, is_manifest};
-use super::{FileSystem, Stat};
-use crate::documents::MAX_BYTES;
+use super::{FileSystem, MAX_BYTES, Stat};
 
 /// What only git can say about a work tree.
 pub enum Index {
     /// The folder is no repository.
     None,
-    /// It is one, but git gave no answer.
+    /// The folder is a repository, but git gave no answer.
     Unreadable,
     Read {
-        /// By path from the root, with forward slashes.
+        /// The tracked files by their paths from the root, with forward slashes.
         entries: BTreeMap<String, Tracked>,
         /// The lines of the user's global ignore file, and then of `.git/info/exclude`.
         excludes: String,
@@ -34,7 +33,7 @@ pub enum Index {
     },
 }
 
-/// At most so many bytes of the object with this id.
+/// Reads the object with this id, up to a limit in bytes.
 type ReadBlob = dyn Fn(&str, u64) -> Option<Vec<u8>> + Sync;
 
 /// How the files on this machine differ from what a commit would hold.
@@ -47,14 +46,14 @@ pub struct Checkout {
 pub struct Tracked {
     pub is_link: bool,
     pub is_executable: bool,
-    /// Of a blob, or for a submodule of a commit.
+    /// The id of the file's blob, or of a submodule's commit.
     pub id: String,
 }
 
-/// From least to most likely to reach a teammate.
+/// What git does with a path, ordered from least to most likely to reach a teammate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
-    /// Also what is under `.git`, or in a repository of its own.
+    /// The path is ignored, under `.git`, or in a repository of its own.
     Ignored,
     Untracked,
     Tracked,
@@ -91,7 +90,7 @@ impl<'a> Repository<'a> {
         blob(self.object_id(path)?, MAX_BYTES)
     }
 
-    /// From the root.
+    /// The paths of the tracked files, from the root.
     pub fn tracked_paths(&self) -> impl Iterator<Item = &str> {
         self.entries().into_iter().flat_map(BTreeMap::keys).map(String::as_str)
     }
@@ -100,7 +99,7 @@ impl<'a> Repository<'a> {
         matches!(self.index, Index::Unreadable)
     }
 
-    /// Of a path with no link on the way, which need not exist.
+    /// What git does with the path. It need not exist, but must have no link on the way.
     pub fn status(&self, path: &Utf8Path, is_dir: bool) -> Status {
         if self.is_gits_own(path) {
             return Status::Ignored;
@@ -112,14 +111,8 @@ impl<'a> Repository<'a> {
             return Status::Tracked;
         }
         let nested = self.nested_repository(path);
-        let read = |file: &Utf8Path| match self.fs.stat(file) {
-            Stat::File { .. } => match self.fs.read(file, MAX_BYTES) {
-                Ok(bytes) => Some(decoded(&bytes)),
-                Err(_) => Some(ignores::EVERYTHING.to_owned()),
-            },
-            _ => None,
-        };
-        if self.ignores.lock().covers(nested.unwrap_or(&self.root), path, is_dir, read) {
+        let top = nested.unwrap_or(&self.root);
+        if self.ignores.lock().covers(top, path, is_dir, |file| self.ignore_file_text(file)) {
             return Status::Ignored;
         }
         match nested {
@@ -129,12 +122,18 @@ impl<'a> Repository<'a> {
         }
     }
 
+    fn ignore_file_text(&self, file: &Utf8Path) -> Option<String> {
+        let Stat::File { .. } = self.fs.stat(file) else { return None };
+        match self.fs.read(file, MAX_BYTES) {
+            Ok(bytes) => Some(decoded(&bytes)),
+            Err(_) => Some(ignores::EVERYTHING.to_owned()),
+        }
+    }
+
     /// The outermost submodule or other repository that the path lies in.
     pub fn nested_repository<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
         let between = path.ancestors().skip(1).take_while(|dir| *dir != self.root && dir.starts_with(&self.root));
-        let is_repository =
-            |dir: &&Utf8Path| !self.tracks_below(dir) && self.fs.stat(&dir.join(DOT_GIT)) != Stat::Absent;
-        between.filter(is_repository).last()
+        between.filter(|dir| !self.tracks_below(dir) && self.fs.stat(&dir.join(DOT_GIT)) != Stat::Absent).last()
     }
 
     pub fn tracked_links(&self) -> impl Iterator<Item = Utf8PathBuf> {
@@ -154,16 +153,16 @@ impl<'a> Repository<'a> {
         if let Index::Read { entries, .. } = &self.index { Some(entries) } else { None }
     }
 
-    fn key(&self, path: &Utf8Path) -> Option<String> {
+    fn index_key(&self, path: &Utf8Path) -> Option<String> {
         Some(path.strip_prefix(&self.root).ok()?.iter().collect::<Vec<_>>().join("/"))
     }
 
     fn entry(&self, path: &Utf8Path) -> Option<&Tracked> {
-        self.entries()?.get(&self.key(path)?)
+        self.entries()?.get(&self.index_key(path)?)
     }
 
     fn tracks_below(&self, dir: &Utf8Path) -> bool {
-        let (Some(entries), Some(key)) = (self.entries(), self.key(dir)) else {
+        let (Some(entries), Some(key)) = (self.entries(), self.index_key(dir)) else {
             return false;
         };
         let prefix = key + "/";

@@ -10,21 +10,21 @@ use ctxc_syntax::paths::relative_link;
 use rustc_hash::FxHashSet;
 
 use super::Loaded;
+use super::git_files::IgnoredPaths;
 use super::instructions::{Instructions, Pass};
 use super::skills::{Nesting, Skills};
 use super::walk::{LeftOut, Problem, Reader};
-use crate::documents::PlainText;
 use crate::fs::Found;
-use crate::fs::git::Ignores;
 
 #[derive(Default)]
 pub struct LoadedPackages {
-    /// Each after those that it lies in.
+    /// Each package comes after those that it lies in.
     pub all: Vec<Package>,
     /// There were too many folders to look in them all.
     pub is_cut_short: bool,
 }
 
+/// A folder below the launch directory that has instructions or skills of its own.
 pub struct Package {
     pub dir: Found,
     pub instructions: Instructions,
@@ -33,51 +33,59 @@ pub struct Package {
     pub problems: Vec<Problem>,
 }
 
+impl Package {
+    fn is_empty(&self) -> bool {
+        self.instructions.files.is_empty()
+            && self.instructions.skipped.is_empty()
+            && self.skills.all.is_empty()
+            && self.skills.orphans.is_empty()
+            && self.left_out.is_empty()
+            && self.problems.is_empty()
+    }
+}
+
 impl LoadedPackages {
-    /// Of those folders that have anything.
+    /// Reads a package from each of the folders that has anything.
     pub fn read(reader: &mut Reader, loaded: &Loaded, dirs: &[Found]) -> Self {
         let Loaded { site, settings, .. } = loaded;
-        let excludes = reader.files.document_in::<PlainText>(&site.root, ".git/info/exclude");
-        let mut ignores = Ignores::new(&site.root.real, excludes.as_ref().map_or("", |excludes| &excludes.0));
+        let mut ignored = IgnoredPaths::in_this_clone(&mut reader.files, &site.root.real);
         let mut pass = Pass::new(reader, site, settings).after(&loaded.instructions);
         let launch_skills = loaded.skills.all.iter().map(|skill| &*skill.name).collect();
         let mut packages = Self::default();
         for dir in dirs {
             let instructions = pass.below(dir, &loaded.instructions);
             let reader = &mut *pass.reader;
-            let skills = packages.skills_of(reader, loaded, &launch_skills, dir, &mut ignores);
+            let skills = packages.read_skills(reader, loaded, &launch_skills, dir, &mut ignored);
             note_launch_only(reader, dir);
-            let (left_out, problems) = (std::mem::take(&mut reader.left_out), std::mem::take(&mut reader.problems));
-            let counts = [instructions.files.len(), instructions.skipped.len(), skills.all.len(), skills.orphans.len()];
-            if counts.iter().sum::<usize>() + left_out.len() + problems.len() > 0 {
-                packages.all.push(Package { dir: dir.clone(), instructions, skills, left_out, problems });
+            let left_out = std::mem::take(&mut reader.left_out);
+            let problems = std::mem::take(&mut reader.problems);
+            let package = Package { dir: dir.clone(), instructions, skills, left_out, problems };
+            if !package.is_empty() {
+                packages.all.push(package);
             }
         }
         packages
     }
 
-    fn skills_of(
+    fn read_skills(
         &self,
         reader: &mut Reader,
         loaded: &Loaded,
         launch_skills: &FxHashSet<&str>,
         dir: &Found,
-        ignores: &mut Ignores,
+        ignored: &mut IgnoredPaths,
     ) -> Skills {
         let Loaded { site, settings, .. } = loaded;
         let Some(skills_dir) = reader.find_in(dir, &format!("{CLAUDE_DIR}/skills"), (Kind::Skill, Scope::Project))
         else {
             return Skills::default();
         };
-        let above = || self.around(&dir.path).flat_map(|package| &package.skills.all);
-        let is_taken = |name: &str| launch_skills.contains(name) || above().any(|skill| skill.name == name);
-        let nesting = Nesting { package: &relative_link(&site.dir.path, &dir.path), is_taken: &is_taken };
-        let skills = Skills::nested(reader, site, settings, &skills_dir, &nesting);
-        let read = |path: &Utf8Path| {
-            let file = reader.files.find(path).ok()?;
-            Some(reader.files.document::<PlainText>(&file).ok()?.0.clone())
+        let nesting = Nesting {
+            package: &relative_link(&site.dir.path, &dir.path),
+            is_taken: &|name| launch_skills.contains(name) || self.has_skill_around(&dir.path, name),
         };
-        if !site.in_git || !ignores.covers(&site.root.real, &skills_dir.path, true, read) {
+        let skills = Skills::nested(reader, site, settings, &skills_dir, &nesting);
+        if !site.in_git || !ignored.has_folder(&mut reader.files, &skills_dir.path) {
             return skills;
         }
         for skill in skills.all {
@@ -86,12 +94,20 @@ impl LoadedPackages {
         Skills::default()
     }
 
-    /// Those that the path lies in, outermost first.
+    fn has_skill_around(&self, path: &Utf8Path, name: &str) -> bool {
+        self.around(path).flat_map(|package| &package.skills.all).any(|skill| skill.name == name)
+    }
+
+    /// The packages that the path lies in, outermost first.
     pub fn around<'a>(&'a self, path: &'a Utf8Path) -> impl Iterator<Item = &'a Package> {
         let mut dirs: Vec<_> = path.ancestors().collect();
         dirs.reverse();
-        let position = |dir: &Utf8Path| self.all.binary_search_by(|package| package.dir.path.as_path().cmp(dir)).ok();
-        dirs.into_iter().filter_map(position).map(|position| &self.all[position])
+        dirs.into_iter().filter_map(|dir| self.at(dir))
+    }
+
+    fn at(&self, dir: &Utf8Path) -> Option<&Package> {
+        let position = self.all.binary_search_by(|package| package.dir.path.as_path().cmp(dir)).ok()?;
+        Some(&self.all[position])
     }
 }
 

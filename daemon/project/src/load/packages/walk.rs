@@ -1,6 +1,5 @@
 //! Finding the folders below the launch directory that may hold instructions or skills.
 
-use std::collections::VecDeque;
 use std::io;
 
 use camino::Utf8Path;
@@ -8,17 +7,18 @@ use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR, INSTRUCTION_FILES};
 use ctxc_common::repository::DOT_GIT;
 
 use crate::documents::{Files, PlainText};
-use crate::fs::git::IgnoreStack;
+use crate::fs::git::{GITIGNORE, IgnoreStack};
+use crate::fs::walk::{FolderWalk, VisitedFolder, real_dir};
 use crate::fs::{DirEntry, FileSystem, Found, Stat};
+use crate::load::git_files;
 use crate::load::site::Site;
 use crate::load::skills::SKILL_FILE;
 
-const GITIGNORE: &str = ".gitignore";
 const MAX_FOLDERS_IN_GIT: usize = 200_000;
-/// There, nothing says what is the project's and what is a download or a whole disk.
+/// Outside git, nothing says what is the project's and what is a download or a whole disk.
 const MAX_FOLDERS_OUTSIDE_GIT: usize = 20_000;
 
-/// Lists only what the walk needs, so that it holds little, and a new source file is no change.
+/// A file system that lists only what the walk needs, so that the record is small and a new source file is no change.
 pub struct Outline<'a>(pub &'a dyn FileSystem);
 
 impl FileSystem for Outline<'_> {
@@ -39,63 +39,71 @@ impl FileSystem for Outline<'_> {
     }
 }
 
-/// In any case of letters, since the file system may not tell them apart.
+/// Whether the entry makes its folder a package. Case is ignored, since the file system may ignore it too.
 fn marks_package(entry: &DirEntry) -> bool {
     entry.name == CLAUDE_DIR || INSTRUCTION_FILES.iter().any(|name| name.eq_ignore_ascii_case(&entry.name))
 }
 
+/// The folders that may be packages.
 #[derive(Default)]
 pub struct Walked {
-    /// Each after those that it lies in.
+    /// Each folder comes after those that it lies in.
     pub dirs: Vec<Found>,
+    /// There were too many folders to look in them all.
     pub is_cut_short: bool,
 }
 
-/// Leaves out what git ignores, links, other repositories, `node_modules` and what is inside `.claude`.
+/// Finds the packages, but none in what git ignores, in another repository or inside `.claude`.
 pub fn walk(files: &mut Files, site: &Site) -> Walked {
-    let mut walked = Walked::default();
-    if !site.in_git && site.real_home.as_ref().is_some_and(|home| home.starts_with(&site.dir.real)) {
-        return walked;
+    let is_home_or_above = site.real_home.as_ref().is_some_and(|home| home.starts_with(&site.dir.real));
+    if !site.in_git && is_home_or_above {
+        return Walked::default();
     }
-    let mut pending = VecDeque::from([(site.dir.clone(), ignores_above(files, site))]);
-    for _ in 0..if site.in_git { MAX_FOLDERS_IN_GIT } else { MAX_FOLDERS_OUTSIDE_GIT } {
-        let Some((dir, mut ignores)) = pending.pop_front() else { break };
-        let entries = files.list(&dir).unwrap_or_default();
-        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-        let is_below = dir.real.as_str() != site.dir.real.as_str();
-        if is_below && has(DOT_GIT) {
+    let mut walk = FolderWalk::new(if site.in_git { MAX_FOLDERS_IN_GIT } else { MAX_FOLDERS_OUTSIDE_GIT });
+    walk.start_at(&site.dir.real, ignores_above(files, site));
+    let mut dirs = Vec::new();
+    while let Some(folder) = walk.next_folder(files) {
+        if !folder.is_start && folder.has(DOT_GIT) {
             continue;
         }
-        if has(GITIGNORE) {
-            ignores = with_file(files, &ignores, &dir, GITIGNORE);
+        let mut ignores = folder.inherited.clone();
+        if folder.has(GITIGNORE) {
+            ignores = with_gitignore(files, ignores, &real_dir(&folder.path));
         }
-        for entry in entries.iter().filter(|entry| entry.may_be_dir) {
-            let is_passed_over = [DOT_GIT, CLAUDE_DIR, "node_modules"].contains(&&*entry.name)
-                || ignores.ignores_folder(&dir.real.join(&entry.name));
-            if !is_passed_over {
-                let child = files.dir_in(&dir, &entry.name).filter(|child| child.real.as_str() == child.path.as_str());
-                pending.extend(child.map(|child| (child, ignores.clone())));
+        for entry in folder.entries.iter() {
+            if entry.may_be_dir && entry.name != CLAUDE_DIR && !ignores.ignores_folder(&folder.path.join(&entry.name)) {
+                walk.enter(&folder, entry, ignores.clone());
             }
         }
-        // Skills ship an `AGENTS.md` for other tools.
-        let is_skills_own = |entry: &DirEntry| entry.name == AGENTS_MD && has(SKILL_FILE);
-        if is_below && entries.iter().any(|entry| marks_package(entry) && !is_skills_own(entry)) {
-            walked.dirs.push(dir);
+        if !folder.is_start && is_package(&folder) {
+            dirs.push(real_dir(&folder.path));
         }
     }
-    walked.dirs.sort_by(|a, b| a.path.cmp(&b.path));
-    Walked { is_cut_short: !pending.is_empty(), ..walked }
+    dirs.sort_by(|a, b| a.path.cmp(&b.path));
+    Walked { dirs, is_cut_short: !walk.is_complete() }
+}
+
+fn is_package(folder: &VisitedFolder<IgnoreStack>) -> bool {
+    let mut marks = folder.entries.iter().filter(|entry| marks_package(entry));
+    // Skills ship an `AGENTS.md` for other tools.
+    marks.any(|mark| mark.name != AGENTS_MD || !folder.has(SKILL_FILE))
 }
 
 /// The repository's own excludes, and the ignore files of the folders above the launch directory.
 fn ignores_above(files: &mut Files, site: &Site) -> IgnoreStack {
-    let mut ignores = with_file(files, &IgnoreStack::default(), &site.root, ".git/info/exclude");
-    for above in site.upward.iter().rev().filter(|above| site.contains(&above.real) && above.real != site.dir.real) {
-        ignores = with_file(files, &ignores, above, GITIGNORE);
+    let root = &site.root.real;
+    let mut ignores = IgnoreStack::default().with(root, &git_files::excludes(files, root));
+    for above in site.upward.iter().rev() {
+        if site.contains(&above.real) && above.real != site.dir.real {
+            ignores = with_gitignore(files, ignores, above);
+        }
     }
     ignores
 }
 
-fn with_file(files: &mut Files, ignores: &IgnoreStack, dir: &Found, name: &str) -> IgnoreStack {
-    files.document_in::<PlainText>(dir, name).map_or_else(|| ignores.clone(), |text| ignores.with(&dir.real, &text.0))
+fn with_gitignore(files: &mut Files, ignores: IgnoreStack, dir: &Found) -> IgnoreStack {
+    match files.document_in::<PlainText>(dir, GITIGNORE) {
+        Some(text) => ignores.with(&dir.real, &text.0),
+        None => ignores,
+    }
 }
