@@ -1,5 +1,8 @@
 //! The word lists by which text is understood, and the searches that use them.
 
+pub mod agent_scope;
+pub mod called_names;
+pub mod concepts;
 pub mod file_names;
 pub mod firm_words;
 pub mod headings;
@@ -15,5 +18,7 @@ pub mod shingles;
 pub mod signals;
 pub mod surroundings;
 pub mod terms;
+pub mod tool_needs;
 pub mod trigger;
+pub mod waiting;
 pub mod work;

@@ -1,6 +1,7 @@
-//! What a body orders to be done. Each test errs towards yes, which raises no alarm.
+//! What a body orders to be done. Each search errs towards yes, which raises no alarm.
 
-use crate::rules::prelude::*;
+use ctxc_common::pattern;
+use ctxc_syntax::markdown::prose::Prose;
 
 /// Whether some sentence orders a change to files.
 pub(crate) fn orders_writing(prose: &Prose) -> bool {
@@ -11,10 +12,12 @@ pub(crate) fn orders_writing(prose: &Prose) -> bool {
     ))
 }
 
-/// Whether some sentence orders a command to be run.
+/// Whether some sentence orders a command to be run, or the file has a block of shell code.
 pub(crate) fn orders_running(prose: &Prose) -> bool {
-    prose.says(pattern!(
+    let order = pattern!(
         r"(?m)(?:^[-*#> \t0-9.)\[\]]*|[.:,] \**|\b(?:and|then|to|you|will|must) )(?:run|execute|install|build|deploy|push|start|launch)\b",
         "|실행|実行|运行|执行",
-    )) || pattern!(r"```(?:bash|sh|shell|zsh|console|powershell)").is_match(&prose.lower)
+    );
+    let shell_fence = pattern!(r"```(?:bash|sh|shell|zsh|console|powershell)");
+    shell_fence.is_match(&prose.lower) || prose.says(order)
 }

@@ -1,8 +1,11 @@
 //! Whether a description says when it applies.
 
-use crate::rules::prelude::*;
+use ctxc_common::pattern;
+use ctxc_project::documents::facts::Fact;
+use ctxc_syntax::markdown::prose::{Prose, ReadAs};
+use serde::{Deserialize, Serialize};
 
-/// Characters into the description at which it first does.
+/// How many characters come before the description first says when it applies, if it ever does.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Trigger(pub Option<usize>);
 
@@ -15,7 +18,7 @@ impl Fact for Trigger {
     }
 }
 
-/// In bytes, for any of the four languages.
+/// Returns the byte offset of the first words that say when, in any of the four languages.
 pub(crate) fn position(lower_description: &str) -> Option<usize> {
     let triggers = pattern!(
         r"\b(?:use|used|invoke|invoked|call|called|activate[sd]?|appl(?:y|ies)|run|load|spawn(?:ed)?|delegate|useful)\b[^.]{0,40}?\b(?:when|whenever|for|if|after|before|during|proactively|automatically)\b",

@@ -1,4 +1,4 @@
-//! What would miss an agent that the review deletes.
+//! The files that would be left naming an agent that the review deletes.
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::claude::models::Preferences;
@@ -9,7 +9,7 @@ use crate::probes::referrers::{self, Name};
 use crate::project::LoadedProject;
 
 impl LoadedProject {
-    /// The files that name it, without its own at `path`.
+    /// Returns the files that name the agent, other than its own file at `path`.
     pub fn referrers_of_agent(&self, fs: &dyn FileSystem, name: &str, path: &Utf8Path) -> Vec<Utf8PathBuf> {
         let loaded = &self.loaded;
         let mut entries = Counted::new(loaded, &Preferences::default()).entries;

@@ -1,4 +1,4 @@
-//! From one file's findings to its points.
+//! The scoring of one file by its findings.
 
 use camino::Utf8Path;
 use ctxc_project::load::markdown_file::MarkdownFile;
@@ -11,17 +11,18 @@ use rustc_hash::FxHashMap;
 use crate::engine::{Audit, Reported, Rule};
 use crate::rules::bodies::placeholder::{self, Placeholders};
 
+/// How one audit scores a file.
 pub(super) struct Rubric {
     pub audit: Audit,
-    /// Each with its points. Rules say what they take away.
+    /// Each criterion with its full points. Rules say what they take away.
     pub criteria: [(Criterion, u8); 6],
-    /// The criteria may add up to more.
+    /// The highest score, although the criteria may add up to more.
     pub max: u8,
     pub good_from: u8,
     pub needs_work_from: u8,
 }
 
-/// Whose scorecard it is.
+/// The skill or agent that a scorecard is for.
 pub(super) struct Holder<'a> {
     pub name: &'a str,
     pub path: &'a Utf8Path,
@@ -30,6 +31,7 @@ pub(super) struct Holder<'a> {
     pub uses: Uses,
 }
 
+/// Findings, grouped by the file that they are in.
 pub(super) struct ByFile<'a>(FxHashMap<&'a Utf8Path, Vec<Reported<'a>>>);
 
 impl<'a> ByFile<'a> {
@@ -46,11 +48,12 @@ impl<'a> ByFile<'a> {
     }
 }
 
-/// False for a rule that is switched off, so what it would have shown can be left out too.
+/// Whether one of the findings is from the rule. A rule that is switched off has none, so its details are left out too.
 pub(super) fn has(findings: &[Reported], rule: &Rule) -> bool {
     findings.iter().any(|found| found.rule == rule)
 }
 
+/// Returns the lines of a file that have placeholders, if the rule for those has found any.
 pub(super) fn placeholders(file: &dyn MarkdownFile, findings: &[Reported]) -> Vec<Quote> {
     if has(findings, &placeholder::RULE) { file.facts().get::<Placeholders>().0 } else { Vec::new() }
 }
@@ -63,11 +66,15 @@ impl Rubric {
     fn score_one(&self, criterion: Criterion, max: u8, findings: &[Reported], language: Language) -> CriterionScore {
         let mut score = CriterionScore { criterion, points: max, max, notes: Vec::new() };
         for Reported { rule, finding } in findings {
-            for deduction in
-                rule.deductions().iter().filter(|one| one.audit == self.audit && one.criterion == criterion)
-            {
-                let note = deduction.note.map_or(finding.advice.clone(), |note| note()).in_language(language);
-                // What takes every point is the only reason worth giving.
+            for deduction in rule.deductions() {
+                if deduction.audit != self.audit || deduction.criterion != criterion {
+                    continue;
+                }
+                let note = match deduction.note {
+                    Some(note) => note().in_language(language),
+                    None => finding.advice.in_language(language),
+                };
+                // A fault that takes every point is the only reason worth giving.
                 if deduction.points >= max {
                     return CriterionScore { points: 0, notes: vec![note], ..score };
                 }
@@ -78,7 +85,7 @@ impl Rubric {
         score
     }
 
-    pub fn card(&self, of: Holder, notes: Vec<CriterionScore>, placeholders: Vec<Quote>) -> Scorecard {
+    pub fn card(&self, file: Holder, notes: Vec<CriterionScore>, placeholders: Vec<Quote>) -> Scorecard {
         let score = notes.iter().map(|criterion| criterion.points).sum::<u8>().min(self.max);
         let status = if score >= self.good_from {
             Status::Good
@@ -88,17 +95,17 @@ impl Rubric {
             Status::Fix
         };
         Scorecard {
-            name: of.name.to_owned(),
-            path: of.path.to_owned(),
-            scope: of.scope,
-            loaded: of.loaded,
+            name: file.name.to_owned(),
+            path: file.path.to_owned(),
+            scope: file.scope,
+            loaded: file.loaded,
             score,
             max_score: self.max,
             status,
-            criteria: notes.iter().map(|one| (one.criterion.to_string(), one.points.into())).collect(),
+            criteria: notes.iter().map(|note| (note.criterion.to_string(), note.points.into())).collect(),
             notes,
             placeholders,
-            uses: of.uses,
+            uses: file.uses,
         }
     }
 }
@@ -112,7 +119,8 @@ mod tests {
     fn every_deduction_is_from_a_criterion_that_has_the_points() {
         for rule in ALL {
             for deduction in rule.deductions() {
-                let rubric = [&skills::RUBRIC, &agents::RUBRIC].into_iter().find(|one| one.audit == deduction.audit);
+                let rubric =
+                    [&skills::RUBRIC, &agents::RUBRIC].into_iter().find(|rubric| rubric.audit == deduction.audit);
                 let mut criteria = rubric.unwrap().criteria.iter();
                 let fits =
                     criteria.any(|&(criterion, max)| criterion == deduction.criterion && max >= deduction.points);

@@ -9,14 +9,15 @@ use ctxc_proto::report::Severity;
 use ctxc_syntax::text::source::characters;
 
 use crate::prose::terms::Terms;
-use crate::rules::agents::tools::{self, Needs};
-use crate::rules::dispatch::long_description;
+use crate::prose::tool_needs::ToolNeeds;
+use crate::rules::agents::tools;
+use crate::rules::dispatch::wordiness;
 
 const PRIORITY_FIXES: usize = 3;
-/// Of a rival's words.
+/// How many of a rival's words a suggested description rules out.
 const RULED_OUT: usize = 3;
 
-/// `None` if they are right as they are.
+/// Suggests a list of tools, or returns `None` if the agent's tools are right as they are.
 pub(super) fn tools(agent: &Agent) -> Option<Vec<String>> {
     if tools::is_unconstrained(agent) {
         return needed_tools(agent);
@@ -34,9 +35,9 @@ pub(super) fn tools(agent: &Agent) -> Option<Vec<String>> {
     Some(kept.into_iter().map(str::to_owned).collect())
 }
 
-/// `None` for one that uses an MCP server, since no file says what that server's tools are.
+/// Returns the tools that the prompt calls for, or `None` if the agent uses an MCP server, whose tools no file lists.
 fn needed_tools(agent: &Agent) -> Option<Vec<String>> {
-    let needs: Needs = agent.facts().get();
+    let needs: ToolNeeds = agent.facts().get();
     if needs.uses_a_server || agent.frontmatter().get("mcpServers").is_some() {
         return None;
     }
@@ -51,16 +52,17 @@ fn needed_tools(agent: &Agent) -> Option<Vec<String>> {
         tools.extend(["WebSearch", "WebFetch"]);
     }
     for named in &needs.named_tools {
-        if !tools.contains(&&**named) {
+        if !tools.contains(&named.as_str()) {
             tools.push(named);
         }
     }
     Some(tools.into_iter().map(str::to_owned).collect())
 }
 
-/// One that leaves to the rival what only the rival covers.
+/// Suggests a description that leaves to the rival what only the rival covers.
 pub(super) fn description(agent: &Agent, rival: &Agent) -> Option<String> {
-    let (Terms(own), Terms(theirs)) = (agent.facts().get(), rival.facts().get());
+    let Terms(own) = agent.facts().get();
+    let Terms(theirs) = rival.facts().get();
     let only_theirs = theirs.iter().filter(|term| own.iter().all(|own| own.stem != term.stem));
     let words: Vec<_> = only_theirs.take(RULED_OUT).map(|term| &*term.word).collect();
     if words.is_empty() {
@@ -69,20 +71,16 @@ pub(super) fn description(agent: &Agent, rival: &Agent) -> Option<String> {
     let description = agent.description().trim().trim_end_matches('.');
     let suggestion = format!("{description}. Not for {}: use {} for that.", words.join(", "), rival.name);
     // The same audit would call it too long.
-    if characters(&suggestion) > long_description::MAX_LENGTH {
+    if characters(&suggestion) > wordiness::MAX_LENGTH {
         return None;
     }
     Some(suggestion)
 }
 
-/// The grave flags first, then whichever criteria lose most.
+/// Returns the first things to do: the notes of the grave flags, and then those of the criteria that lose most.
 pub(super) fn priority_fixes(flags: &[FlagNote], criteria: &[CriterionScore]) -> Vec<String> {
     let grave = flags.iter().filter(|flag| flag.severity != Severity::Info).map(|flag| &flag.note);
-    // Only a flag takes all the points of these, and its note says what to do.
-    let is_flagged = |score: &CriterionScore| {
-        score.points == 0 && matches!(score.criterion, Criterion::Tools | Criterion::Description)
-    };
-    let mut criteria: Vec<_> = criteria.iter().filter(|score| !is_flagged(score)).collect();
+    let mut criteria: Vec<_> = criteria.iter().filter(|score| !is_lost_to_a_flag(score)).collect();
     criteria.sort_by_key(|score| Reverse(score.max - score.points));
     let mut fixes = Vec::new();
     for fix in grave.chain(criteria.into_iter().flat_map(|score| &score.notes)) {
@@ -91,4 +89,9 @@ pub(super) fn priority_fixes(flags: &[FlagNote], criteria: &[CriterionScore]) ->
         }
     }
     fixes
+}
+
+/// Whether a flag's note already says what to do. Only a flag takes all the points for tools or for the description.
+fn is_lost_to_a_flag(score: &CriterionScore) -> bool {
+    score.points == 0 && matches!(score.criterion, Criterion::Tools | Criterion::Description)
 }

@@ -7,6 +7,7 @@ use ctxc_proto::audit::{ChangedTools, ToolChange, UnknownTool};
 use ctxc_syntax::frontmatter::edit::{parsed, set_field};
 use ctxc_syntax::frontmatter::{self, split_names};
 use ctxc_syntax::text::splice::Splice;
+use ctxc_syntax::tool_rule::ToolRule;
 
 use crate::project::LoadedProject;
 use crate::rules::name_lists::near_miss;
@@ -15,6 +16,7 @@ const GRANTED: &str = "tools";
 const DENIED: &str = "disallowedTools";
 
 impl LoadedProject {
+    /// Returns the text of an agent's file after the change, and the new names that Claude Code has no tool for.
     pub fn change_tools(&self, text: &str, change: ToolChange, tools: &str) -> Result<ChangedTools, Error> {
         changed(text, change, tools, &self.loaded.claude.wiring)
     }
@@ -22,50 +24,81 @@ impl LoadedProject {
 
 fn changed(text: &str, change: ToolChange, tools: &str, known: &Wiring) -> Result<ChangedTools, Error> {
     let fields = parsed(text);
-    let [granted, denied] = [GRANTED, DENIED].map(|field| fields.names(field).unwrap_or_default());
     let named: Vec<_> = split_names(tools).collect();
-    let inherits = granted.is_empty() || granted.contains(&"*");
-    let (new_granted, new_denied) = match change {
-        ToolChange::Set => (named.clone(), without(&denied, &named)),
-        // A list of only these would take all the others away.
-        ToolChange::Add if inherits => (granted.clone(), without(&denied, &named)),
-        ToolChange::Remove if inherits => (granted.clone(), with(&denied, &named)),
-        ToolChange::Add => (with(&granted, &named), without(&denied, &named)),
-        ToolChange::Remove => {
-            if let Some(absent) = named.iter().find(|name| !granted.iter().any(|tool| covers(name, tool))) {
-                return Err(Error(format!("`{absent}` is not among its tools: {}", granted.join(", "))));
-            }
-            (without(&granted, &named), denied.clone())
-        }
+    let old = ToolLists {
+        granted: fields.names(GRANTED).unwrap_or_default(),
+        denied: fields.names(DENIED).unwrap_or_default(),
     };
-    if new_granted.is_empty() && !granted.is_empty() {
-        return Err(Error("an empty `tools` would give it every tool; leave at least one".to_owned()));
-    }
+    let new = old.after(change, &named)?;
+
     let mut text = text.to_owned();
-    for (field, old, new) in [(GRANTED, &granted, &new_granted), (DENIED, &denied, &new_denied)] {
-        if old != new {
-            text = if new.is_empty() {
-                without_field(&text, field)
-            } else {
-                set_field(&text, field, &new.join(", ")).map_err(|error| Error(error.to_string()))?
-            };
-        }
+    if new.granted != old.granted {
+        text = with_list(&text, GRANTED, &new.granted)?;
     }
-    let new_names = named.iter().filter(|name| !granted.iter().chain(&denied).any(|tool| covers(name, tool)));
-    Ok(ChangedTools { text, unknown: new_names.filter_map(|name| unknown(name, known)).collect() })
+    if new.denied != old.denied {
+        text = with_list(&text, DENIED, &new.denied)?;
+    }
+    let new_names = named.iter().filter(|name| !old.mentions(name));
+    Ok(ChangedTools { text, unknown: new_names.filter_map(|name| unknown_tool(name, known)).collect() })
 }
 
-/// `Bash` covers `Bash(git *)`.
+/// An agent's `tools` and `disallowedTools`.
+#[derive(Clone)]
+struct ToolLists<'a> {
+    granted: Vec<&'a str>,
+    denied: Vec<&'a str>,
+}
+
+impl<'a> ToolLists<'a> {
+    fn after(&self, change: ToolChange, named: &[&'a str]) -> Result<Self, Error> {
+        let inherits = self.granted.is_empty() || self.granted.contains(&"*");
+        let mut lists = self.clone();
+        match change {
+            ToolChange::Set => {
+                lists.granted = named.to_vec();
+                lists.denied = without(&self.denied, named);
+            }
+            ToolChange::Add => {
+                // An agent that inherits every tool would lose all the others to a list of only these.
+                if !inherits {
+                    lists.granted.extend(without(named, &self.granted));
+                }
+                lists.denied = without(&self.denied, named);
+            }
+            ToolChange::Remove if inherits => lists.denied.extend(without(named, &self.denied)),
+            ToolChange::Remove => {
+                if let Some(absent) = named.iter().find(|name| !self.granted.iter().any(|tool| covers(name, tool))) {
+                    return Err(Error(format!("`{absent}` is not among its tools: {}", self.granted.join(", "))));
+                }
+                lists.granted = without(&self.granted, named);
+            }
+        }
+        if lists.granted.is_empty() && !self.granted.is_empty() {
+            return Err(Error("an empty `tools` would give it every tool; leave at least one".to_owned()));
+        }
+        Ok(lists)
+    }
+
+    fn mentions(&self, name: &str) -> bool {
+        self.granted.iter().chain(&self.denied).any(|tool| covers(name, tool))
+    }
+}
+
+/// Whether `name` stands for the listed `tool`, as `Bash` does for itself and for `Bash(git *)`.
 fn covers(name: &str, tool: &str) -> bool {
-    tool.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
-}
-
-fn with<'a>(tools: &[&'a str], more: &[&'a str]) -> Vec<&'a str> {
-    [tools, &without(more, tools)].concat()
+    name == tool || name == ToolRule::parse(tool).leading_name()
 }
 
 fn without<'a>(tools: &[&'a str], unwanted: &[&str]) -> Vec<&'a str> {
     tools.iter().copied().filter(|tool| !unwanted.iter().any(|name| covers(name, tool))).collect()
+}
+
+/// Returns the text with the field set to these tools, or without the field if there are none.
+fn with_list(text: &str, field: &str, tools: &[&str]) -> Result<String, Error> {
+    if tools.is_empty() {
+        return Ok(without_field(text, field));
+    }
+    set_field(text, field, &tools.join(", ")).map_err(|error| Error(error.to_string()))
 }
 
 fn without_field(text: &str, field: &str) -> String {
@@ -79,8 +112,8 @@ fn without_field(text: &str, field: &str) -> String {
     [bom, &text].concat()
 }
 
-fn unknown(name: &str, known: &Wiring) -> Option<UnknownTool> {
-    let name = name.split('(').next()?;
+fn unknown_tool(rule: &str, known: &Wiring) -> Option<UnknownTool> {
+    let name = ToolRule::parse(rule).leading_name();
     if !known.is_unknown_tool(name) {
         return None;
     }

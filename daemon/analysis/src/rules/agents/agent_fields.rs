@@ -1,6 +1,8 @@
+//! The scored check that every agent has a name and a description.
+
 use super::agent_not_loaded;
+use super::load_fault::LoadFault;
 use crate::engine::each::each_agent;
-use crate::rules::frontmatter::misread::lacks_field;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,8 +36,11 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     each_agent(subject, Outcome::Warn, reason, |agent| {
-        let is_complete = !lacks_field(agent, "name") && !lacks_field(agent, "description");
-        if is_complete { None } else { agent_not_loaded::finding(agent) }
+        let fault = LoadFault::find(agent)?;
+        if !fault.lacks_required_field {
+            return None;
+        }
+        agent_not_loaded::finding(agent, &fault)
     })
 }
 
@@ -49,6 +54,7 @@ fn examples() {
         clean(agent("a", "description: \"open", "")),
         faulty(agent("a", "description:", ""), ["agents/a.md:3"]).warns(),
         faulty(file(".claude/agents/a.md", "---\ndescription: A\n---\n"), ["agents/a.md:1"]).warns(),
+        faulty(agent("a", "description: 42", ""), ["agents/a.md:3 Claude Code skips this file"]).warns(),
     ];
     verify(&RULE, examples);
 }

@@ -1,4 +1,7 @@
+//! The scored check that every agent has frontmatter that Claude Code can read.
+
 use super::agent_not_loaded;
+use super::load_fault::LoadFault;
 use crate::engine::each::each_agent;
 use crate::rules::prelude::*;
 
@@ -33,7 +36,11 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     each_agent(subject, Outcome::Fail, reason, |agent| {
-        if agent.frontmatter().is_readable() { None } else { agent_not_loaded::finding(agent) }
+        let fault = LoadFault::find(agent)?;
+        if !fault.has_no_readable_frontmatter() {
+            return None;
+        }
+        agent_not_loaded::finding(agent, &fault)
     })
 }
 

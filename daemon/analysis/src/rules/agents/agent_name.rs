@@ -1,3 +1,5 @@
+//! An agent's name is missing, or is not in kebab case.
+
 use crate::rules::audited::{is_kebab_case, note, of_agents};
 use crate::rules::prelude::*;
 

@@ -1,5 +1,8 @@
-use ctxc_project::load::agents::{Defect, Standing, bad_hook};
+//! Claude Code skips an agent's file.
 
+use ctxc_project::load::agents::{Defect, bad_hook};
+
+use super::load_fault::LoadFault;
 use crate::rules::frontmatter::misread::{Unreadable, quoting};
 use crate::rules::prelude::*;
 use crate::rules::settings::refusal;
@@ -58,23 +61,31 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    subject.editable_agents().filter_map(|agent| Some(finding(agent)?.with_fixes(quoting(agent)))).collect()
+    let mut findings = Vec::new();
+    for agent in subject.editable_agents() {
+        if let Some(fault) = LoadFault::find(agent)
+            && let Some(finding) = finding(agent, &fault)
+        {
+            findings.push(finding.with_fixes(quoting(agent)));
+        }
+    }
+    findings.into_iter().collect()
 }
 
-pub(super) fn finding(agent: &Agent) -> Option<Finding> {
-    let Standing::Invalid(defect) = agent.standing else { return None };
-    if let Some(Unreadable { line, cause, advice }) = Unreadable::of(agent.frontmatter()) {
+/// Words the fault. The scored checks of an agent's frontmatter and fields use the same words.
+pub(super) fn finding(agent: &Agent, fault: &LoadFault) -> Option<Finding> {
+    let frontmatter = agent.frontmatter();
+    if let Some(Unreadable { line, cause, advice }) = Unreadable::of(frontmatter) {
         return Some(Finding::new(agent.at_line(line), found(cause), advice));
     }
-    let line_of = |field| agent.frontmatter().lines_of(field).first;
-    let (line, advice) = match defect {
+    let (line, advice) = match fault.defect {
         Defect::NoFrontmatter | Defect::UnreadableFrontmatter => (1, add_frontmatter()),
-        Defect::NoName | Defect::BadName => (line_of("name"), set_name()),
-        Defect::NoDescription => (line_of("description"), add_description()),
+        Defect::NoName | Defect::BadName => (frontmatter.lines_of("name").first, set_name()),
+        Defect::NoDescription => (frontmatter.lines_of("description").first, add_description()),
         Defect::Misread => (1, use_line_feeds()),
-        Defect::BadHooks => (line_of("hooks"), refusal::for_misfit(&bad_hook(&agent.doc)?)),
+        Defect::BadHooks => (frontmatter.lines_of("hooks").first, refusal::for_misfit(&bad_hook(&agent.doc)?)),
     };
-    Some(Finding::new(agent.at_line(line), found(defect.describe()), advice))
+    Some(Finding::new(agent.at_line(line), found(fault.defect.describe()), advice))
 }
 
 #[test]

@@ -1,5 +1,7 @@
+//! An agent that reviews or audits can change files.
+
 use super::agent_not_loaded;
-use super::tools::Needs;
+use crate::prose::tool_needs::forbids_writing;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -12,7 +14,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "A reviewer that can change files may mend what it should report.",
     remedy: "List only the tools that it reads with, such as `tools: Read, Grep, Glob`.",
     applies: Applies::AT_LAUNCH.unless(&[Yield::InFile(&agent_not_loaded::RULE)]),
-    needs: &[Need::fact::<Needs>()],
+    needs: &[Need::fact::<IsReadOnlyReviewer>()],
     check,
 };
 
@@ -63,6 +65,7 @@ fn check(subject: &Subject) -> Verdict {
     Verdict::unless_any(Outcome::Fail, reason, reviewers.len(), reviewers.into_iter().filter_map(finding))
 }
 
+/// Whether a name has "review" or "audit" as a word of its own, in kebab case or in camel case.
 fn is_reviewer(name: &str) -> bool {
     pattern!("(?:(?:^|[^A-Za-z])(?i-u:review(?:er)?|audit(?:or)?)|Review(?:er)?|Audit(?:or)?)(?:[^a-z]|$)")
         .is_match(name)
@@ -77,11 +80,31 @@ fn finding(agent: &Agent) -> Option<Finding> {
         Some(_) => has_tools(&agent.name, tools.join(", ")),
         None => inherits(&agent.name),
     };
-    let names_none =
-        agent.frontmatter().names("tools").is_some_and(|named| tools.iter().all(|tool| !named.contains(tool)));
-    let granted_by = if names_none && agent.frontmatter().get("memory").is_some() { "memory" } else { "tools" };
-    let Needs { is_told_to_only_read, .. } = agent.facts().get();
-    Some(Finding::new(agent.at_field(granted_by), message, list_readers()).only_noted_if(!is_told_to_only_read))
+    let IsReadOnlyReviewer(is_read_only) = agent.facts().get();
+    let place = agent.at_field(granting_field(agent, &tools));
+    Some(Finding::new(place, message, list_readers()).only_noted_if(!is_read_only))
+}
+
+/// Returns the field that gives the agent these tools.
+fn granting_field(agent: &Agent, tools: &[&str]) -> &'static str {
+    let Some(listed) = agent.frontmatter().names("tools") else { return "tools" };
+    let is_any_listed = tools.iter().any(|tool| listed.contains(tool));
+    if !is_any_listed && agent.frontmatter().get("memory").is_some() { "memory" } else { "tools" }
+}
+
+/// Whether the agent may be a reviewer, and its prompt forbids it to change files.
+#[derive(Serialize, Deserialize)]
+struct IsReadOnlyReviewer(bool);
+
+impl Fact for IsReadOnlyReviewer {
+    const OF: &[ReadAs] = &[ReadAs::Agent];
+
+    fn read(prose: &Prose) -> Self {
+        // An agent whose `name` is no text goes by the name of its file, which a fact can't see.
+        let name = prose.frontmatter.get("name").and_then(|name| name.as_string()).unwrap_or_default();
+        let may_be_reviewer = name.is_empty() || is_reviewer(name);
+        Self(may_be_reviewer && forbids_writing(prose))
+    }
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! An agent runs with every permission check off.
+
 use crate::rules::audited::of_agents;
 use crate::rules::prelude::*;
 

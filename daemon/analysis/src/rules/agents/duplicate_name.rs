@@ -1,6 +1,7 @@
-use ctxc_project::load::agents::Standing;
+//! The audit's flag for each of two agents with the same name.
 
-use crate::rules::audited::{note, with_first_alike};
+use super::name_clash::{NameClash, NameWinner, Namesakes};
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -41,26 +42,37 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |(agent, other): (&Agent, &Agent)| {
-        let outcome = match agent.standing {
-            _ if other.scope == agent.scope => by_order(),
-            Standing::ShadowedBy(_) => other_wins(),
-            _ => this_wins(),
+    let namesakes = Namesakes::new(subject.fleet());
+    of_agents(subject, |agent| {
+        let NameClash { other, winner } = namesakes.clash(agent)?;
+        let outcome = match winner {
+            NameWinner::This => this_wins(),
+            NameWinner::Other => other_wins(),
+            NameWinner::ByDirectoryOrder => by_order(),
         };
-        note(agent.at_field("name"), title(), rename(subject.show(other.path()), outcome))
-            .related(other.at_field("name"))
-    };
-    with_first_alike(subject, |agent| Some(&agent.name)).into_iter().map(finding).collect()
+        let advice = rename(subject.show(other.path()), outcome);
+        Some(note(agent.at_field("name"), title(), advice).related(other.at_field("name")))
+    })
 }
 
 #[test]
 fn examples() {
     use crate::tests::examples::*;
 
-    let (a, text) = (agent("a", "description: A", ""), "---\nname: a\ndescription: A\n---\n");
+    let a = agent("a", "description: A", "");
+    let text = "---\nname: a\ndescription: A\n---\n";
     let examples = [
         clean(a.clone() + &agent("b", "description: A", "")),
         faulty(a.clone() + &file(".claude/agents/b.md", text), ["agents/a.md:2", "agents/b.md:2"]),
+        clean(a.clone() + &file(".claude/agents/b.md", "---\nname: a\n---\n")),
+        faulty(
+            a.clone() + &file(".claude/agents/b.md", text) + &file(".claude/agents/c.md", text),
+            [
+                "agents/a.md:2 Agents share a name. Rename it: .claude/agents/c.md",
+                "agents/b.md:2 Agents share a name. Rename it: .claude/agents/c.md",
+                "agents/c.md:2 Agents share a name. Rename it: .claude/agents/a.md",
+            ],
+        ),
         faulty(
             a + &file("/home/.claude/agents/mine.md", text),
             [

@@ -7,6 +7,8 @@ pub mod agent_not_loaded;
 pub mod agent_privilege;
 pub mod bypass_permissions;
 pub mod duplicate_name;
+mod load_fault;
+pub mod name_clash;
 pub mod needless_tools;
 pub mod needless_worktree;
 pub mod no_boundaries;

@@ -1,4 +1,7 @@
-use super::tools::{self, Needs};
+//! An agent that only reads lists tools that write.
+
+use super::tools;
+use crate::prose::tool_needs::ToolNeeds;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
@@ -12,7 +15,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "It can change what it was only meant to look at.",
     remedy: "Remove those tools from `tools`.",
     applies: Applies::IN_AUDITS,
-    needs: &[Need::fact::<Needs>()],
+    needs: &[Need::fact::<ToolNeeds>()],
     check,
 };
 
@@ -35,10 +38,9 @@ fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
         let needless = tools::needless(agent);
         if needless.is_empty() {
-            None
-        } else {
-            Some(note(agent.at_field("tools"), title(), remove(needless.join(", "))))
+            return None;
         }
+        Some(note(agent.at_field("tools"), title(), remove(needless.join(", "))))
     })
 }
 

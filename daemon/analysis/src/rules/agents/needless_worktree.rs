@@ -1,3 +1,5 @@
+//! An agent that can't write asks for a worktree.
+
 use super::tools::WRITE_TOOLS;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
@@ -33,8 +35,11 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
-        if agent.frontmatter().scalar("isolation")? != "worktree" || !agent.doc.among_its_tools(&WRITE_TOOLS).is_empty()
-        {
+        if agent.frontmatter().scalar("isolation")? != "worktree" {
+            return None;
+        }
+        let can_write = !agent.doc.among_its_tools(&WRITE_TOOLS).is_empty();
+        if can_write {
             return None;
         }
         Some(note(agent.at_field("isolation"), title(), remove()))

@@ -1,3 +1,6 @@
+//! An agent's prompt doesn't say where its job ends.
+
+use crate::prose::agent_scope::sets_boundaries;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
@@ -30,6 +33,16 @@ messages! {
     }
 }
 
+fn check(subject: &Subject) -> Verdict {
+    of_agents(subject, |agent| {
+        let HasBoundaries(has_boundaries) = agent.facts().get();
+        if has_boundaries {
+            return None;
+        }
+        Some(note(agent.at_start(), title(), say_them()))
+    })
+}
+
 #[derive(Serialize, Deserialize)]
 struct HasBoundaries(bool);
 
@@ -37,19 +50,8 @@ impl Fact for HasBoundaries {
     const OF: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        let label = pattern!(r"\b(?:scope|boundar|constraints|limitations)|범위|제약|範囲|制約|范围|边界");
-        let limits = pattern!(
-            r"\b(?:do not|don't|does not|never|must not|out of scope|not responsible)\b|지 않|지 마|금지|しない|禁止|不要|不得|不负责"
-        );
-        Self(label.is_match(prose.labels()) || prose.says(limits))
+        Self(sets_boundaries(prose))
     }
-}
-
-fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
-        let HasBoundaries(has_it) = agent.facts().get();
-        if has_it { None } else { Some(note(agent.at_start(), title(), say_them())) }
-    })
 }
 
 #[test]

@@ -1,3 +1,6 @@
+//! An agent's prompt doesn't open with what the agent is.
+
+use crate::prose::agent_scope::states_role;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
@@ -32,6 +35,16 @@ messages! {
     }
 }
 
+fn check(subject: &Subject) -> Verdict {
+    of_agents(subject, |agent| {
+        let HasRole(has_role) = agent.facts().get();
+        if has_role {
+            return None;
+        }
+        Some(note(agent.at_start(), title(), open_with_it()))
+    })
+}
+
 #[derive(Serialize, Deserialize)]
 struct HasRole(bool);
 
@@ -39,19 +52,8 @@ impl Fact for HasRole {
     const OF: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        let role = pattern!(
-            r"\b(?:you are|you're|you act|act as|your (?:role|job|task|mission|purpose|goal)|i am|this agent|role|mission|purpose|identity|responsible for|specialist|expert)\b",
-            "|당신은|너는|역할|あなたは|役割|你是|角色|职责",
-        );
-        Self(role.is_match(prose.opening(WITHIN_BYTES)))
+        Self(states_role(prose.opening(WITHIN_BYTES)))
     }
-}
-
-fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
-        let HasRole(has_it) = agent.facts().get();
-        if has_it { None } else { Some(note(agent.at_start(), title(), open_with_it())) }
-    })
 }
 
 #[test]

@@ -1,7 +1,10 @@
+//! An agent lists no tools, and so inherits them all.
+
 use ctxc_proto::audit::NO_TOOLS;
 
 use super::tools;
-use crate::rules::audited::{UNLESS_UNREADABLE, note, of_agents};
+use super::unreadable::UNLESS_UNREADABLE;
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

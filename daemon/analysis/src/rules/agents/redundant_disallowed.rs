@@ -1,3 +1,5 @@
+//! An agent disallows a tool that it isn't granted anyway.
+
 use super::tools;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;

@@ -1,4 +1,7 @@
-use crate::rules::audited::{UNLESS_UNREADABLE, note, of_agents};
+//! An agent's prompt is so short that it may be unfinished.
+
+use super::unreadable::UNLESS_UNREADABLE;
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 const MIN_LINES: usize = 10;

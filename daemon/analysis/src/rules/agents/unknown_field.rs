@@ -1,4 +1,7 @@
-use crate::rules::audited::{UNLESS_UNREADABLE, note, of_agents};
+//! An agent's frontmatter has keys that Claude Code doesn't know.
+
+use super::unreadable::UNLESS_UNREADABLE;
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

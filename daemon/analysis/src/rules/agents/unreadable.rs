@@ -1,5 +1,11 @@
+//! The audit's flag for an agent whose file or frontmatter can't be read.
+
+use super::load_fault::LoadFault;
 use crate::rules::audited::note;
 use crate::rules::prelude::*;
+
+/// Keeps a flag about a field quiet for such an agent, since none of its fields can be read.
+pub(crate) const UNLESS_UNREADABLE: &[Yield] = &[Yield::InFile(&RULE)];
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("unreadable"),
@@ -37,11 +43,16 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let without_fields = subject.audited_agents().into_iter().filter(|agent| !agent.frontmatter().is_readable());
-    let without_text = subject
-        .unread_agents()
-        .map(|problem| note(Place::start_of(&problem.file.path), title(), not_read(problem.fault.describe())));
-    without_fields.map(|agent| note(agent.at_start(), title(), mend())).chain(without_text).collect()
+    let mut findings = Vec::new();
+    for agent in subject.audited_agents() {
+        if LoadFault::find(agent).is_some_and(|fault| fault.has_no_readable_frontmatter()) {
+            findings.push(note(agent.at_start(), title(), mend()));
+        }
+    }
+    for problem in subject.unread_agents() {
+        findings.push(note(Place::start_of(&problem.file.path), title(), not_read(problem.fault.describe())));
+    }
+    findings.into_iter().collect()
 }
 
 #[test]
@@ -50,6 +61,7 @@ fn examples() {
 
     let examples = [
         clean(agent("a", "description: Use when: x", "")),
+        clean(installed_plugin(r#"{"name": "p"}"#) + &file(&format!("{PLUGIN}/agents/a.md"), "Text.")),
         faulty(agent("a", "description: \"open", ""), ["agents/a.md:1 Agent cannot be read. Mend"]),
         faulty(
             agent("a", "description: A", &" ".repeat(4 << 20)),

@@ -1,5 +1,7 @@
+//! An agent is given every tool by `*`, and its prompt gives no reason.
+
 use super::agent_privilege;
-use super::tools::{self, Needs};
+use super::tools::{self, HasUnexplainedWildcard};
 use crate::rules::audited::of_agents;
 use crate::rules::prelude::*;
 
@@ -13,7 +15,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "It gets every tool of the session, and any other name in the list limits nothing.",
     remedy: "List the tools that it needs, or say in the prompt why it needs all.",
     applies: Applies::IN_AUDITS_AND_AT_LAUNCH.unless(&[Yield::InFile(&agent_privilege::RULE)]),
-    needs: &[Need::fact::<Needs>()],
+    needs: &[Need::fact::<HasUnexplainedWildcard>()],
     check,
 };
 
@@ -40,7 +42,8 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
-        if !tools::has_unexplained_wildcard(agent) {
+        let HasUnexplainedWildcard(is_unexplained) = agent.facts().get();
+        if !is_unexplained {
             return None;
         }
         Some(Finding::new(agent.at_field("tools"), found(&agent.name), replace()))

@@ -1,14 +1,16 @@
-use ctxc_project::load::skills::Standing;
-use rustc_hash::{FxHashMap, FxHashSet};
+//! An agent and a skill describe the same job, and neither uses the other.
 
-use crate::prose::terms::Terms;
+use ctxc_project::load::skills::Standing;
+use rustc_hash::FxHashMap;
+
+use crate::prose::called_names::called_names;
+use crate::prose::terms::{Term, Terms};
 use crate::rules::prelude::*;
 
 const SAME_TERMS_PERCENT: usize = 70;
 const MIN_SHARED_TERMS: usize = 4;
-/// A term that more skills have tells nothing, and skipping it keeps the search linear.
+/// A term that is in more skills than this tells nothing, and skipping it keeps the search linear.
 const MAX_HOLDERS: usize = 256;
-const MAX_CALLED: usize = 32;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("agent-duplicates-skill"),
@@ -20,7 +22,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "Both are announced in every request, and the model picks between them by chance.",
     remedy: "Keep one, or let the agent use the skill through `skills` and describe each by its own part.",
     applies: Applies::AT_LAUNCH,
-    needs: &[Need::fact::<Terms>(), Need::fact::<Called>()],
+    needs: &[Need::fact::<Terms>(), Need::fact::<CalledNames>()],
     check,
 };
 
@@ -45,97 +47,109 @@ messages! {
     }
 }
 
-/// The names by which an agent's prompt calls on skills, or a skill on agents.
-#[derive(Serialize, Deserialize)]
-struct Called(Vec<String>);
-
-impl Fact for Called {
-    const OF: &[ReadAs] = &[ReadAs::Agent, ReadAs::Skill];
-
-    fn read(prose: &Prose) -> Self {
-        let other_kind = match prose.read_as {
-            ReadAs::Agent => pattern!(r"skill|스킬|スキル|技能|[ `]/[a-z]"),
-            _ => pattern!(r"agent|task\(|에이전트|エージェント|智能体|代理"),
-        };
-        // A plain word is a name only where it is marked as one.
-        let name = pattern!(
-            r#"([a-z0-9]+(?:-[a-z0-9]+)+)|(?:[`"'*/@]|_type[:=] ?)([a-z0-9-]+)|\b([a-z0-9]+) (?:skill|(?:sub-?)?agent)\b"#
-        );
-        let lines = prose.lower[prose.start..].lines().filter(|line| other_kind.is_match(line));
-        let names =
-            lines.flat_map(|line| name.captures_iter(line)).filter_map(|found| found.iter().skip(1).flatten().next());
-        let mut seen = FxHashSet::default();
-        Self(
-            names
-                .map(|name| name.as_str())
-                .filter(|name| seen.insert(*name))
-                .take(MAX_CALLED)
-                .map(str::to_owned)
-                .collect(),
-        )
-    }
-}
-
 fn check(subject: &Subject) -> Verdict {
-    let agents: Vec<_> = subject.agents().into_iter().filter(|agent| agent.is_valid()).collect();
+    let mut agents = subject.agents();
+    agents.retain(|agent| agent.is_valid());
     if agents.is_empty() {
         return Verdict::nothing_found();
     }
-    let index = Index::of(subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed));
-    let finding = |agent: &Agent| {
-        let skill = index.first_like(&agent.facts().get())?;
-        if uses(agent, skill) || spawns(skill, agent) || agent.is_published_apart_from(skill.plugin.as_deref()) {
-            return None;
-        }
-        let finding = Finding::new(agent.at_field("description"), found(&agent.name, &skill.name), keep_one());
-        // The line of a plugin's agent is in the windows of those who install it.
-        let saved = if agent.plugin.is_some() { 0 } else { subject.counted.count(agent.line.tokens) };
-        Some(finding.related(skill.at_field("description")).saves(Saving::File(saved)))
-    };
-    agents.into_iter().filter_map(finding).collect()
+    let index = SkillsByTerm::new(subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed));
+    if index.skills.is_empty() {
+        return Verdict::nothing_found();
+    }
+    agents.into_iter().filter_map(|agent| finding(subject, &index, agent)).collect()
 }
 
+fn finding(subject: &Subject, index: &SkillsByTerm, agent: &Agent) -> Option<Finding> {
+    let Terms(terms) = agent.facts().get();
+    let skill = index.first_like(&terms)?;
+    if uses(agent, skill) || spawns(skill, agent) || agent.is_published_apart_from(skill.plugin.as_deref()) {
+        return None;
+    }
+    let finding = Finding::new(agent.at_field("description"), found(&agent.name, &skill.name), keep_one());
+    // The line of a plugin's agent is in the windows of those who install it.
+    let saved = if agent.plugin.is_some() { 0 } else { subject.counted.count(agent.line.tokens) };
+    Some(finding.related(skill.at_field("description")).saves(Saving::File(saved)))
+}
+
+/// Whether the agent preloads the skill, or names it in its prompt.
 fn uses(agent: &Agent, skill: &Skill) -> bool {
-    let is_its_name = |name: &str| name == skill.name || name == skill.own_name();
-    let preloads = agent.frontmatter().names("skills").is_some_and(|names| names.into_iter().any(is_its_name));
-    preloads || agent.facts().get::<Called>().0.iter().any(|name| is_its_name(name))
+    let CalledNames(called) = agent.facts().get();
+    let mut names = agent.frontmatter().names("skills").unwrap_or_default();
+    names.extend(called.iter().map(String::as_str));
+    names.contains(&skill.name.as_str()) || names.contains(&skill.own_name())
 }
 
+/// Whether the skill runs in the agent, or names it in its body.
 fn spawns(skill: &Skill, agent: &Agent) -> bool {
-    let is_its_name = |name: &str| name == agent.name || name == agent.own_name();
-    skill.frontmatter().scalar("agent").is_some_and(is_its_name)
-        || skill.facts().get::<Called>().0.iter().any(|name| is_its_name(name))
+    let CalledNames(called) = skill.facts().get();
+    let mut names = Vec::from_iter(skill.frontmatter().scalar("agent"));
+    names.extend(called.iter().map(String::as_str));
+    names.contains(&agent.name.as_str()) || names.contains(&agent.own_name())
 }
 
+/// The names by which an agent's prompt calls on skills, or a skill on agents.
+#[derive(Serialize, Deserialize)]
+struct CalledNames(Vec<String>);
+
+impl Fact for CalledNames {
+    const OF: &[ReadAs] = &[ReadAs::Agent, ReadAs::Skill];
+
+    fn read(prose: &Prose) -> Self {
+        // A file without a description duplicates no other, so its names are never asked for.
+        if prose.frontmatter.scalar("description").is_none() {
+            return Self(Vec::new());
+        }
+        Self(called_names(prose).into_iter().map(str::to_owned).collect())
+    }
+}
+
+/// Skills, indexed by the key terms of their descriptions.
 #[derive(Default)]
-struct Index<'a> {
-    /// Each with the number of its terms.
-    skills: Vec<(&'a Skill, usize)>,
-    /// By stem.
+struct SkillsByTerm<'a> {
+    skills: Vec<IndexedSkill<'a>>,
+    /// For each stem, the positions in `skills` of those that have it.
     holders: FxHashMap<u64, Vec<usize>>,
 }
 
-impl<'a> Index<'a> {
-    fn of(skills: impl Iterator<Item = &'a Skill>) -> Self {
+struct IndexedSkill<'a> {
+    skill: &'a Skill,
+    term_count: usize,
+}
+
+impl<'a> SkillsByTerm<'a> {
+    fn new(skills: impl Iterator<Item = &'a Skill>) -> Self {
         let mut index = Self::default();
-        for skill in skills {
+        for (position, skill) in skills.enumerate() {
             let Terms(terms) = skill.facts().get();
-            terms.iter().for_each(|term| index.holders.entry(term.stem).or_default().push(index.skills.len()));
-            index.skills.push((skill, terms.len()));
+            for term in &terms {
+                index.holders.entry(term.stem).or_default().push(position);
+            }
+            index.skills.push(IndexedSkill { skill, term_count: terms.len() });
         }
         index
     }
 
-    fn first_like(&self, Terms(terms): &Terms) -> Option<&'a Skill> {
-        let telling =
-            terms.iter().filter_map(|term| self.holders.get(&term.stem)).filter(|all| all.len() <= MAX_HOLDERS);
-        let mut hits: Vec<_> = telling.flatten().copied().collect();
-        hits.sort_unstable();
-        hits.chunk_by(|a, b| a == b).find_map(|shared| {
-            let (skill, its_terms) = self.skills[shared[0]];
-            let is_most = shared.len() * 100 >= terms.len().max(its_terms) * SAME_TERMS_PERCENT;
-            (shared.len() >= MIN_SHARED_TERMS && is_most).then_some(skill)
-        })
+    /// Returns the first skill that has most of these terms, and few others.
+    fn first_like(&self, terms: &[Term]) -> Option<&'a Skill> {
+        // A skill's position comes once for each term that it shares.
+        let mut positions = Vec::new();
+        for term in terms {
+            if let Some(holders) = self.holders.get(&term.stem)
+                && holders.len() <= MAX_HOLDERS
+            {
+                positions.extend_from_slice(holders);
+            }
+        }
+        positions.sort_unstable();
+        for repeats in positions.chunk_by(|a, b| a == b) {
+            let IndexedSkill { skill, term_count } = self.skills[repeats[0]];
+            let shared = repeats.len();
+            if shared >= MIN_SHARED_TERMS && shared * 100 >= terms.len().max(term_count) * SAME_TERMS_PERCENT {
+                return Some(skill);
+            }
+        }
+        None
     }
 }
 

@@ -1,4 +1,6 @@
-use crate::prose::terms::own_words;
+//! An agent's description claims every task.
+
+use crate::prose::agent_scope::claims_every_task;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
@@ -31,6 +33,16 @@ messages! {
     }
 }
 
+fn check(subject: &Subject) -> Verdict {
+    of_agents(subject, |agent| {
+        let ClaimsEverything(claims_everything) = agent.facts().get();
+        if !claims_everything {
+            return None;
+        }
+        Some(note(agent.at_field("description"), title(), narrow()))
+    })
+}
+
 #[derive(Serialize, Deserialize)]
 struct ClaimsEverything(bool);
 
@@ -38,19 +50,8 @@ impl Fact for ClaimsEverything {
     const OF: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        let claims = pattern!(
-            r"\b(?:for (?:everything|anything|any task|all tasks)(?:[.,;]|$)|general[- ]purpose|catch-all)",
-            "|모든 작업|あらゆるタスク|所有任务",
-        );
-        Self(claims.is_match(&own_words(&prose.field("description"))))
+        Self(claims_every_task(&prose.field("description")))
     }
-}
-
-fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
-        let ClaimsEverything(claims_everything) = agent.facts().get();
-        if claims_everything { Some(note(agent.at_field("description"), title(), narrow())) } else { None }
-    })
 }
 
 #[test]

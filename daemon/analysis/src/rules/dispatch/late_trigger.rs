@@ -1,10 +1,9 @@
-use super::long_description;
+//! An agent's description says when to use it only after much else.
+
+use super::wordiness::{Wordiness, trigger_first};
 use crate::prose::trigger::Trigger;
 use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
-
-/// In characters.
-const FRONT: usize = 300;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("late-trigger"),
@@ -27,19 +26,11 @@ messages! {
         ja: "説明で使う場面が出てくるのが遅すぎます",
         zh: "描述中的使用时机出现得太晚",
     }
-    pub trigger_first() {
-        en: "Shorten the description, with the main trigger first",
-        ko: "설명을 줄이고 주요 사용 조건을 맨 앞에 두세요",
-        ja: "説明を短くし、主な使用条件を先頭に置いてください",
-        zh: "缩短描述，并把主要触发条件放在最前面",
-    }
 }
 
 fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
-        let Trigger(at) = agent.facts().get();
-        // A description that is too long loses the same point.
-        if at? <= FRONT || long_description::is_too_long(agent) {
+        if Wordiness::find(agent)? != Wordiness::LateTrigger {
             return None;
         }
         Some(note(agent.at_field("description"), title(), trigger_first()))

@@ -1,20 +1,21 @@
-use super::late_trigger;
-use crate::rules::audited::{description_length, note, of_agents};
-use crate::rules::prelude::*;
+//! An agent's description is too long.
 
-pub(crate) const MAX_LENGTH: usize = 800;
+use super::wordiness::{MAX_LENGTH, Wordiness, trigger_first};
+use crate::prose::trigger::Trigger;
+use crate::rules::audited::{note, of_agents};
+use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("long-description"),
     title,
-    class: Class::Flag(&[Deduction::agent(Criterion::Description, 1).noted(late_trigger::trigger_first)]),
+    class: Class::Flag(&[Deduction::agent(Criterion::Description, 1).noted(trigger_first)]),
     severity: Severity::Info,
     effort: Effort::Small,
     what: "An agent's description has over 800 characters.",
     why: "All of it is sent with every request, and its start weighs most.",
     remedy: "Keep what it does and when to use it, and move examples into the prompt.",
     applies: Applies::IN_AUDITS,
-    needs: &[],
+    needs: &[Need::fact::<Trigger>()],
     check,
 };
 
@@ -30,19 +31,18 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
-        if is_too_long(agent) { Some(note(agent.at_field("description"), title(), shorten(MAX_LENGTH))) } else { None }
+        if Wordiness::find(agent)? != Wordiness::TooLong {
+            return None;
+        }
+        Some(note(agent.at_field("description"), title(), shorten(MAX_LENGTH)))
     })
-}
-
-pub(super) fn is_too_long(agent: &Agent) -> bool {
-    description_length(agent) > MAX_LENGTH
 }
 
 #[test]
 fn examples() {
     use crate::tests::examples::*;
 
-    let of_length = |length| agent("a", &format!("description: {}", "가".repeat(length)), "");
-    let examples = [clean(of_length(800)), faulty(of_length(801), ["agents/a.md:3"])];
+    let with_length = |length| agent("a", &format!("description: {}", "가".repeat(length)), "");
+    let examples = [clean(with_length(800)), faulty(with_length(801), ["agents/a.md:3"])];
     verify(&RULE, examples);
 }

@@ -11,3 +11,4 @@ pub mod shadowed;
 pub mod short_description;
 pub mod stem_conflict;
 pub mod twin;
+pub mod wordiness;

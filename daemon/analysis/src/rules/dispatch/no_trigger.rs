@@ -1,3 +1,5 @@
+//! A description doesn't say when to use the skill or the agent.
+
 use crate::prose::trigger::Trigger;
 use crate::rules::audited::note;
 use crate::rules::prelude::*;
@@ -38,15 +40,23 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |file: &dyn MarkdownFile, advice| {
-        let Trigger(None) = file.facts().get() else { return None };
-        Some(note(file.at_field("description"), title(), advice))
-    };
-    let skills = subject.audited_skills().into_iter().filter(|skill| skill.frontmatter().get("when_to_use").is_none());
-    let of_skill = skills.filter_map(|skill| finding(skill, say_when()));
-    of_skill
-        .chain(subject.audited_agents().into_iter().filter_map(|agent| finding(agent, say_when_in_description())))
-        .collect()
+    let mut findings = Vec::new();
+    for skill in subject.audited_skills() {
+        if skill.frontmatter().get("when_to_use").is_none() && !has_trigger(skill) {
+            findings.push(note(skill.at_field("description"), title(), say_when()));
+        }
+    }
+    for agent in subject.audited_agents() {
+        if !has_trigger(agent) {
+            findings.push(note(agent.at_field("description"), title(), say_when_in_description()));
+        }
+    }
+    findings.into_iter().collect()
+}
+
+fn has_trigger(file: &dyn MarkdownFile) -> bool {
+    let Trigger(position) = file.facts().get();
+    position.is_some()
 }
 
 #[test]

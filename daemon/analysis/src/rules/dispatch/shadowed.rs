@@ -1,6 +1,9 @@
+//! A skill, a command or an agent is never used, because another has its name.
+
 use camino::Utf8Path;
 use ctxc_project::load::{agents, skills};
 
+use crate::rules::agents::name_clash::{NameClash, NameWinner, Namesakes};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -40,33 +43,52 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |loser: Place, winner: &Utf8Path, message| {
-        Finding::new(loser, message, rename_or_remove()).related(Place::start_of(winner))
-    };
+    let mut findings = skill_findings(subject);
+    findings.extend(agent_findings(subject));
+    findings.into_iter().collect()
+}
+
+fn skill_findings(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
     for skill in subject.editable_skills() {
         if let skills::Standing::ShadowedBy(winner) = &skill.standing {
-            findings.push(finding(skill.at_start(), winner, loses(&skill.name, subject.show(winner))));
+            findings.push(finding(skill, winner, loses(&skill.name, subject.show(winner))));
         }
     }
-    for agent in subject.editable_agents() {
-        let agents::Standing::ShadowedBy(winner) = &agent.standing else { continue };
-        let agents_dir = agent.path().ancestors().filter(|dir| dir.ends_with("agents")).last();
-        let message = if agents_dir.is_some_and(|dir| winner.starts_with(dir)) {
-            by_order(subject.show(winner), &agent.name)
-        } else {
-            loses(&agent.name, subject.show(winner))
-        };
-        findings.push(finding(agent.at_start(), winner, message));
+    findings
+}
+
+fn agent_findings(subject: &Subject) -> Vec<Finding> {
+    let losers: Vec<_> =
+        subject.editable_agents().filter(|agent| matches!(agent.standing, agents::Standing::ShadowedBy(_))).collect();
+    if losers.is_empty() {
+        return Vec::new();
     }
-    findings.into_iter().collect()
+    let namesakes = Namesakes::new(subject.fleet());
+    let mut findings = Vec::new();
+    for agent in losers {
+        let Some(NameClash { other, winner }) = namesakes.clash(agent) else { continue };
+        let shown = subject.show(other.path());
+        let message = if winner == NameWinner::ByDirectoryOrder {
+            by_order(shown, &agent.name)
+        } else {
+            loses(&agent.name, shown)
+        };
+        findings.push(finding(agent, other.path(), message));
+    }
+    findings
+}
+
+fn finding(loser: &dyn MarkdownFile, winner: &Utf8Path, message: Text) -> Finding {
+    Finding::new(loser.at_start(), message, rename_or_remove()).related(Place::start_of(winner))
 }
 
 #[test]
 fn examples() {
     use crate::tests::examples::*;
 
-    let (a, twin) = (skill("a", "description: A", ""), "---\nname: b\ndescription: B\n---\n");
+    let a = skill("a", "description: A", "");
+    let twin = "---\nname: b\ndescription: B\n---\n";
     let examples = [
         clean(a.clone() + &agent("a", "description: A", "")),
         faulty(
@@ -80,6 +102,10 @@ fn examples() {
         faulty(
             file(".claude/agents/1.md", twin) + &file(".claude/agents/2.md", twin),
             ["agents/1.md:1 .claude/agents/2.md is also named b."],
+        ),
+        faulty(
+            file(".claude/agents/b.md", twin) + &file("/home/.claude/agents/b.md", twin),
+            ["agents/b.md:1 b is never used: .claude/agents/b.md"],
         ),
     ];
     verify(&RULE, examples);

@@ -1,4 +1,8 @@
-use crate::rules::audited::{UNLESS_UNREADABLE, description_length, note, of_agents};
+//! An agent's description is too short to choose it by.
+
+use super::wordiness::description_length;
+use crate::rules::agents::unreadable::UNLESS_UNREADABLE;
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 const MIN_LENGTH: usize = 20;
@@ -50,7 +54,7 @@ fn too_short() -> Text {
 fn examples() {
     use crate::tests::examples::*;
 
-    let of_length = |length| agent("a", &format!("description: {}", "가".repeat(length)), "");
-    let examples = [clean(of_length(20)), faulty(of_length(19), ["agents/a.md:3"])];
+    let with_length = |length| agent("a", &format!("description: {}", "가".repeat(length)), "");
+    let examples = [clean(with_length(20)), faulty(with_length(19), ["agents/a.md:3"])];
     verify(&RULE, examples);
 }

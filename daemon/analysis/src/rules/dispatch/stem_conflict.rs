@@ -1,7 +1,10 @@
+//! An agent's file lies beside a folder of the same name that holds another agent.
+
 use camino::Utf8Path;
 use ctxc_project::load::agents::{AGENT_FILE, stem};
+use rustc_hash::FxHashMap;
 
-use crate::rules::audited::{note, with_first_alike};
+use crate::rules::audited::{note, of_agents};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -46,13 +49,22 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let finding = |(agent, other): (&Agent, &Agent)| {
+    let mut by_stem = FxHashMap::<_, Vec<&Agent>>::default();
+    for &agent in subject.fleet() {
+        if agent.is_valid()
+            && let Some(key) = folder_and_stem(agent)
+        {
+            by_stem.entry(key).or_default().push(agent);
+        }
+    }
+    of_agents(subject, |agent| {
+        let other = by_stem.get(&folder_and_stem(agent)?)?.iter().find(|other| other.path() != agent.path())?;
         let outcome = if other.name == agent.name { by_order() } else { both_load() };
-        note(agent.at_start(), title(), rename(subject.show(other.path()), outcome)).related(other.at_start())
-    };
-    with_first_alike(subject, folder_and_stem).into_iter().map(finding).collect()
+        Some(note(agent.at_start(), title(), rename(subject.show(other.path()), outcome)).related(other.at_start()))
+    })
 }
 
+/// Returns `team` and `x` for both `team/x.md` and `team/x/AGENT.md`.
 fn folder_and_stem(agent: &Agent) -> Option<(&Utf8Path, &str)> {
     let path = agent.path();
     let named = if path.file_name() == Some(AGENT_FILE) { path.parent()? } else { path };
@@ -63,7 +75,8 @@ fn folder_and_stem(agent: &Agent) -> Option<(&Utf8Path, &str)> {
 fn examples() {
     use crate::tests::examples::*;
 
-    let (a, other) = (agent("a", "description: A", ""), "---\nname: other\ndescription: B\n---\n");
+    let a = agent("a", "description: A", "");
+    let other = "---\nname: other\ndescription: B\n---\n";
     let examples = [
         clean(a.clone() + &file(".claude/agents/team/a.md", other)),
         faulty(a + &file(".claude/agents/a/AGENT.md", other), ["agents/a/AGENT.md:1", "agents/a.md:1"]),

@@ -1,8 +1,10 @@
-use super::dispatch_conflict::{self, Remit};
+//! Two agents have the same model and tools, and a similar job.
+
+use super::dispatch_conflict::{self, AgentPurpose};
 use crate::rules::audited::note;
 use crate::rules::prelude::*;
 
-/// Of the likeness that makes a conflict. The same set-up is a second sign, so less will do.
+/// The share of a conflict's likeness that twins must have. The same set-up is a second sign, so less will do.
 const STRICTNESS: f32 = 0.7;
 
 pub(crate) static RULE: Rule = Rule {
@@ -15,7 +17,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "One agent with a wider description may do, and would save a line in every request.",
     remedy: "Check that both are needed.",
     applies: Applies::IN_AUDITS,
-    needs: &[Need::fact::<Remit>()],
+    needs: &[Need::fact::<AgentPurpose>()],
     check,
 };
 
@@ -36,24 +38,35 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let fleet = subject.fleet();
-    let mut pairs = dispatch_conflict::pairs_at(subject, STRICTNESS);
+    let mut pairs = dispatch_conflict::pairs_with_strictness(subject, STRICTNESS);
     pairs.retain(|pair| {
-        let [a, b] = pair.members.map(|member| model_and_tools(fleet[member]));
-        a.is_some() && a == b
+        let [a, b] = pair.members;
+        are_set_up_alike(fleet[a], fleet[b])
     });
-    let twins = fleet.iter().zip(dispatch_conflict::closest_rivals(fleet, &pairs));
-    twins
-        .filter(|(agent, _)| subject.audits(agent))
-        .filter_map(|(agent, twin)| {
-            Some(note(agent.at_start(), title(), check_both(&twin?.name)).related(twin?.at_start()))
-        })
-        .collect()
+    let mut findings = Vec::new();
+    for (agent, twin) in fleet.iter().zip(dispatch_conflict::closest_rivals(fleet, &pairs)) {
+        if let Some(twin) = twin
+            && subject.audits(agent)
+        {
+            findings.push(note(agent.at_start(), title(), check_both(&twin.name)).related(twin.at_start()));
+        }
+    }
+    findings.into_iter().collect()
 }
 
-fn model_and_tools(agent: &Agent) -> Option<(&str, Vec<&str>)> {
+/// Whether both agents name the same model and list the same tools. Inheriting either is no sign of a twin.
+fn are_set_up_alike(a: &Agent, b: &Agent) -> bool {
+    if a.model().is_none() || a.model() != b.model() {
+        return false;
+    }
+    let tools = sorted_tools(a);
+    tools.is_some() && tools == sorted_tools(b)
+}
+
+fn sorted_tools(agent: &Agent) -> Option<Vec<&str>> {
     let mut tools = agent.doc.granted_tools()?;
     tools.sort_unstable();
-    Some((agent.model()?, tools))
+    Some(tools)
 }
 
 #[test]

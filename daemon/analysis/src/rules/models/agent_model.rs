@@ -1,7 +1,8 @@
+//! The scored check that every agent names a model.
+
+use super::inference::{LevelAtLaunch, lacks_model};
 use crate::engine::each::each_agent;
-use crate::prose::signals::Signals;
 use crate::rules::agents::agent_not_loaded;
-use crate::rules::frontmatter::misread::lacks_field;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -14,7 +15,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "An agent without one runs on the session's model, however simple its task.",
     remedy: "Add `model: haiku`, `sonnet`, `opus` or `inherit`. `ctxc agents` suggests one.",
     applies: Applies::AT_LAUNCH.unless(&[Yield::InFile(&agent_not_loaded::RULE)]),
-    needs: &[Need::fact::<Signals>()],
+    needs: &[Need::fact::<LevelAtLaunch>()],
     check,
 };
 
@@ -47,11 +48,11 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     each_agent(subject, Outcome::Fail, reason, |agent| {
-        if !lacks_field(agent, "model") {
+        if !lacks_model(agent) {
             return None;
         }
-        let level = agent.facts().get::<Signals>().level();
-        Some(Finding::new(agent.at_lines(agent.frontmatter().lines), found(&agent.name), add_model(level.model())))
+        let LevelAtLaunch(level) = agent.facts().get();
+        Some(Finding::new(agent.at_lines(agent.frontmatter().lines), found(&agent.name), add_model(level?.model())))
     })
 }
 

@@ -1,8 +1,10 @@
+//! The scored check that few agents run on the Opus tier.
+
 use ctxc_project::claude::models::Tier;
 
+use super::inference::LevelAtLaunch;
 use crate::engine::limits::Limits;
 use crate::engine::nothing::no_agents;
-use crate::prose::signals::Signals;
 use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 
@@ -18,7 +20,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "Each of their tokens costs about five times what it does on Sonnet.",
     remedy: "Keep Opus for architecture and adversarial work, and move the others to `sonnet`.",
     applies: Applies::AT_LAUNCH,
-    needs: &[Need::fact::<Signals>()],
+    needs: &[Need::fact::<LevelAtLaunch>()],
     check,
 };
 
@@ -56,15 +58,21 @@ fn check(subject: &Subject) -> Verdict {
     }
     agents.retain(|agent| agent.model().and_then(Tier::of) == Some(Tier::Opus));
     // Each plugin is installed by itself, so only the dearest fleet counts.
-    let fleets = agents.chunk_by(|a, b| a.plugin.as_ref().map(|of| &of.id) == b.plugin.as_ref().map(|of| &of.id));
-    let mut agents = fleets.max_by_key(|fleet| fleet.len()).unwrap_or_default().to_vec();
-    // The one that needs it least comes first.
-    agents.sort_by_cached_key(|agent| agent.facts().get::<Signals>().level());
-    let finding = agents.first().map(|first| {
-        let message = found(agents.len(), name_list(agents.iter().map(|agent| &*agent.name)));
-        Finding::new(first.at_field("model"), message, keep_for_few(ON_OPUS.pass)).about_project()
-    });
-    Verdict::new(ON_OPUS.outcome(agents.len()), reason(agents.len(), ON_OPUS.pass), finding)
+    let fleets = agents.chunk_by(|a, b| are_installed_together(a, b));
+    let mut dearest = fleets.max_by_key(|fleet| fleet.len()).unwrap_or_default().to_vec();
+    // The agent that needs Opus least comes first.
+    dearest.sort_by_cached_key(|agent| agent.facts().get::<LevelAtLaunch>().0);
+    Verdict::new(ON_OPUS.outcome(dearest.len()), reason(dearest.len(), ON_OPUS.pass), finding(&dearest))
+}
+
+fn are_installed_together(a: &Agent, b: &Agent) -> bool {
+    a.plugin.as_ref().map(|plugin| &plugin.id) == b.plugin.as_ref().map(|plugin| &plugin.id)
+}
+
+fn finding(agents: &[&Agent]) -> Option<Finding> {
+    let place = agents.first()?.at_field("model");
+    let message = found(agents.len(), name_list(agents.iter().map(|agent| &*agent.name)));
+    Some(Finding::new(place, message, keep_for_few(ON_OPUS.pass)).about_project())
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! The words of a skill or an agent rule out the effort that it declares.
+
 use super::inference;
 use crate::prose::signals::Signals;
 use crate::rules::audited::{note, of_both};

@@ -3,25 +3,29 @@
 use ctxc_project::claude::models::Tier;
 use ctxc_proto::audit::{Confidence, Inference};
 
-use crate::prose::signals::{MAX_EVIDENCE, Signals};
+use crate::prose::signals::{Demand, MAX_EVIDENCE, Signals};
 use crate::prose::work::Difficulty;
 use crate::rules::audited::note;
+use crate::rules::frontmatter::misread::lacks_field;
 use crate::rules::prelude::*;
 
-/// Where [`Signals::thought`] divides mechanical work from the rest.
+/// The [`Demand::thought`] that divides mechanical work from the rest.
 const THINKING: f32 = 0.5;
-/// Where [`Signals::depth`] divides deep work from the rest. One leading word of it is enough.
+/// The [`Demand::depth`] that divides deep work from the rest. One leading word of deep work reaches it.
 const DEEP: f32 = 2.5;
-/// So far from both, an inference is likely. Twice as far, it is sure.
-const MARGIN: f32 = 0.5;
-/// From this much thought, the lowest level is too little.
+/// An inference is likely if its measures are this far from [`THINKING`] and [`DEEP`].
+const LIKELY_MARGIN: f32 = 0.5;
+/// An inference is sure if its measures are this far from them.
+const SURE_MARGIN: f32 = 1.0;
+/// The thought from which the lowest level is too little.
 const PAST_LOW: f32 = 2.0;
-/// The same for a task with easy work in it, which may be most of it.
+/// The thought from which the lowest level is too little for a task with easy work, which may be most of it.
 const PAST_LOW_IN_PART: f32 = 4.5;
-/// The same again, where the agent's role says that it is not.
+/// The thought from which the lowest level is too little for a task with easy work, if the agent's role is skilled.
 const PAST_LOW_IN_ROLE: f32 = 2.5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How much a task asks for, in the three steps that both efforts and models have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Level {
     Low,
     Middle,
@@ -29,20 +33,38 @@ pub(crate) enum Level {
 }
 
 impl Level {
-    pub fn effort(self) -> &'static str {
-        ["low", "medium", "high"][self as usize]
+    fn for_demand(demand: &Demand) -> Self {
+        if demand.depth >= DEEP {
+            Self::High
+        } else if demand.thought < THINKING && has_easy_part(demand) {
+            Self::Low
+        } else {
+            Self::Middle
+        }
     }
 
-    pub fn model(self) -> &'static str {
-        ["haiku", "sonnet", "opus"][self as usize]
-    }
-
-    fn of_effort(effort: &str) -> Option<Self> {
+    fn from_effort(effort: &str) -> Option<Self> {
         match &*effort.to_ascii_lowercase() {
             "low" => Some(Self::Low),
             "medium" => Some(Self::Middle),
             "high" | "xhigh" | "max" => Some(Self::High),
             _ => None,
+        }
+    }
+
+    pub fn effort(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Middle => "medium",
+            Self::High => "high",
+        }
+    }
+
+    pub fn model(self) -> &'static str {
+        match self {
+            Self::Low => "haiku",
+            Self::Middle => "sonnet",
+            Self::High => "opus",
         }
     }
 
@@ -55,108 +77,148 @@ impl Level {
     }
 }
 
-impl Signals {
-    pub fn level(&self) -> Level {
-        if self.depth >= DEEP {
-            Level::High
-        } else if self.thought < THINKING && !self.evidence(Level::Low).is_empty() {
-            Level::Low
-        } else {
-            Level::Middle
+fn has_easy_part(demand: &Demand) -> bool {
+    demand.words.iter().any(|(difficulty, _)| Level::Low.is_borne_out_by(*difficulty))
+}
+
+/// The level of an agent that names no model or an Opus one, and `None` for any other agent.
+///
+/// The scored checks ask about no other file, so the launch reads this fact in place of the costly [`Signals`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct LevelAtLaunch(pub Option<Level>);
+
+impl Fact for LevelAtLaunch {
+    const OF: &[ReadAs] = &[ReadAs::Agent];
+
+    fn read(prose: &Prose) -> Self {
+        if let Some(model) = prose.frontmatter.scalar("model")
+            && Tier::of(model) != Some(Tier::Opus)
+        {
+            return Self(None);
         }
+        Self(Some(Level::for_demand(&Demand::read(prose))))
+    }
+}
+
+impl Signals {
+    fn level(&self) -> Level {
+        Level::for_demand(&self.demand)
     }
 
     fn confidence(&self) -> Confidence {
+        let Demand { thought, depth, hardest, .. } = self.demand;
+        if hardest.is_none() || self.is_not_its_task {
+            return Confidence::Guess;
+        }
         let margin = match self.level() {
-            Level::Low => THINKING - self.thought,
-            Level::Middle => (self.thought - THINKING).min(DEEP - self.depth),
-            Level::High => self.depth - DEEP,
+            Level::Low => THINKING - thought,
+            Level::Middle => (thought - THINKING).min(DEEP - depth),
+            Level::High => depth - DEEP,
         };
-        match margin / MARGIN {
-            _ if self.hardest.is_none() || self.is_not_its_task => Confidence::Guess,
-            2.0.. => Confidence::Sure,
-            1.0.. => Confidence::Likely,
-            _ => Confidence::Guess,
+        if margin >= SURE_MARGIN {
+            Confidence::Sure
+        } else if margin >= LIKELY_MARGIN {
+            Confidence::Likely
+        } else {
+            Confidence::Guess
         }
     }
 
-    /// Authors are mostly right, and most tasks are served by two levels. So the middle one always stands,
-    /// and an end falls to the other end, or to strong evidence for the middle.
-    fn rules_out(&self, level: Level) -> bool {
-        let Some(hardest) = self.hardest.filter(|_| !self.is_not_its_task) else { return false };
-        match (level, self.level()) {
+    /// Whether the words rule out a declared level. Authors are mostly right, and most tasks are served by two levels.
+    /// So the middle one always stands, and an end falls to the other end, or to strong evidence for the middle.
+    fn rules_out(&self, declared: Level) -> bool {
+        if self.is_not_its_task {
+            return false;
+        }
+        let Some(hardest) = self.demand.hardest else { return false };
+        match (declared, self.level()) {
             (Level::Low, Level::High) | (Level::High, Level::Low) => true,
             (Level::Low, Level::Middle) => self.clearly_takes_judgement(),
-            (Level::High, Level::Middle) => hardest <= Difficulty::Routine && self.depth < 0.0,
+            (Level::High, Level::Middle) => hardest <= Difficulty::Routine && self.demand.depth < 0.0,
             _ => false,
         }
     }
 
-    fn clearly_takes_judgement(&self) -> bool {
-        let has_easy_part = !self.evidence(Level::Low).is_empty();
-        match (self.has_skilled_role, has_easy_part) {
-            (true, false) => true,
-            (true, true) => self.thought >= PAST_LOW_IN_ROLE,
-            (false, false) => self.thought >= PAST_LOW,
-            (false, true) => self.thought >= PAST_LOW_IN_PART,
+    fn rules_out_tier(&self, tier: Tier) -> bool {
+        match tier {
+            Tier::Haiku => self.rules_out(Level::Low),
+            Tier::Sonnet => false,
+            Tier::Opus => self.rules_out(Level::High),
         }
     }
 
-    fn evidence(&self, level: Level) -> Vec<String> {
-        let words = self.words.iter().filter(|(difficulty, _)| level.is_borne_out_by(*difficulty));
-        words.take(MAX_EVIDENCE).map(|(_, word)| word.clone()).collect()
+    fn clearly_takes_judgement(&self) -> bool {
+        let thought = self.demand.thought;
+        if !has_easy_part(&self.demand) {
+            self.has_skilled_role || thought >= PAST_LOW
+        } else if self.has_skilled_role {
+            thought >= PAST_LOW_IN_ROLE
+        } else {
+            thought >= PAST_LOW_IN_PART
+        }
     }
 
-    fn inference(&self, name: fn(Level) -> &'static str, declared: Option<&str>, mismatch: bool) -> Inference {
+    /// `spelling` gives the name of a level, as an effort or as a model.
+    fn inference(&self, spelling: fn(Level) -> &'static str, declared: Option<&str>, mismatch: bool) -> Inference {
+        let level = self.level();
+        let words = self.demand.words.iter().filter(|(difficulty, _)| level.is_borne_out_by(*difficulty));
         Inference {
             declared: declared.map(str::to_owned),
-            inferred: name(self.level()).to_owned(),
+            inferred: spelling(level).to_owned(),
             confidence: self.confidence(),
-            evidence: self.evidence(self.level()),
+            evidence: words.take(MAX_EVIDENCE).map(|(_, word)| word.clone()).collect(),
             mismatch,
         }
     }
 }
 
-/// A value that is no level is a mismatch too.
+/// Infers the effort of a skill or an agent. A declared value that is no level is a mismatch too.
 pub(crate) fn effort(file: &dyn MarkdownFile) -> Inference {
-    let (declared, signals) = (file.frontmatter().scalar("effort"), file.facts().get::<Signals>());
-    let mismatch = declared.is_some_and(|effort| Level::of_effort(effort).is_none_or(|level| signals.rules_out(level)));
+    let signals: Signals = file.facts().get();
+    let declared = file.frontmatter().scalar("effort");
+    let mismatch =
+        declared.is_some_and(|effort| Level::from_effort(effort).is_none_or(|level| signals.rules_out(level)));
     signals.inference(Level::effort, declared, mismatch)
 }
 
-/// Only the two ends are mismatches: Haiku on work that needs thought, and Opus on work that needs little.
+/// Infers an agent's model. Only Haiku on work that needs thought, and Opus on work that needs little, are mismatches.
 pub(crate) fn model(agent: &Agent) -> Inference {
     let signals: Signals = agent.facts().get();
-    let mismatch = match agent.model().and_then(Tier::of) {
-        Some(Tier::Haiku) => signals.rules_out(Level::Low),
-        Some(Tier::Opus) => signals.rules_out(Level::High),
-        _ => false,
-    };
+    let mismatch = agent.model().and_then(Tier::of).is_some_and(|tier| signals.rules_out_tier(tier));
     signals.inference(Level::model, agent.model(), mismatch)
 }
 
-/// For an agent that runs on this tier, if its words rule that out.
-/// A warning only if they surely call for the other end, since an author one step away is often right.
-pub(crate) fn wrong_tier(agent: &Agent, tier: Tier, title: fn() -> Text) -> Option<Finding> {
-    let model = model(agent);
-    if !model.mismatch || Tier::of(agent.model()?) != Some(tier) {
+/// Whether the author has named no model. This is the one check behind `agent-model` and `no-model`.
+pub(super) fn lacks_model(agent: &Agent) -> bool {
+    lacks_field(agent, "model")
+}
+
+/// Finds fault with an agent that runs on `tier`, if its words rule that out.
+/// The finding is a warning only if they surely call for the other end, since an author one step away is often right.
+pub(super) fn wrong_tier(agent: &Agent, tier: Tier, title: fn() -> Text) -> Option<Finding> {
+    if Tier::of(agent.model()?) != Some(tier) {
         return None;
     }
-    let is_sure = model.confidence == Confidence::Sure && model.inferred != Level::Middle.model();
+    let signals: Signals = agent.facts().get();
+    if !signals.rules_out_tier(tier) {
+        return None;
+    }
+    let model = signals.inference(Level::model, agent.model(), true);
+    let is_sure = model.confidence == Confidence::Sure && signals.level() != Level::Middle;
     Some(note(agent.at_field("model"), title(), change_model(&model)).only_noted_if(!is_sure))
 }
 
-/// For an agent that names a model.
-pub(crate) fn change_model(model: &Inference) -> Text {
+/// Returns the advice to replace the declared model with the inferred one.
+pub(super) fn change_model(model: &Inference) -> Text {
     change_model_to(model.declared.as_deref().unwrap_or_default(), &model.inferred, because(model))
 }
 
-pub(crate) fn because(inference: &Inference) -> Text {
-    match &inference.evidence[..] {
-        [] => no_evidence(),
-        words => from_words(format!("\"{}\"", words.join("\", \""))),
+/// Quotes the words that an inference rests on.
+pub(super) fn because(inference: &Inference) -> Text {
+    if inference.evidence.is_empty() {
+        return no_evidence();
     }
+    from_words(format!("\"{}\"", inference.evidence.join("\", \"")))
 }
 
 messages! {

@@ -1,3 +1,5 @@
+//! An agent's `model` is of no known tier, as `inherit` is.
+
 use ctxc_project::claude::models::Tier;
 
 use super::inference;

@@ -1,3 +1,5 @@
+//! An agent runs on the Opus tier, although its work is easy.
+
 use ctxc_project::claude::models::Tier;
 
 use super::inference;

@@ -1,3 +1,5 @@
+//! An agent runs on Haiku, although its work takes thought.
+
 use ctxc_project::claude::models::Tier;
 
 use super::inference;

@@ -1,3 +1,5 @@
+//! A skill or an agent declares no effort.
+
 use super::inference;
 use crate::prose::signals::Signals;
 use crate::rules::audited::{note, of_both};
@@ -34,10 +36,10 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_both(subject, |file| {
-        let effort = inference::effort(file);
-        if effort.declared.is_some() {
+        if file.frontmatter().scalar("effort").is_some() {
             return None;
         }
+        let effort = inference::effort(file);
         Some(note(file.at_field("effort"), title(), add_effort(&effort.inferred, inference::because(&effort))))
     })
 }

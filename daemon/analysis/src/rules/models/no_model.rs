@@ -1,3 +1,5 @@
+//! The audit's flag for an agent that names no model.
+
 use super::{agent_model, inference};
 use crate::prose::signals::Signals;
 use crate::rules::agents::unreadable;
@@ -35,7 +37,7 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
-        if agent.model().is_some() {
+        if !inference::lacks_model(agent) {
             return None;
         }
         let model = inference::model(agent);
@@ -49,6 +51,7 @@ fn examples() {
 
     let examples = [
         clean(agent("a", "model: inherit", "")),
+        clean(agent("a", "model: opus\ndescription: \"open", "")),
         faulty(
             agent("a", "description: Counts lines", ""),
             ["agents/a.md:1-4 Agent names no model. Add `model: haiku` (from \"counts\")"],

@@ -1,3 +1,5 @@
+//! An agent or a skill names a model that Claude Code has no alias or id for.
+
 use ctxc_project::claude::models::Tier;
 use ctxc_syntax::frontmatter::edit::set_field;
 use ctxc_syntax::names::Names;
@@ -5,6 +7,9 @@ use ctxc_syntax::names::Names;
 use crate::prose::intent::Wording;
 use crate::rules::name_lists::{near_miss, quotable, write};
 use crate::rules::prelude::*;
+
+/// The suffix with which a model's name asks for the long context window.
+const LONG_WINDOW: &str = "[1m]";
 
 static RESPELL: FixKind = FixKind { name: "model", phase: Phase::Spelling, joined_title: None };
 
@@ -33,63 +38,88 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let settings = &subject.loaded.settings;
-    let has_gateway = settings.has_gateway();
-    let finding = |file: &dyn MarkdownFile| {
-        let model = file.frontmatter().scalar("model").filter(|model| !settings.names_model(model))?;
-        let meant = meant_by(&model.to_ascii_lowercase(), subject.loaded.claude.wiring.model_aliases, has_gateway)?;
-        let finding = Finding::new(file.at_field("model"), found(quotable(model)), write(format!("model: {meant}")));
-        let aliases = subject.loaded.claude.wiring.model_aliases;
-        let repair = respelt(&model.to_ascii_lowercase(), aliases).filter(|_| !has_gateway);
-        let finding = finding.with_fixes(repair.map(|(model, doubt)| setting(file.found().clone(), model, doubt)));
-        // Their makers serve Claude Code directly, through a variable that may be set in the shell.
-        Some(finding.only_noted_if(pattern!("(?i-u)^(?:glm|kimi|deepseek|qwen|minimax)").is_match(model)))
-    };
-    subject.working_files().filter_map(finding).collect()
+    let has_gateway = subject.loaded.settings.has_gateway();
+    subject.working_files().filter_map(|file| finding(subject, file, has_gateway)).collect()
 }
 
-/// `None` for a name that may well work.
-fn meant_by(model: &str, aliases: Names, has_gateway: bool) -> Option<&'static str> {
-    let model = model.trim_end_matches("[1m]");
-    let is_id = pattern!(r"^claude-(?:[0-9]-)*(?:opus|sonnet|haiku|fable|mythos)(?:-[a-z0-9]+)+(?:@[0-9a-z]+)?$")
-        .is_match(model);
-    let is_of_cloud_or_template = pattern!(r"anthropic[./]|^arn:|[${<]").is_match(model);
-    if aliases.contains(model) || is_id || is_of_cloud_or_template {
+fn finding(subject: &Subject, file: &dyn MarkdownFile, has_gateway: bool) -> Option<Finding> {
+    let written = file.frontmatter().scalar("model")?;
+    let aliases = subject.loaded.claude.wiring.model_aliases;
+    let lower = written.to_ascii_lowercase();
+    let model = lower.trim_end_matches(LONG_WINDOW);
+    if aliases.contains(model) || may_work(model) || subject.loaded.settings.names_model(written) {
         return None;
     }
-    let by_tier = match Tier::of(model) {
+    let meant = match near_miss(model, aliases.iter()) {
+        Some(alias) => alias,
+        // A gateway may know any name.
+        None if has_gateway => return None,
+        None => alias_for_tier(model),
+    };
+    let mut finding = Finding::new(file.at_field("model"), found(quotable(written)), write(format!("model: {meant}")));
+    if !has_gateway && let Some(respelling) = Respelling::find(&lower, aliases) {
+        finding = finding.with_fixes([fix(file.found().clone(), respelling)]);
+    }
+    // The makers of these models serve Claude Code directly, through a variable that may be set in the shell.
+    let is_served_directly = pattern!("^(?:glm|kimi|deepseek|qwen|minimax)").is_match(model);
+    Some(finding.only_noted_if(is_served_directly))
+}
+
+/// Whether a name is the id of a Claude model, a cloud provider's name for one, or a template's placeholder.
+fn may_work(model: &str) -> bool {
+    let id = pattern!(r"^claude-(?:[0-9]-)*(?:opus|sonnet|haiku|fable|mythos)(?:-[a-z0-9]+)+(?:@[0-9a-z]+)?$");
+    let cloud_or_template = pattern!(r"anthropic[./]|^arn:|[${<]");
+    id.is_match(model) || cloud_or_template.is_match(model)
+}
+
+fn alias_for_tier(model: &str) -> &'static str {
+    match Tier::of(model) {
         Some(Tier::Haiku) => "haiku",
         Some(Tier::Sonnet) => "sonnet",
         Some(Tier::Opus) => "opus",
         None => "inherit",
-    };
-    near_miss(model, aliases.iter()).or((!has_gateway).then_some(by_tier))
-}
-
-/// The same model under a name that works, and any doubt. Which one should stand in for another is a guess.
-fn respelt(written: &str, aliases: Names) -> Option<(String, Option<&'static str>)> {
-    let model = written.trim_end_matches("[1m]");
-    let (name, window) = (model.strip_prefix("claude-").unwrap_or(model), &written[model.len()..]);
-    if let Some(named) =
-        pattern!(r"^(?:claude[- ])?(opus|sonnet|haiku|fable)[- ]?([4-9])(?:[.-]([0-9]))?$").captures(model)
-    {
-        let minor = named.get(3).map(|minor| format!("-{}", minor.as_str())).unwrap_or_default();
-        let id = format!("claude-{}-{}{minor}{window}", &named[1], &named[2]);
-        Some((id, Some("The id is made from the name, and no such model may be on offer.")))
-    } else if model == "default" {
-        Some(("inherit".to_owned(), Some("It will run on the session's model, whichever that is.")))
-    } else {
-        // Too many words are one letter from `best`.
-        let alias = near_miss(name, aliases.iter().filter(|alias| *alias != "best"))?;
-        let doubt = (name != model).then_some("It may be a gateway's name for a model.");
-        (!name.contains(|c: char| c.is_ascii_digit())).then(|| (format!("{alias}{window}"), doubt))
     }
 }
 
-fn setting(file: Found, model: String, doubt: Option<&'static str>) -> LazyFix {
+/// A name that works for the model that the author meant.
+struct Respelling {
+    model: String,
+    doubt: Option<&'static str>,
+}
+
+impl Respelling {
+    /// Returns `None` unless the name shows which model is meant. Having another stand in for it would be a guess.
+    fn find(lower: &str, aliases: Names) -> Option<Self> {
+        let model = lower.trim_end_matches(LONG_WINDOW);
+        let window = &lower[model.len()..];
+        let family_and_version = pattern!(r"^(?:claude[- ])?(opus|sonnet|haiku|fable)[- ]?([4-9])(?:[.-]([0-9]))?$");
+        if let Some(parts) = family_and_version.captures(model) {
+            let minor = parts.get(3).map(|minor| format!("-{}", minor.as_str())).unwrap_or_default();
+            return Some(Self {
+                model: format!("claude-{}-{}{minor}{window}", &parts[1], &parts[2]),
+                doubt: Some("The id is made from the name, and no such model may be on offer."),
+            });
+        }
+        if model == "default" {
+            let doubt = Some("It will run on the session's model, whichever that is.");
+            return Some(Self { model: "inherit".to_owned(), doubt });
+        }
+        let name = model.strip_prefix("claude-").unwrap_or(model);
+        // An alias would lose the version that a digit stands for.
+        if name.contains(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        // Too many words are one letter from `best`.
+        let alias = near_miss(name, aliases.iter().filter(|alias| *alias != "best"))?;
+        let doubt = if name == model { None } else { Some("It may be a gateway's name for a model.") };
+        Some(Self { model: format!("{alias}{window}"), doubt })
+    }
+}
+
+fn fix(file: Found, Respelling { model, doubt }: Respelling) -> LazyFix {
     LazyFix::new(&RESPELL, move |editor| {
-        let (edit, shown) =
-            (editor.rewrite(&file, |text| set_field(text, "model", &model).ok())?, editor.show(&file.path));
+        let edit = editor.rewrite(&file, |text| set_field(text, "model", &model).ok())?;
+        let shown = editor.show(&file.path);
         let fix = Fix::new(&shown, format!("Write `model: {model}` in {shown}"), [edit]).doubts(doubt);
         Some(fix.doubts(Wording::of(editor.text(&file.real)?.body()).to_be_as_it_is()))
     })

@@ -1,9 +1,10 @@
-mod concepts;
+//! Two agents do one job on one subject, so the model can't tell them apart.
+
 mod overlap;
-mod remit;
+mod purpose;
 mod search;
 
-pub(crate) use self::remit::Remit;
+pub(crate) use self::purpose::AgentPurpose;
 pub(crate) use self::search::Pair;
 use crate::fix::safety::is_editable;
 use crate::prose::terms::Terms;
@@ -20,7 +21,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "The model picks between them by chance.",
     remedy: "Lead each description with what only that agent covers, and say what it is not for.",
     applies: Applies::IN_AUDITS,
-    needs: &[Need::fact::<Terms>(), Need::fact::<Remit>()],
+    needs: &[Need::fact::<Terms>(), Need::fact::<AgentPurpose>()],
     check,
 };
 
@@ -42,20 +43,25 @@ messages! {
 fn check(subject: &Subject) -> Verdict {
     let fleet = subject.fleet();
     let rivals = closest_rivals(fleet, &pairs(subject));
-    let finding = |(agent, rival): (&&Agent, Option<&Agent>)| {
-        let rival = rival?;
-        Some(note(agent.at_field("description"), title(), narrow(&rival.name)).related(rival.at_field("description")))
-    };
-    fleet.iter().zip(rivals).filter(|(agent, _)| subject.audits(agent)).filter_map(finding).collect()
+    let mut findings = Vec::new();
+    for (agent, rival) in fleet.iter().zip(rivals) {
+        if let Some(rival) = rival
+            && subject.audits(agent)
+        {
+            let finding = note(agent.at_field("description"), title(), narrow(&rival.name));
+            findings.push(finding.related(rival.at_field("description")));
+        }
+    }
+    findings.into_iter().collect()
 }
 
-/// Those that the user can do something about first, and then the most alike.
+/// Returns the pairs in conflict: first those that the user can do something about, and then the most alike.
 pub(crate) fn pairs(subject: &Subject) -> Vec<Pair> {
-    pairs_at(subject, 1.0)
+    pairs_with_strictness(subject, 1.0)
 }
 
-/// `strictness` is the share of a conflict's likeness that is enough.
-pub(crate) fn pairs_at(subject: &Subject, strictness: f32) -> Vec<Pair> {
+/// Returns the pairs that have at least the share `strictness` of a conflict's likeness, in the order of [`pairs`].
+pub(crate) fn pairs_with_strictness(subject: &Subject, strictness: f32) -> Vec<Pair> {
     let fleet = subject.fleet();
     let mut pairs = search::find(fleet, |agent| agent.is_loaded() && subject.covers(agent.path()), strictness);
     pairs.retain(|Pair { members: [a, b], .. }| !fleet[*a].is_published_apart_from(fleet[*b].plugin.as_deref()));
@@ -63,7 +69,7 @@ pub(crate) fn pairs_at(subject: &Subject, strictness: f32) -> Vec<Pair> {
     pairs
 }
 
-/// For each agent of the fleet.
+/// Returns for each agent of the fleet the other member of its first pair.
 pub(crate) fn closest_rivals<'a>(fleet: &[&'a Agent], pairs: &[Pair]) -> Vec<Option<&'a Agent>> {
     let mut rivals = vec![None; fleet.len()];
     for [a, b] in pairs.iter().map(|pair| pair.members) {
@@ -85,8 +91,8 @@ fn examples() {
         )
     };
     let godot = engine("godot-specialist", "godot", "GDScript");
-    let two = |a: &str, its: &str, b: &str, the_others: &str| {
-        agent(a, &format!("description: {its}"), "") + &agent(b, &format!("description: {the_others}"), "")
+    let two = |a: &str, first: &str, b: &str, second: &str| {
+        agent(a, &format!("description: {first}"), "") + &agent(b, &format!("description: {second}"), "")
     };
     let template =
         |subject: &str| format!("Reviews {subject} code for style, naming, error handling and missing tests.");

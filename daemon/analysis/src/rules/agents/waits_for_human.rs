@@ -1,9 +1,11 @@
-mod orders;
+//! An agent's prompt tells it to wait for a person, who can't answer a subagent.
 
 use ctxc_proto::audit::{Quote, WAITS_FOR_HUMAN};
 
+use super::unreadable::UNLESS_UNREADABLE;
 use crate::prose::quotes::quotes;
-use crate::rules::audited::{UNLESS_UNREADABLE, of_agents};
+use crate::prose::waiting::{has_subagent_fallback, is_for_doubts, orders_to_wait};
+use crate::rules::audited::of_agents;
 use crate::rules::prelude::*;
 
 const ALTERNATIVE: &str =
@@ -44,6 +46,19 @@ messages! {
     }
 }
 
+fn check(subject: &Subject) -> Verdict {
+    of_agents(subject, |agent| {
+        let Waits(orders) = agent.facts().get();
+        let firm_order = orders.iter().find(|order| !is_for_doubts(&order.text));
+        let Quote { line, text } = firm_order.or(orders.first())?;
+        let HasFallback(has_fallback) = agent.facts().get();
+        let advice = write_instead(line.to_string(), ALTERNATIVE);
+        let finding = Finding::new(agent.at_line(*line), found(&agent.name, text), advice);
+        Some(finding.only_noted_if(has_fallback || firm_order.is_none()))
+    })
+}
+
+/// The lines of a prompt that order the agent to ask or to wait.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Waits(pub Vec<Quote>);
 
@@ -51,11 +66,11 @@ impl Fact for Waits {
     const OF: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        Self(quotes(prose, orders::to_wait(prose).into_iter()))
+        Self(quotes(prose, orders_to_wait(prose).into_iter()))
     }
 }
 
-/// The agent is also meant for a session of its own, where a person answers.
+/// Whether the agent is also meant for a session of its own, where a person answers.
 #[derive(Serialize, Deserialize)]
 struct HasFallback(bool);
 
@@ -63,30 +78,8 @@ impl Fact for HasFallback {
     const OF: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        Self(prose.says(pattern!(
-            r"\b(?:if|when) (?:you are |you're )?(?:run|running|spawned|invoked|called) as an? (?:task )?sub-?agent\b"
-        )))
+        Self(has_subagent_fallback(prose))
     }
-}
-
-/// Such a question simply goes back to the caller, and such a limit is simply kept.
-fn is_for_doubts(order: &str) -> bool {
-    pattern!(r"(?i-u)clarif|unsure|uncertain|unclear|ambigu|in doubt|vague|missing|not provided|without")
-        .is_match(order)
-}
-
-fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
-        let Waits(quotes) = agent.facts().get();
-        let gate = quotes.iter().find(|quote| !is_for_doubts(&quote.text));
-        let Quote { line, text } = gate.or(quotes.first())?;
-        let HasFallback(has_fallback) = agent.facts().get();
-        let advice = write_instead(line.to_string(), ALTERNATIVE);
-        Some(
-            Finding::new(agent.at_line(*line), found(&agent.name, text), advice)
-                .only_noted_if(has_fallback || gate.is_none()),
-        )
-    })
 }
 
 #[test]

@@ -1,25 +1,52 @@
 //! The places where a prompt tells the agent itself to ask a person, or to wait for one.
 
+use ctxc_common::pattern;
 use ctxc_common::pattern::Pattern;
 use ctxc_syntax::markdown::outline::Span;
+use ctxc_syntax::markdown::prose::Prose;
 
-use crate::prose::quotes::lead_in;
-use crate::rules::prelude::*;
+use super::quotes::lead_in;
 
 /// How far around a phrase its meaning is looked for.
 const CONTEXT_BYTES: usize = 200;
 
-/// In order of appearance.
-pub(super) fn to_wait(prose: &Prose) -> Vec<Span> {
-    let found = |pattern, waits: fn(&Phrase) -> bool| {
-        prose.matches(pattern).filter(move |span| waits(&Phrase::at(prose, span)))
-    };
-    let mut spans: Vec<_> = found(plain_orders(), |phrase| phrase.is_an_order())
-        .chain(found(pattern!(r"\basks?\b"), |phrase| phrase.asks_for_an_answer() && phrase.is_an_order()))
-        .chain(found(without_approval(), |phrase| phrase.is_a_limit()))
-        .collect();
+/// Returns the orders to ask or to wait, in order of appearance.
+pub(crate) fn orders_to_wait(prose: &Prose) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for span in prose.matches(plain_orders()) {
+        if PhraseInContext::at(prose, &span).is_an_order() {
+            spans.push(span);
+        }
+    }
+    for span in prose.matches(pattern!(r"\basks?\b")) {
+        let phrase = PhraseInContext::at(prose, &span);
+        if phrase.asks_for_an_answer() && phrase.is_an_order() {
+            spans.push(span);
+        }
+    }
+    for span in prose.matches(without_approval()) {
+        if PhraseInContext::at(prose, &span).is_a_limit() {
+            spans.push(span);
+        }
+    }
     spans.sort_by_key(|span| span.start);
     spans
+}
+
+/// Whether an order asks only in case of doubt, or only holds the agent back without approval.
+/// Such a question simply goes back to the caller, and such a limit is simply kept.
+pub(crate) fn is_for_doubts(order: &str) -> bool {
+    pattern!(r"(?i-u)clarif|unsure|uncertain|unclear|ambigu|in doubt|vague|missing|not provided|without")
+        .is_match(order)
+}
+
+/// Whether the prompt says what to do as a subagent, which shows that it is also meant for a session of its own.
+pub(crate) fn has_subagent_fallback(prose: &Prose) -> bool {
+    let fallback = pattern!(
+        r"\b(?:if|when) (?:you are |you're )?(?:run|running|spawned|invoked|called) as an? (?:task )?sub-?agent\b"
+    );
+    // Few prompts have the word at all, and it is far quicker to search for than the pattern.
+    (prose.lower.contains("subagent") || prose.lower.contains("sub-agent")) && prose.says(fallback)
 }
 
 fn plain_orders() -> &'static Pattern {
@@ -45,32 +72,34 @@ fn without_approval() -> &'static Pattern {
 }
 
 /// A match, with what stands around it.
-struct Phrase<'a> {
+struct PhraseInContext<'a> {
     text: &'a str,
-    /// From the start of its sentence.
+    /// The text from the start of the sentence up to the match.
     before: &'a str,
+    /// The text from the match to the end of its line.
     after: &'a str,
-    /// Of the list that it is in.
+    /// The line that introduces the list that the match is in, if it is in one.
     lead_in: &'a str,
 }
 
-impl<'a> Phrase<'a> {
+impl<'a> PhraseInContext<'a> {
     fn at(prose: &'a Prose, span: &Span) -> Self {
-        let (lower, line) = (&prose.lower, prose.source.line_around(span.start));
+        let lower = &prose.lower;
+        let line = prose.source.line_around(span.start);
         // Text that is wrapped goes on in lower case.
         let is_wrapped = prose.source.text[line.clone()].trim_start().starts_with(|c: char| c.is_ascii_lowercase());
-        let first = if is_wrapped && line.start > prose.start {
+        let earliest = if is_wrapped && line.start > prose.start {
             prose.source.line_around(line.start - 1).start
         } else {
             line.start
         };
-        let start = lower.ceil_char_boundary(first.max(span.start.saturating_sub(CONTEXT_BYTES)));
+        let start = lower.ceil_char_boundary(earliest.max(span.start.saturating_sub(CONTEXT_BYTES)));
         let end = lower.floor_char_boundary(line.end.min(span.end + CONTEXT_BYTES).max(span.end));
         let before = &lower[start..span.start];
-        let sentence = pattern!(r"[.!?]\**(?:\s|$)|[;|。]").find_iter(before).last().map_or(0, |stop| stop.end());
+        let sentence_start = pattern!(r"[.!?]\**(?:\s|$)|[;|。]").find_iter(before).last().map_or(0, |stop| stop.end());
         Self {
             text: &lower[span.clone()],
-            before: &before[sentence..],
+            before: &before[sentence_start..],
             after: &lower[span.end..end],
             lead_in: lead_in(prose, span.start),
         }
@@ -80,7 +109,8 @@ impl<'a> Phrase<'a> {
         pattern!(r"\b(?:if|when|unless)\b").is_match(self.before)
     }
 
-    /// In "if it does not exist, ask the user" the negation belongs to the condition.
+    /// Returns the start of the match's own clause. In "if it does not exist, ask the user" the negation belongs to
+    /// the condition.
     fn clause(&self) -> &'a str {
         if self.is_conditional() {
             self.before.rsplit([',', ':', '—', '→']).next().unwrap_or_default()
@@ -94,6 +124,7 @@ impl<'a> Phrase<'a> {
             .is_match(self.lead_in)
     }
 
+    /// Whether the agent itself is told to do what the phrase says.
     fn is_an_order(&self) -> bool {
         let negated = pattern!(
             r"\b(?:not|never|no|without|cannot|avoid|instead of|rather than|nor|unable)\b|n['’]t\b|❌|不要|无需|不得|禁止|不能"
@@ -116,7 +147,7 @@ impl<'a> Phrase<'a> {
             || self.is_for_outsiders())
     }
 
-    /// Advice on dealing with people who are the agent's subject, not its user.
+    /// Whether the phrase is advice on dealing with people who are the agent's subject, not its user.
     fn is_for_outsiders(&self) -> bool {
         let outsiders = pattern!(
             r"\b(?:customers?|prospects?|interview(?:s|ees?|ing)?|participants?|respondents?|candidates?|patients?|stakeholders?|surveys?|end[- ]users?|visitors?)\b"
@@ -125,32 +156,36 @@ impl<'a> Phrase<'a> {
         [self.before, object, self.lead_in].iter().any(|text| outsiders.is_match(text))
     }
 
-    /// For the word "ask", which is as often a way of thinking: "ask what could fail".
+    /// Whether the word "ask" expects an answer. It is as often a way of thinking: "ask what could fail".
     fn asks_for_an_answer(&self) -> bool {
         let opens_line = !self.before.contains(char::is_alphabetic);
         let leads_to_order = pattern!(
             r"(?:[,:—→(-]|\b(?:and|then|or|always|just|first|must|should|will|please|only|proactively|explicitly|hesitate to))[*_ ]*$"
         );
         let is_imperative = opens_line || (self.text == "ask" && leads_to_order.is_match(self.before));
+        if !is_imperative {
+            return false;
+        }
         let wants_answer = pattern!(
             r"^[*_]* (?:for\b|before\b|first\b|rather\b|instead\b|them\b|(?:[a-z0-9-]+,? ){0,5}questions?\b)",
             r#"|^[:*]* ["“](?:may i|shall i|would you (?:like|prefer)|do you want|should i (?:proceed|continue))\b"#,
         );
-        let is_to_itself = pattern!(r"^[^.]{0,40}\b(?:yourself|myself|itself|internally|the right|these|following)\b");
+        let to_itself = pattern!(r"^[^.]{0,40}\b(?:yourself|myself|itself|internally|the right|these|following)\b");
         let doubt = pattern!(
             r"\b(?:unsure|uncertain|unclear|ambigu[a-z]+|vague|in doubt|missing|incomplete|several|multiple|not (?:sure|clear|provided|specified|given)|stop and)\b"
         );
-        let is_open =
-            pattern!(r"^[*_]*(?:[.,;!]|\s*$| (?:which|about|what|where|whether|if|how)\b)").is_match(self.after);
-        is_imperative
-            && !is_to_itself.is_match(self.after)
-            && (wants_answer.is_match(self.after) || (is_open && doubt.is_match(self.before)))
+        let open_question = pattern!(r"^[*_]*(?:[.,;!]|\s*$| (?:which|about|what|where|whether|if|how)\b)");
+        if to_itself.is_match(self.after) {
+            return false;
+        }
+        wants_answer.is_match(self.after) || (open_question.is_match(self.after) && doubt.is_match(self.before))
     }
 
-    /// "Never push without approval" asks for approval, and "go on without approval" doesn't.
+    /// Whether the phrase forbids something. "Never push without approval" does, and "go on without approval" doesn't.
     fn is_a_limit(&self) -> bool {
         let forbids = pattern!(r"\b(?:never|(?:do|must|may|should) not)\b|\bdon['’]t\b");
-        let is_own_clause = pattern!(r"[,—] *(?:just )?(?:proceed|continue|go on|work|act)\b").is_match(self.before);
-        (forbids.is_match(self.before) && !is_own_clause || self.is_among_prohibitions()) && !self.is_for_outsiders()
+        let new_clause = pattern!(r"[,—] *(?:just )?(?:proceed|continue|go on|work|act)\b");
+        let is_forbidden = forbids.is_match(self.before) && !new_clause.is_match(self.before);
+        (is_forbidden || self.is_among_prohibitions()) && !self.is_for_outsiders()
     }
 }
