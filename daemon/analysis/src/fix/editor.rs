@@ -20,17 +20,19 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::file_edit::Edit;
 use super::file_text::FileText;
-use super::links::backlinks::Backlinks;
+use super::links::LinkResolver;
+use super::links::backlinks::{Backlink, Backlinks};
 use super::links::mentions::MentionIndex;
 use super::safety::Safety;
 use crate::probes::barred::Barred;
 use crate::prose::orders::imports::ordered_files;
 
-/// The project at one point of the plan.
+/// The project at one point of the plan. What it works out is kept, since thousands of fixes may ask the same.
 pub(crate) struct Editor<'a> {
     pub loaded: &'a Loaded,
     pub safety: &'a Safety<'a>,
     pub counted: &'a Counted<'a>,
+    pub links: LinkResolver<'a>,
     fs: &'a Overlay<'a>,
     record: &'a Record,
     texts: RefCell<FxHashMap<Utf8PathBuf, Option<Rc<FileText>>>>,
@@ -49,6 +51,7 @@ impl<'a> Editor<'a> {
             loaded: counted.loaded,
             safety,
             counted,
+            links: LinkResolver { fs, root: counted.loaded.root(), claude: counted.loaded.claude },
             fs,
             record,
             texts: RefCell::default(),
@@ -66,40 +69,61 @@ impl<'a> Editor<'a> {
         self.loaded.site.show(path)
     }
 
-    /// Only valid UTF-8, so that no byte is lost, and only the text that was judged, so that no
-    /// position from it is used in another.
+    /// Returns a file's text only if it is valid UTF-8, so that no byte is lost, and only if it is the text that was
+    /// judged, so that no position from one text is used in another.
     pub fn text(&self, real: &Utf8Path) -> Option<Rc<FileText>> {
-        let read = || {
-            let Stat::File { size: ..=MAX_BYTES, .. } = self.fs.stat(real) else {
-                return None;
-            };
-            let bytes = self.fs.read(real, MAX_BYTES).ok()?;
-            if self.record.content_hash(real).is_some_and(|judged| judged != xxh3_128(&bytes)) {
-                return None;
-            }
-            Some(Rc::new(FileText::new(String::from_utf8(bytes).ok()?, self.loaded.claude)))
-        };
-        self.texts.borrow_mut().entry(real.to_owned()).or_insert_with(read).clone()
+        self.texts.borrow_mut().entry(real.to_owned()).or_insert_with(|| self.read_text(real)).clone()
     }
 
-    /// As [`Self::text`], where the user is told why there is no edit.
+    fn read_text(&self, real: &Utf8Path) -> Option<Rc<FileText>> {
+        let Stat::File { size: ..=MAX_BYTES, .. } = self.fs.stat(real) else {
+            return None;
+        };
+        let bytes = self.fs.read(real, MAX_BYTES).ok()?;
+        if self.record.content_hash(real).is_some_and(|judged| judged != xxh3_128(&bytes)) {
+            return None;
+        }
+        Some(Rc::new(FileText::new(String::from_utf8(bytes).ok()?, self.loaded.claude)))
+    }
+
+    /// Like [`Self::text`], with an error that tells the user why there is no edit.
     pub fn required_text(&self, real: &Utf8Path) -> Result<Rc<FileText>, Error> {
         self.text(real).ok_or_else(|| Error(format!("{} can't be edited as UTF-8 text", self.show(real))))
     }
 
+    /// Returns the links of the project that lead into this file.
     pub fn backlinks(&self, file: &Found) -> Rc<Backlinks> {
-        let find = || Rc::new(Backlinks::find(self, file));
-        self.backlinks.borrow_mut().entry(file.real.clone()).or_insert_with(find).clone()
+        self.backlinks.borrow_mut().entry(file.real.clone()).or_insert_with(|| self.find_backlinks(file).into()).clone()
     }
 
-    /// The project's loaded files that have this path in their text.
+    fn find_backlinks(&self, to: &Found) -> Backlinks {
+        let mut backlinks = Backlinks::default();
+        let Some(own_text) = self.text(&to.real) else { return backlinks };
+        let mut files = BTreeSet::from([&*to.real]);
+        files.extend(self.documents_naming(&to.path));
+        files.extend(self.documents_naming(&to.real));
+        for file in files {
+            let Some(text) = self.text(file) else { continue };
+            for target in &text.structure().targets {
+                if let Some(link) = self.links.follow(file, &text.body()[target.span.clone()], target.form)
+                    && link.leads_to(to)
+                {
+                    let backlink = Backlink { file: file.to_owned(), target: target.clone(), link };
+                    backlinks.add(backlink, &own_text.structure().anchors);
+                }
+            }
+        }
+        backlinks
+    }
+
+    /// Returns the project's loaded files that have this path in their text.
     pub fn naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> + use<'_> {
-        let loaded = || self.mentions_in(self.counted.entries.iter().filter_map(|entry| Some(&*entry.file?.real)));
-        self.mentions_in_loaded.get_or_init(loaded).files_naming(path)
+        let loaded_files = self.counted.entries.iter().filter_map(|entry| Some(&*entry.file?.real));
+        self.mentions_in_loaded.get_or_init(|| self.mentions_in(loaded_files)).files_naming(path)
     }
 
-    /// All of the project's documents that may have this path in their text, loaded or not.
-    pub fn documents_naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> + use<'_> {
+    /// Returns all of the project's documents that may have this path in their text, loaded or not.
+    fn documents_naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> + use<'_> {
         let edited = self.mentions_in_edited.get_or_init(|| self.mentions_in(self.fs.edited_files()));
         self.naming(path).chain(edited.files_naming(path)).chain(self.safety.mentions_on_disk().files_naming(path))
     }
@@ -115,25 +139,25 @@ impl<'a> Editor<'a> {
         index
     }
 
-    /// In any scope, and whether or not it loads.
+    /// Whether a skill has this name, in any scope and whether or not it loads.
     pub fn has_skill(&self, name: &str) -> bool {
         self.skill_names
             .get_or_init(|| self.loaded.skills.all.iter().map(|skill| &*skill.name).collect())
             .contains(name)
     }
 
-    /// Of the instructions at launch.
+    /// Returns the graph of imports among the instructions at launch.
     pub fn import_graph(&self) -> &ImportGraph<'a> {
         self.import_graph.get_or_init(|| ImportGraph::of(&self.loaded.site, &self.loaded.instructions.files))
     }
 
-    /// The instruction file at this path, if the launch knows one.
+    /// Returns the instruction file at this path, if the launch knows one.
     pub fn instruction(&self, path: &Utf8Path) -> Option<&'a Instruction> {
         let graph = self.import_graph();
         Some(&graph.files[graph.position(path)?])
     }
 
-    /// As in "Always follow @style.md".
+    /// Whether a line that imports the file is an order, as "Always follow @style.md" is.
     pub fn is_imported_as_an_order(&self, file: &Instruction) -> bool {
         let graph = self.import_graph();
         let ordered = self.ordered_files.get_or_init(|| ordered_files(graph));
@@ -142,9 +166,11 @@ impl<'a> Editor<'a> {
 
     /// Whether there is a sign that sessions start in this folder: it has a `.claude` of its own, or transcripts.
     pub fn is_launched_in(&self, dir: &Utf8Path) -> bool {
-        let config = self.loaded.site.config.as_ref();
-        let transcripts = config.map(|config| transcript_folders(&config.real).join(folder_name(dir.as_str())));
-        !self.is_free(&dir.join(CLAUDE_DIR)) || transcripts.is_some_and(|transcripts| !self.is_free(&transcripts))
+        if !self.is_free(&dir.join(CLAUDE_DIR)) {
+            return true;
+        }
+        let Some(config) = &self.loaded.site.config else { return false };
+        !self.is_free(&transcript_folders(&config.real).join(folder_name(dir.as_str())))
     }
 
     /// Whether the settings would let text in this file reach Claude.
@@ -152,12 +178,9 @@ impl<'a> Editor<'a> {
         !self.barred.get_or_init(|| Barred::of(&mut self.safety.files(), self.loaded)).has(path)
     }
 
+    /// Whether nothing lies at this path.
     pub fn is_free(&self, path: &Utf8Path) -> bool {
         self.fs.stat(path) == Stat::Absent
-    }
-
-    pub fn is_file(&self, path: &Utf8Path) -> bool {
-        matches!(self.fs.stat(path), Stat::File { .. } | Stat::Link(_))
     }
 
     /// Whether a file here would lie where its path says. Through a link, it could land anywhere.
@@ -165,18 +188,18 @@ impl<'a> Editor<'a> {
         path.ancestors().all(|part| !matches!(self.fs.stat(part), Stat::Link(_)))
     }
 
-    /// What is in a folder, in order. No link is followed.
+    /// Returns what is in a folder, without following links.
     pub fn list(&self, dir: &Utf8Path) -> Option<BTreeMap<Utf8PathBuf, Stat>> {
         let paths = self.fs.list(dir).ok()?.into_iter().map(|entry| dir.join(entry.name));
         Some(paths.map(|path| (path.clone(), self.fs.stat(&path))).collect())
     }
 
-    /// The ranges are those of findings: in the text without its byte order mark.
+    /// Makes an edit of splices whose ranges count as those of findings do: in the text without its byte order mark.
     pub fn splice(&self, file: &Found, splices: impl Into<Vec<Splice>>) -> Option<Edit> {
         Edit::change(file.clone(), self.text(&file.real)?, splices.into())
     }
 
-    /// `change` gets and gives the text without its byte order mark.
+    /// Makes an edit of a function that takes and returns the text without its byte order mark.
     pub fn rewrite(&self, file: &Found, change: impl FnOnce(&str) -> Option<String>) -> Option<Edit> {
         let text = self.text(&file.real)?;
         self.splice(file, [Splice::between(text.body(), &change(text.body())?)])

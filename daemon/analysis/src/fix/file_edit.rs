@@ -9,20 +9,20 @@ use ctxc_syntax::text::splice::{self, Splice};
 
 use super::file_text::FileText;
 
-/// All edits of one file share its `text`, whose hash is the one that was judged.
+/// A change to one file. All edits of a file share its `text`, which is the text that was judged.
 #[derive(Clone)]
 pub(crate) enum Edit {
     Change {
         file: Found,
         text: Rc<FileText>,
         splices: Vec<Splice>,
-        /// The file that text comes from, if it receives some.
+        /// The file that the added text comes from, if text moves here.
         source: Option<Utf8PathBuf>,
     },
-    /// `source` is the file that it takes its text, and so its permissions, from.
     Create {
         path: Utf8PathBuf,
         text: String,
+        /// The file that the new one takes its text, and so its permissions, from.
         source: Option<Utf8PathBuf>,
     },
     Delete {
@@ -32,17 +32,19 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    /// `None` if the splices change nothing, or don't fit the text.
+    /// Returns `None` if the splices change nothing, or don't fit the text.
     pub fn change(file: Found, text: Rc<FileText>, mut splices: Vec<Splice>) -> Option<Self> {
         splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
-        let changes = |splice: &Splice| text.body()[splice.range.clone()] != splice.replacement;
-        if !splice::fit(text.body(), &splices) || !splices.iter().any(changes) {
+        if !splice::fit(text.body(), &splices) {
+            return None;
+        }
+        if splices.iter().all(|splice| text.body()[splice.range.clone()] == splice.replacement) {
             return None;
         }
         Some(Self::Change { file, text, splices, source: None })
     }
 
-    /// Says which file the text that a change adds comes from.
+    /// Records which file the text that a change adds comes from.
     pub fn receiving_from(mut self, origin: Option<&Utf8Path>) -> Self {
         if let Self::Change { source, .. } = &mut self {
             *source = origin.map(Utf8Path::to_owned);
@@ -57,7 +59,7 @@ impl Edit {
         }
     }
 
-    /// One edit that does what all do. `None` unless they are changes to different parts of one file.
+    /// Returns one edit that does what all do, or `None` unless they are changes to different parts of one file.
     pub fn joined(edits: &[&Self]) -> Option<Self> {
         let Self::Change { file, text, .. } = edits.first()? else { return None };
         let mut all = Vec::new();
@@ -71,7 +73,7 @@ impl Edit {
         Some(Self::change(file.clone(), text.clone(), all)?.receiving_from(source))
     }
 
-    /// With no link on the way.
+    /// Returns the file's real path, which has no link on the way.
     pub fn path(&self) -> &Utf8Path {
         match self {
             Self::Change { file, .. } => &file.real,
@@ -79,7 +81,7 @@ impl Edit {
         }
     }
 
-    /// About the bytes of its file.
+    /// Returns the size of the file in bytes, before the edit unless the file is new.
     pub fn size(&self) -> usize {
         match self {
             Self::Change { text, .. } | Self::Delete { text, .. } => text.whole.len(),
@@ -87,7 +89,7 @@ impl Edit {
         }
     }
 
-    /// The file's whole text once this is made.
+    /// Returns the file's whole text after the edit, or `None` if it is deleted.
     pub fn after(&self) -> Option<String> {
         match self {
             Self::Change { text, splices, .. } => Some(text.with_body(&splice::spliced(text.body(), splices))),
@@ -96,8 +98,8 @@ impl Edit {
         }
     }
 
-    /// The form that replies have: the whole file on both sides.
-    pub fn written_out(&self) -> edit::Edit {
+    /// Returns the form that replies have, with the whole file before and after.
+    pub fn to_reply(&self) -> edit::Edit {
         let before = match self {
             Self::Change { text, .. } | Self::Delete { text, .. } => Some(text.whole.clone()),
             Self::Create { .. } => None,

@@ -7,14 +7,14 @@ use ctxc_project::claude::ClaudeCode;
 use ctxc_syntax::text::lines::{LineIndex, Lines};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::structure::Structure;
+use super::markdown::Structure;
 use crate::prose::intent::ToolMarks;
 
 pub(crate) struct FileText {
-    /// As it is on disk.
+    /// The text as it is on disk, with any byte order mark.
     pub whole: String,
     pub hash: u64,
-    /// Of [`Self::body`].
+    /// The lines of [`Self::body`].
     pub index: LineIndex,
     claude: &'static ClaudeCode,
     marks: OnceCell<ToolMarks>,
@@ -33,7 +33,7 @@ impl FileText {
         }
     }
 
-    /// Thousands of fixes of one file may ask for them.
+    /// Returns the signs that a tool writes this file. They are found once, since thousands of fixes may ask.
     pub fn tool_marks(&self) -> &ToolMarks {
         self.marks.get_or_init(|| ToolMarks::find(self.body()))
     }
@@ -42,17 +42,17 @@ impl FileText {
         self.structure.get_or_init(|| Structure::parse(self.body(), self.claude))
     }
 
-    /// Without the byte order mark, which is how every range counts.
+    /// Returns the text without its byte order mark, which is what every range counts in.
     pub fn body(&self) -> &str {
         bom::strip(&self.whole)
     }
 
-    /// With their line ends.
+    /// Returns these lines with their line ends.
     pub fn lines(&self, lines: Lines) -> &str {
         &self.body()[self.index.bytes_of(lines)]
     }
 
-    /// With its byte order mark, if it has one.
+    /// Returns another body behind this file's byte order mark, if it has one.
     pub fn with_body(&self, body: &str) -> String {
         [bom::split(&self.whole).0, body].concat()
     }

@@ -1,16 +1,20 @@
 //! Two ways for a skill to give up its room in the listing.
 
+use ctxc_project::load::skills::Skill;
 use ctxc_project::window::listing::Cut;
 use ctxc_syntax::frontmatter::edit::with_field;
 
 use super::settings::{Change, Whose};
-use crate::rules::prelude::*;
+use super::{Fix, FixKind, LazyFix, Phase};
 
 static MANUAL_ONLY: FixKind = FixKind { name: "manual-only", phase: Phase::ById, joined_title: None };
 static NAME_ONLY: FixKind = FixKind { name: "name-only", phase: Phase::ById, joined_title: None };
 
+/// Offers to take the skill out of the listing, so that only the user can call it.
 pub(crate) fn manual_only(skill: &Skill) -> LazyFix {
-    let (name, file, freed) = (skill.name.clone(), skill.file.clone(), freed(skill));
+    let name = skill.name.clone();
+    let file = skill.file.clone();
+    let freed = description_characters(skill);
     LazyFix::new(&MANUAL_ONLY, move |editor| {
         let edit = editor.rewrite(&file, |text| with_field(text, "disable-model-invocation", "true"))?;
         let known_saving = Some(editor.counted.saved_by_cutting(&name, Cut::Line));
@@ -19,8 +23,10 @@ pub(crate) fn manual_only(skill: &Skill) -> LazyFix {
     })
 }
 
+/// Offers to list the skill without its description.
 pub(crate) fn name_only(skill: &Skill) -> LazyFix {
-    let (name, freed) = (skill.name.clone(), freed(skill));
+    let name = skill.name.clone();
+    let freed = description_characters(skill);
     LazyFix::new(&NAME_ONLY, move |editor| {
         let edit = Change::override_skill(&name, "name-only").in_settings(Whose::Team, editor)?;
         let known_saving = Some(editor.counted.saved_by_cutting(&name, Cut::Description));
@@ -29,7 +35,7 @@ pub(crate) fn name_only(skill: &Skill) -> LazyFix {
     })
 }
 
-fn freed(skill: &Skill) -> usize {
+fn description_characters(skill: &Skill) -> usize {
     skill.full_line.characters - skill.name_line.characters
 }
 

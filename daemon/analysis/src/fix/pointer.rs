@@ -1,4 +1,4 @@
-//! The one line that stays where text has left. It is in the language of its file.
+//! The one line that stays where text has left, in the language of its file.
 
 use std::sync::LazyLock;
 
@@ -10,40 +10,46 @@ use ctxc_syntax::markdown::outline::Outline;
 use ctxc_syntax::text::source::{characters, excerpt};
 use regex::Regex;
 
-use super::chapters::leading_number;
-use super::moves::Patterns;
+use super::markdown::titles::leading_number;
 
 const MAX_SUBJECTS: usize = 10;
 const MAX_SUBJECT_CHARACTERS: usize = 80;
-const MAX_NAMED_FOLDERS: usize = 3;
 
-/// To a file that Claude has to read by itself. `subjects` may be empty.
+/// The files with which Claude Code brings a scoped text back.
+pub(crate) struct ScopedFiles {
+    /// The folders or patterns, as a reader sees them.
+    pub shown: String,
+    /// Whether the line has room to name them. A long list would eat the saving.
+    pub are_few_folders: bool,
+}
+
+/// Returns the line that points to a file which Claude has to read by itself. `subjects` may be empty.
 pub(crate) fn to_read(path: &str, subjects: &str) -> Text {
     if subjects.is_empty() { read_before_work(path) } else { read_for(path, subjects) }
 }
 
-/// To a section that Claude Code brings back with the `files`. A long list of them would eat the saving.
+/// Returns the line that points to a section which Claude Code brings back with the `files`.
 ///
 /// A section on a folder often binds that folder's callers too, and only a reader can tell. So the line says what the
 /// section covers, and has Claude read it where Claude Code would not bring it.
-pub(crate) fn to_scoped_section(title: &str, section: &str, path: &str, files: &Patterns) -> Text {
-    let title = numbered(title);
+pub(crate) fn to_scoped_section(title: &str, section: &str, path: &str, files: ScopedFiles) -> Text {
+    let title = numbered_title(title);
     let mut subsections = main_headings(section);
     subsections.retain(|heading| *heading != title);
     let subject = match (title.is_empty(), subsections.is_empty()) {
-        (true, true) => return arrives(path, files.shown()),
+        (true, true) => return arrives(path, files.shown),
         (true, false) => subsections.join("; "),
         (false, true) => title,
         (false, false) => format!("{title} ({})", subsections.join("; ")),
     };
-    if files.are_folders() && files.len() <= MAX_NAMED_FOLDERS {
-        arrives_with_folders(subject, path, files.shown())
+    if files.are_few_folders {
+        arrives_with_folders(subject, path, files.shown)
     } else {
         arrives_with_its_files(subject, path)
     }
 }
 
-/// Whether the line may stand for a section, and so belongs to no other.
+/// Whether the line may stand for a section that has left, and so belongs to no other.
 pub(crate) fn is_pointer(line: &str) -> bool {
     static FORMS: LazyLock<Regex> = LazyLock::new(|| {
         let any = "\0";
@@ -62,20 +68,20 @@ pub(crate) fn is_pointer(line: &str) -> bool {
     line.contains('`') && FORMS.is_match(line)
 }
 
-/// What a text covers, for a line that leads to it.
+/// Returns what a text covers, for a line that leads to it.
 pub(crate) fn subjects(text: &str) -> String {
     main_headings(text).join("; ")
 }
 
-/// The first heading of a text and those one level below it, as plain words. A part of a long list would seem to be all
-/// that the text has, so then it is the first heading alone.
+/// Returns the first heading of a text and those one level below it, as plain words. A part of a long list would seem
+/// to be all that the text has, so then it returns the first heading alone.
 fn main_headings(text: &str) -> Vec<String> {
     let outline = Outline::parse(text, frontmatter::body_start(text));
     let headings: Vec<_> = outline.headings(text).collect();
     let main_level = headings.iter().skip(1).map(|(level, ..)| *level).min();
     let mut subjects = Vec::new();
     for (position, (level, _, title)) in headings.into_iter().enumerate() {
-        let title = if position == 0 { numbered(title) } else { plain(title) };
+        let title = if position == 0 { numbered_title(title) } else { plain_title(title) };
         let is_main = position == 0 || Some(level) == main_level;
         if is_main && title.contains(char::is_alphabetic) && !subjects.contains(&title) {
             subjects.push(title);
@@ -88,21 +94,22 @@ fn main_headings(text: &str) -> Vec<String> {
     subjects
 }
 
-/// Other text may refer to a section by its number. As "3. Jobs", the line would be a list item.
-fn numbered(title: &str) -> String {
-    let Some(number) = leading_number(title) else { return plain(title) };
+/// Returns the plain title with its number, by which other text may refer to it. The number is written "§3", because
+/// "3. Jobs" would make the line a list item.
+fn numbered_title(title: &str) -> String {
+    let Some(number) = leading_number(title) else { return plain_title(title) };
     let number = number.trim_matches(|c: char| !c.is_alphanumeric());
     let mark = if number.starts_with(char::is_numeric) { "§" } else { "" };
-    format!("{mark}{number} {}", plain(title)).trim_end().to_owned()
+    format!("{mark}{number} {}", plain_title(title)).trim_end().to_owned()
 }
 
-/// Without its number, its pictures, a remark in brackets that names code, and any mark that would mean something in Markdown.
-fn plain(title: &str) -> String {
+/// Returns the title without its number, its pictures, a remark in brackets that names code, and any Markdown marks.
+fn plain_title(title: &str) -> String {
     let left_out =
         pattern!(r"[(（][^()（）]*[`/][^()（）]*[)）]|\]\([^()]*\)|\{#\S*\}|[`*@<>\[\]#~\\\p{So}\p{Cf}\x{fe0f}]");
     let title = left_out.replace_all(&title[leading_number(title).map_or(0, str::len)..], "");
     let mut words = title.split_whitespace().collect::<Vec<_>>().join(" ");
-    // Of a title that is too long, a remark goes before any word is cut.
+    // A title that is too long loses its remark before any word is cut.
     if characters(&words) > MAX_SUBJECT_CHARACTERS {
         words.truncate(words.rfind(" (").unwrap_or(words.len()));
     }
@@ -146,6 +153,10 @@ messages! {
 mod tests {
     use super::*;
 
+    fn scoped(files: &str) -> ScopedFiles {
+        ScopedFiles { shown: format!("`{files}`"), are_few_folders: files.ends_with('/') }
+    }
+
     #[test]
     fn subjects_are_the_main_headings_as_plain_words() {
         let text = "# 📦 Billing\n## 1. Refunds (new)\n### Partial\n## See @x.md `now`\n## 請求書\n";
@@ -164,8 +175,7 @@ mod tests {
     #[test]
     fn the_line_for_a_scoped_section_says_what_it_covers() {
         let subject = |title: &str, below: &str| {
-            let line =
-                to_scoped_section(title, &format!("## {title}\n{below}"), "a.md", &Patterns::from_iter(["web/"]));
+            let line = to_scoped_section(title, &format!("## {title}\n{below}"), "a.md", scoped("web/"));
             line.in_english().split("`a.md`").next().unwrap().to_owned()
         };
         assert_eq!(subject("Web (`web/`)", "### Forms\n#### Fields\n### Routes\n"), "Web (Forms; Routes): ");
@@ -176,8 +186,8 @@ mod tests {
 
     #[test]
     fn a_pointer_is_known_again_in_any_language() {
-        let line = |files| to_scoped_section("Worker", "## Worker", "a.md", &Patterns::from_iter([files]));
-        let (to_folder, to_pattern) = (line("worker/"), line("**/*.py"));
+        let to_folder = to_scoped_section("Worker", "## Worker", "a.md", scoped("worker/"));
+        let to_pattern = to_scoped_section("Worker", "## Worker", "a.md", scoped("**/*.py"));
         let order = "Read it before related work anywhere else.";
         assert_eq!(to_folder.in_english(), format!("Worker: `a.md` loads with the files in `worker/`. {order}"));
         assert_eq!(to_pattern.in_english(), format!("Worker: `a.md` loads with the files that it is about. {order}"));

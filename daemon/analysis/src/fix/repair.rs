@@ -1,4 +1,4 @@
-//! Fixes of hooks, servers and settings, where one file can need thousands.
+//! Fixes of hooks, servers and settings, of which one file can need thousands.
 //!
 //! What is loaded lacks most values, so a repair works from the file's own text. That is parsed once
 //! for all of a rule's findings in it.
@@ -6,33 +6,35 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_project::claude::wiring::Wiring;
+use ctxc_project::fs::Found;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::respell::{Scalar, is_as_readable};
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::strict::{Strict, strict};
 use ctxc_syntax::json::edit::{Document, Part};
+use ctxc_syntax::text::splice::Splice;
 
-use super::{FileText, MAX_SEPARATE};
-use crate::engine::finding::About;
-use crate::rules::name_lists::quotable;
-use crate::rules::prelude::*;
+use super::joining::{join, join_if_many};
+use super::{Editor, FileText, Fix, Spacing};
+use crate::prose::excerpts::quotable;
+pub(crate) use crate::rules::repairs::Repairs; // MOVED
 
 pub(crate) const STARTS_HOOK: &str = "A hook starts to run where it never has.";
 pub(crate) const STARTS_SERVER: &str = "An MCP server that has never started will start.";
 
-/// Where a finding points.
+/// The place in a file that a finding points to.
 #[derive(Clone, Copy)]
 pub(crate) struct Spot<'a> {
     pub claude: &'static ClaudeCode,
-    /// Gives another file, as [`Editor::text`] does.
+    /// Reads another file, as [`Editor::text`] does.
     pub read: &'a dyn Fn(&Utf8Path) -> Option<Rc<FileText>>,
-    /// Of the whole file.
+    /// The text of the whole file.
     pub text: &'a str,
     pub offset: usize,
-    /// `None` in frontmatter, and in a file that isn't strict JSON.
+    /// The JSON at the offset. It is `None` in frontmatter, and in a file that isn't strict JSON.
     pub json: Option<Part<'a>>,
 }
 
@@ -41,7 +43,7 @@ impl<'a> Spot<'a> {
         &self.claude.wiring
     }
 
-    /// The one that stands here, in JSON or in frontmatter.
+    /// Returns the string that stands here, in JSON or in frontmatter.
     pub fn string(self) -> Option<String> {
         match self.json {
             Some(part) => part.as_str().map(str::to_owned),
@@ -49,6 +51,7 @@ impl<'a> Spot<'a> {
         }
     }
 
+    /// Returns the splice that replaces the value here with a string.
     pub fn rewritten(self, string: &str) -> Option<Splice> {
         match self.json {
             Some(part) => Some(part.replaced_by(string)),
@@ -57,9 +60,9 @@ impl<'a> Spot<'a> {
     }
 }
 
-/// A fix within one file.
+/// What a rule wants changed at one [`Spot`]. [`FileRepairs`] makes a [`Fix`] of it.
 pub(crate) struct Repair {
-    /// Without the file's name.
+    /// The title of the fix, without the file's name.
     title: String,
     splices: Vec<Splice>,
     doubts: Vec<String>,
@@ -74,12 +77,12 @@ impl Repair {
         Self::new(format!("Write `{}` for `{}`", quotable(new), quotable(old)), splices)
     }
 
-    /// For one that has worked out the file's whole text.
+    /// Makes a repair that replaces the file's whole text.
     pub fn to_text(title: impl Into<String>, spot: Spot, text: &str) -> Self {
         Self::new(title, [Splice::between(spot.text, text)])
     }
 
-    /// For a file that has comments, or a comma too many or too few.
+    /// Makes strict JSON of a file that has comments, or a comma too many or too few.
     pub fn to_strict(spot: Spot) -> Option<Self> {
         let Strict { text, doubt } = strict(spot.text)?;
         Some(Self::to_text("Write strict JSON", spot, &text).doubts(doubt))
@@ -95,98 +98,59 @@ impl Repair {
     }
 }
 
-type Write = Box<dyn Fn(Spot) -> Option<Repair>>;
+type WriteRepair = Box<dyn Fn(Spot) -> Option<Repair>>;
 
-/// Gathers a rule's findings, and the repairs that they may have.
-pub(crate) struct Repairs<'s> {
-    subject: &'s Subject<'s>,
-    kind: &'static FixKind,
-    findings: Vec<Finding>,
-    /// By file and by what they are about, each with its finding's offset.
-    pending: BTreeMap<Utf8PathBuf, BTreeMap<String, Vec<(usize, Write)>>>,
+struct PendingRepair {
+    offset: usize,
+    write: WriteRepair,
 }
 
-impl<'s> Repairs<'s> {
-    pub fn new(subject: &'s Subject, kind: &'static FixKind) -> Self {
-        Self { subject, kind, findings: Vec::new(), pending: BTreeMap::new() }
+/// The repairs that one rule may have for one file, by the name of the part that they are about.
+#[derive(Default)]
+pub(crate) struct FileRepairs(BTreeMap<String, Vec<PendingRepair>>);
+
+impl FileRepairs {
+    /// `part` is empty for a repair that is about the file as a whole.
+    pub fn add(&mut self, part: String, offset: usize, write: impl Fn(Spot) -> Option<Repair> + 'static) {
+        self.0.entry(part).or_default().push(PendingRepair { offset, write: Box::new(write) });
     }
 
-    /// `repair` gives none where it would be a guess.
-    pub fn add(&mut self, finding: Finding, repair: impl Fn(Spot) -> Option<Repair> + 'static) {
-        let Place { path, bytes, .. } = &finding.place;
-        // Claude Code's own state is never edited.
-        if self.subject.covers(path) && self.subject.loaded.site.state_file.as_ref() != Some(path) {
-            let about = if let About::Part(part) = &finding.about { quotable(part) } else { String::new() };
-            let same = self.pending.entry(path.clone()).or_default().entry(about).or_default();
-            same.push((bytes.start, Box::new(repair)));
+    /// Returns one fix for each part, or joined fixes if there are many.
+    pub fn write(&self, editor: &Editor, path: &Utf8Path) -> Vec<Fix> {
+        let Some(file) = editor.text(path) else { return Vec::new() };
+        let text = file.body();
+        let shown = editor.show(path);
+        let found = Found::real_file(path);
+        let document = Document::parse(text);
+        let mut fixes = Vec::new();
+        for (part, pending) in &self.0 {
+            let key = if part.is_empty() { shown.clone() } else { format!("{shown}:{part}") };
+            let mut part_fixes = Vec::new();
+            for PendingRepair { offset, write } in pending {
+                let spot = Spot {
+                    claude: editor.loaded.claude,
+                    read: &|other| editor.text(other),
+                    text,
+                    offset: *offset,
+                    json: document.as_ref().map(|document| document.at(*offset)),
+                };
+                let Some(Repair { title, splices, doubts }) = write(spot) else { continue };
+                let Some(edit) = editor.splice(&found, splices) else { continue };
+                part_fixes.push(Fix::new(&key, format!("{title} in {shown}"), [edit]).doubts(doubts));
+            }
+            fixes.extend(join(part_fixes, Spacing::Apart));
         }
-        self.findings.push(finding);
-    }
-
-    /// One that has no repair, or carries its own.
-    pub fn add_as_it_is(&mut self, finding: Finding) {
-        self.findings.push(finding);
-    }
-
-    pub fn verdict(self) -> Verdict {
-        let kind = self.kind;
-        let of_file = |(path, pending): (Utf8PathBuf, _)| {
-            LazyFix::new(kind, move |editor| fixes(editor, &path, &pending).unwrap_or_default())
-        };
-        Verdict::from_iter(self.findings).with_fixes(self.pending.into_iter().map(of_file))
+        let mut fixes = join_if_many(fixes, &shown, Spacing::Apart, |count| format!("Make {count} repairs in {shown}"));
+        // This check parses the whole file, so it waits until joining has left only a few fixes.
+        fixes.retain(|fix| fix.edits[0].after().is_some_and(|after| is_sound(path, text, &after)));
+        fixes
     }
 }
 
-fn fixes(editor: &Editor, path: &Utf8Path, pending: &BTreeMap<String, Vec<(usize, Write)>>) -> Option<Vec<Fix>> {
-    let (file, shown) = (editor.text(path)?, editor.show(path));
-    let (text, is_markdown) = (file.body(), path.extension() == Some("md"));
-    let document = Document::parse(text);
-    let (claude, read) = (editor.loaded.claude, &|path: &Utf8Path| editor.text(path));
-    let spot =
-        |offset| Spot { claude, read, text, offset, json: document.as_ref().map(|document| document.at(offset)) };
-    let repairs = pending.iter().filter_map(|(about, same)| {
-        Some((&**about, joined(same.iter().filter_map(|(offset, repair)| repair(spot(*offset))))?))
-    });
-    // Those in doubt are never joined with the others.
-    let (plain, doubted): (Vec<_>, Vec<_>) = repairs.partition(|(_, repair)| repair.doubts.is_empty());
-    let mut kept = Vec::new();
-    for (key, repairs) in [("all", plain), ("all-in-doubt", doubted)] {
-        if repairs.len() > MAX_SEPARATE {
-            let title = format!("Make {} repairs", repairs.len());
-            kept.push((key, Repair { title, ..joined(repairs.into_iter().map(|(_, repair)| repair))? }));
-        } else {
-            kept.extend(repairs);
-        }
+/// Whether the file is still readable after a repair. JSON with a secret is never edited, since the reply would hold it.
+fn is_sound(path: &Utf8Path, before: &str, after: &str) -> bool {
+    if path.extension() == Some("md") {
+        return is_as_readable(&parsed(before), &parsed(after));
     }
-    let is_sound = |after: &str| {
-        if is_markdown {
-            is_as_readable(&parsed(text), &parsed(after))
-        } else {
-            Document::parse(ctxc_common::bom::strip(after)).is_some() && !has_secret(text) && !has_secret(after)
-        }
-    };
-    let fix = |(about, Repair { title, splices, doubts }): (&str, Repair)| {
-        let edit = editor.splice(&Found::real_file(path), splices)?;
-        let key = if about.is_empty() { shown.clone() } else { format!("{shown}:{about}") };
-        is_sound(&edit.after()?).then(|| Fix::new(key, format!("{title} in {shown}"), [edit]).doubts(doubts))
-    };
-    Some(kept.into_iter().filter_map(fix).collect())
-}
-
-/// Under the first one's title. One that touches an earlier one waits until that has been made.
-fn joined(repairs: impl Iterator<Item = Repair>) -> Option<Repair> {
-    let (mut all, mut ends) = (None::<Repair>, BTreeMap::new());
-    for repair in repairs {
-        let is_taken = |Splice { range, .. }: &Splice| {
-            ends.range(..=range.end).next_back().is_some_and(|(_, end)| *end >= range.start)
-        };
-        if repair.splices.iter().any(is_taken) {
-            continue;
-        }
-        ends.extend(repair.splices.iter().map(|splice| (splice.range.start, splice.range.end)));
-        let all = all.get_or_insert_with(|| Repair::new(repair.title, []));
-        all.splices.extend(repair.splices);
-        all.doubts.extend(repair.doubts);
-    }
-    all
+    Document::parse(ctxc_common::bom::strip(after)).is_some() && !has_secret(before) && !has_secret(after)
 }

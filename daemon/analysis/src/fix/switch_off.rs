@@ -1,11 +1,11 @@
-//! What the fixes share that follow from one person's sessions.
+//! Switching off a skill, server or plugin that one person's sessions never use.
 
 use ctxc_proto::usage::Item;
 
 use super::settings::{Change, Whose};
-use crate::rules::prelude::*;
+use super::{Editor, Fix};
 
-/// In the local settings, since a teammate may use the thing. `loss` says what the user gives up.
+/// Makes the change in the local settings, since a teammate may use the thing. `loss` says what the user gives up.
 pub(crate) fn for_user(item: &Item, noun: &str, change: Change, loss: &str, editor: &Editor) -> Option<Fix> {
     let edit = change.in_settings(Whose::User, editor)?;
     let shared = editor.safety.of_personal_file(edit.path());

@@ -2,40 +2,42 @@
 
 use std::rc::Rc;
 
-use camino::Utf8Path;
 use ctxc_project::error::Error;
 use ctxc_proto::edit::{self, Proposal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::measure::Effect;
-use super::planner::Planner;
+use super::effect::Effect;
 use super::stage::Stage;
 use super::trial::Trial;
-use super::{batch, candidates};
+use super::{Planner, batch, candidates};
 use crate::engine::Judgement;
 use crate::fix::Editor;
 
-pub(super) struct Taken<'s> {
+/// The outcome of taking fixes by id.
+pub(super) struct TakenFixes<'s> {
     pub stage: Rc<Stage<'s>>,
     pub fixes: Vec<edit::Fix>,
-    /// Ids that were on offer until another fix made them needless.
+    /// The ids that were on offer until another fix made them needless.
     superseded: Vec<String>,
+    /// The ids that were never on offer.
     unknown: Vec<String>,
 }
 
 /// What becomes of a fix about which its measurement raises a doubt.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Doubted {
+pub(super) enum IfDoubted {
     Keep,
     Drop,
 }
 
 impl Planner<'_> {
-    /// With an id that no fix has, it is an error, so that a typing mistake applies nothing.
+    /// Adds the fixes that the user has accepted. An id that no fix has is an error, so that a typing mistake applies
+    /// nothing.
     pub fn take_accepted<'s>(&mut self, stage: Rc<Stage<'s>>, proposal: &mut Proposal) -> Result<Rc<Stage<'s>>, Error> {
         let made: FxHashSet<_> = proposal.fixes.iter().map(|fix| &*fix.id).collect();
         let ids = self.wanted.accept.iter().filter(|id| !made.contains(id.as_str()));
-        let Taken { stage, fixes, superseded, unknown } = self.take(stage, ids.cloned().collect(), Doubted::Keep)?;
+        let TakenFixes { stage, fixes, superseded, unknown } =
+            self.take(stage, ids.cloned().collect(), IfDoubted::Keep)?;
         if let Some(id) = unknown.first() {
             return Err(Error(format!(
                 "no fix has the id `{id}`, so nothing was changed; `ctxc optimize --dry-run` lists the ids \
@@ -48,53 +50,63 @@ impl Planner<'_> {
         Ok(stage)
     }
 
-    /// In the order given, except that one waits for a later one that brings it about.
+    /// Takes the fixes with these ids in the order given, except that one waits for a later one that brings it about.
     pub fn take<'s>(
         &mut self,
         mut stage: Rc<Stage<'s>>,
         mut pending: Vec<String>,
-        doubted: Doubted,
-    ) -> Result<Taken<'s>, Error> {
-        let (mut fixes, mut seen) = (Vec::new(), FxHashSet::default());
+        if_doubted: IfDoubted,
+    ) -> Result<TakenFixes<'s>, Error> {
+        let mut fixes = Vec::new();
+        let mut seen = FxHashSet::default();
         while !pending.is_empty() {
             let mut trials =
-                stage.with_editor(self.safety, |judgement, editor| self.by_id(&pending, judgement, editor));
+                stage.with_editor(self.safety, |judgement, editor| self.trials_by_id(&pending, judgement, editor));
             seen.extend(trials.keys().cloned());
             let mut batch = batch::next(pending.iter().filter_map(|id| trials.remove(id)).collect());
             if batch.is_empty() {
                 break;
             }
             let (next, effects) = self.measured_apart(&stage, &mut batch)?;
-            let is_doubted = |effect: &Effect| !effect.doubts.is_empty();
-            let drops_some = doubted == Doubted::Drop && effects.iter().any(is_doubted);
-            let settled = batch.iter().zip(&effects).filter(|(_, effect)| !drops_some || is_doubted(effect));
-            let mut settled: FxHashSet<_> = settled.map(|(trial, _)| &*trial.id).collect();
-            pending.retain(|id| !settled.remove(&**id));
-            // The others of such a batch are measured again, without those.
-            if !drops_some {
+            if if_doubted == IfDoubted::Drop && effects.iter().any(Effect::has_doubts) {
+                // The others of the batch stay pending, and are measured again without these.
+                let doubted = batch.iter().zip(&effects).filter(|(_, effect)| effect.has_doubts());
+                remove_pending(&mut pending, doubted.map(|(trial, _)| trial));
+            } else {
+                remove_pending(&mut pending, batch.iter());
                 stage = next;
                 fixes.extend(batch::into_replies(batch, effects));
             }
         }
         let (mut superseded, unknown): (Vec<_>, _) = pending.into_iter().partition(|id| seen.contains(id));
         superseded.retain(|id| fixes.iter().all(|fix| fix.id != *id));
-        Ok(Taken { stage, fixes, superseded, unknown })
+        Ok(TakenFixes { stage, fixes, superseded, unknown })
     }
 
-    fn by_id(&self, ids: &[String], judgement: &Judgement, editor: &Editor) -> FxHashMap<String, Trial> {
-        let kinds: FxHashSet<_> = ids.iter().filter_map(|id| Some(id.split_once(':')?.0)).collect();
-        let (mut missing, mut trials): (FxHashSet<_>, _) =
-            (ids.iter().map(String::as_str).collect(), FxHashMap::default());
-        let keys = ids.iter().filter_map(|id| Some(id.split_once(':')?.1));
-        let files: FxHashSet<_> =
-            keys.flat_map(|key| [key, key.rsplit_once('#').map_or(key, |(file, _)| file)]).collect();
-        let is_named = |file: &Utf8Path| files.contains(file.as_str()) || files.contains(&*editor.show(file));
-        for candidate in
-            candidates::all(judgement).filter(|it| kinds.contains(it.kind.name) && it.file().is_none_or(is_named))
-        {
+    /// Writes the fixes with these ids, and as few others as it can. An id is `KIND:KEY`, and many keys are `FILE` or
+    /// `FILE#SECTION`.
+    fn trials_by_id(&self, ids: &[String], judgement: &Judgement, editor: &Editor) -> FxHashMap<String, Trial> {
+        let mut kinds = FxHashSet::default();
+        let mut files = FxHashSet::default();
+        for (kind, key) in ids.iter().filter_map(|id| id.split_once(':')) {
+            kinds.insert(kind);
+            files.insert(key);
+            files.extend(key.rsplit_once('#').map(|(file, _)| file));
+        }
+        let mut missing: FxHashSet<_> = ids.iter().map(String::as_str).collect();
+        let mut trials = FxHashMap::default();
+        for candidate in candidates::all(judgement).filter(|candidate| kinds.contains(candidate.kind.name)) {
+            if let Some(file) = candidate.file()
+                && !files.contains(file.as_str())
+                && !files.contains(&*editor.show(file))
+            {
+                continue;
+            }
             for fix in self.wanted_fixes(&candidate, editor) {
-                if missing.remove(&*candidate.id_of(&fix)) {
-                    trials.extend(self.trial(&candidate, fix, editor).map(|trial| (trial.id.clone(), trial)));
+                if missing.remove(&*candidate.id_for(&fix))
+                    && let Some(trial) = self.trial(&candidate, fix, editor)
+                {
+                    trials.insert(trial.id.clone(), trial);
                 }
             }
             if missing.is_empty() {
@@ -104,7 +116,7 @@ impl Planner<'_> {
         trials
     }
 
-    /// Shortens the batch until each fix has an effect of its own.
+    /// Measures the batch, and shortens it until each fix has an effect of its own.
     fn measured_apart<'s>(
         &mut self,
         stage: &Stage<'s>,
@@ -124,4 +136,10 @@ impl Planner<'_> {
             return Ok((next, effects.each));
         }
     }
+}
+
+/// Removes each trial's id once, so that an id which was given twice stays pending.
+fn remove_pending<'t>(pending: &mut Vec<String>, trials: impl Iterator<Item = &'t Trial>) {
+    let mut ids: FxHashSet<_> = trials.map(|trial| &*trial.id).collect();
+    pending.retain(|id| !ids.remove(&**id));
 }

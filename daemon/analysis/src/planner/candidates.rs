@@ -6,23 +6,25 @@ use camino::Utf8Path;
 use ctxc_common::secrets;
 
 use crate::engine::{Judgement, Rule};
-use crate::fix::{Edit, Editor, Fix, FixKind, LazyFix, MAX_SEPARATE, Phase};
+use crate::fix::joining::join_if_many;
+use crate::fix::{Editor, Fix, FixKind, LazyFix, Phase, Spacing};
 
 /// One fix that is yet to be written, or all of a file's that may be joined.
-pub(super) struct Candidate<'a> {
+pub(super) struct FixCandidate<'a> {
     pub rule: &'static Rule,
     pub kind: &'static FixKind,
-    /// Of the findings that carry them.
+    /// The file of the findings that carry the fixes. It is `None` for a fix of a rule's whole verdict.
     path: Option<&'a Utf8Path>,
     fixes: Vec<&'a LazyFix>,
 }
 
-pub(super) fn all(judgement: &Judgement) -> impl Iterator<Item = Candidate<'_>> {
+pub(super) fn all(judgement: &Judgement) -> impl Iterator<Item = FixCandidate<'_>> {
     Phase::REPAIRS.into_iter().chain(Phase::OFFERS).flat_map(|phase| in_phase(judgement, phase))
 }
 
-pub(super) fn in_phase(judgement: &Judgement, phase: Phase) -> Vec<Candidate<'_>> {
-    let mut candidates = Vec::<Candidate>::new();
+/// Returns the candidates rule by rule. A rule's offers come with the largest saving first.
+pub(super) fn in_phase(judgement: &Judgement, phase: Phase) -> Vec<FixCandidate<'_>> {
+    let mut candidates = Vec::<FixCandidate>::new();
     for (rule, verdict) in &judgement.verdicts {
         let mut findings: Vec<_> = verdict.findings.iter().filter(|finding| !finding.fixes.is_empty()).collect();
         if Phase::OFFERS.contains(&phase) {
@@ -34,61 +36,31 @@ pub(super) fn in_phase(judgement: &Judgement, phase: Phase) -> Vec<Candidate<'_>
         for (path, fix) in all.filter(|(_, fix)| fix.kind.phase == phase) {
             match candidates.last_mut() {
                 Some(last) if last.may_join(path, fix.kind) => last.fixes.push(fix),
-                _ => candidates.push(Candidate { rule, kind: fix.kind, path, fixes: vec![fix] }),
+                _ => candidates.push(FixCandidate { rule, kind: fix.kind, path, fixes: vec![fix] }),
             }
         }
     }
     candidates
 }
 
-impl Candidate<'_> {
+impl FixCandidate<'_> {
     fn may_join(&self, path: Option<&Utf8Path>, kind: &FixKind) -> bool {
         kind.joined_title.is_some() && kind.name == self.kind.name && path == self.path
     }
 
+    /// Returns the file whose path starts the keys of its fixes, if there is one.
     pub fn file(&self) -> Option<&Utf8Path> {
         self.fixes[0].file.as_deref()
     }
 
-    /// It is masked as it will be when it is shown, so that `--accept` knows it again.
-    pub fn id_of(&self, fix: &Fix) -> String {
+    /// Returns the fix's id, masked as it will be when it is shown, so that `--accept` knows it again.
+    pub fn id_for(&self, fix: &Fix) -> String {
         secrets::masked(&format!("{}:{}", self.kind.name, fix.key)).into_owned()
     }
 
     pub fn write(&self, editor: &Editor) -> Vec<Fix> {
-        let fixes = self.fixes.iter().flat_map(|fix| fix.write(editor));
-        let (Some(title), Some(path)) = (self.kind.joined_title, self.path) else {
-            return fixes.collect();
-        };
-        // Those in doubt are never joined with the others.
-        let (plain, doubted): (Vec<_>, Vec<_>) = fixes.partition(|fix| fix.doubts.is_empty());
-        let mut written = Vec::new();
-        for (key, fixes) in [("all", plain), ("all-in-doubt", doubted)] {
-            if fixes.len() > MAX_SEPARATE {
-                written.extend(joined(format!("{path}:{key}"), title(fixes.len(), &editor.show(path)), fixes));
-            } else {
-                written.extend(fixes);
-            }
-        }
-        written
+        let fixes = self.fixes.iter().flat_map(|fix| fix.write(editor)).collect();
+        let (Some(title), Some(path)) = (self.kind.joined_title, self.path) else { return fixes };
+        join_if_many(fixes, path.as_str(), Spacing::MayTouch, |count| title(count, &editor.show(path)))
     }
-}
-
-fn joined(key: String, title: String, fixes: Vec<Fix>) -> Option<Fix> {
-    let (mut edits, mut relies_on, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
-    for fix in fixes {
-        edits.extend(fix.edits);
-        relies_on.extend(fix.relies_on);
-        doubts.extend(fix.doubts);
-    }
-    relies_on.sort();
-    relies_on.dedup();
-    Some(Fix {
-        key,
-        title,
-        edits: vec![Edit::joined(&edits.iter().collect::<Vec<_>>())?],
-        relies_on,
-        doubts,
-        ..Fix::default()
-    })
 }

@@ -12,6 +12,7 @@ use ctxc_proto::history::delta;
 use ctxc_proto::summary::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::effect::{Effect, Effects};
 use super::grants::{self, Grant};
 use super::trial::Trial;
 use super::working;
@@ -19,102 +20,73 @@ use crate::assessment::Assessment;
 use crate::fix::safety::Safety;
 use crate::fix::{Edit, Phase};
 
-/// What a person should know of, if a fix brings it about.
+/// Something that a person should know of, if a fix brings it about.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Hazard {
-    Grant {
-        effect: String,
-        detail: String,
-    },
-    Failure {
-        rule: &'static str,
-    },
-    /// It is sent as instructions, under this path.
+    /// Something runs, or is allowed without asking.
+    Grant { effect: String, detail: String },
+    /// A rule finds a silent failure.
+    Failure { rule: &'static str },
+    /// The file is sent as instructions, under this path.
     Sent(Utf8PathBuf),
 }
 
-/// Every path in it is a real one.
+#[derive(Clone, Copy, Default)]
+struct FileTokens {
+    always_on: usize,
+    on_demand: usize,
+}
+
+/// What is compared between two loads of the project. Every path in it is a real one.
 pub(super) struct Measure {
     pub summary: Summary,
-    /// Always on, and on demand.
-    tokens: FxHashMap<Utf8PathBuf, [usize; 2]>,
+    tokens: FxHashMap<Utf8PathBuf, FileTokens>,
     /// For each file of a plugin that the project publishes, what it adds to every request of an installer.
     install_tokens: FxHashMap<Utf8PathBuf, usize>,
+    /// For each imported file, the file that imports it.
     importers: FxHashMap<Utf8PathBuf, Utf8PathBuf>,
     hazards: FxHashSet<(Utf8PathBuf, Hazard)>,
     /// For each thing that works, the doubt about ending it, and its file.
     working: FxHashMap<String, Utf8PathBuf>,
 }
 
-#[derive(Default, Clone, PartialEq)]
-pub(super) struct Effect {
-    pub saves_tokens: isize,
-    pub saves_ondemand_tokens: isize,
-    pub saves_install_tokens: Option<isize>,
-    pub doubts: Vec<String>,
-}
-
-pub(super) struct Effects {
-    /// In the order of the fixes.
-    pub each: Vec<Effect>,
-    /// What can be put down to none of several fixes, such as a listing that goes over its budget.
-    pub shared: Effect,
-}
-
-impl Effects {
-    /// Whether the fixes can't yet be taken as they are, each with its own effect.
-    pub fn need_another_load(&self) -> bool {
-        self.shared != Effect::default() || self.each.iter().any(|effect| !effect.doubts.is_empty())
-    }
-
-    /// In place of another load: any doubt counts against all, and the first gets the tokens.
-    pub fn share_out(&mut self) {
-        let shared = std::mem::take(&mut self.shared);
-        let any_doubt = self.each.iter().chain([&shared]).find_map(|effect| effect.doubts.first());
-        let doubt = any_doubt.map(|doubt| format!("It was measured with other fixes, and this holds for one: {doubt}"));
-        for effect in self.each.iter_mut().filter(|effect| effect.doubts.is_empty()) {
-            effect.doubts.extend(doubt.clone());
-        }
-        self.each[0].saves_tokens += shared.saves_tokens;
-        self.each[0].saves_ondemand_tokens += shared.saves_ondemand_tokens;
-        if let Some(tokens) = shared.saves_install_tokens {
-            *self.each[0].saves_install_tokens.get_or_insert(0) += tokens;
-        }
-    }
-}
-
 impl Measure {
-    pub fn of(assessment: &Assessment) -> Self {
-        let real_paths: FxHashMap<_, _> = assessment
-            .counted
-            .entries
-            .iter()
-            .filter_map(|entry| entry.file)
-            .map(|file| (&*file.path, &*file.real))
-            .collect();
-        let real = |path: &Utf8Path| real_paths.get(path).copied().unwrap_or(path).to_owned();
-        let grant = |Grant { file, effect, detail }| (real(file), Hazard::Grant { effect, detail });
+    pub fn new(assessment: &Assessment) -> Self {
+        let real_paths = RealPaths::new(assessment);
         let mut measure = Self {
             summary: assessment.summary(),
             tokens: FxHashMap::default(),
             install_tokens: assessment.counted.install_tokens_by_file(),
             importers: FxHashMap::default(),
-            hazards: grants::all(assessment).into_iter().map(grant).collect(),
-            working: working::all(assessment).into_iter().map(|it| (it.loss, real(it.file))).collect(),
+            hazards: FxHashSet::default(),
+            working: FxHashMap::default(),
         };
+        for Grant { file, effect, detail } in grants::all(assessment) {
+            measure.hazards.insert((real_paths.get(file), Hazard::Grant { effect, detail }));
+        }
+        for thing in working::all(assessment) {
+            measure.working.insert(thing.loss, real_paths.get(thing.file));
+        }
         for entry in assessment.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
             let Some(file) = entry.file else { continue };
             let tokens = measure.tokens.entry(file.real.clone()).or_default();
-            tokens[usize::from(entry.load == Load::OnDemand)] += assessment.counted.count(entry.tokens);
-            measure.importers.extend(entry.imported_by.last().map(|importer| (file.real.clone(), real(importer))));
+            let count = assessment.counted.count(entry.tokens);
+            if entry.load == Load::OnDemand {
+                tokens.on_demand += count;
+            } else {
+                tokens.always_on += count;
+            }
+            if let Some(importer) = entry.imported_by.last() {
+                measure.importers.insert(file.real.clone(), real_paths.get(importer));
+            }
             if matches!(entry.kind, Kind::ClaudeMd | Kind::Import | Kind::RuleFile) {
                 measure.hazards.insert((file.real.clone(), Hazard::Sent(file.path.clone())));
             }
         }
-        let failures = assessment
-            .silent_failures()
-            .map(|failure| (real(&failure.finding.place.path), Hazard::Failure { rule: failure.rule.name() }));
-        measure.hazards.extend(failures);
+        for failure in assessment.silent_failures() {
+            let path = real_paths.get(&failure.finding.place.path);
+            measure.hazards.insert((path, Hazard::Failure { rule: failure.rule.name() }));
+        }
         measure
     }
 
@@ -122,52 +94,125 @@ impl Measure {
         trial.edited().any(|path| self.install_tokens.contains_key(path))
     }
 
-    /// Of these fixes, which lead from `self` to `after`.
+    /// Returns the effects of the fixes that lead from `self` to `after`.
     pub fn effects(&self, after: &Self, trials: &[&Trial], safety: &Safety) -> Effects {
-        let fixes: Vec<_> = trials.iter().map(|trial| &trial.fix.edits[..]).collect();
-        let edited = fixes.iter().enumerate().flat_map(|(fix, edits)| edits.iter().map(move |edit| (edit.path(), fix)));
-        let edited: FxHashMap<_, _> = edited.collect();
-        let shared = fixes.len();
-        let cause_of = |path: &Utf8Path| {
-            let inward = |measure: &Self| {
-                let mut chain =
-                    std::iter::successors(Some(path), |path| measure.importers.get(*path).map(|path| &**path));
-                chain.find_map(|path| edited.get(path).copied())
-            };
-            if fixes.len() == 1 { 0 } else { inward(after).or_else(|| inward(self)).unwrap_or(shared) }
-        };
-        let mut effects = vec![Effect::default(); fixes.len() + 1];
-        let new_paths = after.tokens.keys().filter(|path| !self.tokens.contains_key(*path));
-        for path in self.tokens.keys().chain(new_paths) {
-            let [old, new] = [self, after].map(|measure| measure.tokens.get(path).copied().unwrap_or_default());
-            let effect = &mut effects[cause_of(path)];
-            effect.saves_tokens += delta(new[0], old[0]);
-            effect.saves_ondemand_tokens += delta(new[1], old[1]);
+        let mut attribution = Attribution::new(self, after, trials);
+        attribution.add_savings();
+        attribution.add_install_savings();
+        attribution.add_new_hazards(safety);
+        attribution.add_losses();
+        attribution.effects
+    }
+
+    /// Returns the file, the one that imports it, and so on outwards.
+    fn import_chain<'a>(&'a self, path: &'a Utf8Path) -> impl Iterator<Item = &'a Utf8Path> {
+        std::iter::successors(Some(path), |path| self.importers.get(*path).map(|importer| &**importer))
+    }
+}
+
+/// The real path of each file that is counted, by the path under which Claude Code knows it.
+struct RealPaths<'a>(FxHashMap<&'a Utf8Path, &'a Utf8Path>);
+
+impl<'a> RealPaths<'a> {
+    fn new(assessment: &'a Assessment) -> Self {
+        let files = assessment.counted.entries.iter().filter_map(|entry| entry.file);
+        Self(files.map(|file| (&*file.path, &*file.real)).collect())
+    }
+
+    fn get(&self, path: &Utf8Path) -> Utf8PathBuf {
+        self.0.get(path).copied().unwrap_or(path).to_owned()
+    }
+}
+
+/// Puts each difference between two measures down to one of the fixes that lie between them.
+struct Attribution<'a> {
+    before: &'a Measure,
+    after: &'a Measure,
+    trials: &'a [&'a Trial],
+    /// For each edited file, the position of the fix that edits it.
+    edited: FxHashMap<&'a Utf8Path, usize>,
+    effects: Effects,
+}
+
+impl<'a> Attribution<'a> {
+    fn new(before: &'a Measure, after: &'a Measure, trials: &'a [&'a Trial]) -> Self {
+        let mut edited = FxHashMap::default();
+        for (position, trial) in trials.iter().enumerate() {
+            edited.extend(trial.edited().map(|path| (path, position)));
         }
-        for path in self.install_tokens.keys().chain(after.install_tokens.keys()).collect::<FxHashSet<_>>() {
-            let [old, new] = [self, after].map(|measure| measure.install_tokens.get(path).copied().unwrap_or_default());
-            if old != new || edited.contains_key(&**path) {
-                *effects[cause_of(path)].saves_install_tokens.get_or_insert(0) += delta(new, old);
+        let effects = Effects { each: vec![Effect::default(); trials.len()], shared: Effect::default() };
+        Self { before, after, trials, edited, effects }
+    }
+
+    /// Returns the position of the fix that answers for a difference in this file, if one does.
+    fn cause(&self, path: &Utf8Path) -> Option<usize> {
+        if self.trials.len() == 1 {
+            return Some(0);
+        }
+        let mut files = self.after.import_chain(path).chain(self.before.import_chain(path));
+        files.find_map(|file| self.edited.get(file).copied())
+    }
+
+    fn effect_for(&mut self, path: &Utf8Path) -> &mut Effect {
+        match self.cause(path) {
+            Some(position) => &mut self.effects.each[position],
+            None => &mut self.effects.shared,
+        }
+    }
+
+    fn add_savings(&mut self) {
+        let Self { before, after, .. } = *self;
+        let new_paths = after.tokens.keys().filter(|path| !before.tokens.contains_key(*path));
+        for path in before.tokens.keys().chain(new_paths) {
+            let old = before.tokens.get(path).copied().unwrap_or_default();
+            let new = after.tokens.get(path).copied().unwrap_or_default();
+            let effect = self.effect_for(path);
+            effect.saves_tokens += delta(new.always_on, old.always_on);
+            effect.saves_ondemand_tokens += delta(new.on_demand, old.on_demand);
+        }
+    }
+
+    fn add_install_savings(&mut self) {
+        let Self { before, after, .. } = *self;
+        let paths: FxHashSet<_> = before.install_tokens.keys().chain(after.install_tokens.keys()).collect();
+        for path in paths {
+            let old = before.install_tokens.get(path).copied().unwrap_or_default();
+            let new = after.install_tokens.get(path).copied().unwrap_or_default();
+            if old != new || self.edited.contains_key(&**path) {
+                *self.effect_for(path).saves_install_tokens.get_or_insert(0) += delta(new, old);
             }
         }
-        let created = fixes.iter().copied().flatten().filter(|edit| matches!(edit, Edit::Create { .. }));
-        let created: BTreeSet<_> = created.map(Edit::path).collect();
-        // A move brings along what was wrong with its text before.
-        let moved =
-            trials.iter().filter(|trial| Phase::OFFERS.contains(&trial.kind.phase)).flat_map(|it| &it.fix.edits);
-        let sources: FxHashMap<_, _> = moved.filter_map(|edit| Some((edit.path(), edit.source()?))).collect();
-        let came_along = |path: &Utf8Path, rule| {
-            sources
-                .get(path)
-                .is_some_and(|&source| self.hazards.contains(&(source.to_owned(), Hazard::Failure { rule })))
-        };
-        for (path, hazard) in after.hazards.difference(&self.hazards).collect::<BTreeSet<_>>() {
+    }
+
+    fn add_new_hazards(&mut self, safety: &Safety) {
+        let Self { before, after, trials, .. } = *self;
+        let mut created = FxHashSet::default();
+        // For each file that receives moved text, the file that the text comes from.
+        let mut sources = FxHashMap::default();
+        for trial in trials {
+            for edit in &trial.fix.edits {
+                if matches!(edit, Edit::Create { .. }) {
+                    created.insert(edit.path());
+                }
+                if let Some(source) = edit.source()
+                    && Phase::OFFERS.contains(&trial.kind.phase)
+                {
+                    sources.insert(edit.path(), source);
+                }
+            }
+        }
+        for (path, hazard) in after.hazards.difference(&before.hazards).collect::<BTreeSet<_>>() {
             let doubt = match hazard {
                 // The fix that made the file answers for what is in it.
                 Hazard::Sent(_) if created.contains(&**path) => None,
                 Hazard::Grant { effect, .. } => Some(effect.clone()),
-                Hazard::Failure { rule } if came_along(path, rule) => None,
-                Hazard::Failure { rule } => Some(format!("It leads to a new `{rule}` finding.")),
+                Hazard::Failure { rule } => {
+                    // A move brings along what was wrong with its text before.
+                    let came_along = sources
+                        .get(&**path)
+                        .is_some_and(|&source| before.hazards.contains(&(source.to_owned(), Hazard::Failure { rule })));
+                    if came_along { None } else { Some(format!("It leads to a new `{rule}` finding.")) }
+                }
                 Hazard::Sent(named) => match after.importers.get(path) {
                     Some(importer) => {
                         safety.of_loading(&Found { path: named.clone(), real: path.clone(), is_dir: false }, importer)
@@ -175,20 +220,24 @@ impl Measure {
                     None => Some(format!("{} starts to load.", named.file_name().unwrap_or_default())),
                 },
             };
-            effects[cause_of(path)].doubts.extend(doubt);
+            self.effect_for(path).doubts.extend(doubt);
         }
-        // A cut is there to end something, and says so. A repair that empties a file has moved its text, or found it twice.
-        let is_repair = |trial: &&Trial| Phase::REPAIRS.contains(&trial.kind.phase);
-        let lost: BTreeSet<_> = self.working.iter().filter(|(loss, _)| !after.working.contains_key(*loss)).collect();
+    }
+
+    /// Doubts each repair after which something no longer works. An offer is there to end something, and says so.
+    fn add_losses(&mut self) {
+        let Self { before, after, trials, .. } = *self;
+        let lost: BTreeSet<_> = before.working.iter().filter(|(loss, _)| !after.working.contains_key(*loss)).collect();
         for (loss, path) in lost {
-            let cause = cause_of(path);
-            let is_by_repair = trials.get(cause).map_or_else(|| trials.iter().all(is_repair), is_repair);
-            let is_removed =
-                edited.contains_key(&**path) && trials.get(cause).is_some_and(|it| it.kind.phase == Phase::Remove);
-            if is_by_repair && !is_removed {
-                effects[cause].doubts.push(loss.clone());
+            let is_unintended = match self.cause(path).map(|position| trials[position]) {
+                // A repair that empties a file has found its text twice.
+                Some(trial) if trial.kind.phase == Phase::Remove => !self.edited.contains_key(&**path),
+                Some(trial) => trial.is_repair(),
+                None => trials.iter().all(|trial| trial.is_repair()),
+            };
+            if is_unintended {
+                self.effect_for(path).doubts.push(loss.clone());
             }
         }
-        Effects { shared: effects.pop().unwrap_or_default(), each: effects }
     }
 }

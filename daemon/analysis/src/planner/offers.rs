@@ -8,11 +8,10 @@ use ctxc_project::error::Error;
 use ctxc_proto::edit::Proposal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidates;
-use super::measure::{Effect, Effects};
-use super::planner::Planner;
+use super::effect::{Effect, Effects};
 use super::stage::Stage;
 use super::trial::Trial;
+use super::{Planner, candidates};
 use crate::engine::Judgement;
 use crate::fix::{Editor, MAX_SEPARATE};
 
@@ -24,7 +23,7 @@ const MAX_REPEATED_BYTES: usize = 4 << 20;
 struct Offer {
     trial: Trial,
     effect: Effect,
-    /// Those of one kind and number leave each other's files alone, and are measured together.
+    /// Offers of one kind with the same number leave each other's files alone, and are measured together.
     batch: usize,
 }
 
@@ -35,11 +34,11 @@ struct Offers {
 }
 
 impl Planner<'_> {
-    /// Largest saving first.
+    /// Adds the offers to the proposal, with the largest saving first.
     pub fn list_offers(&mut self, stage: &Stage, proposal: &mut Proposal) -> Result<(), Error> {
         let only_first = self.wants_one();
         let Offers { mut all, has_more } =
-            stage.with_editor(self.safety, |judgement, editor| self.written(judgement, editor, only_first));
+            stage.with_editor(self.safety, |judgement, editor| self.write_offers(judgement, editor, only_first));
         self.measure(stage, &mut all)?;
         let mut offers: Vec<_> = all.into_iter().map(|offer| offer.trial.into_reply(offer.effect, false)).collect();
         offers.sort_by_key(|fix| Reverse((fix.saves_per_request().max(0), fix.saves_ondemand_tokens.max(0))));
@@ -63,27 +62,34 @@ impl Planner<'_> {
             if shared != Effect::default() && self.take_spare_load() {
                 pending.extend(batch.chunks(batch.len().div_ceil(2)));
             } else {
-                batch.iter().zip(each).for_each(|(&index, effect)| offers[index].effect = effect);
+                for (&index, effect) in batch.iter().zip(each) {
+                    offers[index].effect = effect;
+                }
             }
         }
         Ok(())
     }
 
-    /// In the order of their phases.
-    fn written(&self, judgement: &Judgement, editor: &Editor, only_first: bool) -> Offers {
-        let (mut offers, mut ids, mut rooms) = (Offers::default(), FxHashSet::default(), FxHashMap::default());
+    /// Writes the offers in the order of their phases.
+    fn write_offers(&self, judgement: &Judgement, editor: &Editor, only_first: bool) -> Offers {
+        let mut offers = Offers::default();
+        let mut ids = FxHashSet::default();
+        let mut quotas = FxHashMap::<_, OfferQuota>::default();
         for candidate in candidates::all(judgement) {
-            let room: &mut Room = rooms.entry(candidate.kind.name).or_default();
-            offers.has_more |= room.is_full;
-            for fix in if room.is_full { Vec::new() } else { self.wanted_fixes(&candidate, editor) } {
-                if room.is_full {
+            let quota = quotas.entry(candidate.kind.name).or_default();
+            if quota.is_full {
+                offers.has_more = true;
+                continue;
+            }
+            for fix in self.wanted_fixes(&candidate, editor) {
+                if quota.is_full {
                     offers.has_more = true;
                     break;
                 }
                 let Some(trial) = self.trial(&candidate, fix, editor) else { continue };
                 // Two rules can offer the same thing.
                 if !trial.fix.doubts.is_empty() && ids.insert(trial.id.clone()) {
-                    offers.all.push(Offer { batch: room.take(&trial), trial, effect: Effect::default() });
+                    offers.all.push(Offer { batch: quota.take(&trial), trial, effect: Effect::default() });
                     if only_first {
                         return offers;
                     }
@@ -96,14 +102,16 @@ impl Planner<'_> {
 
 /// What the offers of one kind have used up.
 #[derive(Default)]
-struct Room {
+struct OfferQuota {
+    /// For each file, the first batch in which no offer edits it.
     next_batch: FxHashMap<Utf8PathBuf, usize>,
+    /// The bytes of files that the reply has more than once.
     repeated_bytes: usize,
     is_full: bool,
 }
 
-impl Room {
-    /// Gives the first batch in which no other edits its files.
+impl OfferQuota {
+    /// Counts the trial, and returns the first batch in which no other edits its files.
     fn take(&mut self, trial: &Trial) -> usize {
         let batch = trial.edited().filter_map(|path| self.next_batch.get(path)).copied().max().unwrap_or(0);
         self.next_batch.extend(trial.edited().map(|path| (path.to_owned(), batch + 1)));

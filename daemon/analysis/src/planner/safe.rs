@@ -6,12 +6,11 @@ use ctxc_project::error::Error;
 use ctxc_proto::edit;
 use rustc_hash::FxHashMap;
 
-use super::batch::{self, Claims};
-use super::candidates;
-use super::measure::{Effect, Effects};
-use super::planner::Planner;
+use super::batch::{self, ClaimedFiles};
+use super::effect::{Effect, Effects};
 use super::stage::Stage;
 use super::trial::Trial;
+use super::{Planner, candidates};
 use crate::engine::Judgement;
 use crate::fix::{Editor, Phase};
 
@@ -19,23 +18,26 @@ use crate::fix::{Editor, Phase};
 const MAX_REPEATS: usize = 8;
 
 impl Planner<'_> {
-    /// Gives the stage after them.
+    /// Adds the safe fixes to `fixes`, and returns the stage after them.
     pub fn take_safe_fixes<'s>(
         &mut self,
         mut stage: Rc<Stage<'s>>,
         fixes: &mut Vec<edit::Fix>,
         only_first: bool,
     ) -> Result<Rc<Stage<'s>>, Error> {
-        let (mut repeats, mut fixes_at_last_try) = (FxHashMap::<String, usize>::default(), 0);
+        let mut repeats = FxHashMap::<String, usize>::default();
+        let mut fixes_at_last_try = 0;
         while fixes.is_empty() || !only_first {
             let batch =
                 stage.with_editor(self.safety, |judgement, editor| self.safe_batch(judgement, editor, &repeats));
             if !batch.is_empty() {
                 let known = fixes.len();
                 stage = self.take_if_safe(stage, batch, fixes)?;
-                fixes[known..].iter().for_each(|fix| *repeats.entry(fix.id.clone()).or_default() += 1);
+                for fix in &fixes[known..] {
+                    *repeats.entry(fix.id.clone()).or_default() += 1;
+                }
             } else if fixes.len() > fixes_at_last_try && !self.set_aside.is_empty() {
-                // Later fixes may have cleared the way for them.
+                // Later fixes may have cleared the way for those that were set aside.
                 fixes_at_last_try = fixes.len();
                 self.set_aside.clear();
             } else {
@@ -45,10 +47,11 @@ impl Planner<'_> {
         Ok(stage)
     }
 
-    /// Of the first phase that has any, the fixes that seem safe and leave each other's files alone.
+    /// Returns the fixes that seem safe and leave each other's files alone, from the first phase that has any.
     fn safe_batch(&self, judgement: &Judgement, editor: &Editor, repeats: &FxHashMap<String, usize>) -> Vec<Trial> {
         for phase in Phase::REPAIRS {
-            let (mut batch, mut claims) = (Vec::new(), Claims::default());
+            let mut batch = Vec::new();
+            let mut claims = ClaimedFiles::default();
             for candidate in candidates::in_phase(judgement, phase) {
                 for fix in self.wanted_fixes(&candidate, editor).into_iter().filter(|fix| fix.doubts.is_empty()) {
                     let Some(trial) = self.trial(&candidate, fix, editor) else { continue };
@@ -66,7 +69,7 @@ impl Planner<'_> {
         Vec::new()
     }
 
-    /// Adds those of the batch that are still safe once measured to `fixes`, and gives the stage after them.
+    /// Adds the fixes of the batch that are still safe once measured to `fixes`, and returns the stage after them.
     fn take_if_safe<'s>(
         &mut self,
         stage: Rc<Stage<'s>>,
@@ -79,8 +82,8 @@ impl Planner<'_> {
                 effects.share_out();
             }
             let Effects { each, shared } = effects;
-            if each.iter().any(|effect| !effect.doubts.is_empty()) {
-                batch = self.without_doubted(batch, each);
+            if each.iter().any(Effect::has_doubts) {
+                batch = self.set_doubted_aside(batch, each);
             } else if batch.len() > 1 && self.wants_one() {
                 batch.truncate(1);
             } else if shared != Effect::default() {
@@ -93,7 +96,8 @@ impl Planner<'_> {
         Ok(stage)
     }
 
-    fn without_doubted(&mut self, batch: Vec<Trial>, effects: Vec<Effect>) -> Vec<Trial> {
+    /// Returns the rest of the batch.
+    fn set_doubted_aside(&mut self, batch: Vec<Trial>, effects: Vec<Effect>) -> Vec<Trial> {
         let mut rest = Vec::new();
         for (trial, Effect { doubts, .. }) in batch.into_iter().zip(effects) {
             if doubts.is_empty() {

@@ -10,7 +10,8 @@ use ctxc_proto::request::Launch;
 use ctxc_proto::usage::Figures;
 
 use super::batch;
-use super::measure::{Effects, Measure};
+use super::effect::Effects;
+use super::measure::Measure;
 use super::trial::Trial;
 use crate::engine::uses::UsesByFile;
 use crate::engine::{Judge, Judged, Judgement, Occasion};
@@ -21,16 +22,16 @@ use crate::rules::catalog;
 
 /// What each stage is loaded from.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct StageInputs<'a> {
     pub loader: Loader<'a>,
     pub launch: &'a Launch,
     pub preferences: &'a Preferences,
     pub usage: &'a Figures,
 }
 
-/// With some edits applied in memory.
+/// The project, loaded with some edits applied in memory.
 pub(super) struct Stage<'a> {
-    source: Source<'a>,
+    inputs: StageInputs<'a>,
     fs: Overlay<'a>,
     pub record: Record,
     pub project: LoadedProject,
@@ -38,22 +39,22 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn first(source: Source<'a>) -> Result<Rc<Self>, Error> {
-        Self::load(source, Overlay::new(source.loader.fs), Record::default())
+    pub fn first(inputs: StageInputs<'a>) -> Result<Rc<Self>, Error> {
+        Self::load(inputs, Overlay::new(inputs.loader.fs), Record::default())
     }
 
-    fn load(source: Source<'a>, fs: Overlay<'a>, mut record: Record) -> Result<Rc<Self>, Error> {
+    fn load(inputs: StageInputs<'a>, fs: Overlay<'a>, mut record: Record) -> Result<Rc<Self>, Error> {
         record.revalidate(&fs);
-        let project = Loader { fs: &fs, ..source.loader }.load(source.launch, Viewpoint::Personal, &mut record)?;
-        let measure = Measure::of(&project.assess(source.preferences));
-        Ok(Rc::new(Self { source, fs, record, project, measure }))
+        let project = Loader { fs: &fs, ..inputs.loader }.load(inputs.launch, Viewpoint::Personal, &mut record)?;
+        let measure = Measure::new(&project.assess(inputs.preferences));
+        Ok(Rc::new(Self { inputs, fs, record, project, measure }))
     }
 
     pub fn always_tokens(&self) -> usize {
         self.measure.summary.totals.always_tokens
     }
 
-    /// The stage after these fixes, which leave each other's lines alone.
+    /// Returns the stage after these fixes, which must leave each other's lines alone, and what they do.
     pub fn after<'t>(
         &self,
         batch: impl IntoIterator<Item = &'t Trial>,
@@ -64,15 +65,16 @@ impl<'a> Stage<'a> {
         for edit in batch::edits(trials.iter().copied()) {
             fs.set(edit.path(), edit.after().as_deref());
         }
-        let next = Self::load(self.source, fs, self.record.clone())?;
+        let next = Self::load(self.inputs, fs, self.record.clone())?;
         let effects = self.measure.effects(&next.measure, &trials, safety);
         Ok((next, effects))
     }
 
+    /// Judges the stage, also by the rules that need transcripts, and lets `work` write fixes for the findings.
     pub fn with_editor<T>(&self, safety: &Safety, work: impl FnOnce(&Judgement, &Editor) -> T) -> T {
-        let mut assessment = self.project.assess(self.source.preferences);
+        let mut assessment = self.project.assess(self.inputs.preferences);
         let judged = Judged {
-            uses: UsesByFile::new(self.source.usage),
+            uses: UsesByFile::new(self.inputs.usage),
             ..Judged::at_launch(&self.project.loaded, &self.project.probes)
         };
         let judge = Judge::new(&assessment.counted, assessment.policy, Occasion::Launch, judged);

@@ -10,24 +10,26 @@ use ctxc_project::error::Error;
 use ctxc_proto::edit::{Fix, Proposal};
 use rustc_hash::FxHashSet;
 
-use super::accepted::{Doubted, Taken};
-use super::planner::Planner;
+use super::accepted::IfDoubted;
+use super::moves::suggestions;
 use super::stage::Stage;
-use super::{candidates, sections};
+use super::{Planner, candidates};
 use crate::engine::Judgement;
 use crate::fix::{Editor, Phase};
 
 /// Fixes make room for others, as a skill that leaves a full listing does for the saving of the next.
 const MAX_ROUNDS: usize = 3;
 
-struct Step {
+/// An offer that a plan may take.
+struct PlanStep {
     id: String,
     phase: Phase,
     saves: usize,
 }
 
 impl Planner<'_> {
-    /// A repair that makes lost text load is right, but leads away from the target.
+    /// Takes only the safe fixes that save tokens. A repair that makes lost text load is right, but leads away from the
+    /// target.
     pub fn take_safe_savings<'s>(
         &mut self,
         start: Rc<Stage<'s>>,
@@ -36,7 +38,7 @@ impl Planner<'_> {
         let mut all = Vec::new();
         self.take_safe_fixes(start.clone(), &mut all, false)?;
         let ids = all.into_iter().filter(|fix| fix.saves_tokens > 0).map(|fix| fix.id);
-        let taken = self.take(start, ids.collect(), Doubted::Keep)?;
+        let taken = self.take(start, ids.collect(), IfDoubted::Keep)?;
         fixes.extend(taken.fixes);
         Ok(taken.stage)
     }
@@ -48,7 +50,9 @@ impl Planner<'_> {
         start: Rc<Stage<'s>>,
         proposal: &mut Proposal,
     ) -> Result<Rc<Stage<'s>>, Error> {
-        let (mut stage, mut fixes, mut tried) = (start.clone(), Vec::new(), FxHashSet::default());
+        let mut stage = start.clone();
+        let mut fixes = Vec::new();
+        let mut tried = FxHashSet::default();
         for round in 0..=MAX_ROUNDS {
             if stage.always_tokens() <= target {
                 break;
@@ -62,27 +66,28 @@ impl Planner<'_> {
             steps.sort_by_key(|step| (step.phase, Reverse(step.saves)));
             while stage.always_tokens() > target && !steps.is_empty() {
                 let ids = next_steps(&mut steps, stage.always_tokens() - target);
-                let taken = self.take(stage, ids, Doubted::Drop)?;
+                let taken = self.take(stage, ids, IfDoubted::Drop)?;
                 stage = taken.stage;
                 fixes.extend(taken.fixes);
             }
         }
-        let needed = needed(&fixes, target.saturating_sub(stage.always_tokens()));
+        let needed = needed_ids(&fixes, target.saturating_sub(stage.always_tokens()));
         if needed.len() < fixes.len() {
-            let Taken { stage: leaner, fixes: fewer, .. } = self.take(start, needed, Doubted::Drop)?;
-            if leaner.always_tokens() <= target.max(stage.always_tokens()) {
-                (stage, fixes) = (leaner, fewer);
+            let leaner = self.take(start, needed, IfDoubted::Drop)?;
+            if leaner.stage.always_tokens() <= target.max(stage.always_tokens()) {
+                stage = leaner.stage;
+                fixes = leaner.fixes;
             }
         }
         proposal.fixes.extend(fixes);
         if stage.always_tokens() > target && !self.wants_one() {
-            proposal.largest_left = stage.with_editor(self.safety, |_, editor| sections::largest(editor));
+            proposal.largest_left = stage.with_editor(self.safety, |_, editor| suggestions::largest(editor));
         }
         Ok(stage)
     }
 
-    /// The offers that take no more judgement than whether the saving is worth it.
-    fn steps(&self, judgement: &Judgement, editor: &Editor) -> Vec<Step> {
+    /// Returns the offers that take no more judgement than whether the saving is worth it.
+    fn steps(&self, judgement: &Judgement, editor: &Editor) -> Vec<PlanStep> {
         let mut steps = Vec::new();
         for candidate in Phase::PLANNED.into_iter().flat_map(|phase| candidates::in_phase(judgement, phase)) {
             for fix in self.wanted_fixes(&candidate, editor) {
@@ -90,7 +95,7 @@ impl Planner<'_> {
                 if let Some(saves @ 1..) = trial.fix.expected_saving()
                     && trial.may_be_planned()
                 {
-                    steps.push(Step { id: trial.id, phase: trial.kind.phase, saves: saves.unsigned_abs() });
+                    steps.push(PlanStep { id: trial.id, phase: trial.kind.phase, saves: saves.unsigned_abs() });
                 }
             }
         }
@@ -98,9 +103,11 @@ impl Planner<'_> {
     }
 }
 
-/// Of the first phase: the largest, until the smallest that closes the gap can end it.
-fn next_steps(steps: &mut Vec<Step>, mut gap: usize) -> Vec<String> {
-    let (phase, mut ids) = (steps[0].phase, Vec::new());
+/// Removes steps of the first phase and returns their ids. It takes the largest until one alone closes the gap, and
+/// then the smallest that does.
+fn next_steps(steps: &mut Vec<PlanStep>, mut gap: usize) -> Vec<String> {
+    let phase = steps[0].phase;
+    let mut ids = Vec::new();
     while gap > 0 && steps.first().is_some_and(|step| step.phase == phase) {
         let enough = steps.iter().take_while(|step| step.phase == phase && step.saves >= gap).count();
         let step = steps.remove(enough.saturating_sub(1));
@@ -110,8 +117,9 @@ fn next_steps(steps: &mut Vec<Step>, mut gap: usize) -> Vec<String> {
     ids
 }
 
-/// Without those that the last ones made needless by going `slack` past the target. The more harmful go first.
-fn needed(fixes: &[Fix], mut slack: usize) -> Vec<String> {
+/// Returns the ids without those that going `slack` past the target has made needless. The latest fixes are the most
+/// harmful, so they are dropped first.
+fn needed_ids(fixes: &[Fix], mut slack: usize) -> Vec<String> {
     let mut ids = Vec::new();
     for fix in fixes.iter().rev() {
         match slack.checked_sub(fix.saves_tokens.max(0).unsigned_abs()) {

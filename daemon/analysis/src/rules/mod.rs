@@ -17,6 +17,7 @@ pub mod name_lists;
 pub mod plugins;
 pub mod prelude;
 pub mod references;
+pub mod repairs;
 pub mod servers;
 pub mod settings;
 pub mod skills;

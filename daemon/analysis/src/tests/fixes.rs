@@ -9,20 +9,21 @@ use ctxc_proto::request::Wanted;
 
 use super::{files, propose, propose_only, usage};
 
-/// Is one file system for its first calls, and then another.
+/// A file system that is `before` for its first calls, and then `after`.
 struct Changing {
-    states: [Overlay<'static>; 2],
+    before: Overlay<'static>,
+    after: Overlay<'static>,
     changes_at: usize,
     calls: AtomicUsize,
 }
 
 impl Changing {
-    fn new(fixtures: [&str; 2], changes_at: usize) -> Self {
-        Self { states: fixtures.map(files), changes_at, calls: AtomicUsize::new(0) }
+    fn new(before: &str, after: &str, changes_at: usize) -> Self {
+        Self { before: files(before), after: files(after), changes_at, calls: AtomicUsize::new(0) }
     }
 
     fn now(&self) -> &Overlay<'static> {
-        &self.states[usize::from(self.calls.fetch_add(1, Ordering::Relaxed) >= self.changes_at)]
+        if self.calls.fetch_add(1, Ordering::Relaxed) < self.changes_at { &self.before } else { &self.after }
     }
 }
 
@@ -40,24 +41,32 @@ impl FileSystem for Changing {
     }
 }
 
-/// The calls that planning takes, and the bytes of the edits that it gives.
-fn cost(fixture: &str, wanted: &Wanted) -> [usize; 2] {
-    let fs = Changing::new([fixture, ""], usize::MAX);
-    let fixes = propose_only(&fs, wanted).fixes;
-    let texts = fixes.iter().flat_map(|fix| &fix.edits).flat_map(|edit| edit.before.iter().chain(&edit.after));
-    [fs.calls.into_inner(), texts.map(String::len).sum()]
+#[derive(Debug)]
+struct PlanningCost {
+    file_system_calls: usize,
+    /// The bytes of the edits in the reply.
+    reply_bytes: usize,
 }
 
-/// The text so many times, each with another number for its `%`.
+fn cost(fixture: &str, wanted: &Wanted) -> PlanningCost {
+    let fs = Changing::new(fixture, "", usize::MAX);
+    let fixes = propose_only(&fs, wanted).fixes;
+    let texts = fixes.iter().flat_map(|fix| &fix.edits).flat_map(|edit| edit.before.iter().chain(&edit.after));
+    PlanningCost { file_system_calls: fs.calls.into_inner(), reply_bytes: texts.map(String::len).sum() }
+}
+
+/// Repeats the text so many times, each with another number for its `%`.
 fn each(count: usize, text: &str) -> String {
     (100..100 + count).map(|n| text.replace('%', &n.to_string())).collect()
 }
 
 /// Each cost may grow by a sixth more than the project does.
-fn assert_linear(shape: &dyn Fn(usize) -> String, [few, many]: [usize; 2], wanted: &Wanted) {
-    let (small, large) = (cost(&shape(few), wanted), cost(&shape(many), wanted));
-    let is_linear = |part: usize| large[part] * few * 6 <= small[part] * many * 7;
-    assert!(small[1] > 0 && is_linear(0) && is_linear(1), "{small:?} {large:?} {}", shape(1));
+fn assert_linear(shape: &dyn Fn(usize) -> String, few: usize, many: usize, wanted: &Wanted) {
+    let small = cost(&shape(few), wanted);
+    let large = cost(&shape(many), wanted);
+    let calls_are_linear = large.file_system_calls * few * 6 <= small.file_system_calls * many * 7;
+    let bytes_are_linear = large.reply_bytes * few * 6 <= small.reply_bytes * many * 7;
+    assert!(small.reply_bytes > 0 && calls_are_linear && bytes_are_linear, "{small:?} {large:?} {}", shape(1));
 }
 
 #[test]
@@ -91,7 +100,7 @@ fn planning_grows_in_line_with_the_fixes() {
         },
     ];
     for shape in shapes {
-        assert_linear(shape, [20, 120], &Wanted::default());
+        assert_linear(shape, 20, 120, &Wanted::default());
     }
 }
 
@@ -120,16 +129,16 @@ fn a_plan_for_a_target_grows_in_line_with_sections_imports_and_unused_skills() {
         },
     ];
     for shape in shapes {
-        assert_linear(shape, [100, 300], &Wanted { target: Some(0), ..Wanted::default() });
+        assert_linear(shape, 100, 300, &Wanted { target: Some(0), ..Wanted::default() });
     }
 }
 
 #[test]
 fn a_save_at_any_moment_of_planning_never_gets_the_old_offsets() {
-    let [old, new] = ["See @a.md now.\n", "A new first line.\nSee @a.md now.\n"];
-    let fixtures = [old, new].map(|text| format!("//- CLAUDE.md\n{text}//- docs/a.md\nText.\n"));
-    for changes_at in 0..cost(&fixtures[0], &Wanted::default())[0] {
-        let fixes = propose(&Changing::new([&fixtures[0], &fixtures[1]], changes_at)).fixes;
+    let old = "//- CLAUDE.md\nSee @a.md now.\n//- docs/a.md\nText.\n";
+    let new = old.replace("See", "A new first line.\nSee");
+    for changes_at in 0..cost(old, &Wanted::default()).file_system_calls {
+        let fixes = propose(&Changing::new(old, &new, changes_at)).fixes;
         for edit in fixes.iter().flat_map(|fix| &fix.edits) {
             assert_eq!(
                 edit.after,

@@ -7,19 +7,22 @@ use super::{files, propose};
 
 const HOOK: &str = r#"{"hooks": [{"type": "command", "command": "true"}]}"#;
 
-/// Takes one fix after another until nothing is broken, and gives them.
+/// Takes one fix after another until nothing is broken, and returns them.
 #[track_caller]
 fn follow(fixture: &str) -> Vec<Fix> {
-    let (mut fs, mut taken) = (files(fixture), Vec::new());
+    let mut fs = files(fixture);
+    let mut taken = Vec::new();
     loop {
         let proposal = propose(&fs);
         if proposal.before.silent_failures == 0 {
             assert!(!taken.is_empty(), "nothing is broken in {fixture}");
             return taken;
         }
-        let fix = proposal.fixes.into_iter().next().filter(|_| taken.len() < 4);
-        let fix = fix.unwrap_or_else(|| panic!("{fixture}\nis still broken after {taken:#?}"));
-        fix.edits.iter().for_each(|edit| fs.set(&edit.path, edit.after.as_deref()));
+        assert!(taken.len() < 4 && !proposal.fixes.is_empty(), "{fixture}\nis still broken after {taken:#?}");
+        let fix = proposal.fixes.into_iter().next().unwrap();
+        for edit in &fix.edits {
+            fs.set(&edit.path, edit.after.as_deref());
+        }
         taken.push(fix);
     }
 }

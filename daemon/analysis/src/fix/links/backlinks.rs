@@ -1,48 +1,37 @@
 //! The links of a project that lead into one file.
 
-use std::collections::BTreeSet;
-
-use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_project::fs::Found;
+use camino::Utf8PathBuf;
 use rustc_hash::FxHashMap;
 
-use super::{Link, Target};
-use crate::fix::editor::Editor;
+use super::ResolvedLink;
+use crate::fix::markdown::anchors::Anchors;
+use crate::fix::markdown::targets::Target;
 
 pub(crate) struct Backlink {
-    /// The real path of the file that it stands in.
+    /// The real path of the file that the link stands in.
     pub file: Utf8PathBuf,
     pub target: Target,
-    pub link: Link,
+    pub link: ResolvedLink,
 }
 
-/// By the stem of the anchor that they lead to. Those to the file as a whole are under `None`.
 #[derive(Default)]
-pub(crate) struct Backlinks(FxHashMap<Option<String>, Vec<Backlink>>);
+pub(crate) struct Backlinks {
+    /// The links that name no anchor of the file.
+    pub to_whole_file: Vec<Backlink>,
+    by_stem: FxHashMap<String, Vec<Backlink>>,
+}
 
 impl Backlinks {
-    pub fn find(editor: &Editor, to: &Found) -> Self {
-        let mut found = Self::default();
-        let Some(own) = editor.text(&to.real) else { return found };
-        let mut files = BTreeSet::from([&*to.real]);
-        files.extend([&to.path, &to.real].into_iter().flat_map(|path| editor.documents_naming(path)));
-        for file in files {
-            let Some(text) = editor.text(file) else { continue };
-            for target in &text.structure().targets {
-                let Some(link) = Link::follow(editor, file, &text.body()[target.span.clone()], target.form) else {
-                    continue;
-                };
-                if link.path == to.real || link.path == to.path {
-                    let anchor = link.fragment().and_then(|fragment| own.structure().anchors.named(&fragment));
-                    let backlink = Backlink { file: Utf8Path::to_owned(file), target: target.clone(), link };
-                    found.0.entry(anchor.map(|anchor| anchor.stem)).or_default().push(backlink);
-                }
-            }
+    /// `anchors` are those of the file that the link leads into.
+    pub fn add(&mut self, backlink: Backlink, anchors: &Anchors) {
+        match backlink.link.fragment().and_then(|fragment| anchors.named(&fragment)) {
+            Some(anchor) => self.by_stem.entry(anchor.stem).or_default().push(backlink),
+            None => self.to_whole_file.push(backlink),
         }
-        found
     }
 
-    pub fn to_stem(&self, stem: Option<&str>) -> &[Backlink] {
-        self.0.get(&stem.map(str::to_owned)).map_or(&[], Vec::as_slice)
+    /// Returns the links to any anchor with this stem.
+    pub fn to_stem(&self, stem: &str) -> &[Backlink] {
+        self.by_stem.get(stem).map_or(&[], Vec::as_slice)
     }
 }

@@ -13,17 +13,17 @@ fn markdown_path() -> &'static Pattern {
     pattern!(r#"[^\s()\[\]<>`'"@*=]+\.md\b"#)
 }
 
-/// Whatever in the text looks like the path of a Markdown file.
+/// Returns whatever in the text looks like the path of a Markdown file.
 pub(crate) fn markdown_paths(text: &str) -> impl Iterator<Item = &str> {
     markdown_path().find_iter(text).map(|path| path.as_str())
 }
 
-/// Which files have which paths in their text.
+/// For each path, the files that have it in their text.
 #[derive(Default)]
 pub(crate) struct MentionIndex(FxHashMap<Utf8PathBuf, BTreeSet<Utf8PathBuf>>);
 
 impl MentionIndex {
-    /// A path may start at the file's folder or at the root.
+    /// Notes each path in the text twice, since it may start at the file's folder or at the root.
     pub fn add(&mut self, file: &Utf8Path, text: &str, root: &Utf8Path) {
         for path in markdown_paths(text) {
             for base in file.parent().into_iter().chain([root]) {
@@ -38,7 +38,7 @@ impl MentionIndex {
     }
 }
 
-/// What makes the text of `file` name the new places of moved files.
+/// Returns the splices that make the text of `file` name the new places of moved files.
 pub(crate) fn repointings(
     text: &str,
     file: &Utf8Path,
@@ -47,10 +47,11 @@ pub(crate) fn repointings(
 ) -> Vec<Splice> {
     let mut splices = Vec::new();
     for path in markdown_path().find_iter(text) {
-        let mut bases = file.parent().into_iter().chain([root]);
-        let moved = bases.find_map(|base| Some((base, new_places.get(&*normalized(&base.join(path.as_str())))?)));
-        if let Some((base, new_place)) = moved {
-            splices.push(Splice::new(path.range(), relative_link(base, new_place)));
+        for base in file.parent().into_iter().chain([root]) {
+            if let Some(new_place) = new_places.get(&*normalized(&base.join(path.as_str()))) {
+                splices.push(Splice::new(path.range(), relative_link(base, new_place)));
+                break;
+            }
         }
     }
     splices

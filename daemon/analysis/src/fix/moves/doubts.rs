@@ -6,11 +6,11 @@ use ctxc_proto::context::Kind;
 use ctxc_syntax::paths::relative_link;
 use ctxc_syntax::text::source::excerpt;
 
-use super::folders::holder_and_importers;
-use super::places::folder_of;
+use super::folders::FolderFiles;
+use super::places::governed_folder;
 use super::{Destination, Passage, Patterns, other_code};
-use crate::fix::chapters::{leading_number, short_slug};
-use crate::fix::links::pointing;
+use crate::fix::markdown::pointing;
+use crate::fix::markdown::titles::{leading_number, short_slug};
 use crate::fix::{Edit, Editor, Fix};
 use crate::prose::intent::Wording;
 use crate::prose::orders::words::{heads_orders, is_a_condition, is_about_shipping, is_direction, points_ahead};
@@ -19,15 +19,17 @@ const MAX_QUOTED: usize = 100;
 const SEVERAL_FOLDERS: &str = "One folder holds the text, and the others import it. A session that starts in one of those \
     asks its user to approve that import.";
 
+/// Returns the fix with its doubts. The usual price of a move is a plain doubt. All others are grave, and each has a
+/// function below that returns it if it applies.
 pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination: &Destination) -> Fix {
     let mut grave = vec![
-        every_task(&fix),
+        order_for_every_task(&fix),
         other_readers(editor, passage),
         ordered_import(editor, passage),
         described_import(editor, passage),
         said_to_be_for_all(passage),
-        setting(passage),
-        numbering(passage),
+        context_left_behind(passage),
+        broken_numbering(passage),
         cited_subsection(passage),
         pointing_words(passage),
         private_source(editor, passage, &fix),
@@ -36,8 +38,8 @@ pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination:
     match destination {
         Destination::Folders(folders) => {
             grave.extend(fix.edits.iter().map(|edit| import_from_outside(editor, passage, edit, folders)));
-            grave.extend(fix.edits.iter().map(|edit| served_folder(editor, edit)));
-            grave.extend(fix.edits.iter().map(|edit| signpost(editor, edit)));
+            grave.extend(fix.edits.iter().map(|edit| published_folder(editor, edit)));
+            grave.extend(fix.edits.iter().map(|edit| redirecting_receiver(editor, edit)));
             grave.push(named_holder(editor, passage, folders));
             grave.push(lost_subject(passage));
             grave.push(other_code::doubt(editor, passage, folders));
@@ -61,7 +63,11 @@ pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination:
         }
         Destination::Document(_) => fix = fix.doubt("Claude sees the text only if it decides to read the file."),
     }
-    grave.into_iter().rfold(fix, Fix::grave_doubt)
+    // Each grave doubt goes to the front, so the last is added first.
+    for doubt in grave.into_iter().rev() {
+        fix = fix.grave_doubt(doubt);
+    }
+    fix
 }
 
 fn price_of_scoping(share: usize) -> String {
@@ -71,7 +77,7 @@ fn price_of_scoping(share: usize) -> String {
     )
 }
 
-fn every_task(fix: &Fix) -> Option<String> {
+fn order_for_every_task(fix: &Fix) -> Option<String> {
     let order = fix.orders.iter().find(|order| order.for_every_task)?;
     Some(format!("It holds an order that may be for every task: \"{}\"", excerpt(&order.text, MAX_QUOTED)))
 }
@@ -93,18 +99,24 @@ fn ordered_import(editor: &Editor, passage: &Passage) -> Option<String> {
     Some("The line that imports it says that it is always to be followed.".to_owned())
 }
 
-/// "These load automatically" would no longer be true, and may be there because the author wants it so.
+/// A remark such as "These load automatically" would no longer be true, and the author may want it to be.
 fn described_import(editor: &Editor, passage: &Passage) -> Option<String> {
     if passage.chapter.is_some() {
         return None;
     }
     let graph = editor.import_graph();
-    graph.imports_of(graph.position(&passage.file.file.real)?).iter().find_map(|(from, import)| {
+    for (from, import) in graph.imports_of(graph.position(&passage.file.file.real)?) {
         let importer = &graph.files[*from].file;
-        let text = editor.text(&importer.real)?;
-        let line = text.index.line_at(text.structure().remark_on_imports_near(import.span.start)?);
-        Some(format!("{}:{line} says how it loads, which may no longer be true.", editor.show(&importer.path)))
-    })
+        let Some(text) = editor.text(&importer.real) else { continue };
+        if let Some(remark) = text.structure().remark_on_imports_near(import.span.start) {
+            let line = text.index.line_at(remark);
+            return Some(format!(
+                "{}:{line} says how it loads, which may no longer be true.",
+                editor.show(&importer.path)
+            ));
+        }
+    }
+    None
 }
 
 fn said_to_be_for_all(passage: &Passage) -> Option<String> {
@@ -112,8 +124,10 @@ fn said_to_be_for_all(passage: &Passage) -> Option<String> {
 }
 
 /// A tag, a heading or a lead-in around a section can limit it, or give it weight or its meaning, and stays behind.
-fn setting(passage: &Passage) -> Option<String> {
-    let (chapter, text, structure) = (passage.chapter.as_ref()?, passage.text.body(), passage.text.structure());
+fn context_left_behind(passage: &Passage) -> Option<String> {
+    let chapter = passage.chapter.as_ref()?;
+    let text = passage.text.body();
+    let structure = passage.text.structure();
     if let Some(tag) = structure.wrappers.tag_around(chapter.span.start) {
         return Some(stands_under(&text[tag.clone()]));
     }
@@ -136,7 +150,8 @@ fn setting(passage: &Passage) -> Option<String> {
     None
 }
 
-/// A heading such as "Mobile" takes its subject from the one above. A new rule file has that in its name, but no folder's file does.
+/// A heading such as "Mobile" takes its subject from the one above. A new rule file has that subject in its name, but
+/// a folder's file doesn't.
 fn lost_subject(passage: &Passage) -> Option<String> {
     let chapter = passage.chapter.as_ref()?;
     let outer = passage.text.structure().around(chapter).find(|outer| !outer.is_title)?;
@@ -148,7 +163,7 @@ fn stands_under(around: &str) -> String {
     format!("It stands under \"{}\", which doesn't move with it.", excerpt(around, MAX_QUOTED))
 }
 
-/// The line that stays has only the section's own title.
+/// The line that stays has only the section's own title, so a reader who is sent to a subsection would not find it.
 fn cited_subsection(passage: &Passage) -> Option<String> {
     let offset = passage.text.structure().citation_into(passage.chapter.as_ref()?)?;
     Some(format!("Line {} sends the reader to one of its subsections.", passage.text.index.line_at(offset)))
@@ -161,25 +176,28 @@ fn pointing_words(passage: &Passage) -> Option<String> {
     Some(format!("It says \"{}\", which may point at text that stays.", excerpt(&words, MAX_QUOTED)))
 }
 
-fn numbering(passage: &Passage) -> Option<String> {
+fn broken_numbering(passage: &Passage) -> Option<String> {
     if passage.title().is_some_and(|title| leading_number(title).is_some()) {
         return Some("It is one of a numbered series, which would have a gap.".to_owned());
     }
-    let goes_on_counting = |text| pattern!(r"\A\s*#.*\n\s*(?:[2-9]|[1-9][0-9])[.)] ").is_match(text);
-    if goes_on_counting(passage.own_text()) || goes_on_counting(&passage.text.body()[passage.span.end..]) {
+    let continues_a_list = pattern!(r"\A\s*#.*\n\s*(?:[2-9]|[1-9][0-9])[.)] ");
+    let following = &passage.text.body()[passage.span.end..];
+    if continues_a_list.is_match(passage.own_text()) || continues_a_list.is_match(following) {
         return Some("Its numbered steps are one list with those of the section beside it.".to_owned());
     }
     None
 }
 
-/// Where other instructions are in git, one that isn't may be kept out on purpose.
+/// Where other instructions are in git, a file that isn't may be kept out on purpose.
 fn private_source(editor: &Editor, passage: &Passage, fix: &Fix) -> Option<String> {
     let source = &passage.file.file.real;
     let gives_text = fix.edits.iter().any(|edit| edit.source() == Some(source));
     if !gives_text || editor.safety.status(source) != Status::Untracked {
         return None;
     }
-    editor.loaded.instructions.always_on().find(|file| editor.safety.status(&file.file.real) == Status::Tracked)?;
+    if !editor.loaded.instructions.always_on().any(|file| editor.safety.status(&file.file.real) == Status::Tracked) {
+        return None;
+    }
     Some(format!("git does not track {}, so it may be private.", editor.show(source)))
 }
 
@@ -189,15 +207,16 @@ fn untracked_receiver(editor: &Editor, edit: &Edit) -> Option<String> {
 
 /// A session that starts in a folder follows an import from outside it only once its user has approved such imports.
 fn import_from_outside(editor: &Editor, passage: &Passage, edit: &Edit, folders: &Patterns) -> Option<String> {
-    let folder = folder_of(edit.path());
+    let folder = governed_folder(edit.path());
     if passage.is_import() || folders.len() < 2 || edit.source().is_none() || !editor.is_launched_in(folder) {
         return None;
     }
     Some(format!("Sessions also start in {}, and may not get the text there.", editor.show(folder)))
 }
 
-/// Some frameworks publish every file in such a folder, or refuse one that they don't know. The top of a package is safe.
-fn served_folder(editor: &Editor, edit: &Edit) -> Option<String> {
+/// Some frameworks publish every file in a folder such as `public/`, or refuse one that they don't know. The top of a
+/// package is safe.
+fn published_folder(editor: &Editor, edit: &Edit) -> Option<String> {
     let Edit::Create { path, .. } = edit else { return None };
     let folder = relative_link(&editor.loaded.site.dir.real, path.parent()?) + "/";
     let served = pattern!(r"(?:^|/)(?:public|static|pages|content|res|resources|assets|www)/");
@@ -208,7 +227,7 @@ fn served_folder(editor: &Editor, edit: &Edit) -> Option<String> {
 }
 
 /// A file without sections that names another `CLAUDE.md` is there to say that the text is elsewhere.
-fn signpost(editor: &Editor, edit: &Edit) -> Option<String> {
+fn redirecting_receiver(editor: &Editor, edit: &Edit) -> Option<String> {
     edit.source()?;
     let receiver = editor.text(edit.path())?;
     let has_sections = receiver.structure().chapters.iter().any(|chapter| !chapter.is_title);
@@ -220,7 +239,7 @@ fn signpost(editor: &Editor, edit: &Edit) -> Option<String> {
 
 /// A text that sends the reader to a folder's file is mostly a summary of it.
 fn named_holder(editor: &Editor, passage: &Passage, folders: &Patterns) -> Option<String> {
-    let (holder, _) = holder_and_importers(editor, folders, passage.file).ok()?;
+    let holder = FolderFiles::choose(editor, folders, passage.file).ok()?.holder;
     let name = editor.show(&holder);
     if passage.is_import() || !passage.own_text().contains(&name) {
         return None;

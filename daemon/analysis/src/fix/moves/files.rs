@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use ctxc_project::fs::Found;
 use ctxc_syntax::text::splice::spliced;
 use rustc_hash::FxHashMap;
 
 use crate::fix::links::mentions::repointings;
-use crate::fix::links::relinked;
 use crate::fix::{Edit, Editor};
 
 pub(crate) struct Move {
@@ -16,26 +15,29 @@ pub(crate) struct Move {
     pub to: Utf8PathBuf,
 }
 
-/// `change` gets and gives each moved text without its byte order mark.
+/// Returns the edits that make these moves. `change` takes and returns each moved text without its byte order mark.
 pub(crate) fn edits(editor: &Editor, moves: &[&Move], change: impl Fn(&str) -> Option<String>) -> Option<Vec<Edit>> {
     let new_places: FxHashMap<_, _> = moves.iter().map(|Move { from, to }| (&**from, &**to)).collect();
-    let mended =
-        |path: &Utf8Path, text: &str| spliced(text, &repointings(text, path, editor.loaded.root(), &new_places));
-    // New files first, so that the text is never in no file.
-    let (mut edits, mut removals) = (Vec::new(), Vec::new());
+    let root = editor.loaded.root();
+    let mut edits = Vec::new();
+    let mut removals = Vec::new();
     for Move { from, to } in moves {
         if !editor.is_free(to) {
             return None;
         }
         let text = editor.text(from)?;
-        let moved = relinked(editor, &mended(from, &change(text.body())?), from, to);
+        let changed = change(text.body())?;
+        let repointed = spliced(&changed, &repointings(&changed, from, root, &new_places));
+        let moved = editor.links.relinked(&repointed, from, to);
         edits.push(Edit::Create { path: to.clone(), text: text.with_body(&moved), source: Some(from.clone()) });
         removals.push(Edit::Delete { path: from.clone(), text });
     }
+    // The new files come first, so that some file holds each text at every moment.
     edits.append(&mut removals);
-    let others: BTreeSet<_> = moves.iter().flat_map(|one| editor.naming(&one.from)).collect();
+    let others: BTreeSet<_> = moves.iter().flat_map(|moved| editor.naming(&moved.from)).collect();
     for other in others.into_iter().filter(|other| !new_places.contains_key(other)) {
-        edits.push(editor.rewrite(&Found::real_file(other), |text| Some(mended(other, text)))?);
+        let file = Found::real_file(other);
+        edits.push(editor.rewrite(&file, |text| Some(spliced(text, &repointings(text, other, root, &new_places))))?);
     }
     Some(edits)
 }

@@ -2,6 +2,13 @@
 //!
 //! A file, or a section with its subsections, moves whole. Nothing is copied, and at most one line takes its place.
 //! `optimize` and `ctxc move` differ only in who picks the text and its destination.
+//!
+//! # Adding a kind of move
+//!
+//! 1. Add a [`Destination`], and a method of `Mover` that gathers its [`Changes`]. [`write`] picks the method.
+//! 2. Say in `doubts` what the team gives up by it, and in `places` which files may receive the text.
+//! 3. To have `optimize` offer it, add a `FixKind` in [`offered`], which a rule attaches to its finding.
+//! 4. To have `ctxc move` take it, add it to `ctxc_proto::edit::Destination` and to `planner/moves/destination.rs`.
 
 mod changes;
 mod doubts;
@@ -9,7 +16,6 @@ pub mod evidence;
 pub mod files;
 mod folders;
 pub mod imports;
-mod mending;
 mod names;
 pub mod offered;
 mod other_code;
@@ -27,14 +33,16 @@ use ctxc_syntax::frontmatter::edit::with_field;
 use ctxc_syntax::text::splice::Splice;
 
 pub(crate) use self::changes::Changes;
-use self::imports::Imports;
+use self::folders::FolderFiles;
+use self::imports::IncomingImports;
 pub(crate) use self::names::named_paths;
 pub(crate) use self::passage::{Passage, is_prose};
 pub(crate) use self::patterns::Patterns;
-pub(crate) use self::places::{free_document_path, instructions_of_folder};
+pub(crate) use self::places::free_document_path;
 pub(crate) use self::relocation::{Relocation, ensure_stands_alone};
 use super::{Editor, Fix, pointer};
 
+/// Where a text goes.
 pub(crate) enum Destination {
     /// The `CLAUDE.md` of each of these folders.
     Folders(Patterns),
@@ -44,7 +52,7 @@ pub(crate) enum Destination {
     Document(Utf8PathBuf),
 }
 
-/// The fix has no key yet. An error says why the text can't go there.
+/// Writes the move as a fix that has no key yet. An error says why the text can't go there.
 pub(crate) fn write(editor: &Editor, passage: &Passage, destination: &Destination) -> Result<Fix, Error> {
     if let Destination::Paths(patterns) = destination
         && !passage.is_rule_file()
@@ -53,7 +61,7 @@ pub(crate) fn write(editor: &Editor, passage: &Passage, destination: &Destinatio
     {
         return write(editor, passage, &Destination::Folders(patterns.clone()));
     }
-    let mut mover = Mover { editor, passage, changes: Changes::default() };
+    let mut mover = Mover::new(editor, passage);
     if let Destination::Document(path) = destination
         && let Some(patterns) = places::scope_of_rule_file(editor, path)
     {
@@ -70,38 +78,44 @@ pub(crate) fn write(editor: &Editor, passage: &Passage, destination: &Destinatio
     mover.into_fix(title, destination)
 }
 
-/// For a rule file that has `paths`, and is always on only because it is imported.
+/// Removes the imports of a rule file that has `paths`, and is always on only because it is imported.
 pub(crate) fn unimport(editor: &Editor, passage: &Passage) -> Result<Fix, Error> {
-    let mut mover = Mover { editor, passage, changes: Changes::default() };
-    Imports::of(editor, passage)?.remove(&passage.file.file.real, &mut mover.changes);
+    let mut mover = Mover::new(editor, passage);
+    IncomingImports::find(editor, passage)?.remove(&passage.file.file.real, &mut mover.changes);
     let title = format!("Remove the import of {}, so that its `paths` hold", passage.name(editor));
     mover.into_fix(title, &Destination::Paths(Patterns::written_in(passage.file, "paths")))
 }
 
-/// Each way to move gives the fix's title.
+/// Gathers the changes of one move. Each way to move is a method, which returns the title of the fix.
 struct Mover<'a, 'e> {
     editor: &'a Editor<'e>,
     passage: &'a Passage<'a>,
     changes: Changes,
 }
 
-impl Mover<'_, '_> {
-    /// The file stays where it is.
+impl<'a, 'e> Mover<'a, 'e> {
+    fn new(editor: &'a Editor<'e>, passage: &'a Passage<'a>) -> Self {
+        Self { editor, passage, changes: Changes::default() }
+    }
+
+    /// Has the folders import the file, which stays where it is.
     fn import_in_folders(&mut self, folders: &Patterns) -> Result<String, Error> {
-        let (editor, passage) = (self.editor, self.passage);
+        let Self { editor, passage, .. } = *self;
         let document = &passage.file.file.real;
-        let imports = Imports::of(editor, passage)?;
+        let imports = IncomingImports::find(editor, passage)?;
         let source = imports.first_importer().unwrap_or(passage.file);
-        let importers: Vec<_> = folders.iter().map(|folder| instructions_of_folder(editor, folder, source)).collect();
-        for importer in importers.iter().filter(|importer| *importer != document) {
-            folders::add_import(editor, importer, document, &source.file.real, &mut self.changes)?;
+        for folder in folders.iter() {
+            let importer = places::folder_instructions(editor, folder, source);
+            if importer != *document {
+                folders::add_import(editor, &importer, document, &source.file.real, &mut self.changes)?;
+            }
         }
         imports.replace(document, |path, _| pointer::arrives(path, folders.shown()), &mut self.changes);
         Ok(format!("Load {} with {} instead of at launch", passage.name(editor), folders.shown()))
     }
 
     fn move_to_folders(&mut self, folders: &Patterns) -> Result<String, Error> {
-        let (holder, importers) = folders::holder_and_importers(self.editor, folders, self.passage.file)?;
+        let FolderFiles { holder, importers } = FolderFiles::choose(self.editor, folders, self.passage.file)?;
         for importer in importers {
             folders::add_import(self.editor, &importer, &holder, &self.passage.file.file.real, &mut self.changes)?;
         }
@@ -115,44 +129,51 @@ impl Mover<'_, '_> {
 
     /// A section leaves a line behind. A whole file leaves nothing, and loses its imports.
     fn move_to_scoped_file(&mut self, to: &Utf8Path, files: &Patterns, paths: Option<String>) -> Result<String, Error> {
-        let (editor, passage) = (self.editor, self.passage);
-        let section = passage.own_text();
-        let line = passage.title().map(|title| pointer::to_scoped_section(title, section, &self.path_of(to), files));
-        if line.is_none() {
-            Imports::of(editor, passage)?.remove(to, &mut self.changes);
-        }
+        let Self { editor, passage, .. } = *self;
+        let line = match passage.title() {
+            Some(title) => {
+                Some(pointer::to_scoped_section(title, passage.own_text(), &self.written_path(to), files.for_pointer()))
+            }
+            None => {
+                IncomingImports::find(editor, passage)?.remove(to, &mut self.changes);
+                None
+            }
+        };
         self.relocate(Relocation { paths, ..self.relocation(to, line) })?;
         Ok(format!("Move {} to {}, for {}", passage.name(editor), editor.show(to), files.shown()))
     }
 
     fn add_paths(&mut self, patterns: &Patterns) -> Result<String, Error> {
-        let (editor, passage) = (self.editor, self.passage);
-        let (name, before) = (passage.name(editor), passage.text.body());
+        let Self { editor, passage, .. } = *self;
+        let name = passage.name(editor);
+        let before = passage.text.body();
         let rest = evidence::without_unfenced_field(before, patterns, editor.safety.layout());
         let after = with_field(rest, "paths", &patterns.yaml())
             .ok_or_else(|| Error(format!("the frontmatter of {name} is not readable; try `ctxc optimize`")))?;
         self.changes.splice(&passage.file.file.real, Splice::between(before, &after));
-        let imports = Imports::of(editor, passage)?;
+        let imports = IncomingImports::find(editor, passage)?;
         imports.remove(&passage.file.file.real, &mut self.changes);
         let and_import = if imports.first_importer().is_some() { ", and remove its import" } else { "" };
         Ok(format!("Scope {name} to {}{and_import}", patterns.shown()))
     }
 
     fn move_to_document(&mut self, to: &Utf8Path) -> Result<String, Error> {
-        let (editor, passage) = (self.editor, self.passage);
+        let Self { editor, passage, .. } = *self;
         let subjects = if passage.file.is_markdown() { pointer::subjects(passage.own_text()) } else { String::new() };
         if passage.is_import() {
             // A line in a shared file must not give away the headings of a private one.
-            let line =
-                |path: &str, is_shared_alike| pointer::to_read(path, if is_shared_alike { &subjects } else { "" });
-            Imports::of(editor, passage)?.replace(to, line, &mut self.changes);
+            IncomingImports::find(editor, passage)?.replace(
+                to,
+                |path, is_shared_alike| pointer::to_read(path, if is_shared_alike { &subjects } else { "" }),
+                &mut self.changes,
+            );
             if to == passage.file.file.real {
                 return Ok(format!("Name {} without importing it", passage.name(editor)));
             }
             self.relocate(self.relocation(to, None))?;
         } else {
             // A rule file stays, with its frontmatter and the line, or nothing would lead Claude to the document.
-            let mut relocation = self.relocation(to, Some(pointer::to_read(&self.path_of(to), &subjects)));
+            let mut relocation = self.relocation(to, Some(pointer::to_read(&self.written_path(to), &subjects)));
             if passage.is_rule_file() {
                 let text = passage.text.body();
                 let body = text[frontmatter::body_start(text)..].trim_start();
@@ -163,13 +184,13 @@ impl Mover<'_, '_> {
         Ok(format!("Move {} to {}", passage.name(editor), editor.show(to)))
     }
 
-    fn path_of(&self, target: &Utf8Path) -> String {
+    fn written_path(&self, target: &Utf8Path) -> String {
         places::path_in(self.passage.file, target, self.editor)
     }
 
     fn relocation<'r>(&self, to: &'r Utf8Path, line: Option<Text>) -> Relocation<'r> {
         let Passage { file, span, .. } = self.passage;
-        let line = line.map(|line| line.in_language(places::language_of(file)));
+        let line = line.map(|line| line.in_language(places::pointer_language(file)));
         Relocation { from: file.file.clone(), span: span.clone(), to, line, paths: None }
     }
 
@@ -189,7 +210,8 @@ impl Mover<'_, '_> {
         // The imports of a rule file load at launch, whatever its `paths` are.
         let dependents =
             if matches!(destination, Destination::Paths(_)) { Vec::new() } else { passage.dependents(editor) };
-        let (mut tokens, mut orders) = (passage.own_tokens(editor), passage.orders());
+        let mut tokens = passage.own_tokens(editor);
+        let mut orders = passage.orders();
         for file in dependents {
             tokens += editor.counted.count(file.doc.tokens);
             orders.extend(Passage::whole(editor, file).iter().flat_map(Passage::orders));

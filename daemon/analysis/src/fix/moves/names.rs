@@ -6,13 +6,13 @@ use ctxc_common::pattern;
 
 use crate::fix::layout::Layout;
 
-/// The folders and files of the project that a text names, and the patterns in it that match some.
+/// Returns the folders and files of the project that a text names.
 pub(crate) fn named_paths(text: &str, layout: &Layout) -> BTreeSet<String> {
     let paths = names(text).into_iter().filter(|name| name.contains(['/', '.']) && !name.contains('*'));
     paths.filter_map(|name| meant_by(name, layout)).collect()
 }
 
-/// What is written as a path or a name: a code span, or a word with a slash in it.
+/// Returns what is written as a path or a name: each code span, and each word with a slash in it.
 pub(super) fn names(text: &str) -> Vec<&str> {
     let written = pattern!(r"`([^`\n]+)`|\]\([^()]*\)|(?-u:\w+)://\S+|((?-u:[\w.@*\[\]-])*(?:/(?-u:[\w.*\[\]-])*)+)");
     let mut all = Vec::new();
@@ -32,7 +32,7 @@ pub(super) fn names(text: &str) -> Vec<&str> {
     all
 }
 
-/// The folder or file that a name stands for, or the name itself if it is a pattern that matches some.
+/// Returns the folder or file that a name stands for, or the name itself if it is a pattern that matches some.
 pub(super) fn meant_by(name: &str, layout: &Layout) -> Option<String> {
     // A route starts with a slash, and a folder that is written that way ends with one.
     if name.starts_with('/') && !name.ends_with(['/', '*']) {
@@ -45,7 +45,7 @@ pub(super) fn meant_by(name: &str, layout: &Layout) -> Option<String> {
         let is_route = pattern!(r"\A/[^/]*/?\z").is_match(written) && meant.matches('/').count() > 1;
         return if is_route { None } else { Some(meant.to_owned()) };
     }
-    // Like a path, it may start at a package.
+    // Like a path, a pattern may start at a package rather than at the top.
     let pattern = name.trim_start_matches("./");
     [pattern.to_owned(), format!("**/{pattern}")].into_iter().find(|pattern| !layout.contents(pattern).is_empty())
 }
@@ -54,7 +54,8 @@ fn without_wildcard_end(name: &str) -> &str {
     name.trim_end_matches("/**/*").trim_end_matches("/**").trim_end_matches("/*")
 }
 
-/// For files, as `src/*.ts` is. `src/**` is a folder, `/api/*` a route, and `*-send` the name of anything.
+/// Whether the name is a pattern for files, as `src/*.ts` is. `src/**` is a folder, `/api/*` a route, and `*-send` the
+/// name of anything.
 pub(super) fn is_glob(name: &str) -> bool {
     let is_path = pattern!(r"\A[^/\s]\S*\z").is_match(name) && pattern!(r"/|\*\S*\.").is_match(name);
     is_path && without_wildcard_end(name).contains('*')

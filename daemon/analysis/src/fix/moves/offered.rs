@@ -4,20 +4,23 @@ use std::cmp::Reverse;
 
 use camino::Utf8Path;
 use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_project::load::instructions::Instruction;
+use ctxc_project::load::instructions::rule_scope::{is_meant_to_be_always_on, scope_key};
+use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_proto::context::Kind;
 use ctxc_syntax::paths::relative_link;
 use rustc_hash::FxHashSet;
 
 use super::evidence::{self, Evidence};
-use super::{Destination, Passage, Patterns, instructions_of_folder, is_prose};
-use crate::fix::chapters::slug;
-use crate::fix::moves;
-use crate::rules::instructions::rule_scope_ignored::{is_meant_to_be_always_on, scope_key};
-use crate::rules::prelude::*;
+use super::places::folder_instructions;
+use super::{Destination, Passage, Patterns, is_prose};
+use crate::fix::markdown::titles::slug;
+use crate::fix::{Editor, Fix, FixKind, LazyFix, Phase, moves};
+pub(crate) use crate::rules::instructions::launch::is_of_launch; // MOVED
 
-/// For a file that stays where it is. Less isn't worth a question.
+/// The fewest tokens that are worth a question, for a file that stays where it is.
 const WORTH_SCOPING_TOKENS: usize = 150;
-/// For a section, and for a file that Claude must decide to read.
+/// The fewest tokens that are worth a question, for a section or for a file that Claude must decide to read.
 pub(crate) const WORTH_A_POINTER_TOKENS: usize = 250;
 
 static SECTION_TO_RULE: FixKind = FixKind { name: "section-to-rule", phase: Phase::Narrow, joined_title: None };
@@ -25,12 +28,7 @@ static IMPORT_TO_FOLDER: FixKind = FixKind { name: "import-to-folder", phase: Ph
 static SOURCE_TO_PATH: FixKind = FixKind { name: "import-to-path", phase: Phase::SourceToPath, joined_title: None };
 static PROSE_TO_PATH: FixKind = FixKind { phase: Phase::ById, ..SOURCE_TO_PATH };
 
-/// Whether all who launch Claude Code here get it, and its patterns would start here.
-pub(crate) fn is_of_launch(file: &Instruction, subject: &Subject) -> bool {
-    file.scope == Scope::Project && file.is_always_on() && file.anchor == subject.loaded.site.dir.path
-}
-
-/// The patterns that a rule file gives under a key such as `globs`, and else what the text names.
+/// Returns the patterns that a rule file gives under a key such as `globs`, and else what the text names.
 pub(crate) fn evidence_for(editor: &Editor, passage: &Passage) -> Option<Evidence> {
     if passage.is_rule_file()
         && !is_meant_to_be_always_on(passage.file)
@@ -41,11 +39,12 @@ pub(crate) fn evidence_for(editor: &Editor, passage: &Passage) -> Option<Evidenc
     evidence::in_text(passage.own_text(), editor.safety.layout())
 }
 
-/// The move, with any weakness of the evidence for it.
+/// Writes the move, with any weakness of the evidence as a grave doubt.
 pub(crate) fn on_evidence(editor: &Editor, passage: &Passage, to: &Destination, evidence: &Evidence) -> Option<Fix> {
     Some(moves::write(editor, passage, to).ok()?.grave_doubt(evidence.weakness.map(str::to_owned)))
 }
 
+/// Offers to scope each section of the file that says which files it is about.
 pub(crate) fn section_offers(file: &Instruction) -> Option<LazyFix> {
     if !is_for_agents(file) || file.doc.tokens.current < WORTH_A_POINTER_TOKENS && file.doc.imports.is_empty() {
         return None;
@@ -59,7 +58,7 @@ fn is_for_agents(file: &Instruction) -> bool {
     file.is_markdown() && (file.kind != Kind::Import || is_among_its_files || file.path().ends_with(AGENTS_MD))
 }
 
-/// Largest first. A section that no plan can take may have subsections that one can.
+/// Returns the moves with the largest first. A section that no plan can take may have subsections that one can.
 fn move_sections(editor: &Editor, real: &Utf8Path) -> Option<Vec<Fix>> {
     let whole = Passage::whole(editor, editor.instruction(real)?).ok()?;
     let mut fixes = Vec::new();
@@ -81,7 +80,7 @@ fn move_sections(editor: &Editor, real: &Utf8Path) -> Option<Vec<Fix>> {
     Some(fixes)
 }
 
-/// To a rule file, unless its one folder has a `CLAUDE.md` already, or only such a file can do the job.
+/// Moves a section to a rule file, unless its one folder has a `CLAUDE.md` already, or only such a file can do the job.
 fn move_section(editor: &Editor, section: &Passage) -> Option<Fix> {
     let evidence = evidence::in_text(section.own_text(), editor.safety.layout())?;
     let patterns = &evidence.patterns;
@@ -89,24 +88,28 @@ fn move_section(editor: &Editor, section: &Passage) -> Option<Fix> {
     if section.own_tokens(editor) < WORTH_A_POINTER_TOKENS && !has_imports {
         return None;
     }
-    let write = |to: Destination| on_evidence(editor, section, &to, &evidence);
+    let folders = Destination::Folders(patterns.clone());
     if patterns.has_folder_that_is_no_pattern() {
-        return if patterns.are_folders() { write(Destination::Folders(patterns.clone())) } else { None };
+        return if patterns.are_folders() { on_evidence(editor, section, &folders, &evidence) } else { None };
     }
-    // The section of a rule file has that file's topic, which the name of a new one can keep.
-    let has_own_file = |folder| {
-        section.file.kind != Kind::RuleFile && !editor.is_free(&instructions_of_folder(editor, folder, section.file))
-    };
-    if patterns.len() == 1 && patterns.are_folders() && (has_imports || patterns.iter().all(has_own_file)) {
-        let to_folder = write(Destination::Folders(patterns.clone()));
-        if to_folder.as_ref().is_some_and(|fix| !fix.is_by_hand_only) {
-            return to_folder;
-        }
+    let is_one_folder = patterns.len() == 1 && patterns.are_folders();
+    if is_one_folder
+        && (has_imports || patterns.iter().all(|folder| fits_existing_file(editor, section, folder)))
+        && let Some(fix) = on_evidence(editor, section, &folders, &evidence)
+        && !fix.is_by_hand_only
+    {
+        return Some(fix);
     }
-    write(Destination::Paths(patterns.clone()))
+    on_evidence(editor, section, &Destination::Paths(patterns.clone()), &evidence)
 }
 
-/// For an imported document about some folders, which their own `CLAUDE.md` files can import instead.
+/// Whether the folder has instructions of its own to add the section to. The section of a rule file never goes there,
+/// because it has that file's topic, which the name of a new rule file can keep.
+fn fits_existing_file(editor: &Editor, section: &Passage, folder: &str) -> bool {
+    section.file.kind != Kind::RuleFile && !editor.is_free(&folder_instructions(editor, folder, section.file))
+}
+
+/// Offers to have an imported document about some folders imported by their own `CLAUDE.md` files instead.
 pub(crate) fn folder_offer(file: &Instruction) -> Option<LazyFix> {
     let is_large = file.doc.tokens.current >= WORTH_SCOPING_TOKENS || !file.doc.imports.is_empty();
     if file.kind != Kind::Import || !file.is_markdown() || !is_large {
@@ -128,7 +131,7 @@ fn import_in_folders(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
     Some(Fix { key: editor.show(document.file.path()), ..fix })
 }
 
-/// The import of a file becomes a plain path. `leaving` starts with that file, and has all that would go with it.
+/// Offers to make the import of a file a plain path. `leaving` starts with that file, and has all that would go with it.
 pub(crate) fn path_offer(leaving: &[&Instruction]) -> LazyFix {
     let kind = if leaving.iter().any(|file| is_prose(&file.file.real)) { &PROSE_TO_PATH } else { &SOURCE_TO_PATH };
     LazyFix::of_file(kind, &leaving[0].file, |editor, real| {

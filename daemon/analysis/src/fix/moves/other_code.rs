@@ -1,4 +1,4 @@
-//! Signs that a section is also needed with code that would not bring it back. Each gives the doubt to show.
+//! Signs that a section is also needed with code that would not bring it back. Each is returned as the doubt to show.
 
 use std::collections::BTreeSet;
 
@@ -8,12 +8,13 @@ use crate::fix::identifiers::{self, IdentifierIndex};
 use crate::fix::layout::is_test;
 
 const SEVERAL_ORDERS: usize = 3;
-/// One alone is often a library's, as `localStorage` is.
+/// A single identifier is often a library's, as `localStorage` is.
 const SEVERAL_IDENTIFIERS: usize = 2;
-/// In percent of the identifiers that a section gives and the source has.
+/// A percentage of the identifiers that both the section and the source have.
 const MANY_IDENTIFIERS: usize = 20;
 
-/// `patterns` are to bring the section back. A whole file has no such doubt: its author has set it apart.
+/// Returns the first sign that the section is needed outside `patterns`. A whole file has no such doubt, since its
+/// author has set it apart.
 pub(super) fn doubt(editor: &Editor, passage: &Passage, patterns: &Patterns) -> Option<String> {
     passage.chapter.as_ref()?;
     let text = passage.own_text();
@@ -27,8 +28,10 @@ pub(super) fn doubt(editor: &Editor, passage: &Passage, patterns: &Patterns) -> 
     if given.is_empty() {
         return None;
     }
-    let search =
-        Search { index: editor.safety.identifiers(&editor.loaded.instructions), is_inside: &patterns.matcher() };
+    let search = IdentifierSearch {
+        index: editor.safety.identifiers(&editor.loaded.instructions),
+        is_inside: &patterns.matcher(),
+    };
     let ordered = orders.iter().flat_map(|order| identifiers::given_in(&order.quote)).collect();
     search.describes_other_code(&given).or_else(|| search.orders_other_code(&ordered))
 }
@@ -38,18 +41,20 @@ fn names_other_package(editor: &Editor, text: &str, folders: &Patterns) -> Optio
     if !folders.are_folders() {
         return None;
     }
-    let is_other = |package: &&str| !folders.cover(package) && !folders.iter().any(|it| it.starts_with(package));
-    let other = editor.safety.layout().packages_named_in(text).into_iter().find(is_other)?;
+    let named = editor.safety.layout().packages_named_in(text);
+    let other = named
+        .into_iter()
+        .find(|package| !folders.cover(package) && !folders.iter().any(|folder| folder.starts_with(package)))?;
     Some(format!("It also speaks of `{other}`, where its orders would not load."))
 }
 
 /// Looks for identifiers in the source, on both sides of the patterns.
-struct Search<'a> {
+struct IdentifierSearch<'a> {
     index: &'a IdentifierIndex,
     is_inside: &'a dyn Fn(&str) -> bool,
 }
 
-impl Search<'_> {
+impl IdentifierSearch<'_> {
     /// A heading may name a feature's main folder, while the section follows that feature through the whole project.
     fn describes_other_code(&self, given: &BTreeSet<&str>) -> Option<String> {
         let mut found = 0;

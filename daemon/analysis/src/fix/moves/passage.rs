@@ -14,20 +14,20 @@ use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 use ctxc_syntax::text::source::excerpt;
 use ctxc_syntax::tokens::Tokens;
 
-use crate::fix::chapters::Chapter;
+use crate::fix::markdown::chapters::Chapter;
 use crate::fix::{Editor, FileText};
-use crate::prose::orders;
+use crate::prose::orders::{self, FoundOrder};
 
 const MAX_QUOTED: usize = 300;
 
 pub(crate) struct Passage<'a> {
     pub file: &'a Instruction,
-    /// Of the whole file.
+    /// The text of the whole file.
     pub text: Rc<FileText>,
     pub span: Span,
-    /// `None` for the whole file.
+    /// The section, or `None` if the passage is the whole file.
     pub chapter: Option<Chapter>,
-    found_orders: OnceCell<Vec<orders::Order>>,
+    found_orders: OnceCell<Vec<FoundOrder>>,
 }
 
 impl<'a> Passage<'a> {
@@ -36,7 +36,7 @@ impl<'a> Passage<'a> {
         Ok(Self { file, span: 0..text.body().len(), text, chapter: None, found_orders: OnceCell::new() })
     }
 
-    /// Of the same file.
+    /// Returns a section of the same file.
     pub fn section(&self, chapter: &Chapter) -> Self {
         Self {
             file: self.file,
@@ -55,7 +55,7 @@ impl<'a> Passage<'a> {
         self.chapter.is_none() && self.file.kind == Kind::Import
     }
 
-    /// Of a section.
+    /// Returns the title of a section. A whole file has none.
     pub fn title(&self) -> Option<&str> {
         Some(&self.chapter.as_ref()?.title)
     }
@@ -72,7 +72,7 @@ impl<'a> Passage<'a> {
         }
     }
 
-    /// Without those of the files that it imports.
+    /// Counts the passage's tokens, without those of the files that it imports.
     pub fn own_tokens(&self, editor: &Editor) -> usize {
         let tokens = match self.chapter {
             Some(_) => Tokens::count(&Prose::new(self.own_text().as_bytes(), ReadAs::Instructions).sent),
@@ -81,7 +81,7 @@ impl<'a> Passage<'a> {
         editor.counted.count(tokens)
     }
 
-    /// The files that are sent only because this text imports them, at first or second hand.
+    /// Returns the files that are sent only because this text imports them, at first or second hand.
     pub fn dependents<'e>(&self, editor: &Editor<'e>) -> Vec<&'e Instruction> {
         let graph = editor.import_graph();
         let Some(own) = graph.position(&self.file.file.real) else { return Vec::new() };
@@ -106,25 +106,30 @@ impl<'a> Passage<'a> {
         positions.into_iter().map(|position| &graph.files[position]).collect()
     }
 
-    /// With their whole quotes. A move and its doubts both ask, for each destination that is tried.
-    pub(super) fn found_orders(&self) -> &[orders::Order] {
+    /// Returns the orders with their whole quotes. They are kept, since a move and its doubts both ask for them, for each
+    /// destination that is tried.
+    pub(super) fn found_orders(&self) -> &[FoundOrder] {
         self.found_orders.get_or_init(|| orders::find(self.own_text()))
     }
 
-    /// In source code and data, "never" seldom orders anyone. So there, only an order for every task counts.
+    /// Returns the orders as replies have them. In source code and data, "never" seldom orders anyone, so only an order
+    /// for every task counts there.
     pub fn orders(&self) -> Vec<Order> {
-        let counts = |order: &&orders::Order| order.is_for_every_task || is_prose(&self.file.file.real);
-        let placed = |order: &orders::Order| Order {
-            path: self.file.file.path.clone(),
-            line: self.text.index.line_at(self.span.start + order.span.start),
-            text: excerpt(&order.quote, MAX_QUOTED),
-            for_every_task: order.is_for_every_task,
-        };
-        self.found_orders().iter().filter(counts).map(placed).collect()
+        let is_prose = is_prose(&self.file.file.real);
+        let mut orders = Vec::new();
+        for order in self.found_orders().iter().filter(|order| is_prose || order.is_for_every_task) {
+            orders.push(Order {
+                path: self.file.file.path.clone(),
+                line: self.text.index.line_at(self.span.start + order.span.start),
+                text: excerpt(&order.quote, MAX_QUOTED),
+                for_every_task: order.is_for_every_task,
+            });
+        }
+        orders
     }
 }
 
-/// As opposed to source code and data.
+/// Whether the file's name says that it is prose, as opposed to source code or data.
 pub(crate) fn is_prose(path: &Utf8Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     let is_build_file = pattern!(r"(?i)^(?:[a-z]+file|requirements.*\.txt|cmakelists\.txt)$").is_match(name);

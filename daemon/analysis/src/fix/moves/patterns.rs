@@ -8,16 +8,18 @@ use ctxc_syntax::paths::normalized;
 
 use crate::fix::Editor;
 use crate::fix::layout::Layout;
+use crate::fix::pointer::ScopedFiles;
 
 /// Prettier breaks a longer line, and a project that runs it in CI would refuse the file.
 const MAX_LINE: usize = 80;
+const MAX_FOLDERS_IN_POINTER: usize = 3;
 
 /// Folders, each with a slash at its end, and patterns as `paths` takes them. All start at the launch directory.
 #[derive(Clone, Default)]
 pub(crate) struct Patterns(Vec<String>);
 
 impl Patterns {
-    /// Those under a key of the file's frontmatter.
+    /// Reads the patterns under a key of the file's frontmatter.
     pub fn written_in(file: &Instruction, key: &str) -> Self {
         file.frontmatter().narrow_patterns(key).into_iter().collect()
     }
@@ -43,51 +45,49 @@ impl Patterns {
         self.iter().any(|pattern| pattern.ends_with('/') && pattern.contains(is_special))
     }
 
-    /// Whether the path is one of them, or lies in one of the folders.
+    /// Whether the path is one of the patterns, or lies in one of the folders.
     pub fn cover(&self, path: &str) -> bool {
         self.iter().any(|known| known == path || known.ends_with('/') && path.starts_with(known))
     }
 
-    /// Tells whether a path lies in one of the folders, or matches one of the patterns.
+    /// Returns a test of whether a path lies in one of the folders, or matches one of the patterns.
     pub fn matcher(&self) -> impl Fn(&str) -> bool {
         let globs = PathPatterns::with_braces(self.iter());
         move |path| self.cover(path) || globs.matching(path.into()).is_some()
     }
 
-    /// Those that are to bring text back, and that no file of today would.
+    /// Returns the patterns that match no file today. Negated ones are left out.
     pub fn unmatched(&self, editor: &Editor) -> Self {
-        let exists = |pattern: &str| !editor.is_free(&normalized(&editor.loaded.site.dir.real.join(pattern)));
-        let is_unmatched = |pattern: &&str| {
-            !pattern.starts_with('!') && !exists(pattern) && !editor.safety.layout().has_match(pattern)
-        };
-        self.iter().filter(is_unmatched).collect()
+        let launch = &editor.loaded.site.dir.real;
+        self.iter()
+            .filter(|pattern| !pattern.starts_with('!'))
+            .filter(|pattern| editor.is_free(&normalized(&launch.join(pattern))))
+            .filter(|pattern| !editor.safety.layout().has_match(pattern))
+            .collect()
     }
 
-    /// The percentage of the project's source files that lie in these folders.
+    /// Returns the percentage of the project's source files that lie in these folders.
     pub fn share_as_folders(&self, layout: &Layout) -> usize {
         // Folders never overlap, and their counts are known without a search.
         layout.share(self.iter().map(|folder| layout.contents(folder).sources).sum())
     }
 
-    /// The percentage of the project's source files that match these as `paths`.
+    /// Returns the percentage of the project's source files that match these as `paths`.
     pub fn share_as_paths(&self, layout: &Layout) -> usize {
-        // As a pattern, a top folder such as `src/` also matches every other `src`.
-        let has_namesake = |folder: &str| {
-            folder.matches('/').count() == 1 && layout.only_folder_named(folder.trim_end_matches('/')).is_none()
-        };
-        if self.are_folders() && !self.iter().any(has_namesake) {
+        if self.are_folders() && !self.iter().any(|folder| matches_namesakes(folder, layout)) {
             return self.share_as_folders(layout);
         }
         layout.share(layout.matched_by(self.globs()).sources)
     }
 
-    /// As `paths` has them.
+    /// Returns the patterns as `paths` has them, with `**` after each folder.
     pub fn globs(&self) -> Vec<String> {
-        let glob = |pattern: &str| if pattern.ends_with('/') { format!("{pattern}**") } else { pattern.to_owned() };
-        self.iter().map(glob).collect()
+        self.iter()
+            .map(|pattern| if pattern.ends_with('/') { format!("{pattern}**") } else { pattern.to_owned() })
+            .collect()
     }
 
-    /// The value of `paths`.
+    /// Returns the value of `paths` in YAML.
     pub fn yaml(&self) -> String {
         let items: Vec<_> = self.globs().iter().map(|glob| quoted(glob)).collect();
         let on_one_line = format!("[{}]", items.join(", "));
@@ -97,9 +97,13 @@ impl Patterns {
         format!("\n  - {}", items.join("\n  - "))
     }
 
-    /// For a person or for Claude.
+    /// Returns the patterns as a list for a person or for Claude to read.
     pub fn shown(&self) -> String {
         self.iter().map(|pattern| format!("`{pattern}`")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn for_pointer(&self) -> ScopedFiles {
+        ScopedFiles { shown: self.shown(), are_few_folders: self.are_folders() && self.len() <= MAX_FOLDERS_IN_POINTER }
     }
 }
 
@@ -119,6 +123,11 @@ impl<'p> FromIterator<&'p str> for Patterns {
         }
         all
     }
+}
+
+/// As a pattern, a top folder such as `src/` also matches every other `src`.
+fn matches_namesakes(folder: &str, layout: &Layout) -> bool {
+    folder.matches('/').count() == 1 && layout.only_folder_named(folder.trim_end_matches('/')).is_none()
 }
 
 fn is_special(c: char) -> bool {

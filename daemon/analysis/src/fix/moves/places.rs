@@ -14,74 +14,88 @@ use ctxc_syntax::text::source::first_characters;
 
 use super::{Passage, Patterns};
 use crate::fix::Editor;
-use crate::fix::chapters::{short_slug, slug};
+use crate::fix::markdown::titles::{short_slug, slug};
 
 const RULES_DIR: &str = ".claude/rules";
 const MAX_NAME_CHARACTERS: usize = 60;
 
-/// The file that Claude Code loads with a folder, for text that comes from `source`. It need not exist.
-pub(crate) fn instructions_of_folder(editor: &Editor, folder: &str, source: &Instruction) -> Utf8PathBuf {
+/// Returns the file that Claude Code loads with a folder, for text that comes from `source`. It need not exist.
+pub(super) fn folder_instructions(editor: &Editor, folder: &str, source: &Instruction) -> Utf8PathBuf {
     let site = &editor.loaded.site;
     let folder = normalized(&site.dir.real.join(folder));
     if source.scope == Scope::Local {
         return folder.join(CLAUDE_LOCAL_MD);
     }
-    let (claude_md, agents_md) = (folder.join(CLAUDE_MD), folder.join(AGENTS_MD));
+    let claude_md = folder.join(CLAUDE_MD);
     for existing in [claude_md.clone(), folder.join(CLAUDE_DIR).join(CLAUDE_MD)] {
         if !editor.is_free(&existing) {
             return editor.safety.files().find(&existing).map_or(existing, |found| found.real);
         }
     }
     // In a project of `AGENTS.md` files, a new `CLAUDE.md` would hide them all from a launch in that folder.
-    let has_agents_md = || site.upward.iter().any(|dir| !editor.is_free(&dir.real.join(AGENTS_MD)));
-    if !editor.loaded.shared.has_claude_md && (has_agents_md() || !editor.is_free(&agents_md)) {
-        agents_md
-    } else {
-        claude_md
+    if editor.loaded.shared.has_claude_md {
+        return claude_md;
     }
+    let agents_md = folder.join(AGENTS_MD);
+    let is_agents_md_above = site.upward.iter().any(|dir| !editor.is_free(&dir.real.join(AGENTS_MD)));
+    if is_agents_md_above || !editor.is_free(&agents_md) { agents_md } else { claude_md }
 }
 
-/// The folder that such a file loads with.
-pub(super) fn folder_of(instructions: &Utf8Path) -> &Utf8Path {
+/// Returns the folder that an instruction file loads with.
+pub(super) fn governed_folder(instructions: &Utf8Path) -> &Utf8Path {
     instructions.ancestors().skip(1).find(|dir| !dir.ends_with(CLAUDE_DIR)).unwrap_or(instructions)
 }
 
+/// Whether git would treat a new rule file otherwise than the file that the text comes from.
 pub(super) fn rule_files_are_ignored(editor: &Editor, passage: &Passage) -> bool {
-    let rule_file = free_paths(editor, RULES_DIR, passage).next();
+    let rule_file = free_path(editor, RULES_DIR, passage);
     rule_file.is_some_and(|path| !editor.safety.are_shared_alike(&path, &passage.file.file.real))
 }
 
 pub(super) fn free_rule_path(editor: &Editor, passage: &Passage) -> Result<Utf8PathBuf, Error> {
-    let path = free_paths(editor, RULES_DIR, passage).next();
-    path.ok_or_else(|| {
+    free_path(editor, RULES_DIR, passage).ok_or_else(|| {
         Error(format!("no name for it is free in {RULES_DIR}, or the settings keep such a file from Claude"))
     })
 }
 
-/// The files that bring this one back, if it is a rule file with `paths` that nothing imports.
+/// Returns the patterns that bring a file back, if it is a rule file with `paths` that nothing imports.
 pub(super) fn scope_of_rule_file(editor: &Editor, path: &Utf8Path) -> Option<Patterns> {
-    let file = editor.instruction(path).filter(|file| file.kind == Kind::RuleFile && !file.is_always_on())?;
-    Some(Patterns::written_in(file, "paths")).filter(|patterns| !patterns.is_empty())
+    let file = editor.instruction(path)?;
+    if file.kind != Kind::RuleFile || file.is_always_on() {
+        return None;
+    }
+    let patterns = Patterns::written_in(file, "paths");
+    if patterns.is_empty() { None } else { Some(patterns) }
 }
 
-/// In `.claude/docs`, unless git would ignore it there.
+/// Returns a path for a new document: in `.claude/docs`, unless git would ignore it there.
 pub(crate) fn free_document_path(editor: &Editor, passage: &Passage) -> Option<Utf8PathBuf> {
-    let mut paths =
-        [".claude/docs", "docs/claude"].into_iter().filter_map(|dir| free_paths(editor, dir, passage).next());
+    let mut paths = [".claude/docs", "docs/claude"].into_iter().filter_map(|dir| free_path(editor, dir, passage));
     paths.find(|path| editor.safety.are_shared_alike(path, &passage.file.file.real))
 }
 
-fn free_paths(editor: &Editor, dir: &str, passage: &Passage) -> impl Iterator<Item = Utf8PathBuf> {
-    let title = passage.title().or(passage.file.file.path.file_stem()).unwrap_or_default();
-    let own = short_slug(title).unwrap_or_else(|| "section".to_owned());
-    let short = topic_around(passage)
-        .filter(|topic| own.matches('-').count() < 2 && !own.contains(topic))
-        .map_or(own.clone(), |topic| format!("{topic}-{own}"));
-    let long = slug(title).map(|name| first_characters(&name, MAX_NAME_CHARACTERS).to_owned());
-    let numbered: Vec<_> = (2..10).map(|number| format!("{short}-{number}")).collect();
+fn free_path(editor: &Editor, dir: &str, passage: &Passage) -> Option<Utf8PathBuf> {
     let dir = normalized(&editor.loaded.site.dir.real.join(dir));
-    let paths = [short].into_iter().chain(long).chain(numbered).map(move |name| dir.join(format!("{name}.md")));
-    paths.filter(|path| editor.is_free(path) && editor.may_hold_text(path))
+    let mut paths = file_stems(passage).into_iter().map(|stem| dir.join(format!("{stem}.md")));
+    paths.find(|path| editor.is_free(path) && editor.may_hold_text(path))
+}
+
+/// Returns the names that a new file for the passage can have, the best first.
+fn file_stems(passage: &Passage) -> Vec<String> {
+    let title = passage.title().or(passage.file.file.path.file_stem()).unwrap_or_default();
+    let mut short = short_slug(title).unwrap_or_else(|| "section".to_owned());
+    if let Some(topic) = topic_around(passage)
+        && short.matches('-').count() < 2
+        && !short.contains(&topic)
+    {
+        short = format!("{topic}-{short}");
+    }
+    let mut stems = vec![short.clone()];
+    if let Some(long) = slug(title) {
+        stems.push(first_characters(&long, MAX_NAME_CHARACTERS).to_owned());
+    }
+    stems.extend((2..10).map(|number| format!("{short}-{number}")));
+    stems
 }
 
 /// "Backend" means one thing under "Testing" or in `testing.md`, and another under "Style".
@@ -93,9 +107,11 @@ fn topic_around(passage: &Passage) -> Option<String> {
     short_slug(&passage.text.structure().around(chapter).find(|outer| !outer.is_title)?.title)
 }
 
-/// An error if text from `source` would be lost there, be no cheaper there, or be shown to other people than before.
+/// Returns an error if text from `source` would be lost at `path`, be no cheaper there, or be shown to other people
+/// than before.
 pub(super) fn ensure_may_receive(editor: &Editor, path: &Utf8Path, source: &Utf8Path) -> Result<(), Error> {
-    let (name, old) = (editor.show(path), editor.show(source));
+    let name = editor.show(path);
+    let old = editor.show(source);
     let is_in_project = editor.loaded.site.owns(path) && !goes_through_dot_git(Utf8Path::new(&name));
     let problem = if !is_in_project {
         format!("{name} is not among the project's files")
@@ -121,19 +137,21 @@ pub(super) fn ensure_may_receive(editor: &Editor, path: &Utf8Path, source: &Utf8
     Err(Error(problem))
 }
 
-pub(super) fn language_of(file: &Instruction) -> Language {
+/// Returns the language of the line that stays in this file.
+pub(super) fn pointer_language(file: &Instruction) -> Language {
     let language = file.doc.script.language().unwrap_or_default();
     // The Chinese of ctxc's lines is Simplified, which would look foreign in a Traditional file.
     if language == Language::Zh && is_traditional_chinese(&file.doc.text) { Language::En } else { language }
 }
 
-/// By the first of some common characters that the two scripts write differently.
+/// Judges by the first of some common characters that the two scripts write differently.
 fn is_traditional_chinese(text: &str) -> bool {
     let telling = pattern!("([這個們為與會來對時檔設應過動開說點體項務])|[这个们为与会来对时档设应过动开说点体项务]");
     telling.captures(text).is_some_and(|found| found.get(1).is_some())
 }
 
-/// As a reader of that file can open it: from its project's folder, unless it is read in other projects too.
+/// Returns the path by which a reader of `file` can open `target`. It starts at the project's folder, unless the file
+/// is read in other projects too.
 pub(super) fn path_in(file: &Instruction, target: &Utf8Path, editor: &Editor) -> String {
     let site = &editor.loaded.site;
     if matches!(file.scope, Scope::Project | Scope::Local) && site.contains(target) {

@@ -17,12 +17,12 @@ pub(super) struct Receiver {
 }
 
 impl Receiver {
-    /// `None` if there is no such file yet.
-    pub fn at_end_of(editor: &Editor, path: &Utf8Path) -> Result<Option<Self>, Error> {
+    /// Picks the end of the file. Returns `None` if there is no such file yet.
+    pub fn at_end(editor: &Editor, path: &Utf8Path) -> Result<Option<Self>, Error> {
         if editor.is_free(path) {
             return Ok(None);
         }
-        let text = read(editor, path)?;
+        let text = editable_text(editor, path)?;
         let offset = text.body().trim_end().len();
         let ends_in_comment = text.body().rfind("<!--") > text.body().rfind("-->");
         if ends_in_comment || text.structure().wrappers.overlaps_broken_fence(&(offset.saturating_sub(1)..offset)) {
@@ -31,9 +31,10 @@ impl Receiver {
         Ok(Some(Self { text, offset }))
     }
 
-    /// At the end, unless the text would become a part of the last section there. Then it goes above the sections.
+    /// Picks the end of the file, unless the text would become a part of the last section there. Then it picks the place
+    /// above the sections.
     pub fn for_text(editor: &Editor, path: &Utf8Path, moved: &str) -> Result<Option<Self>, Error> {
-        let Some(mut receiver) = Self::at_end_of(editor, path)? else { return Ok(None) };
+        let Some(mut receiver) = Self::at_end(editor, path)? else { return Ok(None) };
         let marks = pattern!(r"\A\s*(?:<a .*\s+)?(#+) ").captures(moved).map(|heading| heading[1].len());
         let level = marks.unwrap_or(usize::MAX);
         let structure = receiver.text.structure();
@@ -46,6 +47,7 @@ impl Receiver {
         Ok(Some(receiver))
     }
 
+    /// Returns the splice that adds the text as a block of its own, with the file's line ends.
     pub fn inserting(&self, added: &str) -> Splice {
         let body = self.text.body();
         let newline = line_end(body);
@@ -56,8 +58,8 @@ impl Receiver {
     }
 }
 
-/// A file on either side of a move.
-pub(super) fn read(editor: &Editor, path: &Utf8Path) -> Result<Rc<FileText>, Error> {
+/// Returns the text of a file on either side of a move, or the reason why it can't be edited.
+pub(super) fn editable_text(editor: &Editor, path: &Utf8Path) -> Result<Rc<FileText>, Error> {
     let text = editor.required_text(path)?;
     if has_lone_returns(text.body()) {
         return Err(Error(format!("the lines of {} end in a lone CR", editor.show(path))));

@@ -12,13 +12,13 @@ pub(super) fn is_for_every_task(sentence: &str) -> bool {
     starts_with_a_task(sentence) || is_direction(sentence) && (bans_running(sentence) || is_about_a_task(sentence))
 }
 
-/// Of a block of shell commands.
+/// Whether a block of shell commands commits, releases or deploys.
 pub(super) fn ships_code(commands: &str) -> bool {
     pattern!(r"(?i-u)\bgit (?:push|commit|tag|merge|rebase)\b|\bgh (?:pr|release)\b|[ /:](?:deploy|publish)\b")
         .is_match(commands)
 }
 
-/// As "Push only to your own branch" and "If in doubt, ask first" do.
+/// Whether the sentence or a clause starts with a task, as in "Push only to your own branch" or "If in doubt, ask first".
 fn starts_with_a_task(sentence: &str) -> bool {
     pattern!(
         r"(?:^\W*|, |: )(?i-u:(?:please |only )?(?:push|commit|merge|rebase|squash|deploy|release|publish|ask|reply|answer|respond) ",
@@ -64,7 +64,7 @@ fn is_about_a_task(sentence: &str) -> bool {
         || is_order && subject.is_match(sentence)
 }
 
-/// As opposed to a sentence that only has a "should" or a "requires" somewhere.
+/// Whether the first word gives the direction, as opposed to a "should" or a "requires" further on.
 fn opens_with_a_verb(sentence: &str) -> bool {
     sentence.split_whitespace().next().is_some_and(is_direction)
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::words::{heads_orders, is_binding, points_ahead};
 
-/// The lines on which a file has one.
+/// The lines on which a file has an import that is an order.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct OrderedImports(Vec<usize>);
 
@@ -27,12 +27,11 @@ impl Fact for OrderedImports {
             if block.is_heading() {
                 heading = text;
             } else if text.contains('@') {
-                let last_sentence = previous.trim_end_matches(['.', '*']).rsplit(". ").next().unwrap_or_default();
-                let is_led_in =
-                    is_order(last_sentence) && (last_sentence.ends_with([':', '：']) || points_ahead(last_sentence));
-                let is_all = is_led_in || heads_orders(heading) || block.kind == BlockKind::Paragraph && is_order(text);
+                let all_are_orders = leads_in_orders(previous)
+                    || heads_orders(heading)
+                    || block.kind == BlockKind::Paragraph && is_order(text);
                 for (number, line) in (prose.source.line_at(block.span.start)..).zip(text.lines()) {
-                    if line.contains('@') && (is_all || is_order(line)) {
+                    if line.contains('@') && (all_are_orders || is_order(line)) {
                         lines.push(number);
                     }
                 }
@@ -43,6 +42,12 @@ impl Fact for OrderedImports {
     }
 }
 
+/// Whether the paragraph ends with an order that is about what follows it.
+fn leads_in_orders(paragraph: &str) -> bool {
+    let last_sentence = paragraph.trim_end_matches(['.', '*']).rsplit(". ").next().unwrap_or_default();
+    is_order(last_sentence) && (last_sentence.ends_with([':', '：']) || points_ahead(last_sentence))
+}
+
 fn is_order(text: &str) -> bool {
     let for_every_task = pattern!(
         r"(?i-u:\b(?:before (?:any|every|each|all|starting|you start)|(?:every|each) (?:task|session|conversation)|in full|at all times|read \w* ?first)\b)"
@@ -50,15 +55,18 @@ fn is_order(text: &str) -> bool {
     is_binding(text) || for_every_task.is_match(text)
 }
 
-/// The positions of the files that such an import brings.
+/// Returns the positions of the files that are imported by an order.
 pub(crate) fn ordered_files(graph: &ImportGraph) -> FxHashSet<usize> {
     let mut ordered_lines = FxHashSet::default();
     for (position, file) in graph.files.iter().enumerate().filter(|(_, file)| !file.doc.imports.is_empty()) {
         let OrderedImports(lines) = file.facts().get();
         ordered_lines.extend(lines.into_iter().map(|line| (position, line)));
     }
-    let is_ordered = |file: &usize| {
-        graph.imports_of(*file).iter().any(|(from, import)| ordered_lines.contains(&(*from, import.line)))
-    };
-    (0..graph.files.len()).filter(is_ordered).collect()
+    let mut ordered = FxHashSet::default();
+    for file in 0..graph.files.len() {
+        if graph.imports_of(file).iter().any(|(from, import)| ordered_lines.contains(&(*from, import.line))) {
+            ordered.insert(file);
+        }
+    }
+    ordered
 }

@@ -17,97 +17,98 @@ use self::words::{
 };
 
 /// A paragraph, list item, table row or code block that says what to do.
-pub(crate) struct Order {
+pub(crate) struct FoundOrder {
     pub span: Span,
-    /// The sentences that give the order, after the lead-in if only that makes it one.
+    /// The sentences that give the order. If only its lead-in makes it one, that comes first.
     pub quote: String,
-    /// It plainly says what to do in any task, such as how to push or deploy.
+    /// Whether it plainly says what to do in any task, such as how to push or deploy.
     pub is_for_every_task: bool,
 }
 
-pub(crate) fn find(text: &str) -> Vec<Order> {
-    lines_of(text).iter().filter_map(Line::order).collect()
+pub(crate) fn find(text: &str) -> Vec<FoundOrder> {
+    statements_in_context(text).iter().filter_map(StatementInContext::order).collect()
 }
 
-/// The plainest order that may be needed before any file is read. This is for fixes that nobody reviews, so it
-/// takes far more for one than [`Order::is_for_every_task`] does.
+/// Returns the plainest order that may be needed before any file is read. This is for fixes that nobody reviews, so it
+/// counts far more as one than [`FoundOrder::is_for_every_task`] does.
 pub(crate) fn first_on_conduct(text: &str) -> Option<String> {
-    let mut lines = lines_of(text);
-    lines.retain(|line| line.may_order_conduct(text));
-    let all: Vec<_> = lines.iter().flat_map(|line| sentences(&line.text)).collect();
-    let first = |is_wanted: fn(&str) -> bool| all.iter().find(|sentence| is_wanted(sentence));
-    let plainest = first(|sentence| is_binding(sentence) && is_about_conduct(sentence))
-        .or_else(|| first(orders_conduct))
-        .or_else(|| first(is_about_conduct))
+    let mut statements = statements_in_context(text);
+    statements.retain(|statement| statement.may_order_conduct(text));
+    let all: Vec<_> = statements.iter().flat_map(|statement| sentences(&statement.text)).collect();
+    let plainest = all
+        .iter()
+        .find(|sentence| is_binding(sentence) && is_about_conduct(sentence))
+        .or_else(|| all.iter().find(|sentence| orders_conduct(sentence)))
+        .or_else(|| all.iter().find(|sentence| is_about_conduct(sentence)))
         .or(all.first())?;
     Some(plainest.trim_end_matches(['.', '!', '。']).replace("**", ""))
 }
 
 /// A statement, with what its place in the text makes of it.
-struct Line {
+struct StatementInContext {
     statement: Statement,
+    /// The statement's text, on one line.
     text: String,
-    /// The heading, lead-in or outer item that makes it an order, whatever its own words are.
-    ordered_by: Option<Superior>,
+    ordered_by: Option<LeadIn>,
 }
 
+/// A heading, paragraph or outer item that makes the statements below it orders, whatever their own words are.
 #[derive(Clone)]
-struct Superior {
+struct LeadIn {
     text: Rc<str>,
     is_heading: bool,
 }
 
-fn lines_of(text: &str) -> Vec<Line> {
-    let mut lines = Vec::new();
-    // For each line, what makes the lines below it orders.
-    let mut superiors = Vec::<Option<Superior>>::new();
+fn statements_in_context(text: &str) -> Vec<StatementInContext> {
+    let mut all = Vec::new();
+    // For each statement, what makes the statements below it orders.
+    let mut lead_ins = Vec::<Option<LeadIn>>::new();
     for statement in statements::find(text, frontmatter::body_start(text)) {
-        let ordered_by = statement.parent.and_then(|parent| superiors[parent].clone());
-        let line = Line { text: statement.on_one_line(text), statement, ordered_by };
-        superiors.push(line.as_superior().or_else(|| line.ordered_by.clone()));
-        lines.push(line);
+        let ordered_by = statement.parent.and_then(|parent| lead_ins[parent].clone());
+        let placed = StatementInContext { text: statement.on_one_line(text), statement, ordered_by };
+        lead_ins.push(placed.as_lead_in().or_else(|| placed.ordered_by.clone()));
+        all.push(placed);
     }
-    lines
+    all
 }
 
-impl Line {
-    fn as_superior(&self) -> Option<Superior> {
-        // Of a long lead-in, only the end speaks of what follows.
+impl StatementInContext {
+    fn as_lead_in(&self) -> Option<LeadIn> {
+        // Only the end of a long lead-in speaks of what follows.
         let last = sentences(&self.text).last()?;
         let is_heading = self.statement.is_heading();
         if heads_orders(last) || !is_heading && is_binding(last) {
-            return Some(Superior { text: last.into(), is_heading });
+            return Some(LeadIn { text: last.into(), is_heading });
         }
         None
     }
 
-    fn order(&self) -> Option<Order> {
-        let order =
-            |quote: String, is_for_every_task| Order { span: self.statement.span.clone(), quote, is_for_every_task };
-        let lead_in = self.ordered_by.as_ref().filter(|superior| !superior.is_heading);
+    fn order(&self) -> Option<FoundOrder> {
+        let span = self.statement.span.clone();
+        let follows_lead_in = self.ordered_by.as_ref().is_some_and(|lead_in| !lead_in.is_heading);
         match self.statement.kind {
             StatementKind::Heading(_) if !is_emphatic(&self.text) || !self.text.contains(' ') => return None,
             StatementKind::Code if outline::is_shell(&self.text) && ships_code(&self.text) => {
-                return Some(order(self.text.clone(), true));
+                return Some(FoundOrder { span, quote: self.text.clone(), is_for_every_task: true });
             }
-            StatementKind::Code if lead_in.is_none() => return None,
+            StatementKind::Code if !follows_lead_in => return None,
             StatementKind::TableHead => return None,
             _ => {}
         }
         if let Some(sentence) = sentences(&self.text).find(|sentence| is_for_every_task(sentence)) {
-            return Some(order(sentence.to_owned(), true));
+            return Some(FoundOrder { span, quote: sentence.to_owned(), is_for_every_task: true });
         }
         let own: Vec<_> =
             sentences(&self.text).filter(|sentence| is_direction(&without_lookalikes(sentence))).collect();
         if !own.is_empty() {
-            return Some(order(own.join(" … "), false));
+            return Some(FoundOrder { span, quote: own.join(" … "), is_for_every_task: false });
         }
-        let superior = self.ordered_by.as_ref()?.text.replace("**", "");
-        let quote = format!("{}: {}", superior.trim_end_matches([':', '：', '.']), self.text);
-        let is_general = is_for_every_task(&quote);
-        Some(order(quote, is_general))
+        let lead_in = self.ordered_by.as_ref()?.text.replace("**", "");
+        let quote = format!("{}: {}", lead_in.trim_end_matches([':', '：', '.']), self.text);
+        Some(FoundOrder { span, is_for_every_task: is_for_every_task(&quote), quote })
     }
 
+    /// `whole` is the text that the statement stands in.
     fn may_order_conduct(&self, whole: &str) -> bool {
         let text = &self.text;
         match (self.statement.kind, &self.ordered_by) {
@@ -117,7 +118,7 @@ impl Line {
                     && is_emphatic(text)
                     && (is_about_conduct(text) || !is_about_source(text))
             }
-            (_, Some(superior)) if superior.is_heading => is_about_conduct(text) || !is_about_source(text),
+            (_, Some(lead_in)) if lead_in.is_heading => is_about_conduct(text) || !is_about_source(text),
             (_, Some(_)) if is_about_conduct(text) => true,
             _ => orders_conduct(&whole[self.statement.span.clone()]),
         }

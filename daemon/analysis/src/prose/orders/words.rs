@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ctxc_common::pattern;
 
-/// Must, never, always and their like, wherever they stand.
+/// Whether the text has "must", "never", "always" or their like, wherever they stand.
 pub(super) fn is_emphatic(text: &str) -> bool {
     pattern!(
         r"(?i-u:\b(?:must|mustn't|never|always|shall|may not|mandatory|forbidden|prohibited|not (?:allowed|permitted)|non-negotiable",
@@ -20,27 +20,29 @@ pub(super) fn is_emphatic(text: &str) -> bool {
     .is_match(text)
 }
 
-/// That, a sentence that starts as a ban, or a mark of weight.
+/// Whether the text is emphatic, has a sentence that starts as a ban, or has a mark of weight such as "IMPORTANT".
 pub(crate) fn is_binding(text: &str) -> bool {
     let ban = pattern!(
         r"(?m)(?:^[^A-Za-z\n]*|[.!:;,|—–(]\W*|\s-\s|\b(?:[Pp]lease|and|but|so|then) )(?i-u:do not|don't|under no )|(?:^[^A-Za-z\n]*|[.!:]\W+)(?:No|NO|Only) [A-Za-z`]",
         r"|\b(?:IMPORTANT|CRITICAL|REQUIRED|D[Oo] NOT|do NOT|ONLY|STOP)\b|[Dd]on’t|❌|🚫|⛔",
     );
-    let reassures = || {
-        pattern!(r"\bNo (?:longer|(?:\w+ )?(?:issues|problems) with|[^.\n]*\b(?:needed|necessary|required))\b")
-            .is_match(text)
-            && text.lines().count() == 1
-    };
-    is_emphatic(text) || ban.is_match(text) && !reassures()
+    is_emphatic(text) || ban.is_match(text) && !reassures(text)
 }
 
-/// Such words also stand where they order nothing: as a value, in a status code, or in praise.
+/// Whether the text is one line that only starts like a ban, as "No setup is needed" does.
+fn reassures(text: &str) -> bool {
+    pattern!(r"\bNo (?:longer|(?:\w+ )?(?:issues|problems) with|[^.\n]*\b(?:needed|necessary|required))\b")
+        .is_match(text)
+        && text.lines().count() == 1
+}
+
+/// Blanks out binding words that order nothing: in a value, in a status code, or in praise.
 pub(super) fn without_lookalikes(text: &str) -> Cow<'_, str> {
     pattern!(r"`[^`\n]*`|\b(?:204|403)\W+(?i-u:no content|forbidden)|\b[Ww]e(?: are|'re) always")
         .replace_all(text, "`x`")
 }
 
-/// A binding sentence, or any other that says what to do.
+/// Whether the text has a binding sentence, or any other that says what to do.
 pub(crate) fn is_direction(text: &str) -> bool {
     let direction = pattern!(
         r"(?m)(?:^[^A-Za-z\n]*|[.!:;,—–]\W+)(?i-u:use|prefer|avoid|keep|run|write|add|follow|ensure|make|check|verify|ask|put|place|name",
@@ -51,7 +53,7 @@ pub(crate) fn is_direction(text: &str) -> bool {
     is_binding(text) || direction.is_match(text)
 }
 
-/// A heading under which every line binds, whatever its words.
+/// Whether every line under this heading binds, whatever its words.
 pub(crate) fn heads_orders(title: &str) -> bool {
     let heading = pattern!(
         r"(?i-u)\b(?:don'?ts?|do not|not to|(?:critical|hard|golden|absolute|strict|important|core|iron|required) (?:\w+ )?(?:rules?|laws?|instructions|reading|steps)|required (?:for|in|on) (?:every|all|each))\b",
@@ -59,7 +61,8 @@ pub(crate) fn heads_orders(title: &str) -> bool {
     is_emphatic(title) || heading.is_match(title)
 }
 
-/// About something that Claude can do without having read a file, and so before a scoped text has arrived.
+/// Whether the text is about something that Claude can do without having read a file, and so before a scoped text has
+/// arrived.
 pub(super) fn is_about_conduct(text: &str) -> bool {
     pattern!(
         r"(?i-u:\b(?:git|commit(?:s|ting)?|push(?:ing)?|merg(?:e|ing)|rebase|branch(?:es)?|pull requests?|prs?|deploy\w*|releas(?:e|ing)|publish",
@@ -70,7 +73,7 @@ pub(super) fn is_about_conduct(text: &str) -> bool {
     .is_match(text)
 }
 
-/// About what stands in a file of code or prose.
+/// Whether the text is about what stands in a file of code or prose.
 pub(super) fn is_about_source(text: &str) -> bool {
     pattern!(
         r"(?i-u:\b(?:tabs|spaces|indent\w*|quotes|semicolons?|types?|interfaces?|enums?|functions?|methods?|class(?:es)?|variables?",
@@ -81,8 +84,8 @@ pub(super) fn is_about_source(text: &str) -> bool {
     .is_match(text)
 }
 
-/// Whether a sentence of it may order something that Claude can do in any task. A numbered step that runs a command
-/// belongs to its procedure.
+/// Whether a sentence of the text may order something that Claude can do in any task. A numbered step that runs a
+/// command belongs to its procedure, and doesn't count.
 pub(super) fn orders_conduct(text: &str) -> bool {
     let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let plain = pattern!(r"(?i-u)^[0-9]+[.)] run\b|\bcommit (?:sha|hash|id)s?\b").replace_all(&one_line, "use");
@@ -108,12 +111,12 @@ fn sentence_orders_conduct(sentence: &str) -> bool {
     if is_direction(&wording) {
         return is_about_conduct(&without_remarks);
     }
-    // Nor has any list every verb, so an order with another one counts unless it is about source or quotes code.
+    // No list has every verb, so an order with an unknown one counts unless it is about source or quotes code.
     let is_about_files = is_about_source(sentence) || sentence.contains('`');
     opens_as_order(sentence) && (is_about_conduct(&without_remarks) || !is_about_files)
 }
 
-/// By its grammar: a bare verb before an article or a preposition, as in "Leave the cluster alone".
+/// Whether the sentence opens with a bare verb before an article or a preposition, as "Leave the cluster alone" does.
 fn opens_as_order(sentence: &str) -> bool {
     let opening = pattern!(r"^[-*+ ]*(?:Please\b|([A-Z][a-z]+) (?:the|an?|your|me|us|on|from|with|up|out|off)\b)");
     let Some(found) = opening.captures(sentence) else { return false };
@@ -124,19 +127,19 @@ fn opens_as_order(sentence: &str) -> bool {
     found.get(1).is_none_or(|word| !no_verb.is_match(word.as_str()))
 }
 
-/// It speaks of what follows it, as "use one of these" does.
+/// Whether the text speaks of what follows it, as "use one of these" does.
 pub(crate) fn points_ahead(text: &str) -> bool {
     pattern!(r"(?i-u:\b(?:these|following|follows|below|this (?:exact|structure|layout|format|pattern|order)|like (?:so|this))\b)|以下|次の|如下|다음|아래")
         .is_match(text)
 }
 
-/// A title that limits all that stands under it.
+/// Whether the title limits all that stands under it.
 pub(crate) fn is_a_condition(title: &str) -> bool {
     pattern!(r"(?i-u:\b(?:only|when|if|unless|during|before|after|legacy|deprecated)\b)|のみ|場合|专用|仅|전용|경우")
         .is_match(title)
 }
 
-/// A title whose sections are needed when Claude commits or ships, whichever files they name.
+/// Whether the sections under this title are needed when Claude commits or ships, whichever files they name.
 pub(crate) fn is_about_shipping(title: &str) -> bool {
     pattern!(
         r"(?i-u:\b(?:git|commits?|pull requests?|deploy\w*|releas(?:es?|ing))\b)|커밋|배포|コミット|デプロイ|提交|部署"

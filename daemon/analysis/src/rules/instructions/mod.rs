@@ -9,6 +9,7 @@ pub mod import_missing;
 pub mod import_skipped;
 pub mod instructions_denied;
 pub mod large_import;
+pub mod launch;
 pub mod rule_could_be_skill;
 pub mod rule_count;
 pub mod rule_keywords;

@@ -3,6 +3,7 @@
 mod following;
 pub mod graph;
 mod pass;
+pub mod rule_scope;
 
 use std::sync::Arc;
 

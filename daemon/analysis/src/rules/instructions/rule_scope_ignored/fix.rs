@@ -1,4 +1,4 @@
-//! The key becomes a working `paths`.
+//! The key by which a rule file tries to be scoped becomes a working `paths`.
 
 use ctxc_proto::context::Scope;
 use ctxc_syntax::frontmatter::edit::{parsed, rename_key};
@@ -7,9 +7,9 @@ use ctxc_syntax::frontmatter::{Frontmatter, Key};
 use crate::fix::mend::{Mended, mend};
 use crate::fix::moves::Passage;
 use crate::fix::sources::Reach;
+use crate::prose::excerpts::quotable;
 use crate::prose::intent::{self, Wording};
 use crate::prose::orders;
-use crate::rules::name_lists::quotable;
 use crate::rules::prelude::*;
 
 /// Keys that say nothing about when a rule file loads.
@@ -27,7 +27,9 @@ pub(super) fn for_key(rule_file: &Instruction, key: &Key) -> Option<LazyFix> {
     if key.name != "paths" && rule_file.frontmatter().key("paths").is_some() {
         return None;
     }
-    let (file, key, is_shared) = (rule_file.file.clone(), key.name.clone(), rule_file.scope == Scope::Project);
+    let file = rule_file.file.clone();
+    let key = key.name.clone();
+    let is_shared = rule_file.scope == Scope::Project;
     Some(LazyFix::new(&SCOPE, move |editor| scope(editor, &file, &key, is_shared)))
 }
 
@@ -49,30 +51,35 @@ fn scope(editor: &Editor, file: &Found, key: &str, is_shared: bool) -> Option<Fi
     }
     let doubts = [
         readable.doubt.map(str::to_owned),
-        of_other_keys(&frontmatter),
+        other_key_doubt(&frontmatter),
         intent::to_be_skipped(key),
-        patterns.iter().find_map(|pattern| of_pattern(pattern, key)),
-        if is_shared { of_reach(editor, file, &patterns) } else { None },
+        patterns.iter().find_map(|pattern| pattern_doubt(pattern, key)),
+        if is_shared { reach_doubt(editor, file, &patterns) } else { None },
         Wording::of(text.body()).to_be_always_on(),
-        of_conduct(&readable.text),
+        conduct_doubt(&readable.text),
     ];
     let title = format!("Scope {} with a working `paths`", editor.show(&file.path));
-    let fix = Fix::new(&file.path, title, [editor.rewrite(file, |_| Some(scoped))?]);
-    let sent = editor.instruction(&file.real).filter(|rule_file| rule_file.is_always_on());
-    let orders = sent.and_then(|rule_file| Passage::whole(editor, rule_file).ok()).map(|text| text.orders());
-    Some(Fix { orders: orders.unwrap_or_default(), ..fix }.doubts(doubts.into_iter().flatten()))
+    let mut fix = Fix::new(&file.path, title, [editor.rewrite(file, |_| Some(scoped))?]);
+    if let Some(rule_file) = editor.instruction(&file.real)
+        && rule_file.is_always_on()
+        && let Ok(passage) = Passage::whole(editor, rule_file)
+    {
+        fix.orders = passage.orders();
+    }
+    Some(fix.doubts(doubts.into_iter().flatten()))
 }
 
-fn of_other_keys(frontmatter: &Frontmatter) -> Option<String> {
-    let is_understood = |key: &str| {
-        let says_by_pattern = |value| BY_PATTERN.contains(&(key, value));
-        key == "paths" || LABELS.contains(&key) || frontmatter.scalar(key).is_some_and(says_by_pattern)
-    };
-    let other = frontmatter.keys.iter().find(|key| !is_understood(&key.name))?;
+fn other_key_doubt(frontmatter: &Frontmatter) -> Option<String> {
+    let other = frontmatter.keys.iter().find(|key| !is_understood(frontmatter, &key.name))?;
     Some(format!("`{}` may say when the rule is meant to load.", other.name))
 }
 
-fn of_pattern(pattern: &str, key: &str) -> Option<String> {
+fn is_understood(frontmatter: &Frontmatter, key: &str) -> bool {
+    let says_by_pattern = frontmatter.scalar(key).is_some_and(|value| BY_PATTERN.contains(&(key, value)));
+    key == "paths" || LABELS.contains(&key) || says_by_pattern
+}
+
+fn pattern_doubt(pattern: &str, key: &str) -> Option<String> {
     let is_dead = ["./", "../", "~", "!"].iter().any(|start| pattern.starts_with(start)) || pattern.contains('\\');
     // Under `path` or `appliesTo`, a word may as well be a route or a team.
     let is_file_name = matches!(key, "paths" | "globs" | "glob")
@@ -87,7 +94,7 @@ fn of_pattern(pattern: &str, key: &str) -> Option<String> {
 }
 
 /// Claude can push or delete without having read any file, and so before a scoped rule has arrived.
-fn of_conduct(text: &str) -> Option<String> {
+fn conduct_doubt(text: &str) -> Option<String> {
     let order = orders::first_on_conduct(text)?;
     Some(format!(
         "It holds an order that may be for every task, and would load only with its files: \"{}\"",
@@ -95,8 +102,8 @@ fn of_conduct(text: &str) -> Option<String> {
     ))
 }
 
-/// Patterns start from the folder that holds `.claude`.
-fn of_reach(editor: &Editor, file: &Found, patterns: &[&str]) -> Option<String> {
+/// Doubts patterns that would miss the files that they are meant for. They start from the folder that holds `.claude`.
+fn reach_doubt(editor: &Editor, file: &Found, patterns: &[&str]) -> Option<String> {
     let base = file.path.ancestors().find(|dir| dir.ends_with(".claude"))?.parent()?;
     let base = base.strip_prefix(editor.safety.repository().root()).ok()?;
     let sources = editor.safety.sources();

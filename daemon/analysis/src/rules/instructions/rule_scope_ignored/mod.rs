@@ -1,14 +1,15 @@
+//! A rule file tries to be scoped, but is always on.
+
 mod fix;
 
+pub(crate) use ctxc_project::load::instructions::rule_scope::is_meant_to_be_always_on; // MOVED
+pub(crate) use ctxc_project::load::instructions::rule_scope::scope_key; // MOVED
 use ctxc_proto::context::Kind;
 use ctxc_syntax::frontmatter::Key;
 
 use crate::rules::frontmatter::field_ignored;
 use crate::rules::frontmatter::misread::Unreadable;
-use crate::rules::name_lists::letters;
 use crate::rules::prelude::*;
-
-const SCOPE_KEYS: [&str; 6] = ["paths", "path", "globs", "glob", "applyto", "appliesto"];
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("rule-scope-ignored"),
@@ -46,11 +47,12 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let with_fix = |file: &Instruction| {
-        let saving = Saving::File(subject.counted.count(file.doc.tokens));
-        Some(finding(file)?.saves(saving).with_fixes(fix::for_key(file, ignored_key(file)?)))
-    };
-    subject.editable_instructions().filter_map(with_fix).collect()
+    subject.editable_instructions().filter_map(|file| finding_with_fix(subject, file)).collect()
+}
+
+fn finding_with_fix(subject: &Subject, file: &Instruction) -> Option<Finding> {
+    let saving = Saving::File(subject.counted.count(file.doc.tokens));
+    Some(finding(file)?.saves(saving).with_fixes(fix::for_key(file, ignored_key(file)?)))
 }
 
 pub(super) fn finding(file: &Instruction) -> Option<Finding> {
@@ -62,33 +64,15 @@ pub(super) fn finding(file: &Instruction) -> Option<Finding> {
     Some(Finding::new(file.at_line(key.line), found(cause), advice))
 }
 
-/// It is always on, is in no import chain, and doesn't try to be scoped.
+/// Whether the file is always on, is in no import chain, and doesn't try to be scoped.
 pub(super) fn is_plainly_always_on(file: &Instruction) -> bool {
     file.is_always_on() && file.imported_by.is_empty() && ignored_key(file).is_none()
 }
 
-/// The key by which an always-on rule file tries to be scoped.
+/// Returns the key by which an always-on rule file tries to be scoped.
 pub(super) fn ignored_key(file: &Instruction) -> Option<&Key> {
     let is_plain_rule_file = file.kind == Kind::RuleFile && file.is_always_on() && file.imported_by.is_empty();
     if is_plain_rule_file && !is_meant_to_be_always_on(file) { scope_key(file) } else { None }
-}
-
-/// As Cursor, Windsurf and Kiro each say that the patterns don't count.
-pub(crate) fn is_meant_to_be_always_on(file: &Instruction) -> bool {
-    let frontmatter = file.frontmatter();
-    frontmatter.is_true("alwaysApply")
-        || frontmatter.scalar("trigger") == Some("always_on")
-        || frontmatter.scalar("inclusion") == Some("always")
-}
-
-pub(crate) fn scope_key(file: &Instruction) -> Option<&Key> {
-    let frontmatter = file.frontmatter();
-    let is_scope = |key: &&Key| SCOPE_KEYS.contains(&&*letters(&key.name));
-    let is_narrow = |key: &&Key| {
-        !frontmatter.is_readable()
-            || frontmatter.narrow_patterns(&key.name).iter().any(|pattern| !matches!(*pattern, "**/*" | "*"))
-    };
-    frontmatter.keys.iter().filter(is_scope).find(is_narrow)
 }
 
 #[test]

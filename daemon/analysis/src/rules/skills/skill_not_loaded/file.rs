@@ -9,17 +9,22 @@ use crate::rules::prelude::*;
 
 static MOVE: FixKind = FixKind { name: "move-skill", phase: Phase::Move, joined_title: None };
 
-pub(super) fn moving_all(subject: &Subject) -> Option<LazyFix> {
-    let moves: Vec<_> = subject.editable_skills().filter_map(to_its_place).collect();
-    (!moves.is_empty()).then(|| LazyFix::new(&MOVE, move |editor| fixes(editor, &moves)))
+pub(super) fn move_all(subject: &Subject) -> Option<LazyFix> {
+    let moves: Vec<_> = subject.editable_skills().filter_map(move_into_place).collect();
+    if moves.is_empty() {
+        return None;
+    }
+    Some(LazyFix::new(&MOVE, move |editor| fixes(editor, &moves)))
 }
 
-fn to_its_place(skill: &Skill) -> Option<Move> {
+fn move_into_place(skill: &Skill) -> Option<Move> {
     let Standing::Misplaced(how) = skill.standing else { return None };
     let from = skill.file.real.clone();
+    // A link would lead elsewhere from its new place.
+    if from != skill.file.path {
+        return None;
+    }
     let to = match how {
-        // A link would lead elsewhere from its new place.
-        _ if from != skill.file.path => return None,
         Misplacement::Flat if skill.own_name() != "SKILL" => from.with_extension("").join(SKILL_FILE),
         Misplacement::WrongCase => from.with_file_name(SKILL_FILE),
         Misplacement::Flat | Misplacement::TooDeep | Misplacement::Reserved => return None,
@@ -28,26 +33,26 @@ fn to_its_place(skill: &Skill) -> Option<Move> {
 }
 
 fn fixes(editor: &Editor, moves: &[Move]) -> Vec<Fix> {
-    let possible = moves.iter().filter(|one| editor.is_free(&one.to));
+    let possible = moves.iter().filter(|moved| editor.is_free(&moved.to));
     let (mut named, mut separate): (Vec<_>, Vec<_>) =
-        possible.partition(|one| editor.naming(&one.from).next().is_some());
-    // Each of these also edits the file that names them all.
+        possible.partition(|moved| editor.naming(&moved.from).next().is_some());
+    // The move of a skill that another file names also edits that file, so many such moves are joined.
     if named.len() <= MAX_SEPARATE {
         separate.append(&mut named);
     }
     let mut fixes = Vec::new();
-    for one in separate {
-        let title = format!("Move {} to {}", editor.show(&one.from), editor.show(&one.to));
-        fixes.extend(moving(editor, one.from.as_str(), title, &[one]));
+    for moved in separate {
+        let title = format!("Move {} to {}", editor.show(&moved.from), editor.show(&moved.to));
+        fixes.extend(write(editor, moved.from.as_str(), title, &[moved]));
     }
     if !named.is_empty() {
-        fixes.extend(moving(editor, "all", format!("Move {} skills to where they load", named.len()), &named));
+        fixes.extend(write(editor, "all", format!("Move {} skills to where they load", named.len()), &named));
     }
     fixes
 }
 
-fn moving(editor: &Editor, key: &str, title: String, moves: &[&Move]) -> Option<Fix> {
-    let doubts = moves.iter().filter_map(|one| doubt(&editor.show(&one.from), editor.text(&one.from)?.body()));
+fn write(editor: &Editor, key: &str, title: String, moves: &[&Move]) -> Option<Fix> {
+    let doubts = moves.iter().filter_map(|moved| doubt(&editor.show(&moved.from), editor.text(&moved.from)?.body()));
     Some(Fix::new(key, title, files::edits(editor, moves, |text| Some(text.to_owned()))?).doubts(doubts))
 }
 

@@ -1,3 +1,5 @@
+//! A skill lies where Claude Code doesn't look for it.
+
 mod file;
 mod folder;
 
@@ -42,8 +44,8 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let verdict: Verdict = subject.editable_skills().filter_map(finding).collect();
-    // For all findings at once, since moved files can link to each other.
-    verdict.with_fixes(file::moving_all(subject).into_iter().chain(folder::lifting_all(subject)))
+    // The fixes are written for all findings at once, since moved files can link to each other.
+    verdict.with_fixes(file::move_all(subject).into_iter().chain(folder::lift_all(subject)))
 }
 
 pub(super) fn finding(skill: &Skill) -> Option<Finding> {
@@ -59,7 +61,7 @@ pub(super) fn finding(skill: &Skill) -> Option<Finding> {
     Some(finding.only_noted_if(how == Misplacement::TooDeep && is_parked(skill)))
 }
 
-/// In a folder whose name says that it is not to load.
+/// Whether the skill lies in a folder whose name says that it is not to load.
 fn is_parked(skill: &Skill) -> bool {
     let parking = pattern!(
         r"(?i-u)(?:^|[-_. ])(?:archived?|archives|attic|backups?|bak|deprecated|disabled|drafts?|inactive|obsolete|old|parked|retired|unused|wip)$"

@@ -6,30 +6,18 @@ use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(crate) struct Wrappers {
-    /// From each offset on, the opening tag of the innermost pair. In order.
+    /// Each entry has an offset and the opening tag of the innermost pair from there on. The offsets ascend.
     innermost: Vec<(usize, Option<Span>)>,
-    /// Where the author's idea of what is code differs from Markdown's. In order.
+    /// The spans, in order, in which the author's idea of what is code differs from Markdown's.
     broken_fences: Vec<Span>,
 }
 
 impl Wrappers {
     pub fn find(text: &str, outline: &Outline) -> Self {
-        let mut innermost = Vec::new();
-        let mut open = Vec::<(Span, usize)>::new();
-        for pair in tag_pairs(text, outline).into_iter().map(Some).chain([None]) {
-            let start = pair.as_ref().map_or(usize::MAX, |pair| pair.opening.start);
-            while let Some((_, end)) = open.pop_if(|(_, end)| *end <= start) {
-                innermost.push((end, open.last().map(|(opening, _)| opening.clone())));
-            }
-            if let Some(TagPair { opening, end }) = pair {
-                innermost.push((opening.start + 1, Some(opening.clone())));
-                open.push((opening, end));
-            }
-        }
-        Self { innermost, broken_fences: broken_fences(text, outline) }
+        Self { innermost: innermost_tags(tag_pairs(text, outline)), broken_fences: broken_fences(text, outline) }
     }
 
-    /// The opening tag of the innermost pair around the offset.
+    /// Returns the opening tag of the innermost pair around the offset.
     pub fn tag_around(&self, offset: usize) -> Option<&Span> {
         let position = self.innermost.partition_point(|(start, _)| *start <= offset);
         self.innermost[..position].last()?.1.as_ref()
@@ -43,7 +31,7 @@ impl Wrappers {
 
 struct TagPair {
     opening: Span,
-    /// Of the closing tag.
+    /// The end of the closing tag.
     end: usize,
 }
 
@@ -53,12 +41,29 @@ struct Tag<'t> {
     is_closing: bool,
 }
 
+fn innermost_tags(pairs: Vec<TagPair>) -> Vec<(usize, Option<Span>)> {
+    let mut innermost = Vec::new();
+    let mut open = Vec::<TagPair>::new();
+    for pair in pairs {
+        while let Some(closed) = open.pop_if(|outer| outer.end <= pair.opening.start) {
+            innermost.push((closed.end, open.last().map(|outer| outer.opening.clone())));
+        }
+        innermost.push((pair.opening.start + 1, Some(pair.opening.clone())));
+        open.push(pair);
+    }
+    while let Some(closed) = open.pop() {
+        innermost.push((closed.end, open.last().map(|outer| outer.opening.clone())));
+    }
+    innermost
+}
+
 /// Prompts use tags such as `<critical_rules>` that are no HTML, so all text is searched. The comments between which
 /// a tool writes count as tags too.
 fn tags<'t>(text: &'t str, outline: &Outline) -> Vec<Tag<'t>> {
     let mut all = Vec::new();
     for found in pattern!(r"(?s)<!--.*?-->|</?([\p{L}_][\w:-]*)(?:\s[^<>]*)?>").captures_iter(text) {
-        let (whole, span) = (&found[0], found.get_match().range());
+        let whole = &found[0];
+        let span = found.get_match().range();
         if outline.in_code(span.start) {
             continue;
         }
@@ -71,7 +76,7 @@ fn tags<'t>(text: &'t str, outline: &Outline) -> Vec<Tag<'t>> {
     all
 }
 
-/// In the order of their openings.
+/// Returns the pairs in the order of their opening tags.
 fn tag_pairs(text: &str, outline: &Outline) -> Vec<TagPair> {
     let mut pairs = Vec::new();
     let mut open = Vec::<Tag>::new();
@@ -82,7 +87,7 @@ fn tag_pairs(text: &str, outline: &Outline) -> Vec<TagPair> {
             open.push(tag);
             continue;
         }
-        // What is never closed, as `<br>` or the placeholder `<name>`, wraps nothing.
+        // A tag that is never closed, such as `<br>` or the placeholder `<name>`, wraps nothing.
         while open_counts.get(tag.name).is_some_and(|count| *count > 0) {
             let Some(opening) = open.pop() else { break };
             *open_counts.entry(opening.name).or_default() -= 1;

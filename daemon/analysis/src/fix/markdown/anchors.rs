@@ -7,23 +7,24 @@ use rustc_hash::FxHashMap;
 #[derive(Clone)]
 pub(crate) struct Anchor {
     pub offset: usize,
-    /// Its name without the number that tells it from earlier ones of that name.
+    /// The anchor's name, without the number that tells it from earlier ones of that name.
     pub stem: String,
 }
 
 #[derive(Default)]
 pub(crate) struct Anchors {
-    /// In order.
+    /// Every anchor, in the order of the text.
     all: Vec<Anchor>,
-    /// The offsets of those with each stem, in order.
+    /// For each stem, the offsets of its anchors in order.
     offsets: FxHashMap<String, Vec<usize>>,
 }
 
 impl Anchors {
     pub fn find(text: &str, outline: &Outline) -> Self {
-        let of_headings =
-            outline.headings(text).map(|(_, span, title)| Anchor { offset: span.start, stem: stem(title) });
-        let mut all: Vec<_> = of_headings.collect();
+        let mut all = Vec::new();
+        for (_, span, title) in outline.headings(text) {
+            all.push(Anchor { offset: span.start, stem: stem(title) });
+        }
         for id in pattern!(r#"\s(?:id|name)=["']?([^\s"'<>]+)"#).captures_iter(text) {
             let offset = id.get_match().start();
             if outline::covers(&outline.html, offset) {
@@ -38,31 +39,35 @@ impl Anchors {
         Self { all, offsets }
     }
 
-    /// `fragment` is in lower case. Some viewers keep a heading's emoji in it.
+    /// Returns the anchor that a fragment in lower case leads to. Some viewers keep a heading's emoji in the fragment.
     pub fn named(&self, fragment: &str) -> Option<Anchor> {
-        let nth = |stem: &str, number: usize| {
-            Some(Anchor { offset: *self.offsets.get(stem)?.get(number)?, stem: stem.to_owned() })
-        };
-        if let Some(first) = nth(fragment, 0).or_else(|| nth(&stem(fragment), 0)) {
+        if let Some(first) = self.nth(fragment, 0).or_else(|| self.nth(&stem(fragment), 0)) {
             return Some(first);
         }
         let (stem, number) = fragment.rsplit_once('-')?;
-        nth(stem, number.parse().ok()?)
+        self.nth(stem, number.parse().ok()?)
+    }
+
+    fn nth(&self, stem: &str, number: usize) -> Option<Anchor> {
+        Some(Anchor { offset: *self.offsets.get(stem)?.get(number)?, stem: stem.to_owned() })
     }
 
     pub fn within(&self, span: &Span) -> &[Anchor] {
-        let position = |offset| self.all.partition_point(|anchor| anchor.offset < offset);
-        &self.all[position(span.start)..position(span.end)]
+        let first = self.all.partition_point(|anchor| anchor.offset < span.start);
+        let end = self.all.partition_point(|anchor| anchor.offset < span.end);
+        &self.all[first..end]
     }
 
-    /// How many with this stem lie in the span.
+    /// Counts the anchors with this stem that lie in the span.
     pub fn count(&self, stem: &str, span: Span) -> usize {
         let Some(offsets) = self.offsets.get(stem) else { return 0 };
-        let position = |end| offsets.partition_point(|offset| *offset < end);
-        position(span.end).saturating_sub(position(span.start))
+        let first = offsets.partition_point(|offset| *offset < span.start);
+        let end = offsets.partition_point(|offset| *offset < span.end);
+        end.saturating_sub(first)
     }
 }
 
+/// Returns the name of a heading's anchor, before any number is added.
 pub(crate) fn stem(title: &str) -> String {
     if let Some(own) = pattern!(r"\{#([^\s{}]+)\}\s*$").captures(title) {
         return own[1].to_lowercase();
@@ -71,7 +76,7 @@ pub(crate) fn stem(title: &str) -> String {
     pattern!(r"[^\p{L}\p{M}\p{N}_ -]").replace_all(rendered.trim(), "").to_lowercase().replace(' ', "-")
 }
 
-/// The fragment of an anchor that comes after so many with its stem.
+/// Returns the fragment of an anchor that comes after so many others with its stem.
 pub(crate) fn fragment(stem: &str, earlier: usize) -> String {
     if earlier == 0 { format!("#{stem}") } else { format!("#{stem}-{earlier}") }
 }

@@ -3,24 +3,24 @@
 use ctxc_common::pattern;
 use ctxc_syntax::markdown::outline::{Block, BlockKind, Outline, Span};
 
-use super::pointer::is_pointer;
+use crate::fix::pointer::is_pointer;
 
 /// A section with all its subsections.
 #[derive(Clone)]
 pub(crate) struct Chapter {
     pub title: String,
     pub level: u8,
-    /// From its heading, or an anchor right above that, to the end of its last line.
+    /// The span runs from the heading, or from an anchor right above it, to the end of the last line.
     pub span: Span,
-    /// Where its heading starts.
+    /// The offset at which the heading starts.
     pub heading: usize,
-    /// The position of the chapter that it lies in.
+    /// The position of the chapter that this one lies in.
     pub parent: Option<usize>,
-    /// Its heading stands above all others, and so is the file's title.
+    /// Whether the heading stands above all others, and so is the file's title.
     pub is_title: bool,
 }
 
-/// One for each heading, in order.
+/// Returns a chapter for each heading, in order.
 pub(super) fn find(text: &str, outline: &Outline) -> Vec<Chapter> {
     let blocks = &outline.blocks;
     let heading_blocks = (0..blocks.len()).filter(|&position| blocks[position].is_heading());
@@ -54,22 +54,23 @@ pub(super) fn find(text: &str, outline: &Outline) -> Vec<Chapter> {
     all
 }
 
-/// Of the chapter that ends with these blocks.
+/// Returns the end of the chapter that these blocks close.
 fn end_of_own_text(text: &str, blocks: &[Block]) -> usize {
     let last = blocks.iter().rfind(|block| !is_between_chapters(text, blocks, block));
     last.map_or(0, |block| text[..block.span.end].trim_end().len())
 }
 
-/// The anchor of the next heading, a mark or tag around several chapters, and the line that stands for one that has left.
+/// Whether the block belongs to no chapter: it is the anchor of the next heading, a mark or tag around several
+/// chapters, or the line that stands for one that has left.
 fn is_between_chapters(text: &str, blocks: &[Block], block: &Block) -> bool {
     let own = text[block.span.clone()].trim();
     if block.kind == BlockKind::Other || block.is_heading() {
         return false;
     }
     if let Some(tag) = pattern!(r"\A</([\w:-]+)>\z").captures(own) {
-        let under_last_heading = blocks.iter().rev().take_while(|block| !block.is_heading());
+        let mut under_last_heading = blocks.iter().rev().take_while(|block| !block.is_heading());
         let opening = format!("<{}", &tag[1]);
-        return !under_last_heading.into_iter().any(|block| text[block.span.clone()].contains(&opening));
+        return !under_last_heading.any(|block| text[block.span.clone()].contains(&opening));
     }
     let opens =
         pattern!(r"\A<[\w:-]+(?:\s[^<>]*)?>(?:\s*<summary>.*</summary>)?\z").is_match(own) && !own.contains("src=");
@@ -79,31 +80,6 @@ fn is_between_chapters(text: &str, blocks: &[Block], block: &Block) -> bool {
 
 fn is_anchor(block: &str) -> bool {
     pattern!(r"\A\s*<a\s+(?:id|name)=[^<>]*>(?:</a>)?\s*\z").is_match(block)
-}
-
-/// As in "3. Jobs", "2.1 Jobs" and "Step 2: Jobs", with the marks around it.
-pub(crate) fn leading_number(title: &str) -> Option<&str> {
-    let number = pattern!(
-        r"\A[^\p{L}\d]*(?:(?i:step|phase) \d+\b|\d{1,2}(?:[.-]\d{1,2})+\b|\d{1,2} ?[.):·、]|[一二三四五六七八九十]+、)[ .):·—-]*"
-    );
-    Some(number.find(title)?.as_str())
-}
-
-/// A title's words in lower case, with hyphens between them and without a number in front.
-pub(crate) fn slug(title: &str) -> Option<String> {
-    let title = title.to_lowercase();
-    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words: Vec<_> = words.skip_while(|word| word.parse::<u32>().is_ok()).collect();
-    if words.is_empty() { None } else { Some(words.join("-")) }
-}
-
-/// A file or folder name for a title. A remark in parentheses is left out.
-pub(crate) fn short_slug(title: &str) -> Option<String> {
-    const MAX_WORDS: usize = 5;
-    const MAX_CHARACTERS: usize = 48;
-    let slug = slug(title.split(['(', '（', '—']).next()?).or_else(|| slug(title))?;
-    let words: Vec<_> = slug.split('-').take(MAX_WORDS).collect();
-    Some(words.join("-").chars().take(MAX_CHARACTERS).collect())
 }
 
 #[cfg(test)]
@@ -122,29 +98,5 @@ mod tests {
         assert_eq!(texts("## A\na\n\n<details>\n\n## B\nb\n\n</details>\n"), ["## A\na", "## B\nb"]);
         assert_eq!(texts("## A\n<details>\n\na\n\n</details>\n"), ["## A\n<details>\n\na\n\n</details>"]);
         assert_eq!(texts("## A\na\n\nRead `b.md` when you need: B.\n"), ["## A\na"]);
-    }
-
-    #[test]
-    fn a_number_in_a_series_is_told_from_one_in_a_name() {
-        let titles = [
-            "3. Jobs",
-            "📦 2.1 Jobs",
-            "3 · Jobs",
-            "Step 2: Jobs",
-            "二、页面",
-            "3D views",
-            "5-Domain API",
-            "2026-07-18 Notes",
-        ];
-        assert_eq!(
-            titles.map(leading_number),
-            [Some("3. "), Some("📦 2.1 "), Some("3 · "), Some("Step 2: "), Some("二、"), None, None, None]
-        );
-    }
-
-    #[test]
-    fn a_file_name_is_short_and_a_key_is_whole() {
-        let title = "2. Storage layer (`cmd/store/`)";
-        assert_eq!([short_slug(title).unwrap(), slug(title).unwrap()], ["storage-layer", "storage-layer-cmd-store"]);
     }
 }

@@ -1,5 +1,7 @@
 //! Carrying lines from one file to another.
 
+mod mending;
+
 use camino::Utf8Path;
 use ctxc_common::pattern;
 use ctxc_project::error::Error;
@@ -11,18 +13,18 @@ use ctxc_syntax::text::lines::line_end;
 use ctxc_syntax::text::splice::Splice;
 use rustc_hash::FxHashMap;
 
+use self::mending::LinkMender;
 use super::Changes;
-use super::mending::Mending;
-use super::receiver::{Receiver, read};
+use super::receiver::{Receiver, editable_text};
 use crate::fix::links::mentions::repointings;
 use crate::fix::{Editor, FileText};
 
 pub(crate) struct Relocation<'a> {
     pub from: Found,
     pub span: Span,
-    /// The text is added to it if it exists.
+    /// The new file. If it exists, the text is added to it.
     pub to: &'a Utf8Path,
-    /// What takes the text's place. Without it, the file is deleted.
+    /// The line that takes the text's place. Without one, the old file is deleted.
     pub line: Option<String>,
     /// The value of `paths` in the new file's frontmatter.
     pub paths: Option<String>,
@@ -32,15 +34,16 @@ impl Relocation<'_> {
     pub fn add_to(&self, changes: &mut Changes, editor: &Editor) -> Result<(), Error> {
         let from = &self.from.real;
         let name = editor.show(from);
-        let text = read(editor, from)?;
-        let (body, structure) = (text.body(), text.structure());
+        let text = editable_text(editor, from)?;
+        let body = text.body();
         if self.span.len() < body.trim_end().len() {
             ensure_stands_alone(&text, &self.span)?;
         }
         let receiver = Receiver::for_text(editor, self.to, &body[self.span.clone()])?;
-        let mending = Mending { relocation: self, editor, body, structure, receiver: receiver.as_ref() };
-        let moved = mending.moved_text();
-        mending.mend_links_that_stay(changes)?;
+        let mender =
+            LinkMender { relocation: self, editor, body, structure: text.structure(), receiver: receiver.as_ref() };
+        let moved = mender.moved_text();
+        mender.mend_links_that_stay(changes)?;
 
         match (&receiver, &self.paths) {
             (Some(_), _) if frontmatter::body_start(&moved) > 0 => {
@@ -49,12 +52,9 @@ impl Relocation<'_> {
             (Some(receiver), _) => changes.receive(self.to, receiver.inserting(&moved), from),
             (None, None) => changes.create(self.to, moved + line_end(body), from),
             (None, Some(paths)) => {
-                let scoped = with_field(&(moved + line_end(body)), "paths", paths);
-                changes.create(
-                    self.to,
-                    scoped.ok_or_else(|| Error(format!("the frontmatter of {name} is not readable")))?,
-                    from,
-                );
+                let scoped = with_field(&(moved + line_end(body)), "paths", paths)
+                    .ok_or_else(|| Error(format!("the frontmatter of {name} is not readable")))?;
+                changes.create(self.to, scoped, from);
             }
         }
         match &self.line {
@@ -67,7 +67,7 @@ impl Relocation<'_> {
         Ok(())
     }
 
-    /// Of a file that is gone, also where its path is no link.
+    /// Repoints each mention of the deleted file, also where its path is no link.
     fn mend_mentions(&self, changes: &mut Changes, editor: &Editor) {
         let new_places = FxHashMap::from_iter([(&*self.from.real, self.to)]);
         for file in editor.naming(&self.from.real).filter(|file| *file != self.from.real) {
@@ -79,10 +79,12 @@ impl Relocation<'_> {
     }
 }
 
-/// An error if these lines can't be taken out of their text without breaking it, or them.
+/// Returns an error if these lines can't be taken out of their text without breaking it, or them.
 pub(crate) fn ensure_stands_alone(file: &FileText, span: &Span) -> Result<(), Error> {
-    let (text, wrappers) = (file.body(), &file.structure().wrappers);
-    let (at_start, at_end) = (wrappers.tag_around(span.start), wrappers.tag_around(span.end));
+    let text = file.body();
+    let wrappers = &file.structure().wrappers;
+    let at_start = wrappers.tag_around(span.start);
+    let at_end = wrappers.tag_around(span.end);
     if at_start != at_end
         && let Some(tag) = [at_start, at_end].into_iter().flatten().max_by_key(|tag| tag.start)
     {
@@ -100,11 +102,16 @@ pub(crate) fn ensure_stands_alone(file: &FileText, span: &Span) -> Result<(), Er
     Ok(())
 }
 
-/// With a blank line on either side, so that it joins neither neighbour.
+/// Replaces the span with the line, and sees to a blank line on either side, so that it joins neither neighbour.
 fn as_paragraph(text: &str, span: &Span, line: &str) -> Splice {
-    let gap =
-        |neighbour: Option<&str>| if neighbour.is_some_and(|it| !it.trim().is_empty()) { line_end(text) } else { "" };
-    let above = text[..span.start].lines().next_back().filter(|_| span.start > frontmatter::body_start(text));
-    let below = text[span.end..].lines().nth(1);
-    Splice::new(span.clone(), [gap(above), line, gap(below)].concat())
+    let is_first = span.start <= frontmatter::body_start(text);
+    let touches_above = !is_first && text[..span.start].lines().next_back().is_some_and(has_text);
+    let touches_below = text[span.end..].lines().nth(1).is_some_and(has_text);
+    let gap_above = if touches_above { line_end(text) } else { "" };
+    let gap_below = if touches_below { line_end(text) } else { "" };
+    Splice::new(span.clone(), [gap_above, line, gap_below].concat())
+}
+
+fn has_text(line: &str) -> bool {
+    !line.trim().is_empty()
 }

@@ -2,7 +2,7 @@
 
 use ctxc_common::pattern;
 
-/// The first such words, with up to three before them.
+/// Returns the first "above" or "below" that points within the file, with up to three words before it.
 pub(crate) fn first_in(text: &str) -> Option<String> {
     let mut places = pattern!(r"(?-u:\b(?:above|below)\b)").find_iter(text);
     let place = places.find(|place| !is_followed_by_its_object(&text[place.end()..]))?;
@@ -11,7 +11,7 @@ pub(crate) fn first_in(text: &str) -> Option<String> {
     Some(words[words.len().saturating_sub(4)..].join(" "))
 }
 
-/// As in "above the fold", "below 80%" and "the steps below:".
+/// Whether the text after the word says what it refers to, as in "above the fold", "below 80%" and "the steps below:".
 fn is_followed_by_its_object(rest: &str) -> bool {
     pattern!(
         r"\A(?::|-\w|(?: +|\r?\n *)",

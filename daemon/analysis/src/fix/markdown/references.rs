@@ -4,16 +4,17 @@ use ctxc_common::pattern;
 use ctxc_syntax::markdown::outline::{Outline, Span};
 use rustc_hash::FxHashMap;
 
-pub(crate) struct Definition {
-    /// Of its line, without the line end.
+/// A line such as `[label]: target`.
+pub(crate) struct LabelDefinition {
+    /// The span of the line, without its line end.
     pub span: Span,
     pub target: Span,
     /// For each use in order, the `[label]` that `(target)` would replace. It is empty after a bare `[text]`.
     pub uses: Vec<Span>,
 }
 
-/// In order.
-pub(crate) fn definitions(text: &str, outline: &Outline) -> Vec<Definition> {
+/// Returns the definitions in the order of the text.
+pub(super) fn definitions(text: &str, outline: &Outline) -> Vec<LabelDefinition> {
     let mut all = Vec::new();
     let mut positions = FxHashMap::default();
     for line in pattern!(r"(?m)^ {0,3}\[([^\]^][^\]]*)\]: +<?([^\s<>]+)[^\r\n]*").captures_iter(text) {
@@ -21,7 +22,7 @@ pub(crate) fn definitions(text: &str, outline: &Outline) -> Vec<Definition> {
             && !outline.in_code(target.start())
         {
             positions.entry(line[1].to_lowercase()).or_insert(all.len());
-            all.push(Definition { span: line.get_match().range(), target: target.range(), uses: Vec::new() });
+            all.push(LabelDefinition { span: line.get_match().range(), target: target.range(), uses: Vec::new() });
         }
     }
     for link in &outline.links {
@@ -33,6 +34,7 @@ pub(crate) fn definitions(text: &str, outline: &Outline) -> Vec<Definition> {
     all
 }
 
+/// Returns the label of a link, and the span that an inline target would replace.
 fn label_at<'t>(text: &'t str, link: &Span) -> Option<(&'t str, Span)> {
     let inside = text[link.clone()].trim_start_matches('!').strip_prefix('[')?.strip_suffix(']')?;
     match inside.rsplit_once("][") {

@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 
 use ctxc_common::pattern;
 
-use crate::fix::chapters::{Chapter, slug};
+use super::chapters::Chapter;
+use super::titles::slug_prefix;
 
-/// As in `see "Refunds" below`.
-pub(crate) struct Citation {
-    /// Where the words stand.
+/// Words such as `see "Refunds" below`.
+pub(super) struct Citation {
+    /// The offset of the words.
     pub offset: usize,
-    /// Where the heading starts that they name.
+    /// The offset of the heading that they name.
     pub heading: usize,
 }
 
-/// In the order of their headings. A citation may give only the first words of a title.
-pub(crate) fn find(text: &str, chapters: &[Chapter]) -> Vec<Citation> {
-    let words = |title: &str| Some(slug(title)? + "-");
+/// Returns the citations in the order of their headings. A citation may give only the first words of a title.
+pub(super) fn find(text: &str, chapters: &[Chapter]) -> Vec<Citation> {
     let headings: BTreeMap<_, _> =
-        chapters.iter().filter_map(|chapter| Some((words(&chapter.title)?, chapter.heading))).collect();
+        chapters.iter().filter_map(|chapter| Some((slug_prefix(&chapter.title)?, chapter.heading))).collect();
     let citing = pattern!(
         r#"(?:[Ss]ee (?:the )?|§ ?)["“*]+([^"”*\n]+)["”*]"#,
         r#"|["“*]([^"”*\n]+)["”*]+ (?:section|above|below)"#,
@@ -26,7 +26,8 @@ pub(crate) fn find(text: &str, chapters: &[Chapter]) -> Vec<Citation> {
     );
     let mut all = Vec::new();
     for found in citing.captures_iter(text) {
-        let Some(cited) = words(found.extract::<1>().1[0]) else { continue };
+        let (_, [cited]) = found.extract();
+        let Some(cited) = slug_prefix(cited) else { continue };
         if let Some((title, &heading)) = headings.range(cited.clone()..).next()
             && title.starts_with(&cited)
         {
