@@ -141,7 +141,7 @@ impl FileRepairs {
             fixes.extend(join(part_fixes, Spacing::Apart));
         }
         let mut fixes = join_if_many(fixes, &shown, Spacing::Apart, |count| format!("Make {count} repairs in {shown}"));
-        // This check parses the whole file, so it waits until joining has left only a few fixes.
+        // `is_sound` parses the whole file, so it waits until joining has left only a few fixes.
         fixes.retain(|fix| fix.edits[0].after().is_some_and(|after| is_sound(path, text, &after)));
         fixes
     }

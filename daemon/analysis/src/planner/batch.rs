@@ -69,7 +69,6 @@ pub(super) fn edits<'t>(batch: impl IntoIterator<Item = &'t Trial>) -> Vec<Edit>
 pub(super) fn into_replies(mut batch: Vec<Trial>, mut effects: Vec<Effect>) -> Vec<edit::Fix> {
     let mut first_id = None;
     if shares_files(&batch) {
-        // The edits go to the first fix, which every other names as the one that makes it.
         let all = edits(&batch);
         for trial in &mut batch {
             trial.fix.edits.clear();

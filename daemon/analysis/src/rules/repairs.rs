@@ -9,6 +9,7 @@ use crate::fix::repair::{FileRepairs, Repair, Spot};
 use crate::prose::excerpts::quotable;
 use crate::rules::prelude::*;
 
+/// A rule's findings, with the repairs that they may have.
 pub(crate) struct Repairs<'s> {
     subject: &'s Subject<'s>,
     kind: &'static FixKind,

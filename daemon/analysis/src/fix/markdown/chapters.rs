@@ -4,6 +4,7 @@ use ctxc_common::pattern;
 use ctxc_syntax::markdown::outline::{Block, BlockKind, Outline, Span};
 
 use crate::fix::pointer::is_pointer;
+use crate::prose::intent::is_block_mark;
 
 /// A section with all its subsections.
 #[derive(Clone)]
@@ -74,8 +75,7 @@ fn is_between_chapters(text: &str, blocks: &[Block], block: &Block) -> bool {
     }
     let opens =
         pattern!(r"\A<[\w:-]+(?:\s[^<>]*)?>(?:\s*<summary>.*</summary>)?\z").is_match(own) && !own.contains("src=");
-    let is_mark = pattern!(r"(?i)\A<!--[^>\n]*\b(?:begin|start|end)\b[^>\n]*-->\z").is_match(own);
-    opens || is_mark || is_anchor(own) || is_pointer(own)
+    opens || is_block_mark(own) || is_anchor(own) || is_pointer(own)
 }
 
 fn is_anchor(block: &str) -> bool {

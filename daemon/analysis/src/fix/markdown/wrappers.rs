@@ -4,6 +4,8 @@ use ctxc_common::pattern;
 use ctxc_syntax::markdown::outline::{self, Outline, Span};
 use rustc_hash::FxHashMap;
 
+use crate::prose::intent::block_mark_word;
+
 #[derive(Default)]
 pub(crate) struct Wrappers {
     /// Each entry has an offset and the opening tag of the innermost pair from there on. The offsets ascend.
@@ -69,8 +71,8 @@ fn tags<'t>(text: &'t str, outline: &Outline) -> Vec<Tag<'t>> {
         }
         if let Some(name) = found.get(1) {
             all.push(Tag { name: name.as_str(), span, is_closing: whole.starts_with("</") });
-        } else if let Some(mark) = pattern!(r"(?i-u)\b(?:begin|start|end)\b").find(whole) {
-            all.push(Tag { name: "!--", span, is_closing: mark.as_str().eq_ignore_ascii_case("end") });
+        } else if let Some(word) = block_mark_word(whole) {
+            all.push(Tag { name: "!--", span, is_closing: word.eq_ignore_ascii_case("end") });
         }
     }
     all

@@ -42,13 +42,13 @@ pub(crate) fn can_be_ended(graph: &ImportGraph, file: usize) -> bool {
 }
 
 /// Whether the file is a `CLAUDE.md` by any name, or the only import of one that says nothing else.
-pub(crate) fn is_main_file(graph: &ImportGraph, at: usize) -> bool {
-    let name = graph.files[at].file.path.file_name().unwrap_or_default().to_lowercase();
+pub(crate) fn is_main_file(graph: &ImportGraph, file: usize) -> bool {
+    let name = graph.files[file].file.path.file_name().unwrap_or_default().to_lowercase();
     if pattern!(r"^(?:claude|agents?|gemini|(?:copilot-|ai-)?instructions)\b.*\.md$|^\.\w+rules$").is_match(&name) {
         return true;
     }
-    let mut importers = graph.imports_of(at).iter().map(|(from, _)| &graph.files[*from]);
-    graph.files[at].is_markdown()
+    let mut importers = graph.imports_of(file).iter().map(|(from, _)| &graph.files[*from]);
+    graph.files[file].is_markdown()
         && importers.any(|importer| importer.kind == Kind::ClaudeMd && only_imports_one_file(importer))
 }
 

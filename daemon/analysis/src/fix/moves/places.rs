@@ -32,10 +32,10 @@ pub(super) fn folder_instructions(editor: &Editor, folder: &str, source: &Instru
             return editor.safety.files().find(&existing).map_or(existing, |found| found.real);
         }
     }
-    // In a project of `AGENTS.md` files, a new `CLAUDE.md` would hide them all from a launch in that folder.
     if editor.loaded.shared.has_claude_md {
         return claude_md;
     }
+    // In a project of `AGENTS.md` files, a new `CLAUDE.md` would hide them all from a launch in that folder.
     let agents_md = folder.join(AGENTS_MD);
     let is_agents_md_above = site.upward.iter().any(|dir| !editor.is_free(&dir.real.join(AGENTS_MD)));
     if is_agents_md_above || !editor.is_free(&agents_md) { agents_md } else { claude_md }

@@ -70,9 +70,9 @@ fn sent_file<'a>(editor: &Editor<'a>, path: &Utf8Path) -> Result<&'a Instruction
     }
     let name = editor.show(path);
     let launch = &editor.loaded.site.dir.real;
-    return Err(Error(format!(
+    Err(Error(format!(
         "{name} is not sent when Claude Code starts in {launch}; `ctxc context --sections` lists what is"
-    )));
+    )))
 }
 
 fn ensure_belongs_to_project(editor: &Editor, file: &Instruction) -> Result<(), Error> {

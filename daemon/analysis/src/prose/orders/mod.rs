@@ -30,7 +30,7 @@ pub(crate) fn find(text: &str) -> Vec<FoundOrder> {
 }
 
 /// Returns the plainest order that may be needed before any file is read. This is for fixes that nobody reviews, so it
-/// counts far more as one than [`FoundOrder::is_for_every_task`] does.
+/// takes far more sentences for orders than [`FoundOrder::is_for_every_task`] does.
 pub(crate) fn first_on_conduct(text: &str) -> Option<String> {
     let mut statements = statements_in_context(text);
     statements.retain(|statement| statement.may_order_conduct(text));

@@ -31,7 +31,7 @@ impl LinkMender<'_, '_> {
     /// Returns the text that moves, as it must read in its new file.
     pub fn moved_text(&self) -> String {
         let Relocation { from, span, to, .. } = self.relocation;
-        // Such paths start at the project, and so mean the same in any file.
+        // A skill's imports, and bundled paths outside a skill, start at the project and so mean the same in any file.
         let form_to_keep = if from.real.ends_with(SKILL_FILE) { Form::Import } else { Form::Bundled };
         let mut splices = Vec::new();
         for target in self.structure.targets_in(span) {
