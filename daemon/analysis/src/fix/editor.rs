@@ -125,7 +125,9 @@ impl<'a> Editor<'a> {
     /// Returns all of the project's documents that may have this path in their text, loaded or not.
     fn documents_naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> + use<'_> {
         let edited = self.mentions_in_edited.get_or_init(|| self.mentions_in(self.fs.edited_files()));
-        self.naming(path).chain(edited.files_naming(path)).chain(self.safety.mentions_on_disk().files_naming(path))
+        self.naming(path)
+            .chain(edited.files_naming(path))
+            .chain(self.safety.indexes.mentions_on_disk().files_naming(path))
     }
 
     fn mentions_in<'f>(&self, files: impl Iterator<Item = &'f Utf8Path>) -> MentionIndex {
@@ -181,6 +183,10 @@ impl<'a> Editor<'a> {
     /// Whether nothing lies at this path.
     pub fn is_free(&self, path: &Utf8Path) -> bool {
         self.fs.stat(path) == Stat::Absent
+    }
+
+    pub fn is_file(&self, path: &Utf8Path) -> bool {
+        matches!(self.fs.stat(path), Stat::File { .. } | Stat::Link(_))
     }
 
     /// Whether a file here would lie where its path says. Through a link, it could land anywhere.

@@ -3,10 +3,10 @@
 pub mod agent_scope;
 pub mod called_names;
 pub mod concepts;
+pub mod excerpts;
 pub mod file_names;
 pub mod firm_words;
 pub mod headings;
-pub mod excerpts;
 pub mod intent;
 pub mod mentions;
 pub mod near_misses;

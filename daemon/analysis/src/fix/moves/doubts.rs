@@ -43,14 +43,14 @@ pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination:
             grave.push(named_holder(editor, passage, folders));
             grave.push(lost_subject(passage));
             grave.push(other_code::doubt(editor, passage, folders));
-            fix = fix.doubt(&price_of_scoping(folders.share_as_folders(editor.safety.layout())));
+            fix = fix.doubt(&price_of_scoping(folders.share_as_folders(editor.safety.indexes.layout())));
             if folders.len() > 1 && !passage.is_import() {
                 fix = fix.doubt(SEVERAL_FOLDERS);
             }
         }
         Destination::Paths(patterns) => {
             grave.push(other_code::doubt(editor, passage, patterns));
-            fix = fix.doubt(&price_of_scoping(patterns.share_as_paths(editor.safety.layout())));
+            fix = fix.doubt(&price_of_scoping(patterns.share_as_paths(editor.safety.indexes.layout())));
             let unmatched = patterns.unmatched(editor);
             if !unmatched.is_empty() {
                 fix = fix.doubt(&format!("No file matches {} today.", unmatched.shown()));
@@ -220,7 +220,7 @@ fn published_folder(editor: &Editor, edit: &Edit) -> Option<String> {
     let Edit::Create { path, .. } = edit else { return None };
     let folder = relative_link(&editor.loaded.site.dir.real, path.parent()?) + "/";
     let served = pattern!(r"(?:^|/)(?:public|static|pages|content|res|resources|assets|www)/");
-    if !served.is_match(&folder) || editor.safety.layout().has_manifest(&folder) {
+    if !served.is_match(&folder) || editor.safety.indexes.layout().has_manifest(&folder) {
         return None;
     }
     Some(format!("A build may publish or refuse a Markdown file in {folder}."))

@@ -147,7 +147,7 @@ impl<'a, 'e> Mover<'a, 'e> {
         let Self { editor, passage, .. } = *self;
         let name = passage.name(editor);
         let before = passage.text.body();
-        let rest = evidence::without_unfenced_field(before, patterns, editor.safety.layout());
+        let rest = evidence::without_unfenced_field(before, patterns, editor.safety.indexes.layout());
         let after = with_field(rest, "paths", &patterns.yaml())
             .ok_or_else(|| Error(format!("the frontmatter of {name} is not readable; try `ctxc optimize`")))?;
         self.changes.splice(&passage.file.file.real, Splice::between(before, &after));

@@ -36,7 +36,7 @@ pub(crate) fn evidence_for(editor: &Editor, passage: &Passage) -> Option<Evidenc
     {
         return Some(Evidence { patterns: Patterns::written_in(passage.file, &key.name), weakness: None });
     }
-    evidence::in_text(passage.own_text(), editor.safety.layout())
+    evidence::in_text(passage.own_text(), editor.safety.indexes.layout())
 }
 
 /// Writes the move, with any weakness of the evidence as a grave doubt.
@@ -82,7 +82,7 @@ fn move_sections(editor: &Editor, real: &Utf8Path) -> Option<Vec<Fix>> {
 
 /// Moves a section to a rule file, unless its one folder has a `CLAUDE.md` already, or only such a file can do the job.
 fn move_section(editor: &Editor, section: &Passage) -> Option<Fix> {
-    let evidence = evidence::in_text(section.own_text(), editor.safety.layout())?;
+    let evidence = evidence::in_text(section.own_text(), editor.safety.indexes.layout())?;
     let patterns = &evidence.patterns;
     let has_imports = !section.dependents(editor).is_empty();
     if section.own_tokens(editor) < WORTH_A_POINTER_TOKENS && !has_imports {
@@ -120,7 +120,7 @@ pub(crate) fn folder_offer(file: &Instruction) -> Option<LazyFix> {
 
 fn import_in_folders(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
     let document = Passage::whole(editor, editor.instruction(real)?).ok()?;
-    let layout = editor.safety.layout();
+    let layout = editor.safety.indexes.layout();
     let place = relative_link("".into(), real.strip_prefix(&editor.loaded.site.dir.real).ok()?);
     let text = document.own_text();
     let evidence = evidence::in_place(&place, text, layout).or_else(|| evidence::in_text(text, layout))?;

@@ -29,7 +29,7 @@ pub(super) fn doubt(editor: &Editor, passage: &Passage, patterns: &Patterns) -> 
         return None;
     }
     let search = IdentifierSearch {
-        index: editor.safety.identifiers(&editor.loaded.instructions),
+        index: editor.safety.indexes.identifiers(&editor.loaded.instructions),
         is_inside: &patterns.matcher(),
     };
     let ordered = orders.iter().flat_map(|order| identifiers::given_in(&order.quote)).collect();
@@ -41,7 +41,7 @@ fn names_other_package(editor: &Editor, text: &str, folders: &Patterns) -> Optio
     if !folders.are_folders() {
         return None;
     }
-    let named = editor.safety.layout().packages_named_in(text);
+    let named = editor.safety.indexes.layout().packages_named_in(text);
     let other = named
         .into_iter()
         .find(|package| !folders.cover(package) && !folders.iter().any(|folder| folder.starts_with(package)))?;

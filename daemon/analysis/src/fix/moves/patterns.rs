@@ -53,7 +53,7 @@ impl Patterns {
     /// Returns a test of whether a path lies in one of the folders, or matches one of the patterns.
     pub fn matcher(&self) -> impl Fn(&str) -> bool {
         let globs = PathPatterns::with_braces(self.iter());
-        move |path| self.cover(path) || globs.matching(path.into()).is_some()
+        move |path| self.cover(path) || globs.matches(path)
     }
 
     /// Returns the patterns that match no file today. Negated ones are left out.
@@ -62,7 +62,7 @@ impl Patterns {
         self.iter()
             .filter(|pattern| !pattern.starts_with('!'))
             .filter(|pattern| editor.is_free(&normalized(&launch.join(pattern))))
-            .filter(|pattern| !editor.safety.layout().has_match(pattern))
+            .filter(|pattern| !editor.safety.indexes.layout().has_match(pattern))
             .collect()
     }
 

@@ -10,18 +10,13 @@ use camino::Utf8Path;
 use ctxc_project::documents::{Files, Parser};
 use ctxc_project::fs::git::{Repository, Status};
 use ctxc_project::fs::{FileSystem, Found, Record, Stat};
-use ctxc_project::load::instructions::Instructions;
 use ctxc_project::load::site::Site;
 use ctxc_project::load::skills::SKILL_FILE;
 
 use self::owners::OtherOwners;
 pub(crate) use self::owners::is_editable;
 use self::privacy::{is_private, is_private_note};
-use super::identifiers::IdentifierIndex;
 use super::indexes::ProjectIndexes;
-use super::layout::Layout;
-use super::links::mentions::MentionIndex;
-use super::sources::Sources;
 
 pub(crate) struct Safety<'a> {
     fs: &'a dyn FileSystem,
@@ -129,26 +124,6 @@ impl<'a> Safety<'a> {
 
     pub fn repository(&self) -> &Repository<'a> {
         self.repository
-    }
-
-    // HANDOFF
-    pub fn sources(&self) -> &Sources {
-        self.indexes.sources()
-    }
-
-    // HANDOFF
-    pub fn layout(&self) -> &Layout {
-        self.indexes.layout()
-    }
-
-    // HANDOFF
-    pub fn mentions_on_disk(&self) -> &MentionIndex {
-        self.indexes.mentions_on_disk()
-    }
-
-    // HANDOFF
-    pub fn identifiers(&self, instructions: &Instructions) -> &IdentifierIndex {
-        self.indexes.identifiers(instructions)
     }
 
     /// Whether text that moves between the two files would neither enter git nor leave it.

@@ -64,7 +64,7 @@ fn describe(editor: &Editor, passage: &Passage) -> Section {
         end_line: lines.last,
         tokens: passage.own_tokens(editor),
         orders: passage.orders(),
-        paths: moves::named_paths(passage.own_text(), editor.safety.layout()).into_iter().collect(),
+        paths: moves::named_paths(passage.own_text(), editor.safety.indexes.layout()).into_iter().collect(),
         stays_because: ensure_belongs_to_project(editor, passage.file).err().map(|error| error.0),
     };
     if let Some(chapter) = &passage.chapter {

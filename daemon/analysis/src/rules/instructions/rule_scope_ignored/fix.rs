@@ -106,7 +106,7 @@ fn conduct_doubt(text: &str) -> Option<String> {
 fn reach_doubt(editor: &Editor, file: &Found, patterns: &[&str]) -> Option<String> {
     let base = file.path.ancestors().find(|dir| dir.ends_with(".claude"))?.parent()?;
     let base = base.strip_prefix(editor.safety.repository().root()).ok()?;
-    let sources = editor.safety.sources();
+    let sources = editor.safety.indexes.sources();
     match sources.reach(base, patterns) {
         Reach::Misses(path) => {
             Some(format!("Claude Code reads its patterns otherwise, and would not load it for {path}."))
