@@ -1,6 +1,6 @@
 //! A fixed list of names, as short to write as a sentence.
 
-/// Words with a space between them.
+/// A list of names, written with a space between them.
 #[derive(Clone, Copy, Hash)]
 pub struct Names(pub &'static str);
 

@@ -39,8 +39,8 @@ impl Value {
         }
     }
 
-    /// A string as a list of one, or the strings of a list.
-    pub fn strings(&self) -> impl Iterator<Item = &str> {
+    /// Returns a string as a list of one, or the strings of a list.
+    pub fn strings(&self) -> impl Iterator<Item = &str> + Clone {
         let items = match self {
             Self::List(items) => items.as_slice(),
             other => std::slice::from_ref(other),
@@ -86,19 +86,22 @@ pub fn parse(yaml: &str) -> Result<Value, Error> {
     })
 }
 
-/// The parser takes quadratic time in this, so it is measured first.
+/// Returns the deepest nesting of brackets. The parser takes quadratic time in it, so it is measured first.
 fn bracket_depth(yaml: &str) -> usize {
-    let depths = yaml.bytes().scan(0_usize, |depth, byte| {
+    let mut depth = 0_usize;
+    let mut deepest = 0;
+    for byte in yaml.bytes() {
         match byte {
-            b'[' | b'{' => *depth += 1,
-            b']' | b'}' => *depth = depth.saturating_sub(1),
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
+/// Builds values while it spends the bytes that are left. The budget is `None` once it is overspent.
 #[derive(Clone, Copy)]
 struct Budgeted<'a>(&'a Cell<Option<usize>>);
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::claude::ClaudeCode;
 
-/// In characters, after its first space.
+/// How many characters a path can have after its first space.
 const MAX_PATH_REST: usize = 120;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Import {
     pub line: usize,
     /// Where the path is written, after the `@`.
     pub span: Span,
-    /// In a code span of a list item: Claude Code follows it, though nobody meant it to.
+    /// The import is in a code span of a list item. Claude Code follows it, though nobody meant it to.
     pub accidental: bool,
     /// The author must have meant a file, so it is a fault if there is none.
     pub looks_like_file: bool,
@@ -28,7 +28,7 @@ pub struct Import {
 }
 
 impl Import {
-    /// The target without words that a language with no spaces has run into it.
+    /// Returns the target without words that a language with no spaces has run into it.
     pub fn meant_target(&self) -> &str {
         pattern!(r"^(.+\.[A-Za-z]{1,5})[^\x00-\x7f]")
             .captures(&self.target)
@@ -37,7 +37,7 @@ impl Import {
     }
 }
 
-/// As opposed to `@Test`, `@someone`, `@types/node` or the alias `@/lib/x.ts`.
+/// Whether the target is a file, as opposed to `@Test`, `@someone`, `@types/node` or the alias `@/lib/x.ts`.
 pub fn looks_like_file(target: &str, claude: &ClaudeCode) -> bool {
     let extension = camino::Utf8Path::new(target).extension().map(str::to_ascii_lowercase);
     let is_document = matches!(extension.as_deref(), Some("md" | "mdx" | "mdc" | "txt" | "rst"));
@@ -54,35 +54,46 @@ pub fn find(source: &Source, body_start: usize, claude: &ClaudeCode) -> Vec<Impo
     each(source, body_start, claude).collect()
 }
 
-/// One at a time, for a caller that stops at a limit.
+/// Finds the imports one at a time, for a caller that stops at a limit.
 pub(super) fn each<'a>(
     source: &'a Source,
     body_start: usize,
     claude: &'a ClaudeCode,
 ) -> impl Iterator<Item = Import> + 'a {
     let runs = if source.text[body_start..].contains('@') { text_runs(&source.text, body_start) } else { Vec::new() };
-    runs.into_iter().flat_map(move |(run, accidental)| mentions(source, run, accidental, claude))
+    runs.into_iter().flat_map(move |run| mentions(source, run, claude))
 }
 
-/// Stretches of plain text, each with whether it is a code span that Claude Code reads as text.
-fn text_runs(text: &str, body_start: usize) -> Vec<(Span, bool)> {
-    let mut runs = Vec::<(Span, bool)>::new();
-    let (mut continues, mut items, mut hidden) = (false, 0_usize, 0_usize);
+/// A stretch of a file that Claude Code searches for imports.
+struct TextRun {
+    span: Span,
+    /// Whether it is a code span in a list item, which Claude Code reads as text.
+    is_code: bool,
+}
+
+fn text_runs(text: &str, body_start: usize) -> Vec<TextRun> {
+    let mut runs = Vec::<TextRun>::new();
+    let mut follows_text = false;
+    let mut open_items = 0_usize;
+    // Claude Code looks into no code block and no image.
+    let mut hidden = 0_usize;
     for (event, mut span) in outline::events(text, body_start) {
         let is_text = matches!(event, Event::Text(_));
         match event {
             Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) => hidden += 1,
             Event::End(TagEnd::CodeBlock | TagEnd::Image) => hidden -= 1,
-            Event::Start(Tag::Item) => items += 1,
-            Event::End(TagEnd::Item) => items -= 1,
+            Event::Start(Tag::Item) => open_items += 1,
+            Event::End(TagEnd::Item) => open_items -= 1,
             Event::Start(Tag::HtmlBlock) => {
                 let comments = outline::comments_in(text, &span);
                 let next_starts = comments.iter().skip(1).map(|comment| comment.start).chain([span.end]);
-                runs.extend(comments.iter().zip(next_starts).map(|(comment, next)| (comment.end..next, false)));
+                for (comment, next) in comments.iter().zip(next_starts) {
+                    runs.push(TextRun { span: comment.end..next, is_code: false });
+                }
             }
-            Event::Code(_) if items > 0 && hidden == 0 => runs.push((span, true)),
+            Event::Code(_) if open_items > 0 && hidden == 0 => runs.push(TextRun { span, is_code: true }),
             Event::Text(_) if hidden == 0 => match runs.last_mut() {
-                Some((run, _)) if continues && run.end == span.start => run.end = span.end,
+                Some(run) if follows_text && run.span.end == span.start => run.span.end = span.end,
                 _ => {
                     // An escaped character is a run of its own.
                     if text[..span.start].ends_with('\\')
@@ -90,20 +101,19 @@ fn text_runs(text: &str, body_start: usize) -> Vec<(Span, bool)> {
                     {
                         span.start += 1;
                     }
-                    runs.push((span, false));
+                    runs.push(TextRun { span, is_code: false });
                 }
             },
             _ => {}
         }
-        continues = is_text;
+        follows_text = is_text;
     }
     runs
 }
 
 fn mentions<'a>(
     source: &'a Source,
-    run: Span,
-    accidental: bool,
+    TextRun { span: run, is_code: accidental }: TextRun,
     claude: &'a ClaudeCode,
 ) -> impl Iterator<Item = Import> + 'a {
     let found = pattern!(r"(?:^|\s)@((?:[^\s\\]|\\ )+)").captures_iter(&source.text[run.clone()]);
@@ -139,9 +149,12 @@ fn is_named_in_full(path: &str, claude: &ClaudeCode) -> bool {
     extension.is_some() && claude.imports.is_text_type(extension)
 }
 
-/// The next few words on the line, up to one that ends like the name of a text file.
+/// Returns the next few words on the line, up to one that ends like the name of a text file.
 fn rest_of_path<'t>(after: &'t str, claude: &ClaudeCode) -> Option<&'t str> {
-    let line = first_characters(after, MAX_PATH_REST).lines().next().filter(|line| line.starts_with(' '))?;
+    let line = first_characters(after, MAX_PATH_REST).lines().next()?;
+    if !line.starts_with(' ') {
+        return None;
+    }
     let ends = line.match_indices(' ').skip(1).map(|(end, _)| end).chain([line.len()]);
     let mut starts = ends.map(|end| line[..end].trim_end_matches(claude.imports.trailing_punctuation));
     starts.find(|rest| is_named_in_full(rest, claude))

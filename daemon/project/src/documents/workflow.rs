@@ -2,16 +2,16 @@
 
 use ctxc_common::pattern;
 use ctxc_syntax::text::source::decoded;
-use jsonc_parser::{ParseOptions, parse_to_value};
+use jsonc_parser::{JsonObject, ParseOptions, parse_to_value};
 
 use super::{Document, Parser};
 
-/// `None` when Claude Code can't list it.
+/// A workflow script. It holds `None` when Claude Code can't list the workflow.
 pub struct WorkflowFile(pub Option<Meta>);
 
 pub struct Meta {
     pub name: String,
-    /// `description - whenToUse`.
+    /// The text `description - whenToUse`.
     pub summary: String,
 }
 
@@ -21,22 +21,32 @@ impl Document for WorkflowFile {
     }
 }
 
-/// It must be the first statement, and a plain literal.
+/// Reads `meta`, which must be the script's first statement, and a plain literal.
 fn meta(script: &str) -> Option<Meta> {
     let opening = pattern!(r"\A(?:\s|//[^\n]*|/\*(?s:.)*?\*/)*export\s+const\s+meta\s*=\s*").find(script)?;
     let literal = with_json_strings(&script[opening.end()..])?;
     let options = ParseOptions::default();
     let jsonc_parser::JsonValue::Object(meta) = parse_to_value(&literal, &options).ok()?? else { return None };
-    let text = |key| meta.get_string(key).filter(|text| !text.is_empty());
-    let parts: Vec<&str> = [text("description")?].into_iter().chain(text("whenToUse")).map(|text| &**text).collect();
-    Some(Meta { name: text("name")?.to_string(), summary: parts.join(" - ") })
+    let name = filled_string(&meta, "name")?.to_owned();
+    let description = filled_string(&meta, "description")?;
+    let summary = match filled_string(&meta, "whenToUse") {
+        Some(when_to_use) => format!("{description} - {when_to_use}"),
+        None => description.to_owned(),
+    };
+    Some(Meta { name, summary })
 }
 
-/// The object at the start of the text, with each of JavaScript's three kinds of string as JSON has it.
+fn filled_string<'a>(object: &'a JsonObject, key: &str) -> Option<&'a str> {
+    let text = object.get_string(key)?;
+    if text.is_empty() { None } else { Some(text) }
+}
+
+/// Returns the object at the start of the text, with each of JavaScript's three kinds of string written as in JSON.
 fn with_json_strings(text: &str) -> Option<String> {
     const MAX_DEPTH: usize = 32;
     let tokens = pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|."#);
-    let (mut literal, mut depth) = (String::new(), 0_usize);
+    let mut literal = String::new();
+    let mut depth = 0_usize;
     for token in tokens.find_iter(text).map(|token| token.as_str()) {
         match token {
             "{" | "[" if depth < MAX_DEPTH => depth += 1,

@@ -2,8 +2,9 @@
 
 use ctxc_common::bom;
 
-use super::{Entry, Frontmatter, State};
-use crate::frontmatter;
+use super::block::{WrittenField, as_meant, entries};
+use super::reading::parse_strictly;
+use super::{Frontmatter, State};
 use crate::text::lines::line_end;
 use crate::text::source::Source;
 use crate::text::splice::Splice;
@@ -13,16 +14,19 @@ pub fn parsed(text: &str) -> Frontmatter {
     Frontmatter::parse(&Source::decode(text.as_bytes()))
 }
 
-fn find<'a>(text: &'a str, key: &str) -> Option<Entry<'a>> {
-    frontmatter::entries(text, frontmatter::as_meant(text)?).into_iter().rfind(|entry| entry.key == key)
+fn find<'a>(text: &'a str, key: &str) -> Option<WrittenField<'a>> {
+    entries(text, as_meant(text)?).into_iter().rfind(|entry| entry.key == key)
 }
 
 /// Sets one top-level field to a string, and leaves every other byte as it is.
 pub fn set_field(text: &str, key: &str, value: &str) -> Result<String, UnreadableFrontmatter> {
     let (bom, text) = bom::split(text);
-    let edited = with_field(text, key, &scalar(value)).map(|edited| [bom, &edited].concat());
-    let reads_back = |edited: &String| parsed(edited).scalar(key) == Some(value.trim());
-    edited.filter(reads_back).ok_or_else(|| UnreadableFrontmatter { key: key.to_owned() })
+    if let Some(edited) = with_field(text, key, &scalar(value))
+        && parsed(&[bom, &edited].concat()).scalar(key) == Some(value.trim())
+    {
+        return Ok([bom, &edited].concat());
+    }
+    Err(UnreadableFrontmatter { key: key.to_owned() })
 }
 
 /// Why [`set_field`] could not set a field.
@@ -39,7 +43,7 @@ impl std::fmt::Display for UnreadableFrontmatter {
 
 impl std::error::Error for UnreadableFrontmatter {}
 
-/// `yaml` is the value as it is to be written. It may start on a line of its own.
+/// Returns `text` with the field set to `yaml`, which is written as it is and may start on a line of its own.
 pub fn with_field(text: &str, key: &str, yaml: &str) -> Option<String> {
     let newline = line_end(text);
     let field = format!("{key}: {yaml}").replace(" \n", "\n").replace('\n', newline);
@@ -54,43 +58,45 @@ pub fn with_field(text: &str, key: &str, yaml: &str) -> Option<String> {
             Some(Splice::new(entry.range, field + comment).applied_to(text))
         }
         (State::Valid | State::Repaired { .. }, None) => {
-            let end = frontmatter::as_meant(text)?.end;
+            let end = as_meant(text)?.end;
             Some(Splice::new(end..end, field + newline).applied_to(text))
         }
         _ => None,
     }
 }
 
-/// The comment that ends a field's first line, with the space before it.
+/// Returns the comment that ends a field's first line, with the space before it.
 fn trailing_comment(entry: &str) -> &str {
     let line = entry.lines().next().unwrap_or_default();
-    let value = frontmatter::parse_strictly(entry);
-    let is_comment = |start: &usize| {
-        value.is_ok() && frontmatter::parse_strictly(&Splice::new(*start..line.len(), "").applied_to(entry)) == value
-    };
-    line.match_indices(" # ")
-        .map(|(start, _)| line[..start].trim_end().len())
-        .find(is_comment)
-        .map_or("", |start| &line[start..])
+    let Ok(value) = parse_strictly(entry) else { return "" };
+    for (hash, _) in line.match_indices(" # ") {
+        let start = line[..hash].trim_end().len();
+        let without_comment = Splice::new(start..line.len(), "").applied_to(entry);
+        if parse_strictly(&without_comment).is_ok_and(|rest| rest == value) {
+            return &line[start..];
+        }
+    }
+    ""
 }
 
 pub fn rename_key(text: &str, from: &str, to: &str) -> Option<String> {
-    let entry = find(text, from)?;
-    let start = entry.range.start + text[entry.range].find(from)?;
+    let field = &text[find(text, from)?.range.start..];
+    let start = text.len() - field.trim_start_matches(['"', '\'']).len();
     Some(Splice::new(start..start + from.len(), to).applied_to(text))
 }
 
-/// Plain where that is safe, even when Claude Code is repairing other lines.
+/// Returns the value as YAML, without quotes where that is safe even when Claude Code is repairing other lines.
 pub fn scalar(value: &str) -> String {
     let is_tame = value.chars().all(|c| c.is_alphanumeric() || " ,.-_/()'".contains(c)) && !value.contains("---");
-    let reads_back = || {
-        frontmatter::parse_strictly(&format!("key: {value}"))
-            .is_ok_and(|fields| fields.get("key").and_then(Value::as_scalar) == Some(value))
-    };
-    if is_tame && reads_back() { value.to_owned() } else { quoted(value) }
+    if is_tame && reads_back_unquoted(value) { value.to_owned() } else { quoted(value) }
 }
 
-/// JSON strings are YAML too. Three hyphens would end the frontmatter even inside quotes.
+fn reads_back_unquoted(value: &str) -> bool {
+    let Ok(fields) = parse_strictly(&format!("key: {value}")) else { return false };
+    fields.get("key").and_then(Value::as_scalar) == Some(value)
+}
+
+/// Returns the value as a JSON string, which is YAML too. Three hyphens would end the frontmatter even inside quotes.
 pub fn quoted(value: &str) -> String {
     serde_json::Value::from(value).to_string().replace("---", r"-\u002d-")
 }

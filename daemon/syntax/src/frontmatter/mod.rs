@@ -1,19 +1,27 @@
 //! Frontmatter as Claude Code reads it, and as the author meant it.
 
+mod block;
 pub mod edit;
+mod lists;
+pub(crate) mod positions;
+mod reading;
 pub mod respell;
 
 use std::ops::Range;
 
-use ctxc_common::pattern;
 use serde::{Deserialize, Serialize};
 
+pub use self::block::{WrittenField, as_meant, as_read, body_start, entries};
+pub use self::lists::split_names;
+use self::lists::split_patterns;
+use self::positions::{YamlNode, YamlText};
+pub use self::reading::parse_strictly;
+use self::reading::{ReadYaml, Strictness};
 use crate::text::lines::Lines;
 use crate::text::source::Source;
 use crate::yaml::{self, Value};
 
-const FENCE: &str = "---";
-
+/// Whether Claude Code can read a file's frontmatter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum State {
     Absent,
@@ -22,13 +30,13 @@ pub enum State {
     Repaired {
         line: usize,
     },
-    /// Every field is lost.
+    /// This line is not YAML even after quoting, and every field is lost.
     Unreadable {
         line: usize,
     },
-    /// Beyond ctxc's limits on size, nesting or aliases.
+    /// The YAML is beyond ctxc's limits on size, nesting or aliases.
     OverLimit,
-    /// Not on the first line, or never closed, and so plain text.
+    /// The block is not on the first line, or is never closed, and so is plain text.
     Misplaced,
 }
 
@@ -38,10 +46,8 @@ pub struct Key {
     pub name: String,
     pub line: usize,
     pub cut: Option<Cut>,
-    /// With all the lines of its value.
+    /// The bytes of the key and of all the lines of its value.
     pub bytes: Range<usize>,
-    /// Those bytes, for the fields whose parts a finding can point to.
-    pub text: Option<Box<str>>,
 }
 
 /// What ended a value before its author did.
@@ -56,40 +62,54 @@ pub struct Frontmatter {
     pub state: State,
     pub keys: Vec<Key>,
     pub lines: Lines,
-    fields: Value,
+    /// The fields that have a value, sorted by [`lookup_order`].
+    fields: Box<[FrontmatterField]>,
     has_crlf: bool,
+    /// The text from which positions are worked out when they are first asked for.
+    yaml: Option<Box<YamlText>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct FrontmatterField {
+    name: String,
+    value: Value,
 }
 
 impl Frontmatter {
     pub fn parse(source: &Source) -> Self {
         let text = &*source.text;
-        let (read, meant) = (as_read(text), as_meant(text));
+        let read = as_read(text);
+        let meant = as_meant(text);
         let (state, fields) = match (&read, &meant) {
             (Some(yaml), _) => read_fields(&text[yaml.clone()], source.line_at(yaml.start)),
             (None, Some(_)) => (State::Misplaced, Value::Null),
             (None, None) => (State::Absent, Value::Null),
         };
         let written = meant.or(read.clone()).unwrap_or_default();
-        let lines = Lines { first: 1, last: source.line_at(written.end) };
-        let has_crlf = text[written.clone()].contains("\r\n");
-        let mut frontmatter = Self { state, keys: Vec::new(), lines, fields, has_crlf };
+        let mut frontmatter = Self {
+            state,
+            keys: Vec::new(),
+            lines: Lines { first: 1, last: source.line_at(written.end) },
+            fields: sorted_fields(fields),
+            has_crlf: text[written.clone()].contains("\r\n"),
+            yaml: None,
+        };
         for entry in entries(text, written) {
             let cut = if read.as_ref().is_some_and(|read| read.end < entry.range.end) {
                 Some(Cut::Fence)
+            } else if frontmatter.ends_at_comment(entry.key, &text[entry.range.clone()]) {
+                Some(Cut::Comment)
             } else {
-                frontmatter.ends_at_comment(entry.key, &text[entry.range.clone()]).then_some(Cut::Comment)
+                None
             };
-            frontmatter.keys.push(Key {
-                name: entry.key.to_owned(),
-                line: source.line_at(entry.range.start),
-                cut,
-                text: matches!(entry.key, "hooks" | "paths").then(|| text[entry.range.clone()].into()),
-                bytes: entry.range,
-            });
+            let line = source.line_at(entry.range.start);
+            frontmatter.keys.push(Key { name: entry.key.to_owned(), line, cut, bytes: entry.range });
         }
+        frontmatter.yaml = frontmatter.yaml_to_keep(text).map(Box::new);
         frontmatter
     }
 
+    /// Whether a ` #` in the field has cut off a plain value.
     fn ends_at_comment(&self, key: &str, entry: &str) -> bool {
         let value = entry.split_once(':').map_or("", |(_, value)| value.trim());
         let Some((_, comment)) = value.lines().find_map(|line| line.trim_start().split_once(" #")) else {
@@ -99,18 +119,47 @@ impl Frontmatter {
         is_plain && self.scalar(key).is_some_and(|kept| !kept.contains(&format!("#{}", comment.trim_end())))
     }
 
+    /// Returns the YAML of `text`, which is the file that this frontmatter was parsed from, if it is readable.
+    fn yaml_in(&self, text: &str) -> Option<YamlText> {
+        let strictness = match self.state {
+            State::Valid => Strictness::Strict,
+            State::Repaired { .. } => Strictness::Repaired,
+            _ => return None,
+        };
+        Some(YamlText::new(text, as_read(text)?, strictness))
+    }
+
+    /// Returns the YAML in which findings may need positions. They point only into `hooks` and `paths`.
+    fn yaml_to_keep(&self, text: &str) -> Option<YamlText> {
+        if self.get("hooks").is_some() {
+            return self.yaml_in(text);
+        }
+        self.get("paths")?;
+        // A file without hooks is stored on disk, and a comment elsewhere in it may hold a password.
+        let mut yaml = self.yaml_in(text)?;
+        yaml.keep_only(&self.key("paths")?.bytes);
+        Some(yaml)
+    }
+
+    /// Returns the positions of the fields, if the file has `hooks` or `paths`.
+    pub(crate) fn positions(&self) -> Option<&YamlNode> {
+        Some(self.yaml.as_ref()?.root())
+    }
+
     pub fn is_readable(&self) -> bool {
         matches!(self.state, State::Valid | State::Repaired { .. })
     }
 
-    /// A field without a value counts as absent.
+    /// Returns a field's value. A field without a value counts as absent.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.fields.get(key).filter(|value| **value != Value::Null)
+        let position = self.fields.binary_search_by_key(&lookup_order(key), |field| lookup_order(&field.name)).ok()?;
+        Some(&self.fields[position].value)
     }
 
-    /// A string, number or boolean that isn't blank, trimmed.
+    /// Returns a field's string, number or boolean, trimmed, unless it is blank.
     pub fn scalar(&self, key: &str) -> Option<&str> {
-        self.get(key)?.as_scalar().map(str::trim).filter(|text| !text.is_empty())
+        let text = trimmed(self.get(key)?.as_scalar()?);
+        if text.is_empty() { None } else { Some(text) }
     }
 
     pub fn is_true(&self, key: &str) -> bool {
@@ -118,178 +167,97 @@ impl Frontmatter {
     }
 
     pub fn key(&self, name: &str) -> Option<&Key> {
-        self.keys.iter().rev().find(|key| key.name == name)
+        self.keys.iter().rfind(|key| key.name == name)
     }
 
-    /// Where a field is, or would go.
+    /// Returns the line of a field, or the whole frontmatter if the field is absent.
     pub fn lines_of(&self, name: &str) -> Lines {
         self.key(name).map_or(self.lines, |key| Lines::one(key.line))
     }
 
-    /// Where a part of a field is, or else the field.
+    /// Returns the line of one of a field's [`patterns`](Self::patterns), or else the line of the field.
     pub fn line_of_part(&self, name: &str, part: &str) -> usize {
-        let below = |key: &Key| key.text.as_ref()?.lines().position(|line| line.contains(part));
-        self.key(name).map_or(1, |key| key.line + below(key).unwrap_or(0))
+        let line = self.yaml.as_ref().and_then(|yaml| yaml.pattern_line(name, part));
+        line.unwrap_or_else(|| self.lines_of(name).first)
     }
 
+    /// Returns the path patterns in a string with commas, or in a list of such strings.
     pub fn patterns(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.get(key).into_iter().flat_map(Value::strings).flat_map(|text| split_outside(text, &[','], '{', '}'))
+        self.get(key).into_iter().flat_map(Value::strings).flat_map(split_patterns)
     }
 
-    /// The patterns under `key` that match less than everything.
+    /// Returns the patterns under `key` that match less than everything.
     pub fn narrow_patterns(&self, key: &str) -> Vec<&str> {
-        self.patterns(key).filter(|pattern| !matches!(*pattern, "**" | "**/**" | "/**")).collect()
+        self.patterns(key).filter(|pattern| is_narrow(pattern)).collect()
     }
 
     pub fn is_scoped(&self) -> bool {
-        !self.narrow_patterns("paths").is_empty()
+        self.patterns("paths").any(is_narrow)
     }
 
-    /// Whether this version of Claude Code loses every field, which later ones can repair.
+    /// Whether the YAML needs repair and has CRLF line ends, which makes some versions of Claude Code lose every field.
     pub fn is_repaired_with_crlf(&self) -> bool {
         self.has_crlf && matches!(self.state, State::Repaired { .. })
     }
 
-    /// Names from a comma string, a space string or a list.
+    /// Returns the names in a string with commas or spaces, or in a list. `None` if the field is absent.
     pub fn names(&self, key: &str) -> Option<Vec<&str>> {
-        Some(self.get(key)?.strings().flat_map(split_names).collect())
+        Some(self.each_name(key)?.collect())
     }
-}
 
-pub fn split_names(list: &str) -> impl Iterator<Item = &str> {
-    split_outside(list, &[',', ' ', '\n'], '(', ')')
+    /// Returns the same as [`Self::names`], one at a time and with no allocation.
+    pub fn each_name(&self, key: &str) -> Option<impl Iterator<Item = &str> + Clone + use<'_>> {
+        Some(self.get(key)?.strings().flat_map(split_names))
+    }
 }
 
 pub fn is_truthy(text: &str) -> bool {
-    ["true", "yes", "on", "1"].iter().any(|word| text.trim().eq_ignore_ascii_case(word))
+    let text = trimmed(text);
+    ["true", "yes", "on", "1"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
-fn split_outside<'a>(text: &'a str, separators: &'a [char], open: char, close: char) -> impl Iterator<Item = &'a str> {
-    let mut depth = 0_usize;
-    let parts = text.split(move |c| {
-        depth = (depth + usize::from(c == open)).saturating_sub(usize::from(c == close));
-        depth == 0 && separators.contains(&c)
-    });
-    parts.map(str::trim).filter(|part| !part.is_empty())
+/// Returns an agent's description with a line break for each literal `\n`, as Claude Code reads it.
+pub fn with_line_breaks(description: &str) -> String {
+    description.replace("\\n", "\n")
 }
 
-/// The YAML that Claude Code reads: from the first line to the next `---`, even inside a line.
-/// A lone CR ends any line but the first.
-pub fn as_read(text: &str) -> Option<Range<usize>> {
-    let after_fence = text.strip_prefix(FENCE)?;
-    let blank = &after_fence[..after_fence.len() - after_fence.trim_start().len()];
-    let start = FENCE.len() + blank.rfind('\n')? + 1;
-    Some(start..start + text[start..].find(FENCE)?)
-}
-
-/// Where the text after the frontmatter starts.
-pub fn body_start(text: &str) -> usize {
-    as_read(text).map_or(0, |yaml| text.len() - text[yaml.end + FENCE.len()..].trim_start().len())
-}
-
-/// The YAML that the author meant: between two `---` lines, with at most a title and comments
-/// above. An unclosed block ends with the last line that looks like YAML.
-pub fn as_meant(text: &str) -> Option<Range<usize>> {
-    let opening = pattern!(r"\A(?:[ \t\r\n]|<!--(?s:.)*?-->|# [^\n]*\n)*---[ \t\r]*\n").find(text)?;
-    let rest = &text[opening.end()..];
-    let starts_with_key = || rest.lines().find(|line| !line.trim().is_empty()).and_then(key_of).is_some();
-    let length = match pattern!(r"(?m)^---[ \t\r]*$").find(rest) {
-        Some(closing) if opening.as_str().starts_with(FENCE) || starts_with_key() => closing.start(),
-        None if starts_with_key() => {
-            let is_yaml = |line: &&str| key_of(line).is_some() || line.starts_with([' ', '\t']);
-            rest.split_inclusive('\n').take_while(is_yaml).map(str::len).sum()
-        }
-        _ => return None,
-    };
-    Some(opening.end()..opening.end() + length)
-}
-
-fn key_of(line: &str) -> Option<&str> {
-    let (key, rest) = line.split_once(':')?;
-    let key = key.trim_end().trim_matches(['"', '\'']);
-    let is_name = key.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'));
-    (is_name && rest.chars().next().is_none_or(char::is_whitespace)).then_some(key)
-}
-
-/// A top-level key with all the lines of its value.
-pub struct Entry<'a> {
-    pub key: &'a str,
-    /// Ends before trailing blank lines and comment lines, and before the line end.
-    pub range: Range<usize>,
-}
-
-pub fn entries(text: &str, yaml: Range<usize>) -> Vec<Entry<'_>> {
-    let mut found = Vec::<Entry>::new();
-    let mut start = yaml.start;
-    let mut in_example = false;
-    for line in text[yaml].split_inclusive('\n') {
-        let end = start + line.trim_end().len();
-        // Dialogue pasted into a description looks like keys.
-        let is_dialogue = |key| in_example || matches!(key, "Context" | "user" | "User" | "assistant" | "Assistant");
-        match (key_of(line), found.last_mut()) {
-            (Some(key), last) if last.as_ref().is_none_or(|last| last.key != "description" || !is_dialogue(key)) => {
-                found.push(Entry { key, range: start..end });
-            }
-            (_, Some(last)) if end > start && (in_example || !line.starts_with('#')) => last.range.end = end,
-            _ => {}
-        }
-        in_example = (in_example || line.starts_with("<example")) && !line.contains("</example>");
-        start += line.len();
+/// Does what `str::trim` does, but decodes no character where both ends are visible ASCII, as they nearly always are.
+fn trimmed(text: &str) -> &str {
+    match text.as_bytes() {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => text.trim(),
     }
-    found
 }
 
+fn is_narrow(pattern: &str) -> bool {
+    !matches!(pattern, "**" | "**/**" | "/**")
+}
+
+/// Orders names by length first, so that a lookup compares the letters of hardly any other name.
+fn lookup_order(name: &str) -> (usize, &str) {
+    (name.len(), name)
+}
+
+fn sorted_fields(fields: Value) -> Box<[FrontmatterField]> {
+    let Value::Map(entries) = fields else { return Box::default() };
+    let mut sorted = Vec::with_capacity(entries.len());
+    for (name, value) in entries {
+        if value != Value::Null {
+            sorted.push(FrontmatterField { name, value });
+        }
+    }
+    sorted.sort_by(|a, b| lookup_order(&a.name).cmp(&lookup_order(&b.name)));
+    sorted.into()
+}
+
+/// Reads the YAML, which starts on `first_line` of its file.
 fn read_fields(yaml: &str, first_line: usize) -> (State, Value) {
-    // Claude Code's parser takes a lone CR for a line end, and lets control characters pass.
-    let is_tolerated = |c: char| c.is_control() && !matches!(c, '\0' | '\t' | '\n');
-    let yaml = yaml.replace("\r\n", "\n").replace('\r', "\n").replace(is_tolerated, "\u{fffd}");
-    let in_file = |line: usize| first_line + line.clamp(1, yaml.lines().count().max(1)) - 1;
-    match parse_strictly(&yaml) {
-        Ok(fields) => (State::Valid, fields),
+    match reading::read(yaml) {
+        Ok(ReadYaml { fields, rejected_line: None }) => (State::Valid, fields),
+        Ok(ReadYaml { fields, rejected_line: Some(line) }) => (State::Repaired { line: first_line + line - 1 }, fields),
+        Err(yaml::Error::Syntax { line }) => (State::Unreadable { line: first_line + line - 1 }, Value::Null),
         Err(yaml::Error::OverLimit) => (State::OverLimit, Value::Null),
-        Err(yaml::Error::Syntax { line }) => match parse_strictly(&repaired(&yaml)) {
-            Ok(fields) => (State::Repaired { line: in_file(line) }, fields),
-            Err(yaml::Error::OverLimit) => (State::OverLimit, Value::Null),
-            Err(yaml::Error::Syntax { line }) => (State::Unreadable { line: in_file(line) }, Value::Null),
-        },
     }
-}
-
-/// libyaml lets a quoted string or a `[list]` go on unindented; Claude Code's parser doesn't.
-pub fn parse_strictly(yaml: &str) -> Result<Value, yaml::Error> {
-    let fields = yaml::parse(yaml)?;
-    let is_stray = |line: &str| {
-        let is_field = line
-            .match_indices(':')
-            .any(|(colon, _)| fields.get(line[..colon].trim_end().trim_matches(['"', '\''])).is_some());
-        !line.is_empty() && !line.starts_with([' ', '\t', '#', '-', ']', '}']) && !is_field
-    };
-    match yaml.lines().position(is_stray) {
-        Some(index) if matches!(fields, Value::Map(_)) && !yaml.starts_with('{') => {
-            Err(yaml::Error::Syntax { line: index + 1 })
-        }
-        _ => Ok(fields),
-    }
-}
-
-/// Claude Code's second try: one-line values with special characters are quoted, and leading
-/// tabs become spaces.
-fn repaired(yaml: &str) -> String {
-    let repair = |line: &str| {
-        if let Some(field) = pattern!(r"^([A-Za-z_-]+):[ \t]+(\S.*)$").captures(line) {
-            let value = field[2].trim_end();
-            let is_special = value.contains(['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'])
-                || value.contains(": ");
-            let is_list = || value.starts_with('[') && matches!(yaml::parse(value), Ok(Value::List(_)));
-            if is_special && !value.starts_with(['"', '\'']) && !is_list() {
-                return format!("{}: '{}'\n", &field[1], value.replace('\'', "''"));
-            }
-        }
-        let rest = line.trim_start_matches('\t');
-        format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
-    };
-    yaml.lines().map(repair).collect()
 }
 
 #[cfg(test)]
@@ -354,5 +322,21 @@ mod tests {
     fn separators_inside_parentheses_do_not_split_tools() {
         let frontmatter = parse("---\ntools: Read Grep, Bash(git log, -p:*)\n---\n");
         assert_eq!(frontmatter.names("tools").unwrap(), ["Read", "Grep", "Bash(git log, -p:*)"]);
+    }
+
+    #[test]
+    fn a_pattern_has_the_line_of_its_own_item() {
+        let line = |yaml: &str| parse(&format!("---\n{yaml}\n---\n")).line_of_part("paths", "a/*");
+        assert_eq!(line("paths:\n  # a/*\n  - b/a/*\n  - a/*"), 5);
+        assert_eq!(line("paths: [\r\n  \"한/*\", # a/*\r\n  \"a\\x2f*\"\r\n]"), 4);
+        assert_eq!(line("paths: >\n  b/*,\n  a/*"), 4);
+        assert_eq!(line("name: a\npaths: b"), 3);
+    }
+
+    #[test]
+    fn no_text_is_kept_beside_the_patterns() {
+        let held = format!("{:?}", parse("---\n# hunter\npaths: a --- b\n# hunter\n---\n"));
+        assert!(!held.contains("hunter"), "{held}");
+        assert!(parse("---\nname: a\n---\n").yaml.is_none());
     }
 }

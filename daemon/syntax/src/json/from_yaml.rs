@@ -1,77 +1,57 @@
 //! A field of frontmatter as a JSON value, so that one reader serves both.
-//!
-//! The YAML parser gives no positions, so each key and item is looked for in the field's text.
 
-use super::{Node, Value};
+use super::node::{JsonMember, JsonObject, Node, NodeValue};
 use crate::frontmatter::Frontmatter;
+use crate::frontmatter::positions::YamlNode;
 use crate::yaml;
 
 impl Node {
+    /// Returns a field's value, in which each part stands at its key, or at its start if it is an item of a list.
     pub fn of_field(frontmatter: &Frontmatter, name: &str) -> Option<Self> {
         let value = frontmatter.get(name)?;
-        // With lone CRs for line ends, or between braces, a field has no line of its own.
-        let Some(key) = frontmatter.key(name) else { return Some(Field { text: "", offset: 0 }.node(value, 0, 0).0) };
-        let field = Field { text: key.text.as_deref().unwrap_or_default(), offset: key.bytes.start };
-        Some(field.node(value, 0, name.len()).0)
+        let field_start = frontmatter.key(name).map_or(0, |key| key.bytes.start);
+        Some(member_node(value, name, frontmatter.positions(), field_start))
     }
 }
 
-struct Field<'a> {
-    text: &'a str,
-    /// In the file.
-    offset: usize,
+/// Converts the value under `key` in `map`. A value with no position of its own, as inside an alias, takes `map_start`.
+fn member_node(value: &yaml::Value, key: &str, map: Option<&YamlNode>, map_start: usize) -> Node {
+    match map.and_then(|map| map.entry(key)) {
+        Some(entry) => to_node(value, Some(&entry.value), entry.key_start),
+        None => to_node(value, None, map_start),
+    }
 }
 
-impl Field<'_> {
-    /// The node at `start`, whose parts come after `from`, and where the last of them was found.
-    fn node(&self, yaml: &yaml::Value, start: usize, from: usize) -> (Node, usize) {
-        let mut end = from;
-        let value = match yaml {
-            yaml::Value::Null => Value::Null,
-            yaml::Value::Literal(text) => text.parse().map_or_else(|_| Value::Number(text.clone()), Value::Bool),
-            yaml::Value::String(text) => Value::String(text.clone()),
-            yaml::Value::List(items) => Value::List(items.iter().map(|item| self.item(item, &mut end)).collect()),
-            yaml::Value::Map(entries) => {
-                let entry = |(key, value): (&String, &yaml::Value)| {
-                    let (at, after) = self.find_key(key, from);
-                    let (node, its_end) = self.node(value, at, after);
-                    end = end.max(its_end);
-                    (key.clone(), node)
-                };
-                Value::Object(entries.iter().map(entry).collect())
+fn to_node(value: &yaml::Value, positions: Option<&YamlNode>, start: usize) -> Node {
+    let value = match value {
+        yaml::Value::Null => NodeValue::Null,
+        yaml::Value::Literal(text) => text.parse().map_or_else(|_| NodeValue::Number(text.clone()), NodeValue::Bool),
+        yaml::Value::String(text) => NodeValue::String(text.clone()),
+        yaml::Value::List(items) => {
+            let mut nodes = Vec::with_capacity(items.len());
+            for (index, item) in items.iter().enumerate() {
+                let item_positions = positions.and_then(|list| list.items().get(index));
+                nodes.push(to_node(item, item_positions, item_positions.map_or(start, YamlNode::start)));
             }
-        };
-        (Node { bytes: self.offset + start..self.offset + start, value }, end)
-    }
-
-    fn item(&self, yaml: &yaml::Value, cursor: &mut usize) -> Node {
-        let (start, after) = match yaml {
-            yaml::Value::Map(entries) => {
-                let keys = entries.keys().map(|key| self.find_key(key, *cursor).0);
-                (keys.min().unwrap_or(*cursor), *cursor)
+            NodeValue::List(nodes)
+        }
+        yaml::Value::Map(entries) => {
+            let mut members = Vec::with_capacity(entries.len());
+            for (key, value) in entries {
+                let node = member_node(value, key, positions, start);
+                members.push(JsonMember { key: key.as_str().into(), key_bytes: node.bytes.clone(), node });
             }
-            scalar => self.find(scalar.as_scalar().unwrap_or_default(), *cursor),
-        };
-        let (node, end) = self.node(yaml, start, after);
-        *cursor = end;
-        node
-    }
-
-    fn find_key(&self, key: &str, from: usize) -> (usize, usize) {
-        let forms = [format!("{key}:"), format!("{key}\":")].map(|form| self.find(&form, from));
-        forms.into_iter().filter(|(start, end)| start < end).min().unwrap_or((from, from))
-    }
-
-    /// Its start and end, or else `from`.
-    fn find(&self, wanted: &str, from: usize) -> (usize, usize) {
-        let found = self.text.get(from..).and_then(|rest| rest.find(wanted));
-        found.map_or((from, from), |at| (from + at, from + at + wanted.len()))
-    }
+            NodeValue::Object(JsonObject::new(members))
+        }
+    };
+    Node { bytes: start..start, value }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::frontmatter::edit::parsed;
+    use crate::frontmatter::respell::Scalar;
     use crate::text::source::Source;
 
     #[test]
@@ -79,7 +59,8 @@ mod tests {
         let text = "---\nname: a\nhooks:\n  Stop:\n    - matcher: a\n      hooks: []\n    - hooks: []\n      matcher: b\n---\n";
         let source = Source::decode(text.as_bytes());
         let hooks = Node::of_field(&Frontmatter::parse(&source), "hooks").unwrap();
-        let (event, line) = (hooks.get("Stop").unwrap(), |node: &Node| source.line_at(node.bytes.start));
+        let event = hooks.get("Stop").unwrap();
+        let line = |node: &Node| source.line_at(node.bytes.start);
         let groups = event.one_or_many().iter().map(|group| (line(group), line(group.get("matcher").unwrap())));
         assert_eq!((line(&hooks), line(event), groups.collect()), (3, 4, vec![(5, 5), (7, 8)]));
     }
@@ -90,5 +71,62 @@ mod tests {
             let hooks = Node::of_field(&Frontmatter::parse(&Source::decode(text.as_bytes())), "hooks").unwrap();
             assert_eq!(hooks.outline(), serde_json::json!({"Stop": ["a"]}), "{text:?}");
         }
+    }
+
+    /// In each, `‹` stands before the key of the last group's matcher, and `«…»` around its value.
+    const MATCHERS: &[&str] = &[
+        "hooks:\n  Stop:\n    # matcher: \"write\"\n    - ‹matcher: «\"edit\"» # matcher: \"edit\"\n",
+        "hooks:\n  Stop:\n    - hooks:\n        - command: 'echo matcher: edit'\n      ‹matcher: «edit»  # Stop:\n",
+        "hooks:\n  Stop:\n    - matcher: edit\n    - matcher: edit\n    - ‹matcher: «edit»\n",
+        "hooks:\n  Stop:\n  - matcher: a\n    not_matcher: b\n    ‹matcher: «'it''s'» # '\n",
+        "hooks:\n  Stop: [{matcher: edit}, {hooks: [], ‹matcher: «edit», if: a}]\n",
+        "hooks:\n  Stop: [\n    {\"‹matcher\":«\"a\\\"b\"»}\n  ]\n",
+        "hooks: {\n  Stop: [{'‹matcher': «edit»}]\n}\n",
+        "{name: a, hooks: {Stop: [{‹matcher: «edit»}]}}\n",
+        "name: 정리 # 설명😀\ndescription: |\n  整理する\nhooks:\n  Stop: # 끝\n    - 메모: \"字\"\n      ‹matcher: «編集»\n",
+        "name: a\x1bb\nhooks:\n  Stop:\n    - matcher: a\n    - ‹matcher:\n        «two\n        lines»\n",
+        // Claude Code repairs these.
+        "description: Use when: it's 한 *x*  \nhooks:\n  Stop:\n    - ‹matcher: «edit»\n",
+        "hooks:\n\tStop:\n\t\t- hooks: []\n\t\t\t‹matcher: «\"edit\"»\n",
+        // saphyr-parser refuses the first field, and serde_yaml doesn't.
+        "name: \"a\"#b\nhooks:\n  Stop:\n    - ‹matcher: «edit»\n",
+        "name:\ta\nhooks:\n  Stop:\n    - ‹matcher: «edit»\n",
+        "first: &first {matcher: a}\nhooks:\n  Stop:\n    - *first\n    - ‹matcher: «edit»\n",
+    ];
+
+    #[test]
+    fn a_matcher_is_found_and_rewritten_however_it_is_written() {
+        for yaml in MATCHERS {
+            for line_end in ["\n", "\r\n", "\r"] {
+                let marked = format!("---\n{}---\nmatcher: edit\n", yaml.replace('\n', line_end));
+                let text = marked.replace(['‹', '«', '»'], "");
+                let frontmatter = parsed(&text);
+                let hooks = Node::of_field(&frontmatter, "hooks").expect(&marked);
+                let matcher = hooks.get("Stop").unwrap().one_or_many().last().unwrap().get("matcher").unwrap();
+                assert_eq!(Some(matcher.bytes.start), marked.find('‹'), "{marked:?}");
+
+                let scalar = Scalar::for_key_at(&frontmatter, matcher.bytes.start).expect(&marked);
+                assert_eq!(Some(&*scalar.text), matcher.as_str(), "{marked:?}");
+                let (before, rest) = marked.split_once('«').unwrap();
+                let expected = [&before.replace('‹', ""), "\"Edit\"", rest.split_once('»').unwrap().1].concat();
+                assert_eq!(scalar.replaced_by("Edit").applied_to(&text), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn a_block_or_a_shared_value_is_not_rewritten() {
+        for value in ["|\n        edit", "&shared edit", "*name"] {
+            let text = format!("---\nname: &name a\nhooks:\n  Stop:\n    - matcher: {value}\n---\n");
+            assert!(Scalar::for_key_at(&parsed(&text), text.find("matcher").unwrap()).is_none(), "{value}");
+        }
+    }
+
+    #[test]
+    fn the_parts_of_an_alias_stand_at_the_alias() {
+        let text = "---\nfirst: &first {matcher: a}\nhooks:\n  Stop:\n    - *first\n---\n";
+        let hooks = Node::of_field(&parsed(text), "hooks").unwrap();
+        let matcher = hooks.get("Stop").unwrap().one_or_many()[0].get("matcher").unwrap();
+        assert_eq!(Some(matcher.bytes.start), text.find("*first"));
     }
 }

@@ -4,34 +4,35 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
+pub use super::node::Step;
 use crate::names::Names;
 
-/// One file can hold any number of bad values.
+/// One file can hold any number of bad values, and no more than this are reported.
 const MAX_MISFITS: usize = 1000;
 
 pub enum Shape {
     Null,
     Bool,
-    /// With the form to show in a message.
+    /// A number that passes the test. The text describes such a number in a message.
     Number(fn(f64) -> bool, &'static str),
     Text(fn(&str) -> bool, &'static str),
     OneOf(Names),
     List(&'static Shape),
-    /// Any keys, with values of one shape.
+    /// An object with any keys, whose values all have one shape.
     Map(&'static Shape),
-    /// Other keys are let through.
+    /// An object with these fields. Other keys are allowed.
     Object(&'static [Field]),
     /// An object whose fields depend on the word under one key.
     Tagged(&'static str, &'static [(&'static str, &'static [Field])]),
     Either(&'static [Shape]),
     All(&'static [Shape]),
-    /// It must also pass the test.
+    /// A value of the inner shape that also passes the test.
     Checked(fn(&Value) -> bool, &'static str, &'static Shape),
-    /// Values that fail the test are ignored rather than refused.
+    /// The inner shape applies only to values that pass the test. Any other value is ignored.
     Only(fn(&Value) -> bool, &'static Shape),
 }
 
-/// Keys that share a shape.
+/// The keys of an object that share one shape.
 pub struct Field {
     keys: Names,
     shape: &'static Shape,
@@ -57,19 +58,13 @@ pub const NUMBER: Shape = Shape::Number(|_| true, "123");
 pub const OBJECT: Shape = Shape::Object(&[]);
 
 #[derive(Debug, Clone, PartialEq, Hash)]
-pub enum Step {
-    Key(String),
-    Item(usize),
-}
-
-#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Misfit {
-    /// From the top of the document.
+    /// The way to the value, from the top of the document.
     pub way: Vec<Step>,
     pub flaw: Flaw,
 }
 
-/// With the form that is wanted. It never holds the value, which may be a secret.
+/// What is wrong, with the form that is wanted. It never holds the value, which may be a secret.
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Flaw {
     Wrong(String),
@@ -79,7 +74,7 @@ pub enum Flaw {
 }
 
 impl Misfit {
-    /// As in `hooks.PreToolUse[0].matcher`.
+    /// Returns the way to the value, written as in `hooks.PreToolUse[0].matcher`.
     pub fn key(&self) -> String {
         let written = self.way.iter().map(|step| match step {
             Step::Key(key) => format!(".{key}"),
@@ -97,7 +92,7 @@ impl Shape {
         walk.misfits
     }
 
-    /// Without a look inside lists and objects.
+    /// Whether the value has this shape at its top, without a look inside lists and objects.
     fn admits(&self, value: &Value) -> bool {
         match (self, value) {
             (Self::Null, Value::Null) | (Self::Bool, Value::Bool(_)) | (Self::List(_), Value::Array(_)) => true,
@@ -114,7 +109,7 @@ impl Shape {
     }
 }
 
-/// In JSON's own notation, which needs no translation.
+/// A shape is shown in JSON's own notation, which needs no translation.
 impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -144,6 +139,7 @@ fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
     words.map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(" | ")
 }
 
+/// A check in progress, with the way to the value that it has reached.
 #[derive(Default)]
 pub struct Walk {
     pub way: Vec<Step>,

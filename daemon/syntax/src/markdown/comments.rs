@@ -3,14 +3,14 @@
 use super::outline::{BlockKind, Outline, Span, comments_in};
 use crate::text::source::Source;
 
-/// Top-level block comments. One that is all of its block takes the blank lines after it along.
+/// Returns the top-level block comments. One that is all of its block takes the blank lines after it along.
 pub fn removed(source: &Source, outline: &Outline) -> Vec<Span> {
     let text = &*source.text;
     let mut removed = Vec::new();
     for block in outline.blocks.iter().filter(|block| block.kind == BlockKind::Html) {
         let start = source.line_around(block.span.start).start;
-        let follows_text = || start > 0 && !text[source.line_around(start - 1)].trim().is_empty();
-        let continues_paragraph = text[start..].starts_with([' ', '\t']) && follows_text();
+        let is_indented = text[start..].starts_with([' ', '\t']);
+        let continues_paragraph = is_indented && start > 0 && !text[source.line_around(start - 1)].trim().is_empty();
         if (source.had_bom && start == 0) || continues_paragraph {
             continue;
         }
@@ -25,7 +25,7 @@ pub fn removed(source: &Source, outline: &Outline) -> Vec<Span> {
     removed
 }
 
-/// The text from `start` on, trimmed.
+/// Returns the text from `start` on, without the comments, and trimmed.
 pub fn without(text: &str, mut start: usize, comments: &[Span]) -> String {
     let mut kept = String::with_capacity(text.len() - start);
     for comment in comments {

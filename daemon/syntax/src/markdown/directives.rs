@@ -17,12 +17,12 @@ const MAX_NAME_LENGTH: usize = 60;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Disabled {
-    /// As written, so perhaps no rule's. Empty for a comment that names none.
+    /// The name as written, which may be no rule's. It is empty for a comment that names none.
     pub name: String,
     pub span: Span,
 }
 
-/// From the start of the comment to the end of its names. A reason may follow after a colon or a dash.
+/// Matches from the start of a comment to the end of its names. A reason may follow after a colon or a dash.
 /// Spaces, commas and colons may be those of any keyboard.
 fn directive() -> &'static Pattern {
     pattern!(
@@ -40,7 +40,7 @@ pub fn find(prose: &Prose) -> Vec<Disabled> {
     let mut disabled = Vec::new();
     for found in directive().captures_iter(text) {
         let whole = found.get_match();
-        // Anywhere else it is an example in code, or a heading.
+        // Outside the frontmatter and HTML, the match is an example in code, or a heading.
         let is_comment = if found[1].starts_with('#') {
             yaml.contains(&whole.start())
         } else {
@@ -64,7 +64,7 @@ pub fn find(prose: &Prose) -> Vec<Disabled> {
     prose.exceeded.take(Limit::DisabledRules, disabled.into_iter())
 }
 
-/// What a comment says besides any directive.
+/// Returns what a comment says besides any directive.
 pub fn remark_in(comment: &str) -> &str {
     match directive().find(comment) {
         Some(found) if found.start() == 0 => {

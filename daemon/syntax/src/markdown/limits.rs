@@ -16,7 +16,7 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// Each costs a look at the disk, or a comparison with the name of every rule.
+    /// Returns how many are followed. Each costs a look at the disk, or a comparison with the name of every rule.
     pub fn count(self) -> usize {
         match self {
             Self::Imports | Self::Links | Self::SkillReferences | Self::Mentions => 2000,
@@ -30,7 +30,7 @@ impl Limit {
 pub struct Exceeded(RefCell<Vec<Limit>>);
 
 impl Exceeded {
-    /// The first of the items, as many as the limit allows. If there are more, that is noted.
+    /// Returns as many of the first items as the limit allows. If there are more, that is noted.
     pub fn take<T>(&self, limit: Limit, mut items: impl Iterator<Item = T>) -> Vec<T> {
         let first = items.by_ref().take(limit.count()).collect();
         if items.next().is_some() && !self.0.borrow().contains(&limit) {

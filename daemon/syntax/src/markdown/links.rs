@@ -11,11 +11,11 @@ use super::prose::Prose;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct FileLink {
     pub target: String,
-    /// Where it first stands.
+    /// The place where the path first stands.
     pub span: Span,
 }
 
-/// The file that a link points to, unless it is a URL, an anchor or a placeholder.
+/// Returns the file that a link points to, unless it is a URL, an anchor or a placeholder.
 pub fn relative_target(link: &str) -> Option<String> {
     let path = link.split(['#', '?']).next()?;
     let is_elsewhere = path.contains(':') || path.starts_with(['/', '~', '@']) || path.starts_with("www.");
@@ -31,28 +31,31 @@ pub fn relative_target(link: &str) -> Option<String> {
 }
 
 pub fn of_instructions(prose: &Prose) -> Vec<FileLink> {
-    each_once(prose, linked(prose).into_iter())
+    each_once(prose, local_links(prose).into_iter())
 }
 
-/// Also paths into `references/` that are no links.
+/// Returns a skill's links, and also its paths into `references/` that are no links.
 pub fn of_skill(prose: &Prose) -> Vec<FileLink> {
     let text = &*prose.source.text;
-    let in_link =
-        |offset: usize| prose.outline.links.iter().take(Limit::Links.count()).any(|link| link.span.contains(&offset));
-
-    let mentioned =
-        prose.matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b")).filter(|span| {
-            let before = text[..span.start].strip_suffix("./").unwrap_or(&text[..span.start]);
-            let continues_path =
-                before.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '/' | '.' | '-' | '_'));
-            !continues_path && !in_link(span.start)
-        });
+    let mentioned = prose
+        .matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b"))
+        .filter(|span| !continues_a_path(&text[..span.start]) && !is_in_link(prose, span.start));
     let mentioned = prose.exceeded.take(Limit::Links, mentioned).into_iter().map(|span| (span.clone(), &text[span]));
-    each_once(prose, linked(prose).into_iter().chain(mentioned))
+    each_once(prose, local_links(prose).into_iter().chain(mentioned))
 }
 
-/// Those to a web page cost nothing, and so don't count towards the limit.
-fn linked<'p>(prose: &'p Prose) -> Vec<(Span, &'p str)> {
+/// Whether what follows this text is the rest of a longer path.
+fn continues_a_path(before: &str) -> bool {
+    let before = before.strip_suffix("./").unwrap_or(before);
+    before.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '/' | '.' | '-' | '_'))
+}
+
+fn is_in_link(prose: &Prose, offset: usize) -> bool {
+    prose.outline.links.iter().take(Limit::Links.count()).any(|link| link.span.contains(&offset))
+}
+
+/// Links to a web page cost nothing, and so don't count towards the limit.
+fn local_links<'p>(prose: &'p Prose) -> Vec<(Span, &'p str)> {
     let local = prose.outline.links.iter().filter(|link| !link.target.contains("://") && !link.target.starts_with('#'));
     prose.exceeded.take(Limit::Links, local.map(|link| (link.span.clone(), link.target.as_str())))
 }

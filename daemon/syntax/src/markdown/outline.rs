@@ -13,11 +13,11 @@ pub fn events(text: &str, start: usize) -> impl Iterator<Item = (Event<'_>, Span
 
 #[derive(Default)]
 pub struct Outline {
-    /// Top-level blocks, headings included.
+    /// The top-level blocks, headings included.
     pub blocks: Vec<Block>,
     pub fenced_code: Vec<Span>,
     pub inline_code: Vec<Span>,
-    /// Blocks and inline tags, comments among them.
+    /// The HTML blocks and inline tags, comments among them.
     pub html: Vec<Span>,
     pub links: Vec<Link>,
     /// The length of the longest numbered list.
@@ -46,13 +46,13 @@ impl Outline {
     pub fn parse(text: &str, start: usize) -> Self {
         let mut outline = Self::default();
         let mut depth = 0_usize;
-        // The steps so far of each open list that is numbered.
+        // For each open list that is numbered, this holds the steps so far.
         let mut lists = Vec::<Option<usize>>::new();
         for (event, span) in events(text, start) {
             match event {
                 Event::Start(tag) => {
                     if depth == 0 {
-                        outline.blocks.push(Block { span: span.clone(), kind: BlockKind::of(&tag) });
+                        outline.blocks.push(Block { span: span.clone(), kind: BlockKind::from_tag(&tag) });
                     }
                     depth += 1;
                     match tag {
@@ -87,7 +87,7 @@ impl Outline {
         outline
     }
 
-    /// Where a fence is first nested in one of the same length. That doesn't work, so from there
+    /// Returns where a fence is first nested in one of the same length. That doesn't work, so from there
     /// on what is code and what is prose is no longer as the author meant it.
     pub fn first_nested_fence(&self, text: &str) -> Option<usize> {
         self.fenced_code.iter().find(|fence| nests_a_fence(&text[(*fence).clone()])).map(|fence| fence.start)
@@ -101,7 +101,7 @@ impl Outline {
         self.in_fence(offset) || covers(&self.inline_code, offset)
     }
 
-    /// Level, span and title of each top-level heading.
+    /// Returns the level, span and title of each top-level heading.
     pub fn headings<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (u8, &'a Span, &'a str)> {
         self.blocks.iter().filter_map(move |block| match block.kind {
             BlockKind::Heading(level) => {
@@ -120,7 +120,7 @@ impl Block {
 }
 
 impl BlockKind {
-    fn of(tag: &Tag) -> Self {
+    fn from_tag(tag: &Tag) -> Self {
         match tag {
             Tag::Heading { level, .. } => Self::Heading(*level as u8),
             Tag::Paragraph => Self::Paragraph,
@@ -137,17 +137,17 @@ pub fn nests_a_fence(block: &str) -> bool {
         && lines.any(|line| line.strip_prefix("```").is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
 }
 
-/// `spans` are in order and don't overlap.
+/// Whether one of the spans holds the offset. They must be in order, and must not overlap.
 pub fn covers(spans: &[Span], offset: usize) -> bool {
     spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
 }
 
-/// Of a fenced block, from its fence on.
+/// Whether a fenced block is labelled as shell code. `fence` is its text from the opening fence on.
 pub fn is_shell(fence: &str) -> bool {
     ctxc_common::pattern!(r"\A[`~]+ *(?:(?:ba|z)?sh|shell|console)\b").is_match(fence)
 }
 
-/// The closed comments in an HTML block that starts with one.
+/// Returns the closed comments in an HTML block that starts with one.
 pub fn comments_in(text: &str, block: &Span) -> Vec<Span> {
     let html = &text[block.clone()];
     if !html.trim_start().starts_with("<!--") {

@@ -14,7 +14,7 @@ use crate::text::source::Source;
 pub enum ReadAs {
     /// A `CLAUDE.md`, a rule file, an import or `MEMORY.md`.
     Instructions,
-    /// Also a command.
+    /// A skill or a command.
     Skill,
     Agent,
 }
@@ -26,9 +26,9 @@ pub struct Prose<'a> {
     pub outline: Outline,
     /// The whole file with ASCII in lower case, so that offsets still hold.
     pub lower: String,
-    /// Of the body.
+    /// The offset at which the body starts.
     pub start: usize,
-    /// Those that Claude Code removes, which it does only from instructions.
+    /// The comments that Claude Code removes, which it does only from instructions.
     pub comments: Vec<Span>,
     /// What the model gets: the body without those comments, trimmed.
     pub sent: String,
@@ -56,30 +56,30 @@ impl<'a> Prose<'a> {
         }
     }
 
-    /// In lower case, and empty if there is none. Its words are quoted one by one, so its secrets are masked here.
+    /// Returns a field in lower case, or `""`. Its words are quoted one by one later, so its secrets are masked here.
     pub fn field(&self, key: &str) -> String {
         ctxc_common::secrets::masked(self.frontmatter.scalar(key).unwrap_or_default()).to_lowercase()
     }
 
-    /// What comes before the first text, and the removed comments.
+    /// Returns the spans that the model doesn't get: all before the first text, and the removed comments.
     pub fn unsent(&self) -> impl Iterator<Item = Span> {
         let text = &self.source.text;
         std::iter::once(0..text.len() - text[self.start..].trim_start().len()).chain(self.comments.iter().cloned())
     }
 
-    /// That, and fenced code, in order.
+    /// Returns the unsent spans and the fenced code, in order.
     pub fn not_prose(&self) -> Vec<Span> {
         let mut spans: Vec<_> = self.unsent().chain(self.outline.fenced_code.iter().cloned()).collect();
         spans.sort_by_key(|span| span.start);
         spans
     }
 
-    /// The start of the body, in lower case.
+    /// Returns the start of the body, in lower case.
     pub fn opening(&self, bytes: usize) -> &str {
         &self.lower[self.start..self.lower.floor_char_boundary(self.start + bytes)]
     }
 
-    /// Matches in the body, outside fenced code.
+    /// Returns the pattern's matches in the body, outside fenced code.
     pub fn matches(&self, pattern: &'static Pattern) -> impl Iterator<Item = Span> {
         let spans = pattern
             .find_iter(&self.lower[self.start..])
@@ -91,7 +91,7 @@ impl<'a> Prose<'a> {
         self.matches(pattern).next().is_some()
     }
 
-    /// Headings, and the bold labels and XML tags that stand in for them.
+    /// Returns the headings, and the bold labels and XML tags that stand in for them, one to a line.
     pub fn labels(&self) -> &str {
         self.labels.get_or_init(|| self.find_labels())
     }

@@ -9,38 +9,41 @@ use crate::tokens;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Section {
-    /// Empty, with level 0, for text above the first heading.
+    /// The title is empty, and the level is 0, for text above the first heading.
     pub title: String,
     pub level: u8,
-    /// With the heading.
+    /// The section's lines, its heading included.
     pub lines: Lines,
     pub tokens: usize,
 }
 
 pub fn find(prose: &Prose) -> Vec<Section> {
     let mut headings = prose.outline.headings(&prose.source.text);
-    let section = |blocks: Vec<&Block>| {
+    let mut sections = Vec::new();
+    for blocks in blocks_by_section(prose) {
         let heading = if blocks[0].is_heading() { headings.next() } else { None };
         let (level, title) = heading.map_or((0, ""), |(level, _, title)| (level, title));
         let tokens = tokens::count(&text_of(prose, &blocks));
-        Section { title: title.to_owned(), level, lines: lines_of(prose, &blocks), tokens }
-    };
-    blocks_by_section(prose).into_iter().map(section).collect()
+        sections.push(Section { title: title.to_owned(), level, lines: lines_of(prose, &blocks), tokens });
+    }
+    sections
 }
 
-/// Less comments. No section is empty.
+/// Returns the blocks of each section, without comments. No section is empty.
 pub fn blocks_by_section<'p>(prose: &'p Prose) -> Vec<Vec<&'p Block>> {
-    let is_comment =
-        |block: &Block| block.kind == BlockKind::Html && !comments_in(&prose.source.text, &block.span).is_empty();
-    let blocks: Vec<_> = prose.outline.blocks.iter().filter(|block| !is_comment(block)).collect();
+    let blocks: Vec<_> = prose.outline.blocks.iter().filter(|block| !is_comment(prose, block)).collect();
     blocks.chunk_by(|_, next| !next.is_heading()).map(<[_]>::to_vec).collect()
+}
+
+fn is_comment(prose: &Prose, block: &Block) -> bool {
+    block.kind == BlockKind::Html && !comments_in(&prose.source.text, &block.span).is_empty()
 }
 
 pub fn text_of(prose: &Prose, blocks: &[&Block]) -> String {
     blocks.iter().map(|block| prose.source.text[block.span.clone()].trim_end()).collect::<Vec<_>>().join("\n\n")
 }
 
-/// Of at least one block.
+/// Returns the lines from the first block to the last. There must be at least one.
 pub fn lines_of(prose: &Prose, blocks: &[&Block]) -> Lines {
     prose.source.lines_of(&(blocks[0].span.start..blocks[blocks.len() - 1].span.end))
 }

@@ -28,7 +28,7 @@ impl Statement {
         matches!(self.kind, StatementKind::Heading(_))
     }
 
-    /// Without the marker of a list item or a heading.
+    /// Returns the statement's words on one line, without the marker of a list item or a heading.
     pub fn on_one_line(&self, text: &str) -> String {
         let lines =
             without_marker(&text[self.span.clone()]).lines().map(|line| line.trim_start_matches([' ', '\t', '>']));
@@ -36,13 +36,13 @@ impl Statement {
     }
 }
 
-/// Without the marks of a quote, a list item or a heading at its start.
+/// Returns the line without the marks of a quote, a list item or a heading at its start.
 pub fn without_marker(line: &str) -> &str {
     let marker = pattern!(r"\A[\s>]*(?:(?:[-*+]|[0-9]+[.)]|#+)\s+)*(?:\[[ xX]\] )?").find(line);
     &line[marker.map_or(0, |marker| marker.end())..]
 }
 
-/// Of a text on one line. Each keeps the mark that ends it.
+/// Splits a text that is on one line into sentences. Each keeps the mark that ends it.
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut all = Vec::new();
     let mut start = 0;
@@ -56,9 +56,9 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     all.into_iter().map(str::trim).filter(|sentence| !sentence.is_empty())
 }
 
-/// In order, from `start` on, and without comments.
+/// Returns the statements from `start` on, in order and without comments.
 pub fn find(text: &str, start: usize) -> Vec<Statement> {
-    let mut finder = Finder { text, ..Finder::default() };
+    let mut finder = StatementFinder { text, ..StatementFinder::default() };
     for (event, span) in outline::events(text, start) {
         finder.read(&event, span);
     }
@@ -66,7 +66,7 @@ pub fn find(text: &str, start: usize) -> Vec<Statement> {
 }
 
 #[derive(Default)]
-struct Finder<'t> {
+struct StatementFinder<'t> {
     text: &'t str,
     all: Vec<Statement>,
     /// The levels and positions of the headings above, outermost first.
@@ -81,7 +81,7 @@ struct Finder<'t> {
     is_in_statement: bool,
 }
 
-impl Finder<'_> {
+impl StatementFinder<'_> {
     fn read(&mut self, event: &Event, span: Span) {
         match event {
             Event::Start(Tag::Heading { level, .. }) => self.add_heading(*level as u8, span),
@@ -179,7 +179,7 @@ impl Finder<'_> {
 mod tests {
     use super::*;
 
-    /// Each as `parent > text`.
+    /// Returns each statement as `parent > text`.
     fn described(text: &str) -> Vec<String> {
         let all = find(text, 0);
         let describe = |statement: &Statement| {

@@ -11,9 +11,9 @@ use ctxc_common::pattern;
 pub use self::words::Word;
 use self::words::{Token, tokens};
 
-/// These pass the rest on as a command.
+/// The programs that run their arguments as a command.
 const WRAPPERS: [&str; 5] = ["exec", "env", "/usr/bin/env", "nohup", "npx"];
-/// These make no file and decide nothing.
+/// The programs that make no file and decide nothing.
 const HARMLESS: [&str; 7] = ["cat", "echo", "export", "jq", "printf", "set", "true"];
 /// The work grows with the square of a line's length, and a longer one is a script of its own.
 pub const MAX_LINE_BYTES: usize = 8 << 10;
@@ -32,15 +32,17 @@ pub enum Runner {
     Interpreter,
 }
 
+/// Returns the scripts that a shell is sure to run for this line.
 pub fn calls(line: &str) -> Vec<Call> {
     if line.len() > MAX_LINE_BYTES {
         return Vec::new();
     }
     let tokens = tokens(line);
-    let (mut calls, mut dir) = (Vec::new(), None);
+    let mut calls = Vec::new();
+    let mut dir = None;
     let mut rest = &tokens[..];
     while !rest.is_empty() {
-        let end = rest.iter().position(|token| matches!(token, Token::Then | Token::Or | Token::Stop));
+        let end = rest.iter().position(|token| matches!(token, Token::Separator | Token::Or | Token::Stop));
         let (command, after) = rest.split_at(end.unwrap_or(rest.len()));
         if has_fallback(after) {
             break;
@@ -49,25 +51,26 @@ pub fn calls(line: &str) -> Vec<Call> {
         let words: Vec<_> =
             command.map_while(|token| if let Token::Word(word) = token { Some(word) } else { None }).collect();
         match (words.first().and_then(|word| word.plain()), &words[..]) {
-            (Some("cd"), [_, to]) => dir = Some(inside(dir.as_ref(), to)),
+            (Some("cd"), [_, to]) => dir = Some(resolved(dir.as_ref(), to)),
             (Some(program), _) if HARMLESS.contains(&program) => {}
             _ => {
                 let found = of_words(&words);
-                // A script that can't be placed may do anything.
-                let is_placed = !found.is_empty();
-                calls.extend(found.into_iter().map(|call| Call { script: inside(dir.as_ref(), &call.script), ..call }));
-                if !is_placed {
+                // A command that runs no known script may do anything.
+                if found.is_empty() {
                     break;
                 }
+                calls.extend(
+                    found.into_iter().map(|call| Call { script: resolved(dir.as_ref(), &call.script), ..call }),
+                );
             }
         }
-        let [Token::Then, next @ ..] = after else { break };
+        let [Token::Separator, next @ ..] = after else { break };
         rest = next;
     }
     calls
 }
 
-/// Whether something else happens if it fails. To ignore the failure is no fallback.
+/// Whether something else happens if the command before these tokens fails. To ignore the failure is no fallback.
 fn has_fallback(after: &[Token]) -> bool {
     let Some(or) = after.iter().position(|token| *token == Token::Or) else { return false };
     match &after[or + 1..] {
@@ -78,7 +81,8 @@ fn has_fallback(after: &[Token]) -> bool {
     }
 }
 
-fn inside(dir: Option<&Word>, path: &Word) -> Word {
+/// Returns the path as seen from the folder that an earlier `cd` went to.
+fn resolved(dir: Option<&Word>, path: &Word) -> Word {
     match dir {
         Some(dir) if path.plain().is_some_and(|path| !path.starts_with('/')) => {
             Word { variable: dir.variable.clone(), text: format!("{}/{}", dir.text, path.text) }
@@ -87,30 +91,32 @@ fn inside(dir: Option<&Word>, path: &Word) -> Word {
     }
 }
 
-/// Of a program and those of its arguments that are known.
+/// Returns the scripts that one command runs. `words` are its program and the arguments that are known.
 pub fn of_words(words: &[&Word]) -> Vec<Call> {
     let (wrappers, command) = split_leading(words, |word| word.plain().is_some_and(|name| WRAPPERS.contains(&name)));
     let [program, arguments @ ..] = command else { return Vec::new() };
-    let own = (program.text.contains('/') && !program.text.starts_with('-'))
-        .then(|| Call { script: (*program).clone(), runner: Runner::Itself });
     let name = program.text.rsplit('/').next().unwrap_or_default();
-    let given = if pattern!(r"^(?:(?:ba|z|da)?sh|source|\.)$").is_match(name) {
-        of_shell(arguments)
+    let mut calls = Vec::new();
+    if program.text.contains('/') && !program.text.starts_with('-') {
+        calls.push(Call { script: (*program).clone(), runner: Runner::Itself });
+    }
+    if pattern!(r"^(?:(?:ba|z|da)?sh|source|\.)$").is_match(name) {
+        calls.extend(shell_calls(arguments));
     } else if pattern!(r"^(?:python[0-9.]*|node|bun|deno|tsx|ts-node|ruby|perl|php|uv)$").is_match(name) {
-        of_interpreter(arguments).into_iter().collect()
-    } else {
-        Vec::new()
-    };
+        calls.extend(interpreter_call(arguments));
+    }
     // To npx, `scope/name` is a package.
-    let is_for_npx = wrappers.iter().any(|wrapper| wrapper.text == "npx");
-    own.into_iter().chain(given).filter(|call| !is_for_npx || call.runner != Runner::Itself).collect()
+    if wrappers.iter().any(|wrapper| wrapper.text == "npx") {
+        calls.retain(|call| call.runner != Runner::Itself);
+    }
+    calls
 }
 
 fn split_leading<'a>(words: &'a [&'a Word], leads: fn(&Word) -> bool) -> (&'a [&'a Word], &'a [&'a Word]) {
     words.split_at(words.iter().take_while(|word| leads(word)).count())
 }
 
-fn of_shell(arguments: &[&Word]) -> Vec<Call> {
+fn shell_calls(arguments: &[&Word]) -> Vec<Call> {
     let (_, arguments) = split_leading(arguments, |flag| pattern!("^-[eux]+$").is_match(&flag.text));
     match arguments {
         [flag, line, ..] if matches!(flag.plain(), Some("-c" | "-lc")) => line.plain().map(calls).unwrap_or_default(),
@@ -121,11 +127,14 @@ fn of_shell(arguments: &[&Word]) -> Vec<Call> {
     }
 }
 
-fn of_interpreter(arguments: &[&Word]) -> Option<Call> {
+fn interpreter_call(arguments: &[&Word]) -> Option<Call> {
     let takes_no_value = pattern!(
         r"^(?:run|python3?|-[uBSIAq]|--(?:script|quiet|no-project|no-warnings|allow-[a-z]+(?:=.*)?|experimental-[a-z-]+-types))$"
     );
     let script = arguments.iter().find(|word| !word.plain().is_some_and(|word| takes_no_value.is_match(word)))?;
     let is_script = pattern!(r"^[^-:@][^:]*\.(?:py|[cm]?js|[cm]?ts|tsx|rb|pl|php)$").is_match(&script.text);
-    is_script.then(|| Call { script: (*script).clone(), runner: Runner::Interpreter })
+    if !is_script {
+        return None;
+    }
+    Some(Call { script: (*script).clone(), runner: Runner::Interpreter })
 }

@@ -5,7 +5,7 @@ use ctxc_common::pattern;
 /// A word whose only unknown part is a variable at its start.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Word {
-    /// As written: `~`, `$HOME`, `${CLAUDE_PROJECT_DIR:-.}` or `$(pwd)`.
+    /// The variable as written: `~`, `$HOME`, `${CLAUDE_PROJECT_DIR:-.}` or `$(pwd)`.
     pub variable: Option<String>,
     pub text: String,
 }
@@ -18,23 +18,26 @@ pub(super) enum Token {
     /// A word that only a shell could work out.
     Unknown,
     /// `;`, `&&`, `|`, `&` or a line end.
-    Then,
+    Separator,
     Or,
     /// What follows can't be read.
     Stop,
 }
 
 impl Word {
-    /// For a program or an argument that no shell sees. `None` with a variable further on.
+    /// Reads a program or an argument that no shell sees. Returns `None` if it has a variable after its start.
     pub fn literal(text: &str) -> Option<Self> {
-        let variable = variable_at(text).or_else(|| text.starts_with("~/").then_some("~"));
+        let variable = if text.starts_with("~/") { Some("~") } else { variable_at(text) };
         let rest = &text[variable.map_or(0, str::len)..];
-        let word = Self { variable: variable.map(str::to_owned), text: rest.to_owned() };
-        (!rest.contains(['$', '*', '\\', '%'])).then_some(word)
+        if rest.contains(['$', '*', '\\', '%']) {
+            return None;
+        }
+        Some(Self { variable: variable.map(str::to_owned), text: rest.to_owned() })
     }
 
+    /// Returns the word's text if it has no variable.
     pub fn plain(&self) -> Option<&str> {
-        self.variable.is_none().then_some(&self.text)
+        if self.variable.is_none() { Some(&self.text) } else { None }
     }
 }
 
@@ -43,17 +46,20 @@ fn variable_at(text: &str) -> Option<&str> {
     variable.find(text).map(|found| found.as_str())
 }
 
-/// Redirections are left out.
+/// Splits the line into tokens, and leaves redirections out.
 pub(super) fn tokens(line: &str) -> Vec<Token> {
-    let (mut tokens, mut rest) = (Vec::new(), line.trim());
+    let mut tokens = Vec::new();
+    let mut rest = line.trim();
     while !rest.is_empty() && tokens.last() != Some(&Token::Stop) {
         if rest.starts_with("<<") || rest.starts_with(['(', ')', '#']) {
             tokens.push(Token::Stop);
         } else if let Some(sign) = pattern!(r"^(?:[0-9]?[<>]|&>)[>&]?[ \t]*").find(rest) {
             rest = &rest[sign.end()..];
-            tokens.extend(Some(word(&mut rest)).filter(|target| *target == Token::Stop));
+            if word(&mut rest) == Token::Stop {
+                tokens.push(Token::Stop);
+            }
         } else if let Some(sign) = pattern!(r"^(?:\|\||&&|[;&|\n])[ \t\r\n]*").find(rest) {
-            tokens.push(if rest.starts_with("||") { Token::Or } else { Token::Then });
+            tokens.push(if rest.starts_with("||") { Token::Or } else { Token::Separator });
             rest = &rest[sign.end()..];
         } else {
             let is_assignment = pattern!("^[A-Za-z_][A-Za-z0-9_]*=").is_match(rest);
@@ -67,9 +73,12 @@ pub(super) fn tokens(line: &str) -> Vec<Token> {
 
 /// Takes one word from the start of `rest`.
 fn word(rest: &mut &str) -> Token {
-    let (mut word, mut quote, mut is_known) = (Word::default(), None, true);
-    if let Some(after) = rest.strip_prefix('~').filter(|after| after.starts_with('/')) {
-        (word.variable, *rest) = (Some("~".to_owned()), after);
+    let mut word = Word::default();
+    let mut quote = None;
+    let mut is_known = true;
+    if rest.starts_with("~/") {
+        word.variable = Some("~".to_owned());
+        *rest = &rest[1..];
     }
     while let Some(next) = rest.chars().next() {
         let mut length = next.len_utf8();
@@ -82,11 +91,12 @@ fn word(rest: &mut &str) -> Token {
             (_, '$') => {
                 let Some(variable) = variable_at(rest) else { return Token::Stop };
                 is_known &= word == Word::default();
-                (word.variable, length) = (Some(variable.to_owned()), variable.len());
+                word.variable = Some(variable.to_owned());
+                length = variable.len();
             }
             (_, '\\') => {
                 let escaped = rest[1..].chars().next().unwrap_or('\\');
-                // Any other may be a Windows path.
+                // A backslash before anything but a space may be part of a Windows path.
                 is_known &= escaped == ' ' && quote.is_none();
                 word.text.push(escaped);
                 length = rest.len().min(1 + escaped.len_utf8());

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-/// First and last line, counted from one.
+/// A first and a last line, counted from one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Lines {
     pub first: usize,
@@ -19,7 +19,7 @@ impl Lines {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LineIndex {
-    /// Where each line feed is. Every loaded file keeps these, and none is near 4 GiB.
+    /// The offset of each line feed. They are 32 bits wide, since every loaded file keeps them and none is near 4 GiB.
     feeds: Box<[u32]>,
     length: usize,
 }
@@ -30,32 +30,32 @@ impl LineIndex {
         Self { feeds, length: text.len() }
     }
 
-    /// A last line counts only if it has something on it.
+    /// Returns the number of lines. A last line counts only if it has something on it.
     pub fn count(&self) -> usize {
-        self.feeds.len() + usize::from(self.start_of(self.feeds.len() + 1) < self.length)
+        self.feeds.len() + usize::from(self.line_start(self.feeds.len() + 1) < self.length)
     }
 
     pub fn line_at(&self, offset: usize) -> usize {
         self.feeds.partition_point(|&feed| (feed as usize) < offset) + 1
     }
 
-    /// The lines that hold the bytes.
+    /// Returns the lines that hold the bytes.
     pub fn lines_of(&self, bytes: &Range<usize>) -> Lines {
         Lines { first: self.line_at(bytes.start), last: self.line_at(bytes.end.saturating_sub(1).max(bytes.start)) }
     }
 
-    /// With their line ends. Empty if the last comes before the first.
+    /// Returns the bytes of the lines, with their line ends. The range is empty if the last comes before the first.
     pub fn bytes_of(&self, lines: Lines) -> Range<usize> {
-        self.start_of(lines.first)..self.start_of(lines.first.max(lines.last + 1))
+        self.line_start(lines.first)..self.line_start(lines.first.max(lines.last + 1))
     }
 
-    /// The line that holds `offset`, without its line feed.
+    /// Returns the line that holds `offset`, without its line feed.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
         let line = self.line_at(offset);
-        self.start_of(line)..self.feeds.get(line - 1).map_or(self.length, |&feed| feed as usize)
+        self.line_start(line)..self.feeds.get(line - 1).map_or(self.length, |&feed| feed as usize)
     }
 
-    fn start_of(&self, line: usize) -> usize {
+    fn line_start(&self, line: usize) -> usize {
         if line <= 1 {
             return 0;
         }
@@ -63,12 +63,12 @@ impl LineIndex {
     }
 }
 
-/// The one that the text uses.
+/// Returns the line end that the text uses, judged by its first line.
 pub fn line_end(text: &str) -> &'static str {
     if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
 }
 
-/// ctxc counts lines by their line feeds, so an edit to one line of such a text would take them all.
+/// Whether only CRs end the lines. ctxc counts lines by their line feeds, so an edit to one line would take them all.
 pub fn has_lone_returns(text: &str) -> bool {
     text.contains('\r') && !text.contains('\n')
 }

@@ -12,14 +12,15 @@ use super::lines::{LineIndex, Lines};
 pub enum Encoding {
     Utf8,
     Utf16,
-    /// Some legacy code page, first seen on this line.
+    /// The file is in some legacy code page, which first shows on this line.
     Other {
         line: usize,
     },
 }
 
+/// The text of a file, and what decoding it has shown.
 pub struct Source<'a> {
-    /// Without the byte order mark.
+    /// The text, without its byte order mark.
     pub text: Cow<'a, str>,
     pub had_bom: bool,
     pub encoding: Encoding,
@@ -27,7 +28,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// As Claude Code does: UTF-8, with replacement characters for anything else.
+    /// Decodes as Claude Code does: as UTF-8, with replacement characters for anything else.
     pub fn decode(bytes: &'a [u8]) -> Self {
         let body = bom::strip_bytes(bytes);
         let (text, invalid_at) = match str::from_utf8(body) {
@@ -47,28 +48,30 @@ impl<'a> Source<'a> {
         self.lines.line_at(offset)
     }
 
-    /// Trailing blank lines are left out.
+    /// Returns the lines that hold the bytes, without trailing blank lines.
     pub fn lines_of(&self, range: &Range<usize>) -> Lines {
         let length = self.text[range.clone()].trim_end().len();
         self.lines.lines_of(&(range.start..range.start + length))
     }
 
-    /// The line that holds `offset`, without its line feed.
+    /// Returns the line that holds `offset`, without its line feed.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
         self.lines.line_around(offset)
     }
 }
 
+/// Returns the same text as [`Source::decode`], without the work of finding its lines.
 pub fn decoded(bytes: &[u8]) -> String {
-    Source::decode(bytes).text.into_owned()
+    let body = bom::strip_bytes(bytes);
+    str::from_utf8(body).map_or_else(|_| String::from_utf8_lossy(body).into_owned(), str::to_owned)
 }
 
-/// Claude Code measures text in UTF-16 code units.
+/// Returns the length in UTF-16 code units, which is how Claude Code measures text.
 pub fn characters(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
 }
 
-/// The longest start of `text` that has at most `limit` [`characters`].
+/// Returns the longest start of `text` that has at most `limit` [`characters`].
 pub fn first_characters(text: &str, limit: usize) -> &str {
     let mut used = 0;
     let over = text.char_indices().find(|(_, c)| {
@@ -78,12 +81,13 @@ pub fn first_characters(text: &str, limit: usize) -> &str {
     over.map_or(text, |(end, _)| &text[..end])
 }
 
-/// A user's text for a message. It is masked before it is cut, since a part of a secret is no longer recognised.
+/// Prepares a user's text for a message. It is masked before it is cut, since a part of a secret is no longer
+/// recognised.
 pub fn excerpt(text: &str, limit: usize) -> String {
     shortened(&secrets::masked(text), limit, "…")
 }
 
-/// `text` if it fits in `limit` characters, or else as much as fits with `mark` at the end.
+/// Returns `text` if it fits in `limit` characters, or else as much as fits with `mark` at the end.
 pub fn shortened(text: &str, limit: usize, mark: &str) -> String {
     if characters(text) <= limit {
         return text.to_owned();

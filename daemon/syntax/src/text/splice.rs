@@ -13,7 +13,7 @@ impl Splice {
         Self { range, replacement: replacement.into() }
     }
 
-    /// The shortest one that makes `after` of `before`.
+    /// Returns the shortest splice that turns `before` into `after`.
     pub fn between(before: &str, after: &str) -> Self {
         let same_start = before.bytes().zip(after.bytes()).take_while(|(old, new)| old == new).count();
         let start = before.floor_char_boundary(same_start);
@@ -28,15 +28,16 @@ impl Splice {
     }
 }
 
-/// Whether they are in order, apart, and on character boundaries of the text.
+/// Whether the splices are in order, apart, and on character boundaries of the text.
 pub fn fit(text: &str, splices: &[Splice]) -> bool {
     splices.iter().all(|splice| text.get(splice.range.clone()).is_some())
         && splices.array_windows().all(|[first, second]| first.range.end <= second.range.start)
 }
 
-/// They must [`fit`].
+/// Returns the text after all the splices, which must [`fit`].
 pub fn spliced(text: &str, splices: &[Splice]) -> String {
-    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
+    let mut out = String::with_capacity(text.len());
+    let mut done = 0;
     for Splice { range, replacement } in splices {
         out.extend([&text[done..range.start], replacement]);
         done = range.end;

@@ -21,7 +21,7 @@ pub fn is_cjk(c: char) -> bool {
     is_hangul(c) || is_kana(c) || is_han(c)
 }
 
-/// Counts of lines of prose.
+/// Counts of lines of prose, by their writing system.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct ScriptLines {
     all: usize,
@@ -39,7 +39,7 @@ impl ScriptLines {
         Self { all: is_prose.into(), hangul: hangul.into(), kana: kana.into(), han_only: han_only.into() }
     }
 
-    /// `None` unless most lines have Korean, Japanese or Chinese in them.
+    /// Returns `None` unless most lines have Korean, Japanese or Chinese in them.
     pub fn language(self) -> Option<Language> {
         let cjk = self.hangul + self.kana + self.han_only;
         if cjk * 2 <= self.all {

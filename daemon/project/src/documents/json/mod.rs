@@ -23,16 +23,16 @@ pub trait Schema: Send + Sync + 'static {
     /// Whether the file is searched for credentials.
     const MAY_BE_SHARED: bool = false;
 
-    /// `keys` lead from the top to a value. A list adds no key.
+    /// Whether a string or a number is held in memory. `keys` lead from the top to it, and a list adds no key.
     fn keeps(keys: &[&str]) -> bool;
 
-    /// The values that Claude Code refuses.
+    /// Returns the values that Claude Code refuses.
     fn misfits(_document: &serde_json::Value, _: &ClaudeCode) -> Vec<Misfit> {
         Vec::new()
     }
 }
 
-/// For a file of which only the structure matters.
+/// The schema of a file of which only the structure matters.
 pub struct OnlyKeys;
 
 impl Schema for OnlyKeys {
@@ -44,7 +44,7 @@ impl Schema for OnlyKeys {
 pub struct Json<S> {
     /// An empty file is an empty object.
     pub root: Result<Node, SyntaxError>,
-    /// In the order of the file, each with its bytes, or those of the object that lacks it.
+    /// The refused values in the order of the file, each with its bytes or those of the object that lacks it.
     pub misfits: Vec<(Misfit, Range<usize>)>,
     pub credentials: Vec<Credential>,
     pub had_bom: bool,
@@ -56,11 +56,12 @@ impl<S: Schema> Document for Json<S> {
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = Source::decode(bytes);
         let mut misfits = Vec::new();
-        let root = parse_object(&source, S::keeps).map(|(root, whole)| {
+        let root = parse_object(&source).map(|(mut root, whole)| {
             for misfit in S::misfits(&whole, parser.claude) {
                 let bytes = root.nearest(&misfit.way).bytes.clone();
                 misfits.push((misfit, bytes));
             }
+            root.withhold(S::keeps);
             root
         });
         misfits.sort_by_key(|(_, bytes)| bytes.start);

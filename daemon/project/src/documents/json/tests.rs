@@ -1,18 +1,17 @@
 //! However a JSON value is written, it is read as that value, and each part knows its own bytes.
 
-use crate::documents::parsed;
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::{Slip, SyntaxError};
+use ctxc_syntax::json::{Node, Slip, SyntaxError};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
 
 use super::{Json, OnlyKeys, Schema};
+use crate::documents::parsed;
 
 const GAPS: &[&str] = &["", "", " ", "\t", "\n", "\r\n", "\r", "\n\n    "];
 const NUMBERS: &[&str] = &["0", "-0", "-7", "0.01", "1.50", "1e3", "2E-2", "1e+2", "18446744073709551616"];
 const TEXT: &str = r#"[a/*"\\,:{\]\x00\n\t\x7f\u{a0}\u{2028}\u{feff}한😀]{0,5}"#;
-/// Most are slips that a lenient parser lets pass.
+/// Most of these insertions are slips that a lenient parser lets pass.
 const SLIPS: &[&str] = &[",", "//\n", "/**/", "'", "\"", "\\", "\n", "\u{a0}", "\u{c}", "+", "0", ".", "x", "}", " "];
 
 struct Everything;
@@ -23,7 +22,7 @@ impl Schema for Everything {
     }
 }
 
-/// As serde_json writes it, or all in escapes, as other programs do.
+/// Generates a string as serde_json writes it, or all in escapes, as other programs do.
 fn string() -> impl Strategy<Value = String> {
     let in_escapes = |text: &str| text.encode_utf16().map(|unit| format!("\\u{unit:04X}")).collect::<String>();
     (TEXT, any::<bool>()).prop_map(move |(text, is_escaped)| {
@@ -102,7 +101,7 @@ impl Schema for OnlyNames {
 }
 
 fn parse(text: &str) -> Json<OnlyNames> {
-    crate::documents::parsed(text.as_bytes())
+    parsed(text.as_bytes())
 }
 
 #[test]
@@ -151,6 +150,6 @@ fn a_slip_that_is_hard_to_see_is_named() {
         assert_eq!(parse(text).root.unwrap_err().slip, slip, "{text}");
     }
     for bytes in [&b"\xff\xfe{\0}\0"[..], b"\xfe\xff\0{\0}", b"{\0}\0"] {
-        assert_eq!(crate::documents::parsed::<Json<OnlyKeys>>(bytes).root.unwrap_err().slip, Slip::Utf16);
+        assert_eq!(parsed::<Json<OnlyKeys>>(bytes).root.unwrap_err().slip, Slip::Utf16);
     }
 }

@@ -5,13 +5,14 @@ use crate::text::lines::line_end;
 
 const USUAL_STEP: &str = "  ";
 
+/// A value that is to be written into a document.
 pub enum New<'d> {
-    /// From this document or another.
+    /// A value from this document or another, which keeps its spelling.
     Moved(Part<'d>),
     /// A scalar as it is to be written.
     Literal(String),
     List(Vec<Self>),
-    /// Of members.
+    /// An object, whose parts are each a [`Self::Member`].
     Object(Vec<Self>),
     Member(String, Box<Self>),
 }
@@ -29,7 +30,7 @@ impl<'d> New<'d> {
         Self::Object(members.into_iter().map(Into::into).collect())
     }
 
-    /// Whether it reads well on one line.
+    /// Whether the value reads well on one line.
     pub(super) fn is_flat(&self) -> bool {
         match self {
             Self::Moved(part) => !part.is_list() && !part.is_object(),
@@ -58,41 +59,47 @@ impl From<&str> for New<'_> {
     }
 }
 
-pub(super) struct Layout<'t> {
+/// The line ends and indents that a document uses.
+pub(super) struct Indentation<'t> {
     pub newline: &'static str,
     /// What one level adds to the indent.
     step: &'t str,
 }
 
-impl<'t> Layout<'t> {
-    pub fn of(text: &'t str) -> Self {
-        let mut indents = text.lines().filter(|line| !line.trim().is_empty()).map(indent_of);
+impl<'t> Indentation<'t> {
+    pub fn detect(text: &'t str) -> Self {
+        let mut indents = text.lines().filter(|line| !line.trim().is_empty()).map(leading_blanks);
         let outermost = indents.next().unwrap_or_default();
         let step = indents.find_map(|indent| indent.strip_prefix(outermost).filter(|step| !step.is_empty()));
         Self { newline: line_end(text), step: step.unwrap_or(USUAL_STEP) }
     }
 
-    /// For a line with that indent. A spread list or object has a line for each of its parts.
+    /// Writes a value for a line with that indent. A spread list or object has a line for each of its parts.
     pub fn write(&self, new: &New, indent: &str, is_spread: bool) -> String {
-        let (parts, [open, close]) = match new {
-            New::Moved(part) => return self.reindented(*part, indent),
-            New::Literal(text) => return text.clone(),
-            New::Member(key, value) => return format!("{}: {}", string(key), self.write(value, indent, is_spread)),
-            New::List(items) => (items, ["[", "]"]),
-            New::Object(members) => (members, ["{", "}"]),
-        };
+        match new {
+            New::Moved(part) => self.reindented(*part, indent),
+            New::Literal(text) => text.clone(),
+            New::Member(key, value) => format!("{}: {}", string(key), self.write(value, indent, is_spread)),
+            New::List(items) => format!("[{}]", self.write_parts(items, indent, is_spread)),
+            New::Object(members) => format!("{{{}}}", self.write_parts(members, indent, is_spread)),
+        }
+    }
+
+    /// Writes what stands between the brackets of a list or an object.
+    fn write_parts(&self, parts: &[New], indent: &str, is_spread: bool) -> String {
         if !is_spread || parts.is_empty() {
             let parts: Vec<_> = parts.iter().map(|part| self.write(part, indent, false)).collect();
-            return [open, &parts.join(", "), close].concat();
+            return parts.join(", ");
         }
         let inner = [indent, self.step].concat();
         let lines: Vec<_> =
             parts.iter().map(|part| [self.newline, &inner, &self.write(part, &inner, true)].concat()).collect();
-        [open, &lines.join(","), self.newline, indent, close].concat()
+        [&lines.join(","), self.newline, indent].concat()
     }
 
     fn reindented(&self, part: Part, indent: &str) -> String {
-        let (old_indent, old_step) = (part.indent(), part.document.layout.step);
+        let old_indent = part.indent();
+        let old_step = part.document.indentation.step;
         let mut lines = part.raw().lines();
         let mut moved = lines.next().unwrap_or_default().to_owned();
         for line in lines {
@@ -105,7 +112,7 @@ impl<'t> Layout<'t> {
     }
 }
 
-pub(super) fn indent_of(line: &str) -> &str {
+pub(super) fn leading_blanks(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 

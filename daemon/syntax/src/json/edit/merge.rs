@@ -1,6 +1,6 @@
 //! Putting a value where another may already stand, so that nothing of either is lost.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{New, Part, edited};
 use crate::text::splice::Splice;
@@ -10,21 +10,21 @@ use crate::text::splice::Splice;
 pub enum Depth {
     /// Lists add up and objects merge, as between settings files.
     All,
-    /// Their values are each a whole, as servers are.
+    /// The value under each key is kept whole, as a server is.
     Top,
 }
 
-/// `text` with `value` under `keys`. `None` if something else stands there.
+/// Returns `text` with `value` under `keys`, or `None` if something else stands there.
 pub fn merged(text: &str, keys: &[&str], value: Part, depth: Depth) -> Option<String> {
     let filled = format!("{{}}{}", if text.is_empty() { "\n" } else { text });
     edited(if text.trim().is_empty() { &filled } else { text }, |top| put(top, keys, value, depth))
 }
 
-/// `text` with the value under `from` moved to `to`.
+/// Returns `text` with the value under `from` moved to `to`.
 pub fn moved(text: &str, from: &[&str], to: &[&str]) -> Option<String> {
     let document = super::Document::parse(text)?;
     let value = document.root().under(from)?;
-    // Added first, so that it is laid out like its old self even if that was all the file held.
+    // The value is added before it is removed, so that it keeps its layout even if it was all that the file held.
     let with_both = merged(text, to, value, Depth::All)?;
     edited(&with_both, |top| Some(vec![top.under(from)?.removed()?]))
 }
@@ -35,20 +35,24 @@ fn put<'d>(place: Part<'d>, keys: &[&str], value: Part<'d>, depth: Depth) -> Opt
         return put(next, inner, value, depth);
     }
     let nested = inner.iter().rfold(New::Moved(value), |value, key| New::Object(vec![New::member(key, value)]));
-    place.is_object().then(|| vec![place.extended(vec![New::member(key, nested)])])
+    if !place.is_object() {
+        return None;
+    }
+    Some(vec![place.extended(vec![New::member(key, nested)])])
 }
 
-/// What adds `new` to `old`.
+/// Returns the splices that add `new` to `old`, or `None` if the two disagree.
 pub fn joined<'d>(old: Part<'d>, new: Part<'d>, depth: Depth) -> Option<Vec<Splice>> {
-    let (mut splices, mut added) = (Vec::new(), Vec::new());
+    let mut splices = Vec::new();
+    let mut added = Vec::new();
     if old.is_list() && new.is_list() {
         let known: FxHashSet<_> = old.items().map(Part::value).collect();
         added.extend(new.items().filter(|item| !known.contains(&item.value())).map(New::Moved));
     } else if old.is_object() && new.is_object() {
-        let (known, mut seen): (FxHashMap<_, _>, _) = (old.members().collect(), FxHashSet::default());
+        let mut seen = FxHashSet::default();
         for (key, value) in new.members() {
-            match known.get(key).copied() {
-                // Only the last of two counts, and the other would be lost or start to.
+            match old.get(key) {
+                // Only the last duplicate of a key counts, and the other would be lost or would start to count.
                 _ if !seen.insert(key) => return None,
                 None => added.push(New::member(key, value)),
                 Some(same) if same.value() == value.value() => {}
@@ -59,7 +63,9 @@ pub fn joined<'d>(old: Part<'d>, new: Part<'d>, depth: Depth) -> Option<Vec<Spli
     } else if old.value() != new.value() {
         return None;
     }
-    splices.extend((!added.is_empty()).then(|| old.extended(added)));
+    if !added.is_empty() {
+        splices.push(old.extended(added));
+    }
     Some(splices)
 }
 

@@ -10,53 +10,46 @@ pub mod strict;
 
 use std::ops::Range;
 
-use jsonc_parser::ast::{ObjectProp, Value};
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions};
-
-use self::layout::Layout;
+use self::layout::Indentation;
 pub use self::layout::New;
+use super::node::{JsonMember, Node};
+use super::parse::parse_value;
 use crate::text::splice::{self, Splice};
 
-/// Strict JSON, with all its values.
+/// A text of strict JSON and its tree, with no value withheld.
 pub struct Document<'t> {
     text: &'t str,
-    root: Value<'t>,
-    layout: Layout<'t>,
+    root: Node,
+    indentation: Indentation<'t>,
 }
 
-/// One value of a document.
+/// A [`Node`] together with its document, so that it can find its parent and its text.
 #[derive(Clone, Copy)]
 pub struct Part<'d> {
     document: &'d Document<'d>,
-    value: &'d Value<'d>,
+    node: &'d Node,
 }
 
 impl<'t> Document<'t> {
     pub fn parse(text: &'t str) -> Option<Self> {
-        // The parser that knows positions is lenient, and has no limit on depth.
-        serde_json::from_str::<serde_json::Value>(text).ok()?;
-        let root = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).ok()?.value?;
-        Some(Self { text, root, layout: Layout::of(text) })
+        Some(Self { text, root: parse_value(text)?, indentation: Indentation::detect(text) })
     }
 
     pub fn root(&self) -> Part<'_> {
-        Part { document: self, value: &self.root }
+        Part { document: self, node: &self.root }
     }
 
-    /// The innermost value that has this byte.
+    /// Returns the innermost value that holds this byte.
     pub fn at(&self, offset: usize) -> Part<'_> {
-        self.way_to(offset).last().unwrap_or(self.root())
-    }
-
-    fn way_to(&self, offset: usize) -> impl Iterator<Item = Part<'_>> {
-        std::iter::successors(Some(self.root()), move |part| {
-            part.child(part.position_of(offset)).filter(|child| child.range().contains(&offset))
-        })
+        let mut part = self.root();
+        while let Some(child) = part.child_at(offset) {
+            part = child;
+        }
+        part
     }
 }
 
-/// `text` after the splices that `change` gives for its top value. Of two that touch, only the first is made.
+/// Returns `text` after the splices that `change` gives for its top value. Of two that touch, only the first is made.
 pub fn edited(text: &str, change: impl FnOnce(Part) -> Option<Vec<Splice>>) -> Option<String> {
     let mut splices = change(Document::parse(text)?.root())?;
     splices.sort_by_key(|splice| splice.range.start);
@@ -64,12 +57,17 @@ pub fn edited(text: &str, change: impl FnOnce(Part) -> Option<Vec<Splice>>) -> O
     Some(splice::spliced(text, &splices))
 }
 
+/// Reading a value, and moving through the tree.
 impl<'d> Part<'d> {
-    pub fn range(self) -> Range<usize> {
-        self.value.start()..self.value.end()
+    pub fn node(self) -> &'d Node {
+        self.node
     }
 
-    /// As it is written.
+    pub fn range(self) -> Range<usize> {
+        self.node.bytes.clone()
+    }
+
+    /// Returns the value as it is written.
     pub fn raw(self) -> &'d str {
         &self.document.text[self.range()]
     }
@@ -79,54 +77,93 @@ impl<'d> Part<'d> {
     }
 
     pub fn as_str(self) -> Option<&'d str> {
-        self.value.as_string_lit().map(|string| &*string.value)
+        self.node.as_str()
     }
 
     pub fn is_object(self) -> bool {
-        self.value.as_object().is_some()
+        self.node.is_object()
     }
 
     pub fn is_list(self) -> bool {
-        self.value.as_array().is_some()
+        self.node.is_list()
     }
 
-    /// None unless it is a list.
+    /// Returns a list's items. Any other value has none.
     pub fn items(self) -> impl Iterator<Item = Self> {
-        self.value.as_array().into_iter().flat_map(|list| &list.elements).map(move |value| Self { value, ..self })
+        self.node.as_list().unwrap_or_default().iter().map(move |node| Self { node, ..self })
     }
 
-    /// None unless it is an object.
+    /// Returns an object's members, duplicates included. Any other value has none.
     pub fn members(self) -> impl DoubleEndedIterator<Item = (&'d str, Self)> {
-        self.properties().iter().map(move |member| (member.name.as_str(), Self { value: &member.value, ..self }))
+        self.node.members().iter().map(move |member| (&*member.key, Self { node: &member.node, ..self }))
     }
 
-    /// The last duplicate wins.
+    /// Returns the value under a key. The last duplicate of a key wins.
     pub fn get(self, key: &str) -> Option<Self> {
-        self.members().rfind(|(name, _)| *name == key).map(|(_, value)| value)
+        Some(Self { node: self.node.get(key)?, ..self })
     }
 
     pub fn under(self, keys: &[&str]) -> Option<Self> {
         keys.iter().try_fold(self, |part, key| part.get(key))
     }
 
-    /// Of a list or an object.
+    /// Returns the item of a list, or the value of an object's member, at this position.
     pub fn child(self, position: usize) -> Option<Self> {
-        let value = match self.value {
-            Value::Array(list) => list.elements.get(position)?,
-            _ => &self.properties().get(position)?.value,
+        let node = match self.node.as_list() {
+            Some(items) => items.get(position)?,
+            None => &self.node.members().get(position)?.node,
         };
-        Some(Self { value, ..self })
+        Some(Self { node, ..self })
     }
 
     pub fn parent(self) -> Option<Self> {
-        self.document.way_to(self.value.start()).take_while(|part| part.range() != self.range()).last()
+        let mut parent = self.document.root();
+        loop {
+            let child = parent.child_at(self.node.bytes.start)?;
+            if child.range() == self.range() {
+                return Some(parent);
+            }
+            parent = child;
+        }
     }
 
-    /// The one that it stands under.
+    /// Returns the key that the value stands under.
     pub fn key(self) -> Option<&'d str> {
-        Some(self.property()?.name.as_str())
+        Some(&self.member()?.key)
     }
 
+    /// Returns the indent of the line on which the value starts.
+    pub fn indent(self) -> &'d str {
+        let before = &self.document.text[..self.node.bytes.start];
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        layout::leading_blanks(&before[line_start..])
+    }
+
+    fn member(self) -> Option<&'d JsonMember> {
+        let parent = self.parent()?;
+        parent.node.members().get(parent.child_position(self.node.bytes.start))
+    }
+
+    fn child_at(self, offset: usize) -> Option<Self> {
+        let child = self.child(self.child_position(offset))?;
+        if child.range().contains(&offset) { Some(child) } else { None }
+    }
+
+    /// Returns the position of the first child that ends after the offset.
+    fn child_position(self, offset: usize) -> usize {
+        match self.node.as_list() {
+            Some(items) => items.partition_point(|item| item.bytes.end <= offset),
+            None => self.node.members().partition_point(|member| member.node.bytes.end <= offset),
+        }
+    }
+
+    fn start_with_key(self) -> usize {
+        self.member().map_or(self.node.bytes.start, |member| member.key_bytes.start)
+    }
+}
+
+/// Changing a value.
+impl<'d> Part<'d> {
     pub fn replaced_by(self, new: impl Into<New<'d>>) -> Splice {
         let new = new.into();
         let is_spread = self.raw().contains('\n') || self.starts_line() && !self.is_object() && !new.is_flat();
@@ -134,87 +171,68 @@ impl<'d> Part<'d> {
     }
 
     pub fn renamed(self, key: &str) -> Option<Splice> {
-        let name = &self.property()?.name;
-        Some(Splice::new(name.start()..name.end(), layout::string(key)))
+        Some(Splice::new(self.member()?.key_bytes.clone(), layout::string(key)))
     }
 
-    /// With its key and its comma.
+    /// Removes the value with its key and one comma.
     pub fn removed(self) -> Option<Splice> {
         let parent = self.parent()?;
-        let position = parent.position_of(self.value.start());
-        let range = match (position.checked_sub(1).and_then(|before| parent.child(before)), parent.child(position + 1))
-        {
-            (_, Some(next)) => self.start()..next.start(),
-            (Some(before), None) => before.value.end()..self.value.end(),
-            (None, None) => parent.value.start() + 1..parent.value.end() - 1,
+        let position = parent.child_position(self.node.bytes.start);
+        let range = if let Some(next) = parent.child(position + 1) {
+            self.start_with_key()..next.start_with_key()
+        } else if position > 0 {
+            parent.child(position - 1)?.range().end..self.range().end
+        } else {
+            parent.range().start + 1..parent.range().end - 1
         };
         Some(Splice::new(range, ""))
     }
 
-    /// In its list, or with [`New::member`] in its object.
+    /// Adds an item before this one in its list, or a [`New::member`] in its object.
     pub fn preceded_by(self, new: New<'d>) -> Splice {
-        Splice::new(self.start()..self.start(), self.beside(&new) + &self.separator())
+        let start = self.start_with_key();
+        Splice::new(start..start, self.written_as_sibling(&new) + &self.separator())
     }
 
+    /// Adds items after this one in its list, or members in its object.
     pub fn followed_by(self, all: impl IntoIterator<Item = New<'d>>) -> Splice {
-        let added: String = all.into_iter().map(|new| self.separator() + &self.beside(&new)).collect();
-        Splice::new(self.value.end()..self.value.end(), added)
+        let added: String = all.into_iter().map(|new| self.separator() + &self.written_as_sibling(&new)).collect();
+        Splice::new(self.range().end..self.range().end, added)
     }
 
-    /// A list by items, or an object by members.
+    /// Adds items to the end of this list, or members to the end of this object.
     pub fn extended(self, all: Vec<New<'d>>) -> Splice {
-        let count = self.value.as_array().map_or(self.properties().len(), |list| list.elements.len());
-        match count.checked_sub(1).and_then(|last| self.child(last)) {
+        let count = self.node.as_list().map_or(self.node.members().len(), <[Node]>::len);
+        match self.child(count.saturating_sub(1)) {
             Some(last) => last.followed_by(all),
             None if self.is_list() => self.replaced_by(New::List(all)),
             None => Splice::new(self.range(), self.written(&New::Object(all), self.starts_line())),
         }
     }
 
-    fn properties(self) -> &'d [ObjectProp<'d>] {
-        self.value.as_object().map_or(&[], |object| &object.properties)
-    }
-
-    fn property(self) -> Option<&'d ObjectProp<'d>> {
-        let parent = self.parent()?;
-        parent.properties().get(parent.position_of(self.value.start()))
-    }
-
-    /// Of the first child that ends after the offset.
-    fn position_of(self, offset: usize) -> usize {
-        match self.value {
-            Value::Array(list) => list.elements.partition_point(|item| item.end() <= offset),
-            _ => self.properties().partition_point(|member| member.end() <= offset),
-        }
-    }
-
-    /// Of its key, if it has one.
-    fn start(self) -> usize {
-        self.property().map_or(self.value.start(), Ranged::start)
-    }
-
-    /// A document that is all on one line stays so, unless it is empty.
+    /// Whether the value has a line of its own. A document that is all on one line stays so, unless it is empty.
     fn starts_line(self) -> bool {
-        let before = self.document.text[..self.start()].trim_end_matches([' ', '\t']);
-        before.ends_with('\n') || before.is_empty() && (self.child(0).is_none() || self.raw().contains('\n'))
-    }
-
-    /// Of the line that it starts on.
-    pub fn indent(self) -> &'d str {
-        let before = &self.document.text[..self.value.start()];
-        layout::indent_of(&before[before.rfind('\n').map_or(0, |end| end + 1)..])
+        let before = self.document.text[..self.start_with_key()].trim_end_matches([' ', '\t']);
+        if before.is_empty() {
+            return self.child(0).is_none() || self.raw().contains('\n');
+        }
+        before.ends_with('\n')
     }
 
     fn separator(self) -> String {
-        if self.starts_line() { [",", self.document.layout.newline, self.indent()].concat() } else { ", ".to_owned() }
+        if self.starts_line() {
+            [",", self.document.indentation.newline, self.indent()].concat()
+        } else {
+            ", ".to_owned()
+        }
     }
 
-    fn beside(self, new: &New) -> String {
+    fn written_as_sibling(self, new: &New) -> String {
         self.written(new, self.starts_line())
     }
 
     fn written(self, new: &New, is_spread: bool) -> String {
-        self.document.layout.write(new, self.indent(), is_spread)
+        self.document.indentation.write(new, self.indent(), is_spread)
     }
 }
 

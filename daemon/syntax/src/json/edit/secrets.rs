@@ -2,25 +2,31 @@
 
 use ctxc_common::secrets;
 
-use super::{Document, Part};
+use crate::json::node::Node;
+use crate::json::parse::parse_value;
 
 /// From this length, a run of letters mixed with digits is taken for a key.
 const KEY_LENGTH: usize = 12;
 /// From this length, any run of letters or digits is.
 const LONG_KEY_LENGTH: usize = 32;
 
-/// A variable that stands for one is fine, and so is a placeholder. `text` need not be strict.
+/// Whether the text holds a secret, as opposed to a variable or a placeholder for one. It need not be strict JSON.
 pub fn has_secret(text: &str) -> bool {
-    secrets::is_in(text) || Document::parse(text).is_some_and(|document| passes_on_a_key(document.root()))
+    secrets::is_in(text) || parse_value(text).is_some_and(|root| passes_on_a_key(&root))
 }
 
-/// Whether any `env` or `headers` has what looks like one, whatever its name.
-fn passes_on_a_key(part: Part) -> bool {
-    let is_in = |(key, value): (&str, Part)| match key {
-        "env" | "headers" => value.members().any(|(_, value)| value.as_str().is_some_and(may_be_key)),
-        _ => passes_on_a_key(value),
-    };
-    part.members().any(is_in) || part.items().any(passes_on_a_key)
+/// Whether any `env` or `headers` holds a value that looks like a key, whatever its name.
+fn passes_on_a_key(node: &Node) -> bool {
+    for member in node.members() {
+        let has_key = match &*member.key {
+            "env" | "headers" => member.node.members().iter().filter_map(|entry| entry.node.as_str()).any(may_be_key),
+            _ => passes_on_a_key(&member.node),
+        };
+        if has_key {
+            return true;
+        }
+    }
+    node.as_list().unwrap_or_default().iter().any(passes_on_a_key)
 }
 
 /// An address with a path counts, since a webhook's path is its password.
@@ -35,14 +41,13 @@ fn may_be_key(value: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
 
-    /// Made here, so that no file of this repository holds what looks like a credential.
+    /// The key is made here, so that no file of this repository holds what looks like a credential.
     fn random_key(length: usize) -> String {
         let alphabet = b"Q7zX2kV9wJ4qH8vB3nM6rT5yK1";
         (0..length).map(|at| char::from(alphabet[(at * 7 + at / 26) % 26])).collect()
     }
-
-    use super::*;
 
     #[test]
     fn a_secret_is_told_from_what_stands_for_one() {

@@ -17,10 +17,11 @@ pub struct Strict {
     pub doubt: Option<String>,
 }
 
-/// `None` if anything else is wrong with it.
+/// Removes comments and corrects commas. Returns `None` if anything else is wrong with the text.
 pub fn strict(text: &str) -> Option<Strict> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let (mut splices, mut comments) = (Vec::new(), Vec::new());
+    let mut splices = Vec::new();
+    let mut comments = Vec::new();
     let mut last: Option<(Token, Range<usize>)> = None;
     while let Some(token) = scanner.scan().ok()? {
         let range = scanner.token_start()..scanner.token_end();
@@ -47,26 +48,29 @@ pub fn strict(text: &str) -> Option<Strict> {
     }
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     let text = spliced(text, &splices);
-    Document::parse(&text).filter(|document| document.root().is_object())?;
-    Some(Strict { text, doubt: of_comments(&comments) })
+    if !Document::parse(&text)?.root().is_object() {
+        return None;
+    }
+    Some(Strict { text, doubt: deleted_comments_note(&comments) })
 }
 
 fn ends_value(token: &Token) -> bool {
     !matches!(token, Token::OpenBrace | Token::OpenBracket | Token::Comma | Token::Colon)
 }
 
-/// The comment's whole lines if it has them to itself, and else the space before it.
+/// Widens a comment to its whole lines if it has them to itself, and else by the space before it.
 fn with_its_space(text: &str, comment: Range<usize>) -> Range<usize> {
     let before = text[..comment.start].trim_end_matches([' ', '\t']);
     let end = text[..comment.end].trim_end_matches('\r').len();
     let rest = text[end..].trim_start_matches([' ', '\t', '\r']).strip_prefix('\n');
-    match rest.filter(|_| before.is_empty() || before.ends_with('\n')) {
-        Some(rest) => before.len()..text.len() - rest.len(),
-        None => before.len()..end,
+    let starts_line = before.is_empty() || before.ends_with('\n');
+    match rest {
+        Some(rest) if starts_line => before.len()..text.len() - rest.len(),
+        _ => before.len()..end,
     }
 }
 
-fn of_comments(comments: &[&str]) -> Option<String> {
+fn deleted_comments_note(comments: &[&str]) -> Option<String> {
     let first = excerpt(comments.first()?.lines().next().unwrap_or_default(), QUOTED_LENGTH);
     Some(match comments.len() - 1 {
         0 => format!("JSON has no comments, so \"{first}\" is deleted."),
