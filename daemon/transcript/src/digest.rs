@@ -11,19 +11,18 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::counter::Counter;
-use crate::events::{Event, Events};
-use crate::facts::{self, Fact, Mark, Text};
-use crate::hooks::Hints;
-use crate::lines::{Line, each_line};
-use crate::row::{Row, Unread};
+use crate::events::{StoredTokens, ThreadEvent, ThreadEvents};
+use crate::facts::{self, HookHints, Mark, RowFact, SentText};
+use crate::lines::{TranscriptLine, each_line};
+use crate::row::{TranscriptRow, Unread};
 use crate::thing::{Recorded, Sort, Thing};
 
 #[derive(Serialize, Deserialize)]
 pub struct Digest {
-    /// Where reading goes on.
+    /// The byte of the transcript at which reading goes on.
     offset: u64,
     pub things: Vec<Thing>,
-    /// Its own first, and then those of subagents whose rows stand in between.
+    /// The transcript's own thread first, and then those of subagents whose rows stand in between.
     pub threads: Vec<Thread>,
     pub recorded: Recorded,
     junk_lines: usize,
@@ -31,23 +30,23 @@ pub struct Digest {
     unknown_rows: usize,
     /// There is more after `offset`, but no whole row yet.
     is_unfinished: bool,
-    /// For a row that has none.
+    /// The time of the latest row that had one, which a row without a time takes.
     latest_time: u32,
 }
 
 /// One conversation, with a window of its own.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Thread {
-    /// `None` for the session itself.
+    /// The id is `None` for the session itself.
     pub subagent_id: Option<String>,
-    /// The agent that it runs as.
+    /// The agent that the conversation runs as.
     pub agent: Option<String>,
-    pub events: Events,
-    hints: Hints,
+    pub events: ThreadEvents,
+    hints: HookHints,
 }
 
 impl Digest {
-    /// Of a session, or else of the subagent with this id.
+    /// Makes an empty digest for a session, or else for the subagent with this id.
     pub fn new(subagent_id: Option<&str>) -> Self {
         Self {
             offset: 0,
@@ -74,7 +73,7 @@ impl Digest {
     pub fn read_on(&mut self, input: impl BufRead, counter: &Counter) -> io::Result<()> {
         self.is_unfinished = false;
         let positions = self.things.iter().cloned().zip(0..).collect();
-        let mut reading = Reading { digest: self, positions, counter };
+        let mut reading = DigestReader { digest: self, positions, counter };
         each_line(input, |line| {
             reading.add_line(line);
             ControlFlow::Continue(())
@@ -98,15 +97,15 @@ impl Digest {
     }
 }
 
-struct Reading<'a> {
+struct DigestReader<'a> {
     digest: &'a mut Digest,
     positions: FxHashMap<Thing, u32>,
     counter: &'a Counter,
 }
 
-impl Reading<'_> {
-    fn add_line(&mut self, line: Line) {
-        match line.text.map(Row::parse) {
+impl DigestReader<'_> {
+    fn add_line(&mut self, line: TranscriptLine) {
+        match line.text.map(TranscriptRow::parse) {
             None | Some(Err(Unread::Junk)) if !line.is_ended => {
                 self.digest.is_unfinished = true;
                 return;
@@ -120,73 +119,86 @@ impl Reading<'_> {
         self.digest.offset += line.length;
     }
 
-    fn add_row(&mut self, outer: &Row) {
+    fn add_row(&mut self, outer: &TranscriptRow) {
         let relayed = outer.data.as_ref().and_then(|data| Some((data.message.as_deref()?, data.agent_id.as_deref())));
         let is_sidechain = outer.is_sidechain == Some(true) && self.digest.threads[0].subagent_id.is_none();
         let (row, thread) = match relayed {
-            Some((row, id)) => (row, self.thread_of_subagent(id, outer.parent_tool_use_id.as_deref())),
-            None if is_sidechain => (outer, self.thread_of_subagent(outer.agent_id.as_deref(), None)),
+            Some((row, id)) => (row, self.subagent_thread(id, outer.parent_tool_use_id.as_deref())),
+            None if is_sidechain => (outer, self.subagent_thread(outer.agent_id.as_deref(), None)),
             None => (outer, 0),
         };
         if let Some(milliseconds) = row.milliseconds().or_else(|| outer.milliseconds()) {
             self.digest.latest_time = (milliseconds / 1000).try_into().unwrap_or(u32::MAX);
         }
         let mut hints = std::mem::take(&mut self.digest.threads[thread].hints);
-        facts::of_row(row, &mut hints, &mut |fact| self.add_fact(thread, fact));
+        facts::read_row(row, &mut hints, &mut |fact| self.add_fact(thread, fact));
         self.digest.threads[thread].hints = hints;
     }
 
-    /// `call` is the id of the tool call that started it.
-    fn thread_of_subagent(&mut self, id: Option<&str>, call: Option<&str>) -> usize {
-        let (id, Digest { threads, things, .. }) = (id.or(call).unwrap_or_default(), &mut *self.digest);
+    /// Returns the position of a subagent's thread, and adds one if it is new. `call` is the id of the tool call that
+    /// started the subagent.
+    fn subagent_thread(&mut self, id: Option<&str>, call: Option<&str>) -> usize {
+        let id = id.or(call).unwrap_or_default();
+        let Digest { threads, things, .. } = &mut *self.digest;
         if let Some(known) = threads.iter().rposition(|thread| thread.subagent_id.as_deref() == Some(id)) {
             return known;
         }
-        let spawn = call.map(|call| facts::id_of_use(call, &Thing::new(Sort::Agent, "")));
+        let spawn = call.map(|call| facts::use_id(call, &Thing::new(Sort::Agent, "")));
         let agent = threads[0].events.latest().iter().rev().find_map(|event| match *event {
-            Event::Used { id, thing, .. } if Some(id) == spawn => Some(things[thing as usize].name.clone()),
+            ThreadEvent::Used { id, thing, .. } if Some(id) == spawn => Some(things[thing as usize].name.clone()),
             _ => None,
         });
         threads.push(Thread { subagent_id: Some(id.to_owned()), agent, ..Thread::default() });
         threads.len() - 1
     }
 
-    fn add_fact(&mut self, thread: usize, fact: Fact) {
+    fn add_fact(&mut self, thread: usize, fact: RowFact) {
         let time = self.digest.latest_time;
         let event = match fact {
-            Fact::Request { id, family, input, output } => {
-                let request = Event::Request { id, time, input, output, is_older_model: family == Family::Older };
-                return self.digest.threads[thread].events.add_request(request);
+            RowFact::Request { id, family, input, output } => {
+                let request = ThreadEvent::Request { id, time, input, output, is_older_model: family == Family::Older };
+                self.digest.threads[thread].events.add_request(request);
+                return;
             }
-            Fact::Prompt { parts, has_tools } => {
-                let in_prompt =
-                    |(thing, text)| Event::InPrompt { thing: self.position(thing), tokens: self.count(text) };
-                let prompt = parts.into_iter().map(in_prompt).collect();
-                return self.digest.threads[thread].events.set_prompt(prompt, has_tools);
+            RowFact::Prompt { parts, has_tools } => {
+                let mut prompt = Vec::with_capacity(parts.len());
+                for (thing, text) in parts {
+                    prompt.push(ThreadEvent::InPrompt { thing: self.position(thing), tokens: self.count(text) });
+                }
+                self.digest.threads[thread].events.set_prompt(prompt, has_tools);
+                return;
             }
-            Fact::Records(more) => return self.digest.recorded = self.digest.recorded.and(more),
-            Fact::RunsAs(name) => return self.digest.set_agent(name),
-            Fact::Edited(_) => return,
-            Fact::CallFailed(call) => {
+            RowFact::Records(more) => {
+                self.digest.recorded = self.digest.recorded.and(more);
+                return;
+            }
+            RowFact::RunsAs(name) => {
+                self.digest.set_agent(name);
+                return;
+            }
+            RowFact::Edited(_) => return,
+            RowFact::CallFailed(call) => {
                 let Digest { threads, things, .. } = &mut *self.digest;
-                return threads[thread]
-                    .events
-                    .fail_uses(|id, thing| id == facts::id_of_use(call, &things[thing as usize]));
+                threads[thread].events.fail_uses(|id, thing| id == facts::use_id(call, &things[thing as usize]));
+                return;
             }
-            Fact::Attached(thing, text) => Event::Attached { thing: self.position(thing), tokens: self.count(text) },
-            Fact::Compaction => Event::Compaction,
-            Fact::Marked { id, thing, mark } => {
+            RowFact::Attached(thing, text) => {
+                ThreadEvent::Attached { thing: self.position(thing), tokens: self.count(text) }
+            }
+            RowFact::Compaction => ThreadEvent::Compaction,
+            RowFact::Marked { id, thing, mark } => {
                 let thing = self.position(thing);
                 match mark {
-                    Mark::Used => Event::Used { id, time, thing },
-                    Mark::Failed => Event::Failed { id, time, thing },
-                    Mark::Took { milliseconds } => Event::Took { id, time, thing, milliseconds },
+                    Mark::Used => ThreadEvent::Used { id, time, thing },
+                    Mark::Failed => ThreadEvent::Failed { id, time, thing },
+                    Mark::Took { milliseconds } => ThreadEvent::Took { id, time, thing, milliseconds },
                 }
             }
         };
         self.digest.threads[thread].events.push(event);
     }
 
+    /// Returns the position of the thing in the digest, and adds it if it is new.
     fn position(&mut self, thing: Thing) -> u32 {
         let things = &mut self.digest.things;
         *self.positions.entry(thing).or_insert_with_key(|thing| {
@@ -195,8 +207,8 @@ impl Reading<'_> {
         })
     }
 
-    fn count(&self, text: Text) -> [u32; 2] {
+    fn count(&self, text: SentText) -> StoredTokens {
         let tokens = self.counter.count(text);
-        [Family::Current, Family::Older].map(|family| tokens.of(family) as u32)
+        StoredTokens { current: tokens.of(Family::Current) as u32, older: tokens.of(Family::Older) as u32 }
     }
 }

@@ -10,19 +10,25 @@ const BLOCK_EVENTS: usize = 2048;
 const MAX_EVENTS_BEFORE_RESULT: usize = 256;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Events {
-    /// Each is a list in postcard, with every time as the step from the one before.
+pub struct ThreadEvents {
+    /// Blocks of older events. Each is a list in postcard, with every time as the step from the one before.
     packed: Vec<ByteBuf>,
-    /// Later rows can still change these.
-    latest: Vec<Event>,
+    /// The newest events, which later rows can still change.
+    latest: Vec<ThreadEvent>,
     /// Where in `latest` a prompt stands whose tools have yet to be written down.
     prompt_without_tools: Option<usize>,
 }
 
-/// A `thing` is a position in the digest's list. A `time` is in seconds since the Unix epoch. `tokens` are those of
-/// current models, then of older ones.
+/// The size of a text for each family of models.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Event {
+pub struct StoredTokens {
+    pub current: u32,
+    pub older: u32,
+}
+
+/// A `thing` is a position in the digest's list. A `time` is in seconds since the Unix epoch.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum ThreadEvent {
     Request {
         #[serde(with = "postcard::fixint::le")]
         id: u64,
@@ -31,16 +37,16 @@ pub enum Event {
         output: u32,
         is_older_model: bool,
     },
-    /// In the conversation, until the next compaction.
+    /// The thing is in the conversation, until the next compaction.
     Attached {
         thing: u32,
-        tokens: [u32; 2],
+        tokens: StoredTokens,
     },
     Compaction,
-    /// In the prompt, until the next one.
+    /// The thing is in the prompt, until the next `NewPrompt`.
     InPrompt {
         thing: u32,
-        tokens: [u32; 2],
+        tokens: StoredTokens,
     },
     NewPrompt,
     Used {
@@ -62,7 +68,7 @@ pub enum Event {
         thing: u32,
         milliseconds: u32,
     },
-    /// It was `Used` until its result came.
+    /// A call ended in an error. The event was a `Used` until that result came.
     CallFailed {
         #[serde(with = "postcard::fixint::le")]
         id: u64,
@@ -71,8 +77,8 @@ pub enum Event {
     },
 }
 
-impl Event {
-    /// The same in every copy of it.
+impl ThreadEvent {
+    /// Returns the id and the time, which are the same in every copy of the event.
     pub fn id_and_time(mut self) -> Option<(u64, u32)> {
         self.id_and_time_mut().map(|(id, time)| (id, *time))
     }
@@ -89,28 +95,31 @@ impl Event {
     }
 }
 
-impl Events {
-    pub fn iter(&self) -> impl Iterator<Item = Event> + Clone {
+impl ThreadEvents {
+    pub fn iter(&self) -> impl Iterator<Item = ThreadEvent> + Clone {
         self.packed.iter().flat_map(unpack).chain(self.latest.iter().copied())
     }
 
-    pub fn latest(&self) -> &[Event] {
+    pub fn latest(&self) -> &[ThreadEvent] {
         &self.latest
     }
 
-    pub fn push(&mut self, event: Event) {
+    pub fn push(&mut self, event: ThreadEvent) {
         self.latest.push(event);
-        self.pack_the_old();
+        self.pack_old_events();
     }
 
     /// A request stays where its first row put it, while later rows raise its counts.
-    pub fn add_request(&mut self, request: Event) {
-        let last = self.latest.iter_mut().rfind(|event| matches!(event, Event::Request { .. }));
+    pub fn add_request(&mut self, request: ThreadEvent) {
+        let last = self.latest.iter_mut().rfind(|event| matches!(event, ThreadEvent::Request { .. }));
         match (last, request) {
             (
-                Some(Event::Request { id, input, output, .. }),
-                Event::Request { id: new_id, input: new_input, output: new_output, .. },
-            ) if *id == new_id => (*input, *output) = (new_input.max(*input), new_output.max(*output)),
+                Some(ThreadEvent::Request { id, input, output, .. }),
+                ThreadEvent::Request { id: new_id, input: new_input, output: new_output, .. },
+            ) if *id == new_id => {
+                *input = new_input.max(*input);
+                *output = new_output.max(*output);
+            }
             _ => self.push(request),
         }
     }
@@ -118,28 +127,28 @@ impl Events {
     /// Takes back the latest uses whose id and thing are those of a call that failed.
     pub fn fail_uses(&mut self, is_of_call: impl Fn(u64, u32) -> bool) {
         for event in self.latest.iter_mut().rev().take(MAX_EVENTS_BEFORE_RESULT) {
-            if let Event::Used { id, time, thing } = *event
+            if let ThreadEvent::Used { id, time, thing } = *event
                 && is_of_call(id, thing)
             {
-                *event = Event::CallFailed { id, time, thing };
+                *event = ThreadEvent::CallFailed { id, time, thing };
             }
         }
     }
 
-    /// Tools also belong to the request that was sent before they were written down.
-    pub fn set_prompt(&mut self, prompt: Vec<Event>, has_tools: bool) {
+    /// Starts a new prompt. Tools also belong to the request that was sent before they were written down.
+    pub fn set_prompt(&mut self, prompt: Vec<ThreadEvent>, has_tools: bool) {
         let start = match self.prompt_without_tools.take() {
             Some(start) if has_tools => start,
             _ => self.latest.len(),
         };
-        let old = self.latest.iter().skip(start + 1).take_while(|event| matches!(event, Event::InPrompt { .. }));
+        let old = self.latest.iter().skip(start + 1).take_while(|event| matches!(event, ThreadEvent::InPrompt { .. }));
         let end = (start + 1 + old.count()).min(self.latest.len());
-        self.latest.splice(start..end, [Event::NewPrompt].into_iter().chain(prompt));
-        self.prompt_without_tools = (!has_tools).then_some(start);
-        self.pack_the_old();
+        self.latest.splice(start..end, [ThreadEvent::NewPrompt].into_iter().chain(prompt));
+        self.prompt_without_tools = if has_tools { None } else { Some(start) };
+        self.pack_old_events();
     }
 
-    fn pack_the_old(&mut self) {
+    fn pack_old_events(&mut self) {
         while self.latest.len() >= 2 * BLOCK_EVENTS {
             self.packed.push(pack(self.latest.drain(..BLOCK_EVENTS).collect()));
             self.prompt_without_tools = self.prompt_without_tools.and_then(|start| start.checked_sub(BLOCK_EVENTS));
@@ -147,17 +156,19 @@ impl Events {
     }
 }
 
-fn pack(mut events: Vec<Event>) -> ByteBuf {
+fn pack(mut events: Vec<ThreadEvent>) -> ByteBuf {
     let mut previous = 0;
-    for (_, time) in events.iter_mut().filter_map(Event::id_and_time_mut) {
-        (*time, previous) = (time.wrapping_sub(previous), *time);
+    for (_, time) in events.iter_mut().filter_map(ThreadEvent::id_and_time_mut) {
+        let step = time.wrapping_sub(previous);
+        previous = std::mem::replace(time, step);
     }
     ByteBuf::from(postcard::to_stdvec(&events).expect("numbers can be written to memory").as_slice())
 }
 
-fn unpack(block: &ByteBuf) -> Vec<Event> {
-    let (mut events, mut previous) = (postcard::from_bytes::<Vec<Event>>(block).unwrap_or_default(), 0);
-    for (_, time) in events.iter_mut().filter_map(Event::id_and_time_mut) {
+fn unpack(block: &ByteBuf) -> Vec<ThreadEvent> {
+    let mut events: Vec<ThreadEvent> = postcard::from_bytes(block).unwrap_or_default();
+    let mut previous = 0;
+    for (_, time) in events.iter_mut().filter_map(ThreadEvent::id_and_time_mut) {
         *time = time.wrapping_add(previous);
         previous = *time;
     }
@@ -168,14 +179,20 @@ fn unpack(block: &ByteBuf) -> Vec<Event> {
 mod tests {
     use super::*;
 
-    fn request(id: u64, time: u32, output: u32) -> Event {
-        Event::Request { id, time, input: 9, output, is_older_model: false }
+    fn request(id: u64, time: u32, output: u32) -> ThreadEvent {
+        ThreadEvent::Request { id, time, input: 9, output, is_older_model: false }
+    }
+
+    #[test]
+    fn sizes_are_stored_as_earlier_releases_stored_them() {
+        let event = ThreadEvent::Attached { thing: 7, tokens: StoredTokens { current: 5, older: 4 } };
+        assert_eq!(postcard::to_stdvec(&event).unwrap(), [1, 7, 5, 4]);
     }
 
     #[test]
     fn packing_changes_nothing_even_when_the_clock_goes_back() {
         let all: Vec<_> = (0..10_000).map(|id| request(id, 1_800_000_000 + id as u32 % 7, 1)).collect();
-        let mut events = Events::default();
+        let mut events = ThreadEvents::default();
         all.iter().for_each(|&event| events.add_request(event));
         assert_eq!(events.packed.len(), 3);
         assert!(events.iter().eq(all));
@@ -183,14 +200,15 @@ mod tests {
 
     #[test]
     fn later_rows_find_their_request_and_prompt_after_a_packing() {
-        let (mut events, earlier) = (Events::default(), 2 * BLOCK_EVENTS - 2);
-        let tool = Event::InPrompt { thing: 0, tokens: [5, 5] };
-        (0..earlier).for_each(|_| events.push(Event::Compaction));
+        let mut events = ThreadEvents::default();
+        let earlier = 2 * BLOCK_EVENTS - 2;
+        let tool = ThreadEvent::InPrompt { thing: 0, tokens: StoredTokens { current: 5, older: 5 } };
+        (0..earlier).for_each(|_| events.push(ThreadEvent::Compaction));
         events.set_prompt(Vec::new(), false);
         events.add_request(request(1, 0, 1));
         assert_eq!(events.packed.len(), 1);
         events.add_request(request(1, 0, 20));
         events.set_prompt(vec![tool], true);
-        assert!(events.iter().skip(earlier).eq([Event::NewPrompt, tool, request(1, 0, 20)]));
+        assert!(events.iter().skip(earlier).eq([ThreadEvent::NewPrompt, tool, request(1, 0, 20)]));
     }
 }

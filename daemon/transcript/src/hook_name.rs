@@ -5,14 +5,14 @@
 use ctxc_common::{pattern, secrets};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// In characters. Only a script written out as a hook's command comes near it.
+/// The longest command that is read, in characters. Only a script written out as a hook's command comes near it.
 const MAX_COMMAND: usize = 1000;
-/// Stands for the arguments.
+/// What a stored name has in the place of the arguments.
 const REST: &str = "…";
 /// What format 1 of the index has for a part of a command that looked like a secret.
 const OLD_MASK: &str = "***";
 
-/// As in `curl … #5d41402a`, or only the program where the command is no more than that.
+/// Returns a name such as `curl … #5d41402a`, or only the program where the command is no more than that.
 pub(super) fn stored_name(command: &str) -> String {
     let command = on_one_line(command);
     let program = program(&command);
@@ -22,12 +22,12 @@ pub(super) fn stored_name(command: &str) -> String {
     format!("{} #{:08x}", with_rest(&program), xxh3_64(command.as_bytes()) as u32)
 }
 
-/// For a name in format 1 of the index, which is a whole command. The hash of a masked one would match nothing.
+/// Converts a name in format 1 of the index, which is a whole command. The hash of a masked one would match nothing.
 pub(super) fn migrated_name(old_name: &str) -> String {
     if old_name.contains(OLD_MASK) { without_hash(old_name) } else { stored_name(old_name) }
 }
 
-/// The name that [`migrated_name`] gives to all masked commands of this one's program.
+/// Returns the name that [`migrated_name`] gives to all masked commands with this command's program.
 pub fn without_hash(command: &str) -> String {
     with_rest(&program(&on_one_line(command)))
 }
@@ -36,14 +36,18 @@ fn with_rest(program: &str) -> String {
     format!("{program} {REST}").trim_start().to_owned()
 }
 
-/// A transcript has a picture for each control character of a command, such as ␤ for a line end.
+/// Joins the command's words by single spaces. A transcript has a picture for each control character, such as ␤ for a
+/// line end, and those part words too.
 pub fn on_one_line(command: &str) -> String {
-    let is_gap = |c: char| c.is_whitespace() || c.is_control() || ('\u{2400}'..='\u{2424}').contains(&c);
     let words: Vec<_> = command.split(is_gap).filter(|word| !word.is_empty()).collect();
     words.join(" ").chars().take(MAX_COMMAND).collect()
 }
 
-/// The first word after any variables, or the domain of an address. Empty where it takes a shell to tell.
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c.is_control() || ('\u{2400}'..='\u{2424}').contains(&c)
+}
+
+/// Returns the first word after any variables, or the domain of an address, or `""` where it takes a shell to tell.
 fn program(command: &str) -> String {
     if let Some(address) = pattern!(r"^([A-Za-z]+://)(?:[^\s/]*@)?([^\s/?#]*)").captures(command) {
         // Some services give each webhook a secret subdomain.

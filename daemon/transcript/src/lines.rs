@@ -6,31 +6,38 @@ use std::ops::ControlFlow;
 /// Real rows reach a few megabytes, and those hold a picture or a tool's output.
 pub(super) const MAX_LINE_BYTES: usize = 16 << 20;
 
-pub(super) struct Line<'a> {
-    /// `None` when it is too long to hold.
+pub(super) struct TranscriptLine<'a> {
+    /// The text is `None` when the line is too long to hold.
     pub text: Option<&'a [u8]>,
-    /// With its line end.
+    /// The number of bytes, the line end included.
     pub length: u64,
-    /// False for a last line that may still be being written.
+    /// This is false for a last line that may still be being written.
     pub is_ended: bool,
 }
 
-pub(super) fn each_line(mut input: impl BufRead, mut visit: impl FnMut(Line) -> ControlFlow<()>) -> io::Result<()> {
-    // What earlier chunks held of the current line.
-    let (mut begun, mut length) = (Vec::new(), 0);
+pub(super) fn each_line(
+    mut input: impl BufRead,
+    mut visit: impl FnMut(TranscriptLine) -> ControlFlow<()>,
+) -> io::Result<()> {
+    // This holds what earlier chunks had of the current line.
+    let mut begun = Vec::new();
+    let mut length = 0;
     loop {
         let chunk = input.fill_buf()?;
         let line_end = memchr::memchr(b'\n', chunk);
         let part = line_end.map_or(chunk, |end| &chunk[..=end]);
-        let (taken, is_last) = (part.len(), chunk.is_empty());
+        let taken = part.len();
+        let is_last = chunk.is_empty();
         length += taken as u64;
-        let (fits, is_in_one_chunk) = (length <= MAX_LINE_BYTES as u64, line_end.is_some() && begun.is_empty());
+        let fits = length <= MAX_LINE_BYTES as u64;
+        let is_in_one_chunk = line_end.is_some() && begun.is_empty();
         if fits && !is_in_one_chunk {
             begun.extend_from_slice(part);
         }
         if line_end.is_some() || is_last && length > 0 {
-            let text = if is_in_one_chunk { part } else { &begun };
-            if visit(Line { text: fits.then_some(text), length, is_ended: !is_last }).is_break() {
+            let whole = if is_in_one_chunk { part } else { &begun };
+            let text = if fits { Some(whole) } else { None };
+            if visit(TranscriptLine { text, length, is_ended: !is_last }).is_break() {
                 return Ok(());
             }
             begun.clear();
@@ -53,7 +60,7 @@ mod tests {
 
     fn lines(input: impl Read, chunk: usize) -> Vec<(Option<Vec<u8>>, u64, bool)> {
         let mut all = Vec::new();
-        let collect = |line: Line| {
+        let collect = |line: TranscriptLine| {
             all.push((line.text.map(<[u8]>::to_vec), line.length, line.is_ended));
             ControlFlow::Continue(())
         };

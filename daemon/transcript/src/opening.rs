@@ -10,16 +10,15 @@ use ctxc_project::claude::versions::LastModel;
 use ctxc_syntax::tokens::{Family, Tokens};
 
 use crate::counter::Counter;
-use crate::facts::{self, Fact, Text};
-use crate::hooks::Hints;
+use crate::facts::{self, HookHints, RowFact, SentText};
 use crate::lines::each_line;
-use crate::row::Row;
+use crate::row::TranscriptRow;
 use crate::thing::{Recorded, Sort, Thing};
 
-/// From the first row that says where it was written.
+/// Where and when a session was launched, from the first row that names a folder.
 pub struct Header {
     pub cwd: Utf8PathBuf,
-    /// Since the Unix epoch.
+    /// The time of that row, since the Unix epoch.
     pub milliseconds: u64,
 }
 
@@ -27,7 +26,10 @@ impl Header {
     pub fn read(input: impl BufRead) -> io::Result<Option<Self>> {
         let mut header = None;
         each_row(input, |row| {
-            let Some(cwd) = row.cwd.as_deref().filter(|cwd| !cwd.is_empty()) else { return Continue(()) };
+            let cwd = row.cwd.as_deref().unwrap_or_default();
+            if cwd.is_empty() {
+                return Continue(());
+            }
             header = Some(Self { cwd: cwd.into(), milliseconds: row.milliseconds().unwrap_or_default() });
             Break(())
         })?;
@@ -35,20 +37,27 @@ impl Header {
     }
 }
 
-/// If the line is a reply in the session's own conversation.
+/// Returns the model that wrote the line, if the line is a reply in the session's own conversation.
 pub fn model_of_row(line: &[u8]) -> Option<LastModel> {
     memchr::memmem::find(line, b"\"assistant\"")?;
-    let row = Row::parse(line).ok().filter(|row| &*row.kind == "assistant" && row.is_sidechain != Some(true))?;
+    let row = TranscriptRow::parse(line).ok()?;
+    if &*row.kind != "assistant" || row.is_sidechain == Some(true) {
+        return None;
+    }
     let message = row.message?;
-    let id = message.model.as_deref().filter(|id| !id.is_empty() && *id != "<synthetic>")?;
+    let id = message.model.as_deref()?;
+    if matches!(id, "" | "<synthetic>") {
+        return None;
+    }
     let input = message.usage.map_or(0, |billed| billed.own_input());
     Some(LastModel { id: id.try_into().ok()?, proves_large_window: input as usize > SMALL_WINDOW })
 }
 
+/// What a session sent with its first request.
 #[derive(Default)]
 pub struct Opening {
     pub version: String,
-    /// Of its first row, since the Unix epoch.
+    /// The time of the first row, since the Unix epoch.
     pub milliseconds: u64,
     pub is_interactive: bool,
     pub request: Option<FirstRequest>,
@@ -56,8 +65,10 @@ pub struct Opening {
     /// The files that the first message itself brought in.
     pub on_demand: Vec<Thing>,
     pub prompt: Vec<(Thing, Tokens)>,
-    /// Attachments as the model got them, and how much of that is in `attached`.
-    pub rendered: (Tokens, Tokens),
+    /// The size of all attachments, as the model got them.
+    pub rendered: Tokens,
+    /// The part of `rendered` that is counted in `attached`.
+    pub rendered_and_attached: Tokens,
     pub first_message: Tokens,
     /// Files that changed while the session waited for its first message.
     pub edited: Vec<Utf8PathBuf>,
@@ -78,18 +89,22 @@ pub struct Sent {
 }
 
 impl Opening {
-    /// `None` until there has been a request.
+    /// Reads up to the first request. Returns `None` if there has been none.
     pub fn read(input: impl BufRead, counter: &Counter) -> io::Result<Option<Self>> {
-        let (mut opening, mut hints) = (Self::default(), Hints::default());
+        let mut opening = Self::default();
+        let mut hints = HookHints::default();
         each_row(input, |row| match opening.request {
             _ if row.is_sidechain == Some(true) => Continue(()),
             None => opening.add_row(row, &mut hints, counter),
             Some(first) => opening.look_for_tools(row, first, counter),
         })?;
-        Ok(opening.request.is_some().then_some(opening))
+        if opening.request.is_none() {
+            return Ok(None);
+        }
+        Ok(Some(opening))
     }
 
-    fn add_row(&mut self, row: &Row, hints: &mut Hints, counter: &Counter) -> ControlFlow<()> {
+    fn add_row(&mut self, row: &TranscriptRow, hints: &mut HookHints, counter: &Counter) -> ControlFlow<()> {
         if self.milliseconds == 0 {
             self.milliseconds = row.milliseconds().unwrap_or_default();
         }
@@ -97,52 +112,59 @@ impl Opening {
             self.version = version.to_string();
         }
         self.is_interactive |= row.entrypoint.as_deref().is_some_and(|entrypoint| entrypoint != "sdk-cli");
-        if let Some(content) = row.content().filter(|_| &*row.kind == "user") {
-            content.texts().for_each(|text| self.first_message += counter.count(Text::Plain(&text)));
+        if let Some(content) = row.content()
+            && &*row.kind == "user"
+        {
+            for text in content.texts() {
+                self.first_message += counter.count(SentText::Plain(&text));
+            }
         }
-        row.rendered_texts().iter().for_each(|text| self.rendered.0 += counter.count(Text::Plain(text)));
-        facts::of_row(row, hints, &mut |fact| match fact {
-            Fact::Request { id, family, input, .. } => {
+        for text in row.rendered_texts() {
+            self.rendered += counter.count(SentText::Plain(&text));
+        }
+        facts::read_row(row, hints, &mut |fact| match fact {
+            RowFact::Request { id, family, input, .. } => {
                 self.request = Some(FirstRequest { id, family, billed: input as usize });
             }
-            Fact::Attached(thing, text @ (Text::Plain(written) | Text::Json(written))) => {
-                let (sent, tokens) = (self.attached.entry(thing).or_default(), counter.count(text));
+            RowFact::Attached(thing, text @ (SentText::Plain(written) | SentText::Json(written))) => {
+                let tokens = counter.count(text);
+                let sent = self.attached.entry(thing).or_default();
                 sent.text += written;
                 sent.tokens += tokens;
                 if row.rendered.is_some() {
-                    self.rendered.1 += tokens;
+                    self.rendered_and_attached += tokens;
                 }
             }
-            Fact::Prompt { parts, .. } => self.set_prompt(parts, counter),
-            Fact::Records(more) => self.recorded = self.recorded.and(more),
-            Fact::Edited(path) => self.edited.push(path.into()),
-            Fact::Marked { thing, .. } if thing.sort == Sort::File => self.on_demand.push(thing),
-            Fact::Marked { .. } | Fact::CallFailed(_) | Fact::Compaction | Fact::RunsAs(_) => {}
+            RowFact::Prompt { parts, .. } => self.set_prompt(parts, counter),
+            RowFact::Records(more) => self.recorded = self.recorded.and(more),
+            RowFact::Edited(path) => self.edited.push(path.into()),
+            RowFact::Marked { thing, .. } if thing.sort == Sort::File => self.on_demand.push(thing),
+            RowFact::Marked { .. } | RowFact::CallFailed(_) | RowFact::Compaction | RowFact::RunsAs(_) => {}
         });
         if self.request.is_some() && self.prompt.is_empty() { Break(()) } else { Continue(()) }
     }
 
-    /// They are written down between the first reply and the next request.
-    fn look_for_tools(&mut self, row: &Row, first: FirstRequest, counter: &Counter) -> ControlFlow<()> {
+    /// Looks for the first request's tools, which are written down between the first reply and the next request.
+    fn look_for_tools(&mut self, row: &TranscriptRow, first: FirstRequest, counter: &Counter) -> ControlFlow<()> {
         let mut flow = Continue(());
-        facts::of_row(row, &mut Hints::default(), &mut |fact| match fact {
-            Fact::Prompt { parts, has_tools: true } => {
+        facts::read_row(row, &mut HookHints::default(), &mut |fact| match fact {
+            RowFact::Prompt { parts, has_tools: true } => {
                 self.set_prompt(parts, counter);
                 flow = Break(());
             }
-            Fact::Request { id, .. } if id != first.id => flow = Break(()),
+            RowFact::Request { id, .. } if id != first.id => flow = Break(()),
             _ => {}
         });
         flow
     }
 
-    fn set_prompt(&mut self, parts: Vec<(Thing, Text)>, counter: &Counter) {
+    fn set_prompt(&mut self, parts: Vec<(Thing, SentText)>, counter: &Counter) {
         self.prompt = parts.into_iter().map(|(thing, text)| (thing, counter.count(text))).collect();
     }
 }
 
-fn each_row(input: impl BufRead, mut visit: impl FnMut(&Row) -> ControlFlow<()>) -> io::Result<()> {
-    each_line(input, |line| match line.text.map(Row::parse) {
+fn each_row(input: impl BufRead, mut visit: impl FnMut(&TranscriptRow) -> ControlFlow<()>) -> io::Result<()> {
+    each_line(input, |line| match line.text.map(TranscriptRow::parse) {
         Some(Ok(row)) => visit(&row),
         _ => Continue(()),
     })

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
-use ctxc_common::bom;
 use ctxc_syntax::names::Names;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
@@ -19,7 +18,7 @@ const ROW_TYPES: Names = Names(
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Row<'a> {
+pub(super) struct TranscriptRow<'a> {
     #[serde(rename = "type")]
     pub kind: Str<'a>,
     pub subtype: Option<Str<'a>>,
@@ -39,8 +38,8 @@ pub(super) struct Row<'a> {
     #[serde(rename = "sourceToolUseID")]
     pub source_tool_use_id: Option<Str<'a>>,
     pub message: Option<Message<'a>>,
-    pub data: Option<Progress<'a>>,
-    /// Its shape depends on its type.
+    pub data: Option<ProgressData<'a>>,
+    /// The attachment stays unparsed, since its shape depends on its type.
     pub attachment: Option<&'a RawValue>,
     /// What the model got for the attachment.
     pub rendered: Option<&'a RawValue>,
@@ -53,7 +52,7 @@ pub(super) struct Message<'a> {
     pub id: Option<Str<'a>>,
     pub model: Option<Str<'a>>,
     pub usage: Option<Billed>,
-    pub content: Option<Content<'a>>,
+    pub content: Option<MessageContent<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,31 +69,31 @@ pub(super) struct Billed {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-pub(super) struct Progress<'a> {
+pub(super) struct ProgressData<'a> {
     #[serde(rename = "type")]
     pub kind: Str<'a>,
     pub agent_id: Option<Str<'a>>,
     /// A subagent's own row.
-    pub message: Option<Box<Row<'a>>>,
+    pub message: Option<Box<TranscriptRow<'a>>>,
     pub command: Option<Str<'a>>,
     pub hook_event: Option<Str<'a>>,
 }
 
-pub(super) enum Content<'a> {
+pub(super) enum MessageContent<'a> {
     Text(Str<'a>),
-    Blocks(Vec<Block<'a>>),
+    Blocks(Vec<ContentBlock<'a>>),
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Block<'a> {
+pub(super) struct ContentBlock<'a> {
     #[serde(rename = "type")]
     pub kind: Str<'a>,
     pub id: Option<Str<'a>>,
     pub name: Option<Str<'a>>,
     pub input: Option<&'a RawValue>,
     text: Option<&'a RawValue>,
-    /// These three are a tool result's.
+    /// This field and the next two belong to the result of a tool.
     pub tool_use_id: Option<Str<'a>>,
     pub is_error: Option<bool>,
     pub content: Option<&'a RawValue>,
@@ -104,16 +103,17 @@ pub(super) struct Block<'a> {
 #[derive(Default, Clone)]
 pub(super) struct Str<'a>(Cow<'a, str>);
 
+/// Why a line gives no row.
 pub(super) enum Unread {
     Blank,
     Junk,
-    /// JSON, of a type or a shape that isn't known.
+    /// The line is JSON, of a type or a shape that isn't known.
     Unknown,
 }
 
-impl<'a> Row<'a> {
+impl<'a> TranscriptRow<'a> {
     pub fn parse(line: &'a [u8]) -> Result<Self, Unread> {
-        let line = bom::strip_bytes(line).trim_ascii();
+        let line = line.trim_ascii();
         if line.is_empty() {
             return Err(Unread::Blank);
         }
@@ -124,12 +124,12 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Since the Unix epoch.
+    /// Returns the row's time, since the Unix epoch.
     pub fn milliseconds(&self) -> Option<u64> {
         self.timestamp.as_ref()?.parse::<jiff::Timestamp>().ok()?.as_millisecond().try_into().ok()
     }
 
-    pub fn content(&self) -> Option<&Content<'a>> {
+    pub fn content(&self) -> Option<&MessageContent<'a>> {
         self.message.as_ref()?.content.as_ref()
     }
 
@@ -137,7 +137,7 @@ impl<'a> Row<'a> {
         #[derive(Deserialize)]
         struct Rendered<'a> {
             #[serde(borrow)]
-            content: Content<'a>,
+            content: MessageContent<'a>,
         }
         let all: Vec<Rendered> = self.rendered.and_then(parsed).unwrap_or_default();
         all.iter().flat_map(|rendered| rendered.content.texts()).collect()
@@ -146,27 +146,27 @@ impl<'a> Row<'a> {
 
 impl Billed {
     pub fn input(&self) -> u32 {
-        self.of_advisors().map(Self::input).fold(self.own_input(), u32::saturating_add)
+        self.advisors().map(Self::input).fold(self.own_input(), u32::saturating_add)
     }
 
-    /// What was in the window.
+    /// Returns the tokens that were in the window, without those of advisors.
     pub fn own_input(&self) -> u32 {
         let parts = [self.input_tokens, self.cache_creation_input_tokens, self.cache_read_input_tokens];
         parts.into_iter().flatten().fold(0, u32::saturating_add)
     }
 
     pub fn output(&self) -> u32 {
-        self.output_tokens.into_iter().chain(self.of_advisors().map(Self::output)).fold(0, u32::saturating_add)
+        self.output_tokens.into_iter().chain(self.advisors().map(Self::output)).fold(0, u32::saturating_add)
     }
 
     /// A second model that is consulted during the request is billed beside it.
-    fn of_advisors(&self) -> impl Iterator<Item = &Self> {
+    fn advisors(&self) -> impl Iterator<Item = &Self> {
         self.iterations.iter().flatten().filter(|part| part.kind.as_deref() == Some("advisor_message"))
     }
 }
 
-impl<'a> Content<'a> {
-    pub fn blocks(&self) -> &[Block<'a>] {
+impl<'a> MessageContent<'a> {
+    pub fn blocks(&self) -> &[ContentBlock<'a>] {
         match self {
             Self::Text(_) => &[],
             Self::Blocks(blocks) => blocks,
@@ -193,14 +193,14 @@ impl Deref for Str<'_> {
 
 impl<'de: 'a, 'a> Deserialize<'de> for Str<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match Content::deserialize(deserializer)? {
-            Content::Text(text) => Ok(text),
-            Content::Blocks(_) => Err(de::Error::custom("a list in the place of a string")),
+        match MessageContent::deserialize(deserializer)? {
+            MessageContent::Text(text) => Ok(text),
+            MessageContent::Blocks(_) => Err(de::Error::custom("a list in the place of a string")),
         }
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for MessageContent<'a> {
     /// Asked for bytes, serde_json gives a string without checking it, and a list as a list.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_bytes(ContentVisitor)
@@ -210,7 +210,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
 struct ContentVisitor;
 
 impl<'de> Visitor<'de> for ContentVisitor {
-    type Value = Content<'de>;
+    type Value = MessageContent<'de>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("a string or a list of blocks")
@@ -218,14 +218,14 @@ impl<'de> Visitor<'de> for ContentVisitor {
 
     fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
         let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
-        Ok(Content::Text(Str(text)))
+        Ok(MessageContent::Text(Str(text)))
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(Content::Text(Str(String::from_utf8_lossy(bytes).into_owned().into())))
+        Ok(MessageContent::Text(Str(String::from_utf8_lossy(bytes).into_owned().into())))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, blocks: A) -> Result<Self::Value, A::Error> {
-        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(blocks)).map(Content::Blocks)
+        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(blocks)).map(MessageContent::Blocks)
     }
 }

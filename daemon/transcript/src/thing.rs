@@ -4,16 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::hook_name;
 
-/// In characters.
+/// The longest name that is kept, in characters.
 const MAX_NAME: usize = 1000;
 
+/// Anything that takes room in the window or can be used: a file, a skill, a tool, a hook and so on.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Thing {
     pub sort: Sort,
     pub name: String,
 }
 
-/// Stored by position, so new ones go last.
+/// The kind of a thing. Variants are stored by position, so new ones go last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Sort {
     /// Instructions or memory, by path.
@@ -24,7 +25,7 @@ pub enum Sort {
     Style,
     Tool,
     Server,
-    /// By its [`hook_name`].
+    /// A hook, by its [`hook_name`].
     Hook,
     /// A hook of which only the event is recorded.
     HookOfEvent,
@@ -32,11 +33,11 @@ pub enum Sort {
 }
 
 impl Thing {
-    /// Every way to spell one thing gives the same.
+    /// Normalises the name, so that every way to spell one thing gives the same value.
     pub fn new(sort: Sort, name: &str) -> Self {
         let mut name = match sort {
             Sort::Hook => hook_name::stored_name(name),
-            // As it stands in the names of its tools.
+            // A server's name is kept as it stands in the names of its tools.
             Sort::Server => name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"),
             _ => name.to_owned(),
         };
@@ -53,18 +54,18 @@ impl Thing {
         }
     }
 
-    /// An MCP server's tools all stand for the server.
-    pub fn of_tool(name: &str) -> Self {
-        Self::server_of(name).unwrap_or_else(|| Self::new(Sort::Tool, if name == "Task" { "Agent" } else { name }))
+    /// Returns the tool with this name. An MCP server's tools all stand for the server.
+    pub fn for_tool(name: &str) -> Self {
+        Self::mcp_server(name).unwrap_or_else(|| Self::new(Sort::Tool, if name == "Task" { "Agent" } else { name }))
     }
 
-    /// And so do its prompts.
-    pub fn of_skill(name: &str) -> Self {
+    /// Returns the skill with this name. An MCP server's prompts all stand for the server.
+    pub fn for_skill(name: &str) -> Self {
         let name = name.trim().trim_start_matches('/');
-        Self::server_of(name).unwrap_or_else(|| Self::new(Sort::Skill, name))
+        Self::mcp_server(name).unwrap_or_else(|| Self::new(Sort::Skill, name))
     }
 
-    fn server_of(name: &str) -> Option<Self> {
+    fn mcp_server(name: &str) -> Option<Self> {
         let (server, _) = name.strip_prefix("mcp__")?.split_once("__")?;
         Some(Self::new(Sort::Server, server))
     }

@@ -3,12 +3,13 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::facts::{Fact, Mark, Sink, Text, id_of, id_of_row, used};
-use crate::hooks::{self, Hints};
-use crate::row::{Row, Str, parsed};
+use super::hooks::{self, HookHints};
+use super::ids::{row_id, stable_id};
+use super::{Mark, RowFact, SentText, Sink};
+use crate::row::{Str, TranscriptRow, parsed};
 use crate::thing::{Recorded, Sort, Thing};
 
-/// The fields of all types that matter, but for hooks.
+/// The fields of every type of attachment that matters, apart from those of hooks.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Attachment<'a> {
@@ -25,7 +26,7 @@ struct Attachment<'a> {
     added_names: Vec<Str<'a>>,
     #[serde(alias = "addedBlocks")]
     added_lines: Vec<Str<'a>>,
-    failed_mcp_servers: Vec<Named<'a>>,
+    failed_mcp_servers: Vec<NamedPart<'a>>,
     system_prompt: Vec<Str<'a>>,
     cli_prefix: Option<Str<'a>>,
     #[serde(alias = "entries")]
@@ -34,7 +35,7 @@ struct Attachment<'a> {
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-struct File<'a> {
+struct AttachedFile<'a> {
     path: Str<'a>,
     content: Str<'a>,
 }
@@ -42,105 +43,124 @@ struct File<'a> {
 /// A tool, a server or a style.
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
-struct Named<'a> {
+struct NamedPart<'a> {
     name: Str<'a>,
     schema: Option<&'a RawValue>,
     prompt: Option<Str<'a>>,
 }
 
-pub(super) fn facts(row: &Row, hints: &mut Hints, sink: Sink) {
+pub(super) fn read(row: &TranscriptRow, hints: &mut HookHints, sink: Sink) {
     let Some(attachment) = row.attachment.and_then(parsed::<Attachment>) else { return };
     match &*attachment.kind {
         "instructions" => {
-            sink(Fact::Records(Recorded::EVERYTHING));
-            for file in attachment.files.and_then(parsed::<Vec<File>>).unwrap_or_default() {
-                sink(Fact::Attached(Thing::new(Sort::File, &file.path), Text::Plain(&file.content)));
+            sink(RowFact::Records(Recorded::EVERYTHING));
+            for file in attachment.files.and_then(parsed::<Vec<AttachedFile>>).unwrap_or_default() {
+                sink(RowFact::Attached(Thing::new(Sort::File, &file.path), SentText::Plain(&file.content)));
             }
         }
         "nested_memory" => {
-            let Some(file) = attachment.content.and_then(parsed::<File>) else { return };
+            let Some(file) = attachment.content.and_then(parsed::<AttachedFile>) else { return };
             let thing = Thing::new(Sort::File, &file.path);
-            sink(used(id_of_row(row), thing.clone()));
-            sink(Fact::Attached(thing, Text::Plain(&file.content)));
+            sink(RowFact::used(row_id(row), thing.clone()));
+            sink(RowFact::Attached(thing, SentText::Plain(&file.content)));
         }
         "output_style_instructions" => {
-            if let Some(Named { name, prompt: Some(prompt), .. }) = attachment.style.and_then(parsed) {
-                sink(Fact::Attached(Thing::new(Sort::Style, &name), Text::Plain(&prompt)));
+            if let Some(NamedPart { name, prompt: Some(prompt), .. }) = attachment.style.and_then(parsed) {
+                sink(RowFact::Attached(Thing::new(Sort::Style, &name), SentText::Plain(&prompt)));
             }
         }
         "skill_listing" => {
-            sink(Fact::Records(Recorded::SKILLS));
+            sink(RowFact::Records(Recorded::SKILLS));
             let listing: Str = attachment.content.and_then(parsed).unwrap_or_default();
             for (name, line) in skill_lines(&listing, attachment.names.as_deref()) {
-                sink(Fact::Attached(Thing::of_skill(name), Text::Plain(line)));
+                sink(RowFact::Attached(Thing::for_skill(name), SentText::Plain(line)));
             }
         }
         "agent_listing_delta" => {
-            sink(Fact::Records(Recorded::AGENTS));
+            sink(RowFact::Records(Recorded::AGENTS));
             attachment.additions(|name| Thing::new(Sort::Agent, name), sink);
         }
         "mcp_instructions_delta" => attachment.additions(|name| Thing::new(Sort::Server, name), sink),
         "deferred_tools_delta" => {
-            attachment.additions(Thing::of_tool, sink);
+            attachment.additions(Thing::for_tool, sink);
             for server in &attachment.failed_mcp_servers {
-                // It is announced again after each compaction.
-                let id = id_of(&[row.session_id.as_deref().unwrap_or(id_of_row(row)), &server.name]);
-                sink(Fact::Marked { id, thing: Thing::new(Sort::Server, &server.name), mark: Mark::Failed });
+                // The failure is announced again after each compaction, so its id is that of the session.
+                let id = stable_id(&[row.session_id.as_deref().unwrap_or(row_id(row)), &server.name]);
+                sink(RowFact::Marked { id, thing: Thing::new(Sort::Server, &server.name), mark: Mark::Failed });
             }
         }
-        "deferred_tools_record" => attachment.tools().for_each(|(thing, schema)| sink(Fact::Attached(thing, schema))),
+        "deferred_tools_record" => {
+            for (thing, schema) in attachment.tools() {
+                sink(RowFact::Attached(thing, schema));
+            }
+        }
         "prompt_snapshot" => {
-            sink(Fact::Records(Recorded::EVERYTHING));
+            sink(RowFact::Records(Recorded::EVERYTHING));
             let prompt = attachment.cli_prefix.iter().chain(&attachment.system_prompt);
-            let prompt = prompt.map(|part| (Thing::new(Sort::SystemPrompt, "Claude Code"), Text::Plain(part)));
-            sink(Fact::Prompt {
+            let prompt = prompt.map(|part| (Thing::new(Sort::SystemPrompt, "Claude Code"), SentText::Plain(part)));
+            sink(RowFact::Prompt {
                 parts: prompt.chain(attachment.tools()).collect(),
                 has_tools: attachment.tools.is_some(),
             });
         }
-        "edited_text_file" => attachment.filename.iter().for_each(|path| sink(Fact::Edited(path))),
-        "mcp_resource" => {
-            attachment.server.iter().for_each(|server| sink(used(id_of_row(row), Thing::new(Sort::Server, server))));
+        "edited_text_file" => {
+            if let Some(path) = &attachment.filename {
+                sink(RowFact::Edited(path));
+            }
         }
-        "goal_status" => attachment.condition.iter().for_each(|condition| hints.add_goal(condition)),
-        kind if kind.starts_with("hook_") => hooks::of_attachment(row, kind, hints, sink),
+        "mcp_resource" => {
+            if let Some(server) = &attachment.server {
+                sink(RowFact::used(row_id(row), Thing::new(Sort::Server, server)));
+            }
+        }
+        "goal_status" => {
+            if let Some(condition) = &attachment.condition {
+                hints.add_goal(condition);
+            }
+        }
+        kind if kind.starts_with("hook_") => hooks::read_attachment(row, kind, hints, sink),
         _ => {}
     }
 }
 
 impl<'a> Attachment<'a> {
-    /// What a later delta removes stays in the conversation, and so in the count.
+    /// Reports what a delta adds. What a later delta removes stays in the conversation, and so in the count.
     fn additions(&self, thing: fn(&str) -> Thing, sink: Sink) {
         for (index, name) in self.added_names.iter().enumerate() {
-            sink(Fact::Attached(thing(name), Text::Plain(self.added_lines.get(index).unwrap_or(name))));
+            sink(RowFact::Attached(thing(name), SentText::Plain(self.added_lines.get(index).unwrap_or(name))));
         }
     }
 
-    fn tools(&self) -> impl Iterator<Item = (Thing, Text<'a>)> {
+    fn tools(&self) -> impl Iterator<Item = (Thing, SentText<'a>)> {
         self.tools.iter().flatten().filter_map(|&tool| {
-            let Named { name, schema, .. } = parsed(tool)?;
-            Some((Thing::of_tool(&name), Text::Json(schema.unwrap_or(tool).get())))
+            let NamedPart { name, schema, .. } = parsed(tool)?;
+            Some((Thing::for_tool(&name), SentText::Json(schema.unwrap_or(tool).get())))
         })
     }
 }
 
-/// Each name with its entry, which can run over several lines and have a list of its own.
+/// Returns each skill's name with its entry, which can run over several lines and have a list of its own.
 fn skill_lines<'l>(listing: &'l str, names: Option<&[Str]>) -> Vec<(&'l str, &'l str)> {
-    let is_listed = |name: &str| match names {
-        Some(names) => names.iter().any(|known| &**known == name),
-        None => !name.is_empty() && !name.contains(char::is_whitespace),
-    };
-    let name_in = |line: &'l str| {
-        let label = line.strip_prefix("- ")?.split(": ").next()?.trim_end();
-        [label, label.split(" (").next()?].into_iter().find(|name| is_listed(name))
-    };
-    let (mut starts, mut offset) = (Vec::new(), 0);
+    let mut starts = Vec::new();
+    let mut offset = 0;
     for line in listing.split_inclusive('\n') {
-        starts.extend(name_in(line).map(|name| (name, offset)));
+        if let Some(name) = listed_name(line, names) {
+            starts.push((name, offset));
+        }
         offset += line.len();
     }
     let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([listing.len()]);
     starts.iter().zip(ends).map(|(&(name, start), end)| (name, listing[start..end].trim_end())).collect()
+}
+
+/// Returns the name of the skill whose entry starts on this line. Older versions record no `names`.
+fn listed_name<'l>(line: &'l str, names: Option<&[Str]>) -> Option<&'l str> {
+    let label = line.strip_prefix("- ")?.split(": ").next()?.trim_end();
+    let without_alias = label.split(" (").next()?;
+    [label, without_alias].into_iter().find(|name| match names {
+        Some(names) => names.iter().any(|known| &**known == *name),
+        None => !name.is_empty() && !name.contains(char::is_whitespace),
+    })
 }
 
 #[cfg(test)]

@@ -6,27 +6,28 @@ use ctxc_common::pattern;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::facts::{Fact, Mark, Sink, Text, id_of, id_of_row};
+use super::ids::{row_id, stable_id};
+use super::{Mark, RowFact, SentText, Sink};
 use crate::hook_name;
-use crate::row::{Row, Str, parsed};
+use crate::row::{Str, TranscriptRow, parsed};
 use crate::thing::{Sort, Thing};
 
 /// The events whose plain output reaches the model.
 const SPEAKING_EVENTS: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
-/// Stands for the command of a hook that is part of Claude Code.
+/// What a trace has for the command of a hook that is part of Claude Code.
 const INTERNAL: &str = "callback";
 const FINGERPRINT_LETTERS: usize = 32;
 
 /// What earlier rows tell about the hooks of later ones.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Hints {
+pub(crate) struct HookHints {
     /// The hooks that have printed additional context, each with its event. The row that holds that text names no hook.
     offers: Vec<(String, Thing)>,
     /// `/goal` makes a hook whose command is what the user typed, and that must not become a name.
     goals: BTreeSet<u32>,
 }
 
-impl Hints {
+impl HookHints {
     pub fn clear_offers(&mut self) {
         self.offers.clear();
     }
@@ -46,23 +47,24 @@ impl Hints {
         Some(self.offers.remove(position).1)
     }
 
-    /// And not a part of Claude Code.
+    /// Whether the command is that of a hook from the user's files, and not a part of Claude Code.
     fn is_configured(&self, command: Option<&str>) -> bool {
-        let is_goal = |command| !self.goals.is_empty() && self.goals.contains(&fingerprint(command));
-        command.is_none_or(|command| command != INTERNAL && !is_goal(command))
+        let Some(command) = command else { return true };
+        let is_goal = !self.goals.is_empty() && self.goals.contains(&fingerprint(command));
+        command != INTERNAL && !is_goal
     }
 }
 
-/// The same however the text is escaped or cut, and too short to give it away.
+/// Returns a hash that is the same however the text is escaped or cut, and too short to give the text away.
 fn fingerprint(text: &str) -> u32 {
     let plain = pattern!(r"\\u\{[0-9A-F]+\}").replace_all(text, "");
     let letters: String = plain.chars().filter(|c| c.is_alphanumeric()).take(FINGERPRINT_LETTERS).collect();
-    id_of(&[&letters]) as u32
+    stable_id(&[&letters]) as u32
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Trace<'a> {
+struct HookTrace<'a> {
     command: Option<Str<'a>>,
     hook_event: Str<'a>,
     #[serde(rename = "toolUseID")]
@@ -82,16 +84,16 @@ struct Blocking<'a> {
 }
 
 /// One run of one hook.
-struct Run<'a> {
+struct HookRun<'a> {
     hook: Thing,
-    /// Its whole command, or else its event. It goes only into the ids of its marks.
+    /// The hook's whole command, or else its event. It goes only into the ids of marks.
     identity: String,
     event: &'a str,
-    /// Shared by all hooks that run for the same cause.
+    /// The id that all hooks share which run for the same cause.
     occasion: &'a str,
 }
 
-impl<'a> Run<'a> {
+impl<'a> HookRun<'a> {
     fn new(command: Option<&str>, event: &'a str, occasion: &'a str) -> Self {
         let hook =
             command.map_or_else(|| Thing::new(Sort::HookOfEvent, event), |command| Thing::new(Sort::Hook, command));
@@ -106,8 +108,8 @@ impl<'a> Run<'a> {
             Mark::Failed => "failed",
             Mark::Took { .. } => "took",
         };
-        let id = id_of(&[self.occasion, self.event, &self.identity, what]);
-        sink(Fact::Marked { id, thing: self.hook.clone(), mark });
+        let id = stable_id(&[self.occasion, self.event, &self.identity, what]);
+        sink(RowFact::Marked { id, thing: self.hook.clone(), mark });
     }
 
     fn ran(&self, milliseconds: Option<f64>, sink: Sink) {
@@ -118,17 +120,17 @@ impl<'a> Run<'a> {
     }
 
     fn said(&self, text: &str, sink: Sink) {
-        sink(Fact::Attached(self.hook.clone(), Text::Plain(text)));
+        sink(RowFact::Attached(self.hook.clone(), SentText::Plain(text)));
     }
 }
 
-pub(super) fn of_attachment(row: &Row, kind: &str, hints: &mut Hints, sink: Sink) {
-    let Some(trace) = row.attachment.and_then(parsed::<Trace>) else { return };
+pub(super) fn read_attachment(row: &TranscriptRow, kind: &str, hints: &mut HookHints, sink: Sink) {
+    let Some(trace) = row.attachment.and_then(parsed::<HookTrace>) else { return };
     let command = trace.command.as_deref().or_else(|| trace.blocking_error.as_ref()?.command.as_deref());
     if !hints.is_configured(command) {
         return;
     }
-    let run = Run::new(command, &trace.hook_event, trace.tool_use_id.as_deref().unwrap_or(id_of_row(row)));
+    let run = HookRun::new(command, &trace.hook_event, trace.tool_use_id.as_deref().unwrap_or(row_id(row)));
     match kind {
         "hook_success" => {
             run.ran(trace.duration_ms, sink);
@@ -142,9 +144,9 @@ pub(super) fn of_attachment(row: &Row, kind: &str, hints: &mut Hints, sink: Sink
         "hook_additional_context" => {
             for text in trace.content.and_then(parsed::<Vec<Str>>).unwrap_or_default() {
                 match hints.take_offer(&trace.hook_event) {
-                    Some(hook) => sink(Fact::Attached(hook, Text::Plain(&text))),
+                    Some(hook) => sink(RowFact::Attached(hook, SentText::Plain(&text))),
                     None => {
-                        Run::new(None, &trace.hook_event, id_of_row(row)).ran(None, sink);
+                        HookRun::new(None, &trace.hook_event, row_id(row)).ran(None, sink);
                         run.said(&text, sink);
                     }
                 }
@@ -153,7 +155,9 @@ pub(super) fn of_attachment(row: &Row, kind: &str, hints: &mut Hints, sink: Sink
         // Blocking is what such a hook is for, and no failure.
         "hook_blocking_error" => {
             run.ran(trace.duration_ms, sink);
-            trace.blocking_error.iter().for_each(|blocking| run.said(&blocking.blocking_error, sink));
+            if let Some(blocking) = &trace.blocking_error {
+                run.said(&blocking.blocking_error, sink);
+            }
         }
         "hook_cancelled" if !trace.timed_out => run.ran(trace.duration_ms, sink),
         "hook_cancelled" | "hook_non_blocking_error" | "hook_error_during_execution" => {
@@ -170,21 +174,21 @@ fn offers_context(stdout: &RawValue) -> bool {
     context.is_some_and(|context| !context.is_empty())
 }
 
-/// Every Stop hook is in the summary, however quiet.
-pub(super) fn of_summary(row: &Row, hints: &Hints, sink: Sink) {
-    let occasion = row.tool_use_id.as_deref().unwrap_or(id_of_row(row));
-    for info in row.hook_infos.and_then(parsed::<Vec<Trace>>).unwrap_or_default() {
+/// Reads the summary of Stop hooks, which has every one of them, however quiet.
+pub(super) fn read_summary(row: &TranscriptRow, hints: &HookHints, sink: Sink) {
+    let occasion = row.tool_use_id.as_deref().unwrap_or(row_id(row));
+    for info in row.hook_infos.and_then(parsed::<Vec<HookTrace>>).unwrap_or_default() {
         if hints.is_configured(info.command.as_deref()) {
-            Run::new(info.command.as_deref(), "Stop", occasion).ran(info.duration_ms, sink);
+            HookRun::new(info.command.as_deref(), "Stop", occasion).ran(info.duration_ms, sink);
         }
     }
 }
 
 /// Some versions log the start of every hook.
-pub(super) fn of_progress(row: &Row, hints: &Hints, sink: Sink) {
-    let Some(data) = row.data.as_ref().filter(|data| &*data.kind == "hook_progress") else { return };
-    if hints.is_configured(data.command.as_deref()) {
-        let occasion = row.tool_use_id.as_deref().unwrap_or(id_of_row(row));
-        Run::new(data.command.as_deref(), data.hook_event.as_deref().unwrap_or_default(), occasion).ran(None, sink);
+pub(super) fn read_progress(row: &TranscriptRow, hints: &HookHints, sink: Sink) {
+    let Some(data) = &row.data else { return };
+    if &*data.kind == "hook_progress" && hints.is_configured(data.command.as_deref()) {
+        let occasion = row.tool_use_id.as_deref().unwrap_or(row_id(row));
+        HookRun::new(data.command.as_deref(), data.hook_event.as_deref().unwrap_or_default(), occasion).ran(None, sink);
     }
 }

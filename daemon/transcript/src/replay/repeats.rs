@@ -2,21 +2,28 @@
 
 use rustc_hash::FxHashMap;
 
-/// Bounds the memory.
+/// How many ids are sorted in one pass, which bounds the memory.
 const IDS_AT_ONCE: usize = 500_000;
 
-/// Only the ids that occur more than once are kept, each with the amounts counted for it so far.
-pub(super) struct Repeats(FxHashMap<u64, Option<[u32; 2]>>);
+/// The ids that occur more than once, each with the tokens counted for it so far, or `None` until it is seen.
+pub(super) struct Repeats(FxHashMap<u64, Option<BilledTokens>>);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct BilledTokens {
+    pub input: u32,
+    pub output: u32,
+}
 
 pub(super) struct Sighting {
     pub is_first: bool,
-    /// What its amounts add. A copy made in the middle of a reply has less than the whole.
-    pub more: [usize; 2],
+    /// The tokens that no earlier sighting had. A copy made in the middle of a reply has less than the whole.
+    pub added: BilledTokens,
 }
 
 impl Repeats {
     pub fn among(ids: impl Iterator<Item = u64> + Clone) -> Self {
-        let (passes, mut repeated) = (ids.clone().count().div_ceil(IDS_AT_ONCE) as u64, FxHashMap::default());
+        let passes = ids.clone().count().div_ceil(IDS_AT_ONCE) as u64;
+        let mut repeated = FxHashMap::default();
         for pass in 0..passes {
             let mut some: Vec<_> = ids.clone().filter(|id| id % passes == pass).collect();
             some.sort_unstable();
@@ -25,14 +32,22 @@ impl Repeats {
         Self(repeated)
     }
 
-    pub fn see(&mut self, id: u64, amounts: [u32; 2]) -> Sighting {
-        let larger = |counted: [u32; 2]| [0, 1].map(|side| counted[side].max(amounts[side]));
-        let earlier = self.0.get_mut(&id).and_then(|counted| counted.replace(larger(counted.unwrap_or_default())));
-        let counted = earlier.unwrap_or_default();
-        Sighting {
-            is_first: earlier.is_none(),
-            more: [0, 1].map(|side| amounts[side].saturating_sub(counted[side]) as usize),
-        }
+    /// Notes an event that has no tokens, and returns whether it is seen for the first time.
+    pub fn see_event(&mut self, id: u64) -> bool {
+        self.see_request(id, BilledTokens::default()).is_first
+    }
+
+    pub fn see_request(&mut self, id: u64, billed: BilledTokens) -> Sighting {
+        let Some(counted) = self.0.get_mut(&id) else { return Sighting { is_first: true, added: billed } };
+        let is_first = counted.is_none();
+        let counted = counted.get_or_insert_default();
+        let added = BilledTokens {
+            input: billed.input.saturating_sub(counted.input),
+            output: billed.output.saturating_sub(counted.output),
+        };
+        counted.input += added.input;
+        counted.output += added.output;
+        Sighting { is_first, added }
     }
 }
 

@@ -2,84 +2,78 @@
 //!
 //! A request only moves a counter. A thing is charged when its size changes, for all requests since the last time.
 
-/// One number for current models, and one for older ones.
-pub(super) type ByFamily = [usize; 2];
+use super::tally::{ByFamily, Carried};
+use crate::events::StoredTokens;
 
-pub(super) struct Window {
-    /// By the thing's position in its digest.
-    places: Vec<Place>,
+pub(super) struct ReplayedWindow {
+    /// One for each thing, by its position in the digest.
+    occupants: Vec<Occupant>,
     pub requests: ByFamily,
     latest_request: u32,
 }
 
+/// The room that one thing takes in the window, and what it has cost so far.
 #[derive(Clone, Default)]
-struct Place {
+struct Occupant {
     in_prompt: ByFamily,
     in_conversation: ByFamily,
+    /// The window's count of requests when the thing was last charged.
     charged_up_to: ByFamily,
     carried: Carried,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Carried {
-    pub requests: usize,
-    pub total_tokens: usize,
-    /// The time of the last of them.
-    pub until: u32,
-}
-
-/// Rounded. `None` with no request.
-pub(super) fn per_request(total_tokens: usize, requests: usize) -> Option<usize> {
-    (total_tokens + requests / 2).checked_div(requests)
-}
-
-impl Window {
+impl ReplayedWindow {
     pub fn new(things: usize) -> Self {
-        Self { places: vec![Place::default(); things], requests: [0, 0], latest_request: 0 }
+        Self { occupants: vec![Occupant::default(); things], requests: ByFamily::default(), latest_request: 0 }
     }
 
     pub fn send(&mut self, time: u32, is_older_model: bool) {
-        self.requests[usize::from(is_older_model)] += 1;
+        if is_older_model {
+            self.requests.older += 1;
+        } else {
+            self.requests.current += 1;
+        }
         self.latest_request = time;
     }
 
-    pub fn attach(&mut self, thing: u32, tokens: [u32; 2]) {
-        add(&mut self.charged(thing as usize).in_conversation, tokens);
+    pub fn attach(&mut self, thing: u32, tokens: StoredTokens) {
+        add(&mut self.charge(thing as usize).in_conversation, tokens);
     }
 
-    pub fn add_to_prompt(&mut self, thing: u32, tokens: [u32; 2]) {
-        add(&mut self.charged(thing as usize).in_prompt, tokens);
+    pub fn add_to_prompt(&mut self, thing: u32, tokens: StoredTokens) {
+        add(&mut self.charge(thing as usize).in_prompt, tokens);
     }
 
     pub fn compact(&mut self) {
-        (0..self.places.len()).for_each(|thing| self.charged(thing).in_conversation = [0, 0]);
+        for thing in 0..self.occupants.len() {
+            self.charge(thing).in_conversation = ByFamily::default();
+        }
     }
 
     pub fn clear_prompt(&mut self) {
-        (0..self.places.len()).for_each(|thing| self.charged(thing).in_prompt = [0, 0]);
-    }
-
-    /// For each thing, in order.
-    pub fn close(mut self) -> impl Iterator<Item = Carried> {
-        (0..self.places.len()).map(move |thing| self.charged(thing).carried)
-    }
-
-    fn charged(&mut self, thing: usize) -> &mut Place {
-        let place = &mut self.places[thing];
-        for family in [0, 1] {
-            let tokens = place.in_prompt[family] + place.in_conversation[family];
-            let requests = self.requests[family] - place.charged_up_to[family];
-            if tokens > 0 && requests > 0 {
-                place.carried.requests += requests;
-                place.carried.total_tokens += tokens * requests;
-                place.carried.until = self.latest_request;
-            }
+        for thing in 0..self.occupants.len() {
+            self.charge(thing).in_prompt = ByFamily::default();
         }
-        place.charged_up_to = self.requests;
-        place
+    }
+
+    /// Returns what each thing has cost, in the order of the digest.
+    pub fn close(mut self) -> impl Iterator<Item = Carried> {
+        (0..self.occupants.len()).map(move |thing| self.charge(thing).carried)
+    }
+
+    /// Charges the thing for the requests since it was last charged, so that its size can change.
+    fn charge(&mut self, thing: usize) -> &mut Occupant {
+        let occupant = &mut self.occupants[thing];
+        let Occupant { in_prompt, in_conversation, charged_up_to, carried } = occupant;
+        let time = self.latest_request;
+        carried.add(in_prompt.current + in_conversation.current, self.requests.current - charged_up_to.current, time);
+        carried.add(in_prompt.older + in_conversation.older, self.requests.older - charged_up_to.older, time);
+        *charged_up_to = self.requests;
+        occupant
     }
 }
 
-fn add(size: &mut ByFamily, tokens: [u32; 2]) {
-    *size = [0, 1].map(|family| size[family] + tokens[family] as usize);
+fn add(size: &mut ByFamily, tokens: StoredTokens) {
+    size.current += tokens.current as usize;
+    size.older += tokens.older as usize;
 }

@@ -18,34 +18,40 @@ use rustc_hash::FxHashMap;
 
 use super::inventory::{Inventory, Stock, kind_of};
 
-/// In milliseconds. An interactive session reads its instructions at once, but writes its first row only with the
-/// first message.
+/// How long a session may have waited, in milliseconds. An interactive session reads its instructions at once, but
+/// writes its first row only with the first message.
 const WAIT_FOR_FIRST_MESSAGE: u64 = 60 * 60 * 1000;
 
 pub(super) fn find(opening: &Opening, inventory: &Inventory, fs: &dyn FileSystem, language: Language) -> Vec<Drift> {
-    let comparison = Comparison { opening, inventory, fs, language };
-    let (mut sent, mut all) = (FxHashMap::default(), Vec::new());
+    let search = DriftSearch { opening, inventory, fs, language };
+    let mut sent = FxHashMap::default();
+    let mut all = Vec::new();
     for (thing, what) in &opening.attached {
         match inventory.position(thing) {
-            Some(position) => _ = sent.insert(position, what),
-            None => all.extend(comparison.of_unknown(thing, what)),
+            Some(position) => {
+                sent.insert(position, what);
+            }
+            None => all.extend(search.drift_in_unknown(thing, what)),
         }
     }
     let known = inventory.stock.iter().enumerate();
-    all.extend(known.filter_map(|(position, stock)| comparison.of_known(stock, sent.get(&position).copied())));
+    all.extend(known.filter_map(|(position, stock)| search.drift_in_known(stock, sent.get(&position).copied())));
     all
 }
 
-struct Comparison<'a> {
+struct DriftSearch<'a> {
     opening: &'a Opening,
     inventory: &'a Inventory<'a>,
     fs: &'a dyn FileSystem,
     language: Language,
 }
 
-impl Comparison<'_> {
-    fn of_known(&self, stock: &Stock, sent: Option<&Sent>) -> Option<Drift> {
-        let entry = stock.entry.as_ref().filter(|entry| self.is_comparable(stock, entry))?;
+impl DriftSearch<'_> {
+    fn drift_in_known(&self, stock: &Stock, sent: Option<&Sent>) -> Option<Drift> {
+        let entry = stock.entry.as_ref()?;
+        if !self.is_comparable(stock, entry) {
+            return None;
+        }
         let file = entry.file?;
         let (difference, message) = match (entry.load, sent) {
             (Load::Always, None) => (Difference::NotSent, not_sent()),
@@ -63,7 +69,10 @@ impl Comparison<'_> {
             }
             _ => self.is_unedited(&file.real) && self.was_in_place(stock, entry),
         };
-        is_settled.then(|| Drift {
+        if !is_settled {
+            return None;
+        }
+        Some(Drift {
             kind: entry.kind,
             name: stock.name.clone(),
             path: file.path.clone(),
@@ -74,13 +83,16 @@ impl Comparison<'_> {
         })
     }
 
-    /// A skill or an agent that ctxc doesn't know may come from a flag, or from claude.ai.
-    fn of_unknown(&self, thing: &Thing, sent: &Sent) -> Option<Drift> {
+    /// Only a file counts, since a skill or an agent that ctxc doesn't know may come from a flag, or from claude.ai.
+    fn drift_in_unknown(&self, thing: &Thing, sent: &Sent) -> Option<Drift> {
         let (ItemKind::File(kind), Sort::File) = (kind_of(thing), thing.sort) else { return None };
         let path = Utf8Path::new(&thing.name);
         let is_settled =
             self.is_unedited(path) && self.are_instructions_unedited() && self.are_settings_older_than(self.read_by());
-        (is_settled && !self.opening.on_demand.contains(thing)).then(|| Drift {
+        if !is_settled || self.opening.on_demand.contains(thing) {
+            return None;
+        }
+        Some(Drift {
             kind,
             name: self.inventory.loaded.site.show(path),
             path: path.to_owned(),
@@ -107,24 +119,32 @@ impl Comparison<'_> {
         has_a_row && self.opening.recorded.covers(stock.thing.sort)
     }
 
-    /// Whether it arrives also depends on its folder, its importers, its rivals, the settings and its plugin.
+    /// Whether all that decides if the entry loads is older than the session: its folder, its importers, its rivals,
+    /// the settings and its plugin.
     fn was_in_place(&self, stock: &Stock, entry: &Entry) -> bool {
-        let (loaded, read_by) = (self.inventory.loaded, self.read_by());
+        let read_by = self.read_by();
         let Some(file) = entry.file else { return false };
+        let mut paths = vec![file.real.clone()];
         // A folder that is moved or linked into place leaves the times of its files as they were.
-        let folders = file.path.ancestors().skip(1).take_while(|dir| dir.iter().any(|name| name == CLAUDE_DIR));
-        let folders =
-            folders.filter(|dir| !dir.ends_with(CLAUDE_DIR) && entry.kind != Kind::Memory && entry.plugin.is_none());
-        let link_folder = file.path.parent().filter(|_| file.path != file.real);
-        let installed =
-            loaded.plugins.dir.as_ref().filter(|_| entry.plugin.is_some()).map(|dir| dir.real.join(INSTALLED_FILE));
-        let mut paths = folders.chain(link_folder).chain(installed.as_deref()).chain([&*file.real]);
-        paths.all(|path| changed_at(self.fs, path).is_none_or(|changed| changed < read_by))
+        if entry.kind != Kind::Memory && entry.plugin.is_none() {
+            let folders = file.path.ancestors().skip(1).take_while(|dir| dir.iter().any(|name| name == CLAUDE_DIR));
+            paths.extend(folders.filter(|dir| !dir.ends_with(CLAUDE_DIR)).map(Utf8Path::to_owned));
+        }
+        if file.path != file.real {
+            paths.extend(file.path.parent().map(Utf8Path::to_owned));
+        }
+        if let Some(dir) = &self.inventory.loaded.plugins.dir
+            && entry.plugin.is_some()
+        {
+            paths.push(dir.real.join(INSTALLED_FILE));
+        }
+        paths.iter().all(|path| changed_at(self.fs, path).is_none_or(|changed| changed < read_by))
             && self.are_settings_older_than(read_by)
             && (stock.thing.sort != Sort::File || entry.imported_by.iter().all(|importer| self.is_unedited(importer)))
             && (entry.load == Load::Always || stock.thing.sort != Sort::File || self.are_instructions_unedited())
     }
 
+    /// Returns the earliest time at which Claude Code can have read the files.
     fn read_by(&self) -> u64 {
         self.opening.milliseconds.saturating_sub(if self.opening.is_interactive { WAIT_FOR_FIRST_MESSAGE } else { 0 })
     }
@@ -134,15 +154,14 @@ impl Comparison<'_> {
             && !self.opening.edited.iter().any(|edited| edited == path)
     }
 
-    /// Any of them may have had an import, or taken the place of another.
+    /// Whether no instruction file has changed. Any of them may have had an import, or taken the place of another.
     fn are_instructions_unedited(&self) -> bool {
         let sent = self.opening.attached.keys().filter(|thing| thing.sort == Sort::File);
         let sent = sent.filter(|thing| kind_of(thing) != ItemKind::File(Kind::Memory));
         let predicted = self.inventory.loaded.instructions.files.iter().map(|file| &*file.file.real);
-        let is_link = |path: &Utf8Path| matches!(self.fs.stat(path), Stat::Link(_));
         sent.map(|thing| Utf8Path::new(&thing.name))
             .chain(predicted)
-            .all(|path| is_link(path) || self.is_unedited(path))
+            .all(|path| matches!(self.fs.stat(path), Stat::Link(_)) || self.is_unedited(path))
     }
 
     fn are_settings_older_than(&self, time: u64) -> bool {
@@ -154,10 +173,13 @@ impl Comparison<'_> {
     }
 }
 
-/// Which skills lose their description to the budget changes with each use, so that is no difference.
+/// Whether the words differ. Which skills lose their description to the budget changes with each use, so a missing
+/// description is no difference.
 fn differ(stock: &Stock, predicted: &str, sent: &str) -> bool {
-    let is_bare = |line: &str| stock.thing.sort == Sort::Skill && !line.contains(": ");
-    !is_bare(predicted) && !is_bare(sent) && !predicted.split_whitespace().eq(sent.split_whitespace())
+    if stock.thing.sort == Sort::Skill && !(predicted.contains(": ") && sent.contains(": ")) {
+        return false;
+    }
+    !predicted.split_whitespace().eq(sent.split_whitespace())
 }
 
 messages! {

@@ -7,14 +7,13 @@ use ctxc_project::fs::FileSystem;
 use ctxc_proto::context::{Kind, Load, Scope};
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Item, ItemKind, Verdict};
 use ctxc_syntax::names::Names;
+use ctxc_transcript::replay::{ProjectTally, ThingCount, tokens_per_request};
 use ctxc_transcript::thing::{Sort, Thing};
 use rustc_hash::FxHashSet;
 
 use super::inventory::{Inventory, Stock, kind_of};
-use super::needed::{self, Needed};
 use super::plugins;
-use super::tally::{Count, Tally};
-use super::window::per_request;
+use super::referrers::{self, UnusedThing};
 
 /// Below this a line is only a name, as that of a deferred tool is, and not worth switching off.
 const WORTH_MENTIONING: usize = 20;
@@ -25,72 +24,77 @@ const CORE: Names = Names(
 );
 
 #[derive(Default)]
-pub(super) struct Rows {
-    by_key: BTreeMap<Key, Row>,
+pub(super) struct ItemTable {
+    by_key: BTreeMap<ItemKey, ItemRow>,
     /// The ids of the plugins that can be of use with no trace in a transcript.
     traceless_plugins: FxHashSet<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
+struct ItemKey {
     kind: ItemKind,
-    /// Empty for a file that has no name but its path.
+    /// The name is empty for a file, which its path identifies.
     name: String,
     path: Option<Utf8PathBuf>,
 }
 
 #[derive(Default)]
-struct Row {
+struct ItemRow {
     name: String,
     scope: Option<Scope>,
     plugin: Option<String>,
     tokens_today: usize,
-    count: Count,
-    /// The next session will carry it too.
+    count: ThingCount,
+    /// Whether the next session will carry the thing too.
     is_current: bool,
-    /// It arrives when it is needed.
+    /// Whether the thing arrives only when it is needed.
     is_on_demand: bool,
     referred_by: Option<Utf8PathBuf>,
 }
 
-impl Rows {
-    pub fn add(&mut self, tally: Tally, inventory: Option<&Inventory>) {
-        let stock = inventory.map_or(&[][..], |inventory| &inventory.stock);
-        if let Some(inventory) = inventory {
-            self.traceless_plugins.extend(plugins::traceless(&inventory.loaded.plugins));
-        }
-        let mut of_stock = vec![None::<Count>; stock.len()];
+impl ItemTable {
+    pub fn add(&mut self, tally: ProjectTally, inventory: Option<&Inventory>) {
+        let Some(inventory) = inventory else {
+            for (thing, count) in &tally.counts {
+                self.add_unknown(thing, count, tally.latest_start, None);
+            }
+            return;
+        };
+        self.traceless_plugins.extend(plugins::traceless(&inventory.loaded.plugins));
+        let mut known_counts = vec![None::<ThingCount>; inventory.stock.len()];
         for (thing, count) in &tally.counts {
-            match inventory.and_then(|inventory| inventory.position(thing)) {
-                Some(position) => of_stock[position].get_or_insert_default().add(count),
-                None => self.add_unknown(thing, count, tally.latest_start, inventory),
+            match inventory.position(thing) {
+                Some(position) => known_counts[position].get_or_insert_default().add(count),
+                None => self.add_unknown(thing, count, tally.latest_start, Some(inventory)),
             }
         }
-        for (stock, count) in stock.iter().zip(of_stock) {
-            if let Some(inventory) = inventory.filter(|_| count.is_some() || stock.load != Load::Never) {
+        for (stock, count) in inventory.stock.iter().zip(known_counts) {
+            if count.is_some() || stock.load != Load::Never {
                 self.add_known(stock, &count.unwrap_or_default(), stock.tokens.of(inventory.family));
             }
         }
     }
 
-    fn add_known(&mut self, stock: &Stock, count: &Count, tokens_today: usize) {
+    fn add_known(&mut self, stock: &Stock, count: &ThingCount, tokens_today: usize) {
         let name = if stock.thing.sort == Sort::File { String::new() } else { stock.name.clone() };
-        let row = self.by_key.entry(Key { kind: stock.kind, name, path: stock.path.map(Into::into) }).or_default();
+        let row = self.by_key.entry(ItemKey { kind: stock.kind, name, path: stock.path.map(Into::into) }).or_default();
         row.count.add(count);
-        (row.name, row.scope, row.tokens_today) = (stock.name.clone(), Some(stock.scope), tokens_today);
+        row.name.clone_from(&stock.name);
+        row.scope = Some(stock.scope);
+        row.tokens_today = tokens_today;
         row.plugin = stock.plugin.map(|plugin| plugin.id.clone());
         let is_sent = stock.load == Load::Always || stock.load == Load::OnDemand && tokens_today > 0;
         row.is_current |= is_sent || stock.kind == ItemKind::Hook;
         row.is_on_demand |= stock.load == Load::OnDemand;
     }
 
-    fn add_unknown(&mut self, thing: &Thing, count: &Count, latest_start: u32, inventory: Option<&Inventory>) {
+    fn add_unknown(&mut self, thing: &Thing, count: &ThingCount, latest_start: u32, inventory: Option<&Inventory>) {
         let kind = kind_of(thing);
         // Claude asked for something that isn't there.
         if count.uses + count.failures + count.carried.requests + count.spawns.count == 0 {
             return;
         }
-        // Such as /clear, which is no skill.
+        // A built-in command such as /clear is no skill.
         if kind == ItemKind::BuiltinSkill && count.carried.requests == 0 {
             return;
         }
@@ -99,9 +103,9 @@ impl Rows {
             _ => (thing.name.clone(), None),
         };
         let is_gone = inventory.is_some_and(|inventory| {
-            matches!(kind, ItemKind::File(_)) || inventory.is_switched_off(thing) || is_of_plugin(thing)
+            matches!(kind, ItemKind::File(_)) || inventory.is_switched_off(thing) || is_plugin_server(thing)
         });
-        let row = self.by_key.entry(Key { kind, name, path }).or_default();
+        let row = self.by_key.entry(ItemKey { kind, name, path }).or_default();
         row.count.add(count);
         if row.name.is_empty() {
             row.name = inventory.map_or_else(|| thing.name.clone(), |inventory| inventory.name_without_stock(thing));
@@ -109,20 +113,23 @@ impl Rows {
         row.is_current |= !is_gone && count.carried.until >= latest_start;
     }
 
-    /// For those of this project, and of Claude Code itself, that have had no use so far.
+    /// Looks for a file that names each unused thing of this project, or of Claude Code itself.
     pub fn note_referrers(&mut self, inventory: &Inventory, fs: &dyn FileSystem) {
         let here: FxHashSet<_> = inventory.stock.iter().filter_map(|stock| stock.path).collect();
-        let is_here = |key: &Key| key.path.as_deref().is_none_or(|path| here.contains(path));
-        let unused =
-            |(key, row): &(&Key, &mut Row)| is_here(key) && row.referred_by.is_none() && row.may_be_unused(key.kind);
-        let rows: Vec<_> = self.by_key.iter_mut().filter(unused).collect();
-        let things = rows.iter().map(|(key, row)| Needed {
+        let mut rows = Vec::new();
+        for (key, row) in &mut self.by_key {
+            let is_here = key.path.as_deref().is_none_or(|path| here.contains(path));
+            if is_here && row.referred_by.is_none() && row.may_be_unused(key.kind) {
+                rows.push((key, row));
+            }
+        }
+        let things = rows.iter().map(|(key, row)| UnusedThing {
             kind: key.kind,
             name: &row.name,
             path: key.path.as_deref(),
             plugin: row.plugin.as_deref(),
         });
-        let referrers = needed::referrers(&things.collect::<Vec<_>>(), inventory, fs);
+        let referrers = referrers::find(&things.collect::<Vec<_>>(), inventory, fs);
         for ((_, row), referrer) in rows.into_iter().zip(referrers) {
             row.referred_by = referrer;
         }
@@ -136,7 +143,7 @@ impl Rows {
             item.verdict = Verdict::Passive;
         }
         items.extend(plugins::totals(&items, &self.traceless_plugins));
-        // Only now, since a plugin is unused however its parts refer to each other.
+        // This comes after the plugins' totals, since a plugin is unused however its parts refer to each other.
         for item in items.iter_mut().filter(|item| item.referred_by.is_some() && item.verdict == Verdict::Unused) {
             item.verdict = Verdict::Idle;
         }
@@ -144,17 +151,21 @@ impl Rows {
     }
 }
 
-fn is_of_plugin(thing: &Thing) -> bool {
+/// A count has the time 0 for what never happened.
+fn known_time(time: u32) -> Option<u64> {
+    if time > 0 { Some(time.into()) } else { None }
+}
+
+fn is_plugin_server(thing: &Thing) -> bool {
     thing.sort == Sort::Server && thing.name.starts_with("plugin_")
 }
 
-impl Row {
-    fn into_item(self, Key { kind, path, .. }: Key, input_tokens: usize) -> Item {
-        let Count { carried, sessions, failures, timing, spawns, .. } = self.count;
+impl ItemRow {
+    fn into_item(self, ItemKey { kind, path, .. }: ItemKey, input_tokens: usize) -> Item {
+        let ThingCount { carried, sessions, failures, timing, spawns, .. } = self.count;
         // A workflow starts agents without a call.
         let uses = self.count.uses.max(spawns.count);
-        let tokens = per_request(carried.total_tokens, carried.requests).unwrap_or(self.tokens_today);
-        let time = |time: u32| (time > 0).then_some(time.into());
+        let tokens = tokens_per_request(carried.total_tokens, carried.requests).unwrap_or(self.tokens_today);
         Item {
             verdict: self.verdict(kind, uses, tokens),
             kind,
@@ -168,14 +179,14 @@ impl Row {
             total_tokens: carried.total_tokens,
             share: carried.total_tokens as f64 / input_tokens.max(1) as f64,
             uses,
-            last_used: time(self.count.last_used),
+            last_used: known_time(self.count.last_used),
             failed_calls: self.count.failed_calls,
             failures,
-            last_failed: time(self.count.last_failed),
+            last_failed: known_time(self.count.last_failed),
             estimated: self.count.is_estimated,
-            timing: (timing.runs > 0).then_some(timing),
-            spawns: (spawns.count > 0).then_some(spawns),
-            referred_by: self.referred_by.filter(|_| uses == 0),
+            timing: if timing.runs > 0 { Some(timing) } else { None },
+            spawns: if spawns.count > 0 { Some(spawns) } else { None },
+            referred_by: if uses == 0 { self.referred_by } else { None },
         }
     }
 

@@ -18,7 +18,16 @@ use super::inventory::{Inventory, kind_of};
 use crate::probes::packages::Packages;
 use crate::project::LoadedProject;
 
+/// What the tokens of the first request are summed by.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct StartKey {
+    kind: ItemKind,
+    name: String,
+    estimated: bool,
+}
+
 impl LoadedProject {
+    /// Accounts for a session's first request, or returns `None` if the session made none.
     pub fn start(
         &self,
         opening: &Opening,
@@ -26,8 +35,9 @@ impl LoadedProject {
         fs: &dyn FileSystem,
         language: Language,
     ) -> Option<Start> {
-        let (request, none) = (opening.request?, Packages::default());
-        let inventory = Inventory::of(&Counted::new(&self.loaded, preferences), &none);
+        let request = opening.request?;
+        let no_packages = Packages::default();
+        let inventory = Inventory::of(&Counted::new(&self.loaded, preferences), &no_packages);
         let mut sums = BTreeMap::<_, usize>::new();
         let attached = opening.attached.iter().map(|(thing, sent)| (thing, sent.tokens));
         for (thing, tokens) in attached.chain(opening.prompt.iter().map(|(thing, tokens)| (thing, *tokens))) {
@@ -36,23 +46,29 @@ impl LoadedProject {
                 None if thing.sort == Sort::File => (kind_of(thing), self.loaded.site.show(thing.name.as_str().into())),
                 None => (kind_of(thing), thing.name.clone()),
             };
-            *sums.entry((kind, name, false)).or_default() += tokens.of(request.family);
+            *sums.entry(StartKey { kind, name, estimated: false }).or_default() += tokens.of(request.family);
         }
         for stock in &inventory.stock {
             if stock.load == Load::Always && !opening.recorded.covers(stock.thing.sort) {
-                sums.insert((stock.kind, stock.name.clone(), true), stock.tokens.of(request.family));
+                let key = StartKey { kind: stock.kind, name: stock.name.clone(), estimated: true };
+                sums.insert(key, stock.tokens.of(request.family));
             }
         }
-        let (rendered, attributed) = opening.rendered;
-        let notes = rendered.of(request.family).saturating_sub(attributed.of(request.family));
-        sums.insert((ItemKind::Notes, "Claude Code".to_owned(), false), notes);
-        sums.insert((ItemKind::FirstMessage, "user".to_owned(), false), opening.first_message.of(request.family));
+        let notes =
+            opening.rendered.of(request.family).saturating_sub(opening.rendered_and_attached.of(request.family));
+        sums.insert(StartKey { kind: ItemKind::Notes, name: "Claude Code".to_owned(), estimated: false }, notes);
+        let first_message = StartKey { kind: ItemKind::FirstMessage, name: "user".to_owned(), estimated: false };
+        sums.insert(first_message, opening.first_message.of(request.family));
 
-        let item = |((kind, name, estimated), tokens)| StartItem { kind, name, tokens, estimated };
-        let mut items: Vec<_> = sums.into_iter().map(item).filter(|item| item.tokens > 0).collect();
+        let mut items = Vec::new();
+        for (StartKey { kind, name, estimated }, tokens) in sums {
+            if tokens > 0 {
+                items.push(StartItem { kind, name, tokens, estimated });
+            }
+        }
         items.sort_by_key(|item| Reverse(item.tokens));
         let counted_tokens = items.iter().map(|item| item.tokens).sum();
-        // Another version's rules are another matter.
+        // Another version of Claude Code loads by other rules, so its session is not compared.
         let is_compared = self.installed.agrees_with(&opening.version) && opening.recorded != Recorded::default();
         Some(Start {
             version: opening.version.clone(),
