@@ -25,10 +25,10 @@ impl Assessment<'_> {
     pub fn report(&self, packages: &Packages, usage: &Figures, stale: &Stale, language: Option<Language>) -> Report {
         let language = language.unwrap_or_else(|| self.detected_language());
         let further = self.further(packages, usage, stale);
-        self.report_of(&further, packages, usage, stale.history, language)
+        self.build_report(&further, packages, usage, stale.history, language)
     }
 
-    pub(crate) fn report_of(
+    pub(crate) fn build_report(
         &self,
         further: &Further,
         packages: &Packages,
@@ -37,21 +37,10 @@ impl Assessment<'_> {
         language: Language,
     ) -> Report {
         let general = Spawn::builtin(&self.counted, &self.counted.loaded.claude.builtin_agents[0]);
-        let checks = self.judgement.verdicts.iter().filter_map(|(rule, verdict)| {
-            let reason = verdict.reason.clone()?;
-            let reason = if rule.is_convention() { convention(reason) } else { reason };
-            Some(Check {
-                id: rule.check_number()?,
-                rule: rule.id.clone(),
-                name: rule.title().in_language(language),
-                outcome: verdict.outcome,
-                reason: reason.in_language(language),
-            })
-        });
         Report {
             summary: self.summary(),
             language,
-            checks: checks.collect(),
+            checks: self.checks(language),
             findings: self.worded(&self.findings(further), language),
             quick_wins: quick_wins(&self.launch_findings(further), &self.judgement, language),
             tokens_by_kind: self.tokens_by_kind(),
@@ -65,15 +54,32 @@ impl Assessment<'_> {
         }
     }
 
-    /// The opening of the project's `CLAUDE.md` decides, or else the majority of all its instructions.
+    fn checks(&self, language: Language) -> Vec<Check> {
+        let mut checks = Vec::new();
+        for (rule, verdict) in &self.judgement.verdicts {
+            let Some(id) = rule.check_number() else { continue };
+            let Some(reason) = verdict.reason.clone() else { continue };
+            let reason = if rule.is_convention() { convention(reason) } else { reason };
+            checks.push(Check {
+                id,
+                rule: rule.id.clone(),
+                name: rule.title().in_language(language),
+                outcome: verdict.outcome,
+                reason: reason.in_language(language),
+            });
+        }
+        checks
+    }
+
+    /// Returns the language of the opening of the project's `CLAUDE.md`, or else that of most of its instructions.
     pub(crate) fn detected_language(&self) -> Language {
-        let files = || self.counted.loaded.shared.files.iter().filter(|file| file.is_markdown());
+        let files = self.counted.loaded.shared.files.iter().filter(|file| file.is_markdown());
         let opening: ScriptLines =
-            files().filter(|file| file.origin == Kind::ClaudeMd).map(|file| file.doc.opening_script).sum();
-        opening
-            .language()
-            .or_else(|| files().map(|file| file.doc.script).sum::<ScriptLines>().language())
-            .unwrap_or_default()
+            files.clone().filter(|file| file.origin == Kind::ClaudeMd).map(|file| file.doc.opening_script).sum();
+        if let Some(language) = opening.language() {
+            return language;
+        }
+        files.map(|file| file.doc.script).sum::<ScriptLines>().language().unwrap_or_default()
     }
 
     fn tokens_by_kind(&self) -> Vec<KindTokens> {
@@ -91,10 +97,10 @@ impl Assessment<'_> {
         kinds.into_values().collect()
     }
 
-    /// Dearest first.
+    /// Returns what a spawn of each agent costs, the dearest first.
     fn agent_costs(&self, uses: &UsesByFile) -> Vec<AgentCost> {
         let session_tier = self.counted.chosen.model.name.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
-        // Most agents share the same, and fitting the listing for each would take long.
+        // Most agents share the same entries, and fitting the listing for each agent would take long.
         let mut shared = Vec::new();
         let mut costs = Vec::new();
         for agent in self.counted.loaded.agents.iter().filter(|agent| agent.is_loaded()) {
@@ -115,7 +121,9 @@ impl Assessment<'_> {
         }
         // What was billed and what a spawn would cost can't stand in one column.
         if costs.iter().any(|cost| cost.spawns.is_some()) {
-            costs.iter_mut().for_each(|cost| _ = cost.spawns.get_or_insert_default());
+            for cost in &mut costs {
+                cost.spawns.get_or_insert_default();
+            }
         }
         costs.sort_by_key(|cost| Reverse((cost.weighted_tokens(), cost.spawn_tokens)));
         costs
@@ -123,38 +131,47 @@ impl Assessment<'_> {
 }
 
 /// All findings of one rule.
-struct Job<'a> {
-    /// The one that saves most.
+struct RuleFindings<'a> {
+    /// The finding that stands for the rule: a broken one if there is any, and then the one that saves most.
     first: Reported<'a>,
     findings: usize,
     saves_tokens: usize,
     fixable: bool,
 }
 
-/// What is broken comes first. Then the best saving for the effort; where nothing is saved, the gravest of the easy fixes.
-fn quick_wins(findings: &[Reported], judgement: &Judgement, language: Language) -> Vec<QuickWin> {
-    let jobs = findings.chunk_by(|a, b| a.rule == b.rule).filter_map(|of_rule| {
+impl<'a> RuleFindings<'a> {
+    fn new(findings: &[Reported<'a>], judgement: &Judgement) -> Option<Self> {
         let first =
-            *of_rule.iter().min_by_key(|found| (!found.is_broken(), Reverse(found.finding.saving.always_on())))?;
+            *findings.iter().min_by_key(|found| (!found.is_broken(), Reverse(found.finding.saving.always_on())))?;
         let fixable =
-            of_rule.iter().any(|found| !found.finding.fixes.is_empty()) || judgement.has_own_fixes(first.rule);
-        Some(Job { first, findings: of_rule.len(), saves_tokens: saveable(of_rule), fixable })
+            findings.iter().any(|found| !found.finding.fixes.is_empty()) || judgement.has_own_fixes(first.rule);
+        Some(Self { first, findings: findings.len(), saves_tokens: saveable(findings), fixable })
+    }
+
+    fn to_quick_win(&self, language: Language) -> QuickWin {
+        QuickWin {
+            rule: self.first.rule.id.clone(),
+            title: self.first.rule.title().in_language(language),
+            findings: self.findings,
+            path: self.first.finding.place.path.clone(),
+            fix: self.first.finding.advice.in_language(language),
+            saves_tokens: self.saves_tokens,
+            fixable: self.fixable,
+        }
+    }
+}
+
+/// Returns what to do first: what is broken, then the best saving for the effort, then the gravest of the easy fixes.
+fn quick_wins(findings: &[Reported], judgement: &Judgement, language: Language) -> Vec<QuickWin> {
+    let by_rule = findings.chunk_by(|a, b| a.rule == b.rule);
+    let mut rules: Vec<_> = by_rule.filter_map(|findings| RuleFindings::new(findings, judgement)).collect();
+    rules.retain(|findings| !findings.first.rule.is_convention());
+    rules.sort_by_key(|RuleFindings { first, saves_tokens, .. }| {
+        let broken_severity = if first.is_broken() { Some(first.severity()) } else { None };
+        let saving_for_effort = saves_tokens / first.rule.effort as usize;
+        (!first.is_broken(), broken_severity, Reverse(saving_for_effort), first.rule.effort, first.severity())
     });
-    let mut jobs: Vec<_> = jobs.filter(|job| !job.first.rule.is_convention()).collect();
-    jobs.sort_by_key(|Job { first, saves_tokens, .. }| {
-        let broken = first.is_broken().then(|| Reverse(first.severity()));
-        (Reverse(broken), Reverse(saves_tokens / first.rule.effort as usize), first.rule.effort, first.severity())
-    });
-    let win = |Job { first, findings, saves_tokens, fixable }| QuickWin {
-        rule: first.rule.id.clone(),
-        title: first.rule.title().in_language(language),
-        findings,
-        path: first.finding.place.path.clone(),
-        fix: first.finding.advice.in_language(language),
-        saves_tokens,
-        fixable,
-    };
-    jobs.into_iter().take(QUICK_WINS).map(win).collect()
+    rules.iter().take(QUICK_WINS).map(|findings| findings.to_quick_win(language)).collect()
 }
 
 ctxc_common::messages! {

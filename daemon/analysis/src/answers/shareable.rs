@@ -20,7 +20,8 @@ impl LoadedProject {
     pub fn shareable_report(&self, mut own: Report, shared: &Report, fs: &dyn FileSystem) -> Report {
         let site = &self.loaded.site;
         let language = own.language;
-        let shared_findings: FxHashMap<_, _> = shared.findings.iter().map(|it| (&it.fingerprint, it)).collect();
+        let shared_findings: FxHashMap<_, _> =
+            shared.findings.iter().map(|finding| (&finding.fingerprint, finding)).collect();
 
         own.findings.retain(|finding| site.owns(&finding.location.path));
         for finding in &mut own.findings {
@@ -37,11 +38,12 @@ impl LoadedProject {
 
         own.quick_wins.retain(|win| site.owns(&win.path));
         for win in &mut own.quick_wins {
-            let first = own.findings.iter().find(|it| it.rule == win.rule && it.location.path == win.path);
+            let first =
+                own.findings.iter().find(|finding| finding.rule == win.rule && finding.location.path == win.path);
             win.fix = first.map_or_else(|| see_report().in_language(language), |finding| finding.fix.clone());
         }
 
-        let shared_agents: FxHashSet<_> = shared.agent_costs.iter().map(|it| (&it.name, &it.model)).collect();
+        let shared_agents: FxHashSet<_> = shared.agent_costs.iter().map(|agent| (&agent.name, &agent.model)).collect();
         own.agent_costs.retain(|agent| shared_agents.contains(&(&agent.name, &agent.model)));
         own.beyond_files.launch = None;
         own.summary.model = None;
@@ -58,12 +60,12 @@ fn may_quote_arguments(finding: &Finding, fs: &dyn FileSystem) -> bool {
     let path = &finding.location.path;
     match path.extension() {
         Some("json" | "jsonc") => true,
-        Some("md") => field_at(path, finding.location.line, fs).is_some_and(|it| may_hold_arguments(&it)),
+        Some("md") => field_at(path, finding.location.line, fs).is_some_and(|field| may_hold_arguments(&field)),
         _ => false,
     }
 }
 
-/// The field of frontmatter that this line belongs to.
+/// Returns the field of frontmatter that this line belongs to.
 fn field_at(path: &Utf8Path, line: usize, fs: &dyn FileSystem) -> Option<String> {
     let bytes = fs.read(path, MAX_BYTES).ok()?;
     let frontmatter = Frontmatter::parse(&Source::decode(&bytes));

@@ -5,12 +5,15 @@ use std::ops::Range;
 use ctxc_common::pattern;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_syntax::frontmatter::edit::{parsed, quoted};
-use ctxc_syntax::frontmatter::{self, Cut, State};
+use ctxc_syntax::frontmatter::{self, Cut, Frontmatter, State};
 use ctxc_syntax::text::lines::line_end;
 use ctxc_syntax::text::splice::{Splice, spliced};
 use ctxc_syntax::yaml::Value;
 
 const PROSE_FIELDS: [&str; 2] = ["description", "when_to_use"];
+/// Keys that Claude Code doesn't know, but that other programs and many authors use.
+const OTHER_USUAL_KEYS: [&str; 8] =
+    ["globs", "applyTo", "alwaysApply", "version", "author", "license", "metadata", "tags"];
 const MAY_BE_TEXT: &str = "Some of these lines may be meant as text, which frontmatter hides from the model.";
 
 pub(crate) struct Mended {
@@ -18,48 +21,72 @@ pub(crate) struct Mended {
     pub doubt: Option<&'static str>,
 }
 
-/// On line 1, closed, and with whatever breaks or cuts it in quotes.
+/// Returns the text with its frontmatter on line 1, closed, and with quotes around whatever breaks or cuts it.
 pub(crate) fn mend(text: &str, claude: &ClaudeCode) -> Option<Mended> {
     let mut yaml = frontmatter::as_meant(text)?;
-    let (newline, before, mut doubt) = (line_end(text), parsed(text), None);
+    let before = parsed(text);
+    let mut doubt = None;
     if let Some(body) = body_inside(text, &yaml) {
-        (yaml.end, doubt) = (body, Some("The frontmatter is never closed, and where it ends is a guess."));
+        yaml.end = body;
+        doubt = Some("The frontmatter is never closed, and where it ends is a guess.");
     }
     let mut requotings = Vec::new();
     for entry in frontmatter::entries(text, yaml.clone()) {
         let written = text[entry.range.clone()].replace("\r\n", "\n");
-        let is_cut_prose =
-            PROSE_FIELDS.contains(&entry.key) && before.key(entry.key).is_some_and(|key| key.cut == Some(Cut::Comment));
-        let is_one_field = matches!(frontmatter::parse_strictly(&written), Ok(Value::Map(fields)) if fields.len() == 1);
-        let needs_quotes = is_cut_prose || !is_one_field || written.contains("---");
+        let needs_quotes = needs_quotes(entry.key, &written, &before);
         if (needs_quotes && !is_plainly_one_value(&written)) || !is_plainly_a_key(entry.key, before.state, claude) {
             doubt.get_or_insert(MAY_BE_TEXT);
         }
         if needs_quotes {
             let range = entry.range.start - yaml.start..entry.range.end - yaml.start;
-            requotings.push(Splice { range, replacement: requoted(entry.key, &written)?.replace('\n', newline) });
+            requotings.push(Splice::new(range, requoted(entry.key, &written)?.replace('\n', line_end(text))));
         }
     }
-    let fields = spliced(&text[yaml.clone()], &requotings);
-    let (above, opening) = text[..yaml.start].split_at(text[..yaml.start].rfind("---")?);
-    let rest = &text[yaml.end..];
-    let (closing, body) = match rest.split_inclusive('\n').next().filter(|line| line.trim_end() == "---") {
-        Some(line) => (line.to_owned(), &rest[line.len()..]),
-        None => (format!("---{newline}"), rest),
-    };
-    let gap = |text: &str| if text.is_empty() || text.ends_with('\n') { "" } else { newline };
-    let above = above.trim_start();
-    let after_closing = if above.is_empty() { "" } else { gap(&closing) };
-    let mended = [opening, &fields, gap(&fields), &closing, after_closing, above, body].concat();
-    let after = parsed(&mended);
+    let opening_start = text[..yaml.start].rfind("---")?;
+    let above = text[..opening_start].trim_start();
     if above.lines().any(|line| line.starts_with('#')) {
         doubt.get_or_insert(MAY_BE_TEXT);
     }
-    let is_whole = after.keys.iter().all(|key| key.cut.is_none() || !PROSE_FIELDS.contains(&&*key.name));
-    (after.state == State::Valid && is_whole).then_some(Mended { text: mended, doubt })
+    let block = text[opening_start..yaml.start].to_owned() + &spliced(&text[yaml.clone()], &requotings);
+    let mended = closed_at_top(block, above, &text[yaml.end..], line_end(text));
+
+    let after = parsed(&mended);
+    let has_cut_prose = after.keys.iter().any(|key| key.cut.is_some() && PROSE_FIELDS.contains(&&*key.name));
+    if after.state != State::Valid || has_cut_prose {
+        return None;
+    }
+    Some(Mended { text: mended, doubt })
 }
 
-/// Where the body starts, in a block that only a later horizontal rule seems to close: at a heading
+fn needs_quotes(key: &str, written: &str, frontmatter: &Frontmatter) -> bool {
+    let is_cut_prose =
+        PROSE_FIELDS.contains(&key) && frontmatter.key(key).is_some_and(|key| key.cut == Some(Cut::Comment));
+    let is_one_field = matches!(frontmatter::parse_strictly(written), Ok(Value::Map(fields)) if fields.len() == 1);
+    is_cut_prose || !is_one_field || written.contains("---")
+}
+
+/// Returns the file with the opening fence and fields of `block` first, then a closing fence, then what stood `above`
+/// and `below` them.
+fn closed_at_top(block: String, above: &str, below: &str, newline: &str) -> String {
+    let mut file = block;
+    if !file.ends_with('\n') {
+        file += newline;
+    }
+    let next_line = below.split_inclusive('\n').next().unwrap_or_default();
+    let mut body = below;
+    if next_line.trim_end() == "---" {
+        file += next_line;
+        body = &below[next_line.len()..];
+    } else {
+        file.extend(["---", newline]);
+    }
+    if !above.is_empty() && !file.ends_with('\n') {
+        file += newline;
+    }
+    file + above + body
+}
+
+/// Returns where the body starts, in a block that only a later horizontal rule seems to close: at a heading
 /// or a code fence that would become part of a value.
 fn body_inside(text: &str, yaml: &Range<usize>) -> Option<usize> {
     frontmatter::entries(text, yaml.clone()).into_iter().find_map(|entry| {
@@ -70,24 +97,25 @@ fn body_inside(text: &str, yaml: &Range<usize>) -> Option<usize> {
     })
 }
 
-/// Apart from whole examples, it has no blank line and no line that stands at the margin.
+/// Whether the field, apart from whole examples, has no blank line and no further line at the margin.
 fn is_plainly_one_value(written: &str) -> bool {
     let bare = pattern!(r"(?s)\s*<example>.*?</example>").replace_all(written, "");
     let is_list = bare.lines().next().is_some_and(|line| line.trim_end().ends_with(':'));
-    let continues = |line: &str| line.starts_with([' ', '\t']) || (is_list && line.starts_with("- "));
-    bare.lines().skip(1).all(|line| continues(line) && !line.trim().is_empty())
+    bare.lines().skip(1).all(|line| {
+        let continues = line.starts_with([' ', '\t']) || (is_list && line.starts_with("- "));
+        continues && !line.trim().is_empty()
+    })
 }
 
-/// Where the block isn't even in its place, a sentence with a colon looks like a key too.
+/// Whether the word is surely meant as a key. In a misplaced block, a sentence with a colon looks like a key too.
 fn is_plainly_a_key(key: &str, state: State, claude: &ClaudeCode) -> bool {
-    let is_usual = || {
-        claude.skill_fields.contains(key)
-            || claude.agent_fields.contains(key)
-            || ["globs", "applyTo", "alwaysApply", "version", "author", "license", "metadata", "tags"].contains(&key)
-    };
-    if state == State::Misplaced { is_usual() } else { key.starts_with(|c: char| c.is_ascii_lowercase()) }
+    if state != State::Misplaced {
+        return key.starts_with(|c: char| c.is_ascii_lowercase());
+    }
+    claude.skill_fields.contains(key) || claude.agent_fields.contains(key) || OTHER_USUAL_KEYS.contains(&key)
 }
 
+/// Returns the field written as valid YAML, or `None` if its value can't be told from the next field.
 fn requoted(key: &str, written: &str) -> Option<String> {
     let (_, value) = written.split_once(':')?;
     let value = value.trim_start_matches([' ', '\t']);
@@ -95,11 +123,7 @@ fn requoted(key: &str, written: &str) -> Option<String> {
         return Some(written.lines().map(requoted_line).collect::<Vec<_>>().join("\n"));
     }
     // A field that lacks its space, or follows an unclosed example, must not become part of the text.
-    let is_field = |line: &str| {
-        pattern!("^[a-z][A-Za-z_-]*:").is_match(line)
-            && !pattern!("^(?:user|assistant|commentary|https?):").is_match(line)
-    };
-    if value.lines().skip(1).any(is_field) {
+    if value.lines().skip(1).any(looks_like_field) {
         return None;
     }
     if value.starts_with(['"', '\'', '|', '>'])
@@ -122,7 +146,11 @@ fn requoted(key: &str, written: &str) -> Option<String> {
     Some(format!("{key}: {}", quoted(text)))
 }
 
-/// One line of a nested list or map.
+fn looks_like_field(line: &str) -> bool {
+    pattern!("^[a-z][A-Za-z_-]*:").is_match(line) && !pattern!("^(?:user|assistant|commentary|https?):").is_match(line)
+}
+
+/// Returns one line of a nested list or map, with its value in quotes if it needs them.
 fn requoted_line(line: &str) -> String {
     let content = line.trim_start();
     let indent = line[..line.len() - content.len()].replace('\t', "  ");
@@ -137,15 +165,17 @@ fn requoted_line(line: &str) -> String {
     format!("{indent}{lead}{}{comment}", quoted(unquoted(value.trim())))
 }
 
-/// Without the quotes that were meant to enclose it, closed or not.
+/// Returns the value without the quotes that were meant to enclose it, closed or not.
 fn unquoted(value: &str) -> &str {
     for quote in ['"', '\''] {
-        if let Some(rest) = value.strip_prefix(quote) {
-            let is_enclosed = rest.strip_suffix(quote).filter(|inner| {
-                inner.split(quote).next().is_some_and(|first| first == *inner || first.ends_with(' ') || quote == '\'')
-            });
-            return if rest.contains(quote) { is_enclosed.unwrap_or(value) } else { rest };
+        let Some(rest) = value.strip_prefix(quote) else { continue };
+        if !rest.contains(quote) {
+            return rest;
         }
+        let Some(inner) = rest.strip_suffix(quote) else { return value };
+        // In `"a" or "b"`, the first quote is closed at once, and encloses only a part.
+        let closes_early = quote == '"' && inner.split_once(quote).is_some_and(|(first, _)| !first.ends_with(' '));
+        return if closes_early { value } else { inner };
     }
     value
 }

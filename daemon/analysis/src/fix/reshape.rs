@@ -1,23 +1,24 @@
 //! Values of the wrong shape that can mean only one thing: `"false"`, one item without its list, a hook
 //! without its `type`.
 
-use ctxc_syntax::json::edit as json;
-use ctxc_syntax::json::edit::{Document, New, Part};
+use ctxc_common::pattern;
+use ctxc_syntax::json::edit::{Document, New, Part, edited};
 use ctxc_syntax::json::shape::{Flaw, Misfit, Step};
+use ctxc_syntax::text::splice::Splice;
 use serde_json::Value;
 
 use crate::rules::name_lists::near_miss;
-use crate::rules::prelude::*;
 
 /// Each round can uncover a misfit one level further in.
 const MAX_ROUNDS: usize = 6;
 /// What a group without its `hooks` list may hold for the one hook that it is.
-const OF_HOOK: [&str; 12] =
+const HOOK_KEYS: [&str; 12] =
     ["type", "command", "args", "prompt", "url", "headers", "timeout", "if", "async", "once", "shell", "statusMessage"];
-/// Any other key may be a condition in some other program's terms, and the hook would run without it.
-const OF_GROUP: [&str; 5] = ["matcher", "description", "name", "comment", "_comment"];
+/// The keys that may stay on a group. Any other may be a condition in some other program's terms, and the hook would
+/// run without it.
+const GROUP_KEYS: [&str; 5] = ["matcher", "description", "name", "comment", "_comment"];
 
-/// `text` with no misfit left, or nothing.
+/// Returns `text` with every value in the right shape, or `None` if one of them can't be mended.
 pub(crate) fn reshaped(text: &str, misfits: impl Fn(&Value) -> Vec<Misfit>) -> Option<String> {
     let mut text = text.to_owned();
     for _ in 0..MAX_ROUNDS {
@@ -25,14 +26,14 @@ pub(crate) fn reshaped(text: &str, misfits: impl Fn(&Value) -> Vec<Misfit>) -> O
         if found.is_empty() {
             return Some(text);
         }
-        text = json::edited(&text, |top| found.iter().map(|misfit| mend(top, misfit)).collect())?;
+        text = edited(&text, |top| found.iter().map(|misfit| mend(top, misfit)).collect())?;
     }
     None
 }
 
-/// The same for one value of a file.
+/// Does what [`reshaped`] does, for one value of a file.
 pub(crate) fn reshaped_part(part: Part, misfits: impl Fn(&Value) -> Vec<Misfit>) -> Option<Splice> {
-    // With its indent, from which that of new lines follows.
+    // The value takes its indent along, since that of new lines follows from it.
     let mended = reshaped(&[part.indent(), part.raw()].concat(), misfits)?;
     let change = Splice::between(part.raw(), mended.trim_start());
     let start = part.range().start;
@@ -40,25 +41,27 @@ pub(crate) fn reshaped_part(part: Part, misfits: impl Fn(&Value) -> Vec<Misfit>)
 }
 
 fn mend(top: Part, Misfit { way, flaw }: &Misfit) -> Option<Splice> {
-    let follow = |way: &[Step]| {
-        way.iter().try_fold(top, |part, step| match step {
-            Step::Key(key) => part.get(key),
-            Step::Item(position) => part.child(*position),
-        })
-    };
     match (flaw, &way[..]) {
-        (Flaw::Wrong(form), _) => of_wrong(follow(way)?, form),
-        (Flaw::Missing(form), [to_object @ .., Step::Key(key)]) => of_missing(follow(to_object)?, key, form),
+        (Flaw::Wrong(form), _) => mend_wrong(follow(top, way)?, form),
+        (Flaw::Missing(form), [to_object @ .., Step::Key(key)]) => mend_missing(follow(top, to_object)?, key, form),
         _ => None,
     }
 }
 
+fn follow<'d>(top: Part<'d>, way: &[Step]) -> Option<Part<'d>> {
+    way.iter().try_fold(top, |part, step| match step {
+        Step::Key(key) => part.get(key),
+        Step::Item(position) => part.child(*position),
+    })
+}
+
 /// `form` is what is wanted, in JSON's notation.
-fn of_wrong<'d>(part: Part<'d>, form: &str) -> Option<Splice> {
-    let (key, wants_list) = (part.key().unwrap_or_default(), form.starts_with('['));
+fn mend_wrong<'d>(part: Part<'d>, form: &str) -> Option<Splice> {
+    let key = part.key().unwrap_or_default();
+    let wants_list = form.starts_with('[');
     let new = match part.value() {
         Value::Null if !key.is_empty() => return part.removed(),
-        Value::String(text) => of_text(part, &text, form)?,
+        Value::String(text) => value_for_string(part, &text, form)?,
         Value::Number(_) | Value::Bool(_) if form == r#""…""# && is_passed_on(part) => part.raw().into(),
         Value::Object(_) if wants_list && form.contains('{') => New::list([part]),
         Value::Array(_) => {
@@ -81,8 +84,9 @@ fn of_wrong<'d>(part: Part<'d>, form: &str) -> Option<Splice> {
     Some(part.replaced_by(new))
 }
 
-fn of_text<'d>(part: Part<'d>, text: &str, form: &str) -> Option<New<'d>> {
-    let (key, lower) = (part.key().unwrap_or_default(), text.to_ascii_lowercase());
+fn value_for_string<'d>(part: Part<'d>, text: &str, form: &str) -> Option<New<'d>> {
+    let key = part.key().unwrap_or_default();
+    let lower = text.to_ascii_lowercase();
     let wants_number = !form.contains(['"', '[', '{']) && form.contains(|c: char| c.is_ascii_digit());
     let is_command = key == "statusLine" || form == r#"{"type": …}"#;
     if form.contains("true | false") && matches!(&*lower, "true" | "false") {
@@ -95,7 +99,7 @@ fn of_text<'d>(part: Part<'d>, text: &str, form: &str) -> Option<New<'d>> {
         Some(New::object([("hooks", part)]))
     } else if matches!(form, r#"["…"]"# | r#"[{"type": …}]"# | r#"[{"hooks": …}]"#) {
         // Whether a space parts two arguments is a guess.
-        (key != "args" || !text.contains(' ')).then(|| New::list([part]))
+        if key == "args" && text.contains(' ') { None } else { Some(New::list([part])) }
     } else if key == "type" && form.contains(r#""command""#) && matches!(&*lower, "shell" | "bash" | "script") {
         Some("command".into())
     } else {
@@ -104,26 +108,30 @@ fn of_text<'d>(part: Part<'d>, text: &str, form: &str) -> Option<New<'d>> {
     }
 }
 
-fn of_missing<'d>(object: Part<'d>, key: &str, form: &str) -> Option<Splice> {
-    let has = |key| object.get(key).is_some();
-    let with_type = |kind: &str| Some(object.child(0)?.preceded_by(New::member("type", kind)));
+fn mend_missing<'d>(object: Part<'d>, key: &str, form: &str) -> Option<Splice> {
+    let has_command = object.get("command").is_some();
+    let has_other_action = object.get("url").is_some() || object.get("prompt").is_some();
     match key {
-        "type" if has("command") && !has("url") && !has("prompt") && form.contains(r#""command""#) => {
-            with_type("command")
-        }
-        "type" if !has("command") && form.contains(r#""http""#) => {
+        "type" if has_command && !has_other_action && form.contains(r#""command""#) => with_type(object, "command"),
+        "type" if !has_command && form.contains(r#""http""#) => {
             let address = ["url", "serverUrl", "httpUrl"].into_iter().find_map(|key| object.get(key))?.as_str()?;
-            with_type(transport(address))
+            with_type(object, transport(address))
         }
         "url" => ["serverUrl", "httpUrl"].into_iter().find_map(|key| object.get(key))?.renamed(key),
-        "hooks" if has("command") || has("type") => {
-            let (hook, group): (Vec<_>, Vec<_>) = object.members().partition(|(key, _)| OF_HOOK.contains(key));
+        "hooks" if has_command || object.get("type").is_some() => {
+            let (hook, group): (Vec<_>, Vec<_>) = object.members().partition(|(key, _)| HOOK_KEYS.contains(key));
+            if !group.iter().all(|(key, _)| GROUP_KEYS.contains(key)) {
+                return None;
+            }
             let hooks = New::member("hooks", New::List(vec![New::object(hook)]));
-            let is_understood = group.iter().all(|(key, _)| OF_GROUP.contains(key));
-            is_understood.then(|| object.replaced_by(New::object(group.into_iter().map(New::from).chain([hooks]))))
+            Some(object.replaced_by(New::object(group.into_iter().map(New::from).chain([hooks]))))
         }
         _ => None,
     }
+}
+
+fn with_type(object: Part, kind: &str) -> Option<Splice> {
+    Some(object.child(0)?.preceded_by(New::member("type", kind)))
 }
 
 fn transport(address: &str) -> &'static str {
@@ -136,12 +144,12 @@ fn transport(address: &str) -> &'static str {
     }
 }
 
-/// To a program, which gets it as text anyway.
+/// Whether the value is passed on to a program, which gets it as text anyway.
 fn is_passed_on(part: Part) -> bool {
     matches!(part.parent().and_then(Part::key), Some("env" | "args" | "headers"))
 }
 
-/// A server is reshaped by itself, and a hook or a status line never is.
+/// Whether the object is a server without `args`. Only a server is reshaped by itself, and so has no parent.
 fn is_bare_server(object: Part) -> bool {
     object.parent().is_none() && object.get("args").is_none()
 }

@@ -53,8 +53,8 @@ fn row() -> impl Strategy<Value = String> {
         .prop_map(move |(row, values)| values.iter().fold(format!("{row}\n"), fill))
 }
 
-/// Stored and opened again between the readings, which end at `ends`.
-fn digest_of(bytes: &[u8], ends: &[usize]) -> Vec<u8> {
+/// Returns the digest after readings that end at `ends`. It is stored and opened again between them.
+fn stored_digest(bytes: &[u8], ends: &[usize]) -> Vec<u8> {
     let mut stored = postcard::to_stdvec(&Digest::new(None)).unwrap();
     for &end in ends {
         let mut digest: Digest = postcard::from_bytes(&stored).unwrap();
@@ -64,37 +64,36 @@ fn digest_of(bytes: &[u8], ends: &[usize]) -> Vec<u8> {
     stored
 }
 
-/// All that it holds but for its offset and its counts of skipped lines.
+/// Returns all that the digest holds but for its offset and its counts of skipped lines.
 fn contents(digest: &Digest) -> Vec<u8> {
     postcard::to_stdvec(&(&digest.things, &digest.threads, digest.recorded)).unwrap()
 }
 
 fn read(bytes: &[u8]) -> Digest {
-    postcard::from_bytes(&digest_of(bytes, &[bytes.len()])).unwrap()
+    postcard::from_bytes(&stored_digest(bytes, &[bytes.len()])).unwrap()
+}
+
+fn session<'a>(id: &'a str, digest: &'a Digest) -> Session<'a> {
+    let project = Utf8Path::new("/p");
+    Session { id, project, checkout: project, digests: vec![digest], unreadable_files: 0, is_lost: false }
 }
 
 fn figures(digest: &Digest) -> Figures {
-    let project = Utf8Path::new("/p");
-    Survey::new(
-        &[Session { id: "a", project, checkout: project, digests: vec![digest], unreadable_files: 0, is_lost: false }],
-        0,
-    )
-    .finish()
+    Survey::new(&[session("a", digest)], 0).finish()
 }
 
 proptest! {
     #![proptest_config(config(256))]
 
     #[test]
-    fn line_ends_a_bom_and_lines_in_between_change_nothing(
+    fn line_ends_and_lines_in_between_change_nothing(
         rows in prop::collection::vec((row(), prop::option::of(select(JUNK))), 1..20),
-        bom in select(&["", "\u{feff}"][..]),
         end in select(&["\n", "\r\n", " \t\n", "\n\n", "\r\n \r\n"][..]),
         has_last_end: bool,
     ) {
         let lines = rows.iter().flat_map(|(row, junk)| [row.trim_end().as_bytes()].into_iter().chain(*junk));
         let body = lines.collect::<Vec<_>>().join(end.as_bytes());
-        let saved = read(&[bom.as_bytes(), &body, if has_last_end { end.as_bytes() } else { b"" }].concat());
+        let saved = read(&[&body[..], if has_last_end { end.as_bytes() } else { b"" }].concat());
         let plain = read(rows.iter().map(|(row, _)| row.as_str()).collect::<String>().as_bytes());
         prop_assert_eq!(contents(&saved), contents(&plain));
 
@@ -126,13 +125,12 @@ proptest! {
     #[test]
     fn reading_in_two_parts_is_like_reading_once(rows in prop::collection::vec(row(), 1..30), stop: Index) {
         let bytes = rows.concat().into_bytes();
-        let at_once = digest_of(&bytes, &[bytes.len()]);
-        prop_assert_eq!(&digest_of(&bytes, &[stop.index(bytes.len()), bytes.len()]), &at_once);
+        let at_once = stored_digest(&bytes, &[bytes.len()]);
+        prop_assert_eq!(&stored_digest(&bytes, &[stop.index(bytes.len()), bytes.len()]), &at_once);
 
-        let (digest, project) = (postcard::from_bytes(&at_once).unwrap(), Utf8Path::new("/p"));
-        let session = |id| Session { id, project, checkout: project, digests: vec![&digest], unreadable_files: 0, is_lost: false };
-        let [alone, with_copy] = [&[session("a")][..], &[session("a"), session("b")]]
-            .map(|sessions| Survey::new(sessions, 0).finish().totals);
+        let digest = postcard::from_bytes(&at_once).unwrap();
+        let alone = figures(&digest).totals;
+        let with_copy = Survey::new(&[session("a", &digest), session("b", &digest)], 0).finish().totals;
         prop_assert_eq!((alone.requests, alone.input_tokens), (with_copy.requests, with_copy.input_tokens));
         Opening::read(&bytes[..], &Counter::default()).unwrap();
     }

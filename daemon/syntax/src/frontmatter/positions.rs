@@ -70,8 +70,8 @@ impl YamlText {
         // The YAML can end before the field does, at a `---` inside it.
         let before = &self.text[..kept.start.min(self.text.len())];
         let field = &self.text[before.len()..kept.end.min(self.text.len())];
-        self.text = [&blanked(before), field, "\n"].concat().into();
         self.start = before.len();
+        self.text = [&blanked(before), field, "\n"].concat().into();
     }
 
     /// Returns the map of all fields.

@@ -129,4 +129,41 @@ mod tests {
         let matcher = hooks.get("Stop").unwrap().one_or_many()[0].get("matcher").unwrap();
         assert_eq!(Some(matcher.bytes.start), text.find("*first"));
     }
+
+    /// Asserts that each key in the value is found where its name is written.
+    fn assert_keys_are_in_place(node: &Node, text: &str) {
+        for (key, member) in node.entries() {
+            assert!(text[member.bytes.start..].starts_with(key), "{key} in {text:?}");
+            assert_keys_are_in_place(member, text);
+        }
+        for item in node.as_list().unwrap_or_default() {
+            assert_keys_are_in_place(item, text);
+        }
+    }
+
+    const VALID_HOOKS: &str = concat!(
+        r"(x: (a: b|한 #|'字')\n)?hooks:\n",
+        r#"(( ?# 한: a\r?\n)?  ("한"|a|b|字):( a| "a: b"| '한'''| \[a, \{b: 字\}\]| \|\n   b: a)?( # a: 😀)?\r?\n){1,5}"#,
+    );
+    const ANY_YAML: &str = r#"(hooks|paths):( |\n  )(a|한|: |- |\? |[\[\]{},'"\\#|>!%\t\r\x1b\u{85}\u{2028}\u{feff} ]|\n *|&a |\*a|---){0,12}"#;
+
+    proptest::proptest! {
+        #[test]
+        fn keys_are_found_among_any_comments_and_values(yaml in VALID_HOOKS) {
+            let text = format!("---\n{yaml}---\n");
+            assert_keys_are_in_place(&Node::of_field(&parsed(&text), "hooks").unwrap(), &text);
+        }
+
+        #[test]
+        fn no_text_makes_the_search_for_positions_panic(yaml in ANY_YAML) {
+            let text = format!("---\n{yaml}\n---\n");
+            let frontmatter = parsed(&text);
+            frontmatter.line_of_part("paths", "a");
+            for offset in 0..text.len() {
+                if let Some(scalar) = Scalar::for_key_at(&frontmatter, offset) {
+                    scalar.replaced_by("b").applied_to(&text);
+                }
+            }
+        }
+    }
 }

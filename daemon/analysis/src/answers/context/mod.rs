@@ -4,7 +4,7 @@ mod totals;
 mod window;
 
 use camino::Utf8Path;
-use ctxc_project::claude::models::Preferences;
+use ctxc_project::claude::models::{Model, Preferences};
 use ctxc_project::documents::MAX_BYTES;
 use ctxc_project::error::Error;
 use ctxc_project::fs::FileSystem;
@@ -18,7 +18,7 @@ use ctxc_syntax::frontmatter;
 use ctxc_syntax::text::source::decoded;
 
 pub(crate) use self::window::package_entries;
-use self::window::{Shown, Window};
+use self::window::{ShownEntry, ShownWindow};
 use crate::assessment::Assessment;
 use crate::probes::packages::Packages;
 use crate::project::{LoadedProject, Loader};
@@ -26,18 +26,18 @@ use crate::project::{LoadedProject, Loader};
 /// The window that is asked about.
 #[derive(Clone, Copy)]
 pub enum Focus<'a> {
-    /// The session's at launch. The packages are listed beside it.
+    /// The session's window at launch. The packages are listed beside it.
     Launch(&'a Packages),
-    /// The session's, once Claude has read this file.
+    /// The session's window once Claude has read this file.
     File(&'a Utf8Path),
     Agent(&'a str),
 }
 
 /// How an answer is worded.
 #[derive(Clone, Copy)]
-struct Wording<'a> {
+struct ContextOptions<'a> {
     language: Language,
-    /// Set when each entry is to have its text.
+    /// Where to read the texts, if each entry is to have its text.
     text_from: Option<&'a dyn FileSystem>,
 }
 
@@ -52,17 +52,22 @@ impl LoadedProject {
     ) -> Result<Context, Error> {
         let assessment = self.assess(preferences);
         let counted = &assessment.counted;
-        let wording = Wording { language, text_from: with_text.then_some(loader.fs) };
+        let text_from = if with_text { Some(loader.fs) } else { None };
+        let options = ContextOptions { language, text_from };
         Ok(match focus {
-            Focus::Launch(packages) => assessment.describe(Window::at_launch(counted, packages), packages, wording),
+            Focus::Launch(packages) => {
+                assessment.describe(ShownWindow::at_launch(counted, packages), packages, options)
+            }
             Focus::File(file) => {
                 let packages = loader.packages_around(self, file);
-                let context = assessment.describe(Window::after_reading(counted, &packages, file), &packages, wording);
+                let context =
+                    assessment.describe(ShownWindow::after_reading(counted, &packages, file), &packages, options);
                 Context { for_file: Some(file.to_owned()), ..context }
             }
             Focus::Agent(name) => {
                 let spawn = Spawn::named(counted, name).ok_or_else(|| assessment.no_such_agent(name))?;
-                let context = assessment.describe(Window::of_spawn(counted, &spawn), &Packages::default(), wording);
+                let context =
+                    assessment.describe(ShownWindow::for_subagent(counted, &spawn), &Packages::default(), options);
                 Context { for_agent: Some(spawn.name.to_owned()), ..context }
             }
         })
@@ -70,12 +75,35 @@ impl LoadedProject {
 }
 
 impl Assessment<'_> {
-    fn describe(&self, Window { shown, model }: Window, packages: &Packages, wording: Wording) -> Context {
-        let Wording { language, text_from } = wording;
-        let shown_path = |entry: &Entry| entry.file.map(|file| self.counted.loaded.site.show(&file.path));
-        let describe = |Shown { entry, is_sent, package }: &Shown| context::Entry {
+    fn describe(&self, window: ShownWindow, packages: &Packages, options: ContextOptions) -> Context {
+        let entries: Vec<_> =
+            window.shown.iter().map(|shown| self.describe_entry(shown, &window.model, options)).collect();
+        Context {
+            summary: self.summary(),
+            sent_tokens: entries.iter().filter(|entry| entry.sent).map(|entry| entry.tokens).sum(),
+            entries,
+            for_file: None,
+            for_agent: None,
+            owners: self.owners(options.language),
+            beyond_launch: self.beyond_launch(packages),
+            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring_counts() },
+        }
+    }
+
+    fn describe_entry(
+        &self,
+        ShownEntry { entry, is_sent, package }: &ShownEntry,
+        model: &Model,
+        options: ContextOptions,
+    ) -> context::Entry {
+        let name = match (entry.name, entry.file) {
+            (Some(name), _) => name.to_owned(),
+            (None, Some(file)) => self.counted.loaded.site.show(&file.path),
+            (None, None) => String::new(),
+        };
+        context::Entry {
             kind: entry.kind,
-            name: entry.name.map(str::to_owned).or_else(|| shown_path(entry)).unwrap_or_default(),
+            name,
             path: entry.file.map(|file| file.path.clone()),
             scope: entry.scope,
             plugin: entry.plugin.map(|plugin| plugin.id.clone()),
@@ -84,21 +112,10 @@ impl Assessment<'_> {
             sent: *is_sent,
             tokens: entry.tokens.of(model.family),
             counting: if model.is_estimated() { Counting::Estimated } else { Counting::Counted },
-            reason: entry.reason.in_language(language),
+            reason: entry.reason.in_language(options.language),
             setting: entry.setting.map(Place::location),
             imported_by: entry.imported_by.to_vec(),
-            text: text_from.map(|fs| text_of(entry, fs)),
-        };
-        let entries: Vec<_> = shown.iter().map(describe).collect();
-        Context {
-            summary: self.summary(),
-            sent_tokens: entries.iter().filter(|entry| entry.sent).map(|entry| entry.tokens).sum(),
-            entries,
-            for_file: None,
-            for_agent: None,
-            owners: self.owners(language),
-            beyond_launch: self.beyond_launch(packages),
-            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring_counts() },
+            text: options.text_from.map(|fs| entry_text(entry, fs)),
         }
     }
 
@@ -121,7 +138,7 @@ impl Assessment<'_> {
     }
 }
 
-fn text_of(entry: &Entry, fs: &dyn FileSystem) -> String {
+fn entry_text(entry: &Entry, fs: &dyn FileSystem) -> String {
     match (entry.text, entry.file) {
         (None, Some(file)) => {
             let text = decoded(&fs.read(&file.real, MAX_BYTES).unwrap_or_default());

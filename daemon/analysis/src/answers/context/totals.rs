@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use ctxc_project::load::packages::Package;
-use ctxc_project::load::plugins::Plugin;
+use ctxc_project::window::entries::Entry;
 use ctxc_proto::context::{self, BeyondLaunch, Kind, Load, Owner, Scope};
 use ctxc_proto::language::Language;
 use rustc_hash::FxHashMap;
@@ -14,23 +14,19 @@ use crate::probes::packages::Packages;
 
 impl Assessment<'_> {
     pub(super) fn owners(&self, language: Language) -> Vec<Owner> {
-        let nothing =
-            |scope| Owner { scope, plugin: None, version: None, always_tokens: 0, ondemand_tokens: 0, dropped: None };
-        let of_plugin = |plugin: &Plugin| Owner {
-            plugin: Some(plugin.name.id.clone()),
-            version: plugin.version.clone(),
-            dropped: plugin.dropped.as_ref().map(|dropped| dropped.describe().in_language(language)),
-            ..nothing(Scope::Plugin)
-        };
-        let mut owners: Vec<_> = self.counted.loaded.plugins.enabled.iter().map(of_plugin).collect();
+        let mut owners = Vec::new();
+        for plugin in &self.counted.loaded.plugins.enabled {
+            owners.push(Owner {
+                plugin: Some(plugin.name.id.clone()),
+                version: plugin.version.clone(),
+                dropped: plugin.dropped.as_ref().map(|dropped| dropped.describe().in_language(language)),
+                ..empty_owner(Scope::Plugin)
+            });
+        }
         for entry in self.counted.entries.iter().filter(|entry| entry.load != Load::Never) {
-            let owns = |owner: &Owner| match entry.plugin {
-                Some(plugin) => owner.plugin.as_ref() == Some(&plugin.id),
-                None => owner.scope == entry.scope && owner.plugin.is_none(),
-            };
-            let owner = match owners.iter().position(owns) {
+            let owner = match owners.iter().position(|owner| owns(owner, entry)) {
                 Some(position) => &mut owners[position],
-                None => owners.push_mut(nothing(entry.scope)),
+                None => owners.push_mut(empty_owner(entry.scope)),
             };
             let total = if entry.load == Load::Always { &mut owner.always_tokens } else { &mut owner.ondemand_tokens };
             *total += self.counted.count(entry.tokens);
@@ -59,17 +55,33 @@ impl Assessment<'_> {
     }
 
     fn package_row(&self, package: &Package) -> context::Package {
-        let entries = package_entries(self.counted.loaded, package);
-        let that_load = |load| entries.iter().filter(move |entry| entry.load == load);
-        let total = |load| that_load(load).map(|entry| self.counted.count(entry.tokens)).sum();
-        let loading = that_load(Load::Always).chain(that_load(Load::OnDemand));
-        context::Package {
+        let mut row = context::Package {
             path: package.dir.path.clone(),
-            tokens: total(Load::Always),
+            tokens: 0,
             tokens_with_parents: 0,
-            ondemand_tokens: total(Load::OnDemand),
-            instruction_files: loading.filter(|entry| entry.kind != Kind::Skill).count(),
+            ondemand_tokens: 0,
+            instruction_files: 0,
             skills: package.skills.all.iter().filter(|skill| skill.is_callable()).count(),
+        };
+        for entry in package_entries(self.counted.loaded, package) {
+            match entry.load {
+                Load::Always => row.tokens += self.counted.count(entry.tokens),
+                Load::OnDemand => row.ondemand_tokens += self.counted.count(entry.tokens),
+                Load::Never => continue,
+            }
+            row.instruction_files += usize::from(entry.kind != Kind::Skill);
         }
+        row
+    }
+}
+
+fn empty_owner(scope: Scope) -> Owner {
+    Owner { scope, plugin: None, version: None, always_tokens: 0, ondemand_tokens: 0, dropped: None }
+}
+
+fn owns(owner: &Owner, entry: &Entry) -> bool {
+    match entry.plugin {
+        Some(plugin) => owner.plugin.as_ref() == Some(&plugin.id),
+        None => owner.scope == entry.scope && owner.plugin.is_none(),
     }
 }

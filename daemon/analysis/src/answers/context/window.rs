@@ -10,46 +10,51 @@ use ctxc_project::load::skills::Standing;
 use ctxc_project::window::counted::Counted;
 use ctxc_project::window::entries::Entry;
 use ctxc_project::window::spawn::Spawn;
-use ctxc_proto::context::Load;
+use ctxc_proto::context::{Kind, Load};
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::path_patterns::PathPatterns;
 use rustc_hash::FxHashSet;
 
 use crate::probes::packages::Packages;
 
-pub(super) struct Window<'a> {
-    pub shown: Vec<Shown<'a>>,
+pub(super) struct ShownWindow<'a> {
+    pub shown: Vec<ShownEntry<'a>>,
     pub model: Model,
 }
 
-pub(super) struct Shown<'a> {
+pub(super) struct ShownEntry<'a> {
     pub entry: Entry<'a>,
     pub is_sent: bool,
     pub package: Option<&'a Utf8Path>,
 }
 
-impl<'a> Window<'a> {
+impl<'a> ShownWindow<'a> {
     pub fn at_launch(counted: &Counted<'a>, packages: &'a Packages) -> Self {
-        let mut window = Self::of_session(counted, packages);
-        window.shown.iter_mut().for_each(|shown| shown.is_sent &= shown.package.is_none());
+        let mut window = Self::with_packages_read(counted, packages);
+        for shown in &mut window.shown {
+            shown.is_sent &= shown.package.is_none();
+        }
         window
     }
 
-    /// `packages` are those that the file lies in.
+    /// Returns the session's window once Claude has read the file. `packages` are those that the file lies in.
     pub fn after_reading(counted: &Counted<'a>, packages: &'a Packages, file: &Utf8Path) -> Self {
-        let (loaded, mut window) = (counted.loaded, Self::of_session(counted, packages));
+        let loaded = counted.loaded;
+        let mut window = Self::with_packages_read(counted, packages);
         if !file.starts_with(&loaded.site.dir.real) {
             return window;
         }
-        let of_packages = packages.loaded.all.iter().flat_map(|package| &package.instructions.files);
-        for rule in loaded.instructions.files.iter().chain(of_packages).filter(|rule| !rule.is_always_on()) {
+        let package_files = packages.loaded.all.iter().flat_map(|package| &package.instructions.files);
+        for rule in loaded.instructions.files.iter().chain(package_files).filter(|rule| !rule.is_always_on()) {
             window.send_if_matched(rule, file);
         }
         for skill in loaded.skills.all.iter().filter(|skill| skill.standing == Standing::Scoped) {
             let pattern = matching_pattern(&skill.doc.markdown.frontmatter, &loaded.site.dir.real, file);
-            if let Some(pattern) = pattern.filter(|_| loaded.hidden_skill_listing().is_none()) {
+            if let Some(pattern) = pattern
+                && loaded.hidden_skill_listing().is_none()
+            {
                 let line = loaded.skill_body(skill).with_line(&skill.full_line, listed_for(pattern));
-                window.shown.push(Shown {
+                window.shown.push(ShownEntry {
                     entry: Entry { load: Load::OnDemand, ..line },
                     is_sent: true,
                     package: None,
@@ -59,23 +64,29 @@ impl<'a> Window<'a> {
         window
     }
 
-    /// What the subagent gets, and then what only the session has.
-    pub fn of_spawn(counted: &Counted<'a>, spawn: &Spawn<'a>) -> Self {
-        let (own, shared) = (spawn.own_entries(), spawn.shared_entries());
-        let key = |entry: &Entry<'a>| (entry.kind, entry.name, entry.file.map(|file| &file.path));
-        let is_shared: FxHashSet<_> = shared.iter().map(key).collect();
-        let not_given = counted.entries_that_load(Load::Always).filter(|entry| !is_shared.contains(&key(entry)));
-        let not_given = not_given.map(|entry| (Entry { reason: session_only(), ..entry.clone() }, false));
-        let all = own.into_iter().chain(shared).map(|entry| (entry, true)).chain(not_given);
-        let shown = all.map(|(entry, is_sent)| Shown { entry, is_sent, package: None }).collect();
+    /// Returns what the subagent gets, and then what only the session has.
+    pub fn for_subagent(counted: &Counted<'a>, spawn: &Spawn<'a>) -> Self {
+        let shared = spawn.shared_entries();
+        let shared_keys: FxHashSet<_> = shared.iter().map(identity).collect();
+        let mut shown = Vec::new();
+        for entry in spawn.own_entries().into_iter().chain(shared) {
+            shown.push(ShownEntry { entry, is_sent: true, package: None });
+        }
+        for entry in counted.entries_that_load(Load::Always) {
+            if !shared_keys.contains(&identity(entry)) {
+                let entry = Entry { reason: session_only(), ..entry.clone() };
+                shown.push(ShownEntry { entry, is_sent: false, package: None });
+            }
+        }
         Self { shown, model: spawn.model.clone() }
     }
 
-    /// As if a file in each package had been read.
-    fn of_session(counted: &Counted<'a>, packages: &'a Packages) -> Self {
-        let at_launch =
-            |entry: &Entry<'a>| Shown { entry: entry.clone(), is_sent: entry.load == Load::Always, package: None };
-        let mut shown: Vec<_> = counted.entries.iter().map(at_launch).collect();
+    /// Returns the session's window as if a file in each package had been read.
+    fn with_packages_read(counted: &Counted<'a>, packages: &'a Packages) -> Self {
+        let mut shown = Vec::with_capacity(counted.entries.len());
+        for entry in &counted.entries {
+            shown.push(ShownEntry { entry: entry.clone(), is_sent: entry.load == Load::Always, package: None });
+        }
         let mut seen = FxHashSet::default();
         for package in &packages.loaded.all {
             for mut entry in package_entries(counted.loaded, package) {
@@ -83,7 +94,7 @@ impl<'a> Window<'a> {
                 // Two packages can import one file.
                 if seen.insert((entry.file.map(|file| &file.real), entry.load as u8)) {
                     entry.load = if is_sent { Load::OnDemand } else { entry.load };
-                    shown.push(Shown { entry, is_sent, package: Some(&package.dir.path) });
+                    shown.push(ShownEntry { entry, is_sent, package: Some(&package.dir.path) });
                 }
             }
         }
@@ -92,19 +103,30 @@ impl<'a> Window<'a> {
 
     fn send_if_matched(&mut self, rule: &Instruction, file: &Utf8Path) {
         let Some(pattern) = matching_pattern(&rule.doc.markdown.frontmatter, &rule.anchor, file) else { return };
-        let is_the_rule = |shown: &Shown| shown.entry.file.is_some_and(|file| file.real == rule.file.real);
-        if self.shown.iter().any(|shown| is_the_rule(shown) && shown.is_sent) {
+        if self.shown.iter().any(|shown| shown.is_for(rule) && shown.is_sent) {
             return;
         }
         if let Some(shown) =
-            self.shown.iter_mut().find(|shown| is_the_rule(shown) && shown.entry.load == Load::OnDemand)
+            self.shown.iter_mut().find(|shown| shown.is_for(rule) && shown.entry.load == Load::OnDemand)
         {
-            (shown.is_sent, shown.entry.reason) = (true, matches(pattern));
+            shown.is_sent = true;
+            shown.entry.reason = matches(pattern);
         }
     }
 }
 
-/// Here, `Always` means from the first read of a file in the package.
+impl ShownEntry<'_> {
+    fn is_for(&self, rule: &Instruction) -> bool {
+        self.entry.file.is_some_and(|file| file.real == rule.file.real)
+    }
+}
+
+/// Returns what tells an entry from the others, in whichever window it stands.
+fn identity<'a>(entry: &Entry<'a>) -> (Kind, Option<&'a str>, Option<&'a Utf8Path>) {
+    (entry.kind, entry.name, entry.file.map(|file| &*file.path))
+}
+
+/// Returns a package's entries. For them, `Always` means from the first read of a file in the package.
 pub(crate) fn package_entries<'a>(loaded: &'a Loaded, package: &'a Package) -> Vec<Entry<'a>> {
     let folder = loaded.site.show(&package.dir.path);
     let mut entries = Vec::new();
@@ -127,7 +149,7 @@ pub(crate) fn package_entries<'a>(loaded: &'a Loaded, package: &'a Package) -> V
     entries
 }
 
-/// The one of its `paths` that matches the file, seen from `anchor`.
+/// Returns the pattern under `paths` that matches the file, seen from `anchor`.
 fn matching_pattern<'f>(frontmatter: &'f Frontmatter, anchor: &Utf8Path, file: &Utf8Path) -> Option<&'f str> {
     let position =
         PathPatterns::with_braces(frontmatter.patterns("paths")).matching(file.strip_prefix(anchor).ok()?)?;

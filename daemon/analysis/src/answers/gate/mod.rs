@@ -3,15 +3,16 @@
 mod left_launch;
 mod novelty;
 
-use camino::Utf8Path;
 use ctxc_common::text::Text;
 use ctxc_project::fs::{FileSystem, Record};
+use ctxc_proto::history::FileChange;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{CheckChange, Comparison, FailOn, Gate, Report};
 use ctxc_proto::request::Check;
 use ctxc_proto::usage::Figures;
 use rustc_hash::FxHashSet;
 
+use self::novelty::JudgedFiles;
 use super::findings::Further;
 use crate::assessment::Assessment;
 use crate::probes::packages::Packages;
@@ -28,7 +29,8 @@ pub struct Side<'a> {
 }
 
 impl LoadedProject {
-    /// A name that was the project's own skill there is not taken for that of a plugin which isn't installed.
+    /// Notes the skills that the base had, so that a deleted one is not taken for that of a plugin which isn't
+    /// installed.
     pub fn note_skills_of(&mut self, base: &Self) {
         let earlier_plugins = base.loaded.unread_plugins();
         if self.loaded.unread_plugins().iter().all(|plugin| earlier_plugins.contains(plugin)) {
@@ -38,23 +40,28 @@ impl LoadedProject {
 }
 
 impl Side<'_> {
-    /// A limit that is `asked` for takes the place of the project's own.
+    /// Judges this side. A limit that is `asked` for takes the place of the project's own.
     pub fn gate(&self, asked: &Check, base: Option<&Self>) -> Gate {
-        let (assessment, further) = (&self.assessment, self.further());
+        let assessment = &self.assessment;
+        let further = self.further();
         let own = &assessment.policy.budget;
-        let (min_score, max_tokens) = (asked.min_score.or(own.min_score), asked.max_tokens.or(own.max_tokens));
+        let min_score = asked.min_score.or(own.min_score);
+        let max_tokens = asked.max_tokens.or(own.max_tokens);
         let language = asked.query.choices.language.unwrap_or_else(|| assessment.detected_language());
-        let report = assessment.report_of(&further, self.packages, &Figures::default(), self.stale.history, language);
+        let report =
+            assessment.build_report(&further, self.packages, &Figures::default(), self.stale.history, language);
         let mut report = Report { before: None, max_tokens, ..report };
         if let Some(base) = base {
             let are_new = novelty::are_new(
-                (&assessment.findings(&further), self.fs),
-                (&base.assessment.findings(&base.further()), base.fs),
+                JudgedFiles { findings: &assessment.findings(&further), fs: self.fs },
+                JudgedFiles { findings: &base.assessment.findings(&base.further()), fs: base.fs },
             );
-            report.findings.iter_mut().zip(are_new).for_each(|(finding, is_new)| finding.new = Some(is_new));
+            for (finding, is_new) in report.findings.iter_mut().zip(are_new) {
+                finding.new = Some(is_new);
+            }
         }
         let failures: Vec<_> =
-            failures(&report, min_score, &asked.fail_on).map(|failure| failure.in_language(language)).collect();
+            failures(&report, min_score, &asked.fail_on).iter().map(|failure| failure.in_language(language)).collect();
         Gate {
             passed: failures.is_empty(),
             failures,
@@ -71,54 +78,67 @@ impl Side<'_> {
     }
 
     fn compare(&self, base: &Self, revision: &str, language: Language) -> Comparison {
-        let [now, then] = [self, base].map(|side| side.assessment.snapshot_with(side.record, side.packages));
+        let now = self.assessment.snapshot_with(self.record, self.packages);
+        let then = base.assessment.snapshot_with(base.record, base.packages);
         let files = now.changes_since(&then, self.fs);
-        let moved = self
-            .assessment
-            .judgement
-            .verdicts
-            .iter()
-            .zip(&base.assessment.judgement.verdicts)
-            .filter(|((_, now), (_, then))| now.outcome != then.outcome);
-        let checks = moved.filter_map(|((rule, now), (_, then))| {
+        Comparison {
+            revision: revision.to_owned(),
+            totals: then.summary.totals,
+            silent_failures: then.summary.silent_failures,
+            checks: self.changed_checks(base, &files, language),
+            files,
+            left_launch: left_launch::find(self, base),
+        }
+    }
+
+    /// Returns the checks whose outcome differs at the base, each with the changed files that its findings are in.
+    fn changed_checks(&self, base: &Self, files: &[FileChange], language: Language) -> Vec<CheckChange> {
+        let mut changes = Vec::new();
+        let verdicts = self.assessment.judgement.verdicts.iter().zip(&base.assessment.judgement.verdicts);
+        for ((rule, now), (_, then)) in verdicts {
+            let Some(id) = rule.check_number() else { continue };
+            if now.outcome == then.outcome {
+                continue;
+            }
             let blamed: FxHashSet<_> =
                 now.findings.iter().chain(&then.findings).map(|finding| &*finding.place.path).collect();
-            let is_blamed = |path: &Utf8Path| path.ancestors().any(|part| blamed.contains(part));
-            let paths = files.iter().map(|file| file.path.clone()).filter(|path| is_blamed(path)).collect();
-            Some(CheckChange {
-                id: rule.check_number()?,
+            let blamed_files = files.iter().filter(|file| file.path.ancestors().any(|part| blamed.contains(part)));
+            changes.push(CheckChange {
+                id,
                 name: rule.title().in_language(language),
                 before: then.outcome,
                 after: now.outcome,
-                paths,
-            })
-        });
-        let (totals, silent_failures) = (then.summary.totals, then.summary.silent_failures);
-        let left_launch = left_launch::find(self, base);
-        Comparison {
-            revision: revision.to_owned(),
-            totals,
-            silent_failures,
-            checks: checks.collect(),
-            files,
-            left_launch,
+                paths: blamed_files.map(|file| file.path.clone()).collect(),
+            });
         }
+        changes
     }
 }
 
-fn failures(report: &Report, min_score: Option<usize>, fail_on: &[FailOn]) -> impl Iterator<Item = Text> {
-    let (score, tokens) = (report.summary.totals.score, report.summary.totals.always_tokens);
-    let count = |kind: FailOn| {
-        let count = report.findings.iter().filter(|finding| kind.covers(finding)).count();
-        (count > 0 && fail_on.contains(&kind)).then_some(count)
-    };
-    let failures = [
-        count(FailOn::Broken).map(broken),
-        count(FailOn::New).map(new_findings),
-        min_score.filter(|&limit| score < limit && report.summary.configured).map(|limit| score_too_low(score, limit)),
-        report.max_tokens.filter(|&limit| tokens > limit).map(|limit| too_many_tokens(tokens, limit)),
-    ];
-    failures.into_iter().flatten()
+/// Returns the reasons for which the gate fails. It passes if there are none.
+fn failures(report: &Report, min_score: Option<usize>, fail_on: &[FailOn]) -> Vec<Text> {
+    let mut failures = Vec::new();
+    let broken_count = report.findings.iter().filter(|finding| FailOn::Broken.covers(finding)).count();
+    if broken_count > 0 && fail_on.contains(&FailOn::Broken) {
+        failures.push(broken(broken_count));
+    }
+    let new_count = report.findings.iter().filter(|finding| FailOn::New.covers(finding)).count();
+    if new_count > 0 && fail_on.contains(&FailOn::New) {
+        failures.push(new_findings(new_count));
+    }
+    let totals = &report.summary.totals;
+    if let Some(limit) = min_score
+        && totals.score < limit
+        && report.summary.configured
+    {
+        failures.push(score_too_low(totals.score, limit));
+    }
+    if let Some(limit) = report.max_tokens
+        && totals.always_tokens > limit
+    {
+        failures.push(too_many_tokens(totals.always_tokens, limit));
+    }
+    failures
 }
 
 ctxc_common::messages! {

@@ -1,3 +1,5 @@
+//! Frontmatter that Claude Code reads only after it has repaired it.
+
 use ctxc_syntax::frontmatter::State;
 
 use crate::rules::prelude::*;

@@ -28,23 +28,26 @@ impl Unreadable {
     }
 }
 
-/// A field that is lost with its frontmatter is not lacking: that is one fault, which has its own rules.
+/// Whether the author left the field out. A field that is lost with its frontmatter is another rule's fault.
 pub(crate) fn lacks_field(file: &dyn MarkdownFile, field: &str) -> bool {
     let frontmatter = file.frontmatter();
     if frontmatter.is_readable() { frontmatter.scalar(field).is_none() } else { frontmatter.key(field).is_none() }
 }
 
-/// For a skill or an agent whose frontmatter is unreadable or cut.
+/// Returns the fix for a skill or an agent whose frontmatter is unreadable or cut.
 pub(crate) fn quoting(definition: &dyn MarkdownFile) -> Option<LazyFix> {
-    let (file, frontmatter) = (definition.found().clone(), definition.frontmatter().clone());
+    let frontmatter = definition.frontmatter();
     if frontmatter.is_readable() && frontmatter.keys.iter().all(|key| key.cut.is_none()) {
         return None;
     }
+    let file = definition.found().clone();
+    let frontmatter = frontmatter.clone();
     Some(LazyFix::new(&QUOTE, move |editor| quote(editor, &file, &frontmatter)))
 }
 
 fn quote(editor: &Editor, file: &Found, frontmatter: &Frontmatter) -> Option<Fix> {
-    let (text, shown) = (editor.text(&file.real)?, editor.show(&file.path));
+    let text = editor.text(&file.real)?;
+    let shown = editor.show(&file.path);
     let mended = mend(text.body(), editor.loaded.claude)?;
     let preloading = editor.safety.of_preloading(&parsed(&mended.text).names("skills").unwrap_or_default());
     let edit = editor.rewrite(file, |_| Some(mended.text))?;

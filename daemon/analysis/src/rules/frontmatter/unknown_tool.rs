@@ -1,5 +1,8 @@
+//! A name in a list of tools that is no tool's.
+
 use ctxc_project::claude::wiring::Wiring;
 use ctxc_syntax::frontmatter::{Frontmatter, respell};
+use ctxc_syntax::tool_rule::ToolRule;
 
 use crate::prose::intent::Wording;
 use crate::rules::name_lists::{letters, may_be_newer_tool, near_miss, quotable};
@@ -51,64 +54,94 @@ messages! {
     }
 }
 
+/// A name as it is written, and the tool that it narrowly misses.
+struct MisspeltTool {
+    written: String,
+    meant: &'static str,
+}
+
 fn check(subject: &Subject) -> Verdict {
     let claude = subject.loaded.claude;
-    let of_skills = subject
-        .editable_skills()
-        .filter(|skill| skill.is_callable())
-        .map(|skill| (skill as &dyn MarkdownFile, claude.skill_fields));
-    let of_agents = subject
-        .editable_agents()
-        .filter(|agent| agent.is_loaded())
-        .map(|agent| (agent as &dyn MarkdownFile, claude.agent_fields));
-    let fields = of_skills.chain(of_agents).flat_map(|(file, own)| {
-        FIELDS.into_iter().filter(move |field| own.contains(field)).map(move |field| (file, field))
-    });
-    fields.filter_map(|(file, field)| finding(file, field, &claude.wiring)).collect()
+    let skill_fields: Vec<_> = FIELDS.into_iter().filter(|field| claude.skill_fields.contains(field)).collect();
+    let agent_fields: Vec<_> = FIELDS.into_iter().filter(|field| claude.agent_fields.contains(field)).collect();
+    let mut findings = Vec::new();
+    for skill in subject.editable_skills().filter(|skill| skill.is_callable()) {
+        findings.extend(skill_fields.iter().filter_map(|field| finding(skill, field, &claude.wiring)));
+    }
+    for agent in subject.editable_agents().filter(|agent| agent.is_loaded()) {
+        findings.extend(agent_fields.iter().filter_map(|field| finding(agent, field, &claude.wiring)));
+    }
+    Verdict::from_iter(findings)
 }
 
 fn finding(file: &dyn MarkdownFile, field: &'static str, known: &Wiring) -> Option<Finding> {
-    let names: Vec<_> =
-        file.frontmatter().names(field)?.into_iter().filter_map(|name| name.split('(').next()).collect();
-    let unknown: Vec<_> = names.iter().copied().filter(|name| known.is_unknown_tool(name)).collect();
-    let missed = |name| Some((name, near_miss(name, known.tool_names()).filter(|meant| !names.contains(meant))?));
-    let (wrong, meant): (Vec<_>, Vec<_>) = unknown.iter().copied().filter_map(missed).unzip();
-    let advice = if meant.is_empty() { name_real_ones() } else { write_names(quotable(&meant.join(", "))) };
-    let fix = (!wrong.is_empty()).then(|| respelling(file.found().clone(), field, &wrong, &meant));
-    let has_none = field == "tools"
-        && !names.is_empty()
-        && unknown.len() == names.len()
-        && file.frontmatter().get("memory").is_none();
-    if has_none {
-        let finding = Finding::new(file.at_field(field), none_left(quotable(&names.join(", "))), advice);
-        let may_be_newer = names.iter().any(|name| may_be_newer_tool(name, known));
-        return Some(finding.about(field).severity(Severity::Critical).only_noted_if(may_be_newer).with_fixes(fix));
+    let tools = file.frontmatter().each_name(field)?.map(|rule| ToolRule::parse(rule).leading_name());
+    let unknown: Vec<_> = tools.clone().filter(|name| known.is_unknown_tool(name)).collect();
+    if unknown.is_empty() {
+        return None;
     }
-    (!wrong.is_empty()).then(|| {
-        Finding::new(file.at_field(field), found(field, quotable(&wrong.join(", "))), advice)
-            .about(field)
-            .with_fixes(fix)
-    })
+    let names: Vec<_> = tools.collect();
+    let mut misspelt = Vec::new();
+    for name in &unknown {
+        if let Some(meant) = near_miss(name, known.tool_names())
+            && !names.contains(&meant)
+        {
+            misspelt.push(MisspeltTool { written: (*name).to_owned(), meant });
+        }
+    }
+    let has_no_tool = field == "tools" && unknown.len() == names.len() && file.frontmatter().get("memory").is_none();
+    if misspelt.is_empty() && !has_no_tool {
+        return None;
+    }
+
+    let written: Vec<_> = misspelt.iter().map(|tool| tool.written.as_str()).collect();
+    let meant: Vec<_> = misspelt.iter().map(|tool| tool.meant).collect();
+    let advice = if meant.is_empty() { name_real_ones() } else { write_names(quotable(&meant.join(", "))) };
+    let finding = if has_no_tool {
+        Finding::new(file.at_field(field), none_left(quotable(&names.join(", "))), advice)
+            .severity(Severity::Critical)
+            .only_noted_if(names.iter().any(|name| may_be_newer_tool(name, known)))
+    } else {
+        Finding::new(file.at_field(field), found(field, quotable(&written.join(", "))), advice)
+    };
+    let finding = finding.about(field);
+    if misspelt.is_empty() {
+        return Some(finding);
+    }
+    let file = file.found().clone();
+    Some(finding.with_fixes([LazyFix::new(&RESPELL, move |editor| respelling(editor, &file, field, &misspelt))]))
 }
 
-fn respelling(file: Found, field: &'static str, wrong: &[&str], meant: &[&'static str]) -> LazyFix {
-    let pairs: Vec<_> = wrong.iter().map(|&name| name.to_owned()).zip(meant.iter().copied()).collect();
-    let tools = move |fields: &Frontmatter| {
-        let names = fields.names(field).unwrap_or_default().into_iter();
-        // With the arguments as items of their own, so that they are seen to stay.
-        names.flat_map(|name| name.split('(')).map(str::to_owned).collect()
-    };
-    LazyFix::new(&RESPELL, move |editor| {
-        let (text, shown) = (editor.text(&file.real)?, editor.show(&file.path));
-        let respell = |text: String, (old, new): &(String, &str)| respell::item(&text, field, [old, new], tools);
-        let edit = editor.rewrite(&file, |text| pairs.iter().try_fold(text.to_owned(), respell))?;
-        let grants = (!field.starts_with("disallowed")).then_some("It grants a tool that was never granted.");
-        let is_typo = pairs.iter().any(|(old, new)| letters(old) != letters(new));
-        let title = format!("Correct the names under `{field}` in {shown}");
-        let fix = Fix::new(format!("{shown}:{field}"), title, [edit]).doubts(grants);
-        let of_name = is_typo.then_some("The name may be that of another version's tool.");
-        Some(fix.doubts(of_name).doubts(Wording::of(text.body()).to_be_as_it_is()))
-    })
+fn respelling(editor: &Editor, file: &Found, field: &str, misspelt: &[MisspeltTool]) -> Option<Fix> {
+    let text = editor.text(&file.real)?;
+    let shown = editor.show(&file.path);
+    let edit = editor.rewrite(file, |text| with_tools_respelt(text, field, misspelt))?;
+    let mut fix = Fix::new(format!("{shown}:{field}"), format!("Correct the names under `{field}` in {shown}"), [edit]);
+    if !field.starts_with("disallowed") {
+        fix = fix.doubt("It grants a tool that was never granted.");
+    }
+    if misspelt.iter().any(|tool| letters(&tool.written) != letters(tool.meant)) {
+        fix = fix.doubt("The name may be that of another version's tool.");
+    }
+    Some(fix.doubts(Wording::of(text.body()).to_be_as_it_is()))
+}
+
+fn with_tools_respelt(text: &str, field: &str, misspelt: &[MisspeltTool]) -> Option<String> {
+    let mut text = text.to_owned();
+    for MisspeltTool { written, meant } in misspelt {
+        text = respell::item(&text, field, [written, meant], |fields| tools_and_arguments(fields, field))?;
+    }
+    Some(text)
+}
+
+/// Returns each tool and then the rest of its rule, so that a respelling is seen to leave the arguments alone.
+fn tools_and_arguments(frontmatter: &Frontmatter, field: &str) -> Vec<String> {
+    let mut parts = Vec::new();
+    for rule in frontmatter.names(field).unwrap_or_default() {
+        let (tool, rest) = rule.split_at(ToolRule::parse(rule).leading_name().len());
+        parts.extend([tool.to_owned(), rest.to_owned()]);
+    }
+    parts
 }
 
 #[test]

@@ -3,23 +3,23 @@
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::saying::Saying;
+use super::comparable::ComparableStatement;
 use crate::prose::shingles::words;
 
-/// Of the words of both texts, in percent.
+/// The share of their words, in percent, that two texts must have in common.
 const MIN_SHARED: usize = 45;
 /// A word that more statements have can't single one out, and following it would take quadratic time.
 const MAX_HOLDERS: usize = 100;
 
 pub(super) struct Likeness<'a> {
-    all: Vec<(&'a Saying, FxHashSet<String>)>,
-    /// For each word, positions in `all`.
+    all: Vec<(&'a ComparableStatement, FxHashSet<String>)>,
+    /// For each word, the positions in `all` of the statements that have it.
     holders: FxHashMap<String, Vec<usize>>,
 }
 
 impl<'a> Likeness<'a> {
-    pub fn among(sayings: impl Iterator<Item = &'a Saying>) -> Self {
-        let all: Vec<_> = sayings.map(|saying| (saying, stems(&saying.text))).collect();
+    pub fn among(statements: impl Iterator<Item = &'a ComparableStatement>) -> Self {
+        let all: Vec<_> = statements.map(|statement| (statement, stems(&statement.text))).collect();
         let mut holders = FxHashMap::<_, Vec<_>>::default();
         for (position, (_, stems)) in all.iter().enumerate() {
             for stem in stems {
@@ -29,20 +29,21 @@ impl<'a> Likeness<'a> {
         Self { all, holders }
     }
 
-    pub fn nearest_to(&self, old: &Saying) -> Option<&'a Saying> {
+    pub fn nearest_to(&self, old: &ComparableStatement) -> Option<&'a ComparableStatement> {
         let own = stems(&old.text);
         let lists = own.iter().filter_map(|stem| self.holders.get(stem)).filter(|holders| holders.len() <= MAX_HOLDERS);
         let candidates: FxHashSet<_> = lists.flatten().copied().collect();
-        let shared_percent = |position: usize| {
-            let other = &self.all[position].1;
-            200 * own.intersection(other).count() / (own.len() + other.len())
-        };
-        let (percent, position) = candidates.into_iter().map(|position| (shared_percent(position), position)).max()?;
+        let scored = candidates.into_iter().map(|position| (shared_percent(&own, &self.all[position].1), position));
+        let (percent, position) = scored.max()?;
         if percent >= MIN_SHARED { Some(self.all[position].0) } else { None }
     }
 }
 
-/// Without the shortest English words, which any two sentences share.
+fn shared_percent(first: &FxHashSet<String>, second: &FxHashSet<String>) -> usize {
+    200 * first.intersection(second).count() / (first.len() + second.len())
+}
+
+/// Returns the stems of the text's words, without the shortest English ones, which any two sentences share.
 fn stems(text: &str) -> FxHashSet<String> {
     let stemmer = Stemmer::create(Algorithm::English);
     let text = text.to_lowercase();

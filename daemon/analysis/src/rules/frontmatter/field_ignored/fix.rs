@@ -9,15 +9,17 @@ use crate::rules::prelude::*;
 static RENAME: FixKind = FixKind { name: "rename-field", phase: Phase::Spelling, joined_title: None };
 
 pub(super) fn renaming(file: &dyn MarkdownFile, key: &str, field: &'static str) -> LazyFix {
-    let (file, key) = (file.found().clone(), key.to_owned());
+    let file = file.found().clone();
+    let key = key.to_owned();
     LazyFix::new(&RENAME, move |editor| rename(editor, &file, &key, field))
 }
 
 fn rename(editor: &Editor, file: &Found, key: &str, field: &str) -> Option<Fix> {
-    let (text, edit) = (editor.text(&file.real)?, editor.rewrite(file, |text| rename_key(text, key, field))?);
+    let text = editor.text(&file.real)?;
+    let edit = editor.rewrite(file, |text| rename_key(text, key, field))?;
     let doubts = [
         intent::to_be_skipped(key),
-        of_value(&parsed(text.body()), key, field),
+        doubt_about_value(&parsed(text.body()), key, field),
         editor.safety.of_listing(file),
         Wording::of(text.body()).to_be_as_it_is(),
     ];
@@ -26,7 +28,7 @@ fn rename(editor: &Editor, file: &Found, key: &str, field: &str) -> Option<Fix> 
 }
 
 /// `Context` or `Model` is an ordinary word, and only its value shows whether it means the field.
-fn of_value(frontmatter: &Frontmatter, key: &str, field: &str) -> Option<String> {
+fn doubt_about_value(frontmatter: &Frontmatter, key: &str, field: &str) -> Option<String> {
     let values = match field {
         "description" | "when_to_use" | "argument-hint" | "initialPrompt" => return None,
         "allowed-tools" | "disallowed-tools" | "tools" | "disallowedTools" => {

@@ -1,13 +1,16 @@
+//! A key that narrowly misses a real field of a skill or an agent.
+
 mod fix;
 
 use ctxc_syntax::names::Names;
 
+use super::unknown_keys::unknown_keys;
 use crate::rules::name_lists::letters;
 use crate::rules::prelude::*;
 
-/// What skills call the same thing, in [`letters`].
+/// The names of skills' fields, in [`letters`], each with the field that agents have for the same thing.
 const BORROWED_BY_AGENTS: &[(&str, &str)] = &[("allowedtools", "tools")];
-/// What holds without the field, so that nothing is lost.
+/// The values that hold without the field, so that nothing is lost if they are ignored.
 const DEFAULTS: [(&str, &str); 3] =
     [("user-invocable", "true"), ("disable-model-invocation", "false"), ("background", "false")];
 /// Short words one letter apart are different words: `agents` is not `agent`.
@@ -45,20 +48,21 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let claude = subject.loaded.claude;
-    let (skill_fields, agent_fields) =
-        (Fields::new(claude.skill_fields, &[]), Fields::new(claude.agent_fields, BORROWED_BY_AGENTS));
-    let of_skills = subject.editable_skills().flat_map(|skill| findings(skill, &skill_fields));
-    let of_agents = subject.editable_agents().flat_map(|agent| findings(agent, &agent_fields));
-    of_skills.chain(of_agents).collect()
+    let skill_fields = KnownFields { own: claude.skill_fields, borrowed: &[] };
+    let agent_fields = KnownFields { own: claude.agent_fields, borrowed: BORROWED_BY_AGENTS };
+    let in_skills = subject.editable_skills().flat_map(|skill| findings(skill, &skill_fields));
+    let in_agents = subject.editable_agents().flat_map(|agent| findings(agent, &agent_fields));
+    in_skills.chain(in_agents).collect()
 }
 
-fn findings(file: &dyn MarkdownFile, fields: &Fields) -> Vec<Finding> {
+fn findings(file: &dyn MarkdownFile, fields: &KnownFields) -> Vec<Finding> {
     let frontmatter = file.frontmatter();
     if !frontmatter.is_readable() {
         return Vec::new();
     }
-    let (mut findings, mut missed) = (Vec::new(), Vec::new());
-    for key in &frontmatter.keys {
+    let mut findings = Vec::new();
+    let mut missed = Vec::new();
+    for key in unknown_keys(frontmatter, fields.own) {
         let Some(field) = fields.nearly_named(&key.name) else { continue };
         if frontmatter.key(field).is_some() {
             continue;
@@ -78,36 +82,30 @@ fn findings(file: &dyn MarkdownFile, fields: &Fields) -> Vec<Finding> {
 }
 
 /// The fields of a skill or of an agent.
-struct Fields {
-    /// Each with its [`letters`].
-    own: Vec<(&'static str, String)>,
+struct KnownFields {
+    own: Names,
     borrowed: &'static [(&'static str, &'static str)],
 }
 
-impl Fields {
-    fn new(names: Names, borrowed: &'static [(&str, &str)]) -> Self {
-        Self { own: names.iter().map(|name| (name, letters(name))).collect(), borrowed }
-    }
-
-    /// The field that a key misses narrowly.
+impl KnownFields {
+    /// Returns the field that an unknown key misses narrowly.
     fn nearly_named(&self, key: &str) -> Option<&'static str> {
-        if self.own.iter().any(|(field, _)| *field == key) {
-            return None;
-        }
         let key = letters(key);
         if let Some((_, field)) = self.borrowed.iter().find(|(other, _)| *other == key) {
             return Some(field);
         }
-        let (field, _) = self.own.iter().find(|(_, letters)| *letters == key || is_typo(&key, letters))?;
-        Some(field)
+        // The first letter rules out most fields before anything is allocated.
+        let first = key.chars().next()?;
+        self.own.iter().find(|field| field.starts_with(first) && is_near_miss(&key, &letters(field)))
     }
 }
 
-fn is_typo(key: &str, field: &str) -> bool {
-    key.len() >= MIN_TYPO_LENGTH
-        && key.as_bytes().first() == field.as_bytes().first()
-        && key.len().abs_diff(field.len()) <= 1
-        && strsim::osa_distance(key, field) == 1
+/// Both names are in [`letters`].
+fn is_near_miss(key: &str, field: &str) -> bool {
+    if key == field {
+        return true;
+    }
+    key.len() >= MIN_TYPO_LENGTH && key.len().abs_diff(field.len()) <= 1 && strsim::osa_distance(key, field) == 1
 }
 
 #[test]

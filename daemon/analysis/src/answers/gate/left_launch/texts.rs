@@ -9,62 +9,65 @@ use ctxc_project::fs::{FileSystem, Files, Record};
 use ctxc_project::window::entries::Entry;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_syntax::frontmatter::edit::parsed;
+use ctxc_syntax::frontmatter::with_line_breaks;
 use ctxc_syntax::paths::normalized;
 use ctxc_syntax::text::source::decoded;
 use rustc_hash::FxHashSet;
 
-use super::saying::Saying;
+use super::comparable::ComparableStatement;
 use crate::answers::context::package_entries;
 use crate::answers::gate::Side;
 use crate::fix::moves::is_prose;
 
-/// Of documents that a loaded text names, or that one of those does. The nearest come first.
+/// How many documents are followed from the loaded texts, directly or through each other. The nearest come first.
 const MAX_NAMED_FILES: usize = 2000;
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Text {
+pub(super) struct ContextText {
     path: Utf8PathBuf,
-    part: Part,
+    content: TextContent,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Part {
-    /// The whole file.
+enum TextContent {
+    /// The whole text of a file.
     Prose(String),
-    /// Of a skill or an agent, with its line.
-    Description(String, usize),
+    /// The description of a skill or an agent.
+    Description { text: String, line: usize },
     /// A file of source code or data, which stays the same file however it is edited.
     Data,
 }
 
-impl Text {
-    pub fn sayings(&self) -> Vec<Saying> {
-        match &self.part {
-            Part::Prose(text) => Saying::all_in(&self.path, text, 1),
-            Part::Description(text, line) => Saying::all_in(&self.path, text, *line),
-            Part::Data => vec![Saying::whole_file(&self.path)],
+impl ContextText {
+    pub fn statements(&self) -> Vec<ComparableStatement> {
+        match &self.content {
+            TextContent::Prose(text) => ComparableStatement::all_in(&self.path, text, 1),
+            TextContent::Description { text, line } => ComparableStatement::all_in(&self.path, text, *line),
+            TextContent::Data => vec![ComparableStatement::whole_file(&self.path)],
         }
     }
 
     pub fn differs_in(&self, base: &Side) -> bool {
-        matches!(&self.part, Part::Prose(text) if read(base.fs, &self.path).as_ref() != Some(text))
+        matches!(&self.content, TextContent::Prose(text) if read(base.fs, &self.path).as_ref() != Some(text))
     }
 
-    /// `None` for what is no file.
+    /// Returns `None` if there is no file at the path.
     pub fn read(fs: &dyn FileSystem, path: &Utf8Path) -> Option<Self> {
-        let part = if is_prose(path) {
-            Part::Prose(read(fs, path)?)
+        let content = if is_prose(path) {
+            TextContent::Prose(read(fs, path)?)
+        } else if Files::new(fs, (), Record::default()).find(path).ok()?.is_dir {
+            return None;
         } else {
-            Files::new(fs, (), Record::default()).find(path).ok().filter(|found| !found.is_dir)?;
-            Part::Data
+            TextContent::Data
         };
-        Some(Self { path: path.to_owned(), part })
+        Some(Self { path: path.to_owned(), content })
     }
 
     fn description(fs: &dyn FileSystem, path: &Utf8Path) -> Option<Self> {
         let frontmatter = parsed(&read(fs, path)?);
-        let text = frontmatter.scalar("description")?.replace("\\n", "\n");
-        Some(Self { path: path.to_owned(), part: Part::Description(text, frontmatter.lines_of("description").first) })
+        let text = with_line_breaks(frontmatter.scalar("description")?);
+        let line = frontmatter.lines_of("description").first;
+        Some(Self { path: path.to_owned(), content: TextContent::Description { text, line } })
     }
 }
 
@@ -73,20 +76,26 @@ fn read(fs: &dyn FileSystem, path: &Utf8Path) -> Option<String> {
     Some(decoded(&fs.read(&found.real, MAX_BYTES).ok()?))
 }
 
-pub(super) fn sent(side: &Side) -> Vec<Text> {
-    let text = |entry: &Entry| match entry.kind {
-        // A listing that is short of room has only the name.
-        Kind::Skill | Kind::Command | Kind::Agent if entry.text?.contains(": ") => {
-            Text::description(side.fs, &entry.file?.real)
-        }
-        Kind::ClaudeMd | Kind::Import | Kind::RuleFile | Kind::OutputStyle => Text::read(side.fs, &entry.file?.real),
-        _ => None,
-    };
-    side.assessment.counted.entries_that_load(Load::Always).filter_map(text).collect()
+/// Returns the texts that Claude Code sends at launch.
+pub(super) fn sent(side: &Side) -> Vec<ContextText> {
+    side.assessment.counted.entries_that_load(Load::Always).filter_map(|entry| sent_text(side, entry)).collect()
 }
 
-/// What Claude Code loads later by itself, and the files that any of the loaded texts leads to.
-pub(super) fn on_demand(side: &Side) -> Vec<Text> {
+fn sent_text(side: &Side, entry: &Entry) -> Option<ContextText> {
+    match entry.kind {
+        // A listing that is short of room has only the name.
+        Kind::Skill | Kind::Command | Kind::Agent if entry.text?.contains(": ") => {
+            ContextText::description(side.fs, &entry.file?.real)
+        }
+        Kind::ClaudeMd | Kind::Import | Kind::RuleFile | Kind::OutputStyle => {
+            ContextText::read(side.fs, &entry.file?.real)
+        }
+        _ => None,
+    }
+}
+
+/// Returns what Claude Code loads later by itself, and the files that any of the loaded texts leads to.
+pub(super) fn on_demand(side: &Side) -> Vec<ContextText> {
     let counted = &side.assessment.counted;
     let in_packages: Vec<_> =
         side.packages.loaded.all.iter().flat_map(|package| package_entries(counted.loaded, package)).collect();
@@ -96,17 +105,19 @@ pub(super) fn on_demand(side: &Side) -> Vec<Text> {
         let Some(file) = entry.file else { continue };
         pending.push_back(file.real.clone());
         if entry.load == Load::OnDemand && matches!(entry.kind, Kind::Skill | Kind::Command | Kind::Agent) {
-            all.extend(Text::description(side.fs, &file.real));
+            all.extend(ContextText::description(side.fs, &file.real));
         }
     }
     let limit = all.len() + pending.len() + MAX_NAMED_FILES;
     let mut seen = FxHashSet::default();
-    while let Some(path) = pending.pop_front().filter(|_| all.len() < limit) {
+    while all.len() < limit
+        && let Some(path) = pending.pop_front()
+    {
         if !counted.loaded.site.contains(&path) || !seen.insert(path.clone()) {
             continue;
         }
-        let Some(text) = Text::read(side.fs, &path) else { continue };
-        if let Part::Prose(prose) = &text.part {
+        let Some(text) = ContextText::read(side.fs, &path) else { continue };
+        if let TextContent::Prose(prose) = &text.content {
             pending.extend(named_files(side, &path, prose));
         }
         all.push(text);
@@ -114,7 +125,8 @@ pub(super) fn on_demand(side: &Side) -> Vec<Text> {
     all
 }
 
-/// They need not exist. A path may start at the file, at the launch or at the root, and a folder stands for its documents.
+/// Returns the paths that the text names, which need not exist. A path may start at the file, at the launch or at the
+/// root, and a folder stands for its documents.
 fn named_files(side: &Side, file: &Utf8Path, text: &str) -> BTreeSet<Utf8PathBuf> {
     let site = &side.assessment.counted.loaded.site;
     let names = pattern!(r#"[^\s()\[\]<>`'"@*=#（）、。：]+(?:\.(?-u:\w){1,8}\b|/)"#).find_iter(text);

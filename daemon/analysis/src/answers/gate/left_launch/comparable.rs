@@ -10,23 +10,24 @@ use rustc_hash::FxHashSet;
 use crate::fix::pointer::is_pointer;
 use crate::prose::orders;
 
-pub(super) struct Saying {
+pub(super) struct ComparableStatement {
     pub path: Utf8PathBuf,
     pub line: usize,
     pub text: String,
     pub is_order: bool,
-    /// Without what a move or a formatter changes. There is at least one.
+    /// The sentences, without what a move or a formatter changes. There is at least one.
     pub sentences: Vec<String>,
 }
 
-impl Saying {
-    /// Source code and data are accounted for as a whole.
+impl ComparableStatement {
+    /// Returns the one statement that stands for a file of source code or data.
     pub fn whole_file(path: &Utf8Path) -> Self {
         let text = path.file_name().unwrap_or_default().to_owned();
         Self { path: path.to_owned(), line: 1, text, is_order: false, sentences: vec![path.to_string()] }
     }
 
-    /// Of Markdown that starts on `first_line` of its file. Headings say nothing by themselves, unless they give an order.
+    /// Returns the statements of Markdown that starts on `first_line` of its file. A heading counts only if it gives an
+    /// order.
     pub fn all_in(path: &Utf8Path, markdown: &str, first_line: usize) -> Vec<Self> {
         let index = LineIndex::of(markdown);
         let orders: FxHashSet<_> = orders::find(markdown).into_iter().map(|order| order.span.start).collect();
@@ -55,12 +56,16 @@ impl Saying {
 }
 
 fn comparable_sentences(written: &str) -> Vec<String> {
-    // An import on a line of its own, and the line that stands for moved text, only lead to text.
-    let leads_on = |line: &str| pattern!(r"^@\S+$").is_match(line) || is_pointer(line);
-    let lines = written.lines().map(statements::without_marker).map(str::trim).filter(|line| !leads_on(line));
+    let lines = written.lines().map(statements::without_marker).map(str::trim).filter(|line| !only_leads_to_text(line));
     let text = lines.collect::<Vec<_>>().join(" ");
     let targets = pattern!(r#"\]\([^()]*\)|\]\[[^\[\]]*\]|\b(?:href|src|srcset)=("[^"]*"|'[^']*')|(?-u:[\w.~-]*/)+"#);
     let text = targets.replace_all(&text, "");
-    let bare = |sentence| pattern!(r"[\s*_`@|\[\]]|[.:!。：]+[*_]*\z").replace_all(sentence, "").to_lowercase();
-    sentences(&text).map(bare).filter(|sentence| sentence.contains(char::is_alphanumeric)).collect()
+    let decoration = pattern!(r"[\s*_`@|\[\]]|[.:!。：]+[*_]*\z");
+    let bare = sentences(&text).map(|sentence| decoration.replace_all(sentence, "").to_lowercase());
+    bare.filter(|sentence| sentence.contains(char::is_alphanumeric)).collect()
+}
+
+/// Whether the line is an import on its own, or the line that stands for moved text.
+fn only_leads_to_text(line: &str) -> bool {
+    pattern!(r"^@\S+$").is_match(line) || is_pointer(line)
 }
