@@ -7,7 +7,7 @@ use ctxc_syntax::json::shape::{Flaw, Misfit, Step};
 use ctxc_syntax::text::splice::Splice;
 use serde_json::Value;
 
-use crate::rules::name_lists::near_miss;
+use crate::prose::near_misses::near_miss;
 
 /// Each round can uncover a misfit one level further in.
 const MAX_ROUNDS: usize = 6;

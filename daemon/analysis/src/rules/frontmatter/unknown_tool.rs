@@ -4,8 +4,9 @@ use ctxc_project::claude::wiring::Wiring;
 use ctxc_syntax::frontmatter::{Frontmatter, respell};
 use ctxc_syntax::tool_rule::ToolRule;
 
+use crate::prose::excerpts::quotable;
 use crate::prose::intent::Wording;
-use crate::rules::name_lists::{letters, may_be_newer_tool, near_miss, quotable};
+use crate::prose::near_misses::{letters, may_be_newer_tool, near_miss};
 use crate::rules::prelude::*;
 
 const FIELDS: [&str; 4] = ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"];

@@ -5,7 +5,7 @@ mod fix;
 use ctxc_syntax::names::Names;
 
 use super::unknown_keys::unknown_keys;
-use crate::rules::name_lists::letters;
+use crate::prose::near_misses::letters;
 use crate::rules::prelude::*;
 
 /// The names of skills' fields, in [`letters`], each with the field that agents have for the same thing.
