@@ -34,7 +34,7 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_skills(subject, |skill| {
-        if skill.frontmatter().names("allowed-tools").is_some_and(|tools| !tools.is_empty()) {
+        if skill.frontmatter().each_name("allowed-tools").is_some_and(|mut tools| tools.next().is_some()) {
             return None;
         }
         Some(note(skill.at_field("allowed-tools"), title(), absent()))

@@ -1,6 +1,7 @@
 //! The fix that moves the `<example>` blocks in an agent's description into its prompt.
 
 use ctxc_syntax::frontmatter::edit::{parsed, set_field};
+use ctxc_syntax::frontmatter::with_line_breaks;
 use ctxc_syntax::text::lines::line_end;
 
 use crate::rules::prelude::*;
@@ -27,8 +28,7 @@ pub(super) fn offer(agent: &Agent) -> Option<LazyFix> {
 }
 
 fn with_examples_in_body(text: &str) -> Option<String> {
-    // Claude Code reads a literal `\n` in an agent's description as a line break.
-    let description = parsed(text).scalar("description")?.replace("\\n", "\n");
+    let description = with_line_breaks(parsed(text).scalar("description")?);
     let SplitDescription { kept, examples } = split(&description)?;
     let added = format!("\n\n{HEADING}\n\n{examples}\n").replace('\n', line_end(text));
     let shortened = set_field(text, "description", &kept).ok()?;
