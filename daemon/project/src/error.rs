@@ -1,5 +1,6 @@
 //! What keeps a query from being answered. Whatever is only wrong with a file is a finding instead.
 
+/// Holds the message for the user.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error(pub String);
 

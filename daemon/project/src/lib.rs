@@ -11,4 +11,5 @@ pub mod documents;
 pub mod error;
 pub mod fs;
 pub mod load;
+pub mod model;
 pub mod window;

@@ -5,11 +5,11 @@
 
 use camino::Utf8Path;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::agents::Agent;
-use ctxc_project::load::definition::Written;
-use ctxc_project::load::place::Place;
-use ctxc_project::load::wiring::commands::User;
-use ctxc_project::load::wiring::events::{Event, Group, Handler};
+use ctxc_project::model::agent::Agent;
+use ctxc_project::model::hook::{Hook, HookStatus};
+use ctxc_project::model::markdown_file::MarkdownFile;
+use ctxc_project::model::place::Place;
+use ctxc_project::model::server::ServerStatus;
 use ctxc_proto::context::Scope;
 use ctxc_syntax::json::Node;
 use ctxc_syntax::names::Names;
@@ -17,6 +17,8 @@ use rustc_hash::FxHashSet;
 
 use crate::assessment::Assessment;
 use crate::engine::Judged;
+use crate::probes::Probes;
+use crate::probes::dead_commands::CommandCaller;
 use crate::rules::name_lists::quotable;
 
 /// Frontmatter fields that let a skill or an agent do more without asking.
@@ -32,129 +34,147 @@ const HARMLESS: Names = Names(
 );
 
 pub(super) struct Grant<'a> {
-    /// As Claude Code names it.
+    /// The file that holds the grant, as Claude Code names it.
     pub file: &'a Utf8Path,
-    /// As a doubt.
+    /// What the grant does, worded as a doubt.
     pub effect: String,
-    /// What else tells it from another, since a mended value can grant more.
+    /// What else tells the grant from another, since a mended value can grant more.
     pub detail: String,
 }
 
 pub(super) fn all<'a>(assessment: &Assessment<'a>) -> Vec<Grant<'a>> {
     let loaded = assessment.counted.loaded;
-    let Judged { skills, agents, .. } = assessment.judged();
-    let agents: Vec<_> = agents.into_iter().filter(|agent| agent.is_loaded()).collect();
-    let of_skills = skills.into_iter().filter(|skill| skill.is_callable());
-    let of_skills =
-        of_skills.map(|skill| (&skill.file, &skill.name, &skill.doc.markdown.frontmatter, &SKILL_GRANTS[..]));
-    let of_agents =
-        agents.iter().map(|agent| (&agent.file, &agent.name, &agent.doc.markdown.frontmatter, &AGENT_GRANTS[..]));
-    let of_fields = of_skills.chain(of_agents).flat_map(|(file, name, frontmatter, keys)| {
-        keys.iter().filter_map(move |key| {
-            let detail = format!("{:?}", frontmatter.get(key)?);
-            let names = frontmatter.names(key).unwrap_or_default().join(", ");
-            let names = if names.is_empty() { names } else { format!(" ({names})") };
-            Some(Grant { file: &file.path, effect: permission(&format!("`{key}` of {name}{names}")), detail })
-        })
-    });
-    let mut all: Vec<_> = of_fields.collect();
+    let Judged { skills, mut agents, probes, .. } = assessment.judged();
+    agents.retain(|agent| agent.is_loaded());
+    let failing = FailingCommands::new(probes);
+    let mut all = Vec::new();
+    for skill in skills.into_iter().filter(|skill| skill.is_callable()) {
+        all.extend(fields(skill, &skill.name, &SKILL_GRANTS));
+    }
+    for &agent in &agents {
+        all.extend(fields(agent, &agent.name, &AGENT_GRANTS));
+    }
     all.extend(agents.iter().flat_map(|agent| tools(agent, loaded)));
-    all.extend(hooks(loaded));
-    all.extend(servers(loaded));
-    all.extend(settings(loaded));
+    all.extend(hooks(loaded, &failing));
+    all.extend(servers(loaded, &failing));
+    all.extend(settings(loaded, probes));
     all
+}
+
+/// The places of the commands that start and then fail for certain.
+pub(super) struct FailingCommands<'a>(FxHashSet<&'a Place>);
+
+impl<'a> FailingCommands<'a> {
+    pub fn new(probes: &'a Probes) -> Self {
+        Self(probes.dead_commands.iter().map(|dead| &dead.place).collect())
+    }
+
+    pub fn has_hook(&self, hook: &Hook) -> bool {
+        hook.command.as_ref().is_some_and(|command| self.0.contains(&command.place))
+    }
 }
 
 fn permission(what: &str) -> String {
     format!("It grants a permission: {what} takes effect.")
 }
 
+fn fields<'a>(file: &'a dyn MarkdownFile, name: &str, keys: &[&str]) -> Vec<Grant<'a>> {
+    let mut grants = Vec::new();
+    for key in keys {
+        let Some(value) = file.frontmatter().get(key) else { continue };
+        let names = file.frontmatter().names(key).unwrap_or_default().join(", ");
+        let names = if names.is_empty() { names } else { format!(" ({names})") };
+        let effect = permission(&format!("`{key}` of {name}{names}"));
+        grants.push(Grant { file: file.path(), effect, detail: format!("{value:?}") });
+    }
+    grants
+}
+
 fn tools<'a>(agent: &'a Agent, loaded: &Loaded) -> Vec<Grant<'a>> {
-    let known = loaded.claude.wiring.tool_names().filter(|tool| agent.doc.is_offered(tool));
-    let of_servers = agent.doc.granted_tools().into_iter().flatten().filter(|tool| tool.starts_with("mcp__"));
+    let mut tools: Vec<&str> = loaded.claude.wiring.tool_names().filter(|tool| agent.doc.is_offered(tool)).collect();
+    tools.extend(agent.doc.granted_tools().into_iter().flatten().filter(|tool| tool.starts_with("mcp__")));
     let effect = format!("The agent {} gets tools that it didn't have.", agent.name);
-    let grant = |tool: &str| Grant { file: &agent.file.path, effect: effect.clone(), detail: tool.to_owned() };
-    known.map(grant).chain(of_servers.map(grant)).collect()
+    let file = &*agent.file.path;
+    tools.into_iter().map(|tool| Grant { file, effect: effect.clone(), detail: tool.to_owned() }).collect()
 }
 
-fn dead_places(loaded: &Loaded) -> FxHashSet<&Place> {
-    loaded.wiring.dead_commands.iter().map(|dead| &dead.place).collect()
-}
-
-/// Those whose command can run, whether or not their event and matcher ever let it.
-pub(super) fn running_hooks(loaded: &Loaded) -> Vec<(&Event, &Group, &Handler)> {
-    let mut all = Vec::new();
-    if loaded.settings.flag("disableAllHooks", true).is_some() {
-        return all;
-    }
-    let dead = dead_places(loaded);
-    for event in &loaded.wiring.wires.events {
-        for group in &event.groups {
-            let alive =
-                group.handlers.iter().filter(|hook| hook.command.as_ref().is_none_or(|it| !dead.contains(&it.place)));
-            all.extend(alive.map(|hook| (event, group, hook)));
+/// A hook counts even if its event or its matcher never lets it run, since a newer Claude Code may know them.
+fn hooks<'a>(loaded: &'a Loaded, failing: &FailingCommands) -> Vec<Grant<'a>> {
+    let mut grants = Vec::new();
+    for group in loaded.wiring.wires.judged_events().flat_map(|event| &event.groups) {
+        for hook in group.hooks.iter().filter(|hook| hook.status != HookStatus::SwitchedOff && !failing.has_hook(hook))
+        {
+            let texts =
+                [&group.matcher, &hook.condition, &hook.command].map(|part| part.as_ref().map(|part| &part.text));
+            grants.push(Grant {
+                file: &hook.place.path,
+                effect: format!("On {}, it runs `{}`.", hook.event, quotable(hook.command_or_kind())),
+                detail: format!("{texts:?} {:?}", hook.arguments),
+            });
         }
     }
-    all
+    grants
 }
 
-fn hooks<'a>(loaded: &'a Loaded) -> Vec<Grant<'a>> {
-    let text = |written: &'a Option<Written>| written.as_ref().map(|written| &written.text);
-    let grant = |(event, group, hook): (&'a Event, &'a Group, &'a Handler)| Grant {
-        file: &event.name.place.path,
-        effect: format!(
-            "On {}, it runs `{}`.",
-            event.name.text,
-            quotable(text(&hook.command).unwrap_or(&hook.kind.text))
-        ),
-        detail: format!("{:?}", (text(&group.matcher), text(&hook.condition), text(&hook.command), &hook.arguments)),
-    };
-    running_hooks(loaded).into_iter().map(grant).collect()
+/// A server counts even if this user has it switched off or shadowed, since it starts for others.
+fn servers<'a>(loaded: &'a Loaded, failing: &FailingCommands) -> Vec<Grant<'a>> {
+    let mut grants = Vec::new();
+    for server in loaded.wiring.servers.judged() {
+        let definition = &server.definition;
+        if server.status != ServerStatus::Rejected && definition.misfit.is_none() && !failing.0.contains(&server.place)
+        {
+            grants.push(Grant {
+                file: &server.place.path,
+                effect: format!("It starts the MCP server {}.", definition.key),
+                detail: definition.command.join(" "),
+            });
+        }
+    }
+    grants
 }
 
-fn servers(loaded: &Loaded) -> Vec<Grant<'_>> {
-    let dead = dead_places(loaded);
-    let starting = loaded.wiring.wires.servers.iter().filter(|(setup, place)| {
-        setup.misfit.is_none() && !dead.contains(place) && !loaded.settings.rejects_server(&setup.name)
-    });
-    let grants = starting.map(|(setup, place)| Grant {
-        file: &place.path,
-        effect: format!("It starts the MCP server {}.", setup.name),
-        detail: setup.command.join(" "),
-    });
-    grants.collect()
-}
-
-fn settings(loaded: &Loaded) -> Vec<Grant<'_>> {
-    let has_dead_line = loaded.wiring.dead_commands.iter().any(|dead| matches!(dead.user, User::StatusLine));
-    let mut all = Vec::new();
+fn settings<'a>(loaded: &'a Loaded, probes: &Probes) -> Vec<Grant<'a>> {
+    let status_line_fails = probes.dead_commands.iter().any(|dead| matches!(dead.caller, CommandCaller::StatusLine));
+    let mut grants = Vec::new();
     for (_, top) in loaded.settings.files().filter(|(scope, _)| *scope != Scope::Managed) {
-        let keys = top.node.entries().into_iter().flat_map(|(key, node)| match key {
-            "permissions" => node.entries().into_iter().map(|(inner, node)| (format!("{key}.{inner}"), node)).collect(),
-            "hooks" => Vec::new(),
-            "statusLine" if has_dead_line => Vec::new(),
-            _ => vec![(key.to_owned(), node)],
-        });
-        for (key, node) in keys.filter(|(key, _)| !HARMLESS.contains(key) && !key.starts_with(['_', '/'])) {
+        for (key, node) in granting_keys(top.node) {
+            if key == "statusLine" && status_line_fails {
+                continue;
+            }
             let effect = permission(&format!("`{key}`"));
-            let grant = |detail| Grant { file: &top.file.path, effect: effect.clone(), detail };
-            all.extend(parts(&key, node).into_iter().map(grant));
+            for detail in details(&key, node) {
+                grants.push(Grant { file: &top.file.path, effect: effect.clone(), detail });
+            }
         }
     }
-    all
+    grants
 }
 
-/// Of a list or an object, so that taking one away grants nothing.
-fn parts(key: &str, node: &Node) -> Vec<String> {
-    let entries = node.entries();
-    if entries.is_empty() {
-        return node
-            .one_or_many()
-            .iter()
-            .filter(|item| item.has_content())
-            .map(|item| item.outline().to_string())
-            .collect();
+/// Returns the keys of a settings file that may run or allow something, apart from `hooks`.
+fn granting_keys(settings: &Node) -> Vec<(String, &Node)> {
+    let mut keys = Vec::new();
+    for (key, node) in settings.entries() {
+        match key {
+            "permissions" => {
+                keys.extend(node.entries().into_iter().map(|(inner, node)| (format!("{key}.{inner}"), node)))
+            }
+            "hooks" => {}
+            _ => keys.push((key.to_owned(), node)),
+        }
     }
-    let is_on = |(_, value): &(&str, &Node)| key != "enabledPlugins" || value.as_bool() != Some(false);
-    entries.into_iter().filter(is_on).map(|(name, value)| format!("{name} {}", value.outline())).collect()
+    keys.retain(|(key, _)| !HARMLESS.contains(key) && !key.starts_with(['_', '/']));
+    keys
+}
+
+/// Returns one detail for each part of a list or an object, so that taking a part away grants nothing.
+fn details(key: &str, node: &Node) -> Vec<String> {
+    let mut entries = node.entries();
+    if entries.is_empty() {
+        let items = node.one_or_many().iter().filter(|item| item.has_content());
+        return items.map(|item| item.outline().to_string()).collect();
+    }
+    if key == "enabledPlugins" {
+        entries.retain(|(_, value)| value.as_bool() != Some(false));
+    }
+    entries.into_iter().map(|(name, value)| format!("{name} {}", value.outline())).collect()
 }

@@ -14,6 +14,7 @@ mod settings;
 mod transcripts;
 mod usage;
 mod windows;
+mod wiring;
 
 use std::io;
 

@@ -53,16 +53,16 @@ const HOOK: Shape = Shape::Tagged(
 const GROUP: Shape = Shape::Object(&[optional("matcher", &TEXT), required("hooks", &Shape::List(&HOOK))]);
 const GROUPS: Shape = Shape::Either(&[Shape::List(&GROUP), Shape::Null]);
 
-/// What stands under `hooks`.
+/// The shape of what stands under `hooks`.
 pub(super) const HOOKS: Shape = Shape::Object(&[optional(GUARDS, &GROUPS)]);
 
-/// For the versions that refuse a malformed hook of any event.
+/// The further shape in the versions that refuse a malformed hook of any event.
 pub(super) const OTHER_HOOKS: Shape = Shape::Object(&[optional(
     "hooks",
     &Shape::Only(Value::is_object, &Shape::Object(&[optional(OTHER_EVENTS, &GROUPS)])),
 )]);
 
-/// Of a document that has `hooks` at its top.
+/// Returns the bad values of a document that has `hooks` at its top.
 pub fn misfits(document: &Value) -> Vec<Misfit> {
     const DOCUMENT: Shape = Shape::Object(&[optional("hooks", &Shape::Only(may_hold_hooks, &HOOKS))]);
     let mut walk = Walk::default();
@@ -71,17 +71,17 @@ pub fn misfits(document: &Value) -> Vec<Misfit> {
     walk.misfits
 }
 
-/// Of what stands under one event.
-pub fn misfits_of_event(groups: &Value) -> Vec<Misfit> {
+/// Returns the bad values of what stands under one event.
+pub fn event_misfits(groups: &Value) -> Vec<Misfit> {
     GROUPS.misfits(groups)
 }
 
-pub fn misfits_of_group(group: &Value) -> Vec<Misfit> {
+pub fn group_misfits(group: &Value) -> Vec<Misfit> {
     GROUP.misfits(group)
 }
 
 /// Unlike settings, an agent is also refused for `hooks` that are no object.
-pub fn misfit_of_agent(hooks: Value) -> Option<Misfit> {
+pub fn frontmatter_misfit(hooks: Value) -> Option<Misfit> {
     const FRONTMATTER: Shape = Shape::Object(&[optional("hooks", &HOOKS)]);
     let frontmatter = Value::from_iter([("hooks", hooks)]);
     FRONTMATTER.misfits(&frontmatter).into_iter().chain(misfits(&frontmatter)).next()
@@ -95,7 +95,7 @@ fn is_list_of_objects(value: &Value) -> bool {
     value.as_array().is_some_and(|items| items.iter().any(Value::is_object))
 }
 
-/// Guards in any other place than their own, and hooks under no event.
+/// Notes guards in any other place than their own, and hooks under no event.
 fn find_strays(walk: &mut Walk, value: &Value) {
     let is_stray = match &walk.way[..] {
         [Step::Key(top), Step::Key(key)] if top == "hooks" => key == "hooks" && is_list_of_objects(value),

@@ -23,7 +23,7 @@ pub fn is_anthropics(repository: &str) -> bool {
     pattern!(r"(?i)^(https://github\.com/|(ssh://)?git@github\.com[:/])?anthropics/").is_match(repository)
 }
 
-/// As the `name` in a `marketplace.json`.
+/// Returns whether Claude Code takes this as the `name` in a `marketplace.json`.
 pub(super) fn is_allowed(name: &str) -> bool {
     let looks_official = pattern!(
         r"(?ix) official [^a-z0-9]* (anthropic|claude)

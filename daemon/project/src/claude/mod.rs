@@ -4,11 +4,14 @@
 
 pub mod hook_shape;
 pub mod marketplace_name;
+pub mod matcher;
 pub mod models;
+pub mod permission_rule;
 pub mod plans;
 pub mod plugin_shape;
 pub mod server_shape;
 pub mod settings_shape;
+pub mod spelling;
 pub mod versions;
 pub mod wiring;
 
@@ -41,25 +44,25 @@ pub struct ClaudeCode {
     pub reserves_synced_skills: bool,
     /// Whether the user's own output styles are selected in any case of letters.
     pub own_styles_ignore_case: bool,
-    pub imports: Imports,
+    pub imports: ImportLimits,
     pub clouds: Clouds,
-    pub memory: Memory,
-    pub listing: Listing,
+    pub memory: MemoryLimits,
+    pub listing: ListingLimits,
     pub wiring: Wiring,
     /// What an agent gets besides its `tools` by having `memory`.
     pub memory_tools: Names,
-    /// The one that is spawned by default comes first.
+    /// The agent that is spawned by default comes first.
     pub builtin_agents: &'static [BuiltinAgent],
-    /// Built in too, but only in interactive sessions or in older versions.
+    /// Agents that are built in too, but only in interactive sessions or in older versions.
     pub other_agents: Names,
     pub skill_fields: Names,
     pub agent_fields: Names,
-    /// Its own slash commands and bundled skills.
+    /// Claude Code's own slash commands and bundled skills.
     pub builtin_commands: Names,
 }
 
 #[derive(Clone, Hash)]
-pub struct Imports {
+pub struct ImportLimits {
     pub max_hops: usize,
     /// Whether `trailing_punctuation` is dropped from the end of a path.
     pub drop_punctuation: bool,
@@ -72,14 +75,14 @@ pub struct Imports {
 pub struct BuiltinAgent {
     pub name: &'static str,
     pub gets_instructions: bool,
-    /// Of the two that bring a listing with them.
+    /// Which of `Agent` and `Skill` it has. Each brings a listing with it.
     pub tools: Names,
 }
 
-/// Bedrock, Vertex and Foundry.
+/// What differs on Bedrock, Vertex and Foundry.
 #[derive(Clone, Hash)]
 pub struct Clouds {
-    /// Those that stand for an older model there.
+    /// The aliases that stand for an older model there, each with that model's id.
     pub aliases: &'static [(&'static str, &'static str)],
     /// Whether a current model gets a million tokens without asking for them by name.
     pub have_large_window: bool,
@@ -87,14 +90,14 @@ pub struct Clouds {
 
 /// How much of `MEMORY.md` loads.
 #[derive(Clone, Hash)]
-pub struct Memory {
+pub struct MemoryLimits {
     pub max_lines: usize,
     pub max_characters: usize,
 }
 
 /// The listing of skills and commands. Its sizes are in characters.
 #[derive(Clone, Hash)]
-pub struct Listing {
+pub struct ListingLimits {
     pub description_cap: usize,
     /// The cap on a first line that stands in for a description.
     pub first_line_cap: usize,
@@ -102,9 +105,9 @@ pub struct Listing {
     pub budget_percent: u8,
     pub characters_per_current_token: u8,
     pub characters_per_older_token: u8,
-    /// Its own skills, each with what its line takes from the budget.
+    /// Claude Code's own skills, each with what its line takes from the budget.
     pub bundled: &'static [(&'static str, usize)],
-    /// The one that `disableBundledSkills` leaves.
+    /// The skill that `disableBundledSkills` leaves.
     pub always_bundled: &'static str,
 }
 
@@ -118,13 +121,13 @@ impl ClaudeCode {
         self.skill_fields.contains(key) || self.agent_fields.contains(key)
     }
 
-    /// Whether one of its own commands keeps a skill from being listed under this second name.
+    /// Whether one of Claude Code's commands keeps a skill from being listed under this second name.
     pub fn reserves_name(&self, name: &str) -> bool {
         self.builtin_commands.contains(name) && !UNRESERVED_COMMANDS.contains(name)
     }
 }
 
-impl Imports {
+impl ImportLimits {
     pub fn is_text_type(&self, extension: Option<&str>) -> bool {
         extension.is_none_or(|extension| self.text_types.iter().any(|known| known.eq_ignore_ascii_case(extension)))
     }
@@ -142,15 +145,15 @@ pub static LATEST: ClaudeCode = ClaudeCode {
     repairs_crlf_frontmatter: true,
     reserves_synced_skills: true,
     own_styles_ignore_case: true,
-    imports: Imports {
+    imports: ImportLimits {
         drop_punctuation: true,
         max_hops: 4,
         trailing_punctuation: &['.', ',', ';', ':', '!', '?', ')'],
         text_types: TEXT_TYPES,
     },
     clouds: Clouds { aliases: &[("haiku", "claude-haiku-4-5")], have_large_window: true },
-    memory: Memory { max_lines: 200, max_characters: 25_000 },
-    listing: Listing {
+    memory: MemoryLimits { max_lines: 200, max_characters: 25_000 },
+    listing: ListingLimits {
         description_cap: 1536,
         first_line_cap: 100,
         budget_percent: 1,

@@ -16,11 +16,11 @@ pub struct Preferences {
     pub plan_flag: Option<Plan>,
     pub model_flag: Option<String>,
     pub configured_plan: Option<Plan>,
-    /// The last that the status line reported for this project.
+    /// The last session that the status line reported for this project.
     pub session: Session,
 }
 
-/// The tokenizer that a model uses, by its alias or id.
+/// Returns the tokenizer that a model uses, by its alias or id.
 pub fn family(model: &str) -> Family {
     match generation(model) {
         Some((1..=3, _) | (4, 0..=6)) => Family::Older,
@@ -28,7 +28,7 @@ pub fn family(model: &str) -> Family {
     }
 }
 
-/// Where the name of a Claude model starts, after a provider's prefix.
+/// Returns the name of a Claude model without a provider's prefix, or `None` for another model.
 fn claude_part(model: &str) -> Option<String> {
     let model = model.to_ascii_lowercase();
     let is_alias = ["best", "default", "fable", "haiku", "opus", "sonnet"].iter().any(|alias| model.starts_with(alias));
@@ -36,7 +36,7 @@ fn claude_part(model: &str) -> Option<String> {
     Some(model[start..].to_owned())
 }
 
-/// As in `(4, 5)`.
+/// Returns the major and the minor version, such as `(4, 5)`.
 fn generation(model: &str) -> Option<(u8, u8)> {
     let name = claude_part(model)?;
     // Longer numbers are dates, and `1m` and `v1` are no numbers at all.
@@ -54,11 +54,11 @@ pub enum Tier {
 }
 
 impl Tier {
-    /// By alias or full id.
+    /// `model` is an alias or a full id.
     pub fn of(model: &str) -> Option<Self> {
         let model = model.to_ascii_lowercase();
         let tiers = [("opus", Self::Opus), ("fable", Self::Opus), ("sonnet", Self::Sonnet), ("haiku", Self::Haiku)];
-        tiers.into_iter().find_map(|(name, tier)| model.contains(name).then_some(tier))
+        tiers.into_iter().find(|(name, _)| model.contains(name)).map(|(_, tier)| tier)
     }
 
     pub fn weight(self) -> f64 {
@@ -72,14 +72,14 @@ impl Tier {
 
 #[derive(Debug, Clone)]
 pub struct Model {
-    /// `None` when nothing names one.
+    /// `None` when nothing names a model.
     pub name: Option<String>,
     pub family: Family,
     pub window: usize,
 }
 
 impl Model {
-    /// The tokenizer is that of Claude's current models.
+    /// Returns whether counts are estimates, since ctxc has only the tokenizer of Claude's current models.
     pub fn is_estimated(&self) -> bool {
         self.family == Family::Older || self.name.as_deref().is_some_and(|name| claude_part(name).is_none())
     }
@@ -88,19 +88,19 @@ impl Model {
 /// What Claude Code's settings and variables say about models.
 #[derive(Debug, Default)]
 pub struct ModelSetup {
-    pub of_session: Option<String>,
-    /// For when nothing names one.
+    pub session_model: Option<String>,
+    /// The model to assume when nothing names one.
     pub of_last_session: Option<LastModel>,
-    /// For agents that name none.
-    pub of_subagents: Option<String>,
+    /// The model of agents that name none.
+    pub subagent_model: Option<String>,
     /// The ids that aliases stand for, where that isn't the newest model. The first of each wins.
     pub aliases: Vec<(&'static str, String)>,
     /// Whether the first two releases of Opus 4 stay what they are, rather than become the newest.
     pub keeps_legacy_opus: bool,
     pub large_window: LargeWindow,
-    /// For a model that isn't Claude's.
+    /// The window of a model that isn't Claude's.
     pub custom_window: Option<usize>,
-    /// For any model.
+    /// The window of every model.
     pub forced_window: Option<usize>,
 }
 
@@ -114,7 +114,7 @@ pub enum LargeWindow {
 }
 
 impl ModelSetup {
-    /// By alias or id, or else the default.
+    /// Returns the model for an alias or an id, or else the default.
     pub fn resolve(&self, name: Option<&str>) -> Model {
         let asked = name.unwrap_or(DEFAULT_MODEL).to_ascii_lowercase();
         let bare = asked.trim_end_matches("[1m]");
@@ -135,12 +135,13 @@ impl ModelSetup {
             LargeWindow::ByName => is_named_large && name.is_some(),
             LargeWindow::Never => false,
         };
-        let custom = self.custom_window.filter(|_| name.is_some_and(|name| claude_part(name).is_none()));
+        let is_foreign = name.is_some_and(|name| claude_part(name).is_none());
+        let custom = if is_foreign { self.custom_window } else { None };
         let window = self.forced_window.or(custom).unwrap_or(if is_large { LARGE_WINDOW } else { SMALL_WINDOW });
         Model { name: name.map(str::to_owned), family, window }
     }
 
-    /// Its id is what answered, so it stands for no other model.
+    /// The last session's id is that of the model which answered, so it is never taken for an alias.
     fn as_it_ran(&self, last: &LastModel) -> Model {
         let setup = Self {
             keeps_legacy_opus: true,
@@ -169,7 +170,7 @@ pub struct ModelAndPlan {
 impl ModelAndPlan {
     pub fn new(preferences: &Preferences, setup: &ModelSetup) -> Self {
         let Preferences { plan_flag, model_flag, configured_plan, session } = preferences;
-        let asked = model_flag.as_deref().or(session.model.as_deref()).or(setup.of_session.as_deref());
+        let asked = model_flag.as_deref().or(session.model.as_deref()).or(setup.session_model.as_deref());
         // The reported window belongs to the reported model.
         let is_reported_model = model_flag.is_none() || *model_flag == session.model;
         let reported_window = if is_reported_model { session.window } else { None };

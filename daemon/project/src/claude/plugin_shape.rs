@@ -50,7 +50,7 @@ pub const MANIFEST: Shape = Object(&[
     optional("settings", &OBJECT),
 ]);
 
-/// A manifest with a wrong value for these loads all the same.
+/// A manifest with a wrong value for these keys loads all the same.
 const ABOUT: Shape = Object(&[
     optional("category description displayName license repository", &TEXT),
     optional("keywords tags", &TEXTS),
@@ -75,7 +75,7 @@ pub const MARKETPLACE: Shape = Shape::All(&[
 const ENTRIES_BY_NAME: Shape = Only(Value::is_array, &List(&Only(Value::is_object, &NAMED_SOURCE)));
 const ENTRIES_BY_PATH: Shape = Only(Value::is_array, &List(&Only(Value::is_object, &SOURCE)));
 
-/// Then a source can be the bare name of a folder.
+/// With a `pluginRoot`, a source can be the bare name of a folder.
 fn has_plugin_root(marketplace: &Value) -> bool {
     marketplace["metadata"]["pluginRoot"].is_string()
 }

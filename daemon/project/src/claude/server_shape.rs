@@ -15,14 +15,16 @@ const TYPED: Shape = Shape::Tagged(
     "type",
     &[("stdio", LOCAL), ("http", REMOTE), ("sse", REMOTE), ("ws", REMOTE), ("streamable-http", REMOTE)],
 );
-/// The last two are those of other programs.
+/// The keys that hold an address. Only other programs know the last two.
 const ADDRESS_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 
+/// Returns the first value that makes Claude Code skip the server.
 pub fn misfit(server: &Value) -> Option<Misfit> {
-    let has = |key: &str| server.get(key).is_some();
-    if !has("type") && !has("command") && ADDRESS_KEYS.into_iter().any(has) {
+    let has_type = server.get("type").is_some();
+    let has_address = ADDRESS_KEYS.iter().any(|key| server.get(key).is_some());
+    if has_address && !has_type && server.get("command").is_none() {
         return Some(Misfit { way: vec![Step::Key("type".to_owned())], flaw: Flaw::Missing(r#""http""#.to_owned()) });
     }
-    let shape = if has("type") { TYPED } else { Shape::Object(LOCAL) };
+    let shape = if has_type { TYPED } else { Shape::Object(LOCAL) };
     shape.misfits(server).into_iter().next()
 }

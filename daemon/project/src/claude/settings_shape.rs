@@ -20,7 +20,7 @@ pub fn misfits(settings: &Value, claude: &ClaudeCode) -> Vec<Misfit> {
 
 const DISABLE: Shape = one_of("disable");
 const TEXT_OR_TEXTS: Shape = Either(&[TEXTS, TEXT]);
-/// Its items are skipped one by one.
+/// A bad item in such a list is skipped alone.
 const ANY_LIST: Shape = List(&Only(Value::is_string, &TEXT));
 
 const SETTINGS: Shape = Object(&[

@@ -28,10 +28,12 @@ pub struct LastModel {
 }
 
 impl Installed {
-    /// Only an older version makes a difference.
+    /// A version that is no older than the latest known one counts as that one.
     pub fn seen(version: &str, source: VersionSource) -> Self {
-        let older = Version::parse(version).filter(|version| *version < LATEST.version);
-        older.map_or_else(Self::default, |version| Self { version, source, last_model: None })
+        match Version::parse(version) {
+            Some(version) if version < LATEST.version => Self { version, source, last_model: None },
+            _ => Self::default(),
+        }
     }
 
     #[must_use]
@@ -82,11 +84,12 @@ impl ClaudeCode {
             let mut changes = CHANGES.to_vec();
             changes.sort_by_key(|(since, _)| std::cmp::Reverse(*since));
             let mut claude = LATEST.clone();
-            let undo = |(_, undo): Change| {
+            let mut eras = Vec::new();
+            for (_, undo) in changes {
                 undo(&mut claude);
-                claude.clone()
-            };
-            changes.into_iter().map(undo).collect()
+                eras.push(claude.clone());
+            }
+            eras
         });
         match CHANGES.iter().filter(|(since, _)| version < *since).count() {
             0 => &LATEST,

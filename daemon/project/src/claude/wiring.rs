@@ -1,17 +1,20 @@
 //! The names that hooks, permission rules and frontmatter can use.
 
+use ctxc_common::pattern;
 use ctxc_syntax::names::Names;
+
+use super::spelling::{MIN_TYPO_LENGTH, near_miss};
 
 #[derive(Clone, Hash)]
 pub struct Wiring {
     events: &'static [(Names, Matched)],
     /// Each type of hook, with the events that skip it.
     skipped_types: &'static [(Names, Names)],
-    /// Some only on one platform or behind a flag.
+    /// The built-in tools. Some exist only on one platform or behind a flag.
     pub tools: Names,
     /// Earlier names that still stand for a tool.
     pub tool_aliases: Names,
-    /// Gone, and so harmless beside a tool that exists.
+    /// Tools that are gone. Naming one is harmless beside a tool that exists.
     pub former_tools: Names,
     /// For the tools that also take a command or a path: the parameter that holds it, and the others.
     parameters: &'static [(&'static str, Parameters)],
@@ -22,7 +25,7 @@ pub struct Wiring {
 /// A deny or ask rule can test a tool's parameter, as in `Bash(description:*production*)`.
 #[derive(Clone, Copy, Hash)]
 pub struct Parameters {
-    /// The one that a rule tests without naming it. Under its name, it matches nothing.
+    /// The parameter that a rule tests without naming it. Under its name, it matches nothing.
     pub primary: &'static str,
     pub others: Names,
 }
@@ -32,12 +35,12 @@ pub struct Parameters {
 pub enum Matched {
     Tool,
     OneOf(Names),
-    /// Names that can't be known, or nothing at all.
+    /// The event matches names that can't be known, or nothing at all.
     Anything,
 }
 
 impl Wiring {
-    /// `None` for a name that is no event.
+    /// Returns what the event's matchers are held against, or `None` for a name that is no event.
     pub fn matched_by(&self, event: &str) -> Option<Matched> {
         self.events.iter().find(|(names, _)| names.contains(event)).map(|(_, matched)| *matched)
     }
@@ -54,7 +57,7 @@ impl Wiring {
         self.tools.iter().chain(self.tool_aliases.iter())
     }
 
-    pub fn parameters_of(&self, tool: &str) -> Option<Parameters> {
+    pub fn tool_parameters(&self, tool: &str) -> Option<Parameters> {
         self.parameters.iter().find(|(name, _)| *name == tool).map(|(_, parameters)| *parameters)
     }
 
@@ -62,7 +65,22 @@ impl Wiring {
         self.tools.contains(name) || self.tool_aliases.contains(name)
     }
 
-    /// In a skill's or an agent's list of tools. What a server offers can't be told from here.
+    /// Returns whether the name is or was a tool's.
+    pub fn is_or_was_tool(&self, name: &str) -> bool {
+        self.is_tool(name) || self.former_tools.contains(name)
+    }
+
+    /// Returns whether the name is spelt as tools are, and is close to none that is or was one.
+    /// `EditWrite` and `WriteFile` are close to `Write`.
+    pub fn may_be_newer_tool(&self, name: &str) -> bool {
+        let mut endings = self.tool_names().filter_map(|first| name.strip_prefix(first));
+        name.len() >= MIN_TYPO_LENGTH
+            && pattern!("^(?:[A-Z]+[a-z0-9]*)+$").is_match(name)
+            && near_miss(name, self.tool_names().chain(self.former_tools.iter())).is_none()
+            && !endings.any(|rest| self.is_tool(rest) || matches!(rest, "File" | "Files" | "Tool"))
+    }
+
+    /// Judges a name in a skill's or an agent's list of tools. What a server offers can't be told from here.
     pub fn is_unknown_tool(&self, name: &str) -> bool {
         !self.is_tool(name) && name != "*" && !name.starts_with("mcp__")
     }

@@ -37,7 +37,7 @@ impl Document for AgentFile {
 }
 
 impl AgentFile {
-    /// As written, when it is a string that isn't empty.
+    /// Returns a field as it is written, if it is a string that isn't empty.
     pub fn text_field(&self, key: &str) -> Option<&str> {
         self.markdown.frontmatter.get(key).and_then(Value::as_string).filter(|text| !text.is_empty())
     }
@@ -50,10 +50,12 @@ impl AgentFile {
         self.markdown.frontmatter.names("disallowedTools").unwrap_or_default()
     }
 
-    /// The tools that it ends up with, or `None` for all that aren't disallowed.
+    /// Returns the tools that the agent ends up with, or `None` for all that aren't disallowed.
     pub fn granted_tools(&self) -> Option<Vec<&str>> {
-        let mut tools =
-            self.markdown.frontmatter.names("tools").filter(|tools| !tools.is_empty() && !tools.contains(&"*"))?;
+        let mut tools = self.markdown.frontmatter.names("tools")?;
+        if tools.is_empty() || tools.contains(&"*") {
+            return None;
+        }
         for tool in &self.memory_tools {
             if !tools.contains(&tool.as_str()) {
                 tools.push(tool);
@@ -64,27 +66,37 @@ impl AgentFile {
         Some(tools)
     }
 
-    /// Whether a session that runs as this agent is offered the tool at all.
+    /// Returns whether a session that runs as this agent is offered the tool at all.
     pub fn is_offered(&self, tool: &str) -> bool {
-        let is_among = |names: Vec<&str>| names.into_iter().any(|name| ToolRule::parse(name).tool == tool);
-        let is_granted = self.has_wildcard() || self.markdown.frontmatter.names("tools").is_none_or(is_among);
-        is_granted && !is_among(self.disallowed_tools())
+        let is_granted = match self.markdown.frontmatter.names("tools") {
+            Some(tools) => tools.contains(&"*") || names_tool(&tools, tool),
+            None => true,
+        };
+        is_granted && !names_tool(&self.disallowed_tools(), tool)
     }
 
-    /// The names in `Agent(a, b)`, if it may spawn only those.
+    /// Returns the names in `Agent(a, b)`, if the agent may spawn only those.
     pub fn spawnable_agents(&self) -> Option<Vec<&str>> {
         let tools = self.markdown.frontmatter.names("tools")?;
-        let names = tools.into_iter().find_map(|tool| ToolRule::parse(tool).argument_for("Agent"))?;
-        (names != "*").then(|| names.split(',').map(str::trim).collect())
+        match tools.into_iter().find_map(|tool| ToolRule::parse(tool).argument_for("Agent"))? {
+            "*" => None,
+            names => Some(names.split(',').map(str::trim).collect()),
+        }
     }
 
-    /// Those of `wanted` that it can use, by name or by inheriting all tools.
+    /// Returns the tools among `wanted` that the agent can use, by name or by inheriting all tools.
     pub fn among_its_tools(&self, wanted: &[&'static str]) -> Vec<&'static str> {
-        let (granted, disallowed) = (self.granted_tools(), self.disallowed_tools());
-        let has = |tool: &&str| match &granted {
-            Some(granted) => granted.iter().any(|name| name.split('(').next() == Some(*tool)),
-            None => !disallowed.contains(tool),
-        };
-        wanted.iter().copied().filter(has).collect()
+        let mut tools = wanted.to_vec();
+        if let Some(granted) = self.granted_tools() {
+            tools.retain(|tool| granted.iter().any(|name| ToolRule::parse(name).leading_name() == *tool));
+        } else {
+            let disallowed = self.disallowed_tools();
+            tools.retain(|tool| !disallowed.contains(tool));
+        }
+        tools
     }
+}
+
+fn names_tool(rules: &[&str], tool: &str) -> bool {
+    rules.iter().any(|rule| ToolRule::parse(rule).tool == tool)
 }

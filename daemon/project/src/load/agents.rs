@@ -1,103 +1,31 @@
-//! Agents, and the line that announces each.
+//! Finds the agents, and writes the line that announces each.
 
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_syntax::frontmatter::State;
 use ctxc_syntax::json::shape::Misfit;
+use regex::Captures;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::denials;
-use super::memory::AgentMemory;
-use super::place::Place;
-use super::plugins::{Plugin, PluginName, Plugins};
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::{LeftOut, Reader};
+use super::walk::Reader;
+use super::{denials, memory};
 use crate::claude::{ClaudeCode, hook_shape};
 use crate::documents::agent::AgentFile;
 use crate::fs::Found;
-use crate::window::listing::Line;
-use crate::window::reason;
+use crate::model::left_out::{LeftOut, Omission};
+use crate::model::line::SentLine;
+use crate::model::owner::PluginName;
+use crate::model::plugin::{Plugin, Plugins};
 
-pub const AGENT_FILE: &str = "AGENT.md";
+pub use crate::model::agent::{AGENT_FILE, Agent, Defect, Standing, stem}; // MOVED
+
 /// Folders whose files without frontmatter are material for agents rather than agents.
 const MATERIAL_DIRS: [&str; 7] = ["docs", "examples", "helpers", "reference", "references", "shared", "templates"];
-
-pub struct Agent {
-    /// Its `name`, or else what its file is called.
-    pub name: String,
-    pub scope: Scope,
-    pub plugin: Option<Arc<PluginName>>,
-    pub file: Found,
-    pub doc: Arc<AgentFile>,
-    pub standing: Standing,
-    /// Only an agent that is `Listed` sends it.
-    pub line: Line,
-    pub memory: Option<AgentMemory>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Standing {
-    Listed,
-    DeniedAt(Place),
-    ShadowedBy(Utf8PathBuf),
-    Invalid(Defect),
-}
-
-/// Why Claude Code skips the file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Defect {
-    NoFrontmatter,
-    UnreadableFrontmatter,
-    NoName,
-    BadName,
-    NoDescription,
-    BadHooks,
-    /// Only older versions fail on its frontmatter.
-    Misread,
-}
-
-impl Agent {
-    pub fn is_valid(&self) -> bool {
-        !matches!(self.standing, Standing::Invalid(_))
-    }
-
-    pub fn is_loaded(&self) -> bool {
-        self.standing == Standing::Listed
-    }
-
-    /// Without its plugin's.
-    pub fn own_name(&self) -> &str {
-        self.name.rsplit(':').next().filter(|_| self.plugin.is_some()).unwrap_or(&self.name)
-    }
-
-    /// Whether it is in a plugin of the project's own, which people install without that other one.
-    pub fn is_published_apart_from(&self, other: Option<&PluginName>) -> bool {
-        self.scope == Scope::Project && self.plugin.as_deref().zip(other).is_some_and(|(own, other)| own.id != other.id)
-    }
-
-    pub fn description(&self) -> &str {
-        self.doc.text_field("description").unwrap_or_default()
-    }
-
-    pub fn model(&self) -> Option<&str> {
-        self.doc.markdown.frontmatter.scalar("model")
-    }
-}
-
-/// The folder's name for an `AGENT.md`, or else the file's.
-pub fn stem(path: &Utf8Path) -> &str {
-    let named = if path.file_name() == Some(AGENT_FILE) {
-        path.parent().and_then(Utf8Path::file_name)
-    } else {
-        path.file_stem()
-    };
-    named.unwrap_or_default()
-}
 
 pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugins: &Plugins) -> Vec<Agent> {
     note_left_out(reader, site, plugins);
@@ -105,13 +33,11 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
     for (dir, scope) in site.component_dirs(reader, "agents", Kind::Agent) {
         groups.push(read_dir(reader, &dir, scope, None));
     }
-    groups.extend(plugins.loaded().map(|plugin| of_plugin(reader, plugin, Scope::Plugin)));
+    groups.extend(plugins.loaded().map(|plugin| read_plugin(reader, plugin, Scope::Plugin)));
     let mut agents = settle_names(groups);
+    let denied = denials::denied_agents(settings);
     for agent in agents.iter_mut().filter(|agent| agent.is_loaded()) {
-        agent.memory = AgentMemory::read(reader, site, settings, agent);
-    }
-    let denied = denials::of_agents(settings);
-    for agent in agents.iter_mut().filter(|agent| agent.is_loaded()) {
+        agent.memory = memory::read_for_agent(reader, site, settings, agent);
         if let Some(denial) = denied.get(&*agent.name) {
             agent.standing = Standing::DeniedAt(denial.clone());
         }
@@ -119,36 +45,31 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
     agents
 }
 
-pub(super) fn of_plugin(reader: &mut Reader, plugin: &Plugin, scope: Scope) -> Vec<Agent> {
+pub(super) fn read_plugin(reader: &mut Reader, plugin: &Plugin, scope: Scope) -> Vec<Agent> {
     plugin.parts.agents.iter().flat_map(|place| read_dir(reader, place, scope, Some(&plugin.name))).collect()
 }
 
-/// Those above the repository, and those of dropped plugins.
+/// Notes the agents above the repository, and those of dropped plugins.
 fn note_left_out(reader: &mut Reader, site: &Site, plugins: &Plugins) {
-    let leave_out = |reader: &mut Reader, agents: Vec<Agent>, reason: Text, setting: Option<&Place>| {
-        for Agent { name, scope, plugin, file, .. } in agents {
-            let (reason, setting) = (reason.clone(), setting.cloned());
-            reader.left_out.push(LeftOut { file, role: (Kind::Agent, scope), name, plugin, reason, setting });
-        }
-    };
     for dir in site.component_dirs_above(&mut reader.files, "agents") {
         let agents = read_dir(reader, &dir, Scope::Ancestor, None);
-        leave_out(reader, agents, reason::above_repository(), None);
+        leave_out(reader, agents, &Omission::AboveRepository);
     }
     for (plugin, dropped) in plugins.dropped() {
-        let agents = of_plugin(reader, plugin, Scope::Plugin);
-        leave_out(reader, agents, reason::plugin_dropped(dropped.describe()), Some(&dropped.place));
+        let agents = read_plugin(reader, plugin, Scope::Plugin);
+        leave_out(reader, agents, &Omission::PluginDropped(dropped.clone()));
     }
 }
 
-/// By its whole name, or else by that without its plugin's.
-pub fn position_of(agents: &[Agent], name: &str) -> Option<usize> {
-    let can_run = |agent: &Agent| matches!(agent.standing, Standing::Listed | Standing::DeniedAt(_));
-    let by_name = agents.iter().position(|agent| can_run(agent) && agent.name == name);
-    by_name.or_else(|| agents.iter().position(|agent| can_run(agent) && agent.own_name() == name))
+fn leave_out(reader: &mut Reader, agents: Vec<Agent>, omission: &Omission) {
+    for Agent { name, scope, plugin, file, .. } in agents {
+        reader.left_out.push(LeftOut { file, kind: Kind::Agent, scope, name, plugin, omission: omission.clone() });
+    }
 }
 
-/// An earlier folder wins a name. Within one, Claude Code follows directory order; the last in
+/// Joins the agents of several folders, and marks those that lose their name to another.
+///
+/// An earlier folder wins a name. Within one, Claude Code follows the directory's order; the last in
 /// name order stands in for that here.
 pub fn settle_names(groups: Vec<Vec<Agent>>) -> Vec<Agent> {
     let mut holders = FxHashMap::<String, Utf8PathBuf>::default();
@@ -186,17 +107,12 @@ pub fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: Option<&
             continue;
         }
         let own_name = doc.text_field("name").unwrap_or(stem(&file.path));
-        let (name, fallback) = match plugin {
-            Some(plugin) => (
-                [&[&*plugin.prefix], &folders[..], &[own_name]].concat().join(":"),
-                format!("Agent from {} plugin", plugin.prefix),
-            ),
-            None => (own_name.to_owned(), String::new()),
+        let name = match plugin {
+            Some(plugin) => [&[&*plugin.prefix], &folders[..], &[own_name]].concat().join(":"),
+            None => own_name.to_owned(),
         };
-        let description = doc.text_field("description").unwrap_or(&fallback);
-        let description =
-            if plugin.is_some() { without_tags(description.trim()) } else { description.replace("\\n", "\n") };
-        let line = Line::new(&mut reader.files, format!("- {name}: {description} (Tools: {})", tools_label(&doc)));
+        let text = format!("- {name}: {} (Tools: {})", listed_description(&doc, plugin), tools_label(&doc));
+        let line = SentLine::new(&mut reader.files, text);
         agents.push(Agent {
             name,
             scope,
@@ -211,24 +127,45 @@ pub fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: Option<&
     agents
 }
 
-fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
-    match (doc.markdown.frontmatter.state, doc.text_field("name"), doc.text_field("description")) {
-        (State::Absent, ..) => Some(Defect::NoFrontmatter),
-        _ if !doc.markdown.frontmatter.is_readable() => Some(Defect::UnreadableFrontmatter),
-        _ if claude.misreads(&doc.markdown.frontmatter) => Some(Defect::Misread),
-        (_, None, _) => Some(Defect::NoName),
-        (_, Some(name), _) if name.contains(':') || name.starts_with('-') => Some(Defect::BadName),
-        (_, _, None) => Some(Defect::NoDescription),
-        _ if claude.bad_hooks_drop_agents && bad_hook(doc).is_some() => Some(Defect::BadHooks),
-        _ => None,
+fn listed_description(doc: &AgentFile, plugin: Option<&Arc<PluginName>>) -> String {
+    let description = doc.text_field("description");
+    match (plugin, description) {
+        (Some(_), Some(description)) => without_tags(description.trim()),
+        (Some(plugin), None) => without_tags(&format!("Agent from {} plugin", plugin.prefix)),
+        (None, _) => description.unwrap_or_default().replace("\\n", "\n"),
     }
 }
 
-pub fn bad_hook(doc: &AgentFile) -> Option<Misfit> {
-    hook_shape::misfit_of_agent(doc.markdown.frontmatter.get("hooks")?.to_json())
+fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
+    let frontmatter = &doc.markdown.frontmatter;
+    if matches!(frontmatter.state, State::Absent) {
+        return Some(Defect::NoFrontmatter);
+    }
+    if !frontmatter.is_readable() {
+        return Some(Defect::UnreadableFrontmatter);
+    }
+    if claude.misreads(frontmatter) {
+        return Some(Defect::Misread);
+    }
+    let Some(name) = doc.text_field("name") else { return Some(Defect::NoName) };
+    if name.contains(':') || name.starts_with('-') {
+        return Some(Defect::BadName);
+    }
+    if doc.text_field("description").is_none() {
+        return Some(Defect::NoDescription);
+    }
+    if claude.bad_hooks_drop_agents && bad_hook(doc).is_some() {
+        return Some(Defect::BadHooks);
+    }
+    None
 }
 
-/// Whether a file that isn't a valid agent was never meant to be one.
+/// Returns the first value under `hooks` for which Claude Code skips the whole agent.
+pub fn bad_hook(doc: &AgentFile) -> Option<Misfit> {
+    hook_shape::frontmatter_misfit(doc.markdown.frontmatter.get("hooks")?.to_json())
+}
+
+/// Returns whether a file that isn't a valid agent was never meant to be one.
 fn is_document(path: &Utf8Path, doc: &AgentFile, folders: &[&str], agent_dirs: &FxHashSet<&Utf8Path>) -> bool {
     let name = path.file_stem().unwrap_or_default().to_ascii_lowercase();
     let is_index =
@@ -241,13 +178,17 @@ fn is_document(path: &Utf8Path, doc: &AgentFile, folders: &[&str], agent_dirs: &
 
 /// In a plugin's text, Claude Code disarms every tag but those of well-formed examples.
 fn without_tags(text: &str) -> String {
-    let is_balanced = |tag| text.matches(&format!("<{tag}>")).count() == text.matches(&format!("</{tag}>")).count();
-    let keeps_examples = is_balanced("example") && is_balanced("commentary");
-    let disarm = |found: &regex::Captures| match found.get(1) {
+    let keeps_examples = is_balanced(text, "example") && is_balanced(text, "commentary");
+    let tags = pattern!(r"<(?:(/?(?:example|commentary)>)|\s*/?[A-Za-z])");
+    let disarmed = tags.replace_all(text, |found: &Captures| match found.get(1) {
         Some(_) if keeps_examples => found[0].to_owned(),
         _ => found[0].replacen('<', "&lt;", 1),
-    };
-    pattern!(r"<(?:(/?(?:example|commentary)>)|\s*/?[A-Za-z])").replace_all(text, disarm).into_owned()
+    });
+    disarmed.into_owned()
+}
+
+fn is_balanced(text: &str, tag: &str) -> bool {
+    text.matches(&format!("<{tag}>")).count() == text.matches(&format!("</{tag}>")).count()
 }
 
 fn tools_label(doc: &AgentFile) -> String {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use ctxc_common::pattern;
 use ctxc_syntax::globs;
-use globset::GlobSet;
+use globset::{Glob, GlobSet};
 use regex::Captures;
 
-use super::place::Place;
 use super::settings::Settings;
 use crate::documents::Files;
 use crate::fs::Found;
+use crate::model::place::Place;
 
 pub struct Excludes {
     globs: Arc<Globs>,
@@ -18,7 +18,7 @@ pub struct Excludes {
     places: Vec<Place>,
 }
 
-/// In each set, one glob for each pattern.
+/// Each of the two sets has one glob for each pattern.
 struct Globs {
     matched: GlobSet,
     /// What a negation takes out again.
@@ -32,10 +32,10 @@ impl Excludes {
             .filter(|pattern| !pattern.value.contains('\n'))
             .map(|pattern| (pattern.value, pattern.place()))
             .unzip();
-        Self { globs: files.remembered(&patterns.join("\n"), |text| Arc::new(Globs::of(text))), places }
+        Self { globs: files.remembered(&patterns.join("\n"), |text| Arc::new(Globs::new(text))), places }
     }
 
-    /// A pattern that matches the file, by its name or where that leads.
+    /// Returns the place of a pattern that matches the file, by its name or where that leads.
     pub fn matching(&self, file: &Found) -> Option<&Place> {
         let position = [&file.path, &file.real].into_iter().find_map(|path| {
             let excepted = self.globs.excepted.matches(path);
@@ -46,10 +46,18 @@ impl Excludes {
 }
 
 impl Globs {
-    fn of(patterns: &str) -> Self {
-        let glob = |pattern: String| globs::compile(&pattern).or_else(|_| globs::compile("")).ok();
-        let both = patterns.lines().map(translated).filter_map(|(matched, excepted)| glob(matched).zip(glob(excepted)));
-        let (matched, excepted): (Vec<_>, Vec<_>) = both.unzip();
+    fn new(patterns: &str) -> Self {
+        let mut matched = Vec::new();
+        let mut excepted = Vec::new();
+        for pattern in patterns.lines() {
+            let plain = PlainGlobs::new(pattern);
+            if let Some(matched_glob) = compiled(&plain.matched)
+                && let Some(excepted_glob) = compiled(&plain.excepted)
+            {
+                matched.push(matched_glob);
+                excepted.push(excepted_glob);
+            }
+        }
         Self {
             matched: GlobSet::new(matched).unwrap_or_default(),
             excepted: GlobSet::new(excepted).unwrap_or_default(),
@@ -57,35 +65,56 @@ impl Globs {
     }
 }
 
-/// An extended glob as two plain ones. A group that may repeat is taken once.
-fn translated(pattern: &str) -> (String, String) {
-    let plain = |pattern: &str, negated_group: Option<&str>| {
-        let group = |found: &Captures| match (&found[1], negated_group) {
-            ("!", Some(stand_in)) => stand_in.to_owned(),
-            ("?" | "*", _) => format!("{{{},}}", found[2].replace('|', ",")),
-            // It may as well be a folder such as `(shop)`.
-            ("", _) if !found[2].contains('|') => found[0].to_owned(),
-            _ => format!("{{{}}}", found[2].replace('|', ",")),
-        };
-        pattern!(r"([@+?*!]?)\(([^()]*)\)").replace_all(pattern, group).into_owned()
-    };
-    match pattern.strip_prefix('!') {
-        Some(rest) if !rest.starts_with('(') => ("**".to_owned(), plain(rest, None)),
-        _ if pattern.contains("!(") => (plain(pattern, Some("*")), plain(pattern, None)),
-        _ => (plain(pattern, None), String::new()),
+/// A bad pattern matches nothing, but keeps its position in the set.
+fn compiled(pattern: &str) -> Option<Glob> {
+    globs::compile(pattern).or_else(|_| globs::compile("")).ok()
+}
+
+/// An extended glob, as two plain ones.
+struct PlainGlobs {
+    matched: String,
+    excepted: String,
+}
+
+impl PlainGlobs {
+    fn new(pattern: &str) -> Self {
+        if let Some(rest) = pattern.strip_prefix('!')
+            && !rest.starts_with('(')
+        {
+            Self { matched: "**".to_owned(), excepted: with_braces(rest, None) }
+        } else if pattern.contains("!(") {
+            Self { matched: with_braces(pattern, Some("*")), excepted: with_braces(pattern, None) }
+        } else {
+            Self { matched: with_braces(pattern, None), excepted: String::new() }
+        }
     }
+}
+
+/// Writes each group in braces, or a negated one as `negated_group`. A group that may repeat is taken once.
+fn with_braces(pattern: &str, negated_group: Option<&str>) -> String {
+    let groups = pattern!(r"([@+?*!]?)\(([^()]*)\)");
+    let plain = groups.replace_all(pattern, |found: &Captures| match (&found[1], negated_group) {
+        ("!", Some(stand_in)) => stand_in.to_owned(),
+        ("?" | "*", _) => format!("{{{},}}", found[2].replace('|', ",")),
+        // Parentheses with no sign before them may as well be a folder such as `(shop)`.
+        ("", _) if !found[2].contains('|') => found[0].to_owned(),
+        _ => format!("{{{}}}", found[2].replace('|', ",")),
+    });
+    plain.into_owned()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Returns whether the pattern excludes `a.md`, and whether it excludes `b.md`.
+    fn excludes(pattern: &str) -> [bool; 2] {
+        let excludes = Excludes { globs: Arc::new(Globs::new(pattern)), places: vec![Place::start_of("/".into())] };
+        ["/p/a.md", "/p/b.md"].map(|path| excludes.matching(&Found::real_file(path.into())).is_some())
+    }
+
     #[test]
     fn groups_and_negations() {
-        let excludes = |pattern| {
-            let excludes = Excludes { globs: Arc::new(Globs::of(pattern)), places: vec![Place::start_of("/".into())] };
-            ["/p/a.md", "/p/b.md"].map(|path| excludes.matching(&Found::real_file(path.into())).is_some())
-        };
         for pattern in ["**/@(a|c).md", "**/(a|c).md", "**/a?(x).md", "**/!(b).md", "!**/b.md", "/p/{a,c}.md"] {
             assert_eq!(excludes(pattern), [true, false], "{pattern}");
         }

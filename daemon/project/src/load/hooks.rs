@@ -1,45 +1,216 @@
-//! The hooks in a settings file or a plugin. They are never run, so only their names are known.
+//! The one reader of hooks, wherever they are written: in settings, in a plugin or in frontmatter.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use std::sync::Arc;
+
 use ctxc_syntax::json::Node;
+use ctxc_syntax::json::shape::{Misfit, Step};
 use ctxc_syntax::names::Names;
+use serde_json::Value;
 
-pub struct Hook {
-    pub event: String,
-    /// With its arguments. For a hook of another type, its address or its prompt.
-    pub command: String,
-    /// A transcript has this in the place of the command.
-    pub status_message: Option<String>,
-    pub file: Utf8PathBuf,
-}
+use super::json_file::JsonFile;
+use super::placed_node::PlacedNode;
+use crate::claude::matcher::{self, MatcherReach};
+use crate::claude::permission_rule::mistake_in_condition;
+use crate::claude::wiring::{Matched, Wiring};
+use crate::claude::{ClaudeCode, hook_shape};
+use crate::documents::json::Schema;
+use crate::documents::markdown::Markdown;
+use crate::fs::Found;
+use crate::model::hook::{Hook, HookEvent, HookGroup, HookStatus, Hooks, MalformedHook};
+use crate::model::owner::WiringOwner;
+use crate::model::place::{Place, PlacedText};
+use crate::model::refusal::{DeadFile, DeadFileCause, Refusal, RefusalCause};
 
-/// For a schema: the parts of a hook that are looked at. Its headers are not among them.
-pub(super) fn keeps(keys: &[&str]) -> bool {
-    const FIELDS: Names = Names("type timeout shell onFailure command args url prompt statusMessage if");
-    match keys {
-        ["hooks", _, "matcher"] => true,
-        ["hooks", _, "hooks", field] => FIELDS.contains(field),
-        _ => false,
-    }
-}
+/// A plugin's file of hooks.
+pub(super) struct HooksSchema;
 
-/// `events` is what stands under `hooks`.
-pub(super) fn all_in(events: &Node, file: &Utf8Path) -> Vec<Hook> {
-    let mut all = Vec::new();
-    for (event, groups) in events.entries() {
-        let hooks = groups.as_list().unwrap_or_default().iter().filter_map(|group| group.get("hooks")?.as_list());
-        for hook in hooks.flatten() {
-            let text = |key| hook.get(key).and_then(Node::as_str);
-            let program = text("command").or(text("url")).or(text("prompt")).unwrap_or(event);
-            let arguments =
-                hook.get("args").and_then(Node::as_list).unwrap_or_default().iter().filter_map(Node::as_str);
-            all.push(Hook {
-                event: event.to_owned(),
-                command: [program].into_iter().chain(arguments).collect::<Vec<_>>().join(" "),
-                status_message: text("statusMessage").map(str::to_owned),
-                file: file.to_owned(),
-            });
+impl Schema for HooksSchema {
+    /// A hook's headers may hold secrets, so they are not among the values that are kept.
+    fn keeps(keys: &[&str]) -> bool {
+        const FIELDS: Names = Names("type timeout shell onFailure command args url prompt statusMessage if");
+        match keys {
+            ["hooks", _, "matcher"] => true,
+            ["hooks", _, "hooks", field] => FIELDS.contains(field),
+            _ => false,
         }
     }
-    all
+
+    fn misfits(hooks: &Value, _: &ClaudeCode) -> Vec<Misfit> {
+        hook_shape::misfits(hooks)
+    }
+}
+
+/// Reads the hooks of one owner.
+pub(super) struct HookReader<'a> {
+    pub known: &'a Wiring,
+    pub owner: Arc<WiringOwner>,
+}
+
+impl HookReader<'_> {
+    /// Reads what stands under the key `hooks`.
+    pub fn read(&self, events: PlacedNode) -> Hooks {
+        if !events.node.has_content() {
+            return Hooks::default();
+        }
+        let entries = events.node.entries();
+        if entries.is_empty() {
+            return self.dead_file(DeadFileCause::Unwrapped, events.start(events.node));
+        }
+        let mut hooks = Hooks::default();
+        for (name, groups) in entries {
+            if !is_note(name) && groups.has_content() {
+                hooks.events.push(self.event(name, events.part(groups)));
+            }
+        }
+        hooks
+    }
+
+    pub fn read_plugin_file(&self, file: Result<JsonFile<HooksSchema>, Refusal>) -> Hooks {
+        let file = match file {
+            Ok(file) => file,
+            Err(Refusal { place, cause }) => return self.dead_file(DeadFileCause::Refused(cause), place),
+        };
+        if file.json.had_bom {
+            return self.dead_file(DeadFileCause::ByteOrderMark, Place::start_of(file.path()));
+        }
+        if let Some(events) = PlacedNode::at(&file, &["hooks"]) {
+            return self.read(events);
+        }
+        let top = file.json.get(&[]).map(Node::entries).unwrap_or_default();
+        if top.iter().any(|(_, value)| value.as_list().is_some()) {
+            return self.dead_file(DeadFileCause::Unwrapped, Place::start_of(file.path()));
+        }
+        Hooks::default()
+    }
+
+    /// In frontmatter, a malformed hook that guards a tool takes the others with it.
+    pub fn read_frontmatter(&self, file: &Found, markdown: &Markdown) -> Hooks {
+        let Some(node) = markdown.hooks() else { return Hooks::default() };
+        let events = PlacedNode { file, lines: &markdown.lines, node };
+        if node.has_content()
+            && let Some(misfit) = hook_shape::frontmatter_misfit(node.outline())
+            && misfit.way.len() > 1
+        {
+            let place = events.start(node.nearest(&misfit.way[1..]));
+            return self.dead_file(DeadFileCause::Refused(RefusalCause::bad_value(&misfit)), place);
+        }
+        self.read(events)
+    }
+
+    fn dead_file(&self, cause: DeadFileCause, place: Place) -> Hooks {
+        Hooks { events: Vec::new(), dead_files: vec![DeadFile { place, owner: self.owner.clone(), cause }] }
+    }
+
+    fn event(&self, name: &str, groups: PlacedNode) -> HookEvent {
+        let mut misfits = hook_shape::event_misfits(&groups.node.outline());
+        misfits.dedup_by(|later, first| lost_part(later) == lost_part(first));
+        let mut event = HookEvent {
+            name: PlacedText { text: name.to_owned(), place: groups.start(groups.node) },
+            owner: self.owner.clone(),
+            matched: self.known.matched_by(name),
+            is_text: groups.node.one_or_many().iter().all(|item| item.as_str().is_some()),
+            malformed: misfits.iter().map(|misfit| malformed_hook(name, groups, misfit)).collect(),
+            groups: Vec::new(),
+        };
+        for (position, group) in groups.node.as_list().unwrap_or_default().iter().enumerate() {
+            let group = self.group(&event, groups.part(group), position, &misfits);
+            event.groups.extend(group);
+        }
+        event
+    }
+
+    /// Returns `None` for a malformed group. `misfits` are those of the whole event.
+    fn group(&self, event: &HookEvent, node: PlacedNode, position: usize, misfits: &[Misfit]) -> Option<HookGroup> {
+        let items = node.get("hooks")?.as_list()?;
+        if is_lost(&[Step::Item(position)], misfits) {
+            return None;
+        }
+        let matcher = node.text("matcher");
+        let reach = match (&matcher, event.matched) {
+            (Some(matcher), Some(matched)) => matcher::reach(&matcher.text, matched, self.known),
+            _ => MatcherReach::AsMeant,
+        };
+        let mut hooks = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            if !is_lost(&[Step::Item(position), Step::Key("hooks".to_owned()), Step::Item(index)], misfits) {
+                hooks.extend(self.hook(event, &reach, node.part(item)));
+            }
+        }
+        let stray_condition = node.get("if").map(|condition| node.start(condition));
+        Some(HookGroup { matcher, reach, stray_condition, hooks })
+    }
+
+    fn hook(&self, event: &HookEvent, reach: &MatcherReach, node: PlacedNode) -> Option<Hook> {
+        let kind = node.text("type")?;
+        let is_for_sh = kind.text == "command" && string(node, "shell") != Some("powershell");
+        let arguments: Option<Vec<_>> = node
+            .get("args")
+            .and_then(Node::as_list)
+            .map(|items| items.iter().filter_map(Node::as_str).map(str::to_owned).collect());
+        let condition = if string(node, "if") == Some("") { None } else { node.text("if") };
+        let has_tool = matches!(event.matched, Some(Matched::Tool));
+        let condition_mistake = match &condition {
+            Some(condition) if has_tool => mistake_in_condition(&condition.text, self.known),
+            _ => None,
+        };
+        let status = if event.matched.is_none() {
+            HookStatus::UnknownEvent
+        } else if self.known.skips(&event.name.text, &kind.text) {
+            HookStatus::SkippedType
+        } else if *reach == MatcherReach::Nothing {
+            HookStatus::MatcherNeverMatches
+        } else if condition_mistake.is_some() || condition.is_some() && !has_tool {
+            HookStatus::ConditionNeverHolds
+        } else {
+            HookStatus::Runs
+        };
+        Some(Hook {
+            event: event.name.text.clone(),
+            place: node.start(node.node),
+            owner: self.owner.clone(),
+            status,
+            kind,
+            condition,
+            condition_mistake,
+            command: if is_for_sh { node.text("command") } else { None },
+            label: label(node, &event.name.text, arguments.as_deref().unwrap_or_default()),
+            arguments,
+            status_message: string(node, "statusMessage").map(str::to_owned),
+        })
+    }
+}
+
+/// JSON has no comments, so people write them as keys.
+fn is_note(key: &str) -> bool {
+    key.starts_with(['_', '$', '/', '#']) || matches!(key, "description" | "comment")
+}
+
+fn string<'a>(node: PlacedNode<'a>, key: &str) -> Option<&'a str> {
+    node.get(key)?.as_str()
+}
+
+fn label(hook: PlacedNode, event: &str, arguments: &[String]) -> String {
+    let program = ["command", "url", "prompt"].into_iter().find_map(|key| string(hook, key));
+    let mut label = program.unwrap_or(event).to_owned();
+    for argument in arguments {
+        label.push(' ');
+        label.push_str(argument);
+    }
+    label
+}
+
+fn malformed_hook(event: &str, groups: PlacedNode, misfit: &Misfit) -> MalformedHook {
+    let mut from_event = misfit.clone();
+    from_event.way.insert(0, Step::Key(event.to_owned()));
+    MalformedHook { misfit: from_event, place: groups.start(groups.node.nearest(&misfit.way)) }
+}
+
+/// Returns the way from the event to the hook or the group that a bad value takes down. It is empty for the event.
+fn lost_part(misfit: &Misfit) -> &[Step] {
+    let length = if misfit.way.len() >= 3 { 3 } else { misfit.way.len().min(1) };
+    &misfit.way[..length]
+}
+
+fn is_lost(way: &[Step], misfits: &[Misfit]) -> bool {
+    misfits.iter().any(|misfit| lost_part(misfit) == way)
 }

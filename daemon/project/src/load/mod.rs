@@ -1,29 +1,27 @@
 //! What Claude Code loads when it starts in a folder.
 //!
-//! Loading does all the reading. Everything after it is a pure function of [`Loaded`].
+//! Loading does all the reading, and fills the types of `model`. Everything after it is a pure function of [`Loaded`].
 
 pub mod agents;
-pub mod definition;
 pub mod denials;
 pub mod excludes;
 pub mod git_files;
-pub mod hooks;
+mod hooks;
 pub mod instructions;
-pub mod lead;
-pub mod markdown_file;
+pub mod json_file;
 pub mod memory;
 pub mod models;
 pub mod packages;
-pub mod place;
+pub mod placed_node;
 pub mod plugins;
 pub mod published;
-pub mod refusal;
 pub mod servers;
+mod session_agent;
 pub mod settings;
 pub mod site;
 pub mod skills;
-pub mod style;
-pub mod switches;
+mod style;
+mod switches;
 pub mod uncommitted;
 pub mod user_state;
 pub mod walk;
@@ -35,28 +33,33 @@ use ctxc_proto::request::Launch;
 use ctxc_proto::usage;
 use rustc_hash::FxHashSet;
 
-use self::agents::Agent;
-use self::hooks::Hook;
-use self::instructions::{Instructions, Pass};
-use self::lead::Lead;
-use self::memory::Memory;
-use self::place::Place;
-use self::plugins::{PluginName, Plugins};
-use self::published::Published;
-use self::servers::Server;
+use self::instructions::Pass;
 use self::settings::Settings;
 use self::site::Site;
-use self::skills::Skills;
-use self::style::Style;
-use self::switches::{Switch, Switches};
 use self::uncommitted::Uncommitted;
-use self::walk::{LeftOut, Problem, Reader};
-use self::wiring::{Sources, Wiring};
+use self::walk::Reader;
+use self::wiring::WiringSources;
 use crate::claude::ClaudeCode;
 use crate::claude::models::ModelSetup;
+use crate::documents::Files;
 use crate::error::Error;
 use crate::fs::{Fault, Found};
-use crate::window::listing::Line;
+use crate::model::agent::{Agent, SessionAgent};
+use crate::model::instruction::Instructions;
+use crate::model::left_out::{LeftOut, Problem};
+use crate::model::line::SentLine;
+use crate::model::memory::Memory;
+use crate::model::place::Place;
+use crate::model::plugin::Plugins;
+use crate::model::published::Published;
+use crate::model::skill::Skills;
+use crate::model::style::Style;
+use crate::model::switch::{Switch, Switches};
+use crate::model::wiring::LoadedWiring;
+
+pub use crate::model::markdown_file; // MOVED
+
+pub use crate::model::place; // MOVED
 
 /// Whose files count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,22 +80,29 @@ pub struct Loaded {
     pub models: ModelSetup,
     pub switches: Switches,
     pub plugins: Plugins,
-    /// The `claudeMd` of the managed settings, with its file.
-    pub managed_instructions: Option<(Found, Place, Line)>,
+    pub managed_instructions: Option<ManagedInstructions>,
     pub instructions: Instructions,
     /// The instructions as a teammate with a clean machine gets them. Quality judges these.
     pub shared: Instructions,
     pub memory: Option<Memory>,
+    /// Where auto memory is, or would be. `None` when it is off.
     pub memory_path: Option<Utf8PathBuf>,
     pub skills: Skills,
     pub agents: Vec<Agent>,
-    pub lead: Option<Lead>,
+    pub lead: Option<SessionAgent>,
     pub style: Option<Style>,
-    pub servers: Vec<Server>,
-    pub wiring: Wiring,
+    pub servers: Vec<ServerSummary>, // HANDOFF
+    pub wiring: LoadedWiring,
     pub published: Published,
     pub left_out: Vec<LeftOut>,
     pub problems: Vec<Problem>,
+}
+
+/// The `claudeMd` of the managed settings.
+pub struct ManagedInstructions {
+    pub file: Found,
+    pub place: Place,
+    pub text: SentLine,
 }
 
 impl Loaded {
@@ -107,15 +117,12 @@ impl Loaded {
         let shared_settings = Settings::read(&mut reader.files, &shared_site);
         let plugins = Plugins::read(&mut reader.files, &site, &settings);
         let agents = agents::read(reader, &site, &settings, &plugins);
-        let lead = Lead::find(&mut reader.files, &settings, &plugins, &agents);
-        let lead_model = lead.as_ref().and_then(|lead| agents[lead.position?].model());
-        let managed_instructions = settings.managed_instructions().map(|text| {
-            (text.file().clone(), text.place(), Line::new(&mut reader.files, text.value.trim().to_owned()))
-        });
+        let lead = session_agent::find(&mut reader.files, &settings, &plugins, &agents);
+        let agent_model = lead.as_ref().and_then(|agent| agents[agent.position?].model());
         let memory_path = memory::path(&site, &settings);
         let skills = Skills::read(reader, &site, &settings, &plugins);
         let published = Published::read(reader, &site, &site.dir);
-        let sources = Sources {
+        let sources = WiringSources {
             site: &site,
             settings: &settings,
             plugins: &plugins,
@@ -123,24 +130,22 @@ impl Loaded {
             skills: &skills,
             agents: &agents,
         };
-        let wiring = Wiring::read(&mut reader.files, &sources);
+        let wiring = sources.read(&mut reader.files);
         let shared = Pass::new(reader, &shared_site, &shared_settings).at_launch();
         if viewpoint == Viewpoint::Team {
-            let mut uncommitted = Uncommitted::of(&site);
-            let Reader { files, problems, .. } = reader;
-            problems
-                .retain(|it| it.fault != Fault::DeadLink || !uncommitted.covers_or_leads_there(files, &it.file.path));
+            excuse_uncommitted_links(reader, &site);
         }
         Ok(Self {
+            servers: server_summaries(&wiring), // HANDOFF
             wiring,
             shared,
             claude: reader.claude(),
-            models: models::setup(&settings, reader.claude(), lead_model),
+            models: models::setup(&settings, reader.claude(), agent_model),
             shared_description_cap: shared_settings.description_cap(reader.claude()),
-            switches: Switches::of(&settings),
-            memory: memory_path.as_deref().and_then(|path| Memory::read(reader, path)),
-            style: Style::read(reader, &site, &settings, &plugins),
-            servers: servers::read(&mut reader.files, &site, &settings, &plugins),
+            switches: switches::read(&settings),
+            managed_instructions: managed_instructions(&mut reader.files, &settings),
+            memory: memory_path.as_deref().and_then(|path| memory::read(reader, path)),
+            style: style::read(reader, &site, &settings, &plugins),
             problems: std::mem::take(&mut reader.problems),
             left_out: std::mem::take(&mut reader.left_out),
             skills,
@@ -148,7 +153,6 @@ impl Loaded {
             plugins,
             agents,
             lead,
-            managed_instructions,
             memory_path,
             instructions,
             settings,
@@ -156,62 +160,92 @@ impl Loaded {
         })
     }
 
-    /// Whether anything comes from the folder or above it, rather than only from the user.
+    /// Returns whether anything comes from the folder or above it, rather than only from the user.
     pub fn is_configured(&self) -> bool {
-        let instructions = self.instructions.files.iter().map(|file| file.scope);
-        let instructions = instructions.chain(self.instructions.skipped.iter().map(|file| file.scope));
-        let skills = self.skills.all.iter().map(|skill| skill.scope);
-        let agents = self.agents.iter().map(|agent| agent.scope);
-        let mut scopes =
-            instructions.chain(skills).chain(agents).chain(self.problems.iter().map(|problem| problem.scope));
         self.site.has_claude_dir
             || self.site.has_mcp_file
             || self.published.exists
             || self.memory.is_some()
-            || scopes.any(|scope| matches!(scope, Scope::Project | Scope::Local | Scope::Ancestor))
+            || self.instructions.files.iter().any(|file| is_from_folders(file.scope))
+            || self.instructions.skipped.iter().any(|file| is_from_folders(file.scope))
+            || self.skills.all.iter().any(|skill| is_from_folders(skill.scope))
+            || self.agents.iter().any(|agent| is_from_folders(agent.scope))
+            || self.problems.iter().any(|problem| is_from_folders(problem.scope))
     }
 
-    /// What keeps the listing of skills from the session itself.
+    /// Returns what keeps the listing of skills from the session itself.
     pub fn hidden_skill_listing(&self) -> Option<&Switch> {
         self.switches.skill_listing.as_ref().or_else(|| self.lead.as_ref()?.skill_listing.as_ref())
     }
 
-    /// The names of the plugins that the settings enable, and of which no file is here to say what they hold.
+    /// Returns the names of the plugins that the settings enable, and of which no file is here to say what they hold.
     pub fn unread_plugins(&self) -> Vec<&str> {
-        let is_read =
-            |id: &str| self.plugins.enabled.iter().any(|plugin| plugin.name.id == id && plugin.root.is_some());
-        let is_own = |name: &str| self.published.plugins.iter().any(|own| own.plugin.name.prefix == name);
-        let unread =
-            self.settings.enabled_plugins().into_iter().filter(|(id, _)| !is_read(id) && !id.ends_with("@builtin"));
-        unread.filter_map(|(id, _)| id.split('@').next()).filter(|name| !is_own(name)).collect()
+        let mut names = Vec::new();
+        for (id, _) in self.settings.enabled_plugins() {
+            let name = id.split('@').next().unwrap_or(id);
+            let is_read = self.plugins.enabled.iter().any(|plugin| plugin.name.id == id && plugin.root.is_some());
+            let is_published = self.published.plugins.iter().any(|own| own.plugin.name.prefix == name);
+            if !is_read && !is_published && !id.ends_with("@builtin") {
+                names.push(name);
+            }
+        }
+        names
     }
 
-    /// The names of those that some agent starts with. It would lose one that left the listing.
+    /// Returns the names of the skills that some agent starts with. The agent would lose one that left the listing.
     pub fn preloaded_skills(&self) -> FxHashSet<&str> {
         let agents = self.agents.iter().filter(|agent| agent.is_loaded());
         agents.flat_map(|agent| self.skills.preloaded_by(agent)).map(|skill| &*skill.name).collect()
     }
 
-    /// Those that run in a session, with where they come from.
-    pub fn hooks(&self) -> impl Iterator<Item = (&Hook, Scope, Option<&PluginName>)> {
-        let of_settings = self.settings.hooks().map(|(hook, scope)| (hook, scope, None));
-        let of_plugins = self
-            .plugins
-            .loaded()
-            .flat_map(|plugin| plugin.parts.hooks.iter().map(|hook| (hook, Scope::Plugin, Some(&*plugin.name))));
-        let are_off = self.settings.flag("disableAllHooks", true).is_some();
-        of_settings.chain(of_plugins).filter(move |(_, scope, _)| !are_off || *scope == Scope::Managed)
+    /// Returns the repository's root, or the launch directory outside git.
+    pub fn root(&self) -> &Utf8Path {
+        &self.site.root.real
+    }
+}
+
+fn is_from_folders(scope: Scope) -> bool {
+    matches!(scope, Scope::Project | Scope::Local | Scope::Ancestor)
+}
+
+fn managed_instructions(files: &mut Files, settings: &Settings) -> Option<ManagedInstructions> {
+    let setting = settings.managed_instructions()?;
+    let text = SentLine::new(files, setting.value.trim().to_owned());
+    Some(ManagedInstructions { file: setting.file().clone(), place: setting.place(), text })
+}
+
+/// A link to something that a fresh clone lacks on purpose is no problem of the team's.
+fn excuse_uncommitted_links(Reader { files, problems, .. }: &mut Reader, site: &Site) {
+    let mut uncommitted = Uncommitted::of(site);
+    problems.retain(|problem| {
+        problem.fault != Fault::DeadLink || !uncommitted.covers_or_leads_there(files, &problem.file.path)
+    });
+}
+
+// HANDOFF: all from here on.
+pub struct ServerSummary {
+    pub name: String,
+    pub plugin: Option<std::sync::Arc<crate::model::owner::PluginName>>,
+    pub is_on: bool,
+}
+
+fn server_summaries(wiring: &LoadedWiring) -> Vec<ServerSummary> {
+    let all = wiring.servers.in_session();
+    all.map(|s| ServerSummary { name: s.name.clone(), plugin: s.owner.plugin.clone(), is_on: s.starts() }).collect()
+}
+
+#[derive(Clone, Copy)]
+pub struct HookSummary<'a> {
+    pub file: &'a Utf8Path,
+    pub command: &'a str,
+}
+
+impl Loaded {
+    pub fn hooks(&self) -> impl Iterator<Item = (HookSummary<'_>, ())> {
+        self.wiring.wires.in_session().map(|hook| (HookSummary { file: &hook.place.path, command: &hook.label }, ()))
     }
 
     pub fn wiring_counts(&self) -> usage::Wiring {
-        usage::Wiring {
-            mcp_servers: self.servers.iter().filter(|server| server.is_on).count(),
-            hooks: self.hooks().count(),
-        }
-    }
-
-    /// The repository root, or the launch directory outside git.
-    pub fn root(&self) -> &Utf8Path {
-        &self.site.root.real
+        self.wiring.counts()
     }
 }

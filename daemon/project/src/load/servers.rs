@@ -1,63 +1,111 @@
-//! The MCP servers that are configured. They are never started, so only their names are known.
+//! The one reader of MCP servers, wherever they are written: in a `.mcp.json`, in a plugin or in `.claude.json`.
 
 use std::sync::Arc;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_common::project::MCP_FILE;
-use ctxc_proto::context::Scope;
-use rustc_hash::FxHashSet;
+use ctxc_syntax::json::Node;
+use serde_json::Value;
 
-use super::plugins::{PluginName, Plugins};
-use super::settings::Settings;
-use super::site::Site;
-use super::wiring::wires::Wires;
+use super::json_file::JsonFile;
+use super::placed_node::PlacedNode;
+use crate::claude::server_shape;
 use crate::documents::Files;
+use crate::documents::json::Schema;
 use crate::fs::Found;
+use crate::model::owner::WiringOwner;
+use crate::model::place::Place;
+use crate::model::refusal::{DeadFile, DeadFileCause, Refusal};
+use crate::model::server::{Server, ServerDefinition, ServerStatus, Servers};
 
-pub struct Server {
-    pub name: String,
-    pub scope: Scope,
-    pub plugin: Option<Arc<PluginName>>,
-    pub file: Utf8PathBuf,
-    pub is_on: bool,
+pub const SERVERS_KEY: &str = "mcpServers";
+
+pub struct ServersSchema;
+
+impl Schema for ServersSchema {
+    const MAY_BE_SHARED: bool = true;
+
+    /// A plugin's file may have its servers at the top.
+    fn keeps(keys: &[&str]) -> bool {
+        matches!(keys, [SERVERS_KEY, _, "type" | "command" | "args"] | [_, "type" | "command" | "args"])
+    }
 }
 
-/// Of two with one name, only the one that wins.
-pub(super) fn read(files: &mut Files, site: &Site, settings: &Settings, plugins: &Plugins) -> Vec<Server> {
-    let (state, project) = (&settings.user_state, site.project_key());
-    let server = |name: &str, scope, file: &Utf8Path| Server {
-        name: name.to_owned(),
-        scope,
-        plugin: None,
-        file: file.to_owned(),
-        is_on: !state.disables_server(project, name) && !settings.denies_server(name),
-    };
-    let of_state = |project, scope| {
-        site.state_file
-            .iter()
-            .flat_map(move |file| state.servers(project).map(move |setup| server(&setup.name, scope, file)))
-    };
-    let mut in_file = |dir: &Found, name: &str, scope| -> Vec<Server> {
-        let servers = Wires::of_server_file(files, dir, name, false).servers;
-        servers.iter().map(|(setup, place)| server(&setup.name, scope, &place.path)).collect()
-    };
+/// Reads the servers of one owner. What the settings say about them is applied later, to all owners' at once.
+pub(super) struct ServerReader {
+    pub owner: Arc<WiringOwner>,
+}
 
-    let mut all = site.managed.as_ref().map(|dir| in_file(dir, "managed-mcp.json", Scope::Managed)).unwrap_or_default();
-    all.extend(of_state(Some(project), Scope::Local));
-    for dir in &site.upward {
-        let shared = in_file(dir, MCP_FILE, site.scope_of(dir)).into_iter();
-        all.extend(
-            shared.map(|server| Server { is_on: server.is_on && !settings.rejects_server(&server.name), ..server }),
-        );
+impl ServerReader {
+    pub fn read_file(&self, files: &mut Files, dir: &Found, name: &str) -> Servers {
+        let file = match JsonFile::<ServersSchema>::read(files, dir, name) {
+            Some(Ok(file)) => file,
+            Some(Err(Refusal { place, cause })) => return self.dead_file(DeadFileCause::Refused(cause), place),
+            None => return Servers::default(),
+        };
+        let Some(top) = PlacedNode::at(&file, &[]) else { return Servers::default() };
+        match top.child(SERVERS_KEY) {
+            Some(servers) if servers.node.as_list().is_none() || !servers.node.has_content() => self.read(servers),
+            // Unlike a project's file, a plugin's may have its servers at the top.
+            None if self.owner.plugin.is_some() => self.read(top),
+            _ => match top.node.entries().into_iter().find(|(_, value)| may_hold_servers(value)) {
+                Some((_, value)) => self.dead_file(DeadFileCause::Unwrapped, top.start(value)),
+                None => Servers::default(),
+            },
+        }
     }
-    all.extend(of_state(None, Scope::User));
-    for plugin in plugins.loaded() {
-        all.extend(plugin.parts.wires.servers.iter().map(|(setup, place)| Server {
-            plugin: Some(plugin.name.clone()),
-            ..server(&format!("plugin:{}:{}", plugin.name.prefix, setup.name), Scope::Plugin, &place.path)
-        }));
+
+    /// Reads what stands under the key `mcpServers`.
+    pub fn read(&self, entries: PlacedNode) -> Servers {
+        let mut servers = Servers::default();
+        for (key, node) in entries.node.entries() {
+            if node.entries().is_empty() {
+                continue;
+            }
+            let definition = definition(key, &node.outline());
+            let place = entries.start(telling_part(node, &definition));
+            servers.all.push(self.server(definition, place));
+        }
+        servers
     }
-    let mut seen = FxHashSet::default();
-    all.retain(|server| seen.insert(server.name.clone()));
-    all
+
+    pub fn server(&self, definition: ServerDefinition, place: Place) -> Server {
+        let name = match &self.owner.plugin {
+            Some(plugin) => format!("plugin:{}:{}", plugin.prefix, definition.key),
+            None => definition.key.clone(),
+        };
+        let status = if definition.misfit.is_some() { ServerStatus::Malformed } else { ServerStatus::Starts };
+        Server { name, place, owner: self.owner.clone(), status, definition }
+    }
+
+    fn dead_file(&self, cause: DeadFileCause, place: Place) -> Servers {
+        Servers { all: Vec::new(), dead_files: vec![DeadFile { place, owner: self.owner.clone(), cause }] }
+    }
+}
+
+pub(super) fn definition(key: &str, server: &Value) -> ServerDefinition {
+    let mut command = Vec::new();
+    if server.get("type").is_none_or(|kind| kind == "stdio") {
+        let words = [&server["command"]].into_iter().chain(server["args"].as_array().into_iter().flatten());
+        command.extend(words.map_while(Value::as_str).map(str::to_owned));
+    }
+    ServerDefinition {
+        key: key.to_owned(),
+        misfit: server_shape::misfit(server),
+        command,
+        is_meant_to_be_off: server["disabled"] == true || server["enabled"] == false,
+    }
+}
+
+fn may_hold_servers(value: &Node) -> bool {
+    value.has_content() && value.outline().as_str().is_none()
+}
+
+/// Returns the part of a server's entry that a finding about it should point at.
+fn telling_part<'a>(server: &'a Node, definition: &ServerDefinition) -> &'a Node {
+    if let Some(misfit) = &definition.misfit {
+        return server.nearest(&misfit.way);
+    }
+    match server.get("disabled") {
+        Some(disabled) if definition.is_meant_to_be_off => disabled,
+        _ => server.get("command").unwrap_or(server),
+    }
 }

@@ -11,11 +11,12 @@ use serde::Deserialize;
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::servers;
 use super::site::Site;
-use super::wiring::servers::Setup;
 use crate::claude::ClaudeCode;
 use crate::documents::{Document, Files, Parser};
 use crate::fs::Gist;
+use crate::model::server::ServerDefinition;
 
 const MILLISECONDS_PER_WEEK: f64 = 7.0 * 24.0 * 3600.0 * 1000.0;
 /// What a use is still worth, however long ago it was.
@@ -27,17 +28,24 @@ pub struct UserState {
     approved: Vec<Utf8PathBuf>,
     trusted: Vec<Utf8PathBuf>,
     pub variables: Vec<(String, String)>,
-    /// Of MCP, each with the project that it is for.
-    servers: Vec<(Option<Utf8PathBuf>, Setup)>,
+    /// The MCP servers, each with the project that it is for, or `None` for all projects.
+    servers: Vec<(Option<Utf8PathBuf>, ServerDefinition)>,
+    /// The names of the servers that are switched off, each with its project.
     disabled_servers: Vec<(Utf8PathBuf, String)>,
-    /// How often each skill was used, and when last, in milliseconds since the Unix epoch.
-    skill_usage: BTreeMap<String, (u64, u64)>,
+    skill_usage: BTreeMap<String, SkillUses>,
+}
+
+#[derive(Hash)]
+struct SkillUses {
+    count: u64,
+    /// The time of the last use, in milliseconds since the Unix epoch.
+    last: u64,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Written {
-    projects: BTreeMap<Utf8PathBuf, Project>,
+struct StateFile {
+    projects: BTreeMap<Utf8PathBuf, StateFileProject>,
     env: Value,
     skill_usage: Value,
     mcp_servers: Value,
@@ -45,7 +53,7 @@ struct Written {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Project {
+struct StateFileProject {
     has_claude_md_external_includes_approved: Value,
     has_trust_dialog_accepted: Value,
     mcp_servers: Value,
@@ -56,7 +64,7 @@ impl Document for UserState {
     /// Claude Code rewrites the file all day, and that must not reload every project.
     const GIST: Option<Gist> = Some(|bytes| {
         let mut hasher = Xxh3Default::new();
-        Self::of(bytes).hash(&mut hasher);
+        Self::from_bytes(bytes).hash(&mut hasher);
         hasher.digest128()
     });
 
@@ -65,7 +73,7 @@ impl Document for UserState {
     }
 
     fn parse(bytes: &[u8], _: &Parser) -> Self {
-        Self::of(bytes)
+        Self::from_bytes(bytes)
     }
 }
 
@@ -75,35 +83,48 @@ impl UserState {
         file.and_then(|file| files.document(&file).ok()).unwrap_or_default()
     }
 
-    fn of(bytes: &[u8]) -> Self {
-        let Written { projects, env, skill_usage, mcp_servers } =
-            serde_json::from_slice(bom::strip_bytes(bytes)).unwrap_or_default();
-        let projects_with = |flag: fn(&Project) -> &Value| {
-            projects.iter().filter(|(_, project)| *flag(project) == true).map(|(dir, _)| dir.clone()).collect()
-        };
-        let variable = |name: &&str| Some((name.to_string(), env[name].as_str()?.to_owned()));
-        let usage = |(name, uses): (&String, &Value)| {
-            Some((name.clone(), (uses["usageCount"].as_u64()?, uses["lastUsedAt"].as_u64()?)))
-        };
-        let setups = |servers: &Value| {
-            servers.as_object().into_iter().flatten().map(|(name, server)| Setup::of(name, server)).collect::<Vec<_>>()
-        };
-        let mut servers: Vec<_> = setups(&mcp_servers).into_iter().map(|setup| (None, setup)).collect();
-        let mut disabled_servers = Vec::new();
-        for (dir, project) in &projects {
-            servers.extend(setups(&project.mcp_servers).into_iter().map(|setup| (Some(dir.clone()), setup)));
-            let disabled = project.disabled_mcp_servers.as_array().into_iter().flatten().filter_map(Value::as_str);
-            disabled_servers.extend(disabled.map(|name| (dir.clone(), name.to_owned())));
+    fn from_bytes(bytes: &[u8]) -> Self {
+        let file: StateFile = serde_json::from_slice(bom::strip_bytes(bytes)).unwrap_or_default();
+        let mut state = Self::default();
+        state.add_servers(None, &file.mcp_servers);
+        for (dir, project) in &file.projects {
+            state.add_project(dir, project);
         }
-        // Its address can hold a password.
-        let gateway = variable(&variables::BASE_URL).map(|(name, _)| (name, String::new()));
-        Self {
-            servers,
-            disabled_servers,
-            approved: projects_with(|project| &project.has_claude_md_external_includes_approved),
-            trusted: projects_with(|project| &project.has_trust_dialog_accepted),
-            variables: variables::ALL.iter().filter_map(variable).chain(gateway).collect(),
-            skill_usage: skill_usage.as_object().into_iter().flatten().filter_map(usage).collect(),
+        for name in variables::ALL {
+            if let Some(value) = file.env[name].as_str() {
+                state.variables.push((name.to_string(), value.to_owned()));
+            }
+        }
+        // A gateway's address can hold a password, so only the variable's name is kept.
+        if file.env[variables::BASE_URL].is_string() {
+            state.variables.push((variables::BASE_URL.to_owned(), String::new()));
+        }
+        for (name, uses) in file.skill_usage.as_object().into_iter().flatten() {
+            if let Some(count) = uses["usageCount"].as_u64()
+                && let Some(last) = uses["lastUsedAt"].as_u64()
+            {
+                state.skill_usage.insert(name.clone(), SkillUses { count, last });
+            }
+        }
+        state
+    }
+
+    fn add_project(&mut self, dir: &Utf8Path, project: &StateFileProject) {
+        if project.has_claude_md_external_includes_approved == true {
+            self.approved.push(dir.to_owned());
+        }
+        if project.has_trust_dialog_accepted == true {
+            self.trusted.push(dir.to_owned());
+        }
+        self.add_servers(Some(dir), &project.mcp_servers);
+        for name in project.disabled_mcp_servers.as_array().into_iter().flatten().filter_map(Value::as_str) {
+            self.disabled_servers.push((dir.to_owned(), name.to_owned()));
+        }
+    }
+
+    fn add_servers(&mut self, project: Option<&Utf8Path>, entries: &Value) {
+        for (key, server) in entries.as_object().into_iter().flatten() {
+            self.servers.push((project.map(Utf8Path::to_owned), servers::definition(key, server)));
         }
     }
 
@@ -115,21 +136,20 @@ impl UserState {
         self.trusted.iter().any(|dir| dir == project)
     }
 
-    /// With no project, those that the user has in all.
-    pub fn servers(&self, project: Option<&Utf8Path>) -> impl Iterator<Item = &Setup> {
-        self.servers.iter().filter(move |(dir, _)| dir.as_deref() == project).map(|(_, setup)| setup)
+    /// Returns the user's servers for one project, or for `None` those for all projects.
+    pub fn servers(&self, project: Option<&Utf8Path>) -> impl Iterator<Item = &ServerDefinition> {
+        self.servers.iter().filter(move |(dir, _)| dir.as_deref() == project).map(|(_, definition)| definition)
     }
 
     pub fn disables_server(&self, project: &Utf8Path, server: &str) -> bool {
         self.disabled_servers.iter().any(|(dir, name)| dir == project && name == server)
     }
 
-    /// Its uses, worth half as much for each week since the last. `now` is in milliseconds.
-    pub fn rank_of_skill(&self, name: &str, now: u64) -> f64 {
-        self.skill_usage.get(name).map_or(0.0, |&(uses, last)| {
-            let weeks = now.saturating_sub(last) as f64 / MILLISECONDS_PER_WEEK;
-            uses as f64 * 0.5_f64.powf(weeks).max(LEAST_WEIGHT)
-        })
+    /// Returns a skill's uses, worth half as much for each week since the last. `now` is in milliseconds.
+    pub fn skill_rank(&self, name: &str, now: u64) -> f64 {
+        let Some(uses) = self.skill_usage.get(name) else { return 0.0 };
+        let weeks = now.saturating_sub(uses.last) as f64 / MILLISECONDS_PER_WEEK;
+        uses.count as f64 * 0.5_f64.powf(weeks).max(LEAST_WEIGHT)
     }
 }
 

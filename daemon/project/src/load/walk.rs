@@ -4,39 +4,18 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
-use super::place::Place;
-use super::plugins::PluginName;
 use crate::claude::ClaudeCode;
 use crate::documents::{Document, Files};
 use crate::fs::{DirEntry, Fault, Found};
+use crate::model::left_out::Omission;
 
-/// Files and folders under one `rules`, `skills`, `commands` or `agents` folder.
+pub use crate::model::left_out::{LeftOut, Problem}; // MOVED
+
+/// The most files and folders that are read under one `rules`, `skills`, `commands` or `agents` folder.
 pub const MAX_ENTRIES: usize = 20_000;
-
-/// A file that should have given text and didn't.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Problem {
-    /// With no link followed.
-    pub file: Found,
-    pub kind: Kind,
-    pub scope: Scope,
-    pub fault: Fault,
-}
-
-/// A sound file that Claude Code passes over, for a reason that doesn't show.
-pub struct LeftOut {
-    pub file: Found,
-    pub role: Role,
-    pub name: String,
-    pub plugin: Option<Arc<PluginName>>,
-    pub reason: Text,
-    /// What is to blame.
-    pub setting: Option<Place>,
-}
 
 /// What a file is being read as.
 pub type Role = (Kind, Scope);
@@ -45,6 +24,7 @@ pub struct Reader<'a> {
     pub files: Files<'a>,
     pub problems: Vec<Problem>,
     pub left_out: Vec<LeftOut>,
+    /// The paths of `problems`.
     noted: FxHashSet<Utf8PathBuf>,
 }
 
@@ -63,9 +43,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// For what is of no plugin, and is left out by no setting.
-    pub fn leave_out(&mut self, file: Found, role: Role, name: String, reason: Text) {
-        self.left_out.push(LeftOut { file, role, name, plugin: None, reason, setting: None });
+    /// Notes a file that belongs to no plugin.
+    pub fn leave_out(&mut self, file: Found, (kind, scope): Role, name: String, omission: impl Into<Omission>) {
+        self.left_out.push(LeftOut { file, kind, scope, name, plugin: None, omission: omission.into() });
     }
 
     pub fn find_in(&mut self, dir: &Found, relative: &str, role: Role) -> Option<Found> {
@@ -76,7 +56,7 @@ impl<'a> Reader<'a> {
         self.files.document(file).map_err(|fault| self.note(&file.path, role, fault)).ok()
     }
 
-    /// Empty for a file, and for a folder that can't be listed or is beyond reason.
+    /// Returns nothing for a file, and for a folder that can't be listed or has too many entries.
     pub fn list(&mut self, dir: &Found, role: Role) -> Arc<[DirEntry]> {
         if !dir.is_dir {
             return Arc::default();
@@ -90,9 +70,10 @@ impl<'a> Reader<'a> {
         Arc::default()
     }
 
-    /// Every `*.md` below `top` in name order, following links.
+    /// Returns every `*.md` below `top` in name order, following links.
     pub fn markdown_below(&mut self, top: &Found, role: Role) -> Vec<Found> {
-        let (mut found, mut entered) = (Vec::new(), FxHashSet::default());
+        let mut found = Vec::new();
+        let mut entered = FxHashSet::default();
         let mut pending = vec![top.clone()];
         while let Some(next) = pending.pop() {
             if found.len() + entered.len() > MAX_ENTRIES {
@@ -104,10 +85,10 @@ impl<'a> Reader<'a> {
                     found.push(next);
                 }
             } else if entered.insert(next.real.clone()) {
-                for entry in
-                    self.list(&next, role).iter().rev().filter(|entry| entry.may_be_dir || entry.name.ends_with(".md"))
-                {
-                    pending.extend(self.find_in(&next, &entry.name, role));
+                for entry in self.list(&next, role).iter().rev() {
+                    if entry.may_be_dir || entry.name.ends_with(".md") {
+                        pending.extend(self.find_in(&next, &entry.name, role));
+                    }
                 }
             }
         }
@@ -115,11 +96,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The order of JavaScript's `localeCompare`, as far as names of skills need it.
+/// Compares as JavaScript's `localeCompare` does, as far as names of skills need it.
 pub fn listing_order(a: &str, b: &str) -> Ordering {
-    let rank = |c: char| match " _-,;:!?.".find(c) {
+    a.chars().map(sort_rank).cmp(b.chars().map(sort_rank)).then_with(|| b.cmp(a))
+}
+
+/// Punctuation comes before digits and letters, and case makes no difference.
+fn sort_rank(character: char) -> u32 {
+    match " _-,;:!?.".find(character) {
         Some(position) => position as u32,
-        None => 16 + c.to_ascii_lowercase() as u32,
-    };
-    a.chars().map(rank).cmp(b.chars().map(rank)).then_with(|| b.cmp(a))
+        None => 16 + character.to_ascii_lowercase() as u32,
+    }
 }

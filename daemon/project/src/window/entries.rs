@@ -5,19 +5,22 @@ use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Load, Scope};
 use ctxc_syntax::tokens::Tokens;
 
-use super::listing::{Line, Listing};
+use super::listing::Listing;
 use super::reason;
 use crate::fs::Found;
-use crate::load::Loaded;
-use crate::load::agents::{self, Agent};
-use crate::load::instructions::{Instruction, Instructions};
-use crate::load::place::Place;
-use crate::load::plugins::PluginName;
-use crate::load::skills::declared::Declared;
-use crate::load::skills::{Skill, Standing};
-use crate::load::switches::Switch;
-use crate::load::walk::{LeftOut, Problem};
+use crate::load::{Loaded, ManagedInstructions};
+use crate::model::agent::{self, Agent};
+use crate::model::instruction::{Instruction, Instructions};
+use crate::model::left_out::{LeftOut, Problem};
+use crate::model::line::SentLine;
+use crate::model::memory::Memory;
+use crate::model::owner::PluginName;
+use crate::model::place::Place;
+use crate::model::skill::{DeclaredSkill, Skill, Standing};
+use crate::model::style::Style;
+use crate::model::switch::Switch;
 
+/// One text that Claude Code sends, may send or never sends, with the reason.
 #[derive(Clone)]
 pub struct Entry<'a> {
     pub kind: Kind,
@@ -30,7 +33,7 @@ pub struct Entry<'a> {
     pub file: Option<&'a Found>,
     pub tokens: Tokens,
     pub reason: Text,
-    /// The setting that has a say in how it loads.
+    /// The setting that has a say in how the entry loads.
     pub setting: Option<&'a Place>,
     pub imported_by: &'a [Utf8PathBuf],
     /// `None` for the body of a skill or agent, which isn't kept in memory.
@@ -54,15 +57,16 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Another text of the same thing, which is always on.
-    pub fn with_line(&self, line: &'a Line, reason: Text) -> Self {
+    /// Returns an entry for another text of the same thing, which is always on.
+    pub fn with_line(&self, line: &'a SentLine, reason: Text) -> Self {
         Self { load: Load::Always, tokens: line.tokens, text: Some(&line.text), reason, ..self.clone() }
     }
 
+    /// Gives the entry this `load` if there is a switch, unless it never loads anyway.
     fn switched(self, switch: Option<&'a Switch>, load: Load) -> Self {
         match switch {
-            Some(Switch { reason, place }) if self.load != Load::Never => {
-                Self { load, reason: reason.clone(), setting: place.as_ref(), ..self }
+            Some(Switch { cause, place }) if self.load != Load::Never => {
+                Self { load, reason: cause.describe(), setting: place.as_ref(), ..self }
             }
             _ => self,
         }
@@ -72,9 +76,13 @@ impl<'a> Entry<'a> {
         Self::never(problem.kind, problem.scope, &problem.file, problem.fault.describe())
     }
 
-    pub fn left_out(LeftOut { file, role: (kind, scope), name, plugin, reason, setting }: &'a LeftOut) -> Self {
-        let never = Self::never(*kind, *scope, file, reason.clone());
-        Self { name: Some(name), plugin: plugin.as_deref(), setting: setting.as_ref(), ..never }
+    pub fn left_out(left_out: &'a LeftOut) -> Self {
+        Self {
+            name: Some(&left_out.name),
+            plugin: left_out.plugin.as_deref(),
+            setting: left_out.omission.setting(),
+            ..Self::never(left_out.kind, left_out.scope, &left_out.file, left_out.describe())
+        }
     }
 
     pub fn of_skipped(instructions: &'a Instructions) -> impl Iterator<Item = Self> {
@@ -84,14 +92,45 @@ impl<'a> Entry<'a> {
         })
     }
 
-    pub fn of_agent_memory(agent: &'a Agent) -> Option<Self> {
+    pub fn agent_memory(agent: &'a Agent) -> Option<Self> {
         let memory = agent.memory.as_ref()?;
         let never = Self::never(Kind::Memory, memory.scope, &memory.file, reason::agent_memory(&agent.name));
         Some(Self { load: Load::OnDemand, tokens: memory.text.tokens, text: Some(&memory.text.text), ..never })
     }
 
-    /// Its script or manifest is never sent, so this is only the ground for its line.
-    fn of_declared(declared: &'a Declared) -> Self {
+    fn managed(managed: &'a ManagedInstructions) -> Self {
+        let never = Self::never(Kind::ClaudeMd, Scope::Managed, &managed.file, reason::launch());
+        Self {
+            name: Some("claudeMd"),
+            setting: Some(&managed.place),
+            ..never.with_line(&managed.text, reason::launch())
+        }
+    }
+
+    fn memory(memory: &'a Memory, max_lines: usize) -> Self {
+        let reason = match memory.first_lost_line {
+            Some(line) => reason::memory_cut(line),
+            None => reason::memory(max_lines),
+        };
+        let never = Self::never(Kind::Memory, Scope::User, &memory.file, reason);
+        Self { load: Load::Always, tokens: memory.tokens, text: Some(&memory.text), ..never }
+    }
+
+    fn style(style: &'a Style) -> Self {
+        let reason = if style.chosen_at.is_some() { reason::style() } else { reason::forced_style() };
+        Self {
+            load: Load::Always,
+            name: Some(&style.name),
+            plugin: style.plugin.as_deref(),
+            setting: style.chosen_at.as_ref(),
+            tokens: style.doc.tokens,
+            text: Some(&style.doc.text),
+            ..Self::never(Kind::OutputStyle, style.scope, &style.file, reason)
+        }
+    }
+
+    /// A declared skill's script or manifest is never sent, so this entry is only the base for that of its line.
+    fn declared(declared: &'a DeclaredSkill) -> Self {
         let reason = if declared.standing == Standing::Off { reason::off() } else { reason::manual() };
         Self {
             name: Some(&declared.name),
@@ -104,51 +143,27 @@ impl<'a> Entry<'a> {
 
 impl Loaded {
     pub fn entries<'a>(&'a self, listing: &Listing<'a>) -> Vec<Entry<'a>> {
-        let mut entries: Vec<_> = self.instruction_entries().collect();
-        entries.extend(self.style.iter().map(|style| {
-            let reason = if style.chosen_at.is_some() { reason::style() } else { reason::forced_style() };
-            Entry {
-                load: Load::Always,
-                name: Some(&style.name),
-                plugin: style.plugin.as_deref(),
-                setting: style.chosen_at.as_ref(),
-                tokens: style.doc.tokens,
-                text: Some(&style.doc.text),
-                ..Entry::never(Kind::OutputStyle, style.scope, &style.file, reason)
-            }
-        }));
+        let mut entries = self.instruction_entries();
+        entries.extend(self.style.as_ref().map(Entry::style));
         self.add_skills(&mut entries, listing, self.hidden_skill_listing());
         self.add_agents(&mut entries);
         entries.extend(Entry::of_skipped(&self.instructions));
         entries.extend(self.left_out.iter().map(Entry::left_out));
         entries.extend(self.problems.iter().map(Entry::of_problem));
-        entries.into_iter().map(|entry| entry.switched(self.switches.against_everything(), Load::Never)).collect()
+        entries.into_iter().map(|entry| entry.switched(self.switches.everything.as_ref(), Load::Never)).collect()
     }
 
-    /// With auto memory.
-    pub fn instruction_entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        let managed = self.managed_instructions.iter().map(|(file, place, text)| Entry {
-            name: Some("claudeMd"),
-            setting: Some(place),
-            ..Entry::never(Kind::ClaudeMd, Scope::Managed, file, reason::launch()).with_line(text, reason::launch())
-        });
-        let memory = self.memory.iter().map(|memory| {
-            let reason = match memory.first_lost_line {
-                Some(line) => reason::memory_cut(line),
-                None => reason::memory(self.claude.memory.max_lines),
-            };
-            Entry {
-                load: Load::Always,
-                tokens: memory.tokens,
-                text: Some(&memory.text),
-                ..Entry::never(Kind::Memory, Scope::User, &memory.file, reason)
-            }
-        });
-        let files = self.instructions.files.iter().map(|file| self.instruction_entry(file));
-        managed
-            .map(|entry| self.unless_switched_off(entry))
-            .chain(files)
-            .chain(memory.map(|entry| self.unless_switched_off(entry)))
+    /// Returns the entries of the instructions and of auto memory.
+    pub fn instruction_entries(&self) -> Vec<Entry<'_>> {
+        let mut entries = Vec::new();
+        if let Some(managed) = &self.managed_instructions {
+            entries.push(self.unless_switched_off(Entry::managed(managed)));
+        }
+        entries.extend(self.instructions.files.iter().map(|file| self.instruction_entry(file)));
+        if let Some(memory) = &self.memory {
+            entries.push(self.unless_switched_off(Entry::memory(memory, self.claude.memory.max_lines)));
+        }
+        entries
     }
 
     fn unless_switched_off<'a>(&'a self, entry: Entry<'a>) -> Entry<'a> {
@@ -157,10 +172,10 @@ impl Loaded {
     }
 
     pub fn instruction_entry<'a>(&'a self, file: &'a Instruction) -> Entry<'a> {
+        if file.doc.text.is_empty() {
+            return Entry::never(file.kind, file.scope, &file.file, reason::empty());
+        }
         let reason = match (file.load, file.imported_by.last(), file.kind) {
-            _ if file.doc.text.is_empty() => {
-                return Entry::never(file.kind, file.scope, &file.file, reason::empty());
-            }
             (Load::OnDemand, ..) => reason::scoped(file.doc.markdown.frontmatter.narrow_patterns("paths").join(", ")),
             (_, Some(importer), _) => ctxc_common::words::imported_by(self.site.show(importer)),
             (_, _, Kind::RuleFile) => reason::unscoped(),
@@ -175,19 +190,22 @@ impl Loaded {
         })
     }
 
-    /// Their lines and their bodies.
+    /// Adds the skills' lines and bodies. `hidden` is what keeps the listing from being sent.
     pub fn add_skills<'a>(&'a self, entries: &mut Vec<Entry<'a>>, listing: &Listing<'a>, hidden: Option<&'a Switch>) {
-        let (of_skills, of_declared) = listing.lines.split_at(self.skills.all.len());
-        for (skill, line) in self.skills.all.iter().zip(of_skills) {
+        let (skill_lines, declared_lines) = listing.lines.split_at(self.skills.all.len());
+        for (skill, line) in self.skills.all.iter().zip(skill_lines) {
             let body = self.skill_body(skill);
-            let shown = line.filter(|_| hidden.is_none());
-            entries.extend(
-                shown.map(|line| body.with_line(line, listing_reason(&skill.standing, line, &skill.full_line))),
-            );
-            entries.push(body.switched(hidden.filter(|_| line.is_some()), Load::OnDemand));
+            let Some(line) = line else {
+                entries.push(body);
+                continue;
+            };
+            if hidden.is_none() {
+                entries.push(body.with_line(line, listing_reason(&skill.standing, line, &skill.full_line)));
+            }
+            entries.push(body.switched(hidden, Load::OnDemand));
         }
-        for (declared, line) in self.skills.declared.iter().zip(of_declared) {
-            let entry = Entry::of_declared(declared);
+        for (declared, line) in self.skills.declared.iter().zip(declared_lines) {
+            let entry = Entry::declared(declared);
             entries.push(match line {
                 Some(line) => entry
                     .with_line(line, listing_reason(&declared.standing, line, &declared.full_line))
@@ -218,41 +236,45 @@ impl Loaded {
     }
 
     fn add_agents<'a>(&'a self, entries: &mut Vec<Entry<'a>>) {
-        let lead = self.lead.as_ref();
-        let hidden = self.switches.agent_listing.as_ref().or_else(|| lead?.agent_listing.as_ref());
-        let spawnable = lead.and_then(|lead| self.agents[lead.position?].doc.spawnable_agents().zip(Some(lead)));
+        let session = self.lead.as_ref();
+        let hidden = self.switches.agent_listing.as_ref().or_else(|| session?.agent_listing.as_ref());
+        let chosen_at = session.map(|session| &session.chosen_at);
+        let spawnable = session.and_then(|session| self.agents[session.position?].doc.spawnable_agents());
         for (position, agent) in self.agents.iter().enumerate() {
             let mut body = self.agent_body(agent).switched(hidden, Load::Never);
-            if let Some((_, lead)) = spawnable.as_ref().filter(|(names, _)| !names.contains(&&*agent.name))
-                && body.load == Load::OnDemand
-            {
-                (body.load, body.reason, body.setting) = (Load::Never, reason::not_spawnable(), Some(&lead.chosen_at));
+            let is_spawnable = spawnable.as_ref().is_none_or(|names| names.contains(&&*agent.name));
+            if body.load == Load::OnDemand && !is_spawnable {
+                body = Entry { load: Load::Never, reason: reason::not_spawnable(), setting: chosen_at, ..body };
             }
             if body.load == Load::OnDemand {
                 entries.push(body.with_line(&agent.line, reason::listed()));
             }
-            if let Some(lead) = lead.filter(|lead| lead.position == Some(position)) {
-                (body.load, body.reason, body.setting) = (Load::Always, reason::lead(), Some(&lead.chosen_at));
-                entries.extend(lead.initial_prompt.iter().map(|text| body.with_line(text, reason::initial_prompt())));
+            if let Some(session) = session
+                && session.position == Some(position)
+            {
+                body = Entry { load: Load::Always, reason: reason::session_agent(), setting: chosen_at, ..body };
+                entries
+                    .extend(session.initial_prompt.iter().map(|text| body.with_line(text, reason::initial_prompt())));
             }
-            let memory = Entry::of_agent_memory(agent).filter(|_| body.load != Load::Never);
-            entries.extend(memory.map(|memory| Entry { load: body.load, ..memory }));
+            if body.load != Load::Never {
+                entries.extend(Entry::agent_memory(agent).map(|memory| Entry { load: body.load, ..memory }));
+            }
             entries.push(body);
         }
     }
 
     pub fn agent_body<'a>(&self, agent: &'a Agent) -> Entry<'a> {
         let (load, reason) = match &agent.standing {
-            agents::Standing::Listed => (Load::OnDemand, reason::prompt()),
-            agents::Standing::DeniedAt(_) => (Load::Never, reason::denied()),
-            agents::Standing::ShadowedBy(winner) => (Load::Never, reason::shadowed(self.site.show(winner))),
-            agents::Standing::Invalid(defect) => (Load::Never, defect.describe()),
+            agent::Standing::Listed => (Load::OnDemand, reason::prompt()),
+            agent::Standing::DeniedAt(_) => (Load::Never, reason::denied()),
+            agent::Standing::ShadowedBy(winner) => (Load::Never, reason::shadowed(self.site.show(winner))),
+            agent::Standing::Invalid(defect) => (Load::Never, defect.describe()),
         };
         Entry {
             load,
             name: Some(&agent.name),
             plugin: agent.plugin.as_deref(),
-            setting: if let agents::Standing::DeniedAt(denial) = &agent.standing { Some(denial) } else { None },
+            setting: if let agent::Standing::DeniedAt(denial) = &agent.standing { Some(denial) } else { None },
             tokens: agent.doc.body_tokens,
             text: None,
             ..Entry::never(Kind::Agent, agent.scope, &agent.file, reason)
@@ -260,7 +282,7 @@ impl Loaded {
     }
 }
 
-fn listing_reason(standing: &Standing, line: &Line, full_line: &Line) -> Text {
+fn listing_reason(standing: &Standing, line: &SentLine, full_line: &SentLine) -> Text {
     match standing {
         Standing::NameOnly => reason::name_only(),
         _ if line.characters < full_line.characters => reason::over_budget(),

@@ -6,91 +6,91 @@ use camino::Utf8Path;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::history::delta;
 use ctxc_proto::variables::{DISABLE_BUNDLED_SKILLS, DISABLE_CRON, LISTING_BUDGET};
-use ctxc_syntax::text::source::{characters, shortened};
-use ctxc_syntax::tokens::{Family, Tokens};
+use ctxc_syntax::tokens::Family;
 
 use crate::claude::models::Model;
-use crate::documents::Files;
 use crate::load::Loaded;
 use crate::load::settings::Settings;
-use crate::load::skills::declared::{Declared, workflows_are_off};
-use crate::load::skills::{Skill, Skills, Standing};
-
-pub struct Line {
-    pub text: String,
-    pub tokens: Tokens,
-    pub characters: usize,
-}
-
-impl Line {
-    pub fn new(files: &mut Files, text: String) -> Self {
-        Self { tokens: files.remembered(&text, Tokens::count), characters: characters(&text), text }
-    }
-
-    /// Without and with the description.
-    pub fn pair(files: &mut Files, label: String, summary: &str, settings: &Settings) -> (Self, Self) {
-        let summary = shortened(summary, settings.description_cap(files.parser.claude), "…");
-        (Self::new(files, format!("- {label}")), Self::new(files, format!("- {label}: {summary}")))
-    }
-}
+use crate::load::skills::declared::workflows_are_off;
+use crate::model::line::SentLine;
+use crate::model::skill::{Skills, Standing};
 
 /// A skill, command or workflow that is to be listed.
 #[derive(Clone, Copy)]
-pub struct Claim<'a> {
+pub struct ListedSkill<'a> {
     pub name: &'a str,
     pub scope: Scope,
     pub path: &'a Utf8Path,
-    /// Among the skills, and then what is declared.
+    /// The index among the skills and then the declared skills.
     position: usize,
-    /// The user's and the project's own come first, then workflows, then plugins' commands and skills.
-    group: u8,
-    pub name_line: &'a Line,
-    /// The name's line again, if the settings allow no more.
-    pub full_line: &'a Line,
+    group: ListingGroup,
+    pub name_line: &'a SentLine,
+    /// The line with the description, or the name's line again if the settings allow no more.
+    pub full_line: &'a SentLine,
 }
 
-impl Skills {
-    pub fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
-        let of_skills = self.all.iter().map(|skill| {
-            let Skill { name, kind, scope, plugin, file, standing, name_line, full_line, .. } = skill;
-            (name, *scope, file, group(*kind, plugin.is_some()), standing, [name_line, full_line])
-        });
-        let declared = self.declared.iter().map(|declared| {
-            let Declared { name, kind, scope, plugin, file, standing, name_line, full_line, .. } = declared;
-            (name, *scope, file, group(*kind, plugin.is_some()), standing, [name_line, full_line])
-        });
-        of_skills.chain(declared).enumerate().filter_map(|(position, (name, scope, file, group, standing, lines))| {
-            let full_line = match standing {
-                Standing::Listed => lines[1],
-                Standing::NameOnly => lines[0],
-                _ => return None,
-            };
-            Some(Claim { name, scope, path: &file.path, position, group, name_line: lines[0], full_line })
-        })
+/// Among skills that are used equally often, an earlier group gets room first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum ListingGroup {
+    UserOrProject,
+    Workflow,
+    PluginCommand,
+    PluginSkill,
+}
+
+impl ListingGroup {
+    fn new(kind: Kind, is_in_plugin: bool) -> Self {
+        match kind {
+            Kind::Workflow => Self::Workflow,
+            _ if !is_in_plugin => Self::UserOrProject,
+            Kind::Command => Self::PluginCommand,
+            _ => Self::PluginSkill,
+        }
     }
 }
 
-fn group(kind: Kind, is_of_plugin: bool) -> u8 {
-    match (kind, is_of_plugin) {
-        (Kind::Workflow, _) => 1,
-        (_, false) => 0,
-        (Kind::Command, true) => 2,
-        (_, true) => 3,
+impl Skills {
+    /// Returns all that is to be listed.
+    pub fn claims(&self) -> impl Iterator<Item = ListedSkill<'_>> {
+        let mut listed = Vec::new();
+        for (position, skill) in self.all.iter().enumerate().filter(|(_, skill)| skill.standing.is_listed()) {
+            listed.push(ListedSkill {
+                name: &skill.name,
+                scope: skill.scope,
+                path: &skill.file.path,
+                position,
+                group: ListingGroup::new(skill.kind, skill.plugin.is_some()),
+                name_line: &skill.name_line,
+                full_line: if skill.standing == Standing::NameOnly { &skill.name_line } else { &skill.full_line },
+            });
+        }
+        for (index, skill) in self.declared.iter().enumerate().filter(|(_, skill)| skill.standing.is_listed()) {
+            listed.push(ListedSkill {
+                name: &skill.name,
+                scope: skill.scope,
+                path: &skill.file.path,
+                position: self.all.len() + index,
+                group: ListingGroup::new(skill.kind, skill.plugin.is_some()),
+                name_line: &skill.name_line,
+                full_line: if skill.standing == Standing::NameOnly { &skill.name_line } else { &skill.full_line },
+            });
+        }
+        listed.into_iter()
     }
 }
 
 pub struct Listing<'a> {
     pub budget: usize,
-    /// Characters needed to show every description.
+    /// The characters needed to show every description.
     pub wanted: usize,
-    /// One for each skill and then each declared thing, in order; `None` for what isn't listed.
-    pub lines: Vec<Option<&'a Line>>,
-    /// Those that lose their description to the budget.
-    pub stripped: Vec<Claim<'a>>,
-    /// In the order in which they get room.
-    claims: Vec<Claim<'a>>,
-    /// Characters of all that is listed in any case.
-    names: usize,
+    /// One line for each skill and then each declared skill, in order. `None` for what isn't listed.
+    pub lines: Vec<Option<&'a SentLine>>,
+    /// The skills that lose their description to the budget.
+    pub stripped: Vec<ListedSkill<'a>>,
+    /// All that is listed, in the order in which it gets room.
+    skills: Vec<ListedSkill<'a>>,
+    /// The characters of all that is listed in any case.
+    fixed_characters: usize,
 }
 
 /// What one skill gives up.
@@ -102,65 +102,77 @@ pub enum Cut {
 
 impl<'a> Listing<'a> {
     pub fn fit(loaded: &'a Loaded, model: &Model) -> Self {
-        let skills = &loaded.skills;
-        let claims = in_order_of_use(skills.claims().collect(), &loaded.settings);
-        let names: usize = claims.iter().map(|claim| claim.name_line.characters + 1).sum();
+        let skills = in_order_of_use(loaded.skills.claims(), &loaded.settings);
+        let names: usize = skills.iter().map(|skill| skill.name_line.characters + 1).sum();
         // The last line has no line end.
-        let names = (bundled_characters(loaded, &claims) + names).saturating_sub(1);
-        let (budget, wanted) = (budget(loaded, model), names + claims.iter().map(Claim::description).sum::<usize>());
-        let (mut lines, mut stripped) = (vec![None; skills.all.len() + skills.declared.len()], Vec::new());
-        for (claim, fits) in with_room(claims.iter(), names, budget) {
-            lines[claim.position] = Some(if fits { claim.full_line } else { claim.name_line });
-            stripped.extend((!fits).then_some(*claim));
+        let fixed_characters = (bundled_characters(loaded, &skills) + names).saturating_sub(1);
+        let wanted = fixed_characters + skills.iter().map(ListedSkill::description_characters).sum::<usize>();
+        let budget = budget(loaded, model);
+        let mut room = ListingRoom { used: fixed_characters, budget };
+        let mut lines = vec![None; loaded.skills.all.len() + loaded.skills.declared.len()];
+        let mut stripped = Vec::new();
+        for skill in &skills {
+            if room.take_for(skill) {
+                lines[skill.position] = Some(skill.full_line);
+            } else {
+                lines[skill.position] = Some(skill.name_line);
+                stripped.push(*skill);
+            }
         }
-        Self { budget, wanted, lines, stripped, claims, names }
+        Self { budget, wanted, lines, stripped, skills, fixed_characters }
     }
 
-    /// Room that one skill gives up then only goes to others.
+    /// While the listing is over its budget, room that one skill gives up only goes to others.
     pub fn is_over_budget(&self) -> bool {
         !self.stripped.is_empty()
     }
 
-    /// Less what other descriptions then take of its room.
+    /// Returns the tokens that the cut frees, less what other descriptions then take of that room.
     pub fn saved_by_cutting(&self, name: &str, cut: Cut, family: Family) -> isize {
-        let Some(own) = self.claims.iter().find(|claim| claim.name == name) else { return 0 };
-        let (names, own_tokens) = match cut {
-            Cut::Description => (self.names, own.name_line.tokens.of(family)),
-            Cut::Line => (self.names.saturating_sub(own.name_line.characters + 1), 0),
-        };
-        let others = with_room(self.claims.iter().filter(|claim| claim.position != own.position), names, self.budget);
-        let others = others.map(|(claim, fits)| if fits { claim.full_line } else { claim.name_line });
-        let after = own_tokens + others.map(|line| line.tokens.of(family)).sum::<usize>();
+        let Some(own) = self.skills.iter().find(|skill| skill.name == name) else { return 0 };
+        let mut room = ListingRoom { used: self.fixed_characters, budget: self.budget };
+        let mut after = 0;
+        match cut {
+            Cut::Description => after += own.name_line.tokens.of(family),
+            Cut::Line => room.used = room.used.saturating_sub(own.name_line.characters + 1),
+        }
+        for other in self.skills.iter().filter(|skill| skill.position != own.position) {
+            let line = if room.take_for(other) { other.full_line } else { other.name_line };
+            after += line.tokens.of(family);
+        }
         delta(after, self.lines.iter().flatten().map(|line| line.tokens.of(family)).sum())
     }
 }
 
-impl Claim<'_> {
-    /// In characters.
-    fn description(&self) -> usize {
+impl ListedSkill<'_> {
+    fn description_characters(&self) -> usize {
         self.full_line.characters - self.name_line.characters
     }
 }
 
-/// Each with whether its description fits. One that doesn't is passed over.
-fn with_room<'c, 'a: 'c>(
-    claims: impl Iterator<Item = &'c Claim<'a>>,
-    mut used: usize,
+/// How much of the budget is taken, in characters.
+struct ListingRoom {
+    used: usize,
     budget: usize,
-) -> impl Iterator<Item = (&'c Claim<'a>, bool)> {
-    claims.map(move |claim| {
-        let fits = claim.description() == 0 || used + claim.description() <= budget;
-        used += if fits { claim.description() } else { 0 };
-        (claim, fits)
-    })
 }
 
-fn in_order_of_use<'a>(claims: Vec<Claim<'a>>, settings: &Settings) -> Vec<Claim<'a>> {
+impl ListingRoom {
+    /// Returns whether the skill's description fits. If not, a later and shorter one still may.
+    fn take_for(&mut self, skill: &ListedSkill) -> bool {
+        let needed = skill.description_characters();
+        let fits = needed == 0 || self.used + needed <= self.budget;
+        if fits {
+            self.used += needed;
+        }
+        fits
+    }
+}
+
+fn in_order_of_use<'a>(skills: impl Iterator<Item = ListedSkill<'a>>, settings: &Settings) -> Vec<ListedSkill<'a>> {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-    let mut ranked: Vec<_> =
-        claims.into_iter().map(|claim| (settings.user_state.rank_of_skill(claim.name, now), claim)).collect();
-    ranked.sort_by(|(a_rank, a), (b_rank, b)| b_rank.total_cmp(a_rank).then(a.group.cmp(&b.group)));
-    ranked.into_iter().map(|(_, claim)| claim).collect()
+    let mut ranked: Vec<_> = skills.map(|skill| (settings.user_state.skill_rank(skill.name, now), skill)).collect();
+    ranked.sort_by(|(a_rank, a), (b_rank, b)| b_rank.total_cmp(a_rank).then_with(|| a.group.cmp(&b.group)));
+    ranked.into_iter().map(|(_, skill)| skill).collect()
 }
 
 fn budget(Loaded { settings, claude, .. }: &Loaded, model: &Model) -> usize {
@@ -170,26 +182,30 @@ fn budget(Loaded { settings, claude, .. }: &Loaded, model: &Model) -> usize {
     };
     let fraction = settings.listing_fraction().unwrap_or(f64::from(claude.listing.budget_percent) / 100.0);
     let share = model.window as f64 * f64::from(characters_per_token) * fraction;
-    let fixed = settings.variable(LISTING_BUDGET).and_then(|budget| budget.parse().ok());
-    fixed.filter(|&budget| budget > 0).unwrap_or(share as usize)
+    match settings.variable(LISTING_BUDGET).and_then(|budget| budget.parse().ok()) {
+        Some(fixed) if fixed > 0 => fixed,
+        _ => share as usize,
+    }
 }
 
-/// What Claude Code's own skills take, with their line ends.
-fn bundled_characters(loaded @ Loaded { settings, claude, .. }: &Loaded, claims: &[Claim]) -> usize {
-    let characters = |&(name, full_line): &(&str, usize)| {
-        let is_gone = loaded.drops_bundled_skill(name) || claims.iter().any(|claim| claim.name == name);
-        match Standing::overridden(settings.skill_override(name).map(|setting| setting.value)) {
-            _ if is_gone => 0,
+/// Returns what Claude Code's own skills take, with their line ends.
+fn bundled_characters(loaded: &Loaded, listed: &[ListedSkill]) -> usize {
+    let mut characters = 0;
+    for &(name, full_line) in loaded.claude.listing.bundled {
+        if loaded.drops_bundled_skill(name) || listed.iter().any(|skill| skill.name == name) {
+            continue;
+        }
+        characters += match Standing::overridden(loaded.settings.skill_override(name).map(|setting| setting.value)) {
             Standing::Listed => full_line + 1,
             Standing::NameOnly => "- \n".len() + name.len(),
             _ => 0,
-        }
-    };
-    claude.listing.bundled.iter().map(characters).sum()
+        };
+    }
+    characters
 }
 
 impl Loaded {
-    /// By a switch for more than this one skill.
+    /// Returns whether a switch other than `skillOverrides` takes one of Claude Code's own skills away.
     pub fn drops_bundled_skill(&self, name: &str) -> bool {
         let settings = &self.settings;
         let all_are_off =

@@ -1,15 +1,20 @@
-//! Why an entry loads as it does.
+//! Puts the model's statuses into words: why an entry loads as it does, or why it doesn't.
 
 use std::io;
 
 use ctxc_common::messages;
 use ctxc_common::text::Text;
+use ctxc_syntax::json::shape::Flaw;
 
 use crate::claude::versions;
 use crate::fs::Fault;
-use crate::load::agents::Defect;
-use crate::load::instructions::Skip;
-use crate::load::skills::Misplacement;
+use crate::model::agent::Defect;
+use crate::model::instruction::Skip;
+use crate::model::left_out::{LeftOut, Omission};
+use crate::model::plugin::{DropCause, Dropped};
+use crate::model::refusal::RefusalCause;
+use crate::model::skill::Misplacement;
+use crate::model::switch::SwitchCause;
 
 impl Fault {
     pub fn describe(self) -> Text {
@@ -67,6 +72,60 @@ impl Defect {
             Self::NoDescription => no_description(),
             Self::BadHooks => bad_hooks(),
             Self::Misread => misread(versions::CRLF_FRONTMATTER.to_string()),
+        }
+    }
+}
+
+impl SwitchCause {
+    pub fn describe(&self) -> Text {
+        match self {
+            Self::Setting(name) => switched_off_by(*name),
+            Self::ToolDenied(tool) => tool_denied(*tool),
+            Self::SessionAgentLacks { agent, tool } => session_agent_lacks(agent, *tool),
+        }
+    }
+}
+
+impl LeftOut {
+    pub fn describe(&self) -> Text {
+        match &self.omission {
+            Omission::AboveRepository => above_repository(),
+            Omission::PluginDropped(dropped) => plugin_dropped(dropped.describe()),
+            Omission::NoMeta => no_meta(),
+            Omission::StyleMisnamed { chosen, .. } => style_misnamed(&self.name, chosen),
+            Omission::GitIgnored => git_ignored(),
+            Omission::LaunchOnly => launch_only(),
+            Omission::Worded(text) => text.clone(), // HANDOFF
+        }
+    }
+}
+
+impl RefusalCause {
+    pub fn describe(&self) -> Text {
+        match self {
+            Self::Unreadable(fault) => fault.describe(),
+            Self::NotJson(_) => not_json(),
+            Self::BadValues { first, .. } => match first.flaw {
+                Flaw::Wrong(_) => wrong_value(first.key()),
+                Flaw::Missing(_) => missing_key(first.key()),
+                Flaw::Stray => stray_hooks(first.key()),
+            },
+        }
+    }
+}
+
+impl Dropped {
+    pub fn describe(&self) -> Text {
+        match &self.cause {
+            DropCause::Refused(cause) => in_file(self.place.path.file_name().unwrap_or_default(), cause.describe()),
+            DropCause::NotInstalled(_) => not_installed(),
+            DropCause::Delisted => delisted(),
+            DropCause::ReservedName => reserved_name(),
+            DropCause::NoFolder => no_folder(),
+            DropCause::TwoDefinitions => two_definitions(),
+            DropCause::Needs(other) => needs(other),
+            DropCause::Untrusted => untrusted(),
+            DropCause::NameTaken(other) => name_taken(other),
         }
     }
 }
@@ -145,19 +204,19 @@ messages! {
         ja: "設定で無効化されています",
         zh: "已在设置中关闭",
     }
-    pub switched_off_by(name) {
+    switched_off_by(name) {
         en: "switched off by {name}",
         ko: "{name} 설정으로 비활성화됨",
         ja: "{name} により無効化されています",
         zh: "已被 {name} 关闭",
     }
-    pub tool_denied(tool) {
+    tool_denied(tool) {
         en: "not listed: the {tool} tool is denied",
         ko: "목록에 없음: {tool} 도구가 거부됨",
         ja: "一覧に非掲載: {tool} ツールが拒否されています",
         zh: "未列出：{tool} 工具已被拒绝",
     }
-    pub lead_lacks(agent, tool) {
+    session_agent_lacks(agent, tool) {
         en: "not listed: the session runs as {agent}, which lacks {tool}",
         ko: "목록에 없음: 세션이 {tool} 권한이 없는 {agent} 에이전트로 실행됨",
         ja: "一覧に非掲載: セッションは {tool} を持たない {agent} として動作します",
@@ -169,7 +228,7 @@ messages! {
         ja: "セッションのエージェントが起動できる対象に含まれていません",
         zh: "不在会话智能体可启动的范围内",
     }
-    pub lead() {
+    pub session_agent() {
         en: "the session runs as this agent",
         ko: "세션이 이 에이전트로 실행됨",
         ja: "セッションはこのエージェントとして動作します",
@@ -193,25 +252,25 @@ messages! {
         ja: "プラグインが強制する出力スタイル",
         zh: "插件强制使用的输出样式",
     }
-    pub style_misnamed(name, chosen) {
+    style_misnamed(name, chosen) {
         en: "its name is \"{name}\", but outputStyle says \"{chosen}\"",
         ko: "이름은 \"{name}\"인데 outputStyle은 \"{chosen}\"임",
         ja: "名前は「{name}」ですが、outputStyle は「{chosen}」です",
         zh: "它的名称是“{name}”，但 outputStyle 写的是“{chosen}”",
     }
-    pub above_repository() {
+    above_repository() {
         en: "it is above the repository's root, where Claude Code stops looking",
         ko: "Claude Code가 탐색을 멈추는 저장소 루트보다 위에 있음",
         ja: "Claude Code が探索をやめるリポジトリのルートより上にあります",
         zh: "位于仓库根目录之上，Claude Code 不会继续向上查找",
     }
-    pub plugin_dropped(cause) {
+    plugin_dropped(cause) {
         en: "its plugin is dropped: {cause}",
         ko: "플러그인이 제외됨: {cause}",
         ja: "プラグインが読み込まれません: {cause}",
         zh: "其插件被丢弃：{cause}",
     }
-    pub no_meta() {
+    no_meta() {
         en: "it does not start with a plain `export const meta` that has a name and a description",
         ko: "name과 description이 있는 리터럴 `export const meta`로 시작하지 않음",
         ja: "name と description を持つリテラルの `export const meta` で始まっていません",
@@ -408,4 +467,82 @@ messages! {
         ja: "読み取りに失敗しました（{cause}）",
         zh: "读取失败（{cause}）",
     }
+
+    git_ignored() {
+        en: "skills in a folder that git ignores are not found",
+        ko: "git이 무시하는 폴더의 스킬은 발견되지 않음",
+        ja: "git が無視するフォルダー内のスキルは見つけられません",
+        zh: "git 忽略的文件夹中的技能不会被发现",
+    }
+    launch_only() {
+        en: "it loads only when Claude Code starts in its package",
+        ko: "Claude Code를 해당 패키지에서 시작할 때만 로드됨",
+        ja: "Claude Code をそのパッケージで起動したときだけ読み込まれます",
+        zh: "只有在其所在的包中启动 Claude Code 时才会加载",
+    }
+
+    not_json() {
+        en: "it is not strict JSON",
+        ko: "엄격한 JSON 형식이 아님",
+        ja: "厳密な JSON ではありません",
+        zh: "不是严格的 JSON",
+    }
+    wrong_value(key) {
+        en: "`{key}` has a value that is not allowed",
+        ko: "`{key}`의 값이 허용되지 않음",
+        ja: "`{key}` の値は使えません",
+        zh: "`{key}` 的值不被允许",
+    }
+    missing_key(key) { en: "`{key}` is missing", ko: "`{key}`가 없음", ja: "`{key}` がありません", zh: "缺少 `{key}`" }
+    stray_hooks(key) {
+        en: "`{key}` holds hooks in the wrong place",
+        ko: "`{key}`의 훅 위치가 잘못됨",
+        ja: "`{key}` のフックは場所が違います",
+        zh: "`{key}` 中的钩子位置不对",
+    }
+
+    in_file(file, cause) { en: "in {file}, {cause}", ko: "{file}에서 {cause}", ja: "{file} で、{cause}", zh: "在 {file} 中，{cause}" }
+    not_installed() {
+        en: "it is enabled, but not installed for this project",
+        ko: "활성화되어 있지만 이 프로젝트에 설치되지 않음",
+        ja: "有効ですが、このプロジェクトにはインストールされていません",
+        zh: "已启用，但未为此项目安装",
+    }
+    delisted() {
+        en: "no marketplace that you have lists it",
+        ko: "추가된 마켓플레이스의 목록에 없음",
+        ja: "追加済みのマーケットプレイスに載っていません",
+        zh: "已添加的市场中没有列出它",
+    }
+    reserved_name() {
+        en: "its marketplace has a name that is reserved for Anthropic's own repositories",
+        ko: "마켓플레이스 이름이 Anthropic 저장소 전용으로 예약되어 있음",
+        ja: "マーケットプレイスの名前が Anthropic のリポジトリ用に予約されています",
+        zh: "其市场名称是为 Anthropic 自己的仓库保留的",
+    }
+    no_folder() {
+        en: "its `source` is not a folder of the marketplace",
+        ko: "`source`가 마켓플레이스 안의 폴더가 아님",
+        ja: "`source` がマーケットプレイス内のフォルダーではありません",
+        zh: "`source` 不是市场中的文件夹",
+    }
+    two_definitions() {
+        en: "its entry has `strict: false` and components, and it also has a plugin.json",
+        ko: "항목에 `strict: false`와 구성 요소가 있는데 plugin.json도 있음",
+        ja: "エントリに `strict: false` とコンポーネントがあり、plugin.json もあります",
+        zh: "其条目含有 `strict: false` 和组件，同时又有 plugin.json",
+    }
+    needs(other) {
+        en: "it needs {other}, which is missing",
+        ko: "필요한 {other} 플러그인이 없음",
+        ja: "必要な {other} がありません",
+        zh: "缺少它依赖的 {other}",
+    }
+    untrusted() {
+        en: "a project's plugin loads only once you trust the folder",
+        ko: "프로젝트의 플러그인은 폴더를 신뢰한 뒤에만 로드됨",
+        ja: "プロジェクトのプラグインは、フォルダーを信頼した後にのみ読み込まれます",
+        zh: "项目中的插件只有在你信任该文件夹后才会加载",
+    }
+    name_taken(other) { en: "{other} has the same name", ko: "{other} 플러그인과 이름이 같음", ja: "{other} と同じ名前です", zh: "与 {other} 同名" }
 }

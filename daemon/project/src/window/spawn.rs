@@ -9,8 +9,8 @@ use super::entries::Entry;
 use super::listing::Listing;
 use crate::claude::BuiltinAgent;
 use crate::claude::models::Model;
-use crate::load::agents::{Agent, position_of};
 use crate::load::{Loaded, models};
+use crate::model::agent::{Agent, find_position};
 
 pub struct Spawn<'a> {
     pub name: &'a str,
@@ -21,23 +21,28 @@ pub struct Spawn<'a> {
     agent: Option<&'a Agent>,
 }
 
-/// What it gets of the session's window.
+/// What a subagent gets of the session's window.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shares {
-    /// With auto memory.
+    /// Whether it gets the instruction files and auto memory.
     pub instructions: bool,
     pub skill_listing: bool,
 }
 
 impl<'a> Spawn<'a> {
-    /// Like Claude Code, it doesn't insist on the case of the letters.
+    /// Finds the agent by its name. Like Claude Code, this doesn't insist on the case of the letters.
     pub fn named(counted: &Counted<'a>, name: &str) -> Option<Self> {
         let Loaded { agents, claude, .. } = counted.loaded;
-        let exact = position_of(agents, name).map(|position| &agents[position]).filter(|agent| agent.is_loaded());
-        let own =
-            exact.or_else(|| agents.iter().find(|agent| agent.is_loaded() && agent.name.eq_ignore_ascii_case(name)));
-        let builtin = claude.builtin_agents.iter().find(|agent| agent.name.eq_ignore_ascii_case(name));
-        own.map(|agent| Self::of(counted, agent)).or_else(|| Some(Self::builtin(counted, builtin?)))
+        if let Some(position) = find_position(agents, name)
+            && agents[position].is_loaded()
+        {
+            return Some(Self::of(counted, &agents[position]));
+        }
+        if let Some(agent) = agents.iter().find(|agent| agent.is_loaded() && agent.name.eq_ignore_ascii_case(name)) {
+            return Some(Self::of(counted, agent));
+        }
+        let builtin = claude.builtin_agents.iter().find(|agent| agent.name.eq_ignore_ascii_case(name))?;
+        Some(Self::builtin(counted, builtin))
     }
 
     pub fn of(counted: &Counted<'a>, agent: &'a Agent) -> Self {
@@ -57,21 +62,21 @@ impl<'a> Spawn<'a> {
         Self { name: agent.name, model: model(counted, None), shares, loaded: counted.loaded, agent: None }
     }
 
-    /// Its prompt, its memory and the skills that it preloads.
+    /// Returns the agent's prompt, its memory and the skills that it preloads.
     pub fn own_entries(&self) -> Vec<Entry<'a>> {
         let Some(agent) = self.agent else { return Vec::new() };
         let mut entries = vec![Entry { reason: own_prompt(), ..self.loaded.agent_body(agent) }];
-        entries.extend(Entry::of_agent_memory(agent));
+        entries.extend(Entry::agent_memory(agent));
         let mut seen = FxHashSet::default();
         let skills = self.loaded.skills.preloaded_by(agent).filter(|skill| seen.insert(&skill.name));
         entries.extend(skills.map(|skill| Entry { reason: preloaded(), ..self.loaded.skill_body(skill) }));
         entries
     }
 
-    /// The listing has the budget of the subagent's own model.
+    /// Returns what the subagent gets of the session's window. The listing has the budget of the subagent's own model.
     pub fn shared_entries(&self) -> Vec<Entry<'a>> {
         let loaded = self.loaded;
-        let mut entries: Vec<_> = loaded.instruction_entries().filter(|_| self.shares.instructions).collect();
+        let mut entries = if self.shares.instructions { loaded.instruction_entries() } else { Vec::new() };
         if self.shares.skill_listing {
             loaded.add_skills(&mut entries, &Listing::fit(loaded, &self.model), loaded.switches.skill_listing.as_ref());
         }
@@ -86,8 +91,8 @@ impl<'a> Spawn<'a> {
 
 fn model(counted: &Counted, declared: Option<&str>) -> Model {
     let setup = &counted.loaded.models;
-    let named = if declared.is_some() { models::named(declared) } else { setup.of_subagents.as_deref() };
-    named.map_or_else(|| counted.chosen.model.clone(), |name| setup.resolve(Some(name)))
+    let named = if declared.is_some() { models::named(declared) } else { setup.subagent_model.as_deref() };
+    if named.is_some() { setup.resolve(named) } else { counted.chosen.model.clone() }
 }
 
 messages! {

@@ -3,9 +3,9 @@
 use camino::Utf8Path;
 use ctxc_common::project::INSTRUCTION_FILES;
 use ctxc_project::claude::LATEST;
-use ctxc_project::load::plugins::PluginName;
-use ctxc_project::load::skills::Standing;
 use ctxc_project::load::{Loaded, denials};
+use ctxc_project::model::owner::PluginName;
+use ctxc_project::model::skill::Standing;
 use ctxc_project::window::counted::Counted;
 use ctxc_project::window::entries::Entry;
 use ctxc_proto::context::{Kind, Load, Scope};
@@ -22,9 +22,11 @@ pub(super) struct Inventory<'a> {
     pub loaded: &'a Loaded,
     pub family: Family,
     pub stock: Vec<Stock<'a>>,
+    /// The index in `stock` for each name that a transcript may use.
     positions: FxHashMap<Thing, usize>,
 }
 
+/// One file, server or hook that exists today.
 pub(super) struct Stock<'a> {
     pub thing: Thing,
     pub kind: ItemKind,
@@ -32,16 +34,17 @@ pub(super) struct Stock<'a> {
     pub path: Option<&'a Utf8Path>,
     pub scope: Scope,
     pub plugin: Option<&'a PluginName>,
-    /// Of a skill or agent, that is its line.
+    /// How the thing loads. For a skill or an agent, this and `tokens` are those of its line.
     pub load: Load,
     pub tokens: Tokens,
-    /// What it was made from, unless it is a server or a hook.
+    /// `None` for a server or a hook.
     pub entry: Option<Entry<'a>>,
 }
 
 impl<'a> Inventory<'a> {
     pub fn of(counted: &Counted<'a>, packages: &'a Packages) -> Self {
-        let (loaded, family) = (counted.loaded, counted.chosen.model.family);
+        let loaded = counted.loaded;
+        let family = counted.chosen.model.family;
         let mut inventory = Self { loaded, family, stock: Vec::new(), positions: FxHashMap::default() };
         let below = packages.loaded.all.iter().flat_map(|package| package_entries(loaded, package));
         let below = below.map(|entry| match entry.load {
@@ -49,59 +52,57 @@ impl<'a> Inventory<'a> {
             _ => entry,
         });
         let mut entries: Vec<_> = counted.entries.iter().cloned().chain(below).collect();
-        // Of those that share a name, the first is the one that is sent.
+        // Of the entries that share a name, the first is the one that is sent.
         entries.sort_by_key(|entry| (entry.load == Load::Never, entry.load == Load::OnDemand));
-        entries.into_iter().for_each(|entry| inventory.add_entry(entry));
+        for entry in entries {
+            inventory.add_entry(entry);
+        }
         inventory.add_servers();
         inventory.add_hooks();
         inventory
     }
 
-    /// Also by a name that leaves something out, if only one thing can be meant.
+    /// Returns the thing's index in `stock`. A name may leave something out, if only one thing can be meant.
     pub fn position(&self, thing: &Thing) -> Option<usize> {
-        let by_end = |stock: &Stock| {
-            stock.thing.sort == thing.sort
-                && (stock.name.eq_ignore_ascii_case(&thing.name)
-                    || stock.name.strip_suffix(&thing.name).is_some_and(|prefix| prefix.ends_with(':')))
-        };
-        self.positions.get(thing).copied().or_else(|| match thing.sort {
-            Sort::Skill | Sort::Agent if !is_builtin(thing) => {
-                only(self.stock.iter().enumerate().filter(|(_, stock)| by_end(stock))).map(|(position, _)| position)
-            }
+        if let Some(&position) = self.positions.get(thing) {
+            return Some(position);
+        }
+        match thing.sort {
+            Sort::Skill | Sort::Agent if !is_builtin(thing) => self.only_position(|stock| is_short_for(thing, stock)),
             Sort::HookOfEvent => {
-                let (hook, ..) = only(self.loaded.hooks().filter(|(hook, ..)| hook.event == thing.name))?;
-                self.positions.get(&Thing::new(Sort::Hook, &hook.command)).copied()
+                let hook = only(self.loaded.wiring.wires.running().filter(|hook| hook.event == thing.name))?;
+                self.positions.get(&Thing::new(Sort::Hook, &hook.label)).copied()
             }
-            // Migrated from a masked command, it has no hash.
-            Sort::Hook => {
-                let is_of_program =
-                    |stock: &Stock| stock.kind == ItemKind::Hook && hook_name::without_hash(&stock.name) == thing.name;
-                only(self.stock.iter().enumerate().filter(|(_, stock)| is_of_program(stock)))
-                    .map(|(position, _)| position)
-            }
+            // A name that was migrated from a masked command has no hash.
+            Sort::Hook => self.only_position(|stock| {
+                stock.kind == ItemKind::Hook && hook_name::without_hash(&stock.name) == thing.name
+            }),
             _ => None,
-        })
+        }
     }
 
-    /// A hook in frontmatter is no stock, since it runs only with its skill or agent. Its command is still known.
+    fn only_position(&self, matches: impl Fn(&Stock) -> bool) -> Option<usize> {
+        only((0..self.stock.len()).filter(|&position| matches(&self.stock[position])))
+    }
+
+    /// Only the hooks that run in every session are in `stock`, but the command of any other is still known.
     pub fn name_without_stock(&self, thing: &Thing) -> String {
         if thing.sort != Sort::Hook {
             return thing.name.clone();
         }
-        let groups = self.loaded.wiring.wires.events.iter().flat_map(|event| &event.groups);
-        let mut commands = groups.flat_map(|group| &group.handlers).filter_map(|handler| handler.command.as_ref());
+        let mut commands = self.loaded.wiring.wires.all().filter_map(|hook| hook.command.as_ref());
         match commands.find(|command| Thing::new(Sort::Hook, &command.text) == *thing) {
             Some(command) => hook_name::on_one_line(&command.text),
             None => thing.name.clone(),
         }
     }
 
-    /// For one of Claude Code's own.
+    /// Returns whether the settings take one of Claude Code's own tools, agents or skills away.
     pub fn is_switched_off(&self, Thing { sort, name }: &Thing) -> bool {
         let settings = &self.loaded.settings;
         match sort {
             Sort::Tool => denials::of_tool(settings, name).is_some(),
-            Sort::Agent => denials::of_agents(settings).contains_key(&**name),
+            Sort::Agent => denials::denied_agents(settings).contains_key(&**name),
             Sort::Skill => {
                 let standing = Standing::overridden(settings.skill_override(name).map(|setting| setting.value));
                 standing != Standing::Listed || self.loaded.drops_bundled_skill(name)
@@ -133,21 +134,25 @@ impl<'a> Inventory<'a> {
         };
         // A body comes first only when it has no line.
         let tokens = if entry.text.is_some() { entry.tokens } else { Tokens::default() };
-        let (kind, path) = (ItemKind::File(entry.kind), Some(&*file.path));
-        let (scope, plugin, load) = (entry.scope, entry.plugin, entry.load);
+        let Entry { scope, plugin, load, .. } = entry;
+        let kind = ItemKind::File(entry.kind);
+        let path = Some(&*file.path);
         self.add(Stock { thing, kind, name, path, scope, plugin, load, tokens, entry: Some(entry) }, other_name);
     }
 
     fn add_servers(&mut self) {
-        for server in &self.loaded.servers {
+        let mut servers: Vec<_> = self.loaded.wiring.servers.in_session().collect();
+        // The first of a name is kept, and a malformed server leaves its name to the next.
+        servers.sort_by_key(|server| server.definition.misfit.is_some());
+        for server in servers {
             let stock = Stock {
                 thing: Thing::new(Sort::Server, &server.name),
                 kind: ItemKind::McpServer,
                 name: server.name.clone(),
-                path: Some(&server.file),
-                scope: server.scope,
-                plugin: server.plugin.as_deref(),
-                load: if server.is_on { Load::Always } else { Load::Never },
+                path: Some(&server.place.path),
+                scope: server.owner.scope,
+                plugin: server.owner.plugin.as_deref(),
+                load: if server.starts() { Load::Always } else { Load::Never },
                 tokens: Tokens::default(),
                 entry: None,
             };
@@ -156,14 +161,14 @@ impl<'a> Inventory<'a> {
     }
 
     fn add_hooks(&mut self) {
-        for (hook, scope, plugin) in self.loaded.hooks() {
+        for hook in self.loaded.wiring.wires.running() {
             let stock = Stock {
-                thing: Thing::new(Sort::Hook, &hook.command),
-                name: hook_name::on_one_line(&hook.command),
+                thing: Thing::new(Sort::Hook, &hook.label),
+                name: hook_name::on_one_line(&hook.label),
                 kind: ItemKind::Hook,
-                path: Some(&hook.file),
-                scope,
-                plugin,
+                path: Some(&hook.place.path),
+                scope: hook.owner.scope,
+                plugin: hook.owner.plugin.as_deref(),
                 load: Load::OnDemand,
                 tokens: Tokens::default(),
                 entry: None,
@@ -173,7 +178,7 @@ impl<'a> Inventory<'a> {
     }
 }
 
-/// As far as its name tells.
+/// Returns what kind of thing this is, as far as its name tells.
 pub(super) fn kind_of(thing @ Thing { sort, name }: &Thing) -> ItemKind {
     let is_builtin = is_builtin(thing);
     let path = Utf8Path::new(name);
@@ -204,6 +209,13 @@ fn is_builtin(Thing { sort, name }: &Thing) -> bool {
     }
 }
 
+/// Returns whether the thing's name is the stock's in another case, or without its plugin's prefix.
+fn is_short_for(thing: &Thing, stock: &Stock) -> bool {
+    let lacks_prefix = stock.name.strip_suffix(&thing.name).is_some_and(|prefix| prefix.ends_with(':'));
+    stock.thing.sort == thing.sort && (lacks_prefix || stock.name.eq_ignore_ascii_case(&thing.name))
+}
+
 fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
-    all.next().filter(|_| all.next().is_none())
+    let first = all.next()?;
+    if all.next().is_some() { None } else { Some(first) }
 }

@@ -1,6 +1,8 @@
-use ctxc_common::secrets::credentials::{self, Credential};
-use ctxc_project::load::definition::Written;
+//! `credential`: tokens, keys and passwords in text that is sent or shared.
 
+use ctxc_common::secrets::credentials::{self, Credential};
+
+use crate::probes::credentials::SharedCredential;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -45,6 +47,7 @@ messages! {
     }
 }
 
+/// The credentials in the part of a file that is always sent.
 #[derive(Serialize, Deserialize)]
 struct Credentials(Vec<Credential>);
 
@@ -57,9 +60,11 @@ impl Fact for Credentials {
             ReadAs::Instructions => 0..text.len(),
             _ => prose.frontmatter.key("description").map(|key| key.bytes.clone()).unwrap_or_default(),
         };
-        let in_file =
-            |Credential { kind, span }| Credential { kind, span: sent.start + span.start..sent.start + span.end };
-        Self(credentials::find(&text[sent.clone()]).into_iter().map(in_file).collect())
+        let mut found = credentials::find(&text[sent.clone()]);
+        for Credential { span, .. } in &mut found {
+            *span = sent.start + span.start..sent.start + span.end;
+        }
+        Self(found)
     }
 }
 
@@ -72,12 +77,11 @@ fn check(subject: &Subject) -> Verdict {
             findings.push(Finding::new(file.at_bytes(span), in_text(&kind), name_variable()).about(kind));
         }
     }
-    let shared = subject.loaded.wiring.credentials.iter().filter(|_| !subject.is_package());
-    findings.extend(
-        shared.map(|Written { text, place }| {
-            Finding::new(place.clone(), in_shared_file(text), keep_it_out()).about(text)
-        }),
-    );
+    if !subject.is_package() {
+        for SharedCredential { kind, place } in &subject.judged.probes.credentials {
+            findings.push(Finding::new(place.clone(), in_shared_file(kind), keep_it_out()).about(kind));
+        }
+    }
     findings.into_iter().collect()
 }
 
@@ -86,8 +90,8 @@ fn examples() {
     use crate::tests::examples::*;
 
     let token = format!("ghp_{}", random_key(36));
-    let (in_env, in_server) =
-        (format!("{{\"env\": {{\n\"A\": \"{token}\"}}}}"), server(&format!(r#"{{"env": {{"A": "{token}"}},}}"#)));
+    let in_env = format!("{{\"env\": {{\n\"A\": \"{token}\"}}}}");
+    let in_server = server(&format!(r#"{{"env": {{"A": "{token}"}},}}"#));
     let examples = [
         clean(claude_md("Set GITHUB_TOKEN=ghp_your_token_here.")),
         clean(file(".claude/settings.local.json", &in_env) + &skill("a", "description: A", &token)),

@@ -1,7 +1,10 @@
+//! `over-limit`: files of which ctxc looks at only a part.
+
 use ctxc_project::load::settings::Setting;
 use ctxc_proto::context::Scope;
 use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::shell::MAX_LINE_BYTES;
+use ctxc_syntax::tool_rule::ToolRule;
 use ctxc_syntax::{globs, path_patterns};
 
 use crate::rules::prelude::*;
@@ -62,28 +65,22 @@ fn check(subject: &Subject) -> Verdict {
     for file in instructions {
         let limits = file.markdown().exceeded.iter().filter(|limit| file.is_markdown() || **limit == Limit::Imports);
         findings.extend(limits.map(|limit| of_count(file, *limit)));
-        findings.extend(of_paths(file));
+        findings.extend(paths_finding(file));
     }
     for file in subject.working_files() {
         findings.extend(file.markdown().exceeded.iter().map(|limit| of_count(file, *limit)));
-        findings.extend(of_paths(file));
+        findings.extend(paths_finding(file));
     }
     if !subject.is_package() {
-        let loaded = subject.loaded;
-        findings.extend(of_settings(loaded.settings.excludes().collect(), "claudeMdExcludes"));
-        findings.extend(of_settings(
-            loaded.settings.denials().filter(|it| it.value.starts_with("Read(")).collect(),
-            "deny",
-        ));
-        findings.extend(
-            subject
-                .judged
-                .probes
-                .oversized_ignore_files
-                .iter()
-                .map(|file| of_patterns(Place::start_of(file), "patterns")),
-        );
-        findings.extend(of_hooks(subject));
+        let settings = &subject.loaded.settings;
+        findings.extend(settings_finding(settings.excludes().collect(), "claudeMdExcludes"));
+        let read_denials =
+            settings.denials().filter(|denial| ToolRule::parse(denial.value).argument_for("Read").is_some());
+        findings.extend(settings_finding(read_denials.collect(), "deny"));
+        for file in &subject.judged.probes.oversized_ignore_files {
+            findings.push(patterns_finding(Place::start_of(file), "patterns"));
+        }
+        findings.extend(hook_findings(subject));
     }
     findings.into_iter().collect()
 }
@@ -100,14 +97,14 @@ pub(crate) fn of_count(file: &dyn MarkdownFile, limit: Limit) -> Finding {
     Finding::new(file.at_start(), too_many(limit.count(), what), shorten()).about(about)
 }
 
-fn of_patterns(place: Place, about: &str) -> Finding {
+fn patterns_finding(place: Place, about: &str) -> Finding {
     Finding::new(place, too_large(globs::MAX_BYTES, globs::MAX_TOTAL_BYTES >> 10), shorten()).about(about)
 }
 
-fn of_paths(file: &dyn MarkdownFile) -> Option<Finding> {
+fn paths_finding(file: &dyn MarkdownFile) -> Option<Finding> {
     let patterns: Vec<_> = file.frontmatter().patterns("paths").flat_map(path_patterns::expanded).collect();
     if !globs::are_within_limits(patterns.iter().map(String::as_str)) {
-        return Some(of_patterns(file.at_field("paths"), "paths"));
+        return Some(patterns_finding(file.at_field("paths"), "paths"));
     }
     if patterns.iter().any(|pattern| path_patterns::has_braces(pattern)) {
         let message = too_many_choices(path_patterns::MAX_EXPANSIONS);
@@ -116,19 +113,18 @@ fn of_paths(file: &dyn MarkdownFile) -> Option<Finding> {
     None
 }
 
-fn of_settings(patterns: Vec<Setting<&str>>, key: &str) -> Option<Finding> {
+fn settings_finding(patterns: Vec<Setting<&str>>, key: &str) -> Option<Finding> {
     if globs::are_within_limits(patterns.iter().map(|pattern| pattern.value)) {
         return None;
     }
     let longest = patterns.iter().max_by_key(|pattern| pattern.value.len())?;
-    Some(of_patterns(longest.place(), key))
+    Some(patterns_finding(longest.place(), key))
 }
 
-fn of_hooks(subject: &Subject) -> Vec<Finding> {
+fn hook_findings(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for event in &subject.loaded.wiring.wires.events {
-        let handlers = event.groups.iter().flat_map(|group| &group.handlers);
-        for command in handlers.filter_map(|handler| handler.command.as_ref()) {
+    for event in subject.loaded.wiring.wires.judged_events() {
+        for command in event.hooks().filter_map(|hook| hook.command.as_ref()) {
             if command.text.len() > MAX_LINE_BYTES {
                 let finding = Finding::new(command.place.clone(), too_long(MAX_LINE_BYTES >> 10), move_to_script());
                 findings.push(finding.about(&event.name.text));

@@ -1,8 +1,10 @@
+//! `hook-shape`: hooks that Claude Code skips for their form.
+
 use ctxc_project::claude::hook_shape;
-use ctxc_project::load::refusal::Cause;
-use ctxc_project::load::wiring::wires::DeadFile;
+use ctxc_project::model::hook::MalformedHook;
+use ctxc_project::model::refusal::{DeadFile, DeadFileCause, RefusalCause};
 use ctxc_syntax::json::edit::{New, Part};
-use ctxc_syntax::json::shape::{Flaw, Misfit};
+use ctxc_syntax::json::shape::{Flaw, Step};
 
 use crate::fix::repair::{Repair, Repairs, STARTS_HOOK, Spot};
 use crate::fix::reshape::reshaped_part;
@@ -60,7 +62,7 @@ messages! {
         ja: "BOM なしの UTF-8 で保存してください。",
         zh: "请保存为不带 BOM 的 UTF-8。",
     }
-    of_plugins_agent() {
+    in_plugins_agent() {
         en: "Claude Code ignores the hooks of a plugin's agent",
         ko: "Claude Code는 플러그인 에이전트의 훅을 무시함",
         ja: "Claude Code はプラグインのエージェントのフックを無視します",
@@ -75,64 +77,76 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (wires, known) = (&subject.loaded.wiring.wires, &subject.loaded.claude.wiring);
+    let hooks = &subject.loaded.wiring.wires;
     let mut repairs = Repairs::new(subject, &RESHAPE);
-    for event in wires.events.iter().filter(|event| known.matched_by(&event.name.text).is_some()) {
-        for misfit in &event.misfits {
+    for event in hooks.judged_events().filter(|event| event.matched.is_some()) {
+        for malformed in &event.malformed {
             // The way starts with the event, and the finding points at its last step that exists.
-            let depth = misfit.0.way.len() - 1 - usize::from(matches!(misfit.0.flaw, Flaw::Missing(_)));
-            repairs.add(of_hook(&event.name.text, misfit), move |spot| reshape(spot.json?, depth));
+            let misfit = &malformed.misfit;
+            let depth = misfit.way.len() - 1 - usize::from(matches!(misfit.flaw, Flaw::Missing(_)));
+            repairs.add(hook_finding(&event.name.text, malformed), move |spot| reshape(spot.json?, depth));
         }
     }
-    for dead in &wires.dead_hooks {
-        match dead.0 {
-            DeadFile::Refused(Cause::NotJson(_)) => {
-                repairs.add(of_file(dead), |spot| Some(Repair::to_strict(spot)?.doubt(STARTS_HOOK)))
+    for file in hooks.dead_files.iter().filter(|file| file.owner.is_judged()) {
+        let finding = file_finding(file);
+        match file.cause {
+            DeadFileCause::Refused(RefusalCause::NotJson(_)) => {
+                repairs.add(finding, |spot| Some(Repair::to_strict(spot)?.doubt(STARTS_HOOK)));
             }
-            DeadFile::Unwrapped => repairs.add(of_file(dead), wrap),
-            _ => repairs.add_as_it_is(of_file(dead)),
+            DeadFileCause::Unwrapped => repairs.add(finding, wrap),
+            _ => repairs.add_as_it_is(finding),
         }
     }
-    let with_hooks = |agent: &&Agent| agent.plugin.is_some() && agent.frontmatter().get("hooks").is_some();
-    for agent in subject.editable_agents().filter(with_hooks) {
-        repairs.add_as_it_is(Finding::new(agent.at_field("hooks"), all_skipped(of_plugins_agent()), move_to_plugin()));
+    for agent in subject.editable_agents() {
+        if agent.plugin.is_some() && agent.frontmatter().get("hooks").is_some() {
+            repairs.add_as_it_is(Finding::new(
+                agent.at_field("hooks"),
+                all_skipped(in_plugins_agent()),
+                move_to_plugin(),
+            ));
+        }
     }
     repairs.verdict()
 }
 
-fn of_hook(event: &str, (misfit, place): &(Misfit, Place)) -> Finding {
+fn hook_finding(event: &str, MalformedHook { misfit, place }: &MalformedHook) -> Finding {
     // Where the nesting is wrong, one key's form is no help.
-    let is_nesting = misfit.way.len() <= 2 || misfit.key().ends_with(".hooks");
+    let is_nesting = misfit.way.len() <= 2 || matches!(misfit.way.last(), Some(Step::Key(key)) if key == "hooks");
     let advice = if is_nesting { write(format!(r#""{event}": {GROUP}"#)) } else { refusal::for_misfit(misfit) };
-    Finding::new(place.clone(), skipped(Cause::of(misfit).describe()), advice).about(event)
+    Finding::new(place.clone(), skipped(RefusalCause::bad_value(misfit).describe()), advice).about(event)
 }
 
-fn of_file((why, place): &(DeadFile, Place)) -> Finding {
-    let (cause, advice) = match why {
-        DeadFile::Refused(cause) => (cause.describe(), refusal::advice(cause)),
-        DeadFile::Unwrapped => (unwrapped(), write(format!(r#""hooks": {{"PostToolUse": {GROUP}}}"#))),
-        DeadFile::Bom => (has_bom(), drop_bom()),
+fn file_finding(file: &DeadFile) -> Finding {
+    let (cause, advice) = match &file.cause {
+        DeadFileCause::Refused(cause) => (cause.describe(), refusal::advice(cause)),
+        DeadFileCause::Unwrapped => (unwrapped(), write(format!(r#""hooks": {{"PostToolUse": {GROUP}}}"#))),
+        DeadFileCause::ByteOrderMark => (has_bom(), drop_bom()),
     };
-    Finding::new(place.clone(), all_skipped(cause), advice)
+    Finding::new(file.place.clone(), all_skipped(cause), advice)
 }
 
-/// The group that the part is in, which lies `depth` levels below its event.
+/// Reshapes the group around a part that lies `depth` levels below its event, or at depth 0 the whole event.
 fn reshape(part: Part, depth: usize) -> Option<Repair> {
-    let group = std::iter::successors(Some(part), |part| part.parent()).nth(depth.saturating_sub(1))?;
-    let misfits = if depth == 0 { hook_shape::misfits_of_event } else { hook_shape::misfits_of_group };
-    Some(
-        Repair::new("Give hooks the shape that Claude Code reads", [reshaped_part(group, misfits)?]).doubt(STARTS_HOOK),
-    )
+    let splice = if depth == 0 {
+        reshaped_part(part, hook_shape::event_misfits)?
+    } else {
+        let group = std::iter::successors(Some(part), |part| part.parent()).nth(depth - 1)?;
+        reshaped_part(group, hook_shape::group_misfits)?
+    };
+    Some(Repair::new("Give hooks the shape that Claude Code reads", [splice]).doubt(STARTS_HOOK))
 }
 
-/// For a plugin's file that has the events at its top.
+/// Repairs a plugin's file that has the events at its top.
 fn wrap(spot: Spot) -> Option<Repair> {
-    let top = spot.json.filter(|top| top.parent().is_none() && top.get("hooks").is_none())?;
+    let top = spot.json?;
+    if top.parent().is_some() || top.get("hooks").is_some() {
+        return None;
+    }
     let (events, others): (Vec<_>, Vec<_>) = top.members().partition(|(_, groups)| groups.is_list());
-    let is_sound = |(name, groups): &(&str, Part)| {
-        spot.known().matched_by(name).is_some() && hook_shape::misfits_of_event(&groups.value()).is_empty()
-    };
-    if events.is_empty() || !events.iter().all(is_sound) {
+    let are_sound = events.iter().all(|(name, groups)| {
+        spot.known().matched_by(name).is_some() && hook_shape::event_misfits(&groups.value()).is_empty()
+    });
+    if events.is_empty() || !are_sound {
         return None;
     }
     let hooks = New::member("hooks", New::object(events));

@@ -1,5 +1,7 @@
-use ctxc_project::load::plugins::{Dropped, Plugin, Why};
-use ctxc_project::load::refusal::Refusal;
+//! `plugin-not-loaded`: plugins and marketplaces that Claude Code drops whole.
+
+use ctxc_project::model::plugin::{DropCause, Dropped, Plugin};
+use ctxc_project::model::refusal::Refusal;
 use ctxc_proto::context::Scope;
 
 use crate::rules::prelude::*;
@@ -79,33 +81,38 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let published = &subject.loaded.published;
-    let of_marketplace = published.refusals.iter().map(|Refusal { place, cause }| {
-        Finding::new(place.clone(), in_marketplace(cause.describe()), refusal::advice(cause))
-    });
+    let mut findings = Vec::new();
+    for Refusal { place, cause } in &published.refusals {
+        findings.push(Finding::new(place.clone(), in_marketplace(cause.describe()), refusal::advice(cause)));
+    }
     let plugins = published.plugins.iter().map(|own| &own.plugin).chain(&subject.loaded.plugins.enabled);
-    let of_plugins = plugins.filter_map(|plugin| finding(subject, plugin, plugin.dropped.as_ref()?));
-    let mut verdict: Verdict = of_marketplace.chain(of_plugins).collect();
+    findings.extend(plugins.filter_map(|plugin| finding(subject, plugin, plugin.dropped.as_ref()?)));
+    let mut verdict = Verdict::from_iter(findings);
     // One fault can drop several plugins, or a plugin and the user's copy of it.
     verdict.drop_repeats();
     verdict
 }
 
 fn finding(subject: &Subject, plugin: &Plugin, dropped: &Dropped) -> Option<Finding> {
-    let downloads = subject.loaded.plugins.dir.as_ref();
-    let is_downloaded = downloads.is_some_and(|dir| dropped.place.path.starts_with(&dir.path));
-    let mend = |advice: Text| if is_downloaded { update_or_tell(advice) } else { advice };
-    let advice = match &dropped.why {
+    let advice = match &dropped.cause {
         // Claude Code asks about both at the first launch.
-        Why::Untrusted | Why::NotInstalled(Scope::Project) => return None,
-        Why::NotInstalled(_) | Why::Delisted => install(&plugin.name.id),
-        Why::ReservedName => add_again(),
-        Why::Refused(cause) => mend(refusal::advice(cause)),
-        Why::NoFolder => mend(correct_source()),
-        Why::TwoDefinitions => mend(remove_strict()),
-        Why::Needs(other) => provide(other),
-        Why::NameTaken(_) => rename_or_disable(),
+        DropCause::Untrusted | DropCause::NotInstalled(Scope::Project) => return None,
+        DropCause::NotInstalled(_) | DropCause::Delisted => install(&plugin.name.id),
+        DropCause::ReservedName => add_again(),
+        DropCause::Refused(cause) => edit_advice(subject, dropped, refusal::advice(cause)),
+        DropCause::NoFolder => edit_advice(subject, dropped, correct_source()),
+        DropCause::TwoDefinitions => edit_advice(subject, dropped, remove_strict()),
+        DropCause::Needs(other) => provide(other),
+        DropCause::NameTaken(_) => rename_or_disable(),
     };
     Some(Finding::new(dropped.place.clone(), found(&plugin.name.id, dropped.describe()), advice).about(&plugin.name.id))
+}
+
+/// An edit to a file that Claude Code has downloaded doesn't last, so the plugin's author has to make it.
+fn edit_advice(subject: &Subject, dropped: &Dropped, edit: Text) -> Text {
+    let downloads = subject.loaded.plugins.dir.as_ref();
+    let is_downloaded = downloads.is_some_and(|dir| dropped.place.path.starts_with(&dir.path));
+    if is_downloaded { update_or_tell(edit) } else { edit }
 }
 
 #[test]

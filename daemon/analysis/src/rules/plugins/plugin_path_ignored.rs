@@ -1,7 +1,9 @@
+//! `plugin-path-ignored`: paths and folders of a published plugin that give nothing.
+
 use camino::Utf8PathBuf;
-use ctxc_project::load::plugins::parts::DeadPath;
-use ctxc_project::load::published::{OwnPlugin, ReplacedDir};
-use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_project::model::plugin::DeadPath;
+use ctxc_project::model::published::{PublishedPlugin, UnnamedFiles};
+use ctxc_project::model::skill::SKILL_FILE;
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::paths::normalized;
 
@@ -90,26 +92,27 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let mut verdict: Verdict = subject.loaded.published.plugins.iter().flat_map(of_plugin).collect();
+    let mut verdict: Verdict = subject.loaded.published.plugins.iter().flat_map(plugin_findings).collect();
     // Plugins can share a folder.
     verdict.drop_repeats();
     verdict
 }
 
-fn of_plugin(own: &OwnPlugin) -> Vec<Finding> {
+fn plugin_findings(own: &PublishedPlugin) -> Vec<Finding> {
     // A refused manifest is told of first, and its paths change when it is mended.
     if own.plugin.dropped.is_some() {
         return Vec::new();
     }
-    let misplaced = |dir: &Found| {
-        Finding::new(Place::start_of(&dir.path), inside_manifest_dir(), move_up())
-            .with_fixes([lifting(dir.real.clone())])
-    };
-    let dead_paths = own.plugin.parts.dead_paths.iter().map(|dead| dead_path(dead).with_fixes(repointing(own, dead)));
-    dead_paths
-        .chain(own.replaced_dirs.iter().map(replaced_dir))
-        .chain(own.misplaced_dirs.iter().map(misplaced))
-        .collect()
+    let mut findings = Vec::new();
+    for dead in &own.plugin.parts.dead_paths {
+        findings.push(dead_path(dead).with_fixes(repoint(own, dead)));
+    }
+    findings.extend(own.unnamed_files.iter().map(unnamed_files));
+    for dir in &own.misplaced_dirs {
+        let finding = Finding::new(Place::start_of(&dir.path), inside_manifest_dir(), move_up());
+        findings.push(finding.with_fixes([lift(dir.real.clone())]));
+    }
+    findings
 }
 
 fn dead_path(dead: &DeadPath) -> Finding {
@@ -119,28 +122,33 @@ fn dead_path(dead: &DeadPath) -> Finding {
     Finding::new(dead.place.clone(), message, advice).about(path)
 }
 
-fn replaced_dir(ReplacedDir { dir, by, left_out, is_partly_named }: &ReplacedDir) -> Finding {
-    let names = left_out.iter().map(|file| file.path.file_name().unwrap_or_default());
-    let message = replaced(dir.path.file_name().unwrap_or_default(), name_list(names));
-    let finding =
-        Finding::new(by.clone(), message, add_or_remove_key()).about(dir.path.file_name().unwrap_or_default());
+fn unnamed_files(unnamed: &UnnamedFiles) -> Finding {
+    let folder = unnamed.replaced.dir.path.file_name().unwrap_or_default();
+    let names = name_list(unnamed.files.iter().map(|file| file.path.file_name().unwrap_or_default()));
+    let finding = Finding::new(unnamed.replaced.by.clone(), replaced(folder, names), add_or_remove_key()).about(folder);
     // Picking some of a folder's files may well be meant.
-    finding.only_noted_if(*is_partly_named)
+    finding.only_noted_if(unnamed.is_partly_named)
 }
 
-/// For a path to a skill's file rather than its folder, and one that starts from `.claude-plugin/`.
-fn repointing(own: &OwnPlugin, DeadPath { path, place, is_file }: &DeadPath) -> Option<LazyFix> {
-    let (old, root, place) = (path.to_string(), own.plugin.root.as_ref()?.real.clone(), place.clone());
+/// Repairs a path to a skill's file rather than its folder, and one that starts from `.claude-plugin/`.
+fn repoint(own: &PublishedPlugin, DeadPath { path, place, is_file }: &DeadPath) -> Option<LazyFix> {
+    let old = path.to_string();
+    let root = own.plugin.root.as_ref()?.real.clone();
+    let place = place.clone();
     let new =
         if *is_file { old.strip_suffix(SKILL_FILE)?.to_owned() } else { format!("./{}", old.strip_prefix("./../")?) };
-    // What lies beside the plugin is named on purpose, though it never gets installed.
-    let [meant, as_written] = [&new, &old].map(|path| normalized(&root.join(path)));
+    let meant = normalized(&root.join(&new));
+    let as_written = normalized(&root.join(&old));
     let is_file = *is_file;
     Some(LazyFix::new(&REPOINT, move |editor| {
+        // What lies beside the plugin is named on purpose, though it never gets installed.
         let is_plain = !editor.is_free(&meant) && meant.starts_with(&root) && (is_file || editor.is_free(&as_written));
-        editor.text(&place.path).filter(|text| is_plain && !has_secret(text.body()))?;
+        if !is_plain || has_secret(editor.text(&place.path)?.body()) {
+            return None;
+        }
         let splice = Splice::new(place.bytes.clone(), serde_json::Value::from(&*new).to_string());
-        let (edit, shown) = (editor.splice(&Found::real_file(&place.path), [splice])?, editor.show(&place.path));
+        let edit = editor.splice(&Found::real_file(&place.path), [splice])?;
+        let shown = editor.show(&place.path);
         Some(
             Fix::new(format!("{shown}:{old}"), format!("Write `{new}` for `{old}` in {shown}"), [edit])
                 .doubt(REACHES_USERS),
@@ -148,14 +156,20 @@ fn repointing(own: &OwnPlugin, DeadPath { path, place, is_file }: &DeadPath) -> 
     }))
 }
 
-fn lifting(from: Utf8PathBuf) -> LazyFix {
+/// Moves a folder out of `.claude-plugin/`, into the plugin's root.
+fn lift(from: Utf8PathBuf) -> LazyFix {
     LazyFix::new(&LIFT, move |editor| {
         let root = from.parent()?.parent()?;
         let folders = [Folder::new(editor, &from, root.join(from.file_name()?), root)?];
-        let (mentions, [folder], shown) = (Mentions::find(editor, &folders), &folders, editor.show(&from));
+        let mentions = Mentions::find(editor, &folders);
+        let [folder] = &folders;
+        let edits = folders::edits(editor, &[folder], &mentions)?;
+        if edits.is_empty() {
+            return None;
+        }
+        let shown = editor.show(&from);
         let title = format!("Move {shown} to {}", editor.show(&folder.to));
-        let fix =
-            Fix::new(shown, title, folders::edits(editor, &[folder], &mentions).filter(|edits| !edits.is_empty())?);
+        let fix = Fix::new(shown, title, edits);
         Some(fix.doubt(REACHES_USERS).doubts(folder.doubts(editor, &mentions)))
     })
 }

@@ -1,10 +1,12 @@
-use ctxc_project::load::definition::{Definition, Written};
-use ctxc_project::load::wiring::permissions::Permission;
+//! `allows-everything`: shared settings that let Claude run any command without asking.
+
+use ctxc_project::claude::permission_rule::PermissionList;
+use ctxc_project::load::placed_node::PlacedNode;
+use ctxc_project::model::permission::Permission;
 use ctxc_proto::context::Scope;
 
+use super::permission_rule::EVERY_COMMAND;
 use crate::rules::prelude::*;
-
-pub(super) const EVERY_COMMAND: [&str; 5] = ["Bash", "Bash(*)", "Bash(**)", "PowerShell", "PowerShell(*)"];
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("allows-everything"),
@@ -54,25 +56,34 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let shared = subject.loaded.settings.files().filter(|(scope, _)| *scope == Scope::Project);
-    shared.flat_map(|(_, top)| [of_mode(top), of_commands(top, &subject.loaded.wiring.permissions)]).flatten().collect()
+    let mut findings = Vec::new();
+    for (_, top) in subject.loaded.settings.files().filter(|(scope, _)| *scope == Scope::Project) {
+        findings.extend(mode_finding(top));
+        if !has_sandbox(top) {
+            findings.extend(command_finding(&subject.loaded.wiring.permissions));
+        }
+    }
+    findings.into_iter().collect()
 }
 
-fn of_mode(top: Definition) -> Option<Finding> {
-    let mode =
-        top.part(top.get("permissions")?).written("defaultMode").filter(|mode| mode.text == "bypassPermissions")?;
+fn mode_finding(top: PlacedNode) -> Option<Finding> {
+    let mode = top.child("permissions")?.text("defaultMode")?;
+    if mode.text != "bypassPermissions" {
+        return None;
+    }
     Some(Finding::new(mode.place, bypasses(), remove_mode()).about("defaultMode"))
 }
 
-fn of_commands(top: Definition, permissions: &[Permission]) -> Option<Finding> {
-    if top.get("sandbox").and_then(|sandbox| sandbox.get("enabled")?.as_bool()) == Some(true) {
-        return None;
-    }
-    let shared = || permissions.iter().filter(|permission| permission.scope == Scope::Project);
-    let mut allowed = shared().filter(|permission| permission.list == "allow").map(|permission| &permission.rule);
-    let Written { text, place } = allowed.find(|rule| EVERY_COMMAND.contains(&&*rule.text))?;
-    let has_limits = shared().any(|Permission { list, rule, .. }| *list != "allow" && rule.text.starts_with("Bash("));
-    let finding = Finding::new(place.clone(), every_command(text), name_commands()).about("allow");
+fn has_sandbox(top: PlacedNode) -> bool {
+    top.get("sandbox").and_then(|sandbox| sandbox.get("enabled")?.as_bool()) == Some(true)
+}
+
+fn command_finding(permissions: &[Permission]) -> Option<Finding> {
+    let shared = permissions.iter().filter(|permission| permission.owner.scope == Scope::Project);
+    let (allowed, limited): (Vec<_>, Vec<_>) = shared.partition(|permission| permission.list == PermissionList::Allow);
+    let rule = &allowed.into_iter().find(|permission| EVERY_COMMAND.contains(&&*permission.rule.text))?.rule;
+    let finding = Finding::new(rule.place.clone(), every_command(&rule.text), name_commands()).about("allow");
+    let has_limits = limited.iter().any(|permission| permission.rule.text.starts_with("Bash("));
     Some(if has_limits { finding.severity(Severity::Warning) } else { finding })
 }
 

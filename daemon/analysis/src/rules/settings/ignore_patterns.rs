@@ -2,12 +2,16 @@
 
 pub(crate) const IS_STRICTER: &str = "Claude can then not read these files at all, even when you ask it to.";
 
-/// For a line as in `.gitignore`. `None` for a negation, and for what a rule would read differently.
+/// Returns the rule for a line as in `.gitignore`. Returns `None` for a negation, and for what a rule
+/// would read differently.
 pub(crate) fn deny_rule(pattern: &str) -> Option<String> {
     if pattern.is_empty() || pattern.starts_with(['!', '~']) || pattern.contains(['(', ')', '{', '\\']) {
         return None;
     }
-    let (path, inside) = pattern.strip_suffix('/').map_or((pattern, ""), |folder| (folder, "/**"));
+    let (path, inside) = match pattern.strip_suffix('/') {
+        Some(folder) => (folder, "/**"),
+        None => (pattern, ""),
+    };
     let start = if path.starts_with("**/") {
         ""
     } else if path.contains('/') {

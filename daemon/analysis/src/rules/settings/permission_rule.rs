@@ -1,296 +1,90 @@
-//! Permission rules that Claude Code skips, or that can match nothing.
+//! Puts a mistaken permission rule into words, and works out the rules that take its place.
 
-use ctxc_project::claude::wiring::Wiring;
+use ctxc_project::claude::permission_rule::{RuleDoubt, RuleFault, RuleMistake};
 
-use crate::rules::name_lists::{letters, near_miss, quotable, write};
+use crate::rules::name_lists::{quotable, write};
 use crate::rules::prelude::*;
 
-/// Those that take a path, with the tool whose rules decide for them.
-const PATH_TOOLS: [(&str, &str); 8] = [
-    ("Read", "Read"),
-    ("Glob", "Read"),
-    ("Grep", "Read"),
-    ("LS", "Read"),
-    ("Edit", "Edit"),
-    ("Write", "Edit"),
-    ("MultiEdit", "Edit"),
-    ("NotebookEdit", "Edit"),
-];
+/// The rules that hold for any command at all.
+pub(super) const EVERY_COMMAND: [&str; 5] = ["Bash", "Bash(*)", "Bash(**)", "PowerShell", "PowerShell(*)"];
 
 /// One rule can have several mistakes, each of which hides the next.
 const MAX_STEPS: usize = 64;
 
-pub(crate) struct Mistake {
-    pub cause: Text,
-    pub advice: Text,
-    /// The rule as it works, where that is plain.
-    pub meant: Option<String>,
-    /// All the rules that say what it was to say. None where `meant` is a guess or an example.
-    forms: Vec<String>,
-    doubt: Option<&'static str>,
-}
-
 /// The rules that take a mistaken one's place.
 #[derive(Default)]
-pub(crate) struct Working {
+pub(crate) struct MendedRule {
     pub rules: Vec<String>,
     pub doubts: Vec<&'static str>,
 }
 
-impl Mistake {
-    pub fn meaning(meant: String, cause: Text) -> Self {
-        Self { cause, advice: write(quotable(&meant)), forms: vec![meant.clone()], meant: Some(meant), doubt: None }
-    }
-
-    fn unclear(cause: Text, advice: Text) -> Self {
-        Self { cause, advice, meant: None, forms: Vec::new(), doubt: None }
-    }
-
-    pub fn doubted(self, doubt: &'static str) -> Self {
-        self.doubted_if(true, doubt)
-    }
-
-    fn doubted_if(self, is_in_doubt: bool, doubt: &'static str) -> Self {
-        Self { doubt: is_in_doubt.then_some(doubt), ..self }
-    }
-
-    fn guessed_if(self, is_guess: bool) -> Self {
-        if is_guess { Self { forms: Vec::new(), ..self } } else { self }
-    }
-
-    /// `next` finds the mistakes that are left. `None` if mending any takes a guess.
-    pub fn mended(self, next: impl Fn(&str) -> Option<Self>) -> Option<Working> {
-        let (mut working, mut pending) = (Working::default(), Vec::new());
-        let mut mistake = Some(self);
-        for _ in 0..MAX_STEPS {
-            if let Some(Self { forms, doubt, .. }) = mistake {
-                forms.first()?;
-                working.doubts.extend(doubt);
-                pending.extend(forms.into_iter().rev());
+/// Mends one mistake after the other. Returns `None` if the rule has none, or if mending any takes a guess.
+pub(crate) fn mended(rule: &str, find_mistake: impl Fn(&str) -> Option<RuleMistake>) -> Option<MendedRule> {
+    let mut mended = MendedRule::default();
+    let mut pending = Vec::new();
+    let mut mistake = Some(find_mistake(rule)?);
+    for _ in 0..MAX_STEPS {
+        if let Some(RuleMistake { replacements, doubt, .. }) = mistake {
+            if replacements.is_empty() {
+                return None;
             }
-            let Some(rule) = pending.pop() else { return Some(working) };
-            mistake = next(&rule);
-            if mistake.is_none() && !working.rules.contains(&rule) {
-                working.rules.push(rule);
-            }
+            mended.doubts.extend(doubt.map(doubt_text));
+            pending.extend(replacements.into_iter().rev());
         }
-        None
-    }
-}
-
-/// Under a hook's `if`.
-pub(crate) fn in_condition(rule: &str, known: &Wiring) -> Option<Mistake> {
-    if rule == "*" {
-        return Some(Mistake::meaning("Bash(git *)".to_owned(), no_such_tool(rule)).guessed_if(true));
-    }
-    // What a parameter does under `if` isn't known, so it is left as it is.
-    let (tool, argument) = split(rule);
-    if argument.and_then(|argument| Parameter::named_in(tool, argument, known)).is_some_and(|it| !it.is_primary) {
-        return None;
-    }
-    in_any_rule(rule, known)
-}
-
-/// In `deny`, `ask` or `allow`.
-pub(crate) fn in_list(list: &str, rule: &str, known: &Wiring) -> Option<Mistake> {
-    let (tool, argument) = split(rule);
-    if list == "allow" && tool.contains('*') && !tool.contains(':') && !pattern!(r"^mcp__[^*]+__").is_match(tool) {
-        return Some(Mistake::unclear(wildcard_in_allow(), name_each_tool()));
-    }
-    if let Some(parameter) = argument.and_then(|argument| Parameter::named_in(tool, argument, known)) {
-        return parameter.mistake(list);
-    }
-    let by_other_tool = || {
-        let (path, decider) =
-            (argument.filter(|path| *path != "*")?, decider_for(tool).filter(|decider| *decider != tool)?);
-        let mistake = Mistake::meaning(format!("{decider}({path})"), paths_belong_to(decider));
-        Some(mistake.doubted("The new rule holds for other tools too."))
-    };
-    let of_mcp = || {
-        if let Some(server) = rule.strip_suffix(":*").filter(|server| server.starts_with("mcp__") && argument.is_none())
-        {
-            let meant = match server.trim_end_matches('_') {
-                tool if tool.matches("__").count() > 1 => tool.to_owned(),
-                server => format!("{server}__*"),
-            };
-            return Some(Mistake::meaning(meant, no_such_tool(quotable(rule))));
+        let Some(rule) = pending.pop() else { return Some(mended) };
+        mistake = find_mistake(&rule);
+        if mistake.is_none() && !mended.rules.contains(&rule) {
+            mended.rules.push(rule);
         }
-        let is_dead =
-            tool.starts_with("mcp__") && argument.is_some_and(|argument| list == "allow" || !argument.contains(':'));
-        let is_for_all = matches!(argument, Some("" | "*" | ":*"));
-        is_dead.then(|| Mistake::meaning(tool.to_owned(), mcp_takes_nothing()).guessed_if(!is_for_all))
-    };
-    in_any_rule(rule, known).or_else(by_other_tool).or_else(of_mcp)
-}
-
-/// A rule of the form `Tool(name:value)`, where the tool has a parameter of that name.
-struct Parameter<'r> {
-    tool: &'r str,
-    name: &'r str,
-    value: &'r str,
-    is_primary: bool,
-}
-
-impl<'r> Parameter<'r> {
-    fn named_in(tool: &'r str, argument: &'r str, known: &Wiring) -> Option<Self> {
-        let parameters = known.parameters_of(tool)?;
-        let (name, value) = argument.split_once(':')?;
-        let name = name.trim();
-        let is_primary = name == parameters.primary;
-        // A newer version may have more. No file is named like these, but a command such as `pg_dump` is.
-        let may_be_newer = is_spelt_as_parameter(name) && value != "*" && decider_for(tool).is_some();
-        let is_parameter = is_primary || parameters.others.contains(name) || may_be_newer;
-        // `Bash(timeout:*)` is also the prefix of a command.
-        let is_prefix = value == "*" && decider_for(tool).is_none();
-        (is_parameter && !is_prefix).then_some(Self { tool, name, value, is_primary })
     }
+    None
+}
 
-    fn mistake(&self, list: &str) -> Option<Mistake> {
-        let Self { tool, name, value, is_primary } = *self;
-        if is_primary {
-            let mistake = Mistake::meaning(format!("{tool}({})", value.trim()), needs_no_name(name));
-            return Some(
-                mistake
-                    .doubted("Without its name, the value is matched as a command or a path.")
-                    .guessed_if(value.trim().is_empty()),
-            );
-        }
-        if list == "allow" {
-            // To Bash it is a command with a colon in it, which may be meant.
-            decider_for(tool)?;
-            return Some(Mistake::unclear(parameter_in_allow(), remove_it()));
-        }
-        // Claude Code takes `:*` for a misplaced prefix, and skips the rule. A space after the colon is ignored.
-        if value.starts_with('*') && decider_for(tool).is_some() && tool != "Grep" {
-            return Some(Mistake::meaning(format!("{tool}({name}: {value})"), star_after_colon()));
-        }
-        None
+pub(crate) fn cause(mistake: &RuleMistake) -> Text {
+    match &mistake.fault {
+        RuleFault::NoSuchTool(name) => no_such_tool(quotable(name)),
+        RuleFault::Unclosed => unclosed(),
+        RuleFault::EmptyArgument => empty(),
+        RuleFault::SeveralRules => several_rules(),
+        RuleFault::PrefixIsLiteral => prefix_is_literal(),
+        RuleFault::PrefixOnlyAtEnd => prefix_only_at_end(),
+        RuleFault::NeedsDomain => needs_domain(),
+        RuleFault::LiteralSign(sign) => is_literal(sign),
+        RuleFault::BracesAreLiteral => braces_are_literal(),
+        RuleFault::PathsBelongTo(tool) => paths_belong_to(*tool),
+        RuleFault::NamesPrimaryParameter(name) => needs_no_name(name),
+        RuleFault::ParameterInAllow => parameter_in_allow(),
+        RuleFault::StarAfterColon => star_after_colon(),
+        RuleFault::McpTakesNoArgument => mcp_takes_nothing(),
+        RuleFault::WildcardInAllow => wildcard_in_allow(),
+        RuleFault::OneSlash => one_slash(),
     }
 }
 
-fn is_spelt_as_parameter(name: &str) -> bool {
-    pattern!("^[a-z]+(?:(?:_[a-z]+)+|(?:[A-Z][a-z]+)+)$").is_match(name)
-}
-
-fn in_any_rule(rule: &str, known: &Wiring) -> Option<Mistake> {
-    let (tool, argument) = split(rule);
-    if pattern!(r"^[A-Za-z]+(?:\([^()]*\))? *(?:,|\|\|?) *[A-Z][A-Za-z]+(?:[(,|]|$)").is_match(rule) {
-        let forms = pattern!(r"[A-Za-z]+(?:\([^()]*\))?").find_iter(rule).map(|one| one.as_str().to_owned()).collect();
-        let has_only_rules = pattern!(r"^(?:[A-Z][A-Za-z]+(?:\([^()]*\))?(?: *[,|]+ *|$))+$").is_match(rule);
-        Some(Mistake { forms, ..Mistake::unclear(several_rules(), one_each()) }.guessed_if(!has_only_rules))
-    } else if argument.is_none() && pattern!(r"^[A-Za-z_ -]+\(").is_match(rule) {
-        let closed = rule.rfind(')').map_or_else(|| format!("{rule})"), |end| rule[..=end].to_owned());
-        let loses_text = !closed.starts_with(rule.trim_end_matches([' ', ',', ';']));
-        Some(Mistake::meaning(closed, unclosed()).guessed_if(loses_text))
-    } else if !known.is_tool(tool) && !known.former_tools.contains(tool) && !tool.starts_with("mcp__") {
-        of_tool(rule, known)
-    } else {
-        of_argument(tool, argument?)
+pub(crate) fn advice(mistake: &RuleMistake) -> Text {
+    match (&mistake.meant, &mistake.fault) {
+        (Some(meant), _) => write(quotable(meant)),
+        (None, RuleFault::SeveralRules) => one_each(),
+        (None, RuleFault::WildcardInAllow) => name_each_tool(),
+        (None, _) => remove_it(),
     }
 }
 
-fn of_tool(rule: &str, known: &Wiring) -> Option<Mistake> {
-    let (tool, argument) = split(rule);
-    let with_name = |name: &str| argument.map_or_else(|| name.to_owned(), |argument| format!("{name}({argument})"));
-    let leading_tool = pattern!("^([A-Za-z]+)[: ]+(.+)$")
-        .captures(rule)
-        .filter(|found| known.is_tool(&found[1]) || known.former_tools.contains(&found[1]));
-    let meaning = |meant| Mistake::meaning(meant, no_such_tool(quotable(tool)));
-    let mistake = if let Some(name) = near_miss(tool.trim(), known.tool_names()).filter(|_| !tool.contains('*')) {
-        // A bare `grep` may as well be the command.
-        let is_plain = argument.is_some() && letters(tool.trim()) == letters(name);
-        meaning(with_name(name)).doubted_if(!is_plain, "The name may be that of a command or of another tool.")
-    } else if let Some(found) = leading_tool {
-        meaning(format!("{}({})", &found[1], &found[2])).doubted("It may be a note rather than a rule.")
-    } else if rule.starts_with(['#', '_']) || rule.starts_with("//") && rule.contains(' ') || rule.trim().is_empty() {
-        // A comment, as far as JSON allows one.
-        return None;
-    } else if argument.is_none() && rule.contains(' ') {
-        let is_command = pattern!(r"^[a-z][\w.-]* (?:.*[-*/]|\S+$)").is_match(rule);
-        meaning(format!("Bash({rule})")).doubted("It is taken for a command.").guessed_if(!is_command)
-    } else if argument.is_none() && rule.contains(['/', '.']) {
-        meaning(format!("Read({rule})")).doubted("It is taken for a path, and for a rule on reading.")
-    } else if tool.starts_with(|c: char| c.is_ascii_lowercase()) {
-        meaning(format!("Bash({tool} *)")).guessed_if(true)
-    } else {
-        // A newer version may have it.
-        return None;
-    };
-    Some(mistake)
-}
-
-fn of_argument(tool: &str, argument: &str) -> Option<Mistake> {
-    let instead = |argument: &str, cause| Some(Mistake::meaning(format!("{tool}({argument})"), cause));
-    match tool {
-        _ if argument.is_empty() || argument == ":*" => Some(
-            Mistake::meaning(tool.to_owned(), empty())
-                .doubted("The new rule holds for every use of the tool.")
-                .guessed_if(argument.is_empty()),
-        ),
-        // Elsewhere the colon may belong to a name, as in `npm run test:* --ci`.
-        "Bash"
-            if pattern!(r"^(?:[A-Za-z0-9_-]+|(?:git|gh|rm|sudo|kubectl|terraform)(?: [A-Za-z0-9_-]+)+):\*[^*]")
-                .is_match(argument) =>
-        {
-            let may_be_newer = argument.split(':').next().is_some_and(is_spelt_as_parameter);
-            let mistake = instead(&argument.replace(":*", " *"), prefix_only_at_end())?;
-            Some(mistake.doubted_if(may_be_newer, "The name may be that of a parameter in a newer Claude Code."))
-        }
-        "Bash" => {
-            let prefix = argument.strip_suffix(":*")?;
-            let is_off = prefix.trim() != prefix || pattern!(r"[A-Za-z0-9=-]\*$").is_match(prefix);
-            let command = prefix.trim();
-            let glob = if command.ends_with('*') { command.to_owned() } else { format!("{command} *") };
-            instead(&glob, prefix_is_literal()).filter(|_| is_off)
-        }
-        "WebFetch" if argument != "*" => {
-            let address = argument.strip_prefix("domain:");
-            let host = address.unwrap_or(argument).rsplit("://").next()?.split('/').next()?;
-            // As in `WebFetch(prompt:*secret*)`, which settings can't have.
-            let host = if pattern!(r"^[a-z_]+:[^0-9]").is_match(host) { "example.com" } else { host };
-            let is_off = address.is_none_or(|address| address.contains("://"));
-            // A rule for one page can't be written.
-            let is_whole_host =
-                pattern!(r"^(?:(?:domain|url):)?(?:https?://)?[\w*-]+(?:\.[\w-]+)+(?:/\**)?$").is_match(argument);
-            Some(instead(&format!("domain:{host}"), needs_domain()).filter(|_| is_off)?.guessed_if(!is_whole_host))
-        }
-        _ if decider_for(tool).is_some() => of_path(tool, argument),
-        _ => None,
+fn doubt_text(doubt: RuleDoubt) -> &'static str {
+    match doubt {
+        RuleDoubt::HoldsForOtherTools => "The new rule holds for other tools too.",
+        RuleDoubt::ValueLosesItsName => "Without its name, the value is matched as a command or a path.",
+        RuleDoubt::MayBeOtherName => "The name may be that of a command or of another tool.",
+        RuleDoubt::MayBeNote => "It may be a note rather than a rule.",
+        RuleDoubt::TakenForCommand => "It is taken for a command.",
+        RuleDoubt::TakenForPath => "It is taken for a path, and for a rule on reading.",
+        RuleDoubt::HoldsForEveryUse => "The new rule holds for every use of the tool.",
+        RuleDoubt::MayBeNewerParameter => "The name may be that of a parameter in a newer Claude Code.",
+        RuleDoubt::SlashDependsOnFile => "`/` stands for the project only in the project's own settings.",
+        RuleDoubt::MayBeNamePrefix => "`:*` may have been meant for any name that starts this way.",
+        RuleDoubt::MayBeRegex => "`\\.` may be meant as in a regular expression.",
+        RuleDoubt::MayBeFutureFolder => "It may be for a folder that the project doesn't have yet.",
     }
-}
-
-fn of_path(tool: &str, path: &str) -> Option<Mistake> {
-    let rule = |path: &str| format!("{tool}({path})");
-    let instead = |path: &str, cause| Mistake::meaning(rule(path), cause);
-    if let Some(variable) = pattern!(r"^\$\{?(HOME|CLAUDE_PROJECT_DIR|PWD)\}?/").captures(path) {
-        let start = if &variable[1] == "HOME" { "~/" } else { "/" };
-        let mistake =
-            instead(&format!("{start}{}", &path[variable[0].len()..]), is_literal(variable[0].trim_end_matches('/')));
-        Some(mistake.doubted_if(start == "/", "`/` stands for the project only in the project's own settings."))
-    } else if let Some(braces) = pattern!(r"\{([^{},]*,[^{}]*)\}").captures(path) {
-        let forms: Vec<_> = braces[1].split(',').map(|one| rule(&path.replacen(&braces[0], one.trim(), 1))).collect();
-        let first = Mistake::meaning(forms[0].clone(), braces_are_literal());
-        Some(Mistake { forms, ..first })
-    } else if let Some(prefix) = path.strip_suffix(":*") {
-        let mistake = instead(if prefix.is_empty() { "**" } else { prefix }, is_literal(":*"));
-        Some(mistake.doubted("`:*` may have been meant for any name that starts this way."))
-    } else if pattern!(r"[A-Za-z0-9]\\+[A-Za-z0-9.]").is_match(path) && !path.contains(":\\") {
-        let mistake = instead(&pattern!(r"\\+").replace_all(path, "/"), is_literal("\\"));
-        Some(mistake.doubted_if(path.contains("\\."), "`\\.` may be meant as in a regular expression."))
-    } else if path.starts_with([' ', '"', '\'']) {
-        Some(instead(path.trim_matches([' ', '"', '\'']), is_literal(&path[..1])))
-    } else {
-        None
-    }
-}
-
-fn decider_for(tool: &str) -> Option<&'static str> {
-    PATH_TOOLS.iter().find(|(name, _)| *name == tool).map(|(_, decider)| *decider)
-}
-
-fn split(rule: &str) -> (&str, Option<&str>) {
-    let call = rule.strip_suffix(')').and_then(|call| call.split_once('('));
-    call.map_or((rule, None), |(tool, argument)| (tool, Some(argument)))
 }
 
 messages! {
@@ -396,5 +190,11 @@ messages! {
         ko: "`Read`나 `mcp__github__*`처럼 도구나 서버를 하나씩 적으세요.",
         ja: "`Read` や `mcp__github__*` のように、ツールやサーバーを個別に書いてください。",
         zh: "请逐个写出工具或服务器，如 `Read` 或 `mcp__github__*`。",
+    }
+    one_slash() {
+        en: "a path with one slash does not start at the root",
+        ko: "슬래시가 하나인 경로는 루트에서 시작하지 않음",
+        ja: "スラッシュ 1 つのパスはルートから始まりません",
+        zh: "以单个斜杠开头的路径并不从根目录算起",
     }
 }

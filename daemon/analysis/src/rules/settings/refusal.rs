@@ -1,22 +1,22 @@
 //! What to do about a JSON file that Claude Code refuses.
 
-use ctxc_project::load::refusal::Cause;
+use ctxc_project::model::refusal::{KeyAndLine, RefusalCause};
 use ctxc_syntax::json::Slip;
 use ctxc_syntax::json::shape::{Flaw, Misfit};
 
 use crate::rules::name_lists::{code_point, name_list};
 use crate::rules::prelude::*;
 
-pub(crate) fn advice(cause: &Cause) -> Text {
+pub(crate) fn advice(cause: &RefusalCause) -> Text {
     match cause {
-        Cause::Unreadable(_) => make_readable(),
-        Cause::NotJson(Slip::Utf16) => save_as_utf8(),
-        Cause::NotJson(Slip::Backslash) => double_backslash(),
-        Cause::NotJson(Slip::NotAscii(found)) => use_ascii(code_point(*found)),
-        Cause::NotJson(Slip::Other) => make_strict(),
-        Cause::Misfit(first, others) if others.is_empty() => for_misfit(first),
-        Cause::Misfit(first, others) => {
-            let others: Vec<_> = others.iter().map(|(key, line)| format!("{key}:{line}")).collect();
+        RefusalCause::Unreadable(_) => make_readable(),
+        RefusalCause::NotJson(Slip::Utf16) => save_as_utf8(),
+        RefusalCause::NotJson(Slip::Backslash) => double_backslash(),
+        RefusalCause::NotJson(Slip::NotAscii(found)) => use_ascii(code_point(*found)),
+        RefusalCause::NotJson(Slip::Other) => make_strict(),
+        RefusalCause::BadValues { first, others } if others.is_empty() => for_misfit(first),
+        RefusalCause::BadValues { first, others } => {
+            let others: Vec<_> = others.iter().map(|KeyAndLine { key, line }| format!("{key}:{line}")).collect();
             also(for_misfit(first), name_list(others.iter().map(String::as_str)))
         }
     }

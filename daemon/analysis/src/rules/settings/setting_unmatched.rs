@@ -1,4 +1,8 @@
-use ctxc_project::load::{Viewpoint, agents};
+//! `setting-unmatched`: settings that name a style, an agent, a folder or a skill to no effect.
+
+use ctxc_project::load::Viewpoint;
+use ctxc_project::load::settings::Setting;
+use ctxc_project::model::agent::stem;
 use ctxc_proto::context::Kind;
 
 use crate::fix::repair::{Repair, Repairs};
@@ -47,7 +51,7 @@ messages! {
         ja: "パスを `~/` か `/` で始めてください。",
         zh: "请让路径以 `~/` 或 `/` 开头。",
     }
-    of_plugin(name) {
+    in_plugin(name) {
         en: "`skillOverrides` has no effect on {name}, which is a plugin's.",
         ko: "{name} 스킬은 플러그인의 것이어서 `skillOverrides`가 적용되지 않습니다.",
         ja: "{name} はプラグインのスキルのため、`skillOverrides` は効きません。",
@@ -61,73 +65,89 @@ messages! {
     }
 }
 
+/// A setting whose value is the name of nothing.
+struct UnmatchedName<'a> {
+    key: &'static str,
+    setting: Setting<'a, &'a str>,
+    /// The name that was meant, if one nearly matches.
+    meant: Option<&'a str>,
+    /// The doubt about writing that name.
+    doubt: &'static str,
+}
+
 fn check(subject: &Subject) -> Verdict {
     let mut repairs = Repairs::new(subject, &RENAME);
-    let names = [
-        (style(subject), "Every session starts to get this style."),
-        (lead(subject), "Every session starts to run as this agent, with its prompt and its tools."),
-    ];
-    for (found, doubt) in names {
-        let Some((finding, meant)) = found else { continue };
+    for UnmatchedName { key, setting, meant, doubt } in style(subject).into_iter().chain(session_agent(subject)) {
+        let advice = match meant {
+            Some(meant) => write(format!(r#""{key}": "{meant}""#)),
+            // The name may be that of each teammate's own file, or of a plugin's.
+            None if subject.loaded.site.viewpoint == Viewpoint::Team => continue,
+            None => add_or_remove(),
+        };
+        let finding = Finding::new(setting.place(), names_nothing(key, quotable(setting.value)), advice).about(key);
+        let meant = meant.map(str::to_owned);
         repairs.add(finding, move |spot| {
             let meant = meant.as_deref()?;
             Some(Repair::respelling(&spot.string()?, meant, [spot.rewritten(meant)?]).doubt(doubt))
         });
     }
-    memory_dir(subject).into_iter().chain(overrides(subject)).for_each(|finding| repairs.add_as_it_is(finding));
+    for finding in memory_dir(subject).into_iter().chain(plugin_overrides(subject)) {
+        repairs.add_as_it_is(finding);
+    }
     repairs.verdict()
 }
 
-/// With the name that was meant, if one nearly matches.
-type Unmatched = (Finding, Option<String>);
-
-fn style(subject: &Subject) -> Option<Unmatched> {
+fn style<'a>(subject: &Subject<'a>) -> Option<UnmatchedName<'a>> {
     let loaded = subject.loaded;
-    let chosen = loaded.settings.output_style().filter(|chosen| loaded.style.is_none() && !chosen.value.is_empty())?;
-    if loaded.claude.wiring.builtin_styles.iter().any(|name| name.eq_ignore_ascii_case(chosen.value)) {
+    let setting = loaded.settings.output_style()?;
+    let is_builtin = loaded.claude.wiring.builtin_styles.iter().any(|name| name.eq_ignore_ascii_case(setting.value));
+    if loaded.style.is_some() || setting.value.is_empty() || is_builtin {
         return None;
     }
-    let meant = loaded.left_out.iter().find(|left_out| left_out.role.0 == Kind::OutputStyle);
-    unmatched(subject, "outputStyle", chosen.value, chosen.place(), meant.map(|style| &*style.name))
+    let meant = loaded.left_out.iter().find(|left_out| left_out.kind == Kind::OutputStyle).map(|style| &*style.name);
+    Some(UnmatchedName { key: "outputStyle", setting, meant, doubt: "Every session starts to get this style." })
 }
 
-fn lead(subject: &Subject) -> Option<Unmatched> {
+fn session_agent<'a>(subject: &Subject<'a>) -> Option<UnmatchedName<'a>> {
     let loaded = subject.loaded;
-    let chosen = loaded.settings.agent().filter(|chosen| loaded.lead.is_none() && !chosen.value.is_empty())?;
-    if chosen.value.split_once(':').is_some_and(|(plugin, _)| loaded.unread_plugins().contains(&plugin)) {
+    let setting = loaded.settings.agent()?;
+    let name = setting.value;
+    if loaded.lead.is_some() || name.is_empty() {
         return None;
     }
-    let is_meant = |agent: &&Agent| {
-        [&*agent.name, agents::stem(agent.path())].iter().any(|name| name.eq_ignore_ascii_case(chosen.value))
-    };
-    let meant = loaded.agents.iter().filter(|agent| agent.is_loaded()).find(is_meant);
-    unmatched(subject, "agent", chosen.value, chosen.place(), meant.map(|agent| &*agent.name))
-}
-
-fn unmatched(subject: &Subject, key: &str, name: &str, place: Place, meant: Option<&str>) -> Option<Unmatched> {
-    let advice = match meant {
-        Some(meant) => write(format!(r#""{key}": "{meant}""#)),
-        // It may be each teammate's own, or a plugin's.
-        None if subject.loaded.site.viewpoint == Viewpoint::Team => return None,
-        None => add_or_remove(),
-    };
-    Some((Finding::new(place, names_nothing(key, quotable(name)), advice).about(key), meant.map(str::to_owned)))
+    if name.split_once(':').is_some_and(|(plugin, _)| loaded.unread_plugins().contains(&plugin)) {
+        return None;
+    }
+    let mut agents = loaded.agents.iter().filter(|agent| agent.is_loaded());
+    let meant =
+        agents.find(|agent| agent.name.eq_ignore_ascii_case(name) || stem(agent.path()).eq_ignore_ascii_case(name));
+    let doubt = "Every session starts to run as this agent, with its prompt and its tools.";
+    Some(UnmatchedName { key: "agent", setting, meant: meant.map(|agent| &*agent.name), doubt })
 }
 
 fn memory_dir(subject: &Subject) -> Option<Finding> {
     let dir = subject.loaded.settings.memory_dir()?;
     // What is absolute on another system isn't wrong.
-    let is_relative = !dir.value.starts_with(['~', '/']) && !dir.value.contains(':') && !dir.value.is_empty();
-    is_relative.then(|| Finding::new(dir.place(), relative(), make_absolute()).about("autoMemoryDirectory"))
+    if dir.value.is_empty() || dir.value.starts_with(['~', '/']) || dir.value.contains(':') {
+        return None;
+    }
+    Some(Finding::new(dir.place(), relative(), make_absolute()).about("autoMemoryDirectory"))
 }
 
-fn overrides<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Finding> {
-    let loaded = subject.loaded;
-    loaded.skills.all.iter().filter_map(|skill| {
-        let plugin = skill.plugin.as_ref()?;
-        let entry = loaded.settings.skill_override(&skill.name).filter(|entry| entry.value != "on")?;
-        Some(Finding::new(entry.place(), of_plugin(&skill.name), disable_plugin(&plugin.id)).about(&skill.name))
-    })
+/// `skillOverrides` has no effect on a plugin's skill.
+fn plugin_overrides(subject: &Subject) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for skill in &subject.loaded.skills.all {
+        if let Some(plugin) = &skill.plugin
+            && let Some(entry) = subject.loaded.settings.skill_override(&skill.name)
+            && entry.value != "on"
+        {
+            findings.push(
+                Finding::new(entry.place(), in_plugin(&skill.name), disable_plugin(&plugin.id)).about(&skill.name),
+            );
+        }
+    }
+    findings
 }
 
 #[test]

@@ -4,9 +4,9 @@ use camino::Utf8Path;
 use ctxc_proto::context::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ImportOutcome, Instruction};
 use crate::documents::imports::Import;
 use crate::load::site::Site;
+use crate::model::instruction::{ImportOutcome, Instruction};
 
 /// Files are known by their position in `files`.
 pub struct ImportGraph<'a> {
@@ -14,19 +14,23 @@ pub struct ImportGraph<'a> {
     positions: FxHashMap<&'a Utf8Path, usize>,
     /// For each file, its importers with their imports of it.
     incoming: Vec<Vec<(usize, &'a Import)>>,
+    /// For each file, the files that it imports.
     outgoing: Vec<Vec<usize>>,
 }
 
 impl<'a> ImportGraph<'a> {
     pub fn of(site: &Site, files: &'a [Instruction]) -> Self {
         let paths = files.iter().enumerate().flat_map(|(at, file)| [(&*file.file.path, at), (&*file.file.real, at)]);
-        let (incoming, outgoing) = (vec![Vec::new(); files.len()], vec![Vec::new(); files.len()]);
+        let incoming = vec![Vec::new(); files.len()];
+        let outgoing = vec![Vec::new(); files.len()];
         let mut graph = Self { files, positions: paths.collect(), incoming, outgoing };
         for (from, file) in files.iter().enumerate() {
             let base = file.file.real.parent().unwrap_or(&file.file.real);
             for (import, _) in file.imports().filter(|(_, outcome)| **outcome == ImportOutcome::Loaded) {
                 let to = site.import_path(&import.target, base).and_then(|path| graph.position(&path));
-                if let Some(to) = to.filter(|&to| to != from) {
+                if let Some(to) = to
+                    && to != from
+                {
                     graph.incoming[to].push((from, import));
                     graph.outgoing[from].push(to);
                 }
@@ -39,23 +43,24 @@ impl<'a> ImportGraph<'a> {
         self.positions.get(path).copied()
     }
 
-    /// Those of one importer stand together.
+    /// Returns the imports that lead to a file, each with its importer. Those of one importer stand together.
     pub fn imports_of(&self, file: usize) -> &[(usize, &'a Import)] {
         &self.incoming[file]
     }
 
-    /// The file, and then all that would stop loading with it.
+    /// Returns the file, and then all that would stop loading with it.
     pub fn with_dependents(&self, file: usize) -> Vec<usize> {
         let mut below = self.reached_from(vec![file], file);
         let inside: FxHashSet<_> = below.iter().copied().collect();
-        let has_other_way = |at: &usize| self.incoming[*at].iter().any(|(from, _)| !inside.contains(from));
-        let held = self.reached_from(below[1..].iter().copied().filter(has_other_way).collect(), file);
+        let mut imported_elsewhere = below[1..].to_vec();
+        imported_elsewhere.retain(|at| self.incoming[*at].iter().any(|(from, _)| !inside.contains(from)));
+        let held = self.reached_from(imported_elsewhere, file);
         let held: FxHashSet<_> = held.into_iter().collect();
         below.retain(|at| !held.contains(at));
         below
     }
 
-    /// With the starts, and never on through `cut`.
+    /// Extends `reached` by all that its files import, never going through `cut`.
     fn reached_from(&self, mut reached: Vec<usize>, cut: usize) -> Vec<usize> {
         let mut seen: FxHashSet<_> = reached.iter().copied().chain([cut]).collect();
         let mut done = 0;

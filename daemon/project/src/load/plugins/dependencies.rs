@@ -3,58 +3,27 @@
 use ctxc_syntax::json::Node;
 use semver::{Version, VersionReq};
 
-use super::{Dropped, Plugin, Why};
-use crate::load::definition::Definition;
-use crate::load::place::Place;
+use crate::load::placed_node::PlacedNode;
+use crate::model::plugin::{Dependency, Dropped, Plugin};
 
-pub struct Dependency {
-    pub name: String,
-    /// `None` for the plugin's own.
-    pub marketplace: Option<String>,
-    /// A range of versions, as npm writes them.
-    range: Option<String>,
-    pub place: Place,
+/// Reads the `dependencies` of a manifest or of a marketplace's entry.
+pub(super) fn read(source: PlacedNode) -> Vec<Dependency> {
+    let items = source.get("dependencies").and_then(Node::as_list).unwrap_or_default();
+    items.iter().filter_map(|item| dependency(source, item)).collect()
 }
 
-impl Dependency {
-    pub(super) fn all_of(definition: Definition) -> Vec<Self> {
-        let dependency = |node: &Node| {
-            let field = |key| node.get(key).and_then(Node::as_str);
-            let mut parts = node.as_str().or(field("name"))?.split('@');
-            Some(Self {
-                name: parts.next()?.to_owned(),
-                marketplace: field("marketplace").or(parts.next()).map(str::to_owned),
-                range: field("version").map(str::to_owned),
-                place: definition.place(node),
-            })
-        };
-        definition
-            .get("dependencies")
-            .and_then(Node::as_list)
-            .unwrap_or_default()
-            .iter()
-            .filter_map(dependency)
-            .collect()
-    }
-
-    fn is_met_by(&self, other: &Plugin, dependent: &Plugin) -> bool {
-        let own_marketplace =
-            dependent.name.id.split_once('@').map(|(_, from)| from).filter(|from| *from != "skills-dir");
-        let Some((name, from)) = other.name.id.split_once('@') else { return false };
-        other.dropped.is_none()
-            && name == self.name
-            && self.marketplace.as_deref().or(own_marketplace).is_none_or(|wanted| wanted == from)
-            && self.range.as_deref().zip(other.version.as_deref()).and_then(|(range, version)| allows(range, version))
-                != Some(false)
-    }
-
-    pub fn unmet(&self) -> Dropped {
-        let wanted = self.range.as_ref().map_or_else(|| self.name.clone(), |range| format!("{} {range}", self.name));
-        Dropped { why: Why::Needs(wanted), place: self.place.clone() }
-    }
+/// A dependency is either `name@marketplace`, or an object.
+fn dependency(source: PlacedNode, item: &Node) -> Option<Dependency> {
+    let mut parts = item.as_str().or_else(|| item.get("name")?.as_str())?.split('@');
+    Some(Dependency {
+        name: parts.next()?.to_owned(),
+        marketplace: item.get("marketplace").and_then(Node::as_str).or(parts.next()).map(str::to_owned),
+        range: item.get("version").and_then(Node::as_str).map(str::to_owned),
+        place: source.place(item),
+    })
 }
 
-/// Again and again, since a dropped plugin takes its own dependents along.
+/// Repeats until nothing changes, since a dropped plugin takes its own dependents along.
 pub(super) fn drop_unmet(plugins: &mut [Plugin]) {
     while let Some((position, dropped)) = first_unmet(plugins) {
         plugins[position].dropped = Some(dropped);
@@ -62,21 +31,49 @@ pub(super) fn drop_unmet(plugins: &mut [Plugin]) {
 }
 
 fn first_unmet(plugins: &[Plugin]) -> Option<(usize, Dropped)> {
-    plugins.iter().enumerate().filter(|(_, plugin)| plugin.dropped.is_none()).find_map(|(position, plugin)| {
-        let is_unmet = |dependency: &&Dependency| !plugins.iter().any(|other| dependency.is_met_by(other, plugin));
-        Some((position, plugin.dependencies.iter().find(is_unmet)?.unmet()))
-    })
+    for (position, plugin) in plugins.iter().enumerate().filter(|(_, plugin)| plugin.dropped.is_none()) {
+        for dependency in &plugin.dependencies {
+            if !plugins.iter().any(|other| meets(other, dependency, plugin)) {
+                return Some((position, dependency.unmet()));
+            }
+        }
+    }
+    None
 }
 
-/// `None` for a form that can't be told.
+fn meets(other: &Plugin, dependency: &Dependency, dependent: &Plugin) -> bool {
+    let Some((name, marketplace)) = other.name.id.split_once('@') else { return false };
+    if other.dropped.is_some() || name != dependency.name {
+        return false;
+    }
+    let own_marketplace = match dependent.name.id.split_once('@') {
+        Some((_, "skills-dir")) | None => None,
+        Some((_, own)) => Some(own),
+    };
+    if dependency.marketplace.as_deref().or(own_marketplace).is_some_and(|wanted| wanted != marketplace) {
+        return false;
+    }
+    match (&dependency.range, &other.version) {
+        (Some(range), Some(version)) => allows(range, version) != Some(false),
+        _ => true,
+    }
+}
+
+/// Returns `None` for a range or a version that can't be read.
 fn allows(range: &str, version: &str) -> Option<bool> {
     let version = Version::parse(version).ok()?;
-    let comparator =
-        |text: &str| if text.starts_with(|c: char| c.is_ascii_digit()) { format!("={text}") } else { text.to_owned() };
-    range.split("||").try_fold(false, |is_allowed, choice| {
+    for choice in range.split("||") {
         let comparators: Vec<_> = choice.split_whitespace().map(comparator).collect();
-        Some(is_allowed || VersionReq::parse(&comparators.join(",")).ok()?.matches(&version))
-    })
+        if VersionReq::parse(&comparators.join(",")).ok()?.matches(&version) {
+            return Some(true);
+        }
+    }
+    Some(false)
+}
+
+/// To npm a bare version is exact, but to `semver` it is a range.
+fn comparator(text: &str) -> String {
+    if text.starts_with(|c: char| c.is_ascii_digit()) { format!("={text}") } else { text.to_owned() }
 }
 
 #[test]

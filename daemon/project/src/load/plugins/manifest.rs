@@ -1,16 +1,45 @@
 //! What defines a plugin: its `plugin.json`, and its entry in a marketplace.
 
+use ctxc_syntax::json::Node;
 use ctxc_syntax::json::shape::Misfit;
 use serde_json::Value;
 
-use crate::claude::{ClaudeCode, hook_shape, plugin_shape};
+use crate::claude::{ClaudeCode, plugin_shape};
 use crate::documents::json::Schema;
-use crate::load::hooks;
-use crate::load::wiring::servers;
+use crate::load::hooks::HooksSchema;
+use crate::load::placed_node::PlacedNode;
+use crate::load::servers::ServersSchema;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 pub(super) const HOOKS_FILE: &str = "hooks/hooks.json";
+
+#[derive(Clone, Copy)]
+pub(super) struct PluginDefinition<'a> {
+    pub manifest: Option<PlacedNode<'a>>,
+    pub entry: Option<PlacedNode<'a>>,
+    /// Whether the plugin's folder is the marketplace's own.
+    pub is_marketplace_root: bool,
+}
+
+impl<'a> PluginDefinition<'a> {
+    /// Returns the manifest and then the entry, as far as they exist.
+    pub fn both(self) -> impl Iterator<Item = PlacedNode<'a>> {
+        self.manifest.into_iter().chain(self.entry)
+    }
+
+    /// Returns the string under `key`. The manifest wins over the entry.
+    pub fn text(self, key: &str) -> Option<&'a str> {
+        self.both().find_map(|definition| definition.get(key)?.as_str())
+    }
+
+    /// Returns the files that the manifest names under `key`, and then the usual one.
+    pub fn file_paths(self, key: &str, usual: &'a str) -> Vec<&'a str> {
+        let named = self.manifest.and_then(|manifest| manifest.get(key)).into_iter().flat_map(Node::one_or_many);
+        let named = named.filter_map(Node::as_str).map(|path| path.trim_start_matches("./"));
+        named.filter(|path| *path != usual).chain([usual]).collect()
+    }
+}
 
 pub(super) struct ManifestSchema;
 
@@ -24,24 +53,12 @@ impl Schema for ManifestSchema {
                 | ["dependencies", "name" | "marketplace" | "version"]
                 | ["settings", "agent"]
                 | ["mcpServers"]
-        ) || hooks::keeps(keys)
-            || servers::keeps(keys)
+        ) || HooksSchema::keeps(keys)
+            || ServersSchema::keeps(keys)
     }
 
     fn misfits(manifest: &Value, _: &ClaudeCode) -> Vec<Misfit> {
         plugin_shape::MANIFEST.misfits(manifest)
-    }
-}
-
-pub struct HooksSchema;
-
-impl Schema for HooksSchema {
-    fn keeps(keys: &[&str]) -> bool {
-        hooks::keeps(keys)
-    }
-
-    fn misfits(hooks: &Value, _: &ClaudeCode) -> Vec<Misfit> {
-        hook_shape::misfits(hooks)
     }
 }
 

@@ -10,9 +10,10 @@ use crate::claude::{ClaudeCode, plugin_shape};
 use crate::documents::Files;
 use crate::documents::json::Schema;
 use crate::fs::Found;
-use crate::load::definition::Definition;
-use crate::load::place::Place;
-use crate::load::refusal::{JsonFile, Refusal};
+use crate::load::json_file::JsonFile;
+use crate::load::placed_node::PlacedNode;
+use crate::model::place::Place;
+use crate::model::refusal::Refusal;
 
 pub const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 
@@ -22,7 +23,7 @@ impl Schema for MarketplaceSchema {
     fn keeps(keys: &[&str]) -> bool {
         match keys {
             ["name"] | ["metadata", "pluginRoot"] | ["plugins", "source"] => true,
-            ["plugins", of_entry @ ..] => ManifestSchema::keeps(of_entry),
+            ["plugins", entry_keys @ ..] => ManifestSchema::keeps(entry_keys),
             _ => false,
         }
     }
@@ -38,18 +39,18 @@ pub struct Marketplace {
 }
 
 /// One plugin of a marketplace.
-pub struct Listed<'a> {
+pub struct MarketplaceEntry<'a> {
     pub name: &'a str,
-    /// `None` when it is refused. It then still lists the plugin, but says nothing more about it.
-    pub entry: Option<Definition<'a>>,
-    /// Its source is the marketplace's own folder.
+    /// `None` when the entry is refused. It then still lists the plugin, but says nothing more about it.
+    pub definition: Option<PlacedNode<'a>>,
+    /// Whether the plugin's source is the marketplace's own folder.
     pub is_at_root: bool,
     position: usize,
     node: &'a Node,
 }
 
 impl Marketplace {
-    /// `location` is its folder, or for one that came from a URL the file itself.
+    /// `location` is the marketplace's folder, or for one that came from a URL the file itself.
     pub fn read(files: &mut Files, location: &Found) -> Option<Result<Self, Refusal>> {
         let file = if location.is_dir {
             JsonFile::read(files, location, MARKETPLACE)?
@@ -60,26 +61,26 @@ impl Marketplace {
         Some(file.map(|file| Self { root: location.clone(), file }))
     }
 
-    /// For a bad value outside its entries.
+    /// Returns a refusal for a bad value outside the entries.
     pub fn refusal(&self) -> Option<Refusal> {
-        self.file.refusal(|misfit| position_of(misfit).is_none())
+        self.file.refusal_for(|misfit| entry_position(misfit).is_none())
     }
 
-    pub fn refusal_of(&self, listed: &Listed) -> Option<Refusal> {
-        self.file.refusal(|misfit| position_of(misfit) == Some(listed.position))
+    pub fn entry_refusal(&self, entry: &MarketplaceEntry) -> Option<Refusal> {
+        self.file.refusal_for(|misfit| entry_position(misfit) == Some(entry.position))
     }
 
     pub fn name(&self) -> &str {
         self.file.json.get(&["name"]).and_then(Node::as_str).unwrap_or_default()
     }
 
-    pub fn plugins(&self) -> impl Iterator<Item = Listed<'_>> {
+    pub fn entries(&self) -> impl Iterator<Item = MarketplaceEntry<'_>> {
         let entries = self.file.json.get(&["plugins"]).and_then(Node::as_list).unwrap_or_default();
         entries.iter().enumerate().map(|(position, node)| {
-            let is_refused = self.file.json.misfits.iter().any(|(misfit, _)| position_of(misfit) == Some(position));
-            Listed {
+            let is_refused = self.file.json.misfits.iter().any(|(misfit, _)| entry_position(misfit) == Some(position));
+            MarketplaceEntry {
                 name: node.get("name").and_then(Node::as_str).unwrap_or_default(),
-                entry: (!is_refused).then(|| Definition::of(&self.file, node)),
+                definition: if is_refused { None } else { Some(PlacedNode::new(&self.file, node)) },
                 is_at_root: matches!(node.get("source").and_then(Node::as_str), Some("." | "./")),
                 position,
                 node,
@@ -87,23 +88,26 @@ impl Marketplace {
         })
     }
 
-    /// `None` for a plugin that is kept elsewhere, and an error at its `source` if the folder isn't there.
-    pub fn folder_of(&self, files: &mut Files, listed: &Listed) -> Option<Result<Found, Place>> {
-        let source = listed.node.get("source")?;
+    /// Returns `None` for a plugin that is kept elsewhere, and an error at its `source` if the folder isn't there.
+    pub fn plugin_folder(&self, files: &mut Files, entry: &MarketplaceEntry) -> Option<Result<Found, Place>> {
+        let source = entry.node.get("source")?;
         let path = source.as_str()?;
         let plugin_root = self.file.json.get(&["metadata", "pluginRoot"]).and_then(Node::as_str);
-        let base = plugin_root.filter(|_| !path.starts_with('.')).unwrap_or_default();
-        let folder = inside(files, &self.root, &format!("./{base}/{path}")).filter(|folder| folder.is_dir);
-        Some(folder.ok_or_else(|| self.file.place(&source.bytes)))
+        let base = if path.starts_with('.') { "" } else { plugin_root.unwrap_or_default() };
+        match inside(files, &self.root, &format!("./{base}/{path}")) {
+            Some(folder) if folder.is_dir => Some(Ok(folder)),
+            _ => Some(Err(self.file.place(&source.bytes))),
+        }
     }
 }
 
-fn position_of(misfit: &Misfit) -> Option<usize> {
+/// Returns which entry a bad value lies in.
+fn entry_position(misfit: &Misfit) -> Option<usize> {
     let [_, Step::Item(position), ..] = misfit.way[..] else { return None };
     Some(position)
 }
 
-/// What a relative path leads to, unless it leaves the folder.
+/// Returns what a relative path leads to, unless it leaves the folder.
 pub(super) fn inside(files: &mut Files, dir: &Found, path: &str) -> Option<Found> {
     let target = normalized(&dir.path.join(path));
     match target.strip_prefix(normalized(&dir.path)).ok()?.as_str() {

@@ -7,7 +7,7 @@ use crate::documents::Files;
 use crate::fs::Found;
 use crate::load::settings::Settings;
 
-/// Each is laid out as `~/.claude/plugins` is. The first that has a plugin wins.
+/// Each folder is laid out as `~/.claude/plugins` is. The first that has a plugin wins.
 pub(super) struct Seeds(pub Vec<Found>);
 
 impl Seeds {
@@ -21,7 +21,7 @@ impl Seeds {
         self.0.iter().find_map(|seed| files.dir_in(seed, &format!("marketplaces/{name}")))
     }
 
-    /// The copy of this version in any seed, or else a seed's only version.
+    /// Returns the copy of this version in any seed, or else a seed's only version.
     pub fn plugin(&self, files: &mut Files, marketplace: &str, name: &str, version: Option<&str>) -> Option<Found> {
         let caches = self.0.iter().filter_map(|seed| files.dir_in(seed, &format!("cache/{marketplace}/{name}")));
         let caches: Vec<_> = caches.collect();

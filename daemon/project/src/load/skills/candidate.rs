@@ -6,33 +6,34 @@ use ctxc_proto::context::{Kind, Scope};
 use ctxc_syntax::text::source::characters;
 use rustc_hash::FxHashMap;
 
-use super::{Misplacement, Nesting, Skill, Standing};
+use super::Nesting;
+use super::lines::SkillLines;
 use crate::claude::ClaudeCode;
 use crate::documents::skill::SkillFile;
 use crate::fs::{Fault, Found};
-use crate::load::plugins::PluginName;
 use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::walk::Reader;
-use crate::window::listing::Line;
+use crate::model::owner::PluginName;
+use crate::model::skill::{Misplacement, Skill, Standing};
 
-pub(super) struct Candidate {
-    /// Without its plugin's.
+pub(super) struct SkillCandidate {
+    /// The name without its plugin's prefix.
     pub name: String,
     pub kind: Kind,
     pub scope: Scope,
     pub plugin: Option<Arc<PluginName>>,
     pub file: Found,
     pub misplaced: Option<Misplacement>,
-    /// A plugin names its folder itself, so its `name` field counts for more than the folder's name.
+    /// Whether the `name` field counts for more than the folder's name, as when a plugin names the folder itself.
     pub names_itself: bool,
-    /// From its plugin's manifest.
+    /// The description in the plugin's manifest.
     pub description: Option<String>,
     /// What the listing adds to the description of a package's skill.
     pub package_note: Option<String>,
 }
 
-impl Candidate {
+impl SkillCandidate {
     pub fn full_name(&self) -> String {
         self.prefixed(&self.name)
     }
@@ -43,7 +44,7 @@ impl Candidate {
         format!("{prefix}{}", name.strip_prefix(&prefix).unwrap_or(name))
     }
 
-    /// The notes are Claude Code's own wording, since they are counted.
+    /// Makes this a package's skill. The notes are in Claude Code's own words, since they are counted.
     pub fn nest(&mut self, Nesting { package, is_taken }: &Nesting) {
         let name = &self.name;
         if is_taken(name) {
@@ -62,7 +63,9 @@ impl Candidate {
         if self.misplaced == Some(Misplacement::Flat) && !doc.has_skill_frontmatter() {
             return None;
         }
-        if let Some(name) = doc.markdown.frontmatter.scalar("name").filter(|_| self.names_itself) {
+        if self.names_itself
+            && let Some(name) = doc.markdown.frontmatter.scalar("name")
+        {
             self.name = typeable(name);
         }
         let name = self.full_name();
@@ -70,11 +73,15 @@ impl Candidate {
         let standing = self.standing(&doc, overridden.map(|setting| setting.value));
         let mut missing_links = Vec::new();
         if self.scope == Scope::Project && self.kind == Kind::Skill && self.misplaced.is_none() {
-            let is_missing = |&at: &usize| !link_exists(reader, site, &self.file, &doc.links[at].target);
-            missing_links.extend((0..doc.links.len()).filter(is_missing));
+            for (index, link) in doc.links.iter().enumerate() {
+                if !link_exists(reader, site, &self.file, &link.target) {
+                    missing_links.push(index);
+                }
+            }
         }
         let summary = self.summary(&doc, reader.claude());
-        let (name_line, full_line) = Line::pair(&mut reader.files, self.label(&doc), &summary, settings);
+        let SkillLines { name_line, full_line } =
+            SkillLines::new(&mut reader.files, &self.label(&doc), &summary, settings);
         let Self { kind, scope, plugin, file, .. } = self;
         Some(Skill {
             name,
@@ -108,16 +115,18 @@ impl Candidate {
         }
     }
 
+    /// Returns the name in the listing, with the `name` field in parentheses if that differs.
     fn label(&self, doc: &SkillFile) -> String {
         let name = self.full_name();
+        let Some(alias) = doc.markdown.frontmatter.scalar("name") else { return name };
         let takes_alias = (self.kind == Kind::Skill || self.plugin.is_some()) && !self.names_itself;
-        let alias = doc.markdown.frontmatter.scalar("name").filter(|alias| takes_alias && is_alias(alias));
         // A package's skill may have the package before its name.
-        let alias = alias.filter(|alias| self.package_note.is_none() || name.rsplit(':').next() != Some(alias));
-        match alias.map(|alias| self.prefixed(alias)) {
-            Some(alias) if alias != name => format!("{name} ({alias})"),
-            _ => name,
+        let repeats_name = self.package_note.is_some() && name.rsplit(':').next() == Some(alias);
+        if !takes_alias || !is_alias(alias) || repeats_name {
+            return name;
         }
+        let alias = self.prefixed(alias);
+        if alias == name { name } else { format!("{name} ({alias})") }
     }
 
     fn summary(&self, doc: &SkillFile, claude: &ClaudeCode) -> String {
@@ -130,33 +139,35 @@ impl Candidate {
     }
 }
 
-/// Any other `name` is a title, and is left out of the line.
+/// Returns false for a `name` that is a title, which is left out of the line.
 fn is_alias(name: &str) -> bool {
     name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | ':'))
 }
 
-/// The name that a plugin's skill goes by.
+/// Returns the name that a plugin's skill goes by. Claude Code replaces each UTF-16 unit that can't be typed.
 pub(super) fn typeable(name: &str) -> String {
-    let plain = |unit| u8::try_from(unit).ok().filter(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-    name.encode_utf16().map(|unit| plain(unit).map_or('-', char::from)).collect()
+    let characters = name.encode_utf16().map(|unit| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii_alphanumeric() || byte == b'_' => char::from(byte),
+        _ => '-',
+    });
+    characters.collect()
 }
 
-/// Under the first name that leads to it. A file of the project stays the project's, so that a
+/// Keeps each file under the first name that leads to it. A file of the project stays the project's, so that a
 /// user's own link to it doesn't move the score.
-pub(super) fn each_file_once(candidates: Vec<Candidate>) -> Vec<Candidate> {
-    let (mut kept, mut positions) = (Vec::<Candidate>::new(), FxHashMap::default());
+pub(super) fn each_file_once(candidates: Vec<SkillCandidate>) -> Vec<SkillCandidate> {
+    let mut kept = Vec::<SkillCandidate>::new();
+    let mut positions = FxHashMap::default();
     for candidate in candidates {
         let position = *positions.entry(candidate.file.real.as_str().to_owned()).or_insert(kept.len());
-        match kept.get_mut(position) {
-            None => kept.push(candidate),
-            Some(first)
-                if first.scope != Scope::Project
-                    && candidate.scope == Scope::Project
-                    && (candidate.misplaced.is_none() || first.misplaced.is_some()) =>
-            {
-                (first.scope, first.file) = (Scope::Project, candidate.file);
-            }
-            Some(_) => {}
+        let Some(first) = kept.get_mut(position) else {
+            kept.push(candidate);
+            continue;
+        };
+        let is_as_well_placed = candidate.misplaced.is_none() || first.misplaced.is_some();
+        if first.scope != Scope::Project && candidate.scope == Scope::Project && is_as_well_placed {
+            first.scope = Scope::Project;
+            first.file = candidate.file;
         }
     }
     kept

@@ -1,4 +1,4 @@
-//! What joins the listing with no Markdown file: workflows, and commands that stand in a manifest.
+//! Finds what joins the listing with no Markdown file: workflows, and commands that stand in a manifest.
 
 use std::sync::Arc;
 
@@ -8,37 +8,25 @@ use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::text::source::Source;
 use rustc_hash::FxHashSet;
 
-use super::Standing;
+use super::lines::SkillLines;
 use crate::documents::skill::escaped;
 use crate::documents::workflow::WorkflowFile;
 use crate::fs::Found;
-use crate::load::place::Place;
-use crate::load::plugins::{Plugin, PluginName};
 use crate::load::settings::Settings;
 use crate::load::site::Site;
-use crate::load::walk::{LeftOut, Reader, listing_order};
-use crate::window::listing::Line;
-use crate::window::reason;
-
-pub struct Declared {
-    pub name: String,
-    pub kind: Kind,
-    pub scope: Scope,
-    pub plugin: Option<Arc<PluginName>>,
-    /// The script or the manifest.
-    pub file: Found,
-    pub standing: Standing,
-    pub overridden_at: Option<Place>,
-    pub name_line: Line,
-    pub full_line: Line,
-}
+use crate::load::walk::{Reader, listing_order};
+use crate::model::left_out::{LeftOut, Omission};
+use crate::model::owner::PluginName;
+use crate::model::place::Place;
+use crate::model::plugin::Plugin;
+use crate::model::skill::{DeclaredSkill, Standing};
 
 pub(super) fn read<'p>(
     reader: &mut Reader,
     site: &Site,
     settings: &Settings,
     plugins: impl Iterator<Item = &'p Plugin>,
-) -> Vec<Declared> {
+) -> Vec<DeclaredSkill> {
     let mut all = Vec::new();
     for (dir, scope) in site.component_dirs(reader, "workflows", Kind::Workflow) {
         all.extend(workflows_at(reader, settings, &dir, scope, None));
@@ -46,11 +34,16 @@ pub(super) fn read<'p>(
     let mut names = FxHashSet::default();
     all.retain(|workflow| names.insert(workflow.name.clone()));
     all.sort_by(|a, b| listing_order(&a.name, &b.name));
-    all.extend(plugins.flat_map(|plugin| of_plugin(reader, settings, plugin, Scope::Plugin)));
+    all.extend(plugins.flat_map(|plugin| read_plugin(reader, settings, plugin, Scope::Plugin)));
     all
 }
 
-pub(super) fn of_plugin(reader: &mut Reader, settings: &Settings, plugin: &Plugin, scope: Scope) -> Vec<Declared> {
+pub(super) fn read_plugin(
+    reader: &mut Reader,
+    settings: &Settings,
+    plugin: &Plugin,
+    scope: Scope,
+) -> Vec<DeclaredSkill> {
     let mut all = Vec::new();
     for place in &plugin.parts.workflows {
         all.extend(workflows_at(reader, settings, place, scope, Some(&plugin.name)));
@@ -60,9 +53,9 @@ pub(super) fn of_plugin(reader: &mut Reader, settings: &Settings, plugin: &Plugi
         let frontmatter = Frontmatter::parse(&Source::decode(content.as_bytes()));
         let description = command.description.as_deref().or(frontmatter.scalar("description"));
         let name = format!("{}:{}", plugin.name.prefix, command.name);
-        let (name_line, full_line) =
-            Line::pair(&mut reader.files, name.clone(), description.unwrap_or_default(), settings);
-        all.push(Declared {
+        let SkillLines { name_line, full_line } =
+            SkillLines::new(&mut reader.files, &name, description.unwrap_or_default(), settings);
+        all.push(DeclaredSkill {
             name,
             kind: Kind::Command,
             scope,
@@ -92,41 +85,40 @@ fn workflows_at(
     place: &Found,
     scope: Scope,
     plugin: Option<&Arc<PluginName>>,
-) -> Vec<Declared> {
+) -> Vec<DeclaredSkill> {
     let role = (Kind::Workflow, scope);
     let entries = reader.list(place, role);
     let names = entries.iter().map(|entry| &entry.name).filter(|name| name.ends_with(".js"));
     let mut scripts: Vec<_> = names.filter_map(|name| reader.find_in(place, name, role)).collect();
-    scripts.extend((!place.is_dir).then(|| place.clone()));
+    if !place.is_dir {
+        scripts.push(place.clone());
+    }
+    scripts.into_iter().filter_map(|file| read_workflow(reader, settings, file, scope, plugin.cloned())).collect()
+}
 
-    let workflow = |file: Found| {
-        let doc = reader.document::<WorkflowFile>(&file, role)?;
-        let plugin = plugin.cloned();
-        let Some(meta) = &doc.0 else {
-            let name = file.path.file_stem().unwrap_or_default().to_owned();
-            reader.left_out.push(LeftOut { file, role, name, plugin, reason: reason::no_meta(), setting: None });
-            return None;
-        };
-        let name =
-            plugin.as_ref().map_or_else(|| meta.name.clone(), |plugin| format!("{}:{}", plugin.prefix, meta.name));
-        let overridden = settings.skill_override(&name).filter(|_| plugin.is_none());
-        let (standing, overridden_at) = match workflows_are_off(settings) {
-            true => (Standing::Off, workflow_switch(settings)),
-            false => (Standing::overridden(overridden.map(|set| set.value)), overridden.map(|set| set.place())),
-        };
-        let summary = if plugin.is_some() { escaped(meta.summary.replace('\n', " ")) } else { meta.summary.clone() };
-        let (name_line, full_line) = Line::pair(&mut reader.files, name.clone(), &summary, settings);
-        Some(Declared {
-            name,
-            kind: Kind::Workflow,
-            scope,
-            plugin,
-            file,
-            standing,
-            overridden_at,
-            name_line,
-            full_line,
-        })
+fn read_workflow(
+    reader: &mut Reader,
+    settings: &Settings,
+    file: Found,
+    scope: Scope,
+    plugin: Option<Arc<PluginName>>,
+) -> Option<DeclaredSkill> {
+    let kind = Kind::Workflow;
+    let doc = reader.document::<WorkflowFile>(&file, (kind, scope))?;
+    let Some(meta) = &doc.0 else {
+        let name = file.path.file_stem().unwrap_or_default().to_owned();
+        reader.left_out.push(LeftOut { file, kind, scope, name, plugin, omission: Omission::NoMeta });
+        return None;
     };
-    scripts.into_iter().filter_map(workflow).collect()
+    let (name, summary) = match &plugin {
+        Some(plugin) => (format!("{}:{}", plugin.prefix, meta.name), escaped(meta.summary.replace('\n', " "))),
+        None => (meta.name.clone(), meta.summary.clone()),
+    };
+    let (standing, overridden_at) = match settings.skill_override(&name) {
+        _ if workflows_are_off(settings) => (Standing::Off, workflow_switch(settings)),
+        Some(setting) if plugin.is_none() => (Standing::overridden(Some(setting.value)), Some(setting.place())),
+        _ => (Standing::Listed, None),
+    };
+    let SkillLines { name_line, full_line } = SkillLines::new(&mut reader.files, &name, &summary, settings);
+    Some(DeclaredSkill { name, kind, scope, plugin, file, standing, overridden_at, name_line, full_line })
 }

@@ -3,49 +3,48 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_common::text::Text;
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
-use super::candidate::{Candidate, typeable};
-use super::{Misplacement, SKILL_FILE};
+use super::candidate::{SkillCandidate, typeable};
 use crate::fs::{Fault, Found};
-use crate::load::place::Place;
 use crate::load::plugins::manifest::MANIFEST;
-use crate::load::plugins::{Plugin, PluginName};
-use crate::load::walk::{LeftOut, Reader, listing_order};
+use crate::load::walk::{Reader, listing_order};
+use crate::model::left_out::{LeftOut, Omission};
+use crate::model::owner::PluginName;
+use crate::model::plugin::Plugin;
+use crate::model::skill::{Misplacement, SKILL_FILE};
 
 /// How far below a folder in `skills/` a lost skill is looked for.
 const MAX_GROUP_DEPTH: usize = 3;
-/// Kept for the skills of claude.ai.
+/// The folder that is kept for the skills of claude.ai.
 const SYNCED: &str = "synced";
 
-pub(super) struct Search<'s, 'r> {
+pub(super) struct SkillSearch<'s, 'r> {
     pub reader: &'s mut Reader<'r>,
-    pub found: Vec<Candidate>,
+    pub found: Vec<SkillCandidate>,
     pub orphans: Vec<Utf8PathBuf>,
-    /// Whose files are being searched.
+    /// The plugin whose files are being searched.
     plugin: Option<Arc<PluginName>>,
 }
 
-impl<'s, 'r> Search<'s, 'r> {
+impl<'s, 'r> SkillSearch<'s, 'r> {
     pub fn new(reader: &'s mut Reader<'r>) -> Self {
         Self { reader, found: Vec::new(), orphans: Vec::new(), plugin: None }
     }
 
     /// Gives up all that was found so far.
-    pub fn leave_out(&mut self, reason: &Text, setting: Option<&Place>) {
+    pub fn leave_out(&mut self, omission: &Omission) {
         for candidate in self.found.drain(..).filter(|candidate| candidate.misplaced.is_none()) {
             let name = candidate.full_name();
-            let Candidate { file, kind, scope, plugin, .. } = candidate;
-            let (reason, setting) = (reason.clone(), setting.cloned());
-            self.reader.left_out.push(LeftOut { file, role: (kind, scope), name, plugin, reason, setting });
+            let SkillCandidate { file, kind, scope, plugin, .. } = candidate;
+            self.reader.left_out.push(LeftOut { file, kind, scope, name, plugin, omission: omission.clone() });
         }
     }
 
-    fn push(&mut self, name: &str, kind: Kind, scope: Scope, file: Found) -> &mut Candidate {
+    fn push(&mut self, name: &str, kind: Kind, scope: Scope, file: Found) -> &mut SkillCandidate {
         let is_plugins_skill = self.plugin.is_some() && kind == Kind::Skill;
-        self.found.push_mut(Candidate {
+        self.found.push_mut(SkillCandidate {
             name: if is_plugins_skill { typeable(name) } else { name.to_owned() },
             kind,
             scope,
@@ -58,16 +57,20 @@ impl<'s, 'r> Search<'s, 'r> {
         })
     }
 
-    pub fn skills_of(&mut self, plugin: &Plugin, scope: Scope) {
+    pub fn plugin_skills(&mut self, plugin: &Plugin, scope: Scope) {
         self.plugin = Some(plugin.name.clone());
         for place in &plugin.parts.skills {
             let first = self.found.len();
             if self.skill_at(place, scope) {
-                self.found[first..].iter_mut().for_each(|candidate| candidate.names_itself = true);
+                for candidate in &mut self.found[first..] {
+                    candidate.names_itself = true;
+                }
             } else if plugin.root.as_ref() == Some(place) {
-                // Its other folders were never meant to be skills.
+                // The root's other folders were never meant to be skills. With this scope, none is taken for a lost one.
                 self.skills_in(place, Scope::Plugin);
-                self.found[first..].iter_mut().for_each(|candidate| candidate.scope = scope);
+                for candidate in &mut self.found[first..] {
+                    candidate.scope = scope;
+                }
             } else {
                 self.skills_in(place, scope);
             }
@@ -75,10 +78,10 @@ impl<'s, 'r> Search<'s, 'r> {
         self.plugin = None;
     }
 
-    /// Whether the folder has a `SKILL.md`, readable or not.
+    /// Adds the folder's skill. Returns whether the folder has a `SKILL.md`, readable or not.
     pub fn skill_at(&mut self, folder: &Found, scope: Scope) -> bool {
         match self.reader.files.find_in(folder, SKILL_FILE) {
-            Ok(file) => _ = self.push(name_of(&folder.path), Kind::Skill, scope, file),
+            Ok(file) => _ = self.push(file_name(&folder.path), Kind::Skill, scope, file),
             Err(Fault::Absent) => return false,
             Err(fault) => self.reader.note(&folder.path.join(SKILL_FILE), (Kind::Skill, scope), fault),
         }
@@ -95,19 +98,24 @@ impl<'s, 'r> Search<'s, 'r> {
             let count = self.found.len();
             let is_skill = child.is_dir && self.skill_at(&child, scope);
             if entry.name == SYNCED && reserves_synced {
-                self.found[count..].iter_mut().for_each(|skill| skill.misplaced = Some(Misplacement::Reserved));
+                for candidate in &mut self.found[count..] {
+                    candidate.misplaced = Some(Misplacement::Reserved);
+                }
             } else if !is_skill && entry.name != SYNCED && !entry.name.starts_with(['_', '.']) && scope != Scope::Plugin
             {
-                self.what_is_no_skill(child, scope);
+                self.find_misplaced(child, scope);
             }
         }
         self.found[first..].sort_by(|a, b| listing_order(&a.name, &b.name));
     }
 
-    fn what_is_no_skill(&mut self, child: Found, scope: Scope) {
+    /// Looks at an entry of `skills/` that is no skill, for one that was meant to be.
+    fn find_misplaced(&mut self, child: Found, scope: Scope) {
         if !child.is_dir {
-            let stem = name_of(&child.path).strip_suffix(".md").map(str::to_owned);
-            if let Some(stem) = stem.filter(|stem| !stem.to_ascii_lowercase().starts_with("readme")) {
+            let stem = file_name(&child.path).strip_suffix(".md").map(str::to_owned);
+            if let Some(stem) = stem
+                && !stem.to_ascii_lowercase().starts_with("readme")
+            {
                 self.push(&stem, Kind::Skill, scope, child).misplaced = Some(Misplacement::Flat);
             }
         } else if self.reader.files.find_in(&child, MANIFEST).is_err() {
@@ -124,12 +132,13 @@ impl<'s, 'r> Search<'s, 'r> {
         if let Some(entry) = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(SKILL_FILE)) {
             if let Some(file) = self.reader.find_in(dir, &entry.name, role) {
                 let how = if depth == 0 { Misplacement::WrongCase } else { Misplacement::TooDeep };
-                self.push(name_of(&dir.path), Kind::Skill, scope, file).misplaced = Some(how);
+                self.push(file_name(&dir.path), Kind::Skill, scope, file).misplaced = Some(how);
             }
             return;
         }
-        let may_hold_skills =
-            |name: &str| depth < MAX_GROUP_DEPTH && !name.starts_with(['_', '.']) && name != "node_modules";
+        if depth >= MAX_GROUP_DEPTH {
+            return;
+        }
         for entry in entries.iter().filter(|entry| entry.may_be_dir && may_hold_skills(&entry.name)) {
             if let Some(child) = self.reader.files.dir_in(dir, &entry.name) {
                 self.lost_skills_in(&child, scope, depth + 1);
@@ -137,14 +146,16 @@ impl<'s, 'r> Search<'s, 'r> {
         }
     }
 
-    /// Sorted by name, whichever folder they are in.
+    /// Adds the commands sorted by name, whichever folder they are in.
     pub fn commands_in(&mut self, dirs: &[(Found, Scope)]) {
         let first = self.found.len();
-        dirs.iter().for_each(|(dir, scope)| self.commands_below(dir, *scope));
+        for (dir, scope) in dirs {
+            self.commands_below(dir, *scope);
+        }
         self.found[first..].sort_by(|a, b| listing_order(&a.name, &b.name));
     }
 
-    pub fn commands_of(&mut self, plugin: &Plugin, scope: Scope) {
+    pub fn plugin_commands(&mut self, plugin: &Plugin, scope: Scope) {
         self.plugin = Some(plugin.name.clone());
         for place in &plugin.parts.commands {
             let first = self.found.len();
@@ -161,7 +172,6 @@ impl<'s, 'r> Search<'s, 'r> {
     fn commands_below(&mut self, top: &Found, scope: Scope) {
         let files = self.reader.markdown_below(top, (Kind::Command, scope));
         // A `SKILL.md` among the commands stands for its folder and hides the files beside it.
-        let is_skill_file = |file: &Found| name_of(&file.path).eq_ignore_ascii_case(SKILL_FILE);
         let skill_dirs: FxHashSet<_> =
             files.iter().filter(|file| is_skill_file(file)).filter_map(|file| file.path.parent()).collect();
         for file in &files {
@@ -171,12 +181,20 @@ impl<'s, 'r> Search<'s, 'r> {
                 _ => file.path.with_extension(""),
             };
             let parts: Vec<_> = named.strip_prefix(&top.path).into_iter().flatten().collect();
-            let name = if parts.is_empty() { name_of(&named).to_owned() } else { parts.join(":") };
+            let name = if parts.is_empty() { file_name(&named).to_owned() } else { parts.join(":") };
             self.push(&name, Kind::Command, scope, file.clone());
         }
     }
 }
 
-fn name_of(path: &Utf8Path) -> &str {
+fn may_hold_skills(folder: &str) -> bool {
+    !folder.starts_with(['_', '.']) && folder != "node_modules"
+}
+
+fn is_skill_file(file: &Found) -> bool {
+    file_name(&file.path).eq_ignore_ascii_case(SKILL_FILE)
+}
+
+fn file_name(path: &Utf8Path) -> &str {
     path.file_name().unwrap_or_default()
 }

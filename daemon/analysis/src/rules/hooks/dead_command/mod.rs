@@ -1,8 +1,9 @@
+//! `dead-command`: hooks, servers and status lines whose script can't run.
+
 mod fix;
 
-use ctxc_project::load::wiring::commands::{DeadCommand, Obstacle, User};
-
 use crate::fix::repair::Repairs;
+use crate::probes::dead_commands::{CommandCaller, DeadCommand, ScriptObstacle};
 use crate::rules::name_lists::{code_point, write};
 use crate::rules::prelude::*;
 
@@ -22,19 +23,19 @@ pub(crate) static RULE: Rule = Rule {
 
 messages! {
     title() { en: "Command cannot run", ko: "명령을 실행할 수 없음", ja: "コマンドを実行できない", zh: "命令无法运行" }
-    of_hook(event, cause) {
+    hook_fails(event, cause) {
         en: "This {event} hook fails: {cause}.",
         ko: "이 {event} 훅은 실패합니다: {cause}.",
         ja: "この {event} フックは失敗します: {cause}。",
         zh: "此 {event} 钩子会失败：{cause}。",
     }
-    of_server(name, cause) {
+    server_fails(name, cause) {
         en: "The MCP server {name} does not start: {cause}.",
         ko: "MCP 서버 {name}이(가) 시작되지 않습니다: {cause}.",
         ja: "MCP サーバー {name} は起動しません: {cause}。",
         zh: "MCP 服务器 {name} 无法启动：{cause}。",
     }
-    of_status_line(cause) {
+    status_line_fails(cause) {
         en: "The status line stays empty: {cause}.",
         ko: "상태 표시줄이 비어 있게 됩니다: {cause}.",
         ja: "ステータスラインは空のままです: {cause}。",
@@ -116,30 +117,31 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let mut repairs = Repairs::new(subject, &fix::COMMAND);
-    for dead in &subject.loaded.wiring.dead_commands {
-        let (finding, dead) = (finding(dead).with_fixes(fix::of_line_ends(dead)), dead.clone());
-        repairs.add(finding, move |spot| fix::of_command(spot, &dead));
+    for dead in &subject.judged.probes.dead_commands {
+        let finding = finding(dead).with_fixes(fix::convert_line_ends(dead));
+        let dead = dead.clone();
+        repairs.add(finding, move |spot| fix::rewrite_command(spot, &dead));
     }
     repairs.verdict()
 }
 
-fn finding(DeadCommand { place, user, script, obstacle, .. }: &DeadCommand) -> Finding {
+fn finding(DeadCommand { place, caller, script, obstacle, .. }: &DeadCommand) -> Finding {
     let (cause, advice) = match obstacle {
-        Obstacle::Missing => (missing(script), add_it()),
-        Obstacle::NotExecutable => (not_executable(script), make_executable(script)),
-        Obstacle::Crlf => (crlf(script), use_lf()),
-        Obstacle::InOwnFolder(path) => (from_project(path), write(format!("${{CLAUDE_PLUGIN_ROOT}}/{path}"))),
-        Obstacle::Unexpanded { variable, instead } => (unexpanded(variable), write_for(*instead, variable)),
-        Obstacle::HasArguments => (has_arguments(), write(format!(r#""command": "{script}", "args": […]"#))),
-        Obstacle::OddSpace(space) => (odd_space(code_point(*space), script), use_plain_space()),
+        ScriptObstacle::Missing => (missing(script), add_it()),
+        ScriptObstacle::NotExecutable => (not_executable(script), make_executable(script)),
+        ScriptObstacle::Crlf => (crlf(script), use_lf()),
+        ScriptObstacle::InOwnFolder(path) => (from_project(path), write(format!("${{CLAUDE_PLUGIN_ROOT}}/{path}"))),
+        ScriptObstacle::Unexpanded { variable, instead } => (unexpanded(variable), write_for(*instead, variable)),
+        ScriptObstacle::HasArguments => (has_arguments(), write(format!(r#""command": "{script}", "args": […]"#))),
+        ScriptObstacle::OddSpace(space) => (odd_space(code_point(*space), script), use_plain_space()),
     };
-    let (message, name) = match user {
-        User::Hook(event) => (of_hook(event, cause), &**event),
-        User::Server(name) => (of_server(name, cause), &**name),
-        User::StatusLine => (of_status_line(cause), "statusLine"),
+    let (message, name) = match caller {
+        CommandCaller::Hook { event } => (hook_fails(event, cause), &**event),
+        CommandCaller::Server { name } => (server_fails(name, cause), &**name),
+        CommandCaller::StatusLine => (status_line_fails(cause), "statusLine"),
     };
     let finding = Finding::new(place.clone(), message, advice).about(format!("{name} {script}"));
-    if matches!(user, User::StatusLine) { finding.severity(Severity::Warning) } else { finding }
+    if matches!(caller, CommandCaller::StatusLine) { finding.severity(Severity::Warning) } else { finding }
 }
 
 #[test]
@@ -147,7 +149,8 @@ fn examples() {
     use crate::tests::examples::*;
 
     let group = |command: &str| format!(r#"{{"hooks": [{{"type": "command", "command": {command:?}}}]}}"#);
-    let (running, script) = (|command| hook_group("Stop", &group(command)), file("tools/a.sh", "true"));
+    let running = |command| hook_group("Stop", &group(command));
+    let script = file("tools/a.sh", "true");
     let in_skill = |command: &str| {
         skill("a", &format!("hooks:\n  Stop:\n    - {}", group(command)), "") + &file(".claude/skills/a/a.py", "")
     };

@@ -24,16 +24,20 @@ pub(super) fn repair(spot: Spot, name: &str) -> Option<Repair> {
     Some(Repair::respelling(name, event, splices).doubt(STARTS_HOOK))
 }
 
-/// `_Stop` and `Stop_` are how a hook is switched off.
 fn meant_by<'e>(name: &str, events: impl Iterator<Item = &'e str>) -> Option<&'e str> {
-    let is_plain = |c: char| c.is_ascii_alphabetic();
-    near_miss(name, events).filter(|_| name.starts_with(is_plain) && name.ends_with(is_plain))
+    // `_Stop` and `Stop_` are how a hook is switched off.
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.ends_with(|c: char| c.is_ascii_alphabetic()) {
+        return None;
+    }
+    near_miss(name, events)
 }
 
 fn unwrapped(events: Part) -> Option<Repair> {
-    let outer = events.parent().filter(|outer| outer.members().count() == 1 && events.is_object())?;
-    let repair = Repair::new("Put the events directly under `hooks`", [outer.replaced_by(events)]);
-    is_harmless(events.value()).then(|| repair.doubt(STARTS_HOOK))
+    let outer = events.parent()?;
+    if outer.members().count() != 1 || !events.is_object() || !is_harmless(events.value()) {
+        return None;
+    }
+    Some(Repair::new("Put the events directly under `hooks`", [outer.replaced_by(events)]).doubt(STARTS_HOOK))
 }
 
 fn in_json(groups: Part, event: &str) -> Option<Vec<Splice>> {
@@ -53,8 +57,11 @@ fn in_json(groups: Part, event: &str) -> Option<Vec<Splice>> {
 fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
     let hooks = parsed(spot.text).get("hooks")?.to_json();
     let is_there = spot.text[spot.offset..].starts_with(name) && spot.text[..spot.offset].ends_with([' ', '"', '{']);
-    let is_plain = hooks.get(event).is_none() && hook_shape::misfits_of_event(&hooks[name]).is_empty();
-    (is_there && is_plain).then(|| vec![Splice::new(spot.offset..spot.offset + name.len(), event)])
+    let is_plain = hooks.get(event).is_none() && hook_shape::event_misfits(&hooks[name]).is_empty();
+    if !is_there || !is_plain {
+        return None;
+    }
+    Some(vec![Splice::new(spot.offset..spot.offset + name.len(), event)])
 }
 
 /// Under its right name, a malformed guard would void the whole file.

@@ -1,13 +1,15 @@
+//! `hook-event`: hooks under a name that is no event, or of a type that their event skips.
+
 mod fix;
 
-use ctxc_project::load::wiring::events::Event;
+use ctxc_project::model::hook::HookStatus;
 use rustc_hash::FxHashMap;
 
 use crate::fix::repair::Repairs;
 use crate::rules::name_lists::{LIKELY_TYPO, letters, write};
 use crate::rules::prelude::*;
 
-/// Words in a made-up event, and the real one that comes nearest.
+/// Words in a made-up event, each with the real event that comes nearest.
 const HINTS: [(&str, &str); 9] = [
     ("prompt", "UserPromptSubmit"),
     ("compact", "PreCompact"),
@@ -69,22 +71,24 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (known, mut repairs) = (&subject.loaded.claude.wiring, Repairs::new(subject, &fix::RENAME));
+    let known = &subject.loaded.claude.wiring;
+    let mut repairs = Repairs::new(subject, &fix::RENAME);
     // Hundreds of agents can share one mistake.
     let mut advice_by_name = FxHashMap::default();
-    for Event { name, groups, is_text, .. } in &subject.loaded.wiring.wires.events {
-        let event = &name.text;
-        if known.matched_by(event).is_none() {
-            let advice = advice_by_name.entry(event).or_insert_with(|| advice(event, known.events()));
-            let finding = Finding::new(name.place.clone(), unknown(event), advice.clone()).about(event);
-            let is_another_programs = *is_text && name.place.path.extension() == Some("md");
-            let event = event.clone();
-            repairs.add(finding.only_noted_if(is_another_programs), move |spot| fix::repair(spot, &event));
+    for event in subject.loaded.wiring.wires.judged_events() {
+        let name = &event.name.text;
+        if event.matched.is_none() {
+            let advice = advice_by_name.entry(name).or_insert_with(|| advice(name, known.events()));
+            let finding = Finding::new(event.name.place.clone(), unknown(name), advice.clone()).about(name);
+            let is_another_programs = event.is_text && event.name.place.path.extension() == Some("md");
+            let name = name.clone();
+            repairs.add(finding.only_noted_if(is_another_programs), move |spot| fix::repair(spot, &name));
         }
-        let kinds = groups.iter().flat_map(|group| &group.handlers).map(|handler| &handler.kind);
-        for kind in kinds.filter(|kind| known.skips(event, &kind.text)) {
-            let finding = Finding::new(kind.place.clone(), skipped(event, &kind.text), write(r#""type": "command""#));
-            repairs.add_as_it_is(finding.about(event));
+        for hook in event.hooks().filter(|hook| hook.status == HookStatus::SkippedType) {
+            let message = skipped(name, &hook.kind.text);
+            repairs.add_as_it_is(
+                Finding::new(hook.kind.place.clone(), message, write(r#""type": "command""#)).about(name),
+            );
         }
     }
     repairs.verdict()
@@ -92,11 +96,18 @@ fn check(subject: &Subject) -> Verdict {
 
 fn advice(name: &str, events: impl Iterator<Item = &'static str>) -> Text {
     let name = letters(name);
+    if name == "hooks" {
+        return unwrap_events();
+    }
     let scored = events.map(|event| (strsim::normalized_levenshtein(&name, &letters(event)), event));
-    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        _ if name == "hooks" => unwrap_events(),
-        Some((likeness, event)) if likeness >= LIKELY_TYPO => write(event),
-        _ => HINTS.iter().find(|(word, _)| name.contains(word)).map_or_else(use_real, |(_, event)| use_nearest(*event)),
+    if let Some((likeness, event)) = scored.max_by(|a, b| a.0.total_cmp(&b.0))
+        && likeness >= LIKELY_TYPO
+    {
+        return write(event);
+    }
+    match HINTS.iter().find(|(word, _)| name.contains(word)) {
+        Some((_, event)) => use_nearest(*event),
+        None => use_real(),
     }
 }
 
@@ -104,10 +115,8 @@ fn advice(name: &str, events: impl Iterator<Item = &'static str>) -> Text {
 fn examples() {
     use crate::tests::examples::*;
 
-    let (command, http) = (
-        r#"{"hooks": [{"type": "command", "command": "true"}]}"#,
-        r#"{"hooks": [{"type": "http", "url": "https://example.com"}]}"#,
-    );
+    let command = r#"{"hooks": [{"type": "command", "command": "true"}]}"#;
+    let http = r#"{"hooks": [{"type": "http", "url": "https://example.com"}]}"#;
     let in_skill = skill("a", "description: A\nhooks:\n  Stop: []\n  Stpo:\n    - hooks: []", "");
     let examples = [
         clean(hook_group("PostToolUse", command)),

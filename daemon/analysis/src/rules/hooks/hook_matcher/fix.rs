@@ -1,25 +1,35 @@
 //! A matcher names its tools as Claude Code does, and what it said of their arguments becomes each hook's `if`.
 
+use ctxc_project::claude::matcher::{self, MatcherReach};
+use ctxc_project::claude::permission_rule::mistake_in_condition;
 use ctxc_project::claude::wiring::{Matched, Wiring};
 use ctxc_syntax::json::edit::{New, Part};
 use ctxc_syntax::names::Names;
 
-use super::reach::{self, Reach};
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
 use crate::rules::name_lists::near_miss;
 use crate::rules::prelude::*;
-use crate::rules::settings::permission_rule::{Working, in_condition};
+use crate::rules::settings::permission_rule::{MendedRule, mended};
 
 pub(super) static MATCH: FixKind = FixKind { name: "hook-matcher", phase: Phase::Spelling, joined_title: None };
 
 /// One of the things that a matcher is for.
-struct Choice {
+struct MatcherChoice {
     /// A name, or an expression for MCP tools.
     tool: String,
     argument: Option<String>,
 }
 
-pub(super) fn of_matcher(spot: Spot, matched: Matched) -> Option<Repair> {
+impl MatcherChoice {
+    fn as_rule(&self) -> String {
+        match &self.argument {
+            Some(argument) => format!("{}({argument})", self.tool),
+            None => self.tool.clone(),
+        }
+    }
+}
+
+pub(super) fn rewrite_matcher(spot: Spot, matched: Matched) -> Option<Repair> {
     let written = spot.string()?;
     let (matcher, conditions) = match matched {
         _ if written == "**" => ("*".to_owned(), Vec::new()),
@@ -33,18 +43,22 @@ pub(super) fn of_matcher(spot: Spot, matched: Matched) -> Option<Repair> {
     Some(Repair::respelling(&written, &matcher, splices).doubt(STARTS_HOOK))
 }
 
-pub(super) fn of_stray_condition(spot: Spot, matched: Matched) -> Option<Repair> {
-    let (part, condition) = (spot.json?, spot.string()?);
-    if !matches!(matched, Matched::Tool) || in_condition(&condition, spot.known()).is_some() {
+pub(super) fn move_condition(spot: Spot, matched: Matched) -> Option<Repair> {
+    let part = spot.json?;
+    let condition = spot.string()?;
+    if !matches!(matched, Matched::Tool) || mistake_in_condition(&condition, spot.known()).is_some() {
         return None;
     }
     let splices = [narrowed(part.parent()?, &[condition])?, vec![part.removed()?]].concat();
     Some(Repair::new("Move `if` into each hook", splices).doubt("The hooks stop running for anything else."))
 }
 
-pub(super) fn of_condition(spot: Spot, matched: Matched) -> Option<Repair> {
-    let (written, mistake) = (spot.string()?, |rule: &str| in_condition(rule, spot.known()));
-    let Working { rules, doubts } = mistake(&written).filter(|_| matches!(matched, Matched::Tool))?.mended(mistake)?;
+pub(super) fn rewrite_condition(spot: Spot, matched: Matched) -> Option<Repair> {
+    if !matches!(matched, Matched::Tool) {
+        return None;
+    }
+    let written = spot.string()?;
+    let MendedRule { rules, doubts } = mended(&written, |rule| mistake_in_condition(rule, spot.known()))?;
     let (first, others) = rules.split_first()?;
     let mut splices = vec![spot.rewritten(first)?];
     if !others.is_empty() {
@@ -53,76 +67,98 @@ pub(super) fn of_condition(spot: Spot, matched: Matched) -> Option<Repair> {
     Some(Repair::respelling(&written, &rules.join("`, `"), splices).doubt(STARTS_HOOK).doubts(doubts))
 }
 
-/// `None` if a hook has a condition already, since it can't have two.
+/// Gives each hook of a group the conditions. Returns `None` if a hook has one already, since it can't have two.
 fn narrowed(group: Part, conditions: &[String]) -> Option<Vec<Splice>> {
     let (first, others) = conditions.split_first()?;
-    let of_hook = |hook: Part| {
-        let is_free = hook.is_object() && hook.get("if").is_none();
-        is_free.then(|| [hook.extended(vec![New::member("if", &**first)]), repeated(hook, others)])
-    };
-    Some(group.get("hooks")?.items().map(of_hook).collect::<Option<Vec<_>>>()?.concat())
+    let mut splices = Vec::new();
+    for hook in group.get("hooks")?.items() {
+        if !hook.is_object() || hook.get("if").is_some() {
+            return None;
+        }
+        splices.push(hook.extended(vec![New::member("if", &**first)]));
+        splices.push(repeated(hook, others));
+    }
+    Some(splices)
 }
 
 /// An `if` holds one rule, so each further one takes a copy of the hook.
 fn repeated(hook: Part, conditions: &[String]) -> Splice {
-    let copy = |condition: &String| {
+    hook.followed_by(conditions.iter().map(|condition| {
         let members = hook.members().filter(|(key, _)| *key != "if").map(New::from);
         New::object(members.chain([New::member("if", &**condition)]))
-    };
-    hook.followed_by(conditions.iter().map(copy))
+    }))
 }
 
 fn among_words(matcher: &str, words: Names) -> Option<String> {
-    let meant =
-        matcher.split(['|', ',', ' ']).filter(|word| !word.is_empty()).map(|word| near_miss(word, words.iter()));
-    Some(meant.collect::<Option<Vec<_>>>()?.join("|")).filter(|matcher| !matcher.is_empty())
+    let mut meant = Vec::new();
+    for word in matcher.split(['|', ',', ' ']).filter(|word| !word.is_empty()) {
+        meant.push(near_miss(word, words.iter())?);
+    }
+    if meant.is_empty() { None } else { Some(meant.join("|")) }
 }
 
-/// The matcher that works, and the conditions that it needs beside it.
-fn among_tools(matcher: &str, known: &Wiring) -> Option<(String, Vec<String>)> {
-    let choices = choices(matcher, known)?;
+/// Returns the matcher that works, and the conditions that it needs beside it.
+fn among_tools(written: &str, known: &Wiring) -> Option<(String, Vec<String>)> {
+    let choices = choices(written, known)?;
     let has_expression = choices.iter().any(|choice| choice.tool.contains('*'));
     let mut tools = Vec::new();
-    for Choice { tool, .. } in &choices {
+    for MatcherChoice { tool, .. } in &choices {
         // In an expression, `Edit` would match `NotebookEdit` too.
         let tool = if has_expression && !tool.contains('*') { format!("^{tool}$") } else { tool.clone() };
-        tools.extend(Some(tool).filter(|tool| !tools.contains(tool)));
+        if !tools.contains(&tool) {
+            tools.push(tool);
+        }
     }
-    let condition = |Choice { tool, argument }: &Choice| {
-        let rule = argument.as_ref().map_or_else(|| tool.clone(), |argument| format!("{tool}({argument})"));
-        (!has_expression && in_condition(&rule, known).is_none()).then_some(rule)
-    };
-    let is_narrow = choices.iter().any(|choice| choice.argument.is_some());
-    let conditions = if is_narrow { choices.iter().map(condition).collect::<Option<_>>()? } else { Vec::new() };
-    let matcher = tools.join("|");
-    (reach::among_tools(&matcher, known) == Reach::AsMeant).then_some((matcher, conditions))
+    let mut conditions = Vec::new();
+    if choices.iter().any(|choice| choice.argument.is_some()) {
+        conditions.extend(choices.iter().map(MatcherChoice::as_rule));
+        if has_expression || conditions.iter().any(|rule| mistake_in_condition(rule, known).is_some()) {
+            return None;
+        }
+    }
+    let working = tools.join("|");
+    if matcher::reach(&working, Matched::Tool, known) != MatcherReach::AsMeant {
+        return None;
+    }
+    Some((working, conditions))
 }
 
-fn choices(matcher: &str, known: &Wiring) -> Option<Vec<Choice>> {
-    let undressed = pattern!(r"^(?:\(\?i\)(.*)|/(.*)/i?)$").replace_all(matcher, "$1$2");
-    let bare = pattern!(r#"\btool(?:_name)? *===? *["']([\w-]+)["']"#).replace_all(&undressed, "$1");
+/// Reads a matcher in any of the forms that people try. Returns `None` unless all of it is understood.
+fn choices(matcher: &str, known: &Wiring) -> Option<Vec<MatcherChoice>> {
+    let without_flags = pattern!(r"^(?:\(\?i\)(.*)|/(.*)/i?)$").replace_all(matcher, "$1$2");
+    let bare = pattern!(r#"\btool(?:_name)? *===? *["']([\w-]+)["']"#).replace_all(&without_flags, "$1");
     let parts = pattern!(r"(?:\([^()]*\)|[^|,])+").find_iter(&bare).map(|part| part.as_str().trim());
     let mut all = Vec::new();
     for part in parts.filter(|part| !part.is_empty()) {
         if let Some(call) = pattern!(r"^([A-Za-z]+)(?:\((.*)\)|:(.+))$").captures(part) {
             all.push(called(near_miss(&call[1], known.tool_names())?, call.get(2).or(call.get(3))?.as_str())?);
-        } else {
-            for word in part.split(' ').filter(|word| !word.is_empty()) {
-                let word = word.trim_matches(['^', '$']);
+            continue;
+        }
+        for word in part.split(' ').filter(|word| !word.is_empty()) {
+            let word = word.trim_matches(['^', '$']);
+            let tool = match tool_named(word, known) {
+                Some(tool) => tool,
                 // Standing alone, an unknown name may be another version's tool. Among words, it may be a command.
-                let foreign = || Some(word.to_owned()).filter(|_| pattern!(r"^[\w-]+$").is_match(part));
-                all.push(Choice { tool: tool_named(word, known).or_else(foreign)?, argument: None });
-            }
+                None if pattern!(r"^[\w-]+$").is_match(part) => word.to_owned(),
+                None => return None,
+            };
+            all.push(MatcherChoice { tool, argument: None });
         }
     }
-    Some(all).filter(|all| !all.is_empty())
+    if all.is_empty() { None } else { Some(all) }
 }
 
-fn called(tool: &str, argument: &str) -> Option<Choice> {
-    let argument = Some(argument.trim()).filter(|argument| !matches!(*argument, "" | "*" | "**" | ".*"));
+fn called(tool: &str, argument: &str) -> Option<MatcherChoice> {
+    let argument = argument.trim();
+    if matches!(argument, "" | "*" | "**" | ".*") {
+        return Some(MatcherChoice { tool: tool.to_owned(), argument: None });
+    }
     // A condition is a glob, and without a star it holds for one exact command.
-    let is_glob = |text: &str| !pattern!(r"[\\|^$()]|\.[*+]").is_match(text) && (tool != "Bash" || text.contains('*'));
-    argument.is_none_or(is_glob).then(|| Choice { tool: tool.to_owned(), argument: argument.map(str::to_owned) })
+    let is_expression = pattern!(r"[\\|^$()]|\.[*+]").is_match(argument);
+    if is_expression || tool == "Bash" && !argument.contains('*') {
+        return None;
+    }
+    Some(MatcherChoice { tool: tool.to_owned(), argument: Some(argument.to_owned()) })
 }
 
 fn tool_named(word: &str, known: &Wiring) -> Option<String> {

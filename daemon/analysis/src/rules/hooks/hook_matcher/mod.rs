@@ -1,15 +1,16 @@
+//! `hook-matcher`: matchers and conditions that keep a hook from running as it was meant to.
+
 mod fix;
-mod reach;
 
+use ctxc_project::claude::matcher::MatcherReach;
 use ctxc_project::claude::wiring::{Matched, Wiring};
-use ctxc_project::load::definition::Written;
-use ctxc_project::load::wiring::events::Group;
+use ctxc_project::model::hook::{Hook, HookGroup};
+use ctxc_project::model::place::PlacedText;
 
-use self::reach::Reach;
 use crate::fix::repair::Repairs;
 use crate::rules::name_lists::{near_miss, quotable, write};
 use crate::rules::prelude::*;
-use crate::rules::settings::permission_rule::{self, Mistake};
+use crate::rules::settings::permission_rule;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("hook-matcher"),
@@ -103,49 +104,40 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (known, mut repairs) = (&subject.loaded.claude.wiring, Repairs::new(subject, &fix::MATCH));
-    for event in &subject.loaded.wiring.wires.events {
+    let known = &subject.loaded.claude.wiring;
+    let mut repairs = Repairs::new(subject, &fix::MATCH);
+    for event in subject.loaded.wiring.wires.judged_events() {
         let name = &event.name.text;
-        let Some(matched) = known.matched_by(name) else { continue };
-        for Group { matcher, stray_condition, handlers } in
-            event.groups.iter().filter(|group| !group.handlers.is_empty())
-        {
-            if let Some(finding) = matcher.as_ref().and_then(|matcher| of_matcher(name, matched, matcher, known)) {
-                if finding.severity == Some(Severity::Info) {
-                    repairs.add_as_it_is(finding);
-                } else {
-                    repairs.add(finding, move |spot| fix::of_matcher(spot, matched));
-                }
+        let Some(matched) = event.matched else { continue };
+        for group in event.groups.iter().filter(|group| !group.hooks.is_empty()) {
+            match matcher_finding(name, matched, group, known) {
+                Some(note) if group.reach == MatcherReach::Unknown => repairs.add_as_it_is(note),
+                Some(finding) => repairs.add(finding, move |spot| fix::rewrite_matcher(spot, matched)),
+                None => {}
             }
-            if let Some(place) = stray_condition.clone() {
+            if let Some(place) = group.stray_condition.clone() {
                 let finding = Finding::new(place, stray_if(), move_if()).about(name).severity(Severity::Warning);
-                repairs.add(finding, move |spot| fix::of_stray_condition(spot, matched));
+                repairs.add(finding, move |spot| fix::move_condition(spot, matched));
             }
-            let conditions = handlers.iter().filter_map(|handler| handler.condition.as_ref());
-            for finding in conditions.filter_map(|condition| of_condition(name, matched, condition, known)) {
-                repairs.add(finding, move |spot| fix::of_condition(spot, matched));
+            for finding in group.hooks.iter().filter_map(|hook| condition_finding(hook, matched)) {
+                repairs.add(finding, move |spot| fix::rewrite_condition(spot, matched));
             }
         }
     }
     repairs.verdict()
 }
 
-fn of_matcher(event: &str, matched: Matched, Written { text, place }: &Written, known: &Wiring) -> Option<Finding> {
-    let reach = match matched {
-        Matched::Tool => reach::among_tools(text, known),
-        Matched::OneOf(words) => reach::among_words(text, words),
-        Matched::Anything => Reach::AsMeant,
-    };
-    let shown = quotable(text);
-    let (message, severity) = match reach {
-        Reach::AsMeant => return None,
-        Reach::Unknown => {
-            let note = Finding::new(place.clone(), unknown(shown), check_name());
+fn matcher_finding(event: &str, matched: Matched, group: &HookGroup, known: &Wiring) -> Option<Finding> {
+    let PlacedText { text, place } = group.matcher.as_ref()?;
+    let (message, severity) = match &group.reach {
+        MatcherReach::AsMeant => return None,
+        MatcherReach::Unknown => {
+            let note = Finding::new(place.clone(), unknown(quotable(text)), check_name());
             return Some(note.about(format!("{event} {text}")).severity(Severity::Info));
         }
-        Reach::Nothing => (never(shown, event), Severity::Critical),
-        Reach::Without(parts) => (partly(quotable(&parts.join("|"))), Severity::Warning),
-        Reach::Everything => (always(shown), Severity::Warning),
+        MatcherReach::Nothing => (never(quotable(text), event), Severity::Critical),
+        MatcherReach::Without(parts) => (partly(quotable(&parts.join("|"))), Severity::Warning),
+        MatcherReach::Everything => (always(quotable(text)), Severity::Warning),
     };
     let advice = match matched {
         Matched::OneOf(words) => choose(words.iter().collect::<Vec<_>>().join("|")),
@@ -154,7 +146,7 @@ fn of_matcher(event: &str, matched: Matched, Written { text, place }: &Written, 
     Some(Finding::new(place.clone(), message, advice).about(format!("{event} {text}")).severity(severity))
 }
 
-/// From the tools that the matcher seems to name.
+/// Suggests a matcher that works, from the tools that the matcher seems to name.
 fn working_form(matcher: &str, known: &Wiring) -> Text {
     let mut tools = Vec::new();
     let outside_arguments = pattern!(r"\([^)]*[ *][^)]*\)|(?:matches|contains).*").replace_all(matcher, "");
@@ -165,7 +157,11 @@ fn working_form(matcher: &str, known: &Wiring) -> Text {
             _ if word.starts_with("mcp__") => Some(format!("{}__.*", word.trim_end_matches('_'))),
             _ => near_miss(word, known.tool_names()).map(str::to_owned),
         };
-        tools.extend(tool.filter(|tool| !tools.contains(tool)));
+        if let Some(tool) = tool
+            && !tools.contains(&tool)
+        {
+            tools.push(tool);
+        }
     }
     let form = if tools.is_empty() { "Edit|Write".to_owned() } else { tools.join("|") };
     let mut rules = pattern!(r"[A-Z][A-Za-z]+\([^()]*[^()*][^()]*\)").find_iter(matcher);
@@ -180,11 +176,13 @@ fn working_form(matcher: &str, known: &Wiring) -> Text {
     if one_rule_is_enough { narrow_with_if(form, condition) } else { narrow_each(form, condition) }
 }
 
-fn of_condition(event: &str, matched: Matched, Written { text, place }: &Written, known: &Wiring) -> Option<Finding> {
+fn condition_finding(hook: &Hook, matched: Matched) -> Option<Finding> {
+    let PlacedText { text, place } = hook.condition.as_ref()?;
+    let event = &hook.event;
     let (message, advice) = match matched {
         Matched::Tool => {
-            let Mistake { cause, advice, .. } = permission_rule::in_condition(text, known)?;
-            (bad_condition(quotable(text), cause), advice)
+            let mistake = hook.condition_mistake.as_ref()?;
+            (bad_condition(quotable(text), permission_rule::cause(mistake)), permission_rule::advice(mistake))
         }
         _ => (no_tool(event), remove_if()),
     };

@@ -1,8 +1,9 @@
+//! `server-ignored`: MCP servers that Claude Code skips, or starts though they are marked as off.
+
 mod fix;
 
-use ctxc_project::load::refusal::Cause;
-use ctxc_project::load::wiring::servers::Setup;
-use ctxc_project::load::wiring::wires::DeadFile;
+use ctxc_project::model::refusal::{DeadFile, DeadFileCause, RefusalCause};
+use ctxc_project::model::server::{Server, ServerDefinition, ServerStatus};
 
 use crate::fix::repair::Repairs;
 use crate::rules::name_lists::write;
@@ -58,45 +59,48 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let (wires, mut repairs) = (&subject.loaded.wiring.wires, Repairs::new(subject, &fix::RESHAPE));
-    wires.dead_servers.iter().for_each(|dead| repairs.add(of_file(dead), fix::of_file));
-    let mut switched_off = Vec::new();
-    for (setup, place) in &wires.servers {
-        let (Some(finding), name) = (of_server(subject, setup, place), setup.name.clone()) else { continue };
-        if setup.is_meant_to_be_off {
-            switched_off.extend(fix::can_be_rejected(subject, place).then_some(name));
-            repairs.add_as_it_is(finding);
-        } else {
-            repairs.add(finding, move |spot| fix::of_server(spot, &name));
+    let servers = &subject.loaded.wiring.servers;
+    let mut repairs = Repairs::new(subject, &fix::RESHAPE);
+    for file in servers.dead_files.iter().filter(|file| file.owner.is_judged()) {
+        repairs.add(file_finding(file), fix::reshape_file);
+    }
+    let mut to_reject = Vec::new();
+    for server in servers.judged().filter(|server| server.status != ServerStatus::Rejected) {
+        let Some(finding) = server_finding(server) else { continue };
+        let key = server.definition.key.clone();
+        if !server.definition.is_meant_to_be_off {
+            repairs.add(finding, move |spot| fix::reshape_server(spot, &key));
+            continue;
+        }
+        repairs.add_as_it_is(finding);
+        if fix::can_be_rejected(subject, &server.place) {
+            to_reject.push(key);
         }
     }
-    repairs.verdict().with_fixes(fix::rejecting(switched_off))
+    repairs.verdict().with_fixes(fix::reject(to_reject))
 }
 
-fn of_file((why, place): &(DeadFile, Place)) -> Finding {
-    let (cause, advice) = match why {
-        DeadFile::Refused(cause) => (cause.describe(), refusal::advice(cause)),
+fn file_finding(file: &DeadFile) -> Finding {
+    let (cause, advice) = match &file.cause {
+        DeadFileCause::Refused(cause) => (cause.describe(), refusal::advice(cause)),
         _ => (unwrapped(), write(r#"{"mcpServers": {"NAME": {"command": "…"}}}"#)),
     };
-    Finding::new(place.clone(), all_skipped(cause), advice)
+    Finding::new(file.place.clone(), all_skipped(cause), advice)
 }
 
-fn of_server(
-    subject: &Subject,
-    Setup { name, misfit, is_meant_to_be_off, .. }: &Setup,
-    place: &Place,
-) -> Option<Finding> {
+fn server_finding(server: &Server) -> Option<Finding> {
+    let ServerDefinition { key, misfit, is_meant_to_be_off, .. } = &server.definition;
     let finding = match misfit {
-        _ if subject.loaded.settings.rejects_server(name) => return None,
         Some(misfit) if !is_meant_to_be_off => {
-            Finding::new(place.clone(), skipped(name, Cause::of(misfit).describe()), refusal::for_misfit(misfit))
+            let message = skipped(key, RefusalCause::bad_value(misfit).describe());
+            Finding::new(server.place.clone(), message, refusal::for_misfit(misfit))
         }
         None if *is_meant_to_be_off => {
-            Finding::new(place.clone(), still_starts(name), switch_off()).severity(Severity::Warning)
+            Finding::new(server.place.clone(), still_starts(key), switch_off()).severity(Severity::Warning)
         }
         _ => return None,
     };
-    Some(finding.about(name))
+    Some(finding.about(key))
 }
 
 #[test]

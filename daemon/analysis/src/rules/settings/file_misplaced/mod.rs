@@ -1,7 +1,8 @@
+//! `file-misplaced`: configuration in a file that Claude Code never reads.
+
 mod fix;
 
-use ctxc_project::load::wiring::strays::{Holds, Stray};
-
+use crate::probes::strays::{Stray, StrayContent};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -59,37 +60,46 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    subject.loaded.wiring.strays.iter().filter_map(|stray| finding(subject, stray)).collect()
+    subject.judged.probes.strays.iter().filter_map(|stray| finding(subject, stray)).collect()
 }
 
+/// A file that only repeats what is read elsewhere gets a note, and no fix.
 fn finding(subject: &Subject, stray: &Stray) -> Option<Finding> {
-    let Stray { place, holds, belongs_in, .. } = stray;
-    let wires = &subject.loaded.wiring.wires;
-    let has_event = |name: &String| wires.events.iter().any(|event| event.name.text == *name);
-    let (message, severity) = match holds {
-        Holds::Hooks(events) if !events.is_empty() && events.iter().all(has_event) => (hooks(), Severity::Info),
-        Holds::Hooks(_) => (hooks(), Severity::Critical),
-        Holds::Servers(names) if names.iter().all(|name| wires.has_server(name)) => (servers(), Severity::Info),
-        Holds::Servers(_) => (servers(), Severity::Critical),
-        Holds::Settings => (settings(), Severity::Warning),
-        // A hook can enforce it.
-        Holds::IgnorePatterns if subject.loaded.hooks().any(|(hook, ..)| hook.command.contains("ignore")) => {
+    let Stray { place, content, belongs_in, .. } = stray;
+    let wiring = &subject.loaded.wiring;
+    let (message, severity) = match content {
+        StrayContent::Hooks(events) if !events.is_empty() && events.iter().all(|name| has_event(subject, name)) => {
+            (hooks(), Severity::Info)
+        }
+        StrayContent::Hooks(_) => (hooks(), Severity::Critical),
+        StrayContent::Servers(keys) if keys.iter().all(|key| wiring.servers.has_key(key)) => {
+            (servers(), Severity::Info)
+        }
+        StrayContent::Servers(_) => (servers(), Severity::Critical),
+        StrayContent::Settings => (settings(), Severity::Warning),
+        // A hook can enforce the patterns.
+        StrayContent::IgnorePatterns if wiring.wires.running().any(|hook| hook.label.contains("ignore")) => {
             return None;
         }
-        Holds::IgnorePatterns => {
+        StrayContent::IgnorePatterns => {
             let finding = Finding::new(place.clone(), ignore_file(), deny_reading(*belongs_in));
-            return Some(finding.severity(Severity::Warning).with_fixes([fix::moving(stray)]));
+            return Some(finding.severity(Severity::Warning).with_fixes([fix::move_content(stray)]));
         }
     };
     let finding = Finding::new(place.clone(), message, move_to(*belongs_in)).severity(severity);
-    Some(finding.with_fixes((severity != Severity::Info).then(|| fix::moving(stray))))
+    Some(if severity == Severity::Info { finding } else { finding.with_fixes([fix::move_content(stray)]) })
+}
+
+fn has_event(subject: &Subject, name: &str) -> bool {
+    subject.loaded.wiring.wires.judged_events().any(|event| event.name.text == name)
 }
 
 #[test]
 fn examples() {
     use crate::tests::examples::*;
 
-    let (hooks, servers) = (r#"{"hooks": {"Stop": [{}]}}"#, r#"{"mcpServers": {"s": {"command": "a"}}}"#);
+    let hooks = r#"{"hooks": {"Stop": [{}]}}"#;
+    let servers = r#"{"mcpServers": {"s": {"command": "a"}}}"#;
     let enforcing = hook_group("PreToolUse", r#"{"hooks": [{"type": "command", "command": "claude-ignore"}]}"#);
     let examples = [
         clean(file(".claude/config.json", r#"{"theme": "dark"}"#) + &file(".claudeignore", "# Nothing yet.")),

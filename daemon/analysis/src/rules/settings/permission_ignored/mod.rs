@@ -1,11 +1,13 @@
+//! `permission-ignored`: permission rules that Claude Code skips, or that can match nothing.
+
 mod fix;
 
-use ctxc_project::claude::wiring::Wiring;
-use ctxc_project::load::wiring::permissions::Permission;
+use ctxc_project::claude::permission_rule::{PermissionList, RuleDoubt, RuleFault, RuleMistake};
+use ctxc_project::model::permission::{Permission, PermissionStatus};
+use ctxc_syntax::tool_rule::ToolRule;
 use rustc_hash::FxHashSet;
 
-use super::allows_everything::EVERY_COMMAND;
-use super::permission_rule::{self, Mistake};
+use super::permission_rule::{self, EVERY_COMMAND};
 use crate::fix::repair::Repairs;
 use crate::fix::safety::is_editable;
 use crate::rules::name_lists::quotable;
@@ -44,63 +46,68 @@ messages! {
         ja: "`{meant}` ではすべてのコマンドが許可されます。`Bash(npm test *)` のように必要なものだけを書いてください。",
         zh: "`{meant}` 会允许所有命令。请只写需要的命令，如 `Bash(npm test *)`。",
     }
-    one_slash() {
-        en: "a path with one slash does not start at the root",
-        ko: "슬래시가 하나인 경로는 루트에서 시작하지 않음",
-        ja: "スラッシュ 1 つのパスはルートから始まりません",
-        zh: "以单个斜杠开头的路径并不从根目录算起",
-    }
+
 }
+
+/// Every rule of the settings with its list, each as [`without_dot`] writes it.
+type WrittenRules = FxHashSet<(PermissionList, String)>;
 
 fn check(subject: &Subject) -> Verdict {
     let all = &subject.loaded.wiring.permissions;
-    let written: FxHashSet<_> = all.iter().map(|permission| (permission.list, plain(&permission.rule.text))).collect();
-    let finding = |permission: &Permission| {
-        let Permission { list, rule, is_meant_from_root, .. } = permission;
-        let Mistake { cause, advice, meant, .. } =
-            mistake(list, &rule.text, *is_meant_from_root, &subject.loaded.claude.wiring)?;
-        let advice = match meant {
-            Some(meant) if is_harmless(permission, &meant, &written) => return None,
-            Some(meant) if *list == "allow" && EVERY_COMMAND.contains(&&*meant) => name_commands(meant),
-            _ => advice,
-        };
-        let shown = quotable(&rule.text);
-        let finding =
-            Finding::new(rule.place.clone(), found(&shown, *list, cause), advice).about(format!("{list} {shown}"));
-        Some(if *list == "allow" { finding.severity(Severity::Warning) } else { finding })
-    };
+    let written = all.iter().map(|permission| (permission.list, without_dot(&permission.rule.text))).collect();
     let mut repairs = Repairs::new(subject, &fix::RESPELL);
-    for permission @ &Permission { list, is_meant_from_root, .. } in all {
-        if let Some(finding) = finding(permission).filter(|_| is_editable(permission.scope)) {
+    for permission in all.iter().filter(|permission| is_editable(permission.owner.scope)) {
+        let is_meant_from_root = subject.judged.probes.rules_meant_from_root.contains(&permission.rule.place);
+        let mistake = match &permission.status {
+            PermissionStatus::Mistaken(mistake) => Some(RuleMistake::clone(mistake)),
+            PermissionStatus::Holds if is_meant_from_root => missing_slash(&permission.rule.text),
+            PermissionStatus::Holds => None,
+        };
+        if let Some(finding) = mistake.and_then(|mistake| finding(permission, &mistake, &written)) {
+            let list = permission.list;
             repairs.add(finding, move |spot| fix::repair(spot, list, is_meant_from_root));
         }
     }
     repairs.verdict()
 }
 
-fn mistake(list: &str, rule: &str, is_meant_from_root: bool, known: &Wiring) -> Option<Mistake> {
-    let from_root = || {
-        let mistake = Mistake::meaning(rule.replacen("(/", "(//", 1), one_slash());
-        (is_meant_from_root && !rule.contains("(//"))
-            .then(|| mistake.doubted("It may be for a folder that the project doesn't have yet."))
+fn finding(permission: &Permission, mistake: &RuleMistake, written: &WrittenRules) -> Option<Finding> {
+    let allows = permission.list == PermissionList::Allow;
+    let advice = match &mistake.meant {
+        Some(meant) if holds_anyway(permission, meant, written) => return None,
+        Some(meant) if allows && EVERY_COMMAND.contains(&meant.as_str()) => name_commands(meant),
+        _ => permission_rule::advice(mistake),
     };
-    permission_rule::in_list(list, rule, known).or_else(from_root)
+    let shown = quotable(&permission.rule.text);
+    let list = permission.list.key();
+    let message = found(&shown, list, permission_rule::cause(mistake));
+    let finding = Finding::new(permission.rule.place.clone(), message, advice).about(format!("{list} {shown}"));
+    Some(if allows { finding.severity(Severity::Warning) } else { finding })
 }
 
-/// Whether what it means holds anyway.
-fn is_harmless(
-    Permission { list, rule: own, .. }: &Permission,
-    meant: &str,
-    written: &FxHashSet<(&str, String)>,
-) -> bool {
-    let tool = meant.split('(').next().unwrap_or(meant);
+/// Returns the mistake of a rule that is meant from the machine's root, unless it has its second slash by now.
+fn missing_slash(rule: &str) -> Option<RuleMistake> {
+    if rule.contains("(//") {
+        return None;
+    }
+    let mistake = RuleMistake::meaning(rule.replacen("(/", "(//", 1), RuleFault::OneSlash);
+    Some(mistake.doubted(RuleDoubt::MayBeFutureFolder))
+}
+
+/// Returns whether what a mistaken rule means is the default, or is said by another rule of the same list.
+fn holds_anyway(permission: &Permission, meant: &str, written: &WrittenRules) -> bool {
+    let tool = ToolRule::parse(meant).leading_name();
+    let reads_in_project = tool == "Read" && !pattern!(r"\((?://|~|\.\.)").is_match(meant);
+    if permission.list == PermissionList::Allow && reads_in_project {
+        return true;
+    }
     let covering =
-        [plain(meant), tool.to_owned(), format!("{tool}(*)"), format!("{tool}(**)"), format!("{tool}(**/*)")];
-    let needs_no_approval = *list == "allow" && tool == "Read" && !pattern!(r"\((?://|~|\.\.)").is_match(meant);
-    needs_no_approval || covering.into_iter().any(|rule| rule != own.text && written.contains(&(list, rule)))
+        [without_dot(meant), tool.to_owned(), format!("{tool}(*)"), format!("{tool}(**)"), format!("{tool}(**/*)")];
+    covering.into_iter().any(|rule| rule != permission.rule.text && written.contains(&(permission.list, rule)))
 }
 
-fn plain(rule: &str) -> String {
+/// Drops the `./` from the start of a rule's path, where it makes no difference.
+fn without_dot(rule: &str) -> String {
     rule.replacen("(./", "(", 1)
 }
 

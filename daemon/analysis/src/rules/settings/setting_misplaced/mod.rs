@@ -1,7 +1,9 @@
+//! `setting-misplaced`: keys that do nothing where they stand.
+
 mod fix;
 
-use ctxc_project::load::definition::Definition;
-use ctxc_project::load::wiring::servers::SERVERS_KEY;
+use ctxc_project::load::placed_node::PlacedNode;
+use ctxc_project::load::servers::SERVERS_KEY;
 use ctxc_proto::context::Scope;
 use ctxc_syntax::json::Node;
 
@@ -19,6 +21,7 @@ const AT_TOP: [(&str, &str); 8] = [
     ("defaultMode", "permissions.defaultMode"),
     ("additionalDirectories", "permissions.additionalDirectories"),
 ];
+/// Keys that do nothing under `permissions`, and the key that each was meant as.
 const IN_PERMISSIONS: [(&str, &str); 3] =
     [("disallowedTools", "permissions.deny"), ("allowedTools", "permissions.allow"), ("hooks", "hooks")];
 const ONLY_MANAGED: [&str; 3] = ["claudeMd", "allowManagedHooksOnly", "allowManagedPermissionRulesOnly"];
@@ -69,56 +72,79 @@ fn check(subject: &Subject) -> Verdict {
     repairs.verdict()
 }
 
-fn in_file(subject: &Subject, top: Definition, scope: Scope) -> Vec<Finding> {
-    let finding = |key: &str, node: &Node, (advice, severity)| {
-        Finding::new(top.start_of(node), found(key), advice).about(key).severity(severity)
-    };
+/// What to do about a misplaced key, and how much it matters.
+struct KeyRemedy {
+    advice: Text,
+    severity: Severity,
+}
+
+impl KeyRemedy {
+    fn move_to_user_settings() -> Self {
+        Self { advice: move_to("~/.claude/settings.json"), severity: Severity::Warning }
+    }
+
+    fn rename(meant: &'static str) -> Self {
+        let guards = matches!(meant, "permissions.deny" | "permissions.ask" | "hooks");
+        Self { advice: write_as(meant), severity: if guards { Severity::Critical } else { Severity::Warning } }
+    }
+
+    fn finding(self, key: &str, place: Place) -> Finding {
+        Finding::new(place, found(key), self.advice).about(key).severity(self.severity)
+    }
+}
+
+fn in_file(subject: &Subject, top: PlacedNode, scope: Scope) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (key, node) in top.node.entries().into_iter().filter(|(_, node)| node.has_content()) {
-        let Some((advice, severity)) = at_top(subject, key, node, scope) else { continue };
-        let is_lost_server = key == SERVERS_KEY && scope == Scope::Project && severity != Severity::Info;
-        findings
-            .push(finding(key, node, (advice, severity)).with_fixes(is_lost_server.then(|| fix::of_servers(top.file))));
+        let Some(remedy) = at_top(subject, key, node, scope) else { continue };
+        let is_lost_server = key == SERVERS_KEY && scope == Scope::Project && remedy.severity != Severity::Info;
+        let finding = remedy.finding(key, top.start(node));
+        findings.push(if is_lost_server { finding.with_fixes([fix::move_servers(top.file)]) } else { finding });
     }
     let permissions = top.get("permissions").map(Node::entries).unwrap_or_default();
     for (key, node) in permissions.into_iter().filter(|(_, node)| node.has_content()) {
-        // In the shared file, `bypassPermissions` has a rule of its own.
-        let is_only_users = matches!(
-            (key, node.as_str(), scope),
-            ("defaultMode", Some("auto"), Scope::Project | Scope::Local)
-                | ("defaultMode", Some("bypassPermissions"), Scope::Local)
-        );
-        let remedy = if is_only_users { Some(to_user_settings()) } else { renamed(&IN_PERMISSIONS, key) };
-        let written = node.as_str().map_or_else(|| format!("permissions.{key}"), |mode| format!("{key}: {mode}"));
-        findings.extend(remedy.map(|remedy| finding(&written, node, remedy)));
+        let Some(remedy) = in_permissions(key, node, scope) else { continue };
+        let written = match node.as_str() {
+            Some(mode) => format!("{key}: {mode}"),
+            None => format!("permissions.{key}"),
+        };
+        findings.push(remedy.finding(&written, top.start(node)));
     }
     findings
 }
 
-fn at_top(subject: &Subject, key: &str, node: &Node, scope: Scope) -> Option<(Text, Severity)> {
+fn at_top(subject: &Subject, key: &str, node: &Node, scope: Scope) -> Option<KeyRemedy> {
     match key {
         SERVERS_KEY => {
-            let is_copy = node.entries().into_iter().all(|(name, _)| subject.loaded.wiring.wires.has_server(name));
+            let is_copy = node.entries().into_iter().all(|(name, _)| subject.loaded.wiring.servers.has_key(name));
             let file = if scope == Scope::Project { ".mcp.json" } else { "~/.claude.json (`claude mcp add`)" };
-            Some((move_to(file), if is_copy { Severity::Info } else { Severity::Critical }))
+            Some(KeyRemedy {
+                advice: move_to(file),
+                severity: if is_copy { Severity::Info } else { Severity::Critical },
+            })
         }
-        "autoMode" if scope != Scope::User => Some(to_user_settings()),
-        _ if ONLY_MANAGED.contains(&key) => Some((move_to("managed-settings.json"), Severity::Warning)),
+        "autoMode" if scope != Scope::User => Some(KeyRemedy::move_to_user_settings()),
+        _ if ONLY_MANAGED.contains(&key) => {
+            Some(KeyRemedy { advice: move_to("managed-settings.json"), severity: Severity::Warning })
+        }
         _ if subject.loaded.claude.wiring.matched_by(key).is_some() => {
-            Some((write_as(format!("hooks.{key}")), Severity::Critical))
+            Some(KeyRemedy { advice: write_as(format!("hooks.{key}")), severity: Severity::Critical })
         }
-        _ => renamed(&AT_TOP, key),
+        _ => meant_key(&AT_TOP, key).map(KeyRemedy::rename),
     }
 }
 
-fn renamed(table: &[(&str, &'static str)], key: &str) -> Option<(Text, Severity)> {
-    let (_, meant) = table.iter().find(|(known, _)| *known == key)?;
-    let guards = matches!(*meant, "permissions.deny" | "permissions.ask" | "hooks");
-    Some((write_as(*meant), if guards { Severity::Critical } else { Severity::Warning }))
+fn in_permissions(key: &str, node: &Node, scope: Scope) -> Option<KeyRemedy> {
+    match (key, node.as_str(), scope) {
+        // In the shared file, `bypassPermissions` has a rule of its own.
+        ("defaultMode", Some("auto"), Scope::Project | Scope::Local)
+        | ("defaultMode", Some("bypassPermissions"), Scope::Local) => Some(KeyRemedy::move_to_user_settings()),
+        _ => meant_key(&IN_PERMISSIONS, key).map(KeyRemedy::rename),
+    }
 }
 
-fn to_user_settings() -> (Text, Severity) {
-    (move_to("~/.claude/settings.json"), Severity::Warning)
+fn meant_key(table: &[(&str, &'static str)], key: &str) -> Option<&'static str> {
+    table.iter().find(|(known, _)| *known == key).map(|(_, meant)| *meant)
 }
 
 #[test]

@@ -10,19 +10,24 @@ use crate::fix::repair::{Repair, Spot};
 use crate::fix::reshape::reshaped;
 use crate::rules::prelude::*;
 
-/// Where events are put by mistake. A guard among them voids the file.
+/// The keys under which events are put by mistake. A guard among them voids the file.
 const NEAR_HOOKS: [&[&str]; 4] = [&["hook"], &["Hooks"], &["hooks", "hooks"], &["permissions", "hooks"]];
 
 pub(super) static REVIVE: FixKind = FixKind { name: "settings", phase: Phase::Spelling, joined_title: None };
 
 pub(super) fn repair(spot: Spot) -> Option<Repair> {
     let Strict { mut text, doubt } = strict(spot.text)?;
-    let of_events = spot.known().events().map(|event| (vec![event], vec!["hooks", event]));
-    for (from, to) in NEAR_HOOKS.map(|keys| (keys.to_vec(), vec!["hooks"])).into_iter().chain(of_events) {
-        if Document::parse(&text)?.root().under(&from).is_some() {
-            text = merge::moved(&text, &from, &to)?;
-        }
+    for keys in NEAR_HOOKS {
+        text = moved_if_there(text, keys, &["hooks"])?;
+    }
+    for event in spot.known().events() {
+        text = moved_if_there(text, &[event], &["hooks", event])?;
     }
     let mended = reshaped(&text, |settings| settings_shape::misfits(settings, spot.claude))?;
     Some(Repair::to_text("Make Claude Code read the settings", spot, &mended).doubts(doubt))
+}
+
+fn moved_if_there(text: String, from: &[&str], to: &[&str]) -> Option<String> {
+    let is_there = Document::parse(&text)?.root().under(from).is_some();
+    if is_there { merge::moved(&text, from, to) } else { Some(text) }
 }

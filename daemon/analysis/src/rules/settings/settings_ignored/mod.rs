@@ -1,7 +1,9 @@
+//! `settings-ignored`: settings files that Claude Code ignores whole.
+
 mod fix;
 
-use ctxc_project::load::refusal::{Cause, Refusal};
 use ctxc_project::load::settings::IgnoredSettings;
+use ctxc_project::model::refusal::{Refusal, RefusalCause};
 
 use super::refusal;
 use crate::fix::repair::Repairs;
@@ -41,15 +43,17 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let mut repairs = Repairs::new(subject, &fix::REVIVE);
-    subject.loaded.settings.ignored.iter().for_each(|ignored| repairs.add(finding(ignored), fix::repair));
+    for ignored in &subject.loaded.settings.ignored {
+        repairs.add(finding(ignored), fix::repair);
+    }
     repairs.verdict()
 }
 
 fn finding(IgnoredSettings { refusal: Refusal { place, cause }, lost }: &IgnoredSettings) -> Finding {
     let message = match cause {
-        Cause::Unreadable(fault) => return file_unreadable::finding(&place.path, *fault),
-        Cause::NotJson(_) => not_json(),
-        Cause::Misfit(..) => voided(cause.describe(), name_list(lost.iter().map(String::as_str))),
+        RefusalCause::Unreadable(fault) => return file_unreadable::finding(&place.path, *fault),
+        RefusalCause::NotJson(_) => not_json(),
+        RefusalCause::BadValues { .. } => voided(cause.describe(), name_list(lost.iter().map(String::as_str))),
     };
     Finding { names: lost.clone(), ..Finding::new(place.clone(), message, refusal::advice(cause)) }
 }

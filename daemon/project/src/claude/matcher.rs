@@ -1,79 +1,94 @@
-//! What a matcher can match.
+//! What a hook's matcher can match.
 //!
-//! One of only names and separators is a list of exact names. Any other is a JavaScript regular
+//! A matcher of only names and separators is a list of exact names. Any other is a JavaScript regular
 //! expression, which may match anywhere in a name.
 
 use ctxc_common::pattern;
-use ctxc_project::claude::wiring::Wiring;
 use ctxc_syntax::names::Names;
 use regex::Regex;
 
-use crate::rules::name_lists::{may_be_newer_tool, near_miss};
+use super::spelling::near_miss;
+use super::wiring::{Matched, Wiring};
 
-#[derive(Debug, PartialEq)]
-pub(super) enum Reach<'m> {
+#[derive(Debug, Clone, PartialEq)]
+pub enum MatcherReach {
     AsMeant,
     Nothing,
-    /// Only names that ctxc doesn't know, and that a newer version may.
+    /// The matcher has only names that ctxc doesn't know, and that a newer version may.
     Unknown,
-    /// All but these parts.
-    Without(Vec<&'m str>),
-    /// It is a condition in some other language, whose `||` matches any name.
+    /// The matcher works, except for these parts.
+    Without(Vec<String>),
+    /// The matcher is a condition in some other language, whose `||` matches any name.
     Everything,
 }
 
-pub(super) fn among_tools<'m>(matcher: &'m str, known: &Wiring) -> Reach<'m> {
-    if matches!(matcher, "" | "*") {
-        return Reach::AsMeant;
+pub fn reach(matcher: &str, matched: Matched, known: &Wiring) -> MatcherReach {
+    match matched {
+        _ if matches!(matcher, "" | "*") => MatcherReach::AsMeant,
+        Matched::Tool => among_tools(matcher, known),
+        Matched::OneOf(words) => among_words(matcher, words),
+        Matched::Anything => MatcherReach::AsMeant,
     }
+}
+
+fn among_tools(matcher: &str, known: &Wiring) -> MatcherReach {
     if let Some(names) = exact_names(matcher) {
-        let is_alive = |name: &&str| known.is_tool(name) || pattern!("^mcp__.+__.").is_match(name);
-        if !names.iter().any(is_alive) {
-            return if names.iter().any(|name| may_be_newer_tool(name, known)) {
-                Reach::Unknown
-            } else {
-                Reach::Nothing
-            };
-        }
-        // Any other name may be that of an older version's tool, or of another program's.
-        let is_lost = |name: &&str| {
-            name.starts_with("mcp__")
-                || near_miss(name, known.tool_names()).is_some_and(|meant| !names.contains(&meant))
-        };
-        return without(names.iter().copied().filter(|name| !is_alive(name) && is_lost(name)).collect());
+        return names_among_tools(&names, known);
     }
-    let Some(parts) = alternatives(matcher) else { return Reach::Nothing };
+    let Some(parts) = alternatives(matcher) else { return MatcherReach::Nothing };
     let dead: Vec<_> = parts.iter().copied().filter(|part| matches_no_tool(part, known)).collect();
     if dead.len() == parts.len() {
-        Reach::Nothing
+        MatcherReach::Nothing
     } else if !dead.is_empty() && parts.contains(&"") {
-        Reach::Everything
+        MatcherReach::Everything
     } else {
         without(dead)
     }
 }
 
-pub(super) fn among_words(matcher: &str, words: Names) -> Reach<'static> {
+fn names_among_tools(names: &[&str], known: &Wiring) -> MatcherReach {
+    let mut dead = names.to_vec();
+    dead.retain(|name| !known.is_tool(name) && !pattern!("^mcp__.+__.").is_match(name));
+    if dead.len() == names.len() {
+        let may_be_newer = names.iter().any(|name| known.may_be_newer_tool(name));
+        return if may_be_newer { MatcherReach::Unknown } else { MatcherReach::Nothing };
+    }
+    // Any other name may be that of an older version's tool, or of another program's.
+    dead.retain(|name| {
+        name.starts_with("mcp__") || near_miss(name, known.tool_names()).is_some_and(|meant| !names.contains(&meant))
+    });
+    without(dead)
+}
+
+fn among_words(matcher: &str, words: Names) -> MatcherReach {
     let matches_one = match exact_names(matcher) {
-        _ if matches!(matcher, "" | "*") => true,
         Some(names) => names.into_iter().any(|name| words.contains(name)),
         None => alternatives(matcher).is_some() && may_match(matcher, words.iter()),
     };
-    if matches_one { Reach::AsMeant } else { Reach::Nothing }
+    if matches_one { MatcherReach::AsMeant } else { MatcherReach::Nothing }
 }
 
-fn without(dead: Vec<&str>) -> Reach<'_> {
-    if dead.is_empty() { Reach::AsMeant } else { Reach::Without(dead) }
+fn without(dead: Vec<&str>) -> MatcherReach {
+    if dead.is_empty() {
+        MatcherReach::AsMeant
+    } else {
+        MatcherReach::Without(dead.into_iter().map(str::to_owned).collect())
+    }
 }
 
+/// Returns `None` for a matcher that is a regular expression.
 fn exact_names(matcher: &str) -> Option<Vec<&str>> {
-    let is_list = pattern!("^[A-Za-z0-9_ ,|-]+$").is_match(matcher);
-    is_list.then(|| matcher.split(['|', ',']).map(str::trim).collect())
+    if !pattern!("^[A-Za-z0-9_ ,|-]+$").is_match(matcher) {
+        return None;
+    }
+    Some(matcher.split(['|', ',']).map(str::trim).collect())
 }
 
-/// The parts between the outermost bars. `None` if JavaScript refuses the expression.
+/// Returns the parts between the outermost bars, or `None` if JavaScript refuses the expression.
 fn alternatives(expression: &str) -> Option<Vec<&str>> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0_usize;
     let mut can_repeat = false;
     for piece in
         pattern!(r"(?s)\\.|\[(?:\\.|[^\]\\])*\]|\(\?(?:[:=!]|<[=!]|<[A-Za-z_]+>)|[*+?]\??|.").find_iter(expression)
@@ -93,7 +108,7 @@ fn alternatives(expression: &str) -> Option<Vec<&str>> {
         can_repeat = !matches!(first, '(' | '|' | '^' | '*' | '+' | '?');
     }
     parts.push(&expression[start..]);
-    (depth == 0).then_some(parts)
+    if depth == 0 { Some(parts) } else { None }
 }
 
 /// Nobody knows the names of all MCP tools, so it takes more than matching no built-in one.
@@ -104,16 +119,19 @@ fn matches_no_tool(part: &str, known: &Wiring) -> bool {
     (is_of_builtin || needs_impossible_sign) && !may_match(part, known.tool_names())
 }
 
-/// Also if it uses what only JavaScript has.
+/// An expression that uses what only JavaScript has is taken to match.
 fn may_match<'n>(expression: &str, mut names: impl Iterator<Item = &'n str>) -> bool {
     Regex::new(expression).ok().is_none_or(|regex| names.any(|name| regex.is_match(name)))
 }
 
 #[cfg(test)]
 mod tests {
-    use ctxc_project::claude::LATEST;
-
     use super::*;
+    use crate::claude::LATEST;
+
+    fn for_tools(matcher: &str) -> MatcherReach {
+        reach(matcher, Matched::Tool, &LATEST.wiring)
+    }
 
     #[test]
     fn matchers_as_claude_code_reads_them() {
@@ -135,7 +153,7 @@ mod tests {
             "Write|write|apply_patch",
         ];
         for matcher in working {
-            assert_eq!(among_tools(matcher, &LATEST.wiring), Reach::AsMeant, "{matcher}");
+            assert_eq!(for_tools(matcher), MatcherReach::AsMeant, "{matcher}");
         }
         let dead = [
             " ",
@@ -159,11 +177,11 @@ mod tests {
             r#"tool == "Read""#,
         ];
         for matcher in dead {
-            assert_eq!(among_tools(matcher, &LATEST.wiring), Reach::Nothing, "{matcher}");
+            assert_eq!(for_tools(matcher), MatcherReach::Nothing, "{matcher}");
         }
-        assert_eq!(among_tools("Read|Bash(git *)", &LATEST.wiring), Reach::Without(vec!["Bash(git *)"]));
-        assert_eq!(among_tools("ObserverReport", &LATEST.wiring), Reach::Unknown);
-        assert_eq!(among_tools("Read|Wirte", &LATEST.wiring), Reach::Without(vec!["Wirte"]));
-        assert_eq!(among_tools(r#"tool == "Edit" || tool == "Write""#, &LATEST.wiring), Reach::Everything);
+        assert_eq!(for_tools("Read|Bash(git *)"), MatcherReach::Without(vec!["Bash(git *)".into()]));
+        assert_eq!(for_tools("ObserverReport"), MatcherReach::Unknown);
+        assert_eq!(for_tools("Read|Wirte"), MatcherReach::Without(vec!["Wirte".into()]));
+        assert_eq!(for_tools(r#"tool == "Edit" || tool == "Write""#), MatcherReach::Everything);
     }
 }

@@ -6,11 +6,11 @@ use camino::Utf8Path;
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::text::lines::Lines;
 
-use super::agents::Agent;
-use super::instructions::Instruction;
+use super::agent::Agent;
+use super::instruction::Instruction;
 use super::memory::Memory;
 use super::place::Place;
-use super::skills::Skill;
+use super::skill::Skill;
 use crate::documents::facts::Facts;
 use crate::documents::markdown::Markdown;
 use crate::fs::Found;
@@ -40,7 +40,7 @@ pub trait MarkdownFile {
     }
 
     fn at_lines(&self, lines: Lines) -> Place {
-        Place::of_lines(self.path(), &self.markdown().lines, lines)
+        Place::from_lines(self.path(), &self.markdown().lines, lines)
     }
 
     fn at_line(&self, line: usize) -> Place {
@@ -51,7 +51,7 @@ pub trait MarkdownFile {
         self.at_lines(Lines { first: 1, last: self.markdown().lines.count().max(1) })
     }
 
-    /// Where a field is, or would go.
+    /// Returns where a field of the frontmatter is, or would go.
     fn at_field(&self, key: &str) -> Place {
         self.at_lines(self.frontmatter().lines_of(key))
     }

@@ -1,45 +1,48 @@
 //! Which files Claude Code looks for in each folder.
 
+mod following;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{AGENTS_MD, CLAUDE_LOCAL_MD, CLAUDE_MD};
 use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::following::Origin;
-use super::{Instructions, Skip, Skipped};
+use self::following::ChainStart;
 use crate::claude::{ClaudeCode, LATEST, versions};
 use crate::documents::instruction::InstructionFile;
 use crate::fs::Found;
 use crate::load::Viewpoint;
 use crate::load::denials::ReadDenials;
 use crate::load::excludes::Excludes;
-use crate::load::place::Place;
 use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
 use crate::load::walk::{Reader, Role};
+use crate::model::instruction::{Instructions, Skip, Skipped};
+use crate::model::place::Place;
 
 const CLAUDE_FILES: [&str; 2] = [CLAUDE_MD, ".claude/CLAUDE.md"];
 const AGENTS_FILES: [&str; 2] = [AGENTS_MD, ".claude/AGENTS.md"];
 const RULES_DIR: &str = ".claude/rules";
 
+/// One pass over the folders of a launch, which gathers their instruction files.
 pub struct Pass<'p, 'r> {
     pub reader: &'p mut Reader<'r>,
-    pub(super) site: &'p Site,
-    pub(super) settings: &'p Settings,
-    pub(super) claude: &'static ClaudeCode,
+    site: &'p Site,
+    settings: &'p Settings,
+    claude: &'static ClaudeCode,
     excludes: Excludes,
     denials: ReadDenials,
-    pub(super) uncommitted: Uncommitted<'p>,
-    pub(super) found: Instructions,
-    /// Real path to index in `found.files`.
-    pub(super) seen: FxHashMap<Utf8PathBuf, usize>,
+    uncommitted: Uncommitted<'p>,
+    found: Instructions,
+    /// The index in `found.files` for each real path.
+    seen: FxHashMap<Utf8PathBuf, usize>,
     /// The real paths of `found.skipped`.
     skipped: FxHashSet<Utf8PathBuf>,
-    /// Skipped, but lost only if no file with the same text loads.
+    /// Files that are skipped, but lost only if no file with the same text loads.
     replaceable: Vec<Skipped>,
     /// The real paths of what was sent before this pass.
-    pub(super) in_window: FxHashSet<&'p Utf8Path>,
+    in_window: FxHashSet<&'p Utf8Path>,
 }
 
 impl<'p, 'r> Pass<'p, 'r> {
@@ -76,21 +79,23 @@ impl<'p, 'r> Pass<'p, 'r> {
         Instructions { has_claude_md, ..self.take() }
     }
 
-    /// Makes it a pass for the folders below the launch directory.
+    /// Makes this a pass for the folders below the launch directory.
     pub fn after(mut self, launch: &'p Instructions) -> Self {
         self.in_window = launch.always_on().map(|file| &*file.file.real).collect();
         self
     }
 
-    /// What the first read of a file in this folder adds.
+    /// Returns what the first read of a file in this folder adds.
     pub fn below(&mut self, dir: &Found, launch: &Instructions) -> Instructions {
         let has_claude_md = launch.has_claude_md || self.has_claude_md(dir);
         self.add_folder(dir, has_claude_md);
         self.take()
     }
 
+    /// Returns what was found, and leaves the pass ready for another folder.
     fn take(&mut self) -> Instructions {
-        let (mut found, seen) = (std::mem::take(&mut self.found), std::mem::take(&mut self.seen));
+        let mut found = std::mem::take(&mut self.found);
+        let seen = std::mem::take(&mut self.seen);
         for mut skipped in std::mem::take(&mut self.replaceable) {
             let Ok(doc) = self.reader.files.document::<InstructionFile>(&skipped.file) else { continue };
             let is_lost = !doc.text.is_empty() && found.files.iter().all(|loaded| loaded.doc.text != doc.text);
@@ -118,7 +123,7 @@ impl<'p, 'r> Pass<'p, 'r> {
             for name in self.names_in(dir, &AGENTS_FILES) {
                 self.add_agents_md(dir, name, scope, has_claude_md);
             }
-            if self.reads_claude_dir_of(dir) {
+            if self.reads_claude_dir(dir) {
                 self.add_rule_files(dir, RULES_DIR, scope, &dir.path);
             }
         }
@@ -127,15 +132,15 @@ impl<'p, 'r> Pass<'p, 'r> {
         }
     }
 
-    fn reads_claude_dir_of(&self, dir: &Found) -> bool {
+    fn reads_claude_dir(&self, dir: &Found) -> bool {
         !self.site.is_home(dir) || self.claude.home_claude_dir_is_an_ancestor
     }
 
     fn names_in(&self, dir: &Found, names: &'static [&'static str; 2]) -> &'static [&'static str] {
-        if self.reads_claude_dir_of(dir) { names } else { &names[..1] }
+        if self.reads_claude_dir(dir) { names } else { &names[..1] }
     }
 
-    /// One that is empty or kept out doesn't count, nor does the user's own.
+    /// A `CLAUDE.md` that is empty or kept out doesn't count, nor does the user's own.
     fn has_claude_md(&mut self, dir: &Found) -> bool {
         let shared = if self.site.is_beside_worktree(dir) {
             &[]
@@ -144,18 +149,20 @@ impl<'p, 'r> Pass<'p, 'r> {
         } else {
             &CLAUDE_FILES
         };
-        let local = (self.site.viewpoint == Viewpoint::Personal).then_some(&CLAUDE_LOCAL_MD);
-        shared.iter().chain(local).any(|name| {
-            let Ok(file) = self.reader.files.find_in(dir, name) else { return false };
-            self.kept_out(&file, Scope::Project).is_none()
-                && self.reader.files.document::<InstructionFile>(&file).is_ok_and(|doc| !doc.text.is_empty())
-        })
+        shared.iter().any(|name| self.has_text(dir, name))
+            || self.site.viewpoint == Viewpoint::Personal && self.has_text(dir, CLAUDE_LOCAL_MD)
+    }
+
+    fn has_text(&mut self, dir: &Found, name: &str) -> bool {
+        let Ok(file) = self.reader.files.find_in(dir, name) else { return false };
+        self.kept_out(&file, Scope::Project).is_none()
+            && self.reader.files.document::<InstructionFile>(&file).is_ok_and(|doc| !doc.text.is_empty())
     }
 
     fn add_named(&mut self, dir: &Found, name: &str, scope: Scope) {
         let role = (Kind::ClaudeMd, scope);
         if let Some(file) = self.reader.find_in(dir, name, role) {
-            self.add(file, Kind::ClaudeMd, Origin { kind: Kind::ClaudeMd, scope, anchor: &dir.path }, Vec::new());
+            self.add(file, Kind::ClaudeMd, ChainStart { kind: Kind::ClaudeMd, scope, anchor: &dir.path }, Vec::new());
         }
     }
 
@@ -168,31 +175,21 @@ impl<'p, 'r> Pass<'p, 'r> {
             _ => return self.add_named(dir, name, scope),
         };
         if let Ok(file) = self.reader.files.find_in(dir, name) {
-            let setting = choice.filter(|_| why == Skip::SwitchedOff).map(|choice| choice.place());
+            let setting = if why == Skip::SwitchedOff { choice.map(|choice| choice.place()) } else { None };
             self.replaceable.push(Skipped { file, kind: Kind::ClaudeMd, scope, why, setting, doc: None });
         }
     }
 
     fn note_beside_worktree(&mut self, dir: &Found, scope: Scope) {
-        let named = CLAUDE_FILES.iter().filter_map(|name| self.reader.files.find_in(dir, name).ok());
-        let mut files: Vec<_> = named.map(|file| (file, Kind::ClaudeMd)).collect();
-        if let Some(top) = self.reader.files.dir_in(dir, RULES_DIR) {
-            files.extend(
-                self.reader
-                    .markdown_below(&top, (Kind::RuleFile, scope))
-                    .into_iter()
-                    .map(|file| (file, Kind::RuleFile)),
-            );
+        for name in CLAUDE_FILES {
+            if let Ok(file) = self.reader.files.find_in(dir, name) {
+                self.replaceable.push(beside_worktree(file, Kind::ClaudeMd, scope));
+            }
         }
-        let why = Skip::BesideWorktree;
-        self.replaceable.extend(files.into_iter().map(|(file, kind)| Skipped {
-            file,
-            kind,
-            scope,
-            why,
-            setting: None,
-            doc: None,
-        }));
+        let Some(top) = self.reader.files.dir_in(dir, RULES_DIR) else { return };
+        for file in self.reader.markdown_below(&top, (Kind::RuleFile, scope)) {
+            self.replaceable.push(beside_worktree(file, Kind::RuleFile, scope));
+        }
     }
 
     fn add_rule_files(&mut self, dir: &Found, name: &str, scope: Scope, anchor: &Utf8Path) {
@@ -205,36 +202,47 @@ impl<'p, 'r> Pass<'p, 'r> {
         for file in rule_files {
             if let Some(&index) = self.seen.get(&file.real) {
                 let imported = &mut self.found.files[index];
-                imported.kind = if imported.kind == Kind::Import { Kind::RuleFile } else { imported.kind };
+                if imported.kind == Kind::Import {
+                    imported.kind = Kind::RuleFile;
+                }
             } else if file.real != file.path && !self.may_load(&file, scope) {
                 self.skip(file, role, Skip::NotApproved, None);
             } else if !self.claude.imports.is_text_type(file.real.extension()) {
                 self.skip(file, role, Skip::NotText, None);
             } else {
-                self.add(file, Kind::RuleFile, Origin { kind: Kind::RuleFile, scope, anchor }, Vec::new());
+                self.add(file, Kind::RuleFile, ChainStart { kind: Kind::RuleFile, scope, anchor }, Vec::new());
             }
         }
     }
 
-    /// The setting that keeps a file out, if one does.
-    pub(super) fn kept_out(&self, file: &Found, scope: Scope) -> Option<(Skip, Place)> {
-        let excluded = self.excludes.matching(file).filter(|_| scope != Scope::Managed);
-        let may_be_denied =
-            self.claude.read_denials_drop_instructions && !matches!(scope, Scope::User | Scope::Managed);
-        let denied = || self.denials.matching(file).filter(|_| may_be_denied);
-        excluded.map(|place| (Skip::Excluded, place.clone())).or_else(|| Some((Skip::Denied, denied()?.clone())))
+    /// Returns the setting that keeps a file out, if one does.
+    fn kept_out(&self, file: &Found, scope: Scope) -> Option<(Skip, Place)> {
+        if scope == Scope::Managed {
+            return None;
+        }
+        if let Some(place) = self.excludes.matching(file) {
+            return Some((Skip::Excluded, place.clone()));
+        }
+        if scope == Scope::User || !self.claude.read_denials_drop_instructions {
+            return None;
+        }
+        Some((Skip::Denied, self.denials.matching(file)?.clone()))
     }
 
-    pub(super) fn skip(&mut self, file: Found, (kind, scope): Role, why: Skip, setting: Option<Place>) {
+    fn skip(&mut self, file: Found, (kind, scope): Role, why: Skip, setting: Option<Place>) {
         if self.skipped.insert(file.real.clone()) {
             self.found.skipped.push(Skipped { file, kind, scope, why, setting, doc: None });
         }
     }
 
     /// A file outside the launch directory needs the user's approval.
-    pub(super) fn may_load(&self, file: &Found, scope: Scope) -> bool {
+    fn may_load(&self, file: &Found, scope: Scope) -> bool {
         scope == Scope::User
             || file.real.starts_with(&self.site.dir.real)
             || self.settings.user_state.approves_outside_imports(self.site.project_key())
     }
+}
+
+fn beside_worktree(file: Found, kind: Kind, scope: Scope) -> Skipped {
+    Skipped { file, kind, scope, why: Skip::BesideWorktree, setting: None, doc: None }
 }

@@ -1,4 +1,4 @@
-//! A part of a file.
+//! Parts of files, for findings and edits to point at.
 
 use std::ops::Range;
 
@@ -8,15 +8,22 @@ use ctxc_syntax::text::lines::{LineIndex, Lines};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Place {
-    /// As Claude Code names it.
+    /// The path as Claude Code names it, with no link followed.
     pub path: Utf8PathBuf,
-    /// In the decoded text, without its byte order mark.
+    /// The range in the decoded text, without its byte order mark.
     pub bytes: Range<usize>,
     pub lines: Lines,
 }
 
+/// A string from a file, and where it stands.
+#[derive(Clone)]
+pub struct PlacedText {
+    pub text: String,
+    pub place: Place,
+}
+
 impl Place {
-    /// For what is said of a file or folder as a whole.
+    /// Returns the place for what is said of a file or folder as a whole.
     pub fn start_of(path: &Utf8Path) -> Self {
         Self { path: path.to_owned(), bytes: 0..0, lines: Lines::one(1) }
     }
@@ -25,11 +32,11 @@ impl Place {
         Self { path: path.to_owned(), lines: index.lines_of(&bytes), bytes }
     }
 
-    pub fn of_lines(path: &Utf8Path, index: &LineIndex, lines: Lines) -> Self {
+    pub fn from_lines(path: &Utf8Path, index: &LineIndex, lines: Lines) -> Self {
         Self { path: path.to_owned(), bytes: index.bytes_of(lines), lines }
     }
 
-    /// Without the bytes, which differ between two checkouts of one commit.
+    /// Returns the place without its bytes, which differ between two checkouts of one commit.
     pub fn location(&self) -> Location {
         Location { path: self.path.clone(), line: self.lines.first, end_line: self.lines.last }
     }

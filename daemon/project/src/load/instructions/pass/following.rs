@@ -4,33 +4,34 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::{Kind, Load, Scope};
 use ctxc_syntax::paths::normalized;
 
-use super::{ImportOutcome, Instruction, Instructions, Pass, Skip};
+use super::Pass;
 use crate::claude::versions;
 use crate::documents::imports::Import;
 use crate::documents::instruction::InstructionFile;
 use crate::fs::{Fault, Found};
+use crate::model::instruction::{ImportOutcome, Instruction, Instructions, Skip};
 
-/// What an import has from the file at the start of its chain.
+/// What an import inherits from the file at the start of its chain.
 #[derive(Clone, Copy)]
-pub(super) struct Origin<'a> {
+pub(super) struct ChainStart<'a> {
     pub kind: Kind,
     pub scope: Scope,
     pub anchor: &'a Utf8Path,
 }
 
 impl Pass<'_, '_> {
-    pub(super) fn add(&mut self, file: Found, kind: Kind, origin: Origin, imported_by: Vec<Utf8PathBuf>) {
-        let role = (kind, origin.scope);
+    pub(super) fn add(&mut self, file: Found, kind: Kind, start: ChainStart, imported_by: Vec<Utf8PathBuf>) {
+        let role = (kind, start.scope);
         if self.has(&file) {
             return;
         }
-        if let Some((why, setting)) = self.kept_out(&file, origin.scope) {
+        if let Some((why, setting)) = self.kept_out(&file, start.scope) {
             return self.skip(file, role, why, Some(setting));
         }
         let Some(doc) = self.reader.document::<InstructionFile>(&file, role) else {
             return;
         };
-        let is_scoped = origin.kind == Kind::RuleFile && doc.markdown.frontmatter.is_scoped();
+        let is_scoped = start.kind == Kind::RuleFile && doc.markdown.frontmatter.is_scoped();
         let chain = [&imported_by[..], std::slice::from_ref(&file.path)].concat();
         let base = file.real.parent().unwrap_or(&file.real).to_owned();
         let index = self.found.files.len();
@@ -38,33 +39,34 @@ impl Pass<'_, '_> {
         self.found.files.push(Instruction {
             file,
             kind,
-            scope: origin.scope,
+            scope: start.scope,
             load: if is_scoped { Load::OnDemand } else { Load::Always },
             doc: doc.clone(),
             imported_by,
-            origin: origin.kind,
-            anchor: origin.anchor.to_owned(),
+            origin: start.kind,
+            anchor: start.anchor.to_owned(),
             outcomes: Vec::new(),
             link_outcomes: Vec::new(),
         });
-        if origin.scope == Scope::Project && self.found.files[index].is_markdown() {
+        if start.scope == Scope::Project && self.found.files[index].is_markdown() {
             self.found.files[index].link_outcomes =
-                doc.links.iter().map(|link| self.leads_somewhere(&link.target, &base, origin.anchor)).collect();
+                doc.links.iter().map(|link| self.leads_somewhere(&link.target, &base, start.anchor)).collect();
         }
-        let outcomes = doc.imports.iter().map(|import| self.follow(import, &base, origin, &chain)).collect();
+        let outcomes = doc.imports.iter().map(|import| self.follow(import, &base, start, &chain)).collect();
         self.found.files[index].outcomes = outcomes;
     }
 
+    /// Returns `None` for a link that leaves the project.
     /// The model also finds a path that is written from the project's folder or the repository's.
     fn leads_somewhere(&mut self, target: &str, base: &Utf8Path, anchor: &Utf8Path) -> Option<bool> {
         let paths = [base, anchor, &self.site.root.real].map(|dir| normalized(&dir.join(target)));
         if !self.site.contains(&paths[0]) {
             return None;
         }
-        let inside = || paths.iter().filter(|path| self.site.contains(path));
+        let inside: Vec<_> = paths.iter().filter(|path| self.site.contains(path)).collect();
         let files = &mut self.reader.files;
-        let exists = inside().any(|path| files.find(path).err() != Some(Fault::Absent));
-        Some(exists || inside().any(|path| self.uncommitted.covers(files, path)))
+        let exists = inside.iter().any(|path| files.find(path).err() != Some(Fault::Absent));
+        Some(exists || inside.iter().any(|path| self.uncommitted.covers(files, path)))
     }
 
     /// An import that may not load is no loss if its file loads anyway, as a rule file above the launch does.
@@ -84,8 +86,8 @@ impl Pass<'_, '_> {
         self.seen.contains_key(&file.real) || self.in_window.contains(&*file.real)
     }
 
-    fn follow(&mut self, import: &Import, base: &Utf8Path, origin: Origin, chain: &[Utf8PathBuf]) -> ImportOutcome {
-        let role = (Kind::Import, origin.scope);
+    fn follow(&mut self, import: &Import, base: &Utf8Path, start: ChainStart, chain: &[Utf8PathBuf]) -> ImportOutcome {
+        let role = (Kind::Import, start.scope);
         let Some(path) = self.site.import_path(&import.target, base) else {
             return ImportOutcome::Ignored;
         };
@@ -112,11 +114,11 @@ impl Pass<'_, '_> {
         } else if file.is_dir {
             // `@docs/` points a reader to a folder; only a file name promises an import.
             if import.looks_like_file { ImportOutcome::Skipped(Skip::Folder) } else { ImportOutcome::Ignored }
-        } else if let Some(why) = self.obstacle(import, &file, origin.scope, chain.len()) {
+        } else if let Some(why) = self.obstacle(import, &file, start.scope, chain.len()) {
             self.skip(file, role, why, None);
             ImportOutcome::Skipped(why)
         } else {
-            self.add(file, Kind::Import, origin, chain.to_vec());
+            self.add(file, Kind::Import, start, chain.to_vec());
             ImportOutcome::Loaded
         }
     }
@@ -130,7 +132,8 @@ impl Pass<'_, '_> {
 
     fn meant_with_spaces(&mut self, import: &Import, base: &Utf8Path) -> Option<Found> {
         let path = self.site.import_path(import.with_spaces.as_ref()?, base)?;
-        self.reader.files.find(&path).ok().filter(|file| !file.is_dir)
+        let file = self.reader.files.find(&path).ok()?;
+        if file.is_dir { None } else { Some(file) }
     }
 
     fn obstacle(&self, import: &Import, file: &Found, scope: Scope, hops: usize) -> Option<Skip> {

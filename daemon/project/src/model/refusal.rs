@@ -1,0 +1,52 @@
+//! Why Claude Code takes nothing from a JSON file, or none of its hooks or servers.
+
+use std::sync::Arc;
+
+use ctxc_syntax::json::Slip;
+use ctxc_syntax::json::shape::Misfit;
+
+use super::owner::WiringOwner;
+use super::place::Place;
+use crate::fs::Fault;
+
+#[derive(Clone)]
+pub struct Refusal {
+    pub place: Place,
+    pub cause: RefusalCause,
+}
+
+#[derive(Clone)]
+pub enum RefusalCause {
+    Unreadable(Fault),
+    NotJson(Slip),
+    BadValues { first: Box<Misfit>, others: Vec<KeyAndLine> },
+}
+
+/// A further bad value in a refused file.
+#[derive(Clone)]
+pub struct KeyAndLine {
+    pub key: String,
+    pub line: usize,
+}
+
+impl RefusalCause {
+    pub fn bad_value(misfit: &Misfit) -> Self {
+        Self::BadValues { first: Box::new(misfit.clone()), others: Vec::new() }
+    }
+}
+
+/// A file that was meant to define hooks or servers, and defines none.
+#[derive(Clone)]
+pub struct DeadFile {
+    pub place: Place,
+    pub owner: Arc<WiringOwner>,
+    pub cause: DeadFileCause,
+}
+
+#[derive(Clone)]
+pub enum DeadFileCause {
+    Refused(RefusalCause),
+    /// The definitions don't stand by name under `hooks` or `mcpServers`.
+    Unwrapped,
+    ByteOrderMark,
+}
