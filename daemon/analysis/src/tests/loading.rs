@@ -1,4 +1,4 @@
-//! Each expectation here was observed in Claude Code's own requests.
+//! What loads at launch. Each expectation here was observed in Claude Code's own requests.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -61,7 +61,8 @@ fn another_version_of_claude_code_reuses_no_parse() {
         older.imports.trailing_punctuation = &[];
         older
     });
-    let (fs, cache) = (files("//- CLAUDE.md\nSee @a.md.\n//- a.md\nimported\n"), Cache::default());
+    let fs = files("//- CLAUDE.md\nSee @a.md.\n//- a.md\nimported\n");
+    let cache = Cache::default();
     let load_as = |claude, earlier| {
         let mut reader = Reader::new(Parser::new(&cache, claude, crate::rules::scanners()).files(&fs, earlier));
         (LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap(), reader.files.into_record())
@@ -101,29 +102,35 @@ fn skill_and_command_lines() {
     );
 }
 
+/// Returns how many of `count` skills keep their description on the model.
+fn described(count: usize, model: Option<&str>) -> usize {
+    let skill =
+        |index| format!("//- .claude/skills/zz{index:03}/SKILL.md\n---\ndescription: {}\n---\n", "d".repeat(92));
+    let lines = sent_to(model, &load(&(0..count).map(skill).collect::<String>()));
+    assert_eq!(lines.len(), count);
+    lines.iter().filter(|line| line.contains(": ")).count()
+}
+
 #[test]
 fn the_listing_budget_depends_on_the_model() {
-    let described = |count: usize, model| {
-        let skill =
-            |index| format!("//- .claude/skills/zz{index:03}/SKILL.md\n---\ndescription: {}\n---\n", "d".repeat(92));
-        let lines = sent_to(model, &load(&(0..count).map(skill).collect::<String>()));
-        assert_eq!(lines.len(), count);
-        lines.iter().filter(|line| line.contains(": ")).count()
-    };
     assert_eq!(
         [described(420, None), described(420, Some("claude-sonnet-4-6[1m]")), described(40, Some("claude-sonnet-4-5"))],
         [216, 322, 14]
     );
 }
 
+fn agent_line(fields: &str) -> String {
+    sent(&format!("//- .claude/agents/a.md\n---\nname: a\ndescription: x\\ny\n{fields}\n---\n")).remove(0)
+}
+
 #[test]
 fn agent_lines() {
-    let line = |fields: &str| {
-        sent(&format!("//- .claude/agents/a.md\n---\nname: a\ndescription: x\\ny\n{fields}\n---\n")).remove(0)
-    };
-    assert_eq!(line("tools: \"*\""), "- a: x\ny (Tools: All tools)");
-    assert_eq!(line("disallowedTools: Bash Edit"), "- a: x\ny (Tools: All tools except Bash, Edit)");
-    assert_eq!(line("tools: Read, Bash\ndisallowedTools: Bash\nmemory: user"), "- a: x\ny (Tools: Read, Write, Edit)");
+    assert_eq!(agent_line("tools: \"*\""), "- a: x\ny (Tools: All tools)");
+    assert_eq!(agent_line("disallowedTools: Bash Edit"), "- a: x\ny (Tools: All tools except Bash, Edit)");
+    assert_eq!(
+        agent_line("tools: Read, Bash\ndisallowedTools: Bash\nmemory: user"),
+        "- a: x\ny (Tools: Read, Write, Edit)"
+    );
 }
 
 #[test]
@@ -157,15 +164,16 @@ description: B
     );
 }
 
+fn workflow(path: &str, name: &str) -> String {
+    file(path, &format!("export const meta = {{ name: '{name}', description: '{path}' }}"))
+}
+
 #[test]
 fn workflows_are_listed_after_commands_by_the_name_in_their_meta() {
-    let script = |path: &str, name: &str| {
-        file(path, &format!("export const meta = {{ name: '{name}', description: '{path}' }}"))
-    };
-    let fixture = script(".claude/workflows/x.js", "b")
-        + &script("/home/.claude/workflows/b.js", "b")
-        + &script("/home/.claude/workflows/y.js", "a")
-        + &script(".claude/workflows/z.js", "z")
+    let fixture = workflow(".claude/workflows/x.js", "b")
+        + &workflow("/home/.claude/workflows/b.js", "b")
+        + &workflow("/home/.claude/workflows/y.js", "a")
+        + &workflow(".claude/workflows/z.js", "z")
         + &file(".claude/workflows/late.js", "run()\nexport const meta = { name: 'c', description: 'C' }")
         + &file(".claude/commands/z.md", "Z");
     assert_eq!(sent(&fixture), ["- z: Z", "- a: /home/.claude/workflows/y.js", "- b: .claude/workflows/x.js"]);

@@ -31,7 +31,7 @@ fn settings_and_variables_choose_the_window_and_the_way_of_counting() {
     }
 }
 
-/// Of 30 skills with 300 characters each, those that keep their description on an older model.
+/// Returns which of 30 skills with 300 characters each keep their description on an older model.
 fn described(more_settings: &str, state: &str) -> Vec<String> {
     let skills: String =
         (10..40).map(|number| skill(&format!("s{number}"), &format!("description: {}", "d".repeat(300)), "")).collect();

@@ -1,11 +1,11 @@
-//! Each expectation about installed plugins was observed in Claude Code's own requests.
+//! Plugins. Each expectation about installed plugins was observed in Claude Code's own requests.
 
 use super::examples::{PLUGIN, agent, file, installed_as, installed_plugin, skill};
 use super::{at_launch, load, never, report, sent};
 
 const KNOWN: &str = "/home/.claude/plugins/known_marketplaces.json";
 
-/// Files under `dir` that are described by their own paths.
+/// Returns files under `dir` that are described by their own paths.
 fn described(dir: &str, paths: &[&str]) -> String {
     paths.iter().map(|path| file(&format!("{dir}/{path}"), &format!("---\ndescription: {path}\n---\n"))).collect()
 }
@@ -69,14 +69,16 @@ fn a_directory_marketplace_is_read_live() {
     assert_eq!(names(&(fixture + &known)), ["p:live"]);
 }
 
+/// Returns whether a plugin loads from a marketplace that has a reserved name and this source.
+fn loads_from(source: &str) -> bool {
+    let known = file(KNOWN, &format!(r#"{{"agent-skills": {{"installLocation": "/m", "source": {source}}}}}"#));
+    let installed = installed_as(r#""source": "./p""#).replace("p@m", "p@agent-skills");
+    let skills = described(PLUGIN, &["skills/a/SKILL.md"]) + &described("/m/p", &["skills/a/SKILL.md"]);
+    names(&(installed + &skills + &known)) == ["p:a"]
+}
+
 #[test]
 fn a_marketplace_with_a_reserved_name_loads_only_from_anthropic() {
-    let loads_from = |source: &str| {
-        let known = file(KNOWN, &format!(r#"{{"agent-skills": {{"installLocation": "/m", "source": {source}}}}}"#));
-        let installed = installed_as(r#""source": "./p""#).replace("p@m", "p@agent-skills");
-        let skills = described(PLUGIN, &["skills/a/SKILL.md"]) + &described("/m/p", &["skills/a/SKILL.md"]);
-        names(&(installed + &skills + &known)) == ["p:a"]
-    };
     assert!(loads_from(r#"{"source": "github", "repo": "anthropics/skills"}"#));
     assert!(loads_from(r#"{"source": "git", "url": "git@github.com:anthropics/skills.git"}"#));
     assert!(!loads_from(r#"{"source": "github", "repo": "someone/skills"}"#));
@@ -106,13 +108,15 @@ fn a_dropped_plugin_loads_nothing_and_says_why() {
     }
 }
 
+/// Returns a plugin in the `.claude/skills` of `base`.
+fn plugin_in(base: &str) -> String {
+    let dir = format!("{base}/.claude/skills/tool");
+    file(&format!("{dir}/.claude-plugin/plugin.json"), r#"{"name": "t"}"#)
+        + &described(&dir, &["SKILL.md", "skills/a/SKILL.md"])
+}
+
 #[test]
 fn a_folder_in_skills_with_a_manifest_is_a_plugin_and_a_projects_needs_trust() {
-    let plugin_in = |base: &str| {
-        let dir = format!("{base}/.claude/skills/tool");
-        file(&format!("{dir}/.claude-plugin/plugin.json"), r#"{"name": "t"}"#)
-            + &described(&dir, &["SKILL.md", "skills/a/SKILL.md"])
-    };
     let trust = file("/home/.claude.json", r#"{"projects": {"/p": {"hasTrustDialogAccepted": true}}}"#);
     let off = file("/home/.claude/settings.json", r#"{"enabledPlugins": {"t@skills-dir": false}}"#);
     assert_eq!(names(&plugin_in("/home")), ["tool", "t:a"]);
@@ -184,7 +188,8 @@ fn what_is_said_of_a_projects_plugins_is_the_same_for_everyone() {
         + &file("CLAUDE.md", "Use the /x:go command.");
     let personal = file("/home/.claude/settings.json", r#"{"disableWorkflows": true, "skillListingMaxDescChars": 15}"#)
         + &file("/home/.claude.json", r#"{"projects": {"/p": {"hasTrustDialogAccepted": true}}}"#);
-    let (clean, own) = (report(&project), report(&(project + &personal)));
+    let clean = report(&project);
+    let own = report(&(project + &personal));
     assert_eq!(
         (&clean.checks, &clean.findings, &clean.beyond_launch),
         (&own.checks, &own.findings, &own.beyond_launch)

@@ -54,26 +54,30 @@ fn agents_md_follows_its_option_and_stands_in_for_an_excluded_claude_md() {
     assert_eq!(with(USER, off), [""; 0]);
 }
 
+/// Returns a project whose sessions run as an agent with these fields.
+fn as_boss(fields: &str) -> String {
+    agent("boss", &format!("description: B\nmemory: project\n{fields}"), "Prompt")
+        + &file(".claude/agent-memory/boss/MEMORY.md", "<!-- kept -->\n")
+        + &agent("a", "description: A", "")
+        + &skill("s", "description: S", "")
+        + &file(PROJECT, r#"{"agent": "boss", "model": "opus"}"#)
+}
+
 #[test]
 fn the_sessions_agent_brings_its_prompt_memory_model_and_tools() {
-    let as_boss = |fields: &str| {
-        agent("boss", &format!("description: B\nmemory: project\n{fields}"), "Prompt")
-            + &file(".claude/agent-memory/boss/MEMORY.md", "<!-- kept -->\n")
-            + &agent("a", "description: A", "")
-            + &skill("s", "description: S", "")
-            + &file(PROJECT, r#"{"agent": "boss", "model": "opus"}"#)
-    };
     assert_eq!(sent(&as_boss("tools: Read")), ["<!-- kept -->", "Prompt"]);
     assert_eq!(sent(&as_boss("tools: Skill, Agent(a)")), [SKILL, AGENT, "<!-- kept -->", "Prompt"]);
     assert_eq!(at_launch(&as_boss("model: claude-haiku-4-5")).summary.window, 200_000);
 }
 
+/// Returns a style called `Terse` below `base`, and settings that ask for `chosen`.
+fn style(base: &str, chosen: &str) -> String {
+    file(&format!("{base}/.claude/output-styles/short.md"), "---\nname: Terse\n---\nStyle")
+        + &file(PROJECT, &format!(r#"{{"outputStyle": "{chosen}"}}"#))
+}
+
 #[test]
 fn a_style_goes_by_its_name_and_only_the_users_in_any_case() {
-    let style = |base: &str, chosen: &str| {
-        file(&format!("{base}/.claude/output-styles/short.md"), "---\nname: Terse\n---\nStyle")
-            + &file(PROJECT, &format!(r#"{{"outputStyle": "{chosen}"}}"#))
-    };
     assert_eq!([sent(&style("/p", "Terse")), sent(&style("/home", "terse"))], [["Style"]; 2]);
     for chosen in ["terse", "short"] {
         let why = format!(r#"Terse: its name is "Terse", but outputStyle says "{chosen}""#);

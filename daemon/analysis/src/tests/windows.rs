@@ -10,7 +10,7 @@ fn after_reading(dir: &str, fixture: &str, path: &str) -> Context {
     window(dir, fixture, Installed::default(), Some(Focus::File(path.into())))
 }
 
-fn of_agent(fixture: &str, name: &str) -> Context {
+fn subagent_window(fixture: &str, name: &str) -> Context {
     window("/p", fixture, Installed::default(), Some(Focus::Agent(name)))
 }
 
@@ -92,7 +92,8 @@ fn findings_cover_packages_but_not_the_score_or_the_savings() {
         + &file("b/CLAUDE.md", "@../shared.md")
         + &file("shared.md", "@gone.md")
         + &skill("serve", "description: Fixes #1", "").replace(".claude", "a/.claude");
-    let (with, without) = (report(&(claude_md("Root") + &packages)), report(&claude_md("Root")));
+    let with = report(&(claude_md("Root") + &packages));
+    let without = report(&claude_md("Root"));
     let new: Vec<_> = with.findings.iter().filter(|finding| !without.findings.contains(finding)).collect();
     let found: Vec<_> = new.iter().map(|finding| format!("{} {}", finding.rule, finding.location.path)).collect();
     assert_eq!(
@@ -119,18 +120,18 @@ fn with_helper(fields: &str) -> String {
 
 #[test]
 fn a_subagent_starts_with_what_its_fields_allow() {
-    let start = |fields| texts(&of_agent(&with_helper(fields), "helper"));
+    let start = |fields| texts(&subagent_window(&with_helper(fields), "helper"));
     assert_eq!(start(""), ["Prompt", "Root", "> Memory", "- s: S"]);
     assert_eq!(start("tools: Read\nskills: s, manual, s"), ["Prompt", "Body", "Root", "> Memory"]);
     assert_eq!(start("omitClaudeMd: true\nmemory: project\ndisallowedTools: Skill"), ["Prompt", "Own memory"]);
-    assert_eq!(texts(&of_agent(&with_helper(""), "explore")), ["- s: S"]);
+    assert_eq!(texts(&subagent_window(&with_helper(""), "explore")), ["- s: S"]);
 }
 
 #[test]
 fn the_reports_spawn_cost_is_that_of_the_subagents_window() {
     let fixture = with_helper("model: claude-haiku-4-5\nskills: s\nmemory: project") + &rule_file("long", &tokens(100));
     let report = report(&fixture);
-    assert_eq!(report.agent_costs[0].spawn_tokens, of_agent(&fixture, "helper").sent_tokens);
-    assert_eq!(report.spawn_tokens, of_agent(&fixture, "general-purpose").sent_tokens);
+    assert_eq!(report.agent_costs[0].spawn_tokens, subagent_window(&fixture, "helper").sent_tokens);
+    assert_eq!(report.spawn_tokens, subagent_window(&fixture, "general-purpose").sent_tokens);
     assert!(report.agent_costs[0].spawn_tokens < report.spawn_tokens, "it is counted for its own, older model");
 }
