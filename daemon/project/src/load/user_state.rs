@@ -44,8 +44,8 @@ struct SkillUses {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct StateFile {
-    projects: BTreeMap<Utf8PathBuf, StateFileProject>,
+struct ClaudeJson {
+    projects: BTreeMap<Utf8PathBuf, ClaudeJsonProject>,
     env: Value,
     skill_usage: Value,
     mcp_servers: Value,
@@ -53,7 +53,7 @@ struct StateFile {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct StateFileProject {
+struct ClaudeJsonProject {
     has_claude_md_external_includes_approved: Value,
     has_trust_dialog_accepted: Value,
     mcp_servers: Value,
@@ -84,7 +84,7 @@ impl UserState {
     }
 
     fn from_bytes(bytes: &[u8]) -> Self {
-        let file: StateFile = serde_json::from_slice(bom::strip_bytes(bytes)).unwrap_or_default();
+        let file: ClaudeJson = serde_json::from_slice(bom::strip_bytes(bytes)).unwrap_or_default();
         let mut state = Self::default();
         state.add_servers(None, &file.mcp_servers);
         for (dir, project) in &file.projects {
@@ -109,7 +109,7 @@ impl UserState {
         state
     }
 
-    fn add_project(&mut self, dir: &Utf8Path, project: &StateFileProject) {
+    fn add_project(&mut self, dir: &Utf8Path, project: &ClaudeJsonProject) {
         if project.has_claude_md_external_includes_approved == true {
             self.approved.push(dir.to_owned());
         }
