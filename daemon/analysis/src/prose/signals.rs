@@ -96,7 +96,8 @@ impl Demand {
             thought += contribution.thought * strength;
             depth += contribution.depth * strength;
         }
-        let lines = prose.sent.lines().take(MANY_LINES).count().max(FEW_LINES);
+        let line_feeds = memchr::memchr_iter(b'\n', prose.sent.as_bytes()).count();
+        let lines = (line_feeds + 1).clamp(FEW_LINES, MANY_LINES);
         thought += (lines as f32 / USUAL_LINES).ln() / 2.0;
 
         let hardest = summary.iter().map(|cue| cue.difficulty).max();
