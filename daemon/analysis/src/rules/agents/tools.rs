@@ -20,7 +20,7 @@ impl Fact for HasUnexplainedWildcard {
     const OF: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
-        let has_wildcard = prose.frontmatter.names("tools").is_some_and(|tools| tools.contains(&"*"));
+        let has_wildcard = prose.frontmatter.each_name("tools").is_some_and(|mut tools| tools.any(|tool| tool == "*"));
         Self(has_wildcard && !justifies_all_tools(prose))
     }
 }

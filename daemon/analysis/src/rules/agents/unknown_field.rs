@@ -2,6 +2,7 @@
 
 use super::unreadable::UNLESS_UNREADABLE;
 use crate::rules::audited::{note, of_agents};
+use crate::rules::frontmatter::unknown_keys::unknown_keys;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -35,8 +36,8 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     of_agents(subject, |agent| {
-        let keys = agent.frontmatter().keys.iter().map(|key| &*key.name);
-        let unknown: Vec<_> = keys.filter(|key| !subject.loaded.claude.agent_fields.contains(key)).collect();
+        let keys = unknown_keys(agent.frontmatter(), subject.loaded.claude.agent_fields);
+        let unknown: Vec<_> = keys.map(|key| &*key.name).collect();
         Some(note(agent.at_field(unknown.first()?), title(), ignored(unknown.join(", "))))
     })
 }
