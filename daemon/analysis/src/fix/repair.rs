@@ -10,6 +10,7 @@ use camino::Utf8Path;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_project::claude::wiring::Wiring;
 use ctxc_project::fs::Found;
+use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::respell::{Scalar, is_as_readable};
 use ctxc_syntax::json::edit::secrets::has_secret;
@@ -36,6 +37,7 @@ pub(crate) struct Spot<'a> {
     pub offset: usize,
     /// The JSON at the offset. It is `None` in frontmatter, and in a file that isn't strict JSON.
     pub json: Option<Part<'a>>,
+    frontmatter: &'a Frontmatter,
 }
 
 impl<'a> Spot<'a> {
@@ -47,7 +49,7 @@ impl<'a> Spot<'a> {
     pub fn string(self) -> Option<String> {
         match self.json {
             Some(part) => part.as_str().map(str::to_owned),
-            None => Some(Scalar::of_key_at(self.text, self.offset)?.text),
+            None => Some(Scalar::for_key_at(self.frontmatter, self.offset)?.text),
         }
     }
 
@@ -55,7 +57,7 @@ impl<'a> Spot<'a> {
     pub fn rewritten(self, string: &str) -> Option<Splice> {
         match self.json {
             Some(part) => Some(part.replaced_by(string)),
-            None => Some(Scalar::of_key_at(self.text, self.offset)?.replaced_by(string)),
+            None => Some(Scalar::for_key_at(self.frontmatter, self.offset)?.replaced_by(string)),
         }
     }
 }
@@ -122,6 +124,7 @@ impl FileRepairs {
         let shown = editor.show(path);
         let found = Found::real_file(path);
         let document = Document::parse(text);
+        let frontmatter = parsed(text);
         let mut fixes = Vec::new();
         for (part, pending) in &self.0 {
             let key = if part.is_empty() { shown.clone() } else { format!("{shown}:{part}") };
@@ -133,6 +136,7 @@ impl FileRepairs {
                     text,
                     offset: *offset,
                     json: document.as_ref().map(|document| document.at(*offset)),
+                    frontmatter: &frontmatter,
                 };
                 let Some(Repair { title, splices, doubts }) = write(spot) else { continue };
                 let Some(edit) = editor.splice(&found, splices) else { continue };
