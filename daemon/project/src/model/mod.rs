@@ -15,6 +15,7 @@ pub mod place;
 pub mod plugin;
 pub mod published;
 pub mod refusal;
+pub mod rule_scope;
 pub mod server;
 pub mod skill;
 pub mod style;

@@ -2,7 +2,6 @@
 
 pub mod graph;
 mod pass;
-pub mod rule_scope;
 
 pub(super) use self::pass::Pass;
 pub use crate::model::instruction::{ImportOutcome, Instruction, Instructions, Skip, Skipped}; // MOVED

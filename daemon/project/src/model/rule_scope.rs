@@ -2,8 +2,8 @@
 
 use ctxc_syntax::frontmatter::{Frontmatter, Key};
 
-use super::Instruction;
-use crate::load::markdown_file::MarkdownFile;
+use super::instruction::Instruction;
+use super::markdown_file::MarkdownFile;
 
 /// The keys that are meant to scope a file, in lower case and without `-` and `_`.
 const SCOPE_KEYS: [&str; 6] = ["paths", "path", "globs", "glob", "applyto", "appliesto"];
