@@ -21,6 +21,7 @@ use anyhow::Result;
 use clap::Parser;
 use ctxc_proto::places::Places;
 
+use crate::process::tokenizer;
 use crate::transcripts::IndexAccess;
 
 /// The daemon behind ctxc. Use `ctxc daemon` rather than running it yourself.
@@ -42,6 +43,9 @@ enum DaemonMode {
         #[arg(long)]
         read_index: bool,
     },
+    /// Count tokens for a daemon
+    #[command(name = tokenizer::ARGUMENT, hide = true)]
+    Count,
 }
 
 fn main() -> ExitCode {
@@ -55,10 +59,15 @@ fn main() -> ExitCode {
 }
 
 fn run(mode: DaemonMode) -> Result<()> {
-    let places = Places::from_env()?;
     match mode {
-        DaemonMode::Serve { detach, installed } => server::run_daemon(&places, detach, installed),
-        DaemonMode::Stdio { read_index: true } => server::answer_on_pipes(&places, IndexAccess::Read),
-        DaemonMode::Stdio { read_index: false } => server::answer_on_pipes(&places, IndexAccess::None),
+        DaemonMode::Serve { detach, installed } => {
+            tokenizer::count_in_children();
+            server::run_daemon(&Places::from_env()?, detach, installed)
+        }
+        DaemonMode::Stdio { read_index } => {
+            let access = if read_index { IndexAccess::Read } else { IndexAccess::None };
+            server::answer_on_pipes(&Places::from_env()?, access)
+        }
+        DaemonMode::Count => Ok(tokenizer::answer_counts()?),
     }
 }

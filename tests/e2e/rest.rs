@@ -74,3 +74,28 @@ fn a_hook_that_is_not_told_the_old_text_still_knows_it_after_a_rest() {
     let told = answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
     assert!(told.contains("new.md") && !told.contains("old.md"), "{told}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_tokenizer_ends_at_rest_and_comes_back_when_it_is_needed_or_was_killed() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let sandbox = Sandbox::new(&format!("//- project/CLAUDE.md\n{}", filler(100)));
+    let tokens = sandbox.tokens();
+    let [child] = children(&sandbox)[..] else { panic!("one child counts the tokens") };
+    kill_process(Pid::from_raw(child).unwrap(), Signal::KILL).unwrap();
+    sandbox.write("project/CLAUDE.md", filler(150));
+    assert_eq!(sandbox.tokens(), tokens + 50);
+    assert!(matches!(children(&sandbox)[..], [next] if next != child));
+
+    let resting = RestingDaemon::start(&format!("//- project/CLAUDE.md\n{}", filler(100)));
+    wait_for(|| children(&resting.sandbox).is_empty());
+}
+
+/// The ids of the daemon's child processes.
+#[cfg(target_os = "linux")]
+fn children(sandbox: &Sandbox) -> Vec<i32> {
+    let daemon = sandbox.daemon("pid").to_string();
+    let listed = std::process::Command::new("pgrep").args(["-P", &daemon]).output().unwrap();
+    String::from_utf8(listed.stdout).unwrap().lines().map(|id| id.parse().unwrap()).collect()
+}

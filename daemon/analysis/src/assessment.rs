@@ -22,6 +22,7 @@ use crate::project::LoadedProject;
 use crate::rules::catalog;
 use crate::rules::files::{bad_encoding, file_too_large, file_unreadable};
 
+/// Each grade with the lowest score that earns it.
 const GRADES: [(usize, &str); 6] = [(90, "A"), (80, "A-"), (70, "B+"), (60, "B"), (50, "C"), (40, "D")];
 
 pub struct Assessment<'a> {
@@ -35,9 +36,8 @@ pub struct Assessment<'a> {
 impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
         let counted = Counted::new(&self.loaded, preferences);
-        let judgement =
-            Judge::new(&counted, &self.policy, Occasion::Launch, Judged::at_launch(&self.loaded, &self.probes))
-                .judge(catalog::all());
+        let judge = Judge::new(&counted, &self.policy, Occasion::Launch, Judged::at_launch(&self.loaded, &self.probes));
+        let judgement = self.memo.judge(&judge, preferences, catalog::all());
         Assessment { counted, probes: &self.probes, policy: &self.policy, judgement, installed: self.installed }
     }
 }
@@ -84,11 +84,18 @@ impl<'a> Assessment<'a> {
         self.judgement.findings().into_iter().filter(Reported::is_broken)
     }
 
+    fn count(&self, outcome: Outcome) -> usize {
+        self.judgement.verdicts.iter().filter(|(_, verdict)| verdict.outcome == outcome).count()
+    }
+
     pub fn summary(&self) -> Summary {
-        let count = |outcome| self.judgement.verdicts.iter().filter(|(_, verdict)| verdict.outcome == outcome).count();
-        let (pass, warn, fail) = (count(Outcome::Pass), count(Outcome::Warn), count(Outcome::Fail));
+        let findings = self.judgement.findings();
+        let pass = self.count(Outcome::Pass);
+        let warn = self.count(Outcome::Warn);
+        let fail = self.count(Outcome::Fail);
         let score = (pass * 100 + warn * 50).checked_div(pass + warn + fail).unwrap_or(100);
-        let (always_tokens, ondemand_tokens) = (self.counted.total(Load::Always), self.counted.total(Load::OnDemand));
+        let always_tokens = self.counted.total(Load::Always);
+        let ondemand_tokens = self.counted.total(Load::OnDemand);
         let unreadable = [&file_unreadable::RULE, &file_too_large::RULE, &bad_encoding::RULE];
         Summary {
             project: self.counted.loaded.site.dir.real.clone(),
@@ -102,11 +109,11 @@ impl<'a> Assessment<'a> {
                 pass,
                 warn,
                 fail,
-                saveable_tokens: saveable(&self.judgement.findings()).min(always_tokens),
+                saveable_tokens: saveable(&findings).min(always_tokens),
             },
             always_files: self.counted.entries_that_load(Load::Always).count(),
             ondemand_files: self.counted.entries_that_load(Load::OnDemand).count(),
-            silent_failures: self.silent_failures().count(),
+            silent_failures: findings.iter().filter(|found| found.is_broken()).count(),
             unreadable_files: unreadable.into_iter().map(|rule| self.judgement.findings_of(rule).len()).sum(),
             plan: self.counted.chosen.plan,
             plan_source: self.counted.chosen.plan_source,
@@ -127,7 +134,7 @@ pub(crate) fn saveable(findings: &[Reported]) -> usize {
     let mut findings: Vec<_> = findings.iter().map(|found| found.finding).collect();
     findings.retain(|finding| finding.saving.always_on() > 0);
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.saving.always_on()));
-    // For each file, the last line of what is counted by its first.
+    // For each file, the ranges of lines that are counted: the last line of each, by its first.
     let mut taken = FxHashMap::<&str, BTreeMap<usize, usize>>::default();
     let mut tokens = 0;
     for finding in findings {

@@ -9,6 +9,7 @@
 
 mod answers;
 mod assessment;
+pub mod body_edits;
 mod engine;
 mod fix;
 mod packages;
@@ -29,7 +30,7 @@ pub use ctxc_project::fs::git::{Checkout, Committable, Index, Past, Repository, 
 pub use ctxc_project::fs::{DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat};
 pub use ctxc_project::load::Viewpoint;
 pub use ctxc_syntax::frontmatter::edit::set_field;
-pub use ctxc_syntax::tokens::{load_tokenizer, release_tokenizer};
+pub use ctxc_syntax::tokens::{count_in_this_process, count_with, load_tokenizer};
 pub use ctxc_transcript::{Counter, Digest, Header, Opening, model_of_row};
 
 pub use self::answers::aftermath::{Baseline, EditedFile, may_be_of_package};

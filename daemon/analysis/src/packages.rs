@@ -17,26 +17,26 @@ use crate::project::{LoadedProject, Loader};
 /// The last packages of one project, with every path that they depend on.
 #[derive(Default)]
 pub struct PackageCache {
-    of: Weak<LoadedProject>,
+    project: Weak<LoadedProject>,
     walk_record: Record,
     walked: Option<Walked>,
     record: Record,
     packages: Option<Arc<Packages>>,
-    /// Of the text that may be stale, and of the manifests.
+    /// The record of the text that may be stale, and of the manifests.
     text_record: Record,
 }
 
 impl PackageCache {
     /// Looks at every folder again, but reads only what has changed.
     pub fn fresh(&mut self, loader: Loader, project: &Arc<LoadedProject>) -> Arc<Packages> {
-        let is_same_launch = self.of.as_ptr() == Arc::as_ptr(project);
+        let is_same_launch = self.project.as_ptr() == Arc::as_ptr(project);
         if self.walk_record.revalidate(&Outline(loader.fs)) || !is_same_launch {
             self.walked = None;
         }
         if self.record.revalidate(loader.fs) || self.walked.is_none() {
             self.packages = None;
         }
-        self.of = Arc::downgrade(project);
+        self.project = Arc::downgrade(project);
         let walked = self.walked.get_or_insert_with(|| loader.walk(project, &mut self.walk_record));
         self.packages.get_or_insert_with(|| Arc::new(loader.read_packages(project, walked, &mut self.record))).clone()
     }
@@ -50,7 +50,7 @@ impl PackageCache {
 }
 
 impl Loader<'_> {
-    /// For a loader that sees only a part of `whole`, which is quicker to walk.
+    /// The packages as this loader sees them. It sees only a part of `whole`, which is quicker to walk.
     pub fn packages(self, project: &LoadedProject, whole: &dyn FileSystem) -> Packages {
         let walked = Loader { fs: whole, ..self }.walk(project, &mut Record::default());
         self.read_packages(project, &walked, &mut Record::default())
@@ -68,7 +68,7 @@ impl Loader<'_> {
         packages
     }
 
-    /// Those that a file lies in, even where the walk doesn't go.
+    /// The packages that a file lies in, even where the walk doesn't go.
     pub(crate) fn packages_around(self, project: &LoadedProject, file: &Utf8Path) -> Packages {
         let launch = &project.loaded.site.dir.real;
         let between = file.ancestors().skip(1).take_while(|dir| dir.starts_with(launch) && dir != launch);

@@ -11,9 +11,12 @@ use ctxc_project::load::walk::Reader;
 use ctxc_project::load::{Loaded, Viewpoint};
 use ctxc_proto::request::Launch;
 
+use crate::engine::memo::Memo;
 use crate::engine::policy::Policy;
+use crate::engine::{Judged, Occasion};
 use crate::probes::Probes;
 use crate::rules;
+use crate::rules::catalog;
 
 /// Where a load reads from.
 #[derive(Clone, Copy)]
@@ -29,20 +32,21 @@ pub struct LoadedProject {
     pub(crate) probes: Probes,
     pub(crate) policy: Policy,
     pub(crate) installed: Installed,
+    pub(crate) memo: Memo,
 }
 
 impl<'a> Loader<'a> {
-    /// For the newest Claude Code.
+    /// Loads as the newest Claude Code does.
     pub fn new(fs: &'a dyn FileSystem, cache: &'a Cache) -> Self {
         Self { fs, cache, installed: Installed::default() }
     }
 
-    /// For the same Claude Code as that project.
+    /// Loads as the Claude Code of that project does.
     pub fn like(self, project: &LoadedProject) -> Self {
         Self { installed: project.installed, ..self }
     }
 
-    /// `record` holds what an earlier load saw, revalidated, and is left with what this one saw.
+    /// Loads a project. `record` holds what an earlier load saw, revalidated, and is left with what this one saw.
     pub fn load(self, launch: &Launch, viewpoint: Viewpoint, record: &mut Record) -> Result<LoadedProject, Error> {
         let mut reader = self.reader(std::mem::take(record));
         let project = LoadedProject::read(&mut reader, launch, viewpoint);
@@ -71,7 +75,19 @@ impl LoadedProject {
         let loaded = Loaded::read(reader, launch, viewpoint)?;
         let probes = Probes::read(&mut reader.files, &loaded);
         let policy = Policy::read(&mut reader.files, &loaded.site, |name| Ok(rules::find(name)?.id.clone()))?;
-        Ok(Self { loaded, probes, policy, installed: Installed::default() })
+        let project = Self { loaded, probes, policy, installed: Installed::default(), memo: Memo::default() };
+        if project.needs_requested_facts() {
+            let judged = Judged::at_launch(&project.loaded, &project.probes);
+            judged.complete_skill_facts(&mut reader.files)?;
+            judged.complete_agent_facts(&mut reader.files)?;
+        }
+        Ok(project)
+    }
+
+    /// Whether the project has brought a rule of the audits that reads bodies into the report.
+    pub(crate) fn needs_requested_facts(&self) -> bool {
+        let mut others = catalog::all().filter(|rule| !rule.applies_to(Occasion::Launch));
+        others.any(|rule| self.policy.severity(&rule.id).is_some() && rule.facts().next().is_some())
     }
 
     /// Whether anything comes from the folder or above it, rather than only from the user.

@@ -7,3 +7,4 @@ pub mod job;
 pub mod lock;
 pub mod log;
 pub mod setup;
+pub mod tokenizer;

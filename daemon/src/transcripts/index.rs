@@ -19,6 +19,7 @@ use super::folder::{ListedSession, TranscriptFolder};
 use super::record::{SessionRecord, StoredSession};
 use super::scope::SessionScope;
 use crate::process::job::RequestJob;
+use crate::process::tokenizer;
 
 /// The threads are few, since each can hold one very long line in memory.
 const MAX_THREADS: usize = 4;
@@ -206,6 +207,7 @@ fn unreadable_session(session: ListedSession, stored: &StoredSession, scope: &Se
 
 /// Lets the threads that answer prompts go first. Elsewhere than on Linux, this would slow the whole process.
 fn lower_thread_priority() {
+    tokenizer::mark_thread_as_background();
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
 }

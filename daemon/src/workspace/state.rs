@@ -47,6 +47,14 @@ enum LastLoad {
     },
 }
 
+impl LastLoad {
+    /// The project, if it is in memory and no query is still using it.
+    fn into_unshared(self) -> Option<LoadedProject> {
+        let Self::InMemory(project) = self else { return None };
+        Arc::try_unwrap(project).ok()
+    }
+}
+
 /// What a load comes to for one model and plan. Status, history, notifications and the hook all share it.
 struct ModelResult {
     preferences: Preferences,
@@ -101,12 +109,17 @@ impl ProjectState {
 
     fn reload(&mut self, loader: Loader, launch: &Launch) {
         // The old results go first, so that a panic in loading leaves nothing stale behind.
-        self.load = LastLoad::Missing;
+        let earlier = std::mem::take(&mut self.load);
         self.watched_at = None;
         self.results.clear();
         self.generation += 1;
         let loader = Loader { installed: self.installed, ..loader };
-        self.load = match loader.load(launch, Viewpoint::Personal, &mut self.record) {
+        let updated = earlier.into_unshared().and_then(|project| loader.take_in_body_edits(project, &mut self.record));
+        let loaded = match updated {
+            Some(project) => Ok(project),
+            None => loader.load(launch, Viewpoint::Personal, &mut self.record),
+        };
+        self.load = match loaded {
             Ok(project) => LastLoad::InMemory(Arc::new(project)),
             Err(error) => LastLoad::Failed(error),
         };

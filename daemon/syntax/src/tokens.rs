@@ -1,6 +1,7 @@
 //! Token counts: real for current models, estimated for older ones.
 
 use std::ops::AddAssign;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use tokwc::claude::{ClaudeTokenizer, ClaudeVersion};
@@ -8,12 +9,14 @@ use tokwc::claude::{ClaudeTokenizer, ClaudeVersion};
 use crate::text::writing_system::is_cjk;
 
 const TOKENIZER: ClaudeTokenizer = ClaudeTokenizer::new(ClaudeVersion::V4_8);
-/// The tokenizer counts a whole message.
+/// The tokenizer counts a whole message, whose frame has this many tokens.
 const MESSAGE_FRAME: usize = 6;
 /// Current tokens per older token, on Markdown in English.
 const LATIN_RATIO: f64 = 1.42;
 /// Tokens that both families spend alike, for each Korean, Japanese or Chinese character.
 const TOKENS_PER_CJK_CHARACTER: f64 = 1.45;
+
+static COUNTER: OnceLock<fn(&str) -> usize> = OnceLock::new();
 
 /// Models of one family share a tokenizer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,18 +54,28 @@ impl AddAssign for Tokens {
     }
 }
 
-/// Unpacks its tables, which the first count would otherwise wait for.
+/// Has every count go through `counter`, which stands in for [`count_in_this_process`].
+pub fn count_with(counter: fn(&str) -> usize) {
+    COUNTER.get_or_init(|| counter);
+}
+
+/// Unpacks the tokenizer's table, which the first count would otherwise wait for.
 pub fn load_tokenizer() {
     count("tables");
 }
 
-/// Lets go of the tokenizer's table, where that is possible. The next count loads it again.
-pub fn release_tokenizer() {}
-
-/// In current-model tokens.
+/// The tokens of a text for the current models.
 pub fn count(text: &str) -> usize {
     if text.is_empty() {
         return 0;
     }
+    match COUNTER.get() {
+        Some(counter) => counter(text),
+        None => count_in_this_process(text),
+    }
+}
+
+/// Runs the tokenizer. Its table takes 12 MB, and stays in memory until the process ends.
+pub fn count_in_this_process(text: &str) -> usize {
     TOKENIZER.token_count(text).saturating_sub(MESSAGE_FRAME)
 }

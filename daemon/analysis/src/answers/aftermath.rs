@@ -16,15 +16,15 @@ use crate::project::{LoadedProject, Loader};
 
 /// A project before an edit.
 pub struct Baseline {
-    /// By fingerprint.
+    /// The fingerprints of what was broken or dangerous.
     faults: FxHashSet<String>,
     always_tokens: usize,
 }
 
 impl Baseline {
-    /// It knows nothing of the folders below the launch.
+    /// A snapshot knows nothing of the folders below the launch, so neither does this baseline.
     pub fn of(snapshot: &Snapshot) -> Self {
-        Self::new(snapshot.faults.iter().flatten(), &snapshot.summary)
+        Self::new(snapshot.faults.iter(), &snapshot.summary)
     }
 
     fn new<'f>(faults: impl Iterator<Item = &'f Finding>, summary: &Summary) -> Self {
@@ -52,7 +52,7 @@ pub struct EditedFile<'a> {
 }
 
 impl EditedFile<'_> {
-    /// With the file as it was, or with none. `record` is that of the project as it is now.
+    /// The project with the file as it was, or without it. `record` is that of the project as it is now.
     pub fn baseline(&self, mut record: Record, before: Option<&str>) -> Result<Baseline, Error> {
         let mut fs = Overlay::new(self.loader.fs);
         fs.set(self.file, before);

@@ -30,17 +30,17 @@ impl Assessment<'_> {
         }
     }
 
-    /// Those of one rule stand together.
+    /// The findings about the launch. Those of one rule stand together.
     pub(crate) fn launch_findings<'s>(&'s self, further: &'s Further) -> Vec<Reported<'s>> {
         self.judgement.findings_updated_by(&further.at_launch)
     }
 
-    /// Gravest first.
+    /// All findings, gravest first.
     pub(crate) fn findings<'s>(&'s self, further: &'s Further) -> Vec<Reported<'s>> {
         in_order(self.launch_findings(further), further.below.findings())
     }
 
-    /// What is broken or dangerous, at the launch and in these packages. In English.
+    /// What is broken or dangerous, at the launch and in these packages, worded in English.
     pub(crate) fn faults(&self, packages: &Packages) -> Vec<Finding> {
         let below = self.judge_packages(packages, None);
         let mut findings = in_order(self.judgement.findings(), below.findings());
@@ -50,18 +50,25 @@ impl Assessment<'_> {
 
     pub(crate) fn worded(&self, findings: &[Reported], language: Language) -> Vec<Finding> {
         let mut counts = FxHashMap::<String, usize>::default();
-        let with_fingerprint = |found: &Reported| {
-            let file = || self.counted.loaded.site.show(&found.finding.place.path);
-            let identity = match &found.finding.about {
-                About::File => format!("{}\0{}", found.rule.id, file()),
-                About::Part(part) => format!("{}\0{}\0{part}", found.rule.id, file()),
-                About::Project => found.rule.id.to_string(),
-            };
-            let count = counts.entry(identity.clone()).or_default();
+        let mut all = Vec::new();
+        for found in findings {
+            let identity = self.identity(found);
+            let hash = xxh3_64(identity.as_bytes());
+            let count = counts.entry(identity).or_default();
             *count += 1;
-            worded(*found, language, format!("{:016x}:{count}", xxh3_64(identity.as_bytes())))
-        };
-        findings.iter().map(with_fingerprint).collect()
+            all.push(worded(*found, language, format!("{hash:016x}:{count}")));
+        }
+        all
+    }
+
+    /// What makes a finding the same one after an edit.
+    fn identity(&self, Reported { rule, finding }: &Reported) -> String {
+        let site = &self.counted.loaded.site;
+        match &finding.about {
+            About::File => format!("{}\0{}", rule.id, site.show(&finding.place.path)),
+            About::Part(part) => format!("{}\0{}\0{part}", rule.id, site.show(&finding.place.path)),
+            About::Project => rule.id.to_string(),
+        }
     }
 }
 

@@ -144,7 +144,7 @@ impl<'a> RuleFindings<'a> {
         let first =
             *findings.iter().min_by_key(|found| (!found.is_broken(), Reverse(found.finding.saving.always_on())))?;
         let fixable =
-            findings.iter().any(|found| !found.finding.fixes.is_empty()) || judgement.has_own_fixes(first.rule);
+            findings.iter().any(|found| found.finding.fixes.0) || judgement.has_own_fixes(first.rule);
         Some(Self { first, findings: findings.len(), saves_tokens: saveable(findings), fixable })
     }
 

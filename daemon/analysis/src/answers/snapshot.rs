@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::Utf8Path;
 use ctxc_project::fs::{FileSystem, Record, Stat};
 use ctxc_project::load::Loaded;
-use ctxc_project::load::plugins::Plugin;
 use ctxc_proto::context::Load;
 use ctxc_proto::history::{Change, FileChange, PluginChange, PluginEvent, delta};
 use ctxc_proto::report::Finding;
@@ -22,11 +21,10 @@ use crate::probes::packages::Packages;
 pub struct Snapshot {
     pub summary: Summary,
     files: BTreeMap<String, FileState>,
-    /// By id. Their files are not among the others.
+    /// The installed plugins by id. Their files are not among `files`.
     plugins: BTreeMap<String, PluginState>,
-    /// What is broken or dangerous. `None` in one that an older release stored.
-    #[serde(default)]
-    pub(crate) faults: Option<Vec<Finding>>,
+    /// What is broken or dangerous.
+    pub(crate) faults: Vec<Finding>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +40,7 @@ struct FileState {
 struct PluginState {
     version: Option<String>,
     is_dropped: bool,
-    /// All its files as one.
+    /// All the plugin's files, summed up as one.
     files: FileState,
 }
 
@@ -68,22 +66,23 @@ impl Assessment<'_> {
         }
         if loaded.published.exists {
             for (file, ..) in self.judged().markdown_files() {
-                let state = |hash| (file.path.to_string(), FileState { hash, is_entry: true, ..FileState::default() });
-                files.extend(hashes.remove(file.real.as_str()).map(state));
+                if let Some(hash) = hashes.remove(file.real.as_str()) {
+                    files.insert(file.path.to_string(), FileState { hash, is_entry: true, ..FileState::default() });
+                }
             }
         }
         // Claude Code rewrites its own files all day; they are never the news.
         let roots = loaded.plugins.enabled.iter().filter_map(|plugin| plugin.root.as_ref()).chain(&loaded.plugins.dir);
         let roots: Vec<_> = roots.map(|root| &root.real).filter(|root| **root != loaded.site.dir.real).collect();
-        let is_claude_codes = |path: &str| {
-            path.ends_with(".claude.json") || roots.iter().any(|root| Utf8Path::new(path).starts_with(root))
-        };
-        let others = hashes.into_iter().filter(|(path, _)| !is_claude_codes(path));
-        files.extend(others.map(|(path, hash)| (path.to_owned(), FileState { hash, ..FileState::default() })));
-        Snapshot { summary: self.summary(), files, plugins, faults: Some(self.faults(&Packages::default())) }
+        for (path, hash) in hashes {
+            if !path.ends_with(".claude.json") && !roots.iter().any(|root| Utf8Path::new(path).starts_with(root)) {
+                files.insert(path.to_owned(), FileState { hash, ..FileState::default() });
+            }
+        }
+        Snapshot { summary: self.summary(), files, plugins, faults: self.faults(&Packages::default()) }
     }
 
-    /// Their files count as on demand.
+    /// A snapshot that also has the packages' files, which count as on demand.
     pub(crate) fn snapshot_with(&self, record: &Record, packages: &Packages) -> Snapshot {
         let mut snapshot = self.snapshot(record);
         for package in &packages.loaded.all {
@@ -106,20 +105,20 @@ impl Assessment<'_> {
 }
 
 fn installed_plugins(loaded: &Loaded) -> BTreeMap<String, PluginState> {
-    let installed = loaded.plugins.enabled.iter().filter(|plugin| plugin.root.is_some());
-    let state = |plugin: &Plugin| PluginState {
-        version: plugin.version.clone(),
-        is_dropped: plugin.dropped.is_some(),
-        files: FileState::default(),
-    };
-    installed.map(|plugin| (plugin.name.id.clone(), state(plugin))).collect()
+    let mut states = BTreeMap::new();
+    for plugin in loaded.plugins.enabled.iter().filter(|plugin| plugin.root.is_some()) {
+        let version = plugin.version.clone();
+        let state = PluginState { version, is_dropped: plugin.dropped.is_some(), files: FileState::default() };
+        states.insert(plugin.name.id.clone(), state);
+    }
+    states
 }
 
 impl Snapshot {
-    /// For storing. A finding's words can quote a hook's arguments, and its fingerprint is enough to know it again.
+    /// The snapshot as it may be stored. A finding's words can quote a hook's arguments, and its fingerprint is enough to know it again.
     pub fn without_quotes(&self) -> Self {
         let mut stored = self.clone();
-        for fault in stored.faults.iter_mut().flatten() {
+        for fault in &mut stored.faults {
             fault.message.clear();
             fault.fix.clear();
             fault.names.clear();
@@ -139,84 +138,101 @@ impl Snapshot {
 
     /// The silent failures that the other lacks. A file that was only renamed brings none.
     pub fn broken_beyond(&self, other: &Self) -> Vec<&Finding> {
-        let (Some(own), Some(others)) = (&self.faults, &other.faults) else { return Vec::new() };
-        let hash = |snapshot: &Self, fault: &Finding| Some(snapshot.files.get(fault.location.path.as_str())?.hash);
-        let known: FxHashSet<_> = others.iter().map(|fault| &fault.fingerprint).collect();
-        let left_behind = others.iter().filter(|fault| hash(self, fault).is_none());
-        let moved: FxHashSet<_> = left_behind.filter_map(|fault| Some((&fault.rule, hash(other, fault)?))).collect();
-        let has_moved = |fault: &Finding| hash(self, fault).is_some_and(|hash| moved.contains(&(&fault.rule, hash)));
-        own.iter()
-            .filter(|fault| fault.is_broken() && !known.contains(&fault.fingerprint) && !has_moved(fault))
-            .collect()
+        let known: FxHashSet<_> = other.faults.iter().map(|fault| &fault.fingerprint).collect();
+        // The faults of the other's files that this one lacks, by their rule and the file's content.
+        let mut left_behind = FxHashSet::default();
+        for fault in other.faults.iter().filter(|fault| self.hash_of_file_with(fault).is_none()) {
+            left_behind.extend(other.hash_of_file_with(fault).map(|hash| (&fault.rule, hash)));
+        }
+        let mut broken = Vec::new();
+        for fault in self.faults.iter().filter(|fault| fault.is_broken() && !known.contains(&fault.fingerprint)) {
+            let has_moved =
+                self.hash_of_file_with(fault).is_some_and(|hash| left_behind.contains(&(&fault.rule, hash)));
+            if !has_moved {
+                broken.push(fault);
+            }
+        }
+        broken
     }
 
-    /// Plugins that changed themselves come first, each group by the size of its effect.
+    fn hash_of_file_with(&self, fault: &Finding) -> Option<u64> {
+        Some(self.files.get(fault.location.path.as_str())?.hash)
+    }
+
+    /// The plugins that differ. Those that changed themselves come first, and each group is by the size of its effect.
     pub fn plugin_changes_since(&self, earlier: &Self) -> Vec<PluginChange> {
         let ids: BTreeSet<_> = self.plugins.keys().chain(earlier.plugins.keys()).collect();
-        let changes = ids.into_iter().filter_map(|id| {
-            let (before, after) = (earlier.plugins.get(id), self.plugins.get(id));
-            let change = match (before, after) {
-                _ if before == after => return None,
-                (_, None) => PluginEvent::Disabled,
-                (_, Some(after)) if after.is_dropped => PluginEvent::Dropped,
-                (None, _) => PluginEvent::Enabled,
-                (Some(before), Some(after)) if before.is_dropped && before.version == after.version => {
-                    PluginEvent::Enabled
-                }
-                (Some(before), Some(after))
-                    if (&before.version, before.files.hash) != (&after.version, after.files.hash) =>
-                {
-                    PluginEvent::Updated
-                }
-                _ => PluginEvent::Affected,
-            };
-            let [old, new] = [before, after].map(|state| state.map(|state| state.files).unwrap_or_default());
-            Some(PluginChange {
+        let mut changes = Vec::new();
+        for id in ids {
+            let before = earlier.plugins.get(id);
+            let after = self.plugins.get(id);
+            if before == after {
+                continue;
+            }
+            let old = before.cloned().unwrap_or_default();
+            let new = after.cloned().unwrap_or_default();
+            changes.push(PluginChange {
                 plugin: id.clone(),
-                change,
-                version: after
-                    .and_then(|state| state.version.clone())
-                    .filter(|version| before.is_none_or(|old| old.version.as_ref() != Some(version))),
-                always_delta: delta(old.always, new.always),
-                ondemand_delta: delta(old.ondemand, new.ondemand),
-            })
-        });
-        let mut changes: Vec<_> = changes.collect();
+                change: plugin_event(before, after),
+                version: if new.version == old.version { None } else { new.version },
+                always_delta: delta(old.files.always, new.files.always),
+                ondemand_delta: delta(old.files.ondemand, new.files.ondemand),
+            });
+        }
         changes.sort_by_key(|plugin| (plugin.change == PluginEvent::Affected, Reverse(plugin.always_delta.abs())));
         changes
     }
 
-    /// Files whose content changed come first, each group by the size of its effect.
+    /// The files that differ. Those whose content changed come first, and each group is by the size of its effect.
     pub fn changes_since(&self, earlier: &Self, fs: &dyn FileSystem) -> Vec<FileChange> {
         // Settings are named only when nothing says it better.
         let plugins = self.plugin_changes_since(earlier);
         let has_broken_or_mended = !self.broken_beyond(earlier).is_empty() || !earlier.broken_beyond(self).is_empty();
-        let totals_moved = (self.summary.totals != earlier.summary.totals || has_broken_or_mended)
+        let names_settings = (self.summary.totals != earlier.summary.totals || has_broken_or_mended)
             && plugins.iter().all(|plugin| plugin.change == PluginEvent::Affected);
         let paths: BTreeSet<_> = self.files.keys().chain(earlier.files.keys()).collect();
-        let changes = paths.into_iter().filter_map(|path| {
-            let (before, after) = (earlier.files.get(path), self.files.get(path));
+        let mut changes = Vec::new();
+        for path in paths {
+            let before = earlier.files.get(path);
+            let after = self.files.get(path);
+            let old = before.copied().unwrap_or_default();
+            let new = after.copied().unwrap_or_default();
+            if before == after || !(old.is_entry || new.is_entry || names_settings) {
+                continue;
+            }
             let change = match (before, after) {
-                _ if before == after => return None,
                 (None, _) => Change::Added,
                 // A file whose import has ended is still there.
                 (_, None) if matches!(fs.stat(path.as_ref()), Stat::File { .. }) => Change::Affected,
                 (_, None) => Change::Removed,
-                (Some(before), Some(after)) if before.hash != after.hash => Change::Edited,
+                _ if old.hash != new.hash => Change::Edited,
                 _ => Change::Affected,
             };
-            let (before, after) = (before.copied().unwrap_or_default(), after.copied().unwrap_or_default());
-            (before.is_entry || after.is_entry || totals_moved).then(|| FileChange {
+            changes.push(FileChange {
                 path: path.into(),
                 change,
-                always_delta: delta(before.always, after.always),
-                ondemand_delta: delta(before.ondemand, after.ondemand),
-            })
-        });
-        let mut changes: Vec<_> = changes.collect();
+                always_delta: delta(old.always, new.always),
+                ondemand_delta: delta(old.ondemand, new.ondemand),
+            });
+        }
         changes.sort_by_key(|file| {
             (file.change == Change::Affected, Reverse((file.always_delta.abs(), file.ondemand_delta.abs())))
         });
         changes
+    }
+}
+
+fn plugin_event(before: Option<&PluginState>, after: Option<&PluginState>) -> PluginEvent {
+    let Some(after) = after else { return PluginEvent::Disabled };
+    if after.is_dropped {
+        return PluginEvent::Dropped;
+    }
+    let Some(before) = before else { return PluginEvent::Enabled };
+    if before.is_dropped && before.version == after.version {
+        PluginEvent::Enabled
+    } else if before.version != after.version || before.files.hash != after.files.hash {
+        PluginEvent::Updated
+    } else {
+        PluginEvent::Affected
     }
 }

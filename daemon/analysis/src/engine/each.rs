@@ -1,7 +1,14 @@
 //! Checks that hold for each of the project's agents or skills.
 
+use ctxc_common::text::Text;
+use ctxc_project::load::agents::Agent;
+use ctxc_project::load::skills::Skill;
+use ctxc_proto::report::Outcome;
+
+use super::finding::Finding;
 use super::nothing::{no_agents, no_skills};
-use crate::rules::prelude::*;
+use super::subject::Subject;
+use super::verdict::Verdict;
 
 /// `reason` gets the counts of the findings and of all agents.
 pub(crate) fn each_agent(

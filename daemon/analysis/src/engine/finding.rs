@@ -6,7 +6,8 @@ use ctxc_proto::report::Severity;
 
 use crate::fix::LazyFix;
 
-pub(crate) struct Finding {
+#[derive(Clone)]
+pub(crate) struct Finding<Fixes = Vec<LazyFix>> {
     pub place: Place,
     pub about: About,
     pub message: Text,
@@ -17,13 +18,17 @@ pub(crate) struct Finding {
     /// Every name, where the message has room for only some.
     pub names: Vec<String>,
     pub saving: Saving,
-    /// In place of the rule's.
+    /// Set where the finding's severity is not the rule's.
     pub severity: Option<Severity>,
-    /// Ways to mend it.
-    pub fixes: Vec<LazyFix>,
+    /// The ways to mend it.
+    pub fixes: Fixes,
 }
 
-/// With its rule, what makes a finding the same one after an edit. Lines and messages don't: they change.
+/// Stands for the fixes in what is kept for answers. Only the planner writes fixes, and it runs the rules itself.
+#[derive(Clone, Copy)]
+pub(crate) struct HasFixes(pub bool);
+
+/// What a finding is about. With its rule and file, this identifies it across edits, which change lines and messages.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum About {
     File,
@@ -39,11 +44,11 @@ pub(crate) enum Saving {
     None,
     /// Always-on tokens in the finding's own place.
     Place(usize),
-    /// From anywhere in the file.
+    /// Always-on tokens from anywhere in the file.
     File(usize),
     /// What the related file adds at launch, which the finding's place imports.
     Related(usize),
-    /// On each use of a skill or a scoped rule file.
+    /// Tokens on each use of a skill or a scoped rule file.
     OnDemand(usize),
 }
 
@@ -100,7 +105,12 @@ impl Finding {
         Self { severity: Some(severity), ..self }
     }
 
-    /// It is true, but few would act on it.
+    pub fn without_fixes(self) -> Finding<HasFixes> {
+        let Self { place, about, message, advice, related, names, saving, severity, fixes } = self;
+        Finding { place, about, message, advice, related, names, saving, severity, fixes: HasFixes(!fixes.is_empty()) }
+    }
+
+    /// Lowers the finding to a note where it is true, but few would act on it.
     pub fn only_noted_if(self, is_minor: bool) -> Self {
         if is_minor { self.severity(Severity::Info) } else { self }
     }

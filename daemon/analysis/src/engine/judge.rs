@@ -39,8 +39,14 @@ impl<'a> Judge<'a> {
 
     /// Runs those of the rules that apply on this occasion.
     pub fn judge(&self, rules: impl IntoIterator<Item = &'static Rule>) -> Judgement {
-        let applying = rules.into_iter().filter(|rule| applies(rule, self.occasion, self.policy));
-        Judgement { verdicts: applying.map(|rule| (rule, self.verdict(rule))).collect() }
+        let applying = rules.into_iter().filter(|rule| self.runs(rule));
+        Judgement { verdicts: applying.map(|rule| (rule, self.verdict(rule).without_fixes())).collect() }
+    }
+
+    /// Whether the rule runs, by its own declaration or because the project has given it a severity.
+    pub fn runs(&self, rule: &Rule) -> bool {
+        rule.applies_to(self.occasion)
+            || (self.occasion == Occasion::Launch && self.policy.severity(&rule.id).is_some())
     }
 
     pub fn verdict(&self, rule: &'static Rule) -> Verdict {
@@ -75,11 +81,6 @@ impl<'a> Judge<'a> {
             disabled_in: comments.flat_map(|(_, files)| files).copied().collect(),
         }
     }
-}
-
-/// Whether the rule runs on the occasion, by its own declaration or because the project gave it a severity.
-pub(crate) fn applies(rule: &Rule, occasion: Occasion, policy: &Policy) -> bool {
-    rule.applies_to(occasion) || (occasion == Occasion::Launch && policy.severity(&rule.id).is_some())
 }
 
 fn unsent_files<'a>(counted: &Counted<'a>) -> FxHashSet<&'a Utf8Path> {

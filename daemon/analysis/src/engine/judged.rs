@@ -2,6 +2,8 @@
 
 use camino::Utf8Path;
 use ctxc_project::documents::markdown::Markdown;
+use ctxc_project::documents::{Files, requested_facts};
+use ctxc_project::error::Error;
 use ctxc_project::fs::Found;
 use ctxc_project::load::Loaded;
 use ctxc_project::load::agents::Agent;
@@ -21,10 +23,11 @@ use crate::probes::packages::Packages;
 use crate::probes::stale::Stale;
 use crate::probes::texts::TextProbes;
 
+/// The instructions, skills and agents of a launch, of one package or of one audited folder.
 pub(crate) struct Judged<'a> {
-    /// As this user gets them.
+    /// The instructions as this user gets them.
     pub instructions: &'a Instructions,
-    /// As a teammate with a clean machine does.
+    /// The instructions as a teammate with a clean machine gets them.
     pub shared: &'a Instructions,
     pub memory: Option<&'a Memory>,
     pub skills: Vec<&'a Skill>,
@@ -32,23 +35,22 @@ pub(crate) struct Judged<'a> {
     pub orphans: Vec<&'a Utf8Path>,
     pub agents: Vec<&'a Agent>,
     pub problems: &'a [Problem],
-    /// Of skills and commands that don't load at launch, but that the text may well refer to.
+    /// The names of skills and commands that don't load at launch, but that the text may well refer to.
     pub nearby_names: Vec<&'a str>,
     /// What was looked up for the launch.
     pub probes: &'a Probes,
     /// What was looked up for these instructions.
     pub texts: &'a TextProbes,
     pub uses: UsesByFile<'a>,
-    /// Only a report asks git for it.
+    /// What git shows to be gone. Only a report and the gate ask for it.
     pub stale: Option<&'a Stale>,
 }
 
 impl<'a> Judged<'a> {
-    /// With the project's own plugins, each of which takes the place of a copy that the user has installed.
+    /// The files of the launch and of the project's own plugins, each of which takes the place of a copy that the user has installed.
     pub fn at_launch(loaded: &'a Loaded, probes: &'a Probes) -> Self {
         let Loaded { instructions, shared, memory, problems, published, .. } = loaded;
-        let own: FxHashSet<_> = published.plugins.iter().map(|own| &own.plugin.name.prefix).collect();
-        let is_copy = |plugin: Option<&PluginName>| plugin.is_some_and(|plugin| own.contains(&plugin.prefix));
+        let own_names: FxHashSet<_> = published.plugins.iter().map(|own| &*own.plugin.name.prefix).collect();
         // A plugin in the project's own `skills/` is there for all, whether or not this user has trusted it yet.
         let untrusted = loaded
             .left_out
@@ -58,9 +60,9 @@ impl<'a> Judged<'a> {
             instructions,
             shared,
             memory: memory.as_ref(),
-            skills: loaded.skills.all.iter().filter(|skill| !is_copy(skill.plugin.as_deref())).collect(),
+            skills: loaded.skills.all.iter().filter(|skill| !is_copy(skill.plugin.as_deref(), &own_names)).collect(),
             orphans: loaded.skills.orphans.iter().map(|folder| &**folder).collect(),
-            agents: loaded.agents.iter().filter(|agent| !is_copy(agent.plugin.as_deref())).collect(),
+            agents: loaded.agents.iter().filter(|agent| !is_copy(agent.plugin.as_deref(), &own_names)).collect(),
             problems,
             nearby_names: untrusted
                 .map(|left_out| &*left_out.name)
@@ -93,11 +95,12 @@ impl<'a> Judged<'a> {
 
     pub fn in_package(package: &'a Package, packages: &'a Packages, probes: &'a Probes) -> Self {
         let Package { instructions, skills, problems, .. } = package;
-        let names = |package: &'a Package| {
-            let skills =
-                package.skills.names.iter().chain(&packages.probes(package).foreign_names.found).map(String::as_str);
-            skills.chain(package.left_out.iter().map(|left_out| &*left_out.name))
-        };
+        let mut nearby_names = Vec::new();
+        for around in packages.loaded.around(&package.dir.path) {
+            nearby_names.extend(around.skills.names.iter().map(String::as_str));
+            nearby_names.extend(packages.probes(around).foreign_names.found.iter().map(String::as_str));
+            nearby_names.extend(around.left_out.iter().map(|left_out| &*left_out.name));
+        }
         let without_skills = Self {
             instructions,
             shared: instructions,
@@ -106,7 +109,7 @@ impl<'a> Judged<'a> {
             orphans: Vec::new(),
             agents: Vec::new(),
             problems,
-            nearby_names: packages.loaded.around(&package.dir.path).flat_map(names).collect(),
+            nearby_names,
             probes,
             texts: packages.probes(package),
             uses: UsesByFile::default(),
@@ -120,7 +123,17 @@ impl<'a> Judged<'a> {
         Self { skills: skills.all.iter().collect(), orphans, problems, ..self }
     }
 
-    /// Some more than once.
+    /// Works out the facts about the skills that only the audits need.
+    pub fn complete_skill_facts(&self, files: &mut Files) -> Result<(), Error> {
+        requested_facts::complete(files, self.skills.iter().map(|skill| (&skill.file, &*skill.doc)))
+    }
+
+    /// Works out the facts about the agents that only the audits need.
+    pub fn complete_agent_facts(&self, files: &mut Files) -> Result<(), Error> {
+        requested_facts::complete(files, self.agents.iter().map(|agent| (&agent.file, &*agent.doc)))
+    }
+
+    /// Every Markdown file, some of them more than once.
     pub fn markdown_files(&self) -> impl Iterator<Item = (&'a Found, Scope, &'a Markdown)> {
         let instructions = self.instructions.files.iter().chain(&self.shared.files);
         let skipped = self.instructions.skipped.iter();
@@ -133,7 +146,12 @@ impl<'a> Judged<'a> {
     }
 }
 
-/// Those that aren't yet among the project's files.
+/// Whether a file is from an installed copy of one of the project's own plugins.
+fn is_copy(plugin: Option<&PluginName>, own_names: &FxHashSet<&str>) -> bool {
+    plugin.is_some_and(|plugin| own_names.contains(&*plugin.prefix))
+}
+
+/// Adds the items that aren't yet among the project's files.
 fn add_new<'a, T>(all: &mut Vec<&'a T>, more: impl IntoIterator<Item = &'a T>, file: fn(&T) -> (&Found, Scope)) {
     let of_project = all.iter().map(|item| file(item)).filter(|(_, scope)| *scope == Scope::Project);
     let mut seen: FxHashSet<_> = of_project.map(|(file, _)| &file.real).collect();

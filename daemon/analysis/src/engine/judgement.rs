@@ -5,21 +5,21 @@ use ctxc_project::load::place::Place;
 use ctxc_proto::report::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::finding::Finding;
+use super::finding::{Finding, HasFixes};
 use super::rule::{Rule, Yield};
 use super::verdict::Verdict;
 
 /// The verdicts of some rules, in the order in which they ran.
 #[derive(Default)]
 pub(crate) struct Judgement {
-    pub verdicts: Vec<(&'static Rule, Verdict)>,
+    pub verdicts: Vec<(&'static Rule, Verdict<HasFixes>)>,
 }
 
 /// A finding, with the rule that made it.
 #[derive(Clone, Copy)]
 pub(crate) struct Reported<'a> {
     pub rule: &'static Rule,
-    pub finding: &'a Finding,
+    pub finding: &'a Finding<HasFixes>,
 }
 
 impl Reported<'_> {
@@ -38,16 +38,16 @@ impl Reported<'_> {
 }
 
 impl Judgement {
-    pub fn findings_of(&self, rule: &Rule) -> &[Finding] {
+    pub fn findings_of(&self, rule: &Rule) -> &[Finding<HasFixes>] {
         self.verdict(rule).map_or(&[], |verdict| &verdict.findings)
     }
 
     /// Whether the rule has fixes that belong to no single finding.
     pub fn has_own_fixes(&self, rule: &Rule) -> bool {
-        self.verdict(rule).is_some_and(|verdict| !verdict.fixes.is_empty())
+        self.verdict(rule).is_some_and(|verdict| verdict.fixes.0)
     }
 
-    fn verdict(&self, wanted: &Rule) -> Option<&Verdict> {
+    fn verdict(&self, wanted: &Rule) -> Option<&Verdict<HasFixes>> {
         self.verdicts.iter().find(|(rule, _)| *rule == wanted).map(|(_, verdict)| verdict)
     }
 
@@ -68,15 +68,9 @@ impl Judgement {
         let kept = self.verdicts.iter().filter(|(rule, _)| later.verdict(rule).is_none());
         without_repeated_faults(&kept.chain(&later.verdicts).collect::<Vec<_>>())
     }
-
-    /// Takes the verdicts of rules that have run again with more to go by.
-    pub fn update(&mut self, later: Self) {
-        self.verdicts.retain(|(rule, _)| later.verdict(rule).is_none());
-        self.verdicts.extend(later.verdicts);
-    }
 }
 
-fn without_repeated_faults<'a>(verdicts: &[&'a (&'static Rule, Verdict)]) -> Vec<Reported<'a>> {
+fn without_repeated_faults<'a>(verdicts: &[&'a (&'static Rule, Verdict<HasFixes>)]) -> Vec<Reported<'a>> {
     let mut reported = Vec::new();
     for (rule, verdict) in verdicts.iter().filter(|(_, verdict)| !verdict.findings.is_empty()) {
         let taken = TakenPlaces::new(rule.applies.yields_to, verdicts);
@@ -95,7 +89,7 @@ struct TakenPlaces<'a> {
 }
 
 impl<'a> TakenPlaces<'a> {
-    fn new(yields_to: &[Yield], verdicts: &[&'a (&'static Rule, Verdict)]) -> Self {
+    fn new(yields_to: &[Yield], verdicts: &[&'a (&'static Rule, Verdict<HasFixes>)]) -> Self {
         let mut taken = Self::default();
         for yielded in yields_to {
             let (Yield::InFile(other) | Yield::AtPlace(other) | Yield::AroundPlace(other)) = yielded;

@@ -1,6 +1,12 @@
 //! The two limits of a check that measures something.
 
-use crate::rules::prelude::*;
+use ctxc_common::messages;
+use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_proto::report::Outcome;
+
+use super::finding::Finding;
+use super::subject::Subject;
+use super::verdict::Verdict;
 
 pub(crate) struct Limits {
     /// The most that passes, and so the target.
@@ -20,7 +26,7 @@ impl Limits {
         }
     }
 
-    /// The longest file decides, and each one over the target gets a finding. `None` without files.
+    /// Judges files by their lines. The longest decides, and each one over the target gets a finding. `None` without files.
     pub fn judge_lengths<F: MarkdownFile>(
         &self,
         subject: &Subject,

@@ -6,6 +6,7 @@ pub mod judge;
 pub mod judged;
 pub mod judgement;
 pub mod limits;
+pub mod memo;
 pub mod nothing;
 pub mod policy;
 pub mod rule;

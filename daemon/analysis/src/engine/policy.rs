@@ -28,14 +28,14 @@ struct PolicyFile {
     budget: Budget,
     disable: Vec<Selector>,
     disable_for: BTreeMap<String, Vec<Selector>>,
-    /// By a rule's name or a check's number.
-    severity: BTreeMap<String, Level>,
+    /// The keys are rules' names or checks' numbers.
+    severity: BTreeMap<String, PolicyLevel>,
     external: Vec<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Level {
+enum PolicyLevel {
     Critical,
     Warning,
     Info,
@@ -69,7 +69,7 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
-    /// The nearest file from the launch directory up to the repository root.
+    /// Reads the nearest file from the launch directory up to the repository root.
     pub fn read(files: &mut Files, site: &Site, find_rule: FindRule) -> Result<Self, Error> {
         for dir in site.upward.iter().take_while(|dir| site.contains(&dir.real)) {
             let file = files.find_in(dir, FILE);
@@ -113,16 +113,16 @@ impl Policy {
         Ok(policy)
     }
 
-    fn set_level(&mut self, rule: RuleId, level: Level) {
+    fn set_level(&mut self, rule: RuleId, level: PolicyLevel) {
         match level {
-            Level::Critical => _ = self.severities.insert(rule, Severity::Critical),
-            Level::Warning => _ = self.severities.insert(rule, Severity::Warning),
-            Level::Info => _ = self.severities.insert(rule, Severity::Info),
-            Level::Off => _ = self.disabled.insert(rule),
+            PolicyLevel::Critical => _ = self.severities.insert(rule, Severity::Critical),
+            PolicyLevel::Warning => _ = self.severities.insert(rule, Severity::Warning),
+            PolicyLevel::Info => _ = self.severities.insert(rule, Severity::Info),
+            PolicyLevel::Off => _ = self.disabled.insert(rule),
         }
     }
 
-    /// For all findings of the rule, if the project has chosen one.
+    /// The severity that the project has chosen for all findings of the rule.
     pub fn severity(&self, rule: &RuleId) -> Option<Severity> {
         self.severities.get(rule).copied()
     }
@@ -131,7 +131,7 @@ impl Policy {
         self.disabled.contains(rule)
     }
 
-    /// A pattern that matches a folder covers all that is in it.
+    /// Whether `disable_for` exempts the file. A pattern that matches a folder covers all that is in it.
     pub fn exempts(&self, rule: &RuleId, path: &Utf8Path) -> bool {
         let Some(globs) = self.disabled_for.get(rule) else {
             return false;
@@ -140,7 +140,7 @@ impl Policy {
     }
 }
 
-/// A cause quotes the file, which may be a stranger's.
+/// Makes a cause safe to print. It quotes the file, which may be a stranger's.
 fn one_short_line(cause: &str) -> String {
     excerpt(&cause.trim_end().replace(char::is_control, " "), 300)
 }
@@ -160,14 +160,21 @@ fn exemptions(
             by_rule.entry(rule).or_default().push(glob.clone());
         }
     }
-    let as_set = |(rule, globs)| Ok((rule, GlobSet::new(globs).map_err(|_| "disable_for has too many patterns")?));
-    by_rule.into_iter().map(as_set).collect()
+    let mut sets = FxHashMap::default();
+    for (rule, globs) in by_rule {
+        sets.insert(rule, GlobSet::new(globs).map_err(|_| "disable_for has too many patterns")?);
+    }
+    Ok(sets)
 }
 
 fn selected_rules(selectors: &[Selector], find_rule: FindRule) -> Result<FxHashSet<RuleId>, String> {
-    let rule = |selector: &Selector| match selector {
-        Selector::Name(name) => find_rule(name),
-        Selector::Check(number) => find_rule(&number.to_string()),
-    };
-    selectors.iter().map(|selector| rule(selector).map_err(|error| error.0)).collect()
+    let mut rules = FxHashSet::default();
+    for selector in selectors {
+        let rule = match selector {
+            Selector::Name(name) => find_rule(name),
+            Selector::Check(number) => find_rule(&number.to_string()),
+        };
+        rules.insert(rule.map_err(|error| error.0)?);
+    }
+    Ok(rules)
 }

@@ -86,6 +86,8 @@ pub(crate) enum Yield {
 pub(crate) enum Need {
     /// Something about the text of files, which is cached with each file.
     Fact(Scanner),
+    /// The tokens or the lines of the bodies of skills and agents. Without it, a verdict outlives an edit to a body.
+    BodySizes,
     /// What the repository once held. Only a report and the gate wait for git.
     GitHistory,
     /// What sessions really used. Only a report and `optimize` wait for that.
@@ -191,6 +193,10 @@ impl Rule {
         self.is_silent_failure() || self.applies.after_each_edit
     }
 
+    pub fn needs_body_sizes(&self) -> bool {
+        self.needs.iter().any(|need| matches!(need, Need::BodySizes))
+    }
+
     pub fn needs_transcripts(&self) -> bool {
         self.needs.iter().any(|need| matches!(need, Need::Transcripts))
     }
@@ -202,7 +208,7 @@ impl Rule {
     pub fn facts(&self) -> impl Iterator<Item = &'static Scanner> {
         self.needs.iter().filter_map(|need| match need {
             Need::Fact(scanner) => Some(scanner),
-            Need::GitHistory | Need::Transcripts => None,
+            Need::BodySizes | Need::GitHistory | Need::Transcripts => None,
         })
     }
 }

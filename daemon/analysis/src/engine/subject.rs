@@ -64,17 +64,17 @@ impl<'a> Subject<'a> {
         self.instructions().filter(|file| file.is_always_on())
     }
 
-    /// The project's.
+    /// The project's rule files.
     pub fn rule_files(&self) -> Vec<&'a Instruction> {
         self.judged.shared.rule_files().filter(|file| self.covers(file.path())).collect()
     }
 
-    /// The project's.
+    /// The project's own `SKILL.md` files.
     pub fn skills(&self) -> Vec<&'a Skill> {
         self.editable_skills().filter(|skill| skill.is_of_project()).collect()
     }
 
-    /// The project's.
+    /// The project's own agents.
     pub fn agents(&self) -> Vec<&'a Agent> {
         self.editable_agents().filter(|agent| agent.scope == Scope::Project).collect()
     }
@@ -91,7 +91,7 @@ impl<'a> Subject<'a> {
         self.judged.instructions.skipped.iter()
     }
 
-    /// Commands too.
+    /// The skills and commands that the user can edit.
     pub fn editable_skills(&self) -> impl Iterator<Item = &'a Skill> {
         self.judged.skills.iter().copied().filter(|skill| is_editable(skill.scope) && self.covers(skill.path()))
     }
@@ -112,17 +112,25 @@ impl<'a> Subject<'a> {
         skills.chain(self.editable_agents().filter(|agent| agent.is_loaded()).map(|agent| agent as _))
     }
 
-    /// For an audit's rule. The report has only those that load and that the user can edit.
+    /// The skills that an audit's rule judges. In the report, those are the ones that load and that the user can edit.
     pub fn audited_skills(&self) -> Vec<&'a Skill> {
-        let is_audited = |skill: &&Skill| match self.occasion {
+        self.judged
+            .skills
+            .iter()
+            .copied()
+            .filter(|skill| skill.kind == Kind::Skill && self.audits_skill(skill))
+            .collect()
+    }
+
+    fn audits_skill(&self, skill: &Skill) -> bool {
+        match self.occasion {
             Occasion::Launch | Occasion::Package => is_editable(skill.scope) && skill.is_callable(),
             Occasion::SkillAudit => skill.scope != Scope::Plugin,
             Occasion::AgentAudit => false,
-        };
-        self.judged.skills.iter().copied().filter(|skill| skill.kind == Kind::Skill).filter(is_audited).collect()
+        }
     }
 
-    /// For an audit's rule. The report has only those that load and that the user can edit.
+    /// The agents that an audit's rule judges. In the report, those are the ones that load and that the user can edit.
     pub fn audited_agents(&self) -> Vec<&'a Agent> {
         self.fleet().iter().copied().filter(|agent| self.audits(agent)).collect()
     }

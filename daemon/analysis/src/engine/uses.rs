@@ -5,7 +5,7 @@ use ctxc_proto::context::Kind;
 use ctxc_proto::usage::{Figures, Item, ItemKind, Uses, Verdict};
 use rustc_hash::FxHashMap;
 
-/// Empty when there was no session.
+/// It is empty when there was no session.
 #[derive(Default)]
 pub(crate) struct UsesByFile<'a> {
     by_file: FxHashMap<&'a Utf8Path, &'a Item>,
@@ -24,12 +24,12 @@ impl<'a> UsesByFile<'a> {
         self.by_file.get(file).copied()
     }
 
-    /// Also what is no file.
+    /// Everything that had no use, also servers and other things that are no file.
     pub fn unused(&self) -> impl Iterator<Item = &'a Item> {
         self.all.iter().filter(|item| item.verdict == Verdict::Unused)
     }
 
-    pub fn of(&self, file: &Utf8Path) -> Uses {
+    pub fn uses(&self, file: &Utf8Path) -> Uses {
         self.item(file).map_or_else(Uses::default, |item| Uses { uses: Some(item.uses), last_used: item.last_used })
     }
 }

@@ -4,16 +4,17 @@ use ctxc_common::text::Text;
 use ctxc_proto::report::Outcome;
 use rustc_hash::FxHashSet;
 
-use super::finding::Finding;
+use super::finding::{Finding, HasFixes};
 use crate::fix::LazyFix;
 
-pub(crate) struct Verdict {
+#[derive(Clone)]
+pub(crate) struct Verdict<Fixes = Vec<LazyFix>> {
     pub outcome: Outcome,
-    /// Only checks give one.
+    /// Why a scored check came out so. Other rules give none.
     pub reason: Option<Text>,
-    pub findings: Vec<Finding>,
-    /// Those that belong to no single finding.
-    pub fixes: Vec<LazyFix>,
+    pub findings: Vec<Finding<Fixes>>,
+    /// The fixes that belong to no single finding.
+    pub fixes: Fixes,
 }
 
 impl Verdict {
@@ -21,12 +22,12 @@ impl Verdict {
         Self { outcome: Outcome::Na, reason: Some(reason), findings: Vec::new(), fixes: Vec::new() }
     }
 
-    /// Of a rule that isn't scored.
+    /// The verdict of a rule that isn't scored and has no finding.
     pub fn nothing_found() -> Self {
         Self::from_iter([])
     }
 
-    /// A check that passes has no findings.
+    /// The verdict of a scored check. One that passes has no findings.
     pub fn new(outcome: Outcome, reason: Text, findings: impl IntoIterator<Item = Finding>) -> Self {
         let findings = if outcome == Outcome::Pass { Vec::new() } else { findings.into_iter().collect() };
         Self { outcome, reason: Some(reason), findings, fixes: Vec::new() }
@@ -37,10 +38,13 @@ impl Verdict {
         self
     }
 
-    /// Keeps the first finding at each place.
-    pub fn drop_repeats(&mut self) {
-        let mut seen = FxHashSet::default();
-        self.findings.retain(|finding| seen.insert(finding.place.clone()));
+    pub fn without_fixes(self) -> Verdict<HasFixes> {
+        Verdict {
+            outcome: self.outcome,
+            reason: self.reason,
+            findings: self.findings.into_iter().map(Finding::without_fixes).collect(),
+            fixes: HasFixes(!self.fixes.is_empty()),
+        }
     }
 
     /// Passes when nothing is found. `reason` gets the counts of the faulty and of all.
@@ -53,6 +57,14 @@ impl Verdict {
         let findings: Vec<_> = findings.into_iter().collect();
         let outcome = if findings.is_empty() { Outcome::Pass } else { otherwise };
         Self { outcome, reason: Some(reason(findings.len(), all)), findings, fixes: Vec::new() }
+    }
+}
+
+impl<Fixes> Verdict<Fixes> {
+    /// Keeps the first finding at each place.
+    pub fn drop_repeats(&mut self) {
+        let mut seen = FxHashSet::default();
+        self.findings.retain(|finding| seen.insert(finding.place.clone()));
     }
 }
 

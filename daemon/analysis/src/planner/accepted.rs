@@ -6,11 +6,11 @@ use ctxc_project::error::Error;
 use ctxc_proto::edit::{self, Proposal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::candidates::RuleVerdicts;
 use super::effect::Effect;
 use super::stage::Stage;
 use super::trial::Trial;
 use super::{Planner, batch, candidates};
-use crate::engine::Judgement;
 use crate::fix::Editor;
 
 /// The outcome of taking fixes by id.
@@ -61,7 +61,7 @@ impl Planner<'_> {
         let mut seen = FxHashSet::default();
         while !pending.is_empty() {
             let mut trials =
-                stage.with_editor(self.safety, |judgement, editor| self.trials_by_id(&pending, judgement, editor));
+                stage.with_editor(self.safety, |verdicts, editor| self.trials_by_id(&pending, verdicts, editor));
             seen.extend(trials.keys().cloned());
             let mut batch = batch::next(pending.iter().filter_map(|id| trials.remove(id)).collect());
             if batch.is_empty() {
@@ -85,7 +85,7 @@ impl Planner<'_> {
 
     /// Writes the fixes with these ids, and as few others as it can. An id is `KIND:KEY`, and many keys are `FILE` or
     /// `FILE#SECTION`.
-    fn trials_by_id(&self, ids: &[String], judgement: &Judgement, editor: &Editor) -> FxHashMap<String, Trial> {
+    fn trials_by_id(&self, ids: &[String], verdicts: &RuleVerdicts, editor: &Editor) -> FxHashMap<String, Trial> {
         let mut kinds = FxHashSet::default();
         let mut files = FxHashSet::default();
         for (kind, key) in ids.iter().filter_map(|id| id.split_once(':')) {
@@ -95,7 +95,7 @@ impl Planner<'_> {
         }
         let mut missing: FxHashSet<_> = ids.iter().map(String::as_str).collect();
         let mut trials = FxHashMap::default();
-        for candidate in candidates::all(judgement).filter(|candidate| kinds.contains(candidate.kind.name)) {
+        for candidate in candidates::all(verdicts).filter(|candidate| kinds.contains(candidate.kind.name)) {
             if let Some(file) = candidate.file()
                 && !files.contains(file.as_str())
                 && !files.contains(&*editor.show(file))

@@ -5,9 +5,13 @@ use std::cmp::Reverse;
 use camino::Utf8Path;
 use ctxc_common::secrets;
 
-use crate::engine::{Judgement, Rule};
+use crate::engine::Rule;
+use crate::engine::verdict::Verdict;
 use crate::fix::joining::join_if_many;
 use crate::fix::{Editor, Fix, FixKind, LazyFix, Phase, Spacing};
+
+/// The rules' verdicts, with their fixes.
+pub(super) type RuleVerdicts = [(&'static Rule, Verdict)];
 
 /// One fix that is yet to be written, or all of a file's that may be joined.
 pub(super) struct FixCandidate<'a> {
@@ -18,14 +22,14 @@ pub(super) struct FixCandidate<'a> {
     fixes: Vec<&'a LazyFix>,
 }
 
-pub(super) fn all(judgement: &Judgement) -> impl Iterator<Item = FixCandidate<'_>> {
-    Phase::REPAIRS.into_iter().chain(Phase::OFFERS).flat_map(|phase| in_phase(judgement, phase))
+pub(super) fn all(verdicts: &RuleVerdicts) -> impl Iterator<Item = FixCandidate<'_>> {
+    Phase::REPAIRS.into_iter().chain(Phase::OFFERS).flat_map(|phase| in_phase(verdicts, phase))
 }
 
 /// Returns the candidates rule by rule. A rule's offers come with the largest saving first.
-pub(super) fn in_phase(judgement: &Judgement, phase: Phase) -> Vec<FixCandidate<'_>> {
+pub(super) fn in_phase(verdicts: &RuleVerdicts, phase: Phase) -> Vec<FixCandidate<'_>> {
     let mut candidates = Vec::<FixCandidate>::new();
-    for (rule, verdict) in &judgement.verdicts {
+    for (rule, verdict) in verdicts {
         let mut findings: Vec<_> = verdict.findings.iter().filter(|finding| !finding.fixes.is_empty()).collect();
         if Phase::OFFERS.contains(&phase) {
             findings.sort_by_key(|finding| Reverse(finding.saving.always_on() + finding.saving.on_demand()));

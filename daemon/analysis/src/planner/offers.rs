@@ -8,11 +8,11 @@ use ctxc_project::error::Error;
 use ctxc_proto::edit::Proposal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::candidates::RuleVerdicts;
 use super::effect::{Effect, Effects};
 use super::stage::Stage;
 use super::trial::Trial;
 use super::{Planner, candidates};
-use crate::engine::Judgement;
 use crate::fix::{Editor, MAX_SEPARATE};
 
 /// Offers of one kind that edit the same file each take a load, and each has that whole file in the reply.
@@ -38,7 +38,7 @@ impl Planner<'_> {
     pub fn list_offers(&mut self, stage: &Stage, proposal: &mut Proposal) -> Result<(), Error> {
         let only_first = self.wants_one();
         let Offers { mut all, has_more } =
-            stage.with_editor(self.safety, |judgement, editor| self.write_offers(judgement, editor, only_first));
+            stage.with_editor(self.safety, |verdicts, editor| self.write_offers(verdicts, editor, only_first));
         self.measure(stage, &mut all)?;
         let mut offers: Vec<_> = all.into_iter().map(|offer| offer.trial.into_reply(offer.effect, false)).collect();
         offers.sort_by_key(|fix| Reverse((fix.saves_per_request().max(0), fix.saves_ondemand_tokens.max(0))));
@@ -71,11 +71,11 @@ impl Planner<'_> {
     }
 
     /// Writes the offers in the order of their phases.
-    fn write_offers(&self, judgement: &Judgement, editor: &Editor, only_first: bool) -> Offers {
+    fn write_offers(&self, verdicts: &RuleVerdicts, editor: &Editor, only_first: bool) -> Offers {
         let mut offers = Offers::default();
         let mut ids = FxHashSet::default();
         let mut quotas = FxHashMap::<_, OfferQuota>::default();
-        for candidate in candidates::all(judgement) {
+        for candidate in candidates::all(verdicts) {
             let quota = quotas.entry(candidate.kind.name).or_default();
             if quota.is_full {
                 offers.has_more = true;

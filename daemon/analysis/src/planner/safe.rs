@@ -7,11 +7,11 @@ use ctxc_proto::edit;
 use rustc_hash::FxHashMap;
 
 use super::batch::{self, ClaimedFiles};
+use super::candidates::RuleVerdicts;
 use super::effect::{Effect, Effects};
 use super::stage::Stage;
 use super::trial::Trial;
 use super::{Planner, candidates};
-use crate::engine::Judgement;
 use crate::fix::{Editor, Phase};
 
 /// A fix that is still needed after this many goes doesn't work.
@@ -28,8 +28,7 @@ impl Planner<'_> {
         let mut repeats = FxHashMap::<String, usize>::default();
         let mut fixes_at_last_try = 0;
         while fixes.is_empty() || !only_first {
-            let batch =
-                stage.with_editor(self.safety, |judgement, editor| self.safe_batch(judgement, editor, &repeats));
+            let batch = stage.with_editor(self.safety, |verdicts, editor| self.safe_batch(verdicts, editor, &repeats));
             if !batch.is_empty() {
                 let known = fixes.len();
                 stage = self.take_if_safe(stage, batch, fixes)?;
@@ -48,11 +47,11 @@ impl Planner<'_> {
     }
 
     /// Returns the fixes that seem safe and leave each other's files alone, from the first phase that has any.
-    fn safe_batch(&self, judgement: &Judgement, editor: &Editor, repeats: &FxHashMap<String, usize>) -> Vec<Trial> {
+    fn safe_batch(&self, verdicts: &RuleVerdicts, editor: &Editor, repeats: &FxHashMap<String, usize>) -> Vec<Trial> {
         for phase in Phase::REPAIRS {
             let mut batch = Vec::new();
             let mut claims = ClaimedFiles::default();
-            for candidate in candidates::in_phase(judgement, phase) {
+            for candidate in candidates::in_phase(verdicts, phase) {
                 for fix in self.wanted_fixes(&candidate, editor).into_iter().filter(|fix| fix.doubts.is_empty()) {
                     let Some(trial) = self.trial(&candidate, fix, editor) else { continue };
                     let works = repeats.get(&trial.id).is_none_or(|&repeats| repeats < MAX_REPEATS);

@@ -6,15 +6,17 @@ use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::{Overlay, Record};
 use ctxc_project::load::Viewpoint;
+use ctxc_project::window::counted::Counted;
 use ctxc_proto::request::Launch;
 use ctxc_proto::usage::Figures;
 
 use super::batch;
+use super::candidates::RuleVerdicts;
 use super::effect::Effects;
 use super::measure::Measure;
 use super::trial::Trial;
 use crate::engine::uses::UsesByFile;
-use crate::engine::{Judge, Judged, Judgement, Occasion};
+use crate::engine::{Judge, Judged, Occasion};
 use crate::fix::Editor;
 use crate::fix::safety::Safety;
 use crate::project::{LoadedProject, Loader};
@@ -71,15 +73,16 @@ impl<'a> Stage<'a> {
     }
 
     /// Judges the stage, also by the rules that need transcripts, and lets `work` write fixes for the findings.
-    pub fn with_editor<T>(&self, safety: &Safety, work: impl FnOnce(&Judgement, &Editor) -> T) -> T {
-        let mut assessment = self.project.assess(self.inputs.preferences);
-        let judged = Judged {
-            uses: UsesByFile::new(self.inputs.usage),
-            ..Judged::at_launch(&self.project.loaded, &self.project.probes)
-        };
-        let judge = Judge::new(&assessment.counted, assessment.policy, Occasion::Launch, judged);
-        let with_usage = judge.judge(catalog::all().filter(|rule| rule.needs_transcripts()));
-        assessment.judgement.update(with_usage);
-        work(&assessment.judgement, &Editor::new(&assessment.counted, safety, &self.fs, &self.record))
+    /// Runs the rules for their fixes, and hands their verdicts to `work` with an editor for this stage.
+    pub fn with_editor<T>(&self, safety: &Safety, work: impl FnOnce(&RuleVerdicts, &Editor) -> T) -> T {
+        let LoadedProject { loaded, probes, policy, .. } = &self.project;
+        let counted = Counted::new(loaded, self.inputs.preferences);
+        let judged = Judged { uses: UsesByFile::new(self.inputs.usage), ..Judged::at_launch(loaded, probes) };
+        let judge = Judge::new(&counted, policy, Occasion::Launch, judged);
+        let mut verdicts: Vec<_> =
+            catalog::all().filter(|rule| judge.runs(rule)).map(|rule| (rule, judge.verdict(rule))).collect();
+        // What one person's sessions suggest is tried after what holds for everyone.
+        verdicts.sort_by_key(|(rule, _)| rule.needs_transcripts());
+        work(&verdicts, &Editor::new(&counted, safety, &self.fs, &self.record))
     }
 }

@@ -11,10 +11,10 @@ use ctxc_proto::edit::{Fix, Proposal};
 use rustc_hash::FxHashSet;
 
 use super::accepted::IfDoubted;
+use super::candidates::RuleVerdicts;
 use super::moves::suggestions;
 use super::stage::Stage;
 use super::{Planner, candidates};
-use crate::engine::Judgement;
 use crate::fix::{Editor, Phase};
 
 /// Fixes make room for others, as a skill that leaves a full listing does for the saving of the next.
@@ -57,7 +57,7 @@ impl Planner<'_> {
             if stage.always_tokens() <= target {
                 break;
             }
-            let mut steps = stage.with_editor(self.safety, |judgement, editor| self.steps(judgement, editor));
+            let mut steps = stage.with_editor(self.safety, |verdicts, editor| self.steps(verdicts, editor));
             steps.retain(|step| tried.insert(step.id.clone()));
             if steps.is_empty() || round == MAX_ROUNDS {
                 proposal.has_more = !steps.is_empty();
@@ -87,9 +87,9 @@ impl Planner<'_> {
     }
 
     /// Returns the offers that take no more judgement than whether the saving is worth it.
-    fn steps(&self, judgement: &Judgement, editor: &Editor) -> Vec<PlanStep> {
+    fn steps(&self, verdicts: &RuleVerdicts, editor: &Editor) -> Vec<PlanStep> {
         let mut steps = Vec::new();
-        for candidate in Phase::PLANNED.into_iter().flat_map(|phase| candidates::in_phase(judgement, phase)) {
+        for candidate in Phase::PLANNED.into_iter().flat_map(|phase| candidates::in_phase(verdicts, phase)) {
             for fix in self.wanted_fixes(&candidate, editor) {
                 let Some(trial) = self.trial(&candidate, fix, editor) else { continue };
                 if let Some(saves @ 1..) = trial.fix.expected_saving()

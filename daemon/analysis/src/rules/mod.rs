@@ -26,14 +26,14 @@ pub mod usage;
 
 use std::sync::LazyLock;
 
-use ctxc_project::documents::facts::Scanner;
+use ctxc_project::documents::facts::Scanners;
 use ctxc_project::error::Error;
 use ctxc_proto::rule::RuleDoc;
 
 use self::catalog::ALL;
 use crate::engine::{Occasion, Rule};
 
-/// By name or check number.
+/// The rule with this name or check number.
 pub(crate) fn named(name: &str) -> Option<&'static Rule> {
     catalog::all().find(|rule| rule.is_named(name))
 }
@@ -46,12 +46,17 @@ pub(crate) fn find(name: &str) -> Result<&'static Rule, Error> {
     named(name).ok_or_else(|| Error(format!("there is no rule `{name}`; the nearest is `{}`", nearest(name).id)))
 }
 
-/// One for each fact that any rule needs.
-pub(crate) fn scanners() -> &'static [&'static Scanner] {
-    static SCANNERS: LazyLock<Vec<&Scanner>> = LazyLock::new(|| {
-        let mut scanners: Vec<_> = ALL.iter().flat_map(|rule| rule.facts()).collect();
-        scanners.sort_by_key(|scanner| (scanner.name)());
-        scanners.dedup_by_key(|scanner| (scanner.name)());
+/// The facts that the rules need. Only those of the rules at the launch are read from every file.
+pub(crate) fn scanners() -> &'static Scanners {
+    static SCANNERS: LazyLock<Scanners> = LazyLock::new(|| {
+        let mut scanners = Scanners::default();
+        for rule in catalog::all() {
+            if rule.applies_to(Occasion::Launch) {
+                scanners.at_parsing.extend(rule.facts());
+            } else {
+                scanners.on_request.extend(rule.facts());
+            }
+        }
         scanners
     });
     &SCANNERS
@@ -59,7 +64,14 @@ pub(crate) fn scanners() -> &'static [&'static Scanner] {
 
 /// The documentation of one rule, or of all.
 pub fn rule_docs(name: Option<&str>) -> Result<Vec<RuleDoc>, Error> {
-    let document = |rule: &Rule| RuleDoc {
+    match name {
+        Some(name) => Ok(vec![document(find(name)?)]),
+        None => Ok(ALL.iter().copied().map(document).collect()),
+    }
+}
+
+fn document(rule: &Rule) -> RuleDoc {
+    RuleDoc {
         rule: rule.id.clone(),
         check: rule.check_number(),
         title: rule.title().in_english(),
@@ -70,9 +82,5 @@ pub fn rule_docs(name: Option<&str>) -> Result<Vec<RuleDoc>, Error> {
         what: rule.what.to_owned(),
         why: rule.why.to_owned(),
         fix: rule.remedy.to_owned(),
-    };
-    match name {
-        Some(name) => Ok(vec![document(find(name)?)]),
-        None => Ok(ALL.iter().copied().map(document).collect()),
     }
 }

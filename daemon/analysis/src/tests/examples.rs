@@ -3,6 +3,7 @@
 use camino::Utf8Path;
 use ctxc_project::claude::LATEST;
 use ctxc_project::claude::models::Preferences;
+use ctxc_project::documents::facts::Scanners;
 use ctxc_project::documents::{Cache, Parser};
 use ctxc_project::fs::{FileSystem, Record};
 use ctxc_project::load::Viewpoint;
@@ -18,7 +19,7 @@ pub(crate) use super::past::{deleted_files, earlier_file};
 pub(crate) use super::usage::unused;
 use super::{files, launch, propose_only, usage};
 use crate::engine::uses::UsesByFile;
-use crate::engine::{Judge, Judged, Occasion, Reported};
+use crate::engine::{Judge, Judged, Occasion};
 use crate::probes::packages::Packages;
 use crate::probes::stale::Stale;
 use crate::project::LoadedProject;
@@ -82,13 +83,16 @@ pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]
             assert_eq!(verdict.outcome, example.outcome, "example {number}");
         }
         for finding in &verdict.findings {
-            let severity = Reported { rule, finding }.severity();
+            let severity = finding.severity.unwrap_or(rule.severity);
             assert_eq!(severity, example.severity.unwrap_or(severity), "example {number}");
             assert_is_translated(finding);
             assert_bytes_are_on_its_lines(finding, &example.fixture);
         }
         assert_eq!(places(&self::verdict(rule, &as_on_windows(&example.fixture))), places(&verdict), "on Windows");
         assert_is_fixed(rule, example);
+        if rule.applies_to(Occasion::Launch) {
+            super::body_edits::assert_edits_give_what_a_load_gives(&example.fixture);
+        }
         has_fixes |= !verdict.fixes.is_empty() || verdict.findings.iter().any(|finding| !finding.fixes.is_empty());
     }
     assert_eq!(examples.iter().any(|example| !example.fixed.is_empty()), has_fixes, "its fix needs an example");
@@ -96,7 +100,9 @@ pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]
 
 /// With no facts but those that the rule itself lists.
 fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
-    let (fs, cache, scanners) = (files(fixture), Cache::default(), Vec::from_iter(rule.facts()));
+    let fs = files(fixture);
+    let cache = Cache::default();
+    let scanners = Scanners { at_parsing: rule.facts().collect(), on_request: Vec::new() };
     let mut reader = Reader::new(Parser::new(&cache, &LATEST, &scanners).files(&fs, Record::default()));
     let LoadedProject { loaded, probes, policy, .. } =
         LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap();

@@ -1,5 +1,6 @@
 //! Tests on whole projects, held in memory.
 
+mod body_edits;
 mod checkouts;
 pub mod examples;
 mod fixes;
@@ -25,6 +26,7 @@ use ctxc_project::documents::{Cache, Document};
 use ctxc_project::fs::git::{Index, Repository};
 use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
 use ctxc_project::load::Viewpoint;
+use ctxc_proto::audit::{AgentAudit, SkillAudit};
 use ctxc_proto::context::{Context, Load};
 use ctxc_proto::edit::Proposal;
 use ctxc_proto::language::Language;
@@ -122,6 +124,18 @@ fn report(fixture: &str) -> Report {
         &Default::default(),
         None,
     )
+}
+
+fn skills_audit(fixture: &str) -> SkillAudit {
+    load(fixture)
+        .audit_skills(Loader::new(&files(fixture), &Cache::default()), &Default::default(), Language::En)
+        .unwrap()
+}
+
+fn agents_audit(fixture: &str) -> AgentAudit {
+    load(fixture)
+        .audit_agents(Loader::new(&files(fixture), &Cache::default()), &Default::default(), Language::En)
+        .unwrap()
 }
 
 fn propose(fs: &dyn FileSystem) -> Proposal {

@@ -106,8 +106,8 @@ proptest! {
         let assessment = loaded.assess(&Preferences::default());
         let saved = saveable(&assessment.judgement.findings());
         prop_assert!(saved <= assessment.summary().totals.always_tokens);
-        prop_assert!(loaded.audit_skills(&Default::default(), Default::default()).skills.len() == 1);
-        prop_assert!(loaded.audit_agents(&Default::default(), Default::default()).agents.len() == 1);
+        prop_assert!(super::skills_audit(&in_every_role(&text)).skills.len() == 1);
+        prop_assert!(super::agents_audit(&in_every_role(&text)).agents.len() == 1);
     }
 
     #[test]

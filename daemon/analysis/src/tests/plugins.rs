@@ -1,7 +1,7 @@
 //! Plugins. Each expectation about installed plugins was observed in Claude Code's own requests.
 
 use super::examples::{PLUGIN, agent, file, installed_as, installed_plugin, skill};
-use super::{at_launch, load, never, report, sent};
+use super::{at_launch, never, report, sent};
 
 const KNOWN: &str = "/home/.claude/plugins/known_marketplaces.json";
 
@@ -168,15 +168,9 @@ fn a_marketplaces_files_get_the_findings_and_both_audits_once() {
     let silent = report(&fixture).findings.into_iter().filter(|finding| finding.silent);
     let silent: Vec<_> = silent.map(|finding| format!("{} {}", finding.rule, finding.location.path)).collect();
     assert_eq!(silent, ["skill-not-loaded /p/skills/group/lost/SKILL.md", "description-cut /p/agents/z.md"]);
-    let project = load(&fixture);
-    let skills: Vec<_> = project
-        .audit_skills(&Default::default(), Default::default())
-        .skills
-        .into_iter()
-        .map(|skill| skill.card.name)
-        .collect();
+    let skills: Vec<_> = super::skills_audit(&fixture).skills.into_iter().map(|skill| skill.card.name).collect();
     assert_eq!(skills, ["b:named", "a:lost"]);
-    assert_eq!(project.audit_agents(&Default::default(), Default::default()).agents.len(), 1);
+    assert_eq!(super::agents_audit(&fixture).agents.len(), 1);
 }
 
 #[test]

@@ -43,8 +43,9 @@ fn the_checks_come_first_and_in_order() {
 
 #[test]
 fn no_two_facts_share_an_id() {
-    let scanners = crate::rules::scanners();
-    assert_eq!(scanners.iter().map(|scanner| scanner.id()).collect::<FxHashSet<_>>().len(), scanners.len());
+    let scanners: Vec<_> = ALL.iter().flat_map(|rule| rule.facts()).collect();
+    let names: FxHashSet<_> = scanners.iter().map(|scanner| (scanner.name)()).collect();
+    assert_eq!(scanners.iter().map(|scanner| scanner.id()).collect::<FxHashSet<_>>().len(), names.len());
 }
 
 #[test]

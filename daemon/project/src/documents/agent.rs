@@ -13,7 +13,7 @@ use super::{Document, Parser, Storage};
 pub struct AgentFile {
     pub markdown: Markdown,
     /// What `memory` grants besides `tools`.
-    memory_tools: Vec<String>,
+    pub(super) memory_tools: Vec<String>,
     pub body_tokens: Tokens,
     pub prompt_lines: usize,
 }
@@ -31,7 +31,7 @@ impl Document for AgentFile {
             memory_tools,
             body_tokens: Tokens::count(&prose.sent),
             prompt_lines: prose.sent.lines().count(),
-            markdown: Markdown::of(prose, parser),
+            markdown: Markdown::new(prose, parser),
         }
     }
 }

@@ -26,7 +26,7 @@ pub struct InstructionFile {
     /// What the model gets: no frontmatter, no block comments, trimmed.
     pub text: String,
     pub tokens: Tokens,
-    /// Lines of `text`.
+    /// How many lines `text` has.
     pub loaded_lines: usize,
     pub file_lines: usize,
     /// Lines of the file that are not in `text`, in order.
@@ -61,7 +61,7 @@ impl Document for InstructionFile {
             sections: sections::find(&prose),
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),
             script: scripts.into_iter().sum(),
-            markdown: Markdown::of(prose, parser),
+            markdown: Markdown::new(prose, parser),
             // Last, since another thread may still be loading the tokenizer.
             tokens: Tokens::count(&text),
             text,
@@ -76,8 +76,13 @@ impl InstructionFile {
 
     /// Where a line of the loaded text stands in the file.
     pub fn file_line(&self, loaded_line: usize) -> usize {
-        let shift = |line, gap: &Lines| if gap.first <= line { line + gap.last - gap.first + 1 } else { line };
-        self.dropped.iter().fold(loaded_line, shift).min(self.file_lines)
+        let mut line = loaded_line;
+        for gap in &self.dropped {
+            if gap.first <= line {
+                line += gap.last - gap.first + 1;
+            }
+        }
+        line.min(self.file_lines)
     }
 
     /// The lines of the file past a limit on those that load.
@@ -87,8 +92,12 @@ impl InstructionFile {
 }
 
 fn whole_lines(source: &Source, span: &Span) -> Option<Lines> {
-    let (first, next) = (source.line_at(span.start), source.line_at(span.end));
-    (next > first).then(|| Lines { first, last: next - 1 })
+    let first = source.line_at(span.start);
+    let next = source.line_at(span.end);
+    if next <= first {
+        return None;
+    }
+    Some(Lines { first, last: next - 1 })
 }
 
 fn prose_lines<'a>(text: &'a str, ignored: &'a [Span]) -> impl Iterator<Item = &'a str> {

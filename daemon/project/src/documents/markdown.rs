@@ -20,12 +20,12 @@ pub struct Markdown {
     pub encoding: Encoding,
     pub frontmatter: Frontmatter,
     pub lines: LineIndex,
-    /// By its comments.
+    /// The rules that its comments switch off.
     pub disabled_rules: Vec<Disabled>,
     pub facts: Facts,
     pub exceeded: Vec<Limit>,
     #[serde(skip)]
-    hooks: OnceLock<Option<Box<Node>>>,
+    pub(super) hooks: OnceLock<Option<Box<Node>>>,
 }
 
 /// Whether a field of frontmatter is for commands or permission rules, whose arguments can be passwords. A misspelt
@@ -34,20 +34,26 @@ pub fn may_hold_arguments(field: &str) -> bool {
     pattern!("(?i-u)tool|hook|mcp|permissions").is_match(field)
 }
 
+/// Whether one of the hooks, servers or tools in the frontmatter has more than a name.
+pub(super) fn has_arguments(frontmatter: &Frontmatter) -> bool {
+    let mut fields = frontmatter.keys.iter().map(|key| &*key.name);
+    fields.any(|field| may_hold_arguments(field) && !is_list_of_tool_names(frontmatter, field))
+}
+
+fn is_list_of_tool_names(frontmatter: &Frontmatter, field: &str) -> bool {
+    field.to_ascii_lowercase().ends_with("tools")
+        && frontmatter.names(field).is_some_and(|names| !names.iter().any(|name| name.contains('(')))
+}
+
 impl Markdown {
-    /// Whether one of its hooks, servers or tools has more than a name.
     pub fn has_arguments(&self) -> bool {
-        let has_only_names = |field: &str| {
-            let names = self.frontmatter.names(field).filter(|_| field.to_ascii_lowercase().ends_with("tools"));
-            names.is_some_and(|names| !names.iter().any(|name| name.contains('(')))
-        };
-        self.frontmatter.keys.iter().any(|key| may_hold_arguments(&key.name) && !has_only_names(&key.name))
+        has_arguments(&self.frontmatter)
     }
 
-    pub(super) fn of(prose: Prose, parser: &Parser) -> Self {
+    pub(super) fn new(prose: Prose, parser: &Parser) -> Self {
         Self {
             disabled_rules: directives::find(&prose),
-            facts: Facts::read(&prose, parser.scanners),
+            facts: parser.scanners.read_at_parsing(&prose),
             exceeded: prose.exceeded.into_limits(),
             encoding: prose.source.encoding,
             frontmatter: prose.frontmatter,
@@ -56,7 +62,7 @@ impl Markdown {
         }
     }
 
-    /// Those of the frontmatter. They are kept, since finding their places for each load would take long.
+    /// The hooks in the frontmatter. They are kept, since finding their places for each load would take long.
     pub fn hooks(&self) -> Option<&Node> {
         self.hooks.get_or_init(|| Node::of_field(&self.frontmatter, "hooks").map(Box::new)).as_deref()
     }

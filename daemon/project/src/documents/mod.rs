@@ -7,8 +7,10 @@ pub mod imports;
 pub mod instruction;
 pub mod json;
 pub mod markdown;
+pub mod on_demand;
 pub mod parser;
 pub mod references;
+pub mod requested_facts;
 pub mod skill;
 pub mod workflow;
 
@@ -29,5 +31,5 @@ impl Document for PlainText {
 /// Parses a document for the newest Claude Code, with no facts.
 #[cfg(test)]
 pub fn parsed<D: Document>(bytes: &[u8]) -> D {
-    D::parse(bytes, &Parser::new(&Cache::default(), &crate::claude::LATEST, &[]))
+    D::parse(bytes, &Parser::new(&Cache::default(), &crate::claude::LATEST, &facts::Scanners::default()))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::cache::{Cache, Storage};
-use super::facts::Scanner;
+use super::facts::Scanners;
 use crate::claude::ClaudeCode;
 use crate::fs::{self, FileSystem, Gist, Parse, Record};
 
@@ -16,9 +16,9 @@ pub const MAX_BYTES: u64 = 4 << 20;
 
 /// What is known about a file from its bytes alone. Parsing never fails.
 pub trait Document: Any + Send + Sync + Sized {
-    /// `None` for files that are cheap to read or private.
+    /// How it is kept across restarts. `None` for files that are cheap to read or private.
     const STORAGE: Option<Storage<Self>> = None;
-    /// For a file that changes all the time in parts that don't matter.
+    /// Set for a file that changes all the time in parts that don't matter.
     const GIST: Option<Gist> = None;
 
     fn max_bytes(_: &ClaudeCode) -> u64 {
@@ -33,23 +33,26 @@ pub type Files<'a> = fs::Files<'a, Parser<'a>>;
 #[derive(Clone, Copy)]
 pub struct Parser<'a> {
     pub claude: &'static ClaudeCode,
-    pub(super) scanners: &'a [&'a Scanner],
+    pub(super) scanners: &'a Scanners,
     cache: &'a Cache,
     /// A hash of all that can make the same bytes give another document.
     key: u64,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(cache: &'a Cache, claude: &'static ClaudeCode, scanners: &'a [&'a Scanner]) -> Self {
+    pub fn new(cache: &'a Cache, claude: &'static ClaudeCode, scanners: &'a Scanners) -> Self {
         let mut key = Xxh3Default::new();
         claude.hash(&mut key);
-        for scanner in scanners {
-            (scanner.name)().hash(&mut key);
+        for list in [&scanners.at_parsing, &scanners.on_request] {
+            list.len().hash(&mut key);
+            for scanner in list {
+                (scanner.name)().hash(&mut key);
+            }
         }
         Self { claude, scanners, cache, key: key.finish() }
     }
 
-    /// `earlier` is what the last load saw, revalidated.
+    /// Starts a load. `earlier` is what the last load saw, revalidated.
     pub fn files(self, fs: &'a dyn FileSystem, earlier: Record) -> Files<'a> {
         Files::new(fs, self, earlier.for_parser(self.key))
     }

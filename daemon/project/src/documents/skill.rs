@@ -12,7 +12,7 @@ use super::{Document, Parser, Storage};
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SkillFile {
     pub markdown: Markdown,
-    /// Stands in for a missing description.
+    /// The body's first line, which stands in for a missing description.
     pub first_line: Option<String>,
     pub body_tokens: Tokens,
     pub file_lines: usize,
@@ -29,7 +29,7 @@ impl Document for SkillFile {
             body_tokens: Tokens::count(&prose.sent),
             file_lines: prose.source.lines.count(),
             links: links::of_skill(&prose),
-            markdown: Markdown::of(prose, parser),
+            markdown: Markdown::new(prose, parser),
         }
     }
 }
@@ -54,7 +54,7 @@ impl SkillFile {
         frontmatter.scalar("description").is_some() || frontmatter.get("when_to_use").is_some()
     }
 
-    /// As opposed to a document that happens to lie among the skills.
+    /// Whether it is meant as a skill, and is not a document that happens to lie among the skills.
     pub fn has_skill_frontmatter(&self) -> bool {
         ["description", "name"].iter().any(|key| self.markdown.frontmatter.key(key).is_some())
     }

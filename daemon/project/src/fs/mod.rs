@@ -17,7 +17,7 @@ pub use disk::Disk;
 pub use files::{Fault, Files, Found, Parse};
 pub use interruptible::Interruptible;
 pub use overlay::Overlay;
-pub use record::{Gist, Interest, Record};
+pub use record::{Gist, Interest, Record, RewrittenFile};
 
 /// No larger file is read, unless its kind says so.
 pub const MAX_BYTES: u64 = 4 << 20;

@@ -91,7 +91,7 @@ impl Queries<'_> {
         let language = project.language.unwrap_or_default();
         match dir {
             Some(dir) => Ok(project.loaded.audit_skills_in(self.loader, dir, &usage, language)?),
-            None => Ok(project.loaded.audit_skills(&usage, language)),
+            None => Ok(project.loaded.audit_skills(self.loader, &usage, language)?),
         }
     }
 
@@ -101,7 +101,7 @@ impl Queries<'_> {
         let language = project.language.unwrap_or_default();
         match dir {
             Some(dir) => Ok(project.loaded.audit_agents_in(self.loader, dir, &usage, language)?),
-            None => Ok(project.loaded.audit_agents(&usage, language)),
+            None => Ok(project.loaded.audit_agents(self.loader, &usage, language)?),
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ctxc_analysis::PackageCache;
 use ctxc_proto::request::Launch;
 
-use crate::process::allocator;
+use crate::process::{allocator, tokenizer};
 use crate::workspace::{OpenProject, Workspace};
 
 const REST_AFTER: Duration = Duration::from_secs(60);
@@ -87,7 +87,7 @@ impl RestTimer {
                 }
             }
             None => {
-                ctxc_analysis::release_tokenizer();
+                tokenizer::release();
                 free_unused_memory(workspace);
                 tracing::info!("at rest");
             }

@@ -1,3 +1,5 @@
+//! The answer of `ctxc agents`: a scorecard for each agent, and the conflicts between them.
+
 use std::cmp::Reverse;
 
 use camino::Utf8Path;
@@ -42,11 +44,11 @@ pub(super) const RUBRIC: Rubric = Rubric {
 };
 
 impl LoadedProject {
-    pub fn audit_agents(&self, usage: &Figures, language: Language) -> AgentAudit {
-        self.audit_fleet(Judged::at_launch(&self.loaded, &self.probes), usage, language)
+    pub fn audit_agents(&self, loader: Loader, usage: &Figures, language: Language) -> Result<AgentAudit, Error> {
+        self.audit_fleet(loader, Judged::at_launch(&self.loaded, &self.probes), usage, language)
     }
 
-    /// The agents in any folder, as a fleet of their own.
+    /// Audits the agents in any folder, as a fleet of their own.
     pub fn audit_agents_in(
         &self,
         loader: Loader,
@@ -62,10 +64,17 @@ impl LoadedProject {
             problems: &reader.problems,
             ..Judged::at_launch(&self.loaded, &self.probes)
         };
-        Ok(self.audit_fleet(judged, usage, language))
+        self.audit_fleet(loader, judged, usage, language)
     }
 
-    fn audit_fleet(&self, judged: Judged, usage: &Figures, language: Language) -> AgentAudit {
+    fn audit_fleet(
+        &self,
+        loader: Loader,
+        judged: Judged,
+        usage: &Figures,
+        language: Language,
+    ) -> Result<AgentAudit, Error> {
+        judged.complete_agent_facts(&mut loader.like(self).reader(Record::default()).files)?;
         let counted = Counted::new(&self.loaded, &Preferences::default());
         let judge = Judge::new(&counted, &self.policy, Occasion::AgentAudit, judged);
         let judgement = judge.judge(catalog::all());
@@ -82,13 +91,13 @@ impl LoadedProject {
         });
         let unread =
             subject.unread_agents().map(|problem| score_unread(problem, flags.of(&problem.file.path), language));
-        AgentAudit {
+        Ok(AgentAudit {
             project: self.loaded.site.dir.real.clone(),
             language,
             agents: read.chain(unread).collect(),
             conflict_groups: conflict_groups(agents, &pairs),
             conflicts: pairs.iter().map(|pair| pair.conflict(agents, language)).collect(),
-        }
+        })
     }
 }
 
@@ -101,14 +110,14 @@ fn score(
     language: Language,
 ) -> AgentScore {
     let path = agent.path();
-    let holder = Holder { name: &agent.name, path, scope: agent.scope, loaded: agent.is_loaded(), uses: uses.of(path) };
+    let holder =
+        Holder { name: &agent.name, path, scope: agent.scope, loaded: agent.is_loaded(), uses: uses.uses(path) };
     let card = RUBRIC.card(holder, RUBRIC.score(findings, language), placeholders(agent, findings));
     let mut model = inference::model(agent);
     model.mismatch = has(findings, &model_too_weak::RULE) || has(findings, &model_too_costly::RULE);
     let flag_notes = flag_notes(flags, language);
     // The criteria of an agent that can't be read say nothing more.
     let criteria = if has(flags, &unreadable::RULE) { &[][..] } else { &card.notes };
-    let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect::<Vec<_>>();
     AgentScore {
         description: agent.description().trim().to_owned(),
         tools: tools::listed(agent).map(owned),
@@ -129,13 +138,19 @@ fn score(
     }
 }
 
+fn owned(names: Vec<&str>) -> Vec<String> {
+    names.into_iter().map(str::to_owned).collect()
+}
+
 fn score_unread(problem: &Problem, flags: &[Reported], language: Language) -> AgentScore {
-    let (path, note) = (&problem.file.path, unreadable::not_read(problem.fault.describe()).in_language(language));
-    let nothing = |(criterion, max)| CriterionScore { criterion, points: 0, max, notes: vec![note.clone()] };
+    let path = &problem.file.path;
+    let note = unreadable::not_read(problem.fault.describe()).in_language(language);
+    let criteria =
+        RUBRIC.criteria.map(|(criterion, max)| CriterionScore { criterion, points: 0, max, notes: vec![note.clone()] });
     let holder = Holder { name: agents::stem(path), path, scope: problem.scope, loaded: false, uses: Uses::default() };
     let flag_notes = flag_notes(flags, language);
     AgentScore {
-        card: RUBRIC.card(holder, RUBRIC.criteria.map(nothing).into(), Vec::new()),
+        card: RUBRIC.card(holder, criteria.into(), Vec::new()),
         description: String::new(),
         tools: None,
         write_tools: Vec::new(),
@@ -156,14 +171,13 @@ fn score_unread(problem: &Problem, flags: &[Reported], language: Language) -> Ag
     }
 }
 
-/// Gravest first.
+/// The notes on the flags, gravest first.
 fn flag_notes(flags: &[Reported], language: Language) -> Vec<FlagNote> {
-    let note = |found: &Reported| FlagNote {
-        flag: found.rule.id.clone(),
-        severity: found.severity(),
-        note: found.finding.advice.in_language(language),
-    };
-    let mut notes: Vec<_> = flags.iter().map(note).collect();
+    let mut notes = Vec::new();
+    for found in flags {
+        let note = found.finding.advice.in_language(language);
+        notes.push(FlagNote { flag: found.rule.id.clone(), severity: found.severity(), note });
+    }
     notes.sort_by_key(|note| note.severity);
     notes
 }
@@ -171,21 +185,24 @@ fn flag_notes(flags: &[Reported], language: Language) -> Vec<FlagNote> {
 /// Agents that are linked by conflicts, largest group first, but those with none of the user's own last.
 fn conflict_groups(agents: &[&Agent], pairs: &[Pair]) -> Vec<Vec<String>> {
     let mut leaders: Vec<_> = (0..agents.len()).collect();
-    let leader_of = |leaders: &[usize], mut member: usize| {
-        while leaders[member] != member {
-            member = leaders[member];
-        }
-        member
-    };
     for Pair { members: [a, b], .. } in pairs {
-        let (a, b) = (leader_of(&leaders, *a), leader_of(&leaders, *b));
-        leaders[a.max(b)] = a.min(b);
+        let first = leader(&leaders, *a);
+        let second = leader(&leaders, *b);
+        leaders[first.max(second)] = first.min(second);
     }
     let mut groups = vec![Vec::new(); agents.len()];
     for (index, agent) in agents.iter().enumerate() {
-        groups[leader_of(&leaders, index)].push(*agent);
+        groups[leader(&leaders, index)].push(*agent);
     }
     groups.retain(|group| group.len() > 1);
     groups.sort_by_cached_key(|group| Reverse((group.iter().any(|agent| is_editable(agent.scope)), group.len())));
     groups.iter().map(|group| group.iter().map(|agent| agent.name.clone()).collect()).collect()
+}
+
+/// The first agent of the member's group. Each entry of `leaders` points to an earlier member, or to itself.
+fn leader(leaders: &[usize], mut member: usize) -> usize {
+    while leaders[member] != member {
+        member = leaders[member];
+    }
+    member
 }

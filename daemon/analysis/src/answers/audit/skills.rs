@@ -1,3 +1,5 @@
+//! The answer of `ctxc skills`: a scorecard for each skill.
+
 use camino::Utf8Path;
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
@@ -35,12 +37,12 @@ pub(super) const RUBRIC: Rubric = Rubric {
 };
 
 impl LoadedProject {
-    /// Skills of every scope but installed plugins, whose files the user doesn't own.
-    pub fn audit_skills(&self, usage: &Figures, language: Language) -> SkillAudit {
-        self.audit_these_skills(Judged::at_launch(&self.loaded, &self.probes), usage, language)
+    /// Audits the skills of every scope but installed plugins, whose files the user doesn't own.
+    pub fn audit_skills(&self, loader: Loader, usage: &Figures, language: Language) -> Result<SkillAudit, Error> {
+        self.audit_these_skills(loader, Judged::at_launch(&self.loaded, &self.probes), usage, language)
     }
 
-    /// The skills in any folder and its plugins, or the one that it is the folder of.
+    /// Audits the skills in any folder and its plugins, or the one that it is the folder of.
     pub fn audit_skills_in(
         &self,
         loader: Loader,
@@ -61,34 +63,42 @@ impl LoadedProject {
         }
         let mut judged = Judged::at_launch(&self.loaded, &self.probes).with_skills(&plain, &reader.problems);
         published.iter().for_each(|published| judged.add_plugins(published));
-        Ok(self.audit_these_skills(judged, usage, language))
+        self.audit_these_skills(loader, judged, usage, language)
     }
 
-    fn audit_these_skills(&self, judged: Judged, usage: &Figures, language: Language) -> SkillAudit {
-        let (problems, uses) = (judged.problems, UsesByFile::new(usage));
+    fn audit_these_skills(
+        &self,
+        loader: Loader,
+        judged: Judged,
+        usage: &Figures,
+        language: Language,
+    ) -> Result<SkillAudit, Error> {
+        judged.complete_skill_facts(&mut loader.like(self).reader(Record::default()).files)?;
+        let problems = judged.problems;
+        let uses = UsesByFile::new(usage);
         let counted = Counted::new(&self.loaded, &Preferences::default());
         let judge = Judge::new(&counted, &self.policy, Occasion::SkillAudit, judged);
         let judgement = judge.judge(catalog::all());
         let findings = ByFile::new(judgement.all_findings());
         let skills = judge.subject(&effort_mismatch::RULE).audited_skills();
         let unread = problems.iter().filter(|problem| problem.kind == Kind::Skill && problem.scope != Scope::Plugin);
-        let skipped = |problem: &Problem| Skipped {
-            path: problem.file.path.clone(),
-            reason: problem.fault.describe().in_language(language),
-        };
-        SkillAudit {
+        Ok(SkillAudit {
             project: self.loaded.site.dir.real.clone(),
             language,
             skills: skills.into_iter().map(|skill| score(skill, findings.of(skill.path()), &uses, language)).collect(),
-            skipped: unread.map(skipped).collect(),
-        }
+            skipped: unread.map(|problem| skipped(problem, language)).collect(),
+        })
     }
+}
+
+fn skipped(problem: &Problem, language: Language) -> Skipped {
+    Skipped { path: problem.file.path.clone(), reason: problem.fault.describe().in_language(language) }
 }
 
 fn score(skill: &Skill, findings: &[Reported], uses: &UsesByFile, language: Language) -> SkillScore {
     let path = skill.path();
     let holder =
-        Holder { name: &skill.name, path, scope: skill.scope, loaded: skill.is_callable(), uses: uses.of(path) };
+        Holder { name: &skill.name, path, scope: skill.scope, loaded: skill.is_callable(), uses: uses.uses(path) };
     let mut effort = inference::effort(skill);
     effort.mismatch = has(findings, &effort_mismatch::RULE);
     SkillScore {

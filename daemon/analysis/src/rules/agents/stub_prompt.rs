@@ -16,7 +16,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "It may never have been finished.",
     remedy: "Give it a role, boundaries and an output format.",
     applies: Applies::IN_AUDITS.unless(UNLESS_UNREADABLE),
-    needs: &[],
+    needs: &[Need::BodySizes],
     check,
 };
 

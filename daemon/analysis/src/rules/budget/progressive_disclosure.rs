@@ -14,7 +14,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "Text that loads only for the task that needs it costs nothing the rest of the time.",
     remedy: "Turn procedures into skills, and give rules about certain files a `paths` field.",
     applies: Applies::AT_LAUNCH,
-    needs: &[],
+    needs: &[Need::BodySizes],
     check,
 };
 

@@ -17,7 +17,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "Most of what a project knows is needed for few of its tasks.",
     remedy: "Move text about certain files into scoped rules, and reference text into documents.",
     applies: Applies::AT_LAUNCH,
-    needs: &[],
+    needs: &[Need::BodySizes],
     check,
 };
 

@@ -28,7 +28,7 @@ pub(crate) static RULE: Rule = Rule {
     why: "The whole file loads on each use, while files that it links to load only when needed.",
     remedy: "Move examples and reference text into `references/` and link to it; keep the workflow and every order. `ctxc optimize --only skill-size` offers to.",
     applies: Applies::IN_EVERY_FOLDER,
-    needs: &[],
+    needs: &[Need::BodySizes],
     check,
 };
 

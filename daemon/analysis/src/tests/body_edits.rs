@@ -1,0 +1,126 @@
+//! An edit to a body is taken in without a load, and gives the answer that a load gives.
+
+use camino::Utf8Path;
+use ctxc_project::claude::models::Preferences;
+use ctxc_project::documents::Cache;
+use ctxc_project::fs::Record;
+use ctxc_project::load::Viewpoint;
+use serde_json::Value;
+
+use super::examples::{agent, claude_md, file, lines, random_key, settings, skill};
+use super::{files, launch, load};
+use crate::project::{LoadedProject, Loader};
+
+/// The project after the edit, if that could be taken in. It is judged before, so that there are verdicts to keep.
+fn taken_in(before: &str, after: &str) -> Option<LoadedProject> {
+    let cache = Cache::default();
+    let mut record = Record::default();
+    let project = Loader::new(&files(before), &cache).load(&launch("/p"), Viewpoint::Personal, &mut record).ok()?;
+    project.assess(&Preferences::default());
+    let fs = files(after);
+    record.revalidate(&fs);
+    Loader::new(&fs, &cache).take_in_body_edits(project, &mut record)
+}
+
+fn report(project: &LoadedProject) -> Value {
+    let assessment = project.assess(&Preferences::default());
+    serde_json::to_value(assessment.report(&Default::default(), &Default::default(), &Default::default(), None))
+        .unwrap()
+}
+
+/// Lengthens and shortens the bodies in a rule's example. A rule that doesn't declare all that it needs fails this.
+#[track_caller]
+pub(super) fn assert_edits_give_what_a_load_gives(fixture: &str) {
+    let longer = with_bodies(fixture, |body| format!("{body}\n{}", "Some words.\n".repeat(600)));
+    let shorter = with_bodies(fixture, |body| body.split_inclusive('\n').take(1).collect());
+    for edited in [longer, shorter].iter().filter(|edited| *edited != fixture) {
+        if let Some(project) = taken_in(edited, fixture) {
+            assert_eq!(report(&project), report(&load(fixture)), "after an edit to a body");
+        }
+    }
+}
+
+/// Edits the bodies of the first few skills and agents.
+fn with_bodies(fixture: &str, edit: impl Fn(&str) -> String) -> String {
+    let mut edited = String::new();
+    let mut edits_left = 4;
+    for (path, text) in fixture.split("//- ").filter_map(|file| file.split_once('\n')) {
+        let is_on_demand = Utf8Path::new(path).iter().any(|part| matches!(part, "skills" | "agents" | "commands"));
+        match text.split_once("\n---\n") {
+            Some((header, body)) if is_on_demand && edits_left > 0 => {
+                edited += &file(path, &format!("{header}\n---\n{}", edit(body)));
+                edits_left -= 1;
+            }
+            _ => edited += &file(path, text),
+        }
+    }
+    edited
+}
+
+fn shop(fields: &str, body: &str, prompt: &str) -> String {
+    skill("ship", fields, body) + &agent("judge", "description: Judges.\ntools: Read", prompt)
+}
+
+#[test]
+fn an_edit_inside_a_body_needs_no_load() {
+    let key = format!("ghp_{}", random_key(36));
+    let start = shop("description: Ships.", &format!("Ship.\nUse {key} here.\n"), "Judge.\n");
+    let edits = [
+        shop("description: Ships.", &format!("Ship.\nUse {key} here.\n{}", lines(700)), "Judge.\n"),
+        // The key keeps its bytes, and moves to another line.
+        shop("description: Ships.", &format!("Ship.\nUse\n{key} here.\n"), "Judge.\n"),
+        shop("description: Ships.", "Ship.\n", "Judge.\nAsk the user for approval before you go on.\n"),
+    ];
+    for edited in edits {
+        let project = taken_in(&start, &edited).expect("only bodies changed");
+        assert_eq!(report(&project), report(&load(&edited)));
+        assert_ne!(report(&project), report(&load(&start)));
+    }
+}
+
+#[test]
+fn any_other_edit_needs_a_load() {
+    let start = shop("description: Ships.", "Ship.\n", "Judge.\n");
+    let edits = [
+        shop("description: Sails.", "Ship.\n", "Judge.\n"),
+        shop("description: Ships.", "Sail.\n", "Judge.\n"),
+        shop("description: Ships.", "Ship.\nSee [the steps](references/steps.md).\n", "Judge.\n"),
+        shop("description: Ships.", "Ship.\n\n<!-- ctxc-disable skill-size: long -->\n", "Judge.\n"),
+        shop("description: Ships.", "Ship.\nMore.\n", "Judge.\n") + &skill("new", "description: New.", ""),
+    ];
+    for edited in edits {
+        assert!(taken_in(&start, &edited).is_none(), "{edited}");
+    }
+}
+
+#[test]
+fn a_body_that_is_also_sent_at_launch_or_audited_there_needs_a_load() {
+    let reasons = [
+        claude_md("@.claude/agents/judge.md\n"),
+        settings(r#"{"agent": "judge"}"#),
+        file(".ctxc.toml", "[severity]\nno-role = \"warning\"\n"),
+    ];
+    for reason in reasons {
+        let before = shop("description: Ships.", "Ship.\n", "Judge.\n") + &reason;
+        let after = shop("description: Ships.", "Ship.\n", "Judge.\nBe fair.\n") + &reason;
+        assert!(taken_in(&before, &after).is_none(), "{reason}");
+    }
+}
+
+#[test]
+fn facts_for_the_audits_are_read_only_when_asked_for() {
+    let fs = files(&shop("description: Ships.", "Ship.\n", "Judge.\n"));
+    let cache = Cache::default();
+    let loader = Loader::new(&fs, &cache);
+    let project = loader.load(&launch("/p"), Viewpoint::Personal, &mut Record::default()).unwrap();
+    project.assess(&Preferences::default());
+    assert_eq!(cache.parses(), 2);
+    for _ in 0..2 {
+        project.audit_agents(loader, &Default::default(), Default::default()).unwrap();
+        assert_eq!(cache.parses(), 3);
+    }
+
+    let changed = files(&shop("description: Ships.", "Ship it.\n", "Judge.\n"));
+    let error = project.audit_skills(Loader::new(&changed, &cache), &Default::default(), Default::default());
+    assert!(error.is_err_and(|error| error.0.contains("SKILL.md changed while it was being read")));
+}
