@@ -2,7 +2,7 @@
 //!
 //! This rule only counts. The findings are those of `claude-md-skills`, `import-missing` and `skill-links`.
 
-use ctxc_project::load::instructions::{ImportOutcome, Skip};
+use ctxc_project::load::instructions::ImportOutcome;
 
 use super::skill_links;
 use super::skill_names::SkillNames;
@@ -42,14 +42,10 @@ fn check(subject: &Subject) -> Verdict {
 
 fn count_imports(subject: &Subject, file: &Instruction, tally: &mut ReferenceTally) {
     for (import, outcome) in file.imports() {
-        match outcome {
-            ImportOutcome::Missing => {
-                let candidates = subject.judged.texts.candidates(file, import);
-                tally.broken.push(import_missing::finding(file, import, candidates))
-            }
-            ImportOutcome::Skipped(Skip::Spaced) => tally.broken.extend(import_missing::cut_at_space(file, import)),
-            ImportOutcome::Loaded | ImportOutcome::Skipped(_) => tally.valid += 1,
-            ImportOutcome::Ignored => {}
+        if let Some(finding) = import_missing::broken_import(subject, file, import, outcome) {
+            tally.broken.push(finding);
+        } else if *outcome != ImportOutcome::Ignored {
+            tally.valid += 1;
         }
     }
 }
