@@ -3,7 +3,6 @@
 pub mod walk;
 
 use camino::Utf8Path;
-use ctxc_common::messages;
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_syntax::paths::relative_link;
@@ -15,6 +14,7 @@ use super::instructions::{Instructions, Pass};
 use super::skills::{Nesting, Skills};
 use super::walk::{LeftOut, Problem, Reader};
 use crate::fs::Found;
+use crate::model::left_out::Omission;
 
 #[derive(Default)]
 pub struct LoadedPackages {
@@ -89,7 +89,7 @@ impl LoadedPackages {
             return skills;
         }
         for skill in skills.all {
-            reader.leave_out(skill.file, (Kind::Skill, Scope::Project), skill.name, git_ignored());
+            reader.leave_out(skill.file, (Kind::Skill, Scope::Project), skill.name, Omission::GitIgnored);
         }
         Skills::default()
     }
@@ -117,22 +117,7 @@ fn note_launch_only(reader: &mut Reader, dir: &Found) {
         let Some(top) = reader.files.dir_in(dir, &format!("{CLAUDE_DIR}/{name}")) else { continue };
         for file in reader.markdown_below(&top, (kind, Scope::Project)) {
             let name = file.path.file_stem().unwrap_or_default().to_owned();
-            reader.leave_out(file, (kind, Scope::Project), name, launch_only());
+            reader.leave_out(file, (kind, Scope::Project), name, Omission::LaunchOnly);
         }
-    }
-}
-
-messages! {
-    git_ignored() {
-        en: "skills in a folder that git ignores are not found",
-        ko: "git이 무시하는 폴더의 스킬은 발견되지 않음",
-        ja: "git が無視するフォルダー内のスキルは見つけられません",
-        zh: "git 忽略的文件夹中的技能不会被发现",
-    }
-    launch_only() {
-        en: "it loads only when Claude Code starts in its package",
-        ko: "Claude Code를 해당 패키지에서 시작할 때만 로드됨",
-        ja: "Claude Code をそのパッケージで起動したときだけ読み込まれます",
-        zh: "只有在其所在的包中启动 Claude Code 时才会加载",
     }
 }
