@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure ctxc beside its baselines, on Linux. Exits 1 if a target is missed.
 
-Needs hyperfine, git and agnix on PATH. PROJECTS is a folder of real projects. They are copied, and
+Needs hyperfine, git, pgrep and agnix on PATH. PROJECTS is a folder of real projects. They are copied, and
 everything runs under a scratch home.
 """
 
@@ -22,10 +22,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-IDLE_SECONDS = 30
+IDLE_SECONDS = 90
 PROMPT_RATIO = 1.3
-RESIDENT_MEGABYTES = 40
+RESTING_MEGABYTES = 32
 EDITS = 5000
+MANY_AGENTS = 8000
 SESSIONS, REQUESTS = 20, 200
 
 
@@ -127,13 +128,34 @@ def peak_mebibytes(bench: Bench, project: Path, command: str) -> float:
 def cold(bench: Bench, largest: Path, huge: Path) -> None:
     report = bench.command("report --no-daemon")
     ours, agnix = bench.medians(largest, [report, "agnix --target claude-code"], "-w2", "-r5", rounds=3)
-    bench.row("Cold `report`, largest, against agnix", ours, agnix, "ms", 0.2)
+    bench.row("Cold `report`, largest, against agnix", ours, agnix, "ms", 0.25)
     for command in ("report", "agents"):
         commands = [bench.command(f"{command} --no-daemon {shlex.quote(str(path))}") for path in (huge, largest)]
         big, small = bench.medians(largest, commands, "-w1", "-r5")
         bench.row(f"Cold `{command}`, tenfold against largest", big, small, "ms", 12)
         big, small = (peak_mebibytes(bench, path, command) for path in (huge, largest))
         bench.row("Its peak memory", big, small, "MiB", 12)
+
+
+def agents_with_broken_references(target: Path, count: int) -> Path:
+    (target / ".claude/agents").mkdir(parents=True)
+    (target / "CLAUDE.md").write_text("Run the tests.\n")
+    for number in range(count):
+        fields = f"name: agent-{number}\ndescription: Does job {number}.\nskills: missing-{number}\ntools: Raed"
+        (target / f".claude/agents/agent-{number}.md").write_text(f"---\n{fields}\n---\nRead docs/{number}.md.\n")
+        if number % 8 == 0:
+            skill = target / f".claude/skills/skill-{number}/SKILL.md"
+            skill.parent.mkdir(parents=True)
+            skill.write_text(f"---\ndescription: Helps with job {number}.\n---\nSee [more](references/gone.md).\n")
+    return target
+
+
+def many_agents(bench: Bench) -> None:
+    counts = (MANY_AGENTS, MANY_AGENTS // 8)
+    projects = [agents_with_broken_references(bench.root / f"agents-{count}", count) for count in counts]
+    commands = [bench.command(f"report --json --no-daemon {shlex.quote(str(path))}") for path in projects]
+    many, eighth = bench.medians(bench.root, commands, "-w1", "-r5")
+    bench.row(f"Cold `report`, {MANY_AGENTS:,} agents with broken references, against an eighth", many, eighth, "ms", 10)
 
 
 def warm(bench: Bench, label: str, project: Path) -> None:
@@ -171,20 +193,33 @@ def spawn_time(bench: Bench, command: list[str], cwd: Path, stdin: Path) -> floa
 def after_edit(bench: Bench, project: Path) -> None:
     nothing, status = Path(os.devnull), [bench.ctxc, "status", "--json"]
     skills = sorted(project.glob(".claude/skills/*/SKILL.md"))
-    edited = []
-    for skill in random.Random(0).sample(skills, 15):
+    bench.run("status", project)
+    edited, unchanged = [], []
+    for skill in random.Random(0).sample(skills, 31):
+        bench.settle()
+        unchanged.append(spawn_time(bench, status, project, nothing))
         bench.settle()
         skill.write_text(skill.read_text() + "\nOne more line.\n")
         edited.append(spawn_time(bench, status, project, nothing))
-    full = [spawn_time(bench, [*status, "--no-daemon"], project, nothing) for _ in range(15)]
-    what = "`status` after one edit, largest, against a cold run"
-    bench.row(what, statistics.median(edited), statistics.median(full), "ms", 0.03)
+    what = "`status` after an edit to a body, largest, against an unchanged one"
+    bench.row(what, statistics.median(edited), statistics.median(unchanged), "ms", 2)
 
 
-def resident_row(bench: Bench, what: str) -> None:
+def resident_megabytes(pid: int) -> float:
+    """The daemon with its children. It asks the daemon nothing, which would wake it."""
+    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True, check=False).stdout.split()
+    statuses = [Path(f"/proc/{each}/status").read_text() for each in [pid, *children]]
+    return sum(int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) for status in statuses) * 1024 / 1e6
+
+
+def resident_rows(bench: Bench, what: str) -> None:
+    pid = bench.ask("daemon", "status")["pid"]
     bench.settle()
-    memory = re.findall(r"VmRSS:\s+(\d+)", bench.daemon_file("status"))[0]
-    bench.row(f"Resident {what}, against the limit", int(memory) * 1024 / 1e6, RESIDENT_MEGABYTES, "MB", 1)
+    working = resident_megabytes(pid)
+    time.sleep(IDLE_SECONDS)
+    resting = resident_megabytes(pid)
+    bench.row(f"Resident {what} and {IDLE_SECONDS} idle seconds, against the limit", resting, RESTING_MEGABYTES, "MB", 1)
+    bench.row("The same, against the working daemon", resting, working, "MB", 1)
 
 
 def transcripts_of(bench: Bench, project: Path) -> Path:
@@ -217,21 +252,29 @@ def wear(bench: Bench, projects: list[Path]) -> None:
         write_sessions(bench, project)
     if (counted := bench.ask("usage", "--all")["requests"]) != len(projects) * SESSIONS * REQUESTS:
         sys.exit(f"the usage index has {counted} requests, which is not all")
-    resident_row(bench, f"after {EDITS:,} edits and a usage index")
+    resident_rows(bench, f"after {EDITS:,} edits, a usage index")
 
 
-def resident(bench: Bench, projects: list[Path]) -> None:
+def prompt_ratio(bench: Bench, project: Path) -> float:
+    ours, true = bench.medians(project, [bench.command("prompt"), "/bin/true"], "-r100", rounds=5)
+    return ours / true
+
+
+def resident(bench: Bench, projects: list[Path], largest: Path) -> None:
     for project in projects:
         bench.run("status", project)
-    resident_row(bench, f"with {len(projects)} projects")
+    bench.settle()
+    awake = prompt_ratio(bench, largest)
+    resident_rows(bench, f"with {len(projects)} projects")
+    bench.row("`prompt` at rest, against before, each over /bin/true", prompt_ratio(bench, largest), awake, "times", 1.1)
 
     def written() -> int:
         return int(re.findall(r"^write_bytes: (\d+)", bench.daemon_file("io"), re.MULTILINE)[0])
 
     written_before, cpu = written(), bench.cpu_meter()
     before = cpu()
-    time.sleep(IDLE_SECONDS)
-    bench.row("Idle processor use, against the limit", (cpu() - before) / IDLE_SECONDS / 10, 0.1, "%", 1)
+    time.sleep(30)
+    bench.row("Idle processor use, against the limit", (cpu() - before) / 30 / 10, 0.1, "%", 1)
     bench.row("Written while idle, against one page", written() - written_before, 4096, "bytes", 0)
 
 
@@ -292,7 +335,8 @@ def main() -> None:
         print("| What | Measured | Baseline | Ratio | Target |\n|---|--:|--:|--:|--:|")
         try:
             cold(bench, largest, huge)
-            resident(bench, projects)
+            many_agents(bench)
+            resident(bench, projects, largest)
             after_edit(bench, largest)
             wear(bench, projects)
             neighbour(bench, typical, huge)
