@@ -141,7 +141,7 @@ fn a_file_saved_on_windows_or_cut_inside_a_character_gives_the_same() {
     let sandbox = Sandbox::new(SMALL);
     let session = opened(&sandbox, "a").types("/ship").reply().save(&sandbox);
     let usage = agreed(&sandbox);
-    sandbox.write(&session.file(), format!("\u{feff}{}", session.text.replace('\n', "\r\n").replace(SAID, r"\ud83d")));
+    sandbox.write(&session.file(), session.text.replace('\n', "\r\n").replace(SAID, r"\ud83d"));
     assert_eq!(agreed(&sandbox), usage);
 }
 

@@ -13,10 +13,26 @@ use serde_json::Value;
 pub use self::labelled::is_stand_in;
 
 const MASK: &str = "***";
+/// From this length, a run of letters mixed with digits is taken for a key.
+const KEY_LENGTH: usize = 12;
+/// From this length, any run of letters or digits is.
+const LONG_KEY_LENGTH: usize = 32;
 
 /// Whether the text holds a credential of a known kind, or a value that is labelled as a secret.
 pub fn is_in(text: &str) -> bool {
     !spans(text).is_empty()
+}
+
+/// Whether a value that is passed to a program or a server may be a key, whatever its name.
+///
+/// An address with a path counts, since a webhook's path is its password.
+pub fn may_be_key(value: &str) -> bool {
+    let has_path = value.split_once("://").is_some_and(|(_, rest)| rest.trim_end_matches('/').contains(['/', '?']));
+    let has_random_run = value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
+        let digits = run.bytes().filter(u8::is_ascii_digit).count();
+        run.len() >= LONG_KEY_LENGTH || run.len() >= KEY_LENGTH && digits >= 2
+    });
+    (has_path || has_random_run) && !is_stand_in(value)
 }
 
 /// Returns the text with `***` for each secret. Every line stays on its number.

@@ -37,7 +37,8 @@ pub(crate) struct Spot<'a> {
     pub offset: usize,
     /// The JSON at the offset. It is `None` in frontmatter, and in a file that isn't strict JSON.
     pub json: Option<Part<'a>>,
-    frontmatter: &'a Frontmatter,
+    /// The file's frontmatter, which is absent in JSON.
+    pub frontmatter: &'a Frontmatter,
 }
 
 impl<'a> Spot<'a> {

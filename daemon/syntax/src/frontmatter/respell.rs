@@ -81,11 +81,6 @@ impl Scalar {
         Some(Self { text: scalar.text.clone(), range: scalar.bytes.clone() })
     }
 
-    // HANDOFF
-    pub fn of_key_at(text: &str, offset: usize) -> Option<Self> {
-        Self::for_key_at(&parsed(text), offset)
-    }
-
     pub fn replaced_by(&self, new: &str) -> Splice {
         Splice::new(self.range.clone(), quoted(new))
     }

@@ -29,6 +29,16 @@ pub(crate) fn find(text: &str) -> Vec<FoundOrder> {
     statements_in_context(text).iter().filter_map(StatementInContext::order).collect()
 }
 
+/// Returns every statement of the text, each with whether it is an order.
+pub(crate) fn mark_statements(text: &str) -> Vec<(Statement, bool)> {
+    let mut marked = Vec::new();
+    for in_context in statements_in_context(text) {
+        let is_order = in_context.order().is_some();
+        marked.push((in_context.statement, is_order));
+    }
+    marked
+}
+
 /// Returns the plainest order that may be needed before any file is read. This is for fixes that nobody reviews, so it
 /// takes far more sentences for orders than [`FoundOrder::is_for_every_task`] does.
 pub(crate) fn first_on_conduct(text: &str) -> Option<String> {

@@ -5,11 +5,6 @@ use ctxc_common::secrets;
 use crate::json::node::Node;
 use crate::json::parse::parse_value;
 
-/// From this length, a run of letters mixed with digits is taken for a key.
-const KEY_LENGTH: usize = 12;
-/// From this length, any run of letters or digits is.
-const LONG_KEY_LENGTH: usize = 32;
-
 /// Whether the text holds a secret, as opposed to a variable or a placeholder for one. It need not be strict JSON.
 pub fn has_secret(text: &str) -> bool {
     secrets::is_in(text) || parse_value(text).is_some_and(|root| passes_on_a_key(&root))
@@ -19,7 +14,9 @@ pub fn has_secret(text: &str) -> bool {
 fn passes_on_a_key(node: &Node) -> bool {
     for member in node.members() {
         let has_key = match &*member.key {
-            "env" | "headers" => member.node.members().iter().filter_map(|entry| entry.node.as_str()).any(may_be_key),
+            "env" | "headers" => {
+                member.node.members().iter().filter_map(|entry| entry.node.as_str()).any(secrets::may_be_key)
+            }
             _ => passes_on_a_key(&member.node),
         };
         if has_key {
@@ -27,16 +24,6 @@ fn passes_on_a_key(node: &Node) -> bool {
         }
     }
     node.as_list().unwrap_or_default().iter().any(passes_on_a_key)
-}
-
-/// An address with a path counts, since a webhook's path is its password.
-fn may_be_key(value: &str) -> bool {
-    let has_path = value.split_once("://").is_some_and(|(_, rest)| rest.trim_end_matches('/').contains(['/', '?']));
-    let has_random_run = value.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| {
-        let digits = run.bytes().filter(u8::is_ascii_digit).count();
-        run.len() >= LONG_KEY_LENGTH || run.len() >= KEY_LENGTH && digits >= 2
-    });
-    (has_path || has_random_run) && !secrets::is_stand_in(value)
 }
 
 #[cfg(test)]

@@ -2,10 +2,8 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_syntax::frontmatter;
 use ctxc_syntax::markdown::statements::{self, StatementKind, sentences};
 use ctxc_syntax::text::lines::LineIndex;
-use rustc_hash::FxHashSet;
 
 use crate::fix::pointer::is_pointer;
 use crate::prose::orders;
@@ -30,10 +28,8 @@ impl ComparableStatement {
     /// order.
     pub fn all_in(path: &Utf8Path, markdown: &str, first_line: usize) -> Vec<Self> {
         let index = LineIndex::of(markdown);
-        let orders: FxHashSet<_> = orders::find(markdown).into_iter().map(|order| order.span.start).collect();
         let mut all = Vec::new();
-        for statement in statements::find(markdown, frontmatter::body_start(markdown)) {
-            let is_order = orders.contains(&statement.span.start);
+        for (statement, is_order) in orders::mark_statements(markdown) {
             let written = &markdown[statement.span.clone()];
             let sentences = match statement.kind {
                 StatementKind::Heading(_) if !is_order => continue,

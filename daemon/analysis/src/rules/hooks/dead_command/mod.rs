@@ -204,7 +204,7 @@ fn examples() {
         ),
         faulty(
             file(".claude/skills/a/SKILL.md", &format!("---\nname: a\rhooks:\r  Stop:\r    - {}\r---\r", group("sh a.sh"))),
-            ["skills/a/SKILL.md:1 This Stop hook fails: a.sh does not exist."],
+            ["skills/a/SKILL.md:2 This Stop hook fails: a.sh does not exist."],
         ),
         faulty(
             server(r#"{"command": "node", "args": ["a.js"]}"#),
