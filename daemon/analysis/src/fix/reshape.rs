@@ -2,8 +2,9 @@
 //! without its `type`.
 
 use ctxc_common::pattern;
+use ctxc_syntax::json::Node;
 use ctxc_syntax::json::edit::{Document, New, Part, edited};
-use ctxc_syntax::json::shape::{Flaw, Misfit, Step};
+use ctxc_syntax::json::shape::{Flaw, Misfit, Shape, Step, Wanted};
 use ctxc_syntax::text::splice::Splice;
 use serde_json::Value;
 
@@ -19,10 +20,10 @@ const HOOK_KEYS: [&str; 12] =
 const GROUP_KEYS: [&str; 5] = ["matcher", "description", "name", "comment", "_comment"];
 
 /// Returns `text` with every value in the right shape, or `None` if one of them can't be mended.
-pub(crate) fn reshaped(text: &str, misfits: impl Fn(&Value) -> Vec<Misfit>) -> Option<String> {
+pub(crate) fn reshaped(text: &str, misfits: impl Fn(&Node) -> Vec<Misfit>) -> Option<String> {
     let mut text = text.to_owned();
     for _ in 0..MAX_ROUNDS {
-        let found = misfits(&serde_json::from_str(&text).ok()?);
+        let found = misfits(Document::parse(&text)?.root().node());
         if found.is_empty() {
             return Some(text);
         }
@@ -32,7 +33,7 @@ pub(crate) fn reshaped(text: &str, misfits: impl Fn(&Value) -> Vec<Misfit>) -> O
 }
 
 /// Does what [`reshaped`] does, for one value of a file.
-pub(crate) fn reshaped_part(part: Part, misfits: impl Fn(&Value) -> Vec<Misfit>) -> Option<Splice> {
+pub(crate) fn reshaped_part(part: Part, misfits: impl Fn(&Node) -> Vec<Misfit>) -> Option<Splice> {
     // The value takes its indent along, since that of new lines follows from it.
     let mended = reshaped(&[part.indent(), part.raw()].concat(), misfits)?;
     let change = Splice::between(part.raw(), mended.trim_start());
@@ -42,8 +43,10 @@ pub(crate) fn reshaped_part(part: Part, misfits: impl Fn(&Value) -> Vec<Misfit>)
 
 fn mend(top: Part, Misfit { way, flaw }: &Misfit) -> Option<Splice> {
     match (flaw, &way[..]) {
-        (Flaw::Wrong(form), _) => mend_wrong(follow(top, way)?, form),
-        (Flaw::Missing(form), [to_object @ .., Step::Key(key)]) => mend_missing(follow(top, to_object)?, key, form),
+        (Flaw::Wrong(wanted), _) => mend_wrong(follow(top, way)?, *wanted),
+        (Flaw::Missing(wanted), [to_object @ .., Step::Key(key)]) => {
+            mend_missing(follow(top, to_object)?, key, *wanted)
+        }
         _ => None,
     }
 }
@@ -55,15 +58,16 @@ fn follow<'d>(top: Part<'d>, way: &[Step]) -> Option<Part<'d>> {
     })
 }
 
-/// `form` is what is wanted, in JSON's notation.
-fn mend_wrong<'d>(part: Part<'d>, form: &str) -> Option<Splice> {
+fn mend_wrong<'d>(part: Part<'d>, wanted: Wanted) -> Option<Splice> {
     let key = part.key().unwrap_or_default();
-    let wants_list = form.starts_with('[');
+    let shapes = wanted.alternatives();
     let new = match part.value() {
         Value::Null if !key.is_empty() => return part.removed(),
-        Value::String(text) => value_for_string(part, &text, form)?,
-        Value::Number(_) | Value::Bool(_) if form == r#""…""# && is_passed_on(part) => part.raw().into(),
-        Value::Object(_) if wants_list && form.contains('{') => New::list([part]),
+        Value::String(text) => value_for_string(part, &text, wanted)?,
+        Value::Number(_) | Value::Bool(_) if matches!(shapes[..], [Shape::Text(..)]) && is_passed_on(part) => {
+            part.raw().into()
+        }
+        Value::Object(_) if shapes.first().is_some_and(|shape| is_list_of_objects(shape)) => New::list([part]),
         Value::Array(_) => {
             let words: Vec<_> = part.items().map(Part::as_str).collect::<Option<_>>()?;
             match (key, &words[..]) {
@@ -84,36 +88,60 @@ fn mend_wrong<'d>(part: Part<'d>, form: &str) -> Option<Splice> {
     Some(part.replaced_by(new))
 }
 
-fn value_for_string<'d>(part: Part<'d>, text: &str, form: &str) -> Option<New<'d>> {
+fn value_for_string<'d>(part: Part<'d>, text: &str, wanted: Wanted) -> Option<New<'d>> {
     let key = part.key().unwrap_or_default();
     let lower = text.to_ascii_lowercase();
-    let wants_number = !form.contains(['"', '[', '{']) && form.contains(|c: char| c.is_ascii_digit());
-    let is_command = key == "statusLine" || form == r#"{"type": …}"#;
-    if form.contains("true | false") && matches!(&*lower, "true" | "false") {
+    let shapes = wanted.alternatives();
+    let words = wanted.words();
+    let takes_bool = shapes.iter().any(|shape| matches!(shape, Shape::Bool));
+    let takes_number = shapes.iter().any(|shape| matches!(shape, Shape::Number(..)));
+    let is_command = key == "statusLine" || matches!(shapes[..], [shape] if is_typed(shape));
+    if takes_bool && matches!(&*lower, "true" | "false") {
         Some(literal(&lower))
-    } else if wants_number && Document::parse(text).is_some_and(|number| number.root().value().is_number()) {
+    } else if takes_number && serde_json::from_str::<serde_json::Number>(text).is_ok() {
         Some(literal(text.trim()))
     } else if is_command && !text.trim().is_empty() {
         Some(New::Object(vec![New::member("type", "command"), New::member("command", part)]))
-    } else if form == r#"{"hooks": …}"# {
+    } else if matches!(shapes[..], [shape] if is_hook_group(shape)) {
         Some(New::object([("hooks", part)]))
-    } else if matches!(form, r#"["…"]"# | r#"[{"type": …}]"# | r#"[{"hooks": …}]"#) {
+    } else if matches!(shapes[..], [Shape::List(item)] if can_be_made_from_string(item)) {
         // Whether a space parts two arguments is a guess.
         if key == "args" && text.contains(' ') { None } else { Some(New::list([part])) }
-    } else if key == "type" && form.contains(r#""command""#) && matches!(&*lower, "shell" | "bash" | "script") {
+    } else if key == "type" && words.contains(&"command") && matches!(&*lower, "shell" | "bash" | "script") {
         Some("command".into())
     } else {
-        let words = form.split(" | ").filter_map(|word| word.strip_prefix('"')?.strip_suffix('"'));
-        near_miss(text, words).map(New::from)
+        near_miss(text, words.into_iter()).map(New::from)
     }
 }
 
-fn mend_missing<'d>(object: Part<'d>, key: &str, form: &str) -> Option<Splice> {
+fn is_list_of_objects(shape: &Shape) -> bool {
+    let Shape::List(item) = shape else { return false };
+    item.alternatives().iter().any(|shape| matches!(shape, Shape::Object(_) | Shape::Map(_) | Shape::Tagged(..)))
+}
+
+/// Whether the shape is that of an object with a `type`, as a hook is.
+fn is_typed(shape: &Shape) -> bool {
+    matches!(shape, Shape::Tagged("type", _)) || shape.required_keys() == ["type"]
+}
+
+fn is_hook_group(shape: &Shape) -> bool {
+    shape.required_keys() == ["hooks"]
+}
+
+/// Whether a string has this shape, or gets it in a later round.
+fn can_be_made_from_string(shape: &'static Shape) -> bool {
+    let [shape] = shape.alternatives()[..] else { return false };
+    matches!(shape, Shape::Text(..)) || is_typed(shape) || is_hook_group(shape)
+}
+
+fn mend_missing<'d>(object: Part<'d>, key: &str, wanted: Wanted) -> Option<Splice> {
     let has_command = object.get("command").is_some();
     let has_other_action = object.get("url").is_some() || object.get("prompt").is_some();
     match key {
-        "type" if has_command && !has_other_action && form.contains(r#""command""#) => with_type(object, "command"),
-        "type" if !has_command && form.contains(r#""http""#) => {
+        "type" if has_command && !has_other_action && wanted.words().contains(&"command") => {
+            with_type(object, "command")
+        }
+        "type" if !has_command && wanted.words().contains(&"http") => {
             let address = ["url", "serverUrl", "httpUrl"].into_iter().find_map(|key| object.get(key))?.as_str()?;
             with_type(object, transport(address))
         }

@@ -3,9 +3,9 @@
 //! Claude Code skips most malformed hooks one by one. But it won't run without one that may have been
 //! meant to guard a tool, so then it drops the whole settings file, agent or plugin.
 
+use ctxc_syntax::json::Node;
 use ctxc_syntax::json::shape::{Field, Flaw, Misfit, Shape, Step, TEXT, TEXTS, URL, Walk, one_of, optional, required};
 use ctxc_syntax::names::Names;
-use serde_json::Value;
 
 const GUARDS: &str = "PreToolUse PermissionRequest PreSkillShellCommand";
 const OTHER_EVENTS: &str = "PostToolUse PostToolUseFailure Notification UserPromptSubmit SessionStart SessionEnd Stop \
@@ -59,11 +59,11 @@ pub(super) const HOOKS: Shape = Shape::Object(&[optional(GUARDS, &GROUPS)]);
 /// The further shape in the versions that refuse a malformed hook of any event.
 pub(super) const OTHER_HOOKS: Shape = Shape::Object(&[optional(
     "hooks",
-    &Shape::Only(Value::is_object, &Shape::Object(&[optional(OTHER_EVENTS, &GROUPS)])),
+    &Shape::Only(Node::is_object, &Shape::Object(&[optional(OTHER_EVENTS, &GROUPS)])),
 )]);
 
 /// Returns the bad values of a document that has `hooks` at its top.
-pub fn misfits(document: &Value) -> Vec<Misfit> {
+pub fn misfits(document: &Node) -> Vec<Misfit> {
     const DOCUMENT: Shape = Shape::Object(&[optional("hooks", &Shape::Only(may_hold_hooks, &HOOKS))]);
     let mut walk = Walk::default();
     walk.check(&DOCUMENT, document);
@@ -72,31 +72,31 @@ pub fn misfits(document: &Value) -> Vec<Misfit> {
 }
 
 /// Returns the bad values of what stands under one event.
-pub fn event_misfits(groups: &Value) -> Vec<Misfit> {
+pub fn event_misfits(groups: &Node) -> Vec<Misfit> {
     GROUPS.misfits(groups)
 }
 
-pub fn group_misfits(group: &Value) -> Vec<Misfit> {
+pub fn group_misfits(group: &Node) -> Vec<Misfit> {
     GROUP.misfits(group)
 }
 
 /// Unlike settings, an agent is also refused for `hooks` that are no object.
-pub fn frontmatter_misfit(hooks: Value) -> Option<Misfit> {
+pub fn frontmatter_misfit(hooks: &Node) -> Option<Misfit> {
     const FRONTMATTER: Shape = Shape::Object(&[optional("hooks", &HOOKS)]);
-    let frontmatter = Value::from_iter([("hooks", hooks)]);
+    let frontmatter = hooks.wrapped_in("hooks");
     FRONTMATTER.misfits(&frontmatter).into_iter().chain(misfits(&frontmatter)).next()
 }
 
-fn may_hold_hooks(value: &Value) -> bool {
+fn may_hold_hooks(value: &Node) -> bool {
     value.is_object() || is_list_of_objects(value)
 }
 
-fn is_list_of_objects(value: &Value) -> bool {
-    value.as_array().is_some_and(|items| items.iter().any(Value::is_object))
+fn is_list_of_objects(value: &Node) -> bool {
+    value.as_list().is_some_and(|items| items.iter().any(Node::is_object))
 }
 
 /// Notes guards in any other place than their own, and hooks under no event.
-fn find_strays(walk: &mut Walk, value: &Value) {
+fn find_strays(walk: &mut Walk, value: &Node) {
     let is_stray = match &walk.way[..] {
         [Step::Key(top), Step::Key(key)] if top == "hooks" => key == "hooks" && is_list_of_objects(value),
         [Step::Key(key)] if value.is_string() => Names(GUARDS).contains(key),

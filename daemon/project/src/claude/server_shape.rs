@@ -1,7 +1,9 @@
 //! What Claude Code demands of an MCP server. It skips one that doesn't fit, and starts the others.
 
-use ctxc_syntax::json::shape::{Field, Flaw, Misfit, NUMBER, Shape, Step, TEXT, TEXTS, optional, required};
-use serde_json::Value;
+use ctxc_syntax::json::Node;
+use ctxc_syntax::json::shape::{
+    Field, Flaw, Misfit, NUMBER, Shape, Step, TEXT, TEXTS, Wanted, one_of, optional, required,
+};
 
 const TIMEOUT: Field = optional("timeout", &NUMBER);
 const LOCAL: &[Field] = &[
@@ -11,6 +13,7 @@ const LOCAL: &[Field] = &[
     TIMEOUT,
 ];
 const REMOTE: &[Field] = &[required("url", &TEXT), optional("headers", &Shape::Map(&TEXT)), TIMEOUT];
+const HTTP: Shape = one_of("http");
 const TYPED: Shape = Shape::Tagged(
     "type",
     &[("stdio", LOCAL), ("http", REMOTE), ("sse", REMOTE), ("ws", REMOTE), ("streamable-http", REMOTE)],
@@ -19,12 +22,12 @@ const TYPED: Shape = Shape::Tagged(
 const ADDRESS_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 
 /// Returns the first value that makes Claude Code skip the server.
-pub fn misfit(server: &Value) -> Option<Misfit> {
+pub fn misfit(server: &Node) -> Option<Misfit> {
     let has_type = server.get("type").is_some();
     let has_address = ADDRESS_KEYS.iter().any(|key| server.get(key).is_some());
     if has_address && !has_type && server.get("command").is_none() {
-        return Some(Misfit { way: vec![Step::Key("type".to_owned())], flaw: Flaw::Missing(r#""http""#.to_owned()) });
+        return Some(Misfit { way: vec![Step::Key("type".to_owned())], flaw: Flaw::Missing(Wanted::Value(&HTTP)) });
     }
-    let shape = if has_type { TYPED } else { Shape::Object(LOCAL) };
+    let shape = if has_type { &TYPED } else { &Shape::Object(LOCAL) };
     shape.misfits(server).into_iter().next()
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
 use ctxc_proto::context::{Kind, Scope};
+use ctxc_syntax::frontmatter;
 use ctxc_syntax::frontmatter::State;
 use ctxc_syntax::json::shape::Misfit;
 use regex::Captures;
@@ -132,7 +133,7 @@ fn listed_description(doc: &AgentFile, plugin: Option<&Arc<PluginName>>) -> Stri
     match (plugin, description) {
         (Some(_), Some(description)) => without_tags(description.trim()),
         (Some(plugin), None) => without_tags(&format!("Agent from {} plugin", plugin.prefix)),
-        (None, _) => description.unwrap_or_default().replace("\\n", "\n"),
+        (None, _) => frontmatter::with_line_breaks(description.unwrap_or_default()),
     }
 }
 
@@ -162,7 +163,7 @@ fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
 
 /// Returns the first value under `hooks` for which Claude Code skips the whole agent.
 pub fn bad_hook(doc: &AgentFile) -> Option<Misfit> {
-    hook_shape::frontmatter_misfit(doc.markdown.frontmatter.get("hooks")?.to_json())
+    hook_shape::frontmatter_misfit(doc.markdown.hooks()?)
 }
 
 /// Returns whether a file that isn't a valid agent was never meant to be one.

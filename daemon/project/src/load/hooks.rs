@@ -5,7 +5,6 @@ use std::sync::Arc;
 use ctxc_syntax::json::Node;
 use ctxc_syntax::json::shape::{Misfit, Step};
 use ctxc_syntax::names::Names;
-use serde_json::Value;
 
 use super::json_file::JsonFile;
 use super::placed_node::PlacedNode;
@@ -35,7 +34,7 @@ impl Schema for HooksSchema {
         }
     }
 
-    fn misfits(hooks: &Value, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(hooks: &Node, _: &ClaudeCode) -> Vec<Misfit> {
         hook_shape::misfits(hooks)
     }
 }
@@ -88,7 +87,7 @@ impl HookReader<'_> {
         let Some(node) = markdown.hooks() else { return Hooks::default() };
         let events = PlacedNode { file, lines: &markdown.lines, node };
         if node.has_content()
-            && let Some(misfit) = hook_shape::frontmatter_misfit(node.outline())
+            && let Some(misfit) = hook_shape::frontmatter_misfit(node)
             && misfit.way.len() > 1
         {
             let place = events.start(node.nearest(&misfit.way[1..]));
@@ -102,7 +101,7 @@ impl HookReader<'_> {
     }
 
     fn event(&self, name: &str, groups: PlacedNode) -> HookEvent {
-        let mut misfits = hook_shape::event_misfits(&groups.node.outline());
+        let mut misfits = hook_shape::event_misfits(groups.node);
         misfits.dedup_by(|later, first| lost_part(later) == lost_part(first));
         let mut event = HookEvent {
             name: PlacedText { text: name.to_owned(), place: groups.start(groups.node) },

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use ctxc_syntax::json::Node;
-use serde_json::Value;
 
 use super::json_file::JsonFile;
 use super::placed_node::PlacedNode;
@@ -60,7 +59,7 @@ impl ServerReader {
             if node.entries().is_empty() {
                 continue;
             }
-            let definition = definition(key, &node.outline());
+            let definition = definition(key, node);
             let place = entries.start(telling_part(node, &definition));
             servers.all.push(self.server(definition, place));
         }
@@ -81,22 +80,25 @@ impl ServerReader {
     }
 }
 
-pub(super) fn definition(key: &str, server: &Value) -> ServerDefinition {
+pub(super) fn definition(key: &str, server: &Node) -> ServerDefinition {
     let mut command = Vec::new();
-    if server.get("type").is_none_or(|kind| kind == "stdio") {
-        let words = [&server["command"]].into_iter().chain(server["args"].as_array().into_iter().flatten());
-        command.extend(words.map_while(Value::as_str).map(str::to_owned));
+    if server.get("type").is_none_or(|kind| kind.as_str() == Some("stdio")) {
+        let arguments = server.get("args").and_then(Node::as_list).unwrap_or_default();
+        if let Some(program) = server.get("command") {
+            command.extend([program].into_iter().chain(arguments).map_while(Node::as_str).map(str::to_owned));
+        }
     }
     ServerDefinition {
         key: key.to_owned(),
         misfit: server_shape::misfit(server),
         command,
-        is_meant_to_be_off: server["disabled"] == true || server["enabled"] == false,
+        is_meant_to_be_off: server.get("disabled").and_then(Node::as_bool) == Some(true)
+            || server.get("enabled").and_then(Node::as_bool) == Some(false),
     }
 }
 
 fn may_hold_servers(value: &Node) -> bool {
-    value.has_content() && value.outline().as_str().is_none()
+    value.has_content() && !value.is_string()
 }
 
 /// Returns the part of a server's entry that a finding about it should point at.

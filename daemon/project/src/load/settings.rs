@@ -51,7 +51,7 @@ impl Schema for SettingsSchema {
         }
     }
 
-    fn misfits(settings: &serde_json::Value, claude: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(settings: &Node, claude: &ClaudeCode) -> Vec<Misfit> {
         settings_shape::misfits(settings, claude)
     }
 }

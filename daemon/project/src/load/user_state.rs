@@ -124,7 +124,7 @@ impl UserState {
 
     fn add_servers(&mut self, project: Option<&Utf8Path>, entries: &Value) {
         for (key, server) in entries.as_object().into_iter().flatten() {
-            self.servers.push((project.map(Utf8Path::to_owned), servers::definition(key, server)));
+            self.servers.push((project.map(Utf8Path::to_owned), servers::definition(key, &server.into())));
         }
     }
 

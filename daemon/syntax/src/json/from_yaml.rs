@@ -38,8 +38,7 @@ fn to_node(value: &yaml::Value, positions: Option<&YamlNode>, start: usize) -> N
         yaml::Value::Map(entries) => {
             let mut members = Vec::with_capacity(entries.len());
             for (key, value) in entries {
-                let node = member_node(value, key, positions, start);
-                members.push(JsonMember { key: key.as_str().into(), key_bytes: node.bytes.clone(), node });
+                members.push(JsonMember::new(key, member_node(value, key, positions, start)));
             }
             NodeValue::Object(JsonObject::new(members))
         }

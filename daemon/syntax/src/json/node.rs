@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 /// A JSON value and its place in a file.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Node {
     /// The bytes of the value. In frontmatter it is the empty range where the value's key or list item starts.
     pub bytes: Range<usize>,
     pub(super) value: NodeValue,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) enum NodeValue {
     Null,
     Bool(bool),
@@ -25,7 +25,7 @@ pub(super) enum NodeValue {
     Object(JsonObject),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct JsonObject {
     /// Every member in the order of the file. An edit must know the duplicates of a key too.
     members: Box<[JsonMember]>,
@@ -33,7 +33,7 @@ pub(super) struct JsonObject {
     by_key: Box<[usize]>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct JsonMember {
     pub key: Box<str>,
     /// The bytes of the key, with its quotes.
@@ -68,7 +68,38 @@ impl JsonObject {
     }
 }
 
+impl From<&serde_json::Value> for Node {
+    /// Makes a tree without positions.
+    fn from(value: &serde_json::Value) -> Self {
+        let value = match value {
+            serde_json::Value::Null => NodeValue::Null,
+            serde_json::Value::Bool(boolean) => NodeValue::Bool(*boolean),
+            serde_json::Value::Number(number) => NodeValue::Number(number.to_string()),
+            serde_json::Value::String(text) => NodeValue::String(text.clone()),
+            serde_json::Value::Array(items) => NodeValue::List(items.iter().map(Self::from).collect()),
+            serde_json::Value::Object(entries) => {
+                let members = entries.iter().map(|(key, value)| JsonMember::new(key, value.into()));
+                NodeValue::Object(JsonObject::new(members.collect()))
+            }
+        };
+        Self { bytes: 0..0, value }
+    }
+}
+
+impl JsonMember {
+    /// Makes a member whose key has no position of its own.
+    pub fn new(key: &str, node: Node) -> Self {
+        Self { key: key.into(), key_bytes: node.bytes.clone(), node }
+    }
+}
+
 impl Node {
+    /// Returns an object that has a copy of this value under the key, to check the value as it would be there.
+    pub fn wrapped_in(&self, key: &str) -> Self {
+        let object = JsonObject::new(vec![JsonMember::new(key, self.clone())]);
+        Self { bytes: self.bytes.clone(), value: NodeValue::Object(object) }
+    }
+
     /// Returns the value under a key of an object. The last duplicate of a key wins.
     pub fn get(&self, key: &str) -> Option<&Self> {
         let NodeValue::Object(object) = &self.value else { return None };

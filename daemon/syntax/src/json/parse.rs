@@ -45,15 +45,13 @@ impl SyntaxError {
 }
 
 /// Parses a file as Claude Code does, for which an empty file is an empty object.
-pub fn parse_object(source: &Source) -> Result<(Node, serde_json::Value), SyntaxError> {
+pub fn parse_object(source: &Source) -> Result<Node, SyntaxError> {
     let text = &*without_half_pairs(&source.text);
     if text.trim().is_empty() {
-        let empty = Node { bytes: 0..0, value: NodeValue::Object(JsonObject::new(Vec::new())) };
-        return Ok((empty, serde_json::Map::new().into()));
+        return Ok(Node { bytes: 0..0, value: NodeValue::Object(JsonObject::new(Vec::new())) });
     }
-    let whole: serde_json::Map<_, _> = serde_json::from_str(text).map_err(|error| SyntaxError::new(&error, source))?;
-    let root = parse_valid(text).ok_or(SyntaxError { line: 1, slip: Slip::Other })?;
-    Ok((root, whole.into()))
+    serde_json::from_str::<serde_json::Map<_, _>>(text).map_err(|error| SyntaxError::new(&error, source))?;
+    parse_valid(text).ok_or(SyntaxError { line: 1, slip: Slip::Other })
 }
 
 /// Parses any strict JSON value.

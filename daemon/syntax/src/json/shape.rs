@@ -1,10 +1,10 @@
 //! The shapes that Claude Code demands of JSON values, and what doesn't fit them.
 
 use std::fmt;
-
-use serde_json::{Map, Value};
+use std::hash::{Hash, Hasher};
 
 pub use super::node::Step;
+use super::node::{Node, NodeValue};
 use crate::names::Names;
 
 /// One file can hold any number of bad values, and no more than this are reported.
@@ -23,14 +23,17 @@ pub enum Shape {
     /// An object with these fields. Other keys are allowed.
     Object(&'static [Field]),
     /// An object whose fields depend on the word under one key.
-    Tagged(&'static str, &'static [(&'static str, &'static [Field])]),
+    Tagged(&'static str, FieldsByTag),
     Either(&'static [Shape]),
     All(&'static [Shape]),
     /// A value of the inner shape that also passes the test.
-    Checked(fn(&Value) -> bool, &'static str, &'static Shape),
+    Checked(fn(&Node) -> bool, &'static str, &'static Shape),
     /// The inner shape applies only to values that pass the test. Any other value is ignored.
-    Only(fn(&Value) -> bool, &'static Shape),
+    Only(fn(&Node) -> bool, &'static Shape),
 }
+
+/// Each word that can stand under the tag of a [`Shape::Tagged`], with the fields of such an object.
+pub type FieldsByTag = &'static [(&'static str, &'static [Field])];
 
 /// The keys of an object that share one shape.
 pub struct Field {
@@ -67,10 +70,70 @@ pub struct Misfit {
 /// What is wrong, with the form that is wanted. It never holds the value, which may be a secret.
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Flaw {
-    Wrong(String),
-    Missing(String),
+    Wrong(Wanted),
+    Missing(Wanted),
     /// A hook that is not directly under `hooks`.
     Stray,
+}
+
+/// What should stand in the place of a wrong or missing value.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Value(&'static Shape),
+    /// One of the words that can be an object's tag.
+    Tag(FieldsByTag),
+}
+
+impl Wanted {
+    /// Returns the shapes that the value may have, apart from null.
+    pub fn alternatives(self) -> Vec<&'static Shape> {
+        match self {
+            Self::Value(shape) => shape.alternatives(),
+            Self::Tag(_) => Vec::new(),
+        }
+    }
+
+    /// Returns the fixed words that the value may be.
+    pub fn words(self) -> Vec<&'static str> {
+        if let Self::Tag(kinds) = self {
+            return kinds.iter().map(|(word, _)| *word).collect();
+        }
+        let mut words = Vec::new();
+        for shape in self.alternatives() {
+            if let Shape::OneOf(names) = shape {
+                words.extend(names.iter());
+            }
+        }
+        words
+    }
+}
+
+impl fmt::Display for Wanted {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Value(shape) => shape.fmt(out),
+            Self::Tag(_) => out.write_str(&quoted(self.words().into_iter())),
+        }
+    }
+}
+
+// A shape holds functions, which can't be shown, compared or hashed, so its notation stands in for it.
+impl fmt::Debug for Wanted {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+impl PartialEq for Wanted {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Hash for Wanted {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.to_string().hash(state);
+    }
 }
 
 impl Misfit {
@@ -86,20 +149,44 @@ impl Misfit {
 }
 
 impl Shape {
-    pub fn misfits(&self, value: &Value) -> Vec<Misfit> {
+    pub fn misfits(&'static self, value: &Node) -> Vec<Misfit> {
         let mut walk = Walk::default();
         walk.check(self, value);
         walk.misfits
     }
 
-    /// Whether the value has this shape at its top, without a look inside lists and objects.
-    fn admits(&self, value: &Value) -> bool {
-        match (self, value) {
-            (Self::Null, Value::Null) | (Self::Bool, Value::Bool(_)) | (Self::List(_), Value::Array(_)) => true,
-            (Self::Map(_) | Self::Object(_) | Self::Tagged(..), Value::Object(_)) => true,
-            (Self::Number(fits, _), Value::Number(number)) => number.as_f64().is_some_and(fits),
-            (Self::Text(fits, _), Value::String(text)) => fits(text),
-            (Self::OneOf(words), Value::String(text)) => words.contains(text),
+    /// Returns the plain shapes that a value of this shape may have at its top, apart from null.
+    pub fn alternatives(&'static self) -> Vec<&'static Self> {
+        match self {
+            Self::Null => Vec::new(),
+            Self::Either(shapes) => shapes.iter().flat_map(Self::alternatives).collect(),
+            Self::All([shape, ..]) => shape.alternatives(),
+            Self::Only(_, shape) => shape.alternatives(),
+            _ => vec![self],
+        }
+    }
+
+    /// Returns the keys that an object of this shape must have.
+    pub fn required_keys(&self) -> Vec<&'static str> {
+        let Self::Object(fields) = self else { return Vec::new() };
+        fields.iter().filter(|field| field.is_required).flat_map(|field| field.keys.iter()).collect()
+    }
+
+    /// Whether the value has this shape at its top, without a look inside lists and objects. Of a withheld value, only
+    /// the type is known.
+    fn admits(&self, value: &Node) -> bool {
+        match (self, &value.value) {
+            (Self::Null, NodeValue::Null)
+            | (Self::Bool, NodeValue::Bool(_))
+            | (Self::List(_), NodeValue::List(_))
+            | (Self::Map(_) | Self::Object(_) | Self::Tagged(..), NodeValue::Object(_))
+            | (Self::Number(..), NodeValue::WithheldNumber)
+            | (Self::Text(..) | Self::OneOf(_), NodeValue::WithheldString) => true,
+            (Self::Number(fits, _), NodeValue::Number(number)) => {
+                number.parse().is_ok_and(|number: f64| number.is_finite() && fits(number))
+            }
+            (Self::Text(fits, _), NodeValue::String(text)) => fits(text),
+            (Self::OneOf(words), NodeValue::String(text)) => words.contains(text),
             (Self::Either(shapes), _) => shapes.iter().any(|shape| shape.admits(value)),
             (Self::All(shapes), _) => shapes.iter().all(|shape| shape.admits(value)),
             (Self::Checked(fits, _, shape), _) => fits(value) && shape.admits(value),
@@ -122,9 +209,8 @@ impl fmt::Display for Shape {
             Self::Tagged(tag, _) => write!(out, r#"{{"{tag}": …}}"#),
             Self::Only(_, shape) => shape.fmt(out),
             Self::All(shapes) => shapes.iter().take(1).try_for_each(|shape| shape.fmt(out)),
-            Self::Object(fields) => {
-                let keys = fields.iter().filter(|field| field.is_required).flat_map(|field| field.keys.iter());
-                let keys: Vec<_> = keys.map(|key| format!(r#""{key}": …"#)).collect();
+            Self::Object(_) => {
+                let keys: Vec<_> = self.required_keys().iter().map(|key| format!(r#""{key}": …"#)).collect();
                 write!(out, "{{{}}}", if keys.is_empty() { "…".to_owned() } else { keys.join(", ") })
             }
             Self::Either(shapes) => {
@@ -147,55 +233,62 @@ pub struct Walk {
 }
 
 impl Walk {
-    pub fn check(&mut self, shape: &Shape, value: &Value) {
+    pub fn check(&mut self, shape: &'static Shape, value: &Node) {
         if !shape.admits(value) {
-            return self.note(Flaw::Wrong(shape.to_string()));
+            self.note(Flaw::Wrong(Wanted::Value(shape)));
+            return;
         }
-        match (shape, value) {
-            (Shape::List(inner) | Shape::Map(inner), _) => self.each_in(value, |walk, item| walk.check(inner, item)),
-            (Shape::Object(fields), Value::Object(entries)) => self.check_fields(fields, entries),
-            (Shape::Tagged(tag, kinds), Value::Object(entries)) => {
-                let word = entries.get(*tag);
-                match kinds.iter().find(|(kind, _)| word.is_some_and(|word| word == kind)) {
-                    Some((_, fields)) => self.check_fields(fields, entries),
-                    None => {
-                        let flaw = if word.is_some() { Flaw::Wrong } else { Flaw::Missing };
-                        self.under(tag, |walk| walk.note(flaw(quoted(kinds.iter().map(|(kind, _)| *kind)))));
-                    }
-                }
-            }
-            (Shape::Either(shapes), _) => {
+        match shape {
+            Shape::List(inner) | Shape::Map(inner) => self.each_in(value, |walk, item| walk.check(inner, item)),
+            Shape::Object(fields) => self.check_fields(fields, value),
+            Shape::Tagged(tag, kinds) => self.check_tagged(tag, kinds, value),
+            Shape::Either(shapes) => {
                 if let Some(shape) = shapes.iter().find(|shape| shape.admits(value)) {
                     self.check(shape, value);
                 }
             }
-            (Shape::All(shapes), _) => shapes.iter().for_each(|shape| self.check(shape, value)),
-            (Shape::Checked(.., shape), _) => self.check(shape, value),
-            (Shape::Only(applies, shape), _) if applies(value) => self.check(shape, value),
+            Shape::All(shapes) => {
+                for shape in *shapes {
+                    self.check(shape, value);
+                }
+            }
+            Shape::Checked(.., shape) => self.check(shape, value),
+            Shape::Only(applies, shape) if applies(value) => self.check(shape, value),
             _ => {}
         }
     }
 
-    fn check_fields(&mut self, fields: &[Field], entries: &Map<String, Value>) {
+    fn check_tagged(&mut self, tag: &str, kinds: FieldsByTag, object: &Node) {
+        let Some(word) = object.get(tag) else {
+            self.under(tag, |walk| walk.note(Flaw::Missing(Wanted::Tag(kinds))));
+            return;
+        };
+        match kinds.iter().find(|(kind, _)| word.as_str() == Some(kind)) {
+            Some((_, fields)) => self.check_fields(fields, object),
+            None => self.under(tag, |walk| walk.note(Flaw::Wrong(Wanted::Tag(kinds)))),
+        }
+    }
+
+    fn check_fields(&mut self, fields: &[Field], object: &Node) {
         for Field { keys, shape, is_required } in fields {
             for key in keys.iter() {
-                match entries.get(key) {
+                match object.get(key) {
                     Some(value) => self.under(key, |walk| walk.check(shape, value)),
-                    None if *is_required => self.under(key, |walk| walk.note(Flaw::Missing(shape.to_string()))),
+                    None if *is_required => self.under(key, |walk| walk.note(Flaw::Missing(Wanted::Value(shape)))),
                     None => {}
                 }
             }
         }
     }
 
-    /// Visits the items of a list or the values of an object.
-    pub fn each_in(&mut self, value: &Value, mut visit: impl FnMut(&mut Self, &Value)) {
-        for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+    /// Visits the items of a list or the values of an object, in the order of the file.
+    pub fn each_in(&mut self, value: &Node, mut visit: impl FnMut(&mut Self, &Node)) {
+        for (index, item) in value.as_list().unwrap_or_default().iter().enumerate() {
             self.way.push(Step::Item(index));
             visit(self, item);
             self.way.pop();
         }
-        for (key, item) in value.as_object().into_iter().flatten() {
+        for (key, item) in value.entries() {
             self.under(key, |walk| visit(walk, item));
         }
     }

@@ -144,7 +144,7 @@ fn wrap(spot: Spot) -> Option<Repair> {
     }
     let (events, others): (Vec<_>, Vec<_>) = top.members().partition(|(_, groups)| groups.is_list());
     let are_sound = events.iter().all(|(name, groups)| {
-        spot.known().matched_by(name).is_some() && hook_shape::event_misfits(&groups.value()).is_empty()
+        spot.known().matched_by(name).is_some() && hook_shape::event_misfits(groups.node()).is_empty()
     });
     if events.is_empty() || !are_sound {
         return None;

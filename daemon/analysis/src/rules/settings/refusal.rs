@@ -24,7 +24,7 @@ pub(crate) fn advice(cause: &RefusalCause) -> Text {
 
 pub(crate) fn for_misfit(misfit: &Misfit) -> Text {
     match &misfit.flaw {
-        Flaw::Wrong(form) | Flaw::Missing(form) => write_as(misfit.key(), form),
+        Flaw::Wrong(wanted) | Flaw::Missing(wanted) => write_as(misfit.key(), wanted.to_string()),
         Flaw::Stray => move_hooks(r#""hooks": {"PreToolUse": [{"matcher": …, "hooks": […]}]}"#),
     }
 }

@@ -27,7 +27,7 @@ pub trait Schema: Send + Sync + 'static {
     fn keeps(keys: &[&str]) -> bool;
 
     /// Returns the values that Claude Code refuses.
-    fn misfits(_document: &serde_json::Value, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(_document: &Node, _: &ClaudeCode) -> Vec<Misfit> {
         Vec::new()
     }
 }
@@ -56,8 +56,8 @@ impl<S: Schema> Document for Json<S> {
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = Source::decode(bytes);
         let mut misfits = Vec::new();
-        let root = parse_object(&source).map(|(mut root, whole)| {
-            for misfit in S::misfits(&whole, parser.claude) {
+        let root = parse_object(&source).map(|mut root| {
+            for misfit in S::misfits(&root, parser.claude) {
                 let bytes = root.nearest(&misfit.way).bytes.clone();
                 misfits.push((misfit, bytes));
             }

@@ -2,7 +2,6 @@
 
 use ctxc_syntax::json::Node;
 use ctxc_syntax::json::shape::Misfit;
-use serde_json::Value;
 
 use crate::claude::{ClaudeCode, plugin_shape};
 use crate::documents::json::Schema;
@@ -57,7 +56,7 @@ impl Schema for ManifestSchema {
             || ServersSchema::keeps(keys)
     }
 
-    fn misfits(manifest: &Value, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(manifest: &Node, _: &ClaudeCode) -> Vec<Misfit> {
         plugin_shape::MANIFEST.misfits(manifest)
     }
 }

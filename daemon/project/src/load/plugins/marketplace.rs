@@ -3,7 +3,6 @@
 use ctxc_syntax::json::Node;
 use ctxc_syntax::json::shape::{Misfit, Step};
 use ctxc_syntax::paths::normalized;
-use serde_json::Value;
 
 use super::manifest::ManifestSchema;
 use crate::claude::{ClaudeCode, plugin_shape};
@@ -28,7 +27,7 @@ impl Schema for MarketplaceSchema {
         }
     }
 
-    fn misfits(marketplace: &Value, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(marketplace: &Node, _: &ClaudeCode) -> Vec<Misfit> {
         plugin_shape::MARKETPLACE.misfits(marketplace)
     }
 }

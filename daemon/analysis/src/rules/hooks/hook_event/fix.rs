@@ -1,10 +1,9 @@
 //! An event gets the name that it narrowly misses, and one `hooks` too many is taken away.
 
 use ctxc_project::claude::hook_shape;
-use ctxc_syntax::frontmatter::edit::parsed;
+use ctxc_syntax::json::Node;
 use ctxc_syntax::json::edit::Part;
 use ctxc_syntax::json::edit::merge::{self, Depth};
-use serde_json::{Value, json};
 
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
 use crate::rules::name_lists::near_miss;
@@ -34,14 +33,14 @@ fn meant_by<'e>(name: &str, events: impl Iterator<Item = &'e str>) -> Option<&'e
 
 fn unwrapped(events: Part) -> Option<Repair> {
     let outer = events.parent()?;
-    if outer.members().count() != 1 || !events.is_object() || !is_harmless(events.value()) {
+    if outer.members().count() != 1 || !events.is_object() || !is_harmless(events.node()) {
         return None;
     }
     Some(Repair::new("Put the events directly under `hooks`", [outer.replaced_by(events)]).doubt(STARTS_HOOK))
 }
 
 fn in_json(groups: Part, event: &str) -> Option<Vec<Splice>> {
-    if !is_harmless(json!({event: groups.value()})) {
+    if !is_harmless(&groups.node().wrapped_in(event)) {
         return None;
     }
     let events = groups.parent()?;
@@ -55,9 +54,9 @@ fn in_json(groups: Part, event: &str) -> Option<Vec<Splice>> {
 }
 
 fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
-    let hooks = parsed(spot.text).get("hooks")?.to_json();
-    let is_there = spot.text[spot.offset..].starts_with(name) && spot.text[..spot.offset].ends_with([' ', '"', '{']);
-    let is_plain = hooks.get(event).is_none() && hook_shape::event_misfits(&hooks[name]).is_empty();
+    let hooks = Node::of_field(spot.frontmatter, "hooks")?;
+    let is_there = spot.text[spot.offset..].starts_with(name);
+    let is_plain = hooks.get(event).is_none() && hook_shape::event_misfits(hooks.get(name)?).is_empty();
     if !is_there || !is_plain {
         return None;
     }
@@ -65,6 +64,6 @@ fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
 }
 
 /// Under its right name, a malformed guard would void the whole file.
-fn is_harmless(events: Value) -> bool {
-    hook_shape::misfits(&json!({"hooks": events})).is_empty()
+fn is_harmless(events: &Node) -> bool {
+    hook_shape::misfits(&events.wrapped_in("hooks")).is_empty()
 }

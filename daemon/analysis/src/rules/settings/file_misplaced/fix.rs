@@ -74,8 +74,8 @@ fn move_json(editor: &Editor, from: &Utf8Path, to: &Utf8Path, content: &StrayCon
     // Where it counts, a bad value would void the whole file.
     let misfits = match content {
         StrayContent::Servers(_) => Vec::new(),
-        StrayContent::Hooks(_) => hook_shape::misfits(&json!({"hooks": value.value()})),
-        _ => settings_shape::misfits(&top.value(), editor.loaded.claude),
+        StrayContent::Hooks(_) => hook_shape::misfits(&value.node().wrapped_in("hooks")),
+        _ => settings_shape::misfits(top.node(), editor.loaded.claude),
     };
     if !value.is_object() || !misfits.is_empty() {
         return None;

@@ -37,7 +37,7 @@ pub(super) fn within_file(spot: Spot, scope: Scope) -> Option<Repair> {
     };
     let moved = merge::moved(&text, &from, &to)?;
     // Where it counts, a bad value would void the whole file.
-    if !settings_shape::misfits(&serde_json::from_str(&moved).ok()?, spot.claude).is_empty() {
+    if !settings_shape::misfits(Document::parse(&moved)?.root().node(), spot.claude).is_empty() {
         return None;
     }
     let title = format!("Move `{}` to `{}`", from.join("."), to.join("."));
