@@ -46,7 +46,7 @@ impl Assessment<'_> {
             tokens_by_kind: self.tokens_by_kind(),
             agent_costs: self.agent_costs(&UsesByFile::new(usage)),
             beyond_launch: self.beyond_launch(packages),
-            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring_counts() },
+            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring.counts() },
             spawn_tokens: general.count(&general.shared_entries()),
             max_tokens: self.policy.budget.max_tokens,
             before: self.probes.scratch.saved_totals.clone(),

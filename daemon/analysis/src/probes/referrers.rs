@@ -5,6 +5,7 @@
 use aho_corasick::AhoCorasick;
 use camino::Utf8Path;
 use ctxc_common::pattern;
+use ctxc_project::claude::permission_rule::PermissionList;
 use ctxc_project::documents::MAX_BYTES;
 use ctxc_project::fs::FileSystem;
 use ctxc_project::load::Loaded;
@@ -123,9 +124,10 @@ impl<'a> ReferrerSearch<'a, '_> {
 
 /// The settings that can name a thing, each with its file. A rule that denies it, or a switch, doesn't need the thing.
 fn values_of_settings(loaded: &Loaded) -> impl Iterator<Item = (&Utf8Path, &str)> {
-    let commands = loaded.hooks().map(|(hook, ..)| (&*hook.file, &*hook.command));
+    let commands = loaded.wiring.wires.in_session().map(|hook| (&*hook.place.path, &*hook.label));
     let matchers = loaded.wiring.wires.events.iter().flat_map(|event| &event.groups).flat_map(|group| &group.matcher);
-    let grants = loaded.wiring.permissions.iter().filter(|rule| rule.list != "deny").map(|rule| &rule.rule);
+    let grants =
+        loaded.wiring.permissions.iter().filter(|rule| rule.list != PermissionList::Deny).map(|rule| &rule.rule);
     let needs = loaded.plugins.loaded().flat_map(|plugin| &plugin.dependencies);
     let lead =
         loaded.lead.iter().filter_map(|lead| Some((&*lead.chosen_at.path, &*loaded.agents[lead.position?].name)));

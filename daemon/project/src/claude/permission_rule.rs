@@ -26,13 +26,6 @@ impl PermissionList {
     }
 }
 
-// HANDOFF
-impl PartialEq<&str> for PermissionList {
-    fn eq(&self, key: &&str) -> bool {
-        self.key() == *key
-    }
-}
-
 /// The first thing that is wrong with a rule. It may hide further mistakes.
 #[derive(Clone)]
 pub struct RuleMistake {

@@ -30,7 +30,6 @@ pub mod wiring;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::context::Scope;
 use ctxc_proto::request::Launch;
-use ctxc_proto::usage;
 use rustc_hash::FxHashSet;
 
 use self::instructions::Pass;
@@ -91,7 +90,6 @@ pub struct Loaded {
     pub agents: Vec<Agent>,
     pub lead: Option<SessionAgent>,
     pub style: Option<Style>,
-    pub servers: Vec<ServerSummary>, // HANDOFF
     pub wiring: LoadedWiring,
     pub published: Published,
     pub left_out: Vec<LeftOut>,
@@ -136,7 +134,6 @@ impl Loaded {
             excuse_uncommitted_links(reader, &site);
         }
         Ok(Self {
-            servers: server_summaries(&wiring), // HANDOFF
             wiring,
             shared,
             claude: reader.claude(),
@@ -220,32 +217,4 @@ fn excuse_uncommitted_links(Reader { files, problems, .. }: &mut Reader, site: &
     problems.retain(|problem| {
         problem.fault != Fault::DeadLink || !uncommitted.covers_or_leads_there(files, &problem.file.path)
     });
-}
-
-// HANDOFF: all from here on.
-pub struct ServerSummary {
-    pub name: String,
-    pub plugin: Option<std::sync::Arc<crate::model::owner::PluginName>>,
-    pub is_on: bool,
-}
-
-fn server_summaries(wiring: &LoadedWiring) -> Vec<ServerSummary> {
-    let all = wiring.servers.in_session();
-    all.map(|s| ServerSummary { name: s.name.clone(), plugin: s.owner.plugin.clone(), is_on: s.starts() }).collect()
-}
-
-#[derive(Clone, Copy)]
-pub struct HookSummary<'a> {
-    pub file: &'a Utf8Path,
-    pub command: &'a str,
-}
-
-impl Loaded {
-    pub fn hooks(&self) -> impl Iterator<Item = (HookSummary<'_>, ())> {
-        self.wiring.wires.in_session().map(|hook| (HookSummary { file: &hook.place.path, command: &hook.label }, ()))
-    }
-
-    pub fn wiring_counts(&self) -> usage::Wiring {
-        self.wiring.counts()
-    }
 }

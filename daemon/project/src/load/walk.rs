@@ -44,8 +44,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Notes a file that belongs to no plugin.
-    pub fn leave_out(&mut self, file: Found, (kind, scope): Role, name: String, omission: impl Into<Omission>) {
-        self.left_out.push(LeftOut { file, kind, scope, name, plugin: None, omission: omission.into() });
+    pub fn leave_out(&mut self, file: Found, (kind, scope): Role, name: String, omission: Omission) {
+        self.left_out.push(LeftOut { file, kind, scope, name, plugin: None, omission });
     }
 
     pub fn find_in(&mut self, dir: &Found, relative: &str, role: Role) -> Option<Found> {

@@ -45,14 +45,6 @@ pub enum Omission {
     GitIgnored,
     /// The command or agent lies in a package, and loads only for a launch there.
     LaunchOnly,
-    Worded(ctxc_common::text::Text), // HANDOFF
-}
-
-// HANDOFF
-impl From<ctxc_common::text::Text> for Omission {
-    fn from(text: ctxc_common::text::Text) -> Self {
-        Self::Worded(text)
-    }
 }
 
 impl Omission {

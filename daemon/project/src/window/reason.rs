@@ -95,7 +95,6 @@ impl LeftOut {
             Omission::StyleMisnamed { chosen, .. } => style_misnamed(&self.name, chosen),
             Omission::GitIgnored => git_ignored(),
             Omission::LaunchOnly => launch_only(),
-            Omission::Worded(text) => text.clone(), // HANDOFF
         }
     }
 }

@@ -86,7 +86,7 @@ impl Assessment<'_> {
             for_agent: None,
             owners: self.owners(options.language),
             beyond_launch: self.beyond_launch(packages),
-            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring_counts() },
+            beyond_files: BeyondFiles { launch: None, wiring: self.counted.loaded.wiring.counts() },
         }
     }
 

@@ -103,7 +103,7 @@ impl Folder {
             doubts.push(format!("{name} is a plugin, whose hooks and servers start once the project is trusted."));
         }
         let new_place = format!("skills/{}/", self.to.file_name().unwrap_or_default());
-        if editor.loaded.hooks().any(|(hook, ..)| hook.command.contains(&new_place)) {
+        if editor.loaded.wiring.wires.in_session().any(|hook| hook.label.contains(&new_place)) {
             doubts.push(format!("A hook names {new_place}, and may start to run what moves there."));
         }
         if let Some(file) = self.files.iter().find(|file| has_upward_paths(editor, file)) {

@@ -6,7 +6,7 @@ use ctxc_syntax::tool_rule::ToolRule;
 
 use crate::prose::excerpts::quotable;
 use crate::prose::intent::Wording;
-use crate::prose::near_misses::{letters, may_be_newer_tool, near_miss};
+use crate::prose::near_misses::{letters, near_miss};
 use crate::rules::prelude::*;
 
 const FIELDS: [&str; 4] = ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"];
@@ -101,7 +101,7 @@ fn finding(file: &dyn MarkdownFile, field: &'static str, known: &Wiring) -> Opti
     let finding = if has_no_tool {
         Finding::new(file.at_field(field), none_left(quotable(&names.join(", "))), advice)
             .severity(Severity::Critical)
-            .only_noted_if(names.iter().any(|name| may_be_newer_tool(name, known)))
+            .only_noted_if(names.iter().any(|name| known.may_be_newer_tool(name)))
     } else {
         Finding::new(file.at_field(field), found(field, quotable(&written.join(", "))), advice)
     };

@@ -31,7 +31,8 @@ fn deferred(kind: &'static FixKind, item: &Item, write: fn(&Item, &Editor) -> Op
 fn plugin_off(item: &Item, editor: &Editor) -> Option<Fix> {
     let change = Change { keys: vec!["enabledPlugins", &item.name], value: New::Literal(false.to_string()) };
     let fix = for_user(item, "the plugin", change, "You lose its skills, agents and servers in this project.", editor)?;
-    let mut plugins_with_servers = editor.loaded.servers.iter().filter_map(|server| server.plugin.as_ref());
+    let mut plugins_with_servers =
+        editor.loaded.wiring.servers.in_session().filter_map(|server| server.owner.plugin.as_ref());
     let saves_recorded = if plugins_with_servers.any(|plugin| plugin.id == item.name) {
         // The recorded tokens that the plugin's files don't explain come from its servers.
         item.tokens.saturating_sub(editor.counted.always_tokens_of_plugin(&item.name))
@@ -42,7 +43,7 @@ fn plugin_off(item: &Item, editor: &Editor) -> Option<Fix> {
 }
 
 fn server_off(item: &Item, editor: &Editor) -> Option<Fix> {
-    if !editor.loaded.servers.iter().any(|server| server.name == item.name && server.is_on) {
+    if !editor.loaded.wiring.servers.running().any(|server| server.name == item.name) {
         return None;
     }
     let by_name = New::object([New::member("serverName", &*item.name)]);
