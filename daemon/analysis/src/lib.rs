@@ -31,13 +31,14 @@ pub use ctxc_project::fs::{DirEntry, Disk, FileSystem, Interest, Interruptible, 
 pub use ctxc_project::load::Viewpoint;
 pub use ctxc_syntax::frontmatter::edit::set_field;
 pub use ctxc_syntax::tokens::{count_in_this_process, count_with, load_tokenizer};
+pub use ctxc_transcript::replay::Session;
 pub use ctxc_transcript::{Counter, Digest, Header, Opening, model_of_row};
 
 pub use self::answers::aftermath::{Baseline, EditedFile, may_be_of_package};
 pub use self::answers::context::Focus;
 pub use self::answers::gate::Side;
 pub use self::answers::snapshot::Snapshot;
-pub use self::answers::usage::{Session, Survey, Today};
+pub use self::answers::usage::{Survey, Today};
 pub use self::assessment::Assessment;
 pub use self::packages::PackageCache;
 pub use self::probes::packages::Packages;

@@ -1,6 +1,6 @@
 //! All findings of a project in the order that they are shown, each worded and with its fingerprint.
 
-use ctxc_project::load::place::Place;
+use ctxc_project::model::place::Place;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::Finding;
 use ctxc_proto::usage::Figures;

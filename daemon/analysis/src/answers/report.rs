@@ -143,8 +143,7 @@ impl<'a> RuleFindings<'a> {
     fn new(findings: &[Reported<'a>], judgement: &Judgement) -> Option<Self> {
         let first =
             *findings.iter().min_by_key(|found| (!found.is_broken(), Reverse(found.finding.saving.always_on())))?;
-        let fixable =
-            findings.iter().any(|found| found.finding.fixes.0) || judgement.has_own_fixes(first.rule);
+        let fixable = findings.iter().any(|found| found.finding.fixes.0) || judgement.has_own_fixes(first.rule);
         Some(Self { first, findings: findings.len(), saves_tokens: saveable(findings), fixable })
     }
 

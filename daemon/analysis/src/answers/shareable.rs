@@ -5,9 +5,8 @@
 
 use camino::Utf8Path;
 use ctxc_common::text::Language;
-use ctxc_project::documents::MAX_BYTES;
 use ctxc_project::documents::markdown::may_hold_arguments;
-use ctxc_project::fs::FileSystem;
+use ctxc_project::fs::{FileSystem, MAX_BYTES};
 use ctxc_proto::report::{Finding, Report};
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::text::source::Source;

@@ -1,8 +1,8 @@
 //! Checks that hold for each of the project's agents or skills.
 
 use ctxc_common::text::Text;
-use ctxc_project::load::agents::Agent;
-use ctxc_project::load::skills::Skill;
+use ctxc_project::model::agent::Agent;
+use ctxc_project::model::skill::Skill;
 use ctxc_proto::report::Outcome;
 
 use super::finding::Finding;

@@ -1,7 +1,7 @@
 //! One fault that a rule has found, before it is given a language.
 
 use ctxc_common::text::Text;
-use ctxc_project::load::place::Place;
+use ctxc_project::model::place::Place;
 use ctxc_proto::report::Severity;
 
 use crate::fix::LazyFix;

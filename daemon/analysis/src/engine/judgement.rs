@@ -1,7 +1,7 @@
 //! What some rules have found.
 
 use camino::Utf8Path;
-use ctxc_project::load::place::Place;
+use ctxc_project::model::place::Place;
 use ctxc_proto::report::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,7 +1,7 @@
 //! The two limits of a check that measures something.
 
 use ctxc_common::messages;
-use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_proto::report::Outcome;
 
 use super::finding::Finding;

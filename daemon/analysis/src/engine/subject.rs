@@ -2,12 +2,12 @@
 
 use camino::Utf8Path;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::agents::Agent;
-use ctxc_project::load::instructions::{Instruction, Skipped};
-use ctxc_project::load::markdown_file::MarkdownFile;
-use ctxc_project::load::memory::Memory;
-use ctxc_project::load::skills::Skill;
-use ctxc_project::load::walk::Problem;
+use ctxc_project::model::agent::Agent;
+use ctxc_project::model::instruction::{Instruction, Skipped};
+use ctxc_project::model::left_out::Problem;
+use ctxc_project::model::markdown_file::MarkdownFile;
+use ctxc_project::model::memory::Memory;
+use ctxc_project::model::skill::Skill;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::rule::RuleId;

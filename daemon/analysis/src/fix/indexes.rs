@@ -7,8 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::fs::git::{Repository, Status};
 use ctxc_project::fs::walk::FolderWalk;
 use ctxc_project::fs::{FileSystem, MAX_BYTES, Stat};
-use ctxc_project::load::instructions::Instructions;
 use ctxc_project::load::site::Site;
+use ctxc_project::model::instruction::Instructions;
 use ctxc_syntax::paths::{normalized, relative_link};
 use ctxc_syntax::text::source::decoded;
 

@@ -1,6 +1,6 @@
 //! Two ways for a skill to give up its room in the listing.
 
-use ctxc_project::load::skills::Skill;
+use ctxc_project::model::skill::Skill;
 use ctxc_project::window::listing::Cut;
 use ctxc_syntax::frontmatter::edit::with_field;
 

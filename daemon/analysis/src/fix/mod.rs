@@ -43,5 +43,4 @@ pub(crate) use self::file_edit::Edit;
 pub(crate) use self::file_text::FileText;
 pub(crate) use self::joining::MAX_SEPARATE;
 pub(crate) use self::lazy::LazyFix;
-pub(crate) use self::markdown::titles as chapters; // MOVED
 pub(crate) use self::proposed::{Fix, FixKind, Phase};

@@ -21,7 +21,6 @@ use ctxc_syntax::text::splice::Splice;
 use super::joining::{join, join_if_many};
 use super::{Editor, FileText, Fix, Spacing};
 use crate::prose::excerpts::quotable;
-pub(crate) use crate::rules::repairs::Repairs; // MOVED
 
 pub(crate) const STARTS_HOOK: &str = "A hook starts to run where it never has.";
 pub(crate) const STARTS_SERVER: &str = "An MCP server that has never started will start.";

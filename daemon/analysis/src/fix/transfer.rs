@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_project::fs::Found;
-use ctxc_project::load::wiring::servers::SERVERS_KEY;
+use ctxc_project::load::servers::SERVERS_KEY;
 use ctxc_syntax::json::edit::Part;
 use ctxc_syntax::json::edit::merge::{Depth, merged};
 use ctxc_syntax::json::edit::secrets::has_secret;

@@ -19,7 +19,7 @@ use crate::assessment::Assessment;
 use crate::engine::Judged;
 use crate::probes::Probes;
 use crate::probes::dead_commands::CommandCaller;
-use crate::rules::name_lists::quotable;
+use crate::prose::excerpts::quotable;
 
 /// Frontmatter fields that let a skill or an agent do more without asking.
 const SKILL_GRANTS: [&str; 2] = ["allowed-tools", "hooks"];

@@ -9,7 +9,7 @@ use super::grants::FailingCommands;
 use crate::assessment::Assessment;
 use crate::engine::Judged;
 use crate::probes::Probes;
-use crate::rules::name_lists::quotable;
+use crate::prose::excerpts::quotable;
 
 pub(super) struct WorkingThing<'a> {
     /// The file that holds the thing, as Claude Code names it.

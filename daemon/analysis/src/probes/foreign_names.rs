@@ -12,10 +12,10 @@ use ctxc_project::documents::references::ReferenceKind;
 use ctxc_project::documents::{Document, Files, Parser};
 use ctxc_project::fs::Found;
 use ctxc_project::load::Viewpoint;
-use ctxc_project::load::agents::Agent;
-use ctxc_project::load::instructions::Instructions;
 use ctxc_project::load::site::Site;
 use ctxc_project::load::uncommitted::Uncommitted;
+use ctxc_project::model::agent::Agent;
+use ctxc_project::model::instruction::Instructions;
 use ctxc_syntax::json::Node;
 use rustc_hash::FxHashSet;
 

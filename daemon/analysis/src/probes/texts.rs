@@ -4,8 +4,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::documents::Files;
 use ctxc_project::documents::imports::Import;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::instructions::{ImportOutcome, Instruction};
 use ctxc_project::load::packages::{LoadedPackages, Package};
+use ctxc_project::model::instruction::{ImportOutcome, Instruction};
 use rustc_hash::FxHashMap;
 
 use super::foreign_names::{self, ForeignNames};

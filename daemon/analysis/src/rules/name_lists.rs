@@ -3,11 +3,6 @@
 use ctxc_common::messages;
 use ctxc_common::text::Text;
 
-pub(crate) use crate::prose::excerpts::quotable; // MOVED
-pub(crate) use crate::prose::near_misses::LIKELY_TYPO; // MOVED
-pub(crate) use crate::prose::near_misses::letters; // MOVED
-pub(crate) use crate::prose::near_misses::near_miss; // MOVED
-
 const MAX_SHOWN: usize = 12;
 
 /// Lists up to a dozen names, and then says how many more there are.

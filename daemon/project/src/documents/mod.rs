@@ -17,7 +17,7 @@ pub mod workflow;
 use ctxc_syntax::text::source::decoded;
 
 pub use self::cache::{Cache, Storage, Store};
-pub use self::parser::{Document, Files, MAX_BYTES, Parser};
+pub use self::parser::{Document, Files, Parser};
 
 /// A small file that is wanted as it is.
 pub struct PlainText(pub String);

@@ -9,10 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::cache::{Cache, Storage};
 use super::facts::Scanners;
 use crate::claude::ClaudeCode;
-use crate::fs::{self, FileSystem, Gist, Parse, Record};
-
-/// No larger file is read, unless its kind says so.
-pub const MAX_BYTES: u64 = 4 << 20;
+use crate::fs::{self, FileSystem, Gist, MAX_BYTES, Parse, Record};
 
 /// What is known about a file from its bytes alone. Parsing never fails.
 pub trait Document: Any + Send + Sync + Sized {

@@ -23,7 +23,7 @@ use crate::model::line::SentLine;
 use crate::model::owner::PluginName;
 use crate::model::plugin::{Plugin, Plugins};
 
-pub use crate::model::agent::{AGENT_FILE, Agent, Defect, Standing, stem}; // MOVED
+use crate::model::agent::{AGENT_FILE, Agent, Defect, Standing, stem};
 
 /// Folders whose files without frontmatter are material for agents rather than agents.
 const MATERIAL_DIRS: [&str; 7] = ["docs", "examples", "helpers", "reference", "references", "shared", "templates"];

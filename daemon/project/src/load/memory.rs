@@ -18,7 +18,7 @@ use crate::model::agent::Agent;
 use crate::model::line::SentLine;
 use crate::model::memory::AgentMemory;
 
-pub use crate::model::memory::Memory; // MOVED
+use crate::model::memory::Memory;
 
 /// Returns where auto memory is or would be, or `None` when it is off.
 pub(super) fn path(site: &Site, settings: &Settings) -> Option<Utf8PathBuf> {

@@ -56,10 +56,6 @@ use crate::model::style::Style;
 use crate::model::switch::{Switch, Switches};
 use crate::model::wiring::LoadedWiring;
 
-pub use crate::model::markdown_file; // MOVED
-
-pub use crate::model::place; // MOVED
-
 /// Whose files count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Viewpoint {

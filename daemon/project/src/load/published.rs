@@ -16,7 +16,7 @@ use crate::model::plugin::{Dependency, DropCause, Dropped, Plugin};
 use crate::model::published::{PublishedPlugin, UnnamedFiles};
 use crate::model::skill::Skills;
 
-pub use crate::model::published::Published; // MOVED
+use crate::model::published::Published;
 
 const COMPONENT_DIRS: [&str; 5] = ["skills", "commands", "agents", "hooks", "output-styles"];
 

@@ -12,7 +12,7 @@ use crate::documents::{Document, Files};
 use crate::fs::{DirEntry, Fault, Found};
 use crate::model::left_out::Omission;
 
-pub use crate::model::left_out::{LeftOut, Problem}; // MOVED
+use crate::model::left_out::{LeftOut, Problem};
 
 /// The most files and folders that are read under one `rules`, `skills`, `commands` or `agents` folder.
 pub const MAX_ENTRIES: usize = 20_000;

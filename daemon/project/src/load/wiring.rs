@@ -27,8 +27,6 @@ use crate::model::server::{Server, ServerStatus, Servers};
 use crate::model::skill::{Skill, Skills};
 use crate::model::wiring::LoadedWiring;
 
-pub use super::servers; // MOVED
-
 /// All that can hold wiring.
 pub(super) struct WiringSources<'a> {
     pub site: &'a Site,

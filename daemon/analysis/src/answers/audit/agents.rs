@@ -6,9 +6,11 @@ use camino::Utf8Path;
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::Record;
-use ctxc_project::load::agents::{self, Agent};
-use ctxc_project::load::markdown_file::MarkdownFile;
-use ctxc_project::load::walk::Problem;
+use ctxc_project::load::agents;
+use ctxc_project::model::agent::Agent;
+use ctxc_project::model::agent::stem;
+use ctxc_project::model::left_out::Problem;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::audit::{AgentAudit, AgentScore, Confidence, Criterion, CriterionScore, FlagNote, Inference};
 use ctxc_proto::context::Scope;
@@ -147,7 +149,7 @@ fn score_unread(problem: &Problem, flags: &[Reported], language: Language) -> Ag
     let note = unreadable::not_read(problem.fault.describe()).in_language(language);
     let criteria =
         RUBRIC.criteria.map(|(criterion, max)| CriterionScore { criterion, points: 0, max, notes: vec![note.clone()] });
-    let holder = Holder { name: agents::stem(path), path, scope: problem.scope, loaded: false, uses: Uses::default() };
+    let holder = Holder { name: stem(path), path, scope: problem.scope, loaded: false, uses: Uses::default() };
     let flag_notes = flag_notes(flags, language);
     AgentScore {
         card: RUBRIC.card(holder, criteria.into(), Vec::new()),

@@ -1,7 +1,7 @@
 //! The scoring of one file by its findings.
 
 use camino::Utf8Path;
-use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_proto::audit::{Criterion, CriterionScore, Quote, Scorecard, Status};
 use ctxc_proto::context::Scope;
 use ctxc_proto::language::Language;

@@ -10,7 +10,7 @@ use ctxc_syntax::text::splice::Splice;
 use ctxc_syntax::tool_rule::ToolRule;
 
 use crate::project::LoadedProject;
-use crate::rules::name_lists::near_miss;
+use crate::prose::near_misses::near_miss;
 
 const GRANTED: &str = "tools";
 const DENIED: &str = "disallowedTools";

@@ -5,10 +5,9 @@ mod window;
 
 use camino::Utf8Path;
 use ctxc_project::claude::models::{Model, Preferences};
-use ctxc_project::documents::MAX_BYTES;
 use ctxc_project::error::Error;
-use ctxc_project::fs::FileSystem;
-use ctxc_project::load::place::Place;
+use ctxc_project::fs::{FileSystem, MAX_BYTES};
+use ctxc_project::model::place::Place;
 use ctxc_project::window::entries::Entry;
 use ctxc_project::window::spawn::Spawn;
 use ctxc_proto::context::{self, Context, Counting};

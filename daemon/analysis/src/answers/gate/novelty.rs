@@ -1,8 +1,7 @@
 //! Which findings a change has brought. One that only moved, with its lines or its file, isn't new.
 
 use camino::Utf8Path;
-use ctxc_project::documents::MAX_BYTES;
-use ctxc_project::fs::{FileSystem, Files, Record};
+use ctxc_project::fs::{FileSystem, Files, MAX_BYTES, Record};
 use ctxc_syntax::text::source::decoded;
 use rustc_hash::{FxHashMap, FxHashSet};
 

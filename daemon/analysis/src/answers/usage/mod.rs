@@ -20,7 +20,7 @@ use ctxc_project::window::counted::Counted;
 use ctxc_proto::history::Event;
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures};
 use ctxc_transcript::replay::Replay;
-pub use ctxc_transcript::replay::Session; // MOVED
+use ctxc_transcript::replay::Session;
 
 use self::inventory::Inventory;
 use self::items::ItemTable;

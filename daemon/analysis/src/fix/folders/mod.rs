@@ -11,7 +11,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
 use ctxc_common::secrets::credentials;
 use ctxc_project::fs::{Found, Stat};
-use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_project::model::skill::SKILL_FILE;
 use ctxc_syntax::json::edit::secrets::has_secret;
 
 pub(crate) use self::mentions::Mentions;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_project::model::skill::SKILL_FILE;
 use ctxc_syntax::paths::{normalized, relative_link};
 use ctxc_syntax::text::splice::{Splice, spliced};
 use regex::Captures;

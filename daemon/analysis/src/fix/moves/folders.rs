@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::AGENTS_MD;
 use ctxc_project::error::Error;
-use ctxc_project::load::instructions::Instruction;
+use ctxc_project::model::instruction::Instruction;
 use ctxc_syntax::paths::relative_link;
 use ctxc_syntax::text::lines::line_end;
 

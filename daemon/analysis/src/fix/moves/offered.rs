@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use camino::Utf8Path;
 use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR};
-use ctxc_project::load::instructions::Instruction;
-use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::model::instruction::Instruction;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::model::rule_scope::{is_meant_to_be_always_on, scope_key};
 use ctxc_proto::context::Kind;
 use ctxc_syntax::paths::relative_link;
@@ -16,7 +16,6 @@ use super::places::folder_instructions;
 use super::{Destination, Passage, Patterns, is_prose};
 use crate::fix::markdown::titles::slug;
 use crate::fix::{Editor, Fix, FixKind, LazyFix, Phase, moves};
-pub(crate) use crate::rules::instructions::launch::is_of_launch; // MOVED
 
 /// The fewest tokens that are worth a question, for a file that stays where it is.
 const WORTH_SCOPING_TOKENS: usize = 150;

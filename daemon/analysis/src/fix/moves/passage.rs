@@ -6,7 +6,7 @@ use std::rc::Rc;
 use camino::Utf8Path;
 use ctxc_common::pattern;
 use ctxc_project::error::Error;
-use ctxc_project::load::instructions::Instruction;
+use ctxc_project::model::instruction::Instruction;
 use ctxc_proto::context::Kind;
 use ctxc_proto::edit::Order;
 use ctxc_syntax::markdown::outline::Span;

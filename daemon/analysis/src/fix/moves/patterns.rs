@@ -1,7 +1,7 @@
 //! The files that bring a text back.
 
-use ctxc_project::load::instructions::Instruction;
-use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::model::instruction::Instruction;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_syntax::frontmatter::edit::quoted;
 use ctxc_syntax::path_patterns::PathPatterns;
 use ctxc_syntax::paths::normalized;

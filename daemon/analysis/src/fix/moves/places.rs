@@ -6,7 +6,7 @@ use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR, CLAUDE_LOCAL_MD, CLAUDE_MD};
 use ctxc_common::repository::goes_through_dot_git;
 use ctxc_project::error::Error;
 use ctxc_project::fs::git::Status;
-use ctxc_project::load::instructions::Instruction;
+use ctxc_project::model::instruction::Instruction;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::language::Language;
 use ctxc_syntax::paths::{normalized, relative_link};

@@ -11,7 +11,7 @@ use ctxc_project::documents::{Files, Parser};
 use ctxc_project::fs::git::{Repository, Status};
 use ctxc_project::fs::{FileSystem, Found, Record, Stat};
 use ctxc_project::load::site::Site;
-use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_project::model::skill::SKILL_FILE;
 
 use self::owners::OtherOwners;
 pub(crate) use self::owners::is_editable;

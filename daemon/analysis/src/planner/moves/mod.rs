@@ -9,7 +9,7 @@ use camino::Utf8Path;
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::git::Repository;
-use ctxc_project::load::instructions::Instruction;
+use ctxc_project::model::instruction::Instruction;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::edit::{self, Proposal};
 use ctxc_proto::request::Launch;

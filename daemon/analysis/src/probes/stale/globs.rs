@@ -3,8 +3,8 @@
 use camino::Utf8Path;
 use ctxc_common::pattern;
 use ctxc_project::documents::Files;
-use ctxc_project::load::instructions::Instruction;
-use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::model::instruction::Instruction;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_syntax::path_patterns::{PathPatterns, expanded};
 use ctxc_syntax::paths::is_among_samples;
 

@@ -4,10 +4,10 @@ use camino::Utf8Path;
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_project::fs::Found;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::instructions::Instruction;
-use ctxc_project::load::markdown_file::MarkdownFile;
 use ctxc_project::load::packages::Package;
 use ctxc_project::load::site::Site;
+use ctxc_project::model::instruction::Instruction;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_proto::context::Scope;
 
 use crate::probes::packages::Packages;

@@ -3,7 +3,7 @@
 use ctxc_common::pattern;
 use ctxc_project::documents::facts::Fact;
 use ctxc_project::load::instructions::graph::ImportGraph;
-use ctxc_project::load::markdown_file::MarkdownFile;
+use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_syntax::markdown::outline::BlockKind;
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
 use rustc_hash::FxHashSet;

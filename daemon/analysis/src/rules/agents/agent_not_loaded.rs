@@ -1,6 +1,7 @@
 //! Claude Code skips an agent's file.
 
-use ctxc_project::load::agents::{Defect, bad_hook};
+use ctxc_project::load::agents::bad_hook;
+use ctxc_project::model::agent::Defect;
 
 use super::load_fault::LoadFault;
 use crate::rules::frontmatter::misread::{Unreadable, quoting};

@@ -2,7 +2,7 @@
 //!
 //! This is the one check behind `agent-not-loaded`, `agent-frontmatter`, `agent-fields` and `unreadable`.
 
-use ctxc_project::load::agents::{Defect, Standing};
+use ctxc_project::model::agent::{Defect, Standing};
 
 use crate::rules::prelude::*;
 

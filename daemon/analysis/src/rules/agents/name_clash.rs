@@ -1,7 +1,7 @@
 //! Agents that have the same name. This is the one check behind `duplicate-name` and the agents of `shadowed`.
 
 use camino::Utf8Path;
-use ctxc_project::load::agents::Standing;
+use ctxc_project::model::agent::Standing;
 use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;

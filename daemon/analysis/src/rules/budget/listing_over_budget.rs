@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_project::load::skills::Standing;
+use ctxc_project::model::skill::Standing;
 use ctxc_proto::context::Scope;
 
 use crate::fix::listing_room::{manual_only, name_only};

@@ -1,6 +1,6 @@
 //! An agent and a skill describe the same job, and neither uses the other.
 
-use ctxc_project::load::skills::Standing;
+use ctxc_project::model::skill::Standing;
 use rustc_hash::FxHashMap;
 
 use crate::prose::called_names::called_names;

@@ -1,7 +1,7 @@
 //! A skill, a command or an agent is never used, because another has its name.
 
 use camino::Utf8Path;
-use ctxc_project::load::{agents, skills};
+use ctxc_project::model::{agent, skill};
 
 use crate::rules::agents::name_clash::{NameClash, NameWinner, Namesakes};
 use crate::rules::prelude::*;
@@ -51,7 +51,7 @@ fn check(subject: &Subject) -> Verdict {
 fn skill_findings(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
     for skill in subject.editable_skills() {
-        if let skills::Standing::ShadowedBy(winner) = &skill.standing {
+        if let skill::Standing::ShadowedBy(winner) = &skill.standing {
             findings.push(finding(skill, winner, loses(&skill.name, subject.show(winner))));
         }
     }
@@ -60,7 +60,7 @@ fn skill_findings(subject: &Subject) -> Vec<Finding> {
 
 fn agent_findings(subject: &Subject) -> Vec<Finding> {
     let losers: Vec<_> =
-        subject.editable_agents().filter(|agent| matches!(agent.standing, agents::Standing::ShadowedBy(_))).collect();
+        subject.editable_agents().filter(|agent| matches!(agent.standing, agent::Standing::ShadowedBy(_))).collect();
     if losers.is_empty() {
         return Vec::new();
     }

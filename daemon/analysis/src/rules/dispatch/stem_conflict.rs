@@ -1,7 +1,7 @@
 //! An agent's file lies beside a folder of the same name that holds another agent.
 
 use camino::Utf8Path;
-use ctxc_project::load::agents::{AGENT_FILE, stem};
+use ctxc_project::model::agent::{AGENT_FILE, stem};
 use rustc_hash::FxHashMap;
 
 use crate::rules::audited::{note, of_agents};

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::fix::safety::is_editable;
+use crate::prose::near_misses::LIKELY_TYPO;
 use crate::rules;
-use crate::rules::name_lists::LIKELY_TYPO;
 use crate::rules::prelude::*;
 
 static RESPELL: FixKind = FixKind { name: "respell-rule", phase: Phase::Spelling, joined_title: None };

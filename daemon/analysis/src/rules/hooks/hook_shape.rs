@@ -6,10 +6,11 @@ use ctxc_project::model::refusal::{DeadFile, DeadFileCause, RefusalCause};
 use ctxc_syntax::json::edit::{New, Part};
 use ctxc_syntax::json::shape::{Flaw, Step};
 
-use crate::fix::repair::{Repair, Repairs, STARTS_HOOK, Spot};
+use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
 use crate::fix::reshape::reshaped_part;
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 use crate::rules::settings::refusal;
 
 const GROUP: &str = r#"[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]"#;

@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{CLAUDE_DIR, CLAUDE_MD};
 use ctxc_project::documents::imports;
-use ctxc_project::load::instructions::{Skip, Skipped};
+use ctxc_project::model::instruction::{Skip, Skipped};
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_syntax::paths::relative_link;
 use ctxc_syntax::text::source::Source;

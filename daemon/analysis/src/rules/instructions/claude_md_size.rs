@@ -3,8 +3,9 @@
 use ctxc_proto::context::Kind;
 use ctxc_syntax::markdown::sections::Section;
 
+use super::launch::is_of_launch;
 use crate::engine::limits::Limits;
-use crate::fix::moves::offered::{is_of_launch, section_offers};
+use crate::fix::moves::offered::section_offers;
 use crate::rules::prelude::*;
 
 const LINES: Limits = Limits { pass: 200, warn: 500 };

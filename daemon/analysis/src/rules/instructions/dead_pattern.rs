@@ -1,12 +1,13 @@
 //! A pattern under `paths` that can match no file, and the fix that respells it.
 
-use ctxc_project::load::skills::Standing;
+use ctxc_project::model::skill::Standing;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::{Frontmatter, respell};
 
+use crate::prose::excerpts::quotable;
 use crate::prose::intent::Wording;
-use crate::rules::name_lists::{quotable, write};
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
 
 /// Correcting one mistake in a pattern can show the next. The fix gives up after looking this many times.

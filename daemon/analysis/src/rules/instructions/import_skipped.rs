@@ -1,6 +1,6 @@
 //! An imported or linked file that exists, and that Claude Code leaves out.
 
-use ctxc_project::load::instructions::{ImportOutcome, Skip};
+use ctxc_project::model::instruction::{ImportOutcome, Skip};
 use ctxc_proto::context::Kind;
 
 use crate::fix::safety::is_editable;

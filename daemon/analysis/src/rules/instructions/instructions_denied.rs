@@ -1,6 +1,6 @@
 //! An instruction file that a deny rule keeps from loading.
 
-use ctxc_project::load::instructions::Skip;
+use ctxc_project::model::instruction::Skip;
 
 use crate::rules::prelude::*;
 

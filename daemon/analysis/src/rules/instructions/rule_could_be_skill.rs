@@ -1,12 +1,12 @@
 //! An always-on rule file about an occasional task, and the fix that turns it into a skill.
 
 use ctxc_common::project::CLAUDE_DIR;
-use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_project::model::skill::SKILL_FILE;
 use ctxc_syntax::frontmatter::edit::{scalar, with_field};
 use ctxc_syntax::tokens;
 
 use super::rule_scope_ignored;
-use crate::fix::chapters::short_slug;
+use crate::fix::markdown::titles::short_slug;
 use crate::fix::moves::files::{self, Move};
 use crate::prose::headings::occasional_task;
 use crate::prose::orders::words::is_binding;

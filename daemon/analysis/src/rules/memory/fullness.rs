@@ -1,6 +1,6 @@
 //! How full `MEMORY.md` is. This is the one check behind all three rules on auto memory.
 
-use ctxc_project::load::memory::Memory;
+use ctxc_project::model::memory::Memory;
 use ctxc_syntax::text::lines::Lines;
 
 use crate::rules::prelude::*;

@@ -1,6 +1,6 @@
 //! Auto memory whose end doesn't load.
 
-use ctxc_project::load::memory::Memory;
+use ctxc_project::model::memory::Memory;
 use ctxc_syntax::text::lines::Lines;
 
 use super::fullness::Fullness;

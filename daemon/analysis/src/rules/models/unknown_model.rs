@@ -4,8 +4,10 @@ use ctxc_project::claude::models::Tier;
 use ctxc_syntax::frontmatter::edit::set_field;
 use ctxc_syntax::names::Names;
 
+use crate::prose::excerpts::quotable;
 use crate::prose::intent::Wording;
-use crate::rules::name_lists::{near_miss, quotable, write};
+use crate::prose::near_misses::near_miss;
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
 
 /// The suffix with which a model's name asks for the long context window.

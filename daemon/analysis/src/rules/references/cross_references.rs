@@ -2,7 +2,7 @@
 //!
 //! This rule only counts. The findings are those of `claude-md-skills`, `import-missing` and `skill-links`.
 
-use ctxc_project::load::instructions::ImportOutcome;
+use ctxc_project::model::instruction::ImportOutcome;
 
 use super::skill_links;
 use super::skill_names::SkillNames;

@@ -1,6 +1,6 @@
 //! An agent's `skills` names a skill that the model may not call.
 
-use ctxc_project::load::skills::Standing;
+use ctxc_project::model::skill::Standing;
 use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;

@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 use super::tally::ReferenceTally;
 use crate::probes::foreign_names::MAX_SOURCE_FILES;
 use crate::probes::nearby_files::MAX_SEARCHED_DIRS;
-use crate::rules::name_lists::{LIKELY_TYPO, name_list};
+use crate::prose::near_misses::LIKELY_TYPO;
+use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 
 /// How many unknown names get a suggestion. Each is compared with every known name, so this keeps a check linear.

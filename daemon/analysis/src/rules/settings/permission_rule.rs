@@ -2,7 +2,8 @@
 
 use ctxc_project::claude::permission_rule::{RuleDoubt, RuleFault, RuleMistake};
 
-use crate::rules::name_lists::{quotable, write};
+use crate::prose::excerpts::quotable;
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
 
 /// The rules that hold for any command at all.

@@ -5,9 +5,11 @@ use ctxc_project::load::settings::Setting;
 use ctxc_project::model::agent::stem;
 use ctxc_proto::context::Kind;
 
-use crate::fix::repair::{Repair, Repairs};
-use crate::rules::name_lists::{quotable, write};
+use crate::fix::repair::Repair;
+use crate::prose::excerpts::quotable;
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 
 static RENAME: FixKind = FixKind { name: "setting-name", phase: Phase::Spelling, joined_title: None };
 

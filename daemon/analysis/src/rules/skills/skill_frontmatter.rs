@@ -1,6 +1,6 @@
 //! The scored check of skills whose frontmatter is absent or can't be read.
 
-use ctxc_project::load::agents::Defect;
+use ctxc_project::model::agent::Defect;
 use ctxc_syntax::frontmatter::State;
 
 use crate::engine::each::each_skill;

@@ -1,6 +1,6 @@
 //! The scored check of what lies in `skills/` and is no skill: a folder without a `SKILL.md`, or a flat file.
 
-use ctxc_project::load::skills::{Misplacement, Standing};
+use ctxc_project::model::skill::{Misplacement, Standing};
 use ctxc_proto::context::Scope;
 
 use super::skill_not_loaded;

@@ -6,7 +6,7 @@ use ctxc_syntax::text::lines::Lines;
 
 use crate::engine::limits::Limits;
 use crate::engine::nothing::no_skills;
-use crate::fix::chapters::short_slug;
+use crate::fix::markdown::titles::short_slug;
 use crate::fix::moves::{Changes, Relocation, ensure_stands_alone};
 use crate::prose::headings::is_for_looking_up;
 use crate::prose::orders::words::is_binding;

@@ -3,7 +3,7 @@
 use ctxc_syntax::manifest::TaskRunner;
 
 use crate::probes::stale::commands::GoneCommand;
-use crate::rules::name_lists::quotable;
+use crate::prose::excerpts::quotable;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use ctxc_project::load::skills::Standing;
+use ctxc_project::model::skill::Standing;
 use ctxc_project::window::listing::Cut;
 use ctxc_proto::usage;
 

@@ -4,4 +4,3 @@ pub mod graph;
 mod pass;
 
 pub(super) use self::pass::Pass;
-pub use crate::model::instruction::{ImportOutcome, Instruction, Instructions, Skip, Skipped}; // MOVED

@@ -10,11 +10,13 @@ use rustc_hash::FxHashSet;
 
 use super::Loaded;
 use super::git_files::IgnoredPaths;
-use super::instructions::{Instructions, Pass};
-use super::skills::{Nesting, Skills};
-use super::walk::{LeftOut, Problem, Reader};
+use super::instructions::Pass;
+use super::skills::Nesting;
+use super::walk::Reader;
 use crate::fs::Found;
-use crate::model::left_out::Omission;
+use crate::model::instruction::Instructions;
+use crate::model::left_out::{LeftOut, Omission, Problem};
+use crate::model::skill::Skills;
 
 #[derive(Default)]
 pub struct LoadedPackages {

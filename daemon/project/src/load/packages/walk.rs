@@ -12,7 +12,7 @@ use crate::fs::walk::{FolderWalk, VisitedFolder, real_dir};
 use crate::fs::{DirEntry, FileSystem, Found, Stat};
 use crate::load::git_files;
 use crate::load::site::Site;
-use crate::load::skills::SKILL_FILE;
+use crate::model::skill::SKILL_FILE;
 
 const MAX_FOLDERS_IN_GIT: usize = 200_000;
 /// Outside git, nothing says what is the project's and what is a download or a whole disk.

@@ -23,9 +23,9 @@ use crate::model::place::Place;
 use crate::model::plugin::{DropCause, Dropped, SwitchedOffPlugin};
 use crate::model::refusal::Refusal;
 
-pub use crate::model::owner::PluginName; // MOVED
+use crate::model::owner::PluginName;
 
-pub use crate::model::plugin::{Plugin, Plugins}; // MOVED
+use crate::model::plugin::{Plugin, Plugins};
 
 pub const INSTALLED_FILE: &str = "installed_plugins.json";
 /// With any of these keys in its entry, a marketplace that isn't `strict` speaks for the plugin.

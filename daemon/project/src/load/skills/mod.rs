@@ -21,7 +21,7 @@ use crate::model::left_out::Omission;
 use crate::model::plugin::{Plugin, Plugins, SwitchedOffPlugin};
 use crate::model::skill::DeclaredSkill;
 
-pub use crate::model::skill::{Misplacement, SKILL_FILE, Skill, Skills, Standing}; // MOVED
+use crate::model::skill::{SKILL_FILE, Skill, Skills, Standing};
 
 /// Where a package's skills are, seen from the launch.
 pub struct Nesting<'a> {

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_project::documents::MAX_BYTES;
-use ctxc_project::fs::{FileSystem, Files, Record};
+use ctxc_project::fs::{FileSystem, Files, MAX_BYTES, Record};
 use ctxc_project::window::entries::Entry;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_syntax::frontmatter::edit::parsed;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use camino::Utf8Path;
 use ctxc_project::error::Error;
 use ctxc_project::fs::Found;
-use ctxc_project::load::skills::SKILL_FILE;
+use ctxc_project::model::skill::SKILL_FILE;
 use ctxc_syntax::markdown::outline::Span;
 use ctxc_syntax::text::splice::{Splice, spliced};
 

@@ -2,14 +2,15 @@
 
 mod agent_examples;
 
-use ctxc_project::load::skills::Standing;
+use ctxc_project::model::skill::Standing;
 use ctxc_proto::context::{Kind, Scope};
 
 use super::largest::LargestFile;
 use crate::engine::limits::Limits;
 use crate::fix::listing_room::name_only;
-use crate::fix::moves::offered::{folder_offer, is_of_launch, section_offers};
+use crate::fix::moves::offered::{folder_offer, section_offers};
 use crate::prose::orders::imports::OrderedImports;
+use crate::rules::instructions::launch::is_of_launch;
 use crate::rules::prelude::*;
 
 const TOKENS: Limits = Limits { pass: 8000, warn: 12_000 };

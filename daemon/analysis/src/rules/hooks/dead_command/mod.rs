@@ -2,10 +2,10 @@
 
 mod fix;
 
-use crate::fix::repair::Repairs;
 use crate::probes::dead_commands::{CommandCaller, DeadCommand, ScriptObstacle};
 use crate::rules::name_lists::{code_point, write};
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("dead-command"),

@@ -6,7 +6,7 @@ use ctxc_syntax::json::edit::Part;
 use ctxc_syntax::json::edit::merge::{self, Depth};
 
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
-use crate::rules::name_lists::near_miss;
+use crate::prose::near_misses::near_miss;
 use crate::rules::prelude::*;
 
 pub(super) static RENAME: FixKind = FixKind { name: "hook-event", phase: Phase::Spelling, joined_title: None };

@@ -5,9 +5,10 @@ mod fix;
 use ctxc_project::model::hook::HookStatus;
 use rustc_hash::FxHashMap;
 
-use crate::fix::repair::Repairs;
-use crate::rules::name_lists::{LIKELY_TYPO, letters, write};
+use crate::prose::near_misses::{LIKELY_TYPO, letters};
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 
 /// Words in a made-up event, each with the real event that comes nearest.
 const HINTS: [(&str, &str); 9] = [

@@ -7,7 +7,7 @@ use ctxc_syntax::json::edit::{New, Part};
 use ctxc_syntax::names::Names;
 
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
-use crate::rules::name_lists::near_miss;
+use crate::prose::near_misses::near_miss;
 use crate::rules::prelude::*;
 use crate::rules::settings::permission_rule::{MendedRule, mended};
 

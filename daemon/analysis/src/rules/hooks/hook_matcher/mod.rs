@@ -7,9 +7,11 @@ use ctxc_project::claude::wiring::{Matched, Wiring};
 use ctxc_project::model::hook::{Hook, HookGroup};
 use ctxc_project::model::place::PlacedText;
 
-use crate::fix::repair::Repairs;
-use crate::rules::name_lists::{near_miss, quotable, write};
+use crate::prose::excerpts::quotable;
+use crate::prose::near_misses::near_miss;
+use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 use crate::rules::settings::permission_rule;
 
 pub(crate) static RULE: Rule = Rule {

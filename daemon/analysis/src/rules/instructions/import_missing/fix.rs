@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use camino::Utf8Path;
 use ctxc_project::documents::imports::Import;
-use ctxc_project::load::instructions::ImportOutcome;
+use ctxc_project::model::instruction::ImportOutcome;
 use ctxc_syntax::paths::normalized;
 use ctxc_syntax::text::lines::Lines;
 use rustc_hash::FxHashMap;

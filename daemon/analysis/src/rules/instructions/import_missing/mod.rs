@@ -3,7 +3,7 @@
 mod fix;
 
 use ctxc_project::documents::imports::Import;
-use ctxc_project::load::instructions::{ImportOutcome, Skip};
+use ctxc_project::model::instruction::{ImportOutcome, Skip};
 
 use self::fix::ImportRepairs;
 use crate::probes::misplaced_import::Candidates;

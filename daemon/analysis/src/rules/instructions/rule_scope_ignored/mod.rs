@@ -2,8 +2,8 @@
 
 mod fix;
 
-pub(crate) use ctxc_project::model::rule_scope::is_meant_to_be_always_on; // MOVED
-pub(crate) use ctxc_project::model::rule_scope::scope_key; // MOVED
+use ctxc_project::model::rule_scope::is_meant_to_be_always_on;
+use ctxc_project::model::rule_scope::scope_key;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::frontmatter::Key;
 

@@ -1,10 +1,10 @@
 //! The fix that gives `paths` to a rule file about certain files, and removes the imports that would undo them.
 
 use camino::Utf8Path;
+use ctxc_project::model::rule_scope::{is_meant_to_be_always_on, scope_key};
 
 use crate::fix::moves::offered::{evidence_for, on_evidence};
 use crate::fix::moves::{Destination, Passage};
-use crate::rules::instructions::rule_scope_ignored::{is_meant_to_be_always_on, scope_key};
 use crate::rules::prelude::*;
 
 static ADD_PATHS: FixKind = FixKind { name: "add-paths", phase: Phase::Narrow, joined_title: None };

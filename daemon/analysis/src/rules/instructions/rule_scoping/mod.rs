@@ -2,9 +2,9 @@
 
 mod fix;
 
+use super::launch::is_of_launch;
 use super::rule_scope_ignored;
 use crate::engine::nothing::no_rule_files;
-use crate::fix::moves::offered::is_of_launch;
 use crate::prose::orders::imports::OrderedImports;
 use crate::rules::prelude::*;
 

@@ -9,7 +9,8 @@ use ctxc_syntax::json::edit::{Document, New, Part};
 use crate::fix::repair::{Repair, STARTS_SERVER, Spot};
 use crate::fix::reshape::reshaped_part;
 use crate::fix::transfer;
-use crate::rules::name_lists::{letters, name_list};
+use crate::prose::near_misses::letters;
+use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 
 pub(super) static RESHAPE: FixKind = FixKind { name: "server", phase: Phase::Spelling, joined_title: None };

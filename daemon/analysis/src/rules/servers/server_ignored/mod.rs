@@ -5,9 +5,9 @@ mod fix;
 use ctxc_project::model::refusal::{DeadFile, DeadFileCause, RefusalCause};
 use ctxc_project::model::server::{Server, ServerDefinition, ServerStatus};
 
-use crate::fix::repair::Repairs;
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 use crate::rules::settings::refusal;
 
 pub(crate) static RULE: Rule = Rule {

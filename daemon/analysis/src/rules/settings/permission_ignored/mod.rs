@@ -8,10 +8,10 @@ use ctxc_syntax::tool_rule::ToolRule;
 use rustc_hash::FxHashSet;
 
 use super::permission_rule::{self, EVERY_COMMAND};
-use crate::fix::repair::Repairs;
 use crate::fix::safety::is_editable;
-use crate::rules::name_lists::quotable;
+use crate::prose::excerpts::quotable;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("permission-ignored"),

@@ -7,8 +7,8 @@ use ctxc_project::load::servers::SERVERS_KEY;
 use ctxc_proto::context::Scope;
 use ctxc_syntax::json::Node;
 
-use crate::fix::repair::Repairs;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 
 /// Keys that do nothing at the top of a settings file, and the key that each was meant as.
 const AT_TOP: [(&str, &str); 8] = [

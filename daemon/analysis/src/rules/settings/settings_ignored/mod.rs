@@ -6,10 +6,10 @@ use ctxc_project::load::settings::IgnoredSettings;
 use ctxc_project::model::refusal::{Refusal, RefusalCause};
 
 use super::refusal;
-use crate::fix::repair::Repairs;
 use crate::rules::files::file_unreadable;
 use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
+use crate::rules::repairs::Repairs;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("settings-ignored"),

@@ -1,6 +1,6 @@
 //! A flat or lower-case file moves to where it loads.
 
-use ctxc_project::load::skills::{Misplacement, SKILL_FILE, Standing};
+use ctxc_project::model::skill::{Misplacement, SKILL_FILE, Standing};
 
 use crate::fix::MAX_SEPARATE;
 use crate::fix::moves::files::{self, Move};

@@ -1,7 +1,7 @@
 //! A skill that lies too deep is lifted out of its group, with all that is in its folder.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_project::load::skills::{Misplacement, Standing};
+use ctxc_project::model::skill::{Misplacement, Standing};
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::paths::{is_among_samples, relative_link};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -3,7 +3,7 @@
 mod file;
 mod folder;
 
-use ctxc_project::load::skills::{Misplacement, SKILL_FILE, Standing};
+use ctxc_project::model::skill::{Misplacement, SKILL_FILE, Standing};
 
 use crate::rules::prelude::*;
 
