@@ -12,7 +12,7 @@ const MAX_FOLDER_NAME: usize = 200;
 pub const MEMORY: &str = "memory";
 
 /// Returns the transcript folder of the sessions launched in `dir`, or `None` when there is no home folder.
-pub fn of_transcripts(env: &Environment, dir: &Utf8Path) -> Option<Utf8PathBuf> {
+pub fn transcripts_dir(env: &Environment, dir: &Utf8Path) -> Option<Utf8PathBuf> {
     let name = chosen_name(env).map_or_else(|| folder_name(dir.as_str()), str::to_owned);
     Some(transcript_folders(&user_dir(env)?).join(name))
 }

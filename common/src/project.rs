@@ -47,7 +47,7 @@ pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
 }
 
 fn has_memory(dir: &Utf8Path, env: &Environment) -> bool {
-    memory_dir::of_transcripts(env, dir).is_some_and(|transcripts| transcripts.join(memory_dir::MEMORY).exists())
+    memory_dir::transcripts_dir(env, dir).is_some_and(|transcripts| transcripts.join(memory_dir::MEMORY).exists())
 }
 
 fn has_configuration(dir: &Utf8Path, env: &Environment) -> bool {

@@ -51,7 +51,7 @@ pub fn find_root<'a>(
 }
 
 /// The root of the repository on disk that `dir` is in, or `dir` itself outside git.
-pub fn root_of(dir: &Utf8Path) -> &Utf8Path {
+pub fn nearest_root(dir: &Utf8Path) -> &Utf8Path {
     find_root(dir.ancestors(), Utf8Path::exists).unwrap_or(dir)
 }
 

@@ -118,7 +118,7 @@ impl FailOn {
 
 /// What one edit broke, and whether it took the project over its budget.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Aftermath {
+pub struct EditEffects {
     pub broke: Vec<Finding>,
     /// The always-on tokens, and the limit that they have just passed.
     pub crossed: Option<(usize, usize)>,

@@ -57,7 +57,7 @@ requests! {
         #[serde(default)] fail_on: Vec<report::FailOn>, #[serde(default)] staged: bool
     } -> report::Gate;
     /// Claude has just written a file, which is named by its real path. An `id` is answered only once.
-    Edited { launch: Launch, file: Utf8PathBuf, #[serde(default)] before: Before, id: Option<String> } -> report::Aftermath;
+    Edited { launch: Launch, file: Utf8PathBuf, #[serde(default)] before: Before, id: Option<String> } -> report::EditEffects;
     Skills { query: Query, dir: Option<Utf8PathBuf> } -> audit::SkillAudit;
     Agents { query: Query, dir: Option<Utf8PathBuf> } -> audit::AgentAudit;
     /// `since` is in seconds since the Unix epoch. With `all`, the launch gives only the environment.

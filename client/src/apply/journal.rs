@@ -8,7 +8,7 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::private_dir::create_private_dir;
-use ctxc_common::repository::{is_worktree, root_of};
+use ctxc_common::repository::{is_worktree, nearest_root};
 use ctxc_proto::places::Places;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -113,7 +113,7 @@ fn line(value: &impl Serialize) -> Result<Vec<u8>> {
 
 impl Journal {
     pub fn new(places: &Places, project: &Utf8Path, command: &str) -> Self {
-        let root = root_of(project);
+        let root = nearest_root(project);
         Self {
             dir: project_dir(places, project),
             header: JournalHeader {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use camino::Utf8Path;
-use ctxc_common::repository::root_of;
+use ctxc_common::repository::nearest_root;
 use ctxc_proto::places::Places;
 
 use super::content::hash_at;
@@ -37,7 +37,7 @@ fn runs_elsewhere(places: &Places, project: &Utf8Path, is_wanted: impl Fn(&Journ
 }
 
 fn rebase(RecordedRun { header, steps, .. }: &mut RecordedRun, project: &Utf8Path) {
-    let new_root = root_of(project);
+    let new_root = nearest_root(project);
     for path in steps.iter_mut().flat_map(JournalStep::paths_mut) {
         if let Ok(inside) = path.strip_prefix(&header.project) {
             *path = project.join(inside);
@@ -51,7 +51,7 @@ fn rebase(RecordedRun { header, steps, .. }: &mut RecordedRun, project: &Utf8Pat
 
 fn shows_in_the_files(run: &RecordedRun, project: &Utf8Path) -> bool {
     let last_written: HashMap<_, _> = run.steps.iter().map(|step| (&step.path, step.after)).collect();
-    let root = root_of(project);
+    let root = nearest_root(project);
     let mut here = last_written.iter().filter(|(path, _)| path.starts_with(root));
     here.clone().any(|(_, after)| after.is_some())
         && here.all(|(path, after)| hash_at(path).is_ok_and(|now| now == *after))

@@ -176,7 +176,7 @@ impl Undo {
 
 /// Returns the latest run of each folder below the project.
 fn runs_below(places: &Places, project: &Utf8Path) -> Vec<RecordedRun> {
-    let root = repository::root_of(project);
+    let root = repository::nearest_root(project);
     let mut runs = Vec::new();
     for dir in journal::other_dirs(places, project) {
         let latest = journal::latest_in(&dir, |header| {

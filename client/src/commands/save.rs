@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{CLAUDE_DIR, SAVED_REPORT, SAVED_TOTALS};
-use ctxc_common::repository::{goes_through_dot_git, root_of};
+use ctxc_common::repository::{goes_through_dot_git, nearest_root};
 use ctxc_proto::edit::Edit;
 use ctxc_proto::report::Report;
 use ctxc_proto::request;
@@ -23,7 +23,7 @@ pub fn save(project: &ProjectLink, report: &Report, formatter: &Formatter) -> Re
     let dir = summary.project.join(CLAUDE_DIR).join("scratch");
     let report_path = dir.join(SAVED_REPORT);
     let totals_path = dir.join(SAVED_TOTALS);
-    let root = root_of(&summary.project);
+    let root = nearest_root(&summary.project);
     let old_report = read(&report_path, root)?;
     let old_totals = read(&totals_path, root)?;
     let replaces_only_ours =

@@ -38,7 +38,7 @@ pub fn skills(args: &SkillsArgs) -> Result<()> {
 }
 
 fn is_in_project(skill: &SkillScore, project: &ProjectLink) -> bool {
-    let root = repository::root_of(&project.query.launch.dir);
+    let root = repository::nearest_root(&project.query.launch.dir);
     skill.card.scope == Scope::Project && apply::disk::resolved(&skill.card.path).starts_with(root)
 }
 

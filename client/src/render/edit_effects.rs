@@ -1,7 +1,7 @@
 //! What the model is told after an edit. It pays for each line.
 
 use ctxc_common::text::grouped;
-use ctxc_proto::report::{Aftermath, Finding};
+use ctxc_proto::report::{EditEffects, Finding};
 
 use super::{Formatter, elided};
 use crate::page::printable;
@@ -10,7 +10,7 @@ const SHOWN: usize = 4;
 const LINE_CHARACTERS: usize = 400;
 
 /// Returns `None` when there is nothing to tell.
-pub fn message(Aftermath { broke, crossed }: &Aftermath, formatter: &Formatter) -> Option<String> {
+pub fn message(EditEffects { broke, crossed }: &EditEffects, formatter: &Formatter) -> Option<String> {
     let mut lines = Vec::new();
     if !broke.is_empty() {
         lines

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::claude::plans;
 use ctxc_project::claude::versions::Installed;
-use ctxc_project::load::packages::Package;
+use ctxc_project::load::packages::LoadedPackage;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::context::Load;
 use ctxc_proto::report::{Outcome, Severity};
@@ -67,7 +67,7 @@ impl<'a> Assessment<'a> {
         all
     }
 
-    fn judge_package(&self, package: &Package, packages: &Packages, stale: Option<&Stale>) -> Judgement {
+    fn judge_package(&self, package: &LoadedPackage, packages: &Packages, stale: Option<&Stale>) -> Judgement {
         let judged = Judged { stale, ..Judged::in_package(package, packages, self.probes) };
         let mut judgement = Judge::new(&self.counted, self.policy, Occasion::Package, judged).judge(catalog::all());
         // A template is completed elsewhere, and test data may be broken on purpose, so their faults are only noted.
@@ -114,7 +114,7 @@ impl<'a> Assessment<'a> {
             always_files: self.counted.entries_that_load(Load::Always).count(),
             ondemand_files: self.counted.entries_that_load(Load::OnDemand).count(),
             silent_failures: findings.iter().filter(|found| found.is_broken()).count(),
-            unreadable_files: unreadable.into_iter().map(|rule| self.judgement.findings_of(rule).len()).sum(),
+            unreadable_files: unreadable.into_iter().map(|rule| self.judgement.findings_by(rule).len()).sum(),
             plan: self.counted.chosen.plan,
             plan_source: self.counted.chosen.plan_source,
             cost: plans::cost(self.counted.chosen.plan, always_tokens),

@@ -37,7 +37,8 @@ impl Loader<'_> {
 
 impl LoadedProject {
     fn has_main_agent(&self) -> bool {
-        self.loaded.lead.is_some() || self.loaded.published.plugins.iter().any(|own| own.plugin.parts.agent.is_some())
+        self.loaded.session_agent.is_some()
+            || self.loaded.published.plugins.iter().any(|own| own.plugin.parts.agent.is_some())
     }
 
     fn take_in(&mut self, files: &mut Files, RewrittenFile { real, old_document }: RewrittenFile) -> Option<()> {

@@ -26,12 +26,12 @@ pub use ctxc_project::claude::plans::cost;
 pub use ctxc_project::claude::versions::{Installed, LastModel};
 pub use ctxc_project::documents::{Cache, Store};
 pub use ctxc_project::error::Error;
-pub use ctxc_project::fs::git::{Checkout, Committable, Index, Past, Repository, Tracked, is_manifest, is_script};
-pub use ctxc_project::fs::{DirEntry, Disk, FileSystem, Interest, Interruptible, Record, Stamp, Stat};
+pub use ctxc_project::fs::git::{Checkout, Committable, GitIndex, Past, Repository, Tracked, is_manifest, is_script};
+pub use ctxc_project::fs::{DirEntry, Disk, FileStamp, FileSystem, Interest, Interruptible, Record, Stat};
 pub use ctxc_project::load::Viewpoint;
 pub use ctxc_syntax::frontmatter::edit::set_field;
 pub use ctxc_syntax::tokens::{count_in_this_process, count_with, load_tokenizer};
-pub use ctxc_transcript::replay::Session;
+pub use ctxc_transcript::replay::RecordedSession;
 pub use ctxc_transcript::{Counter, Digest, Header, Opening, model_of_row};
 
 pub use self::answers::aftermath::{Baseline, EditedFile, may_be_of_package};

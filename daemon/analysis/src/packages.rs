@@ -7,7 +7,7 @@ use ctxc_project::fs::git::Past;
 use ctxc_project::fs::{FileSystem, Found, Record};
 use ctxc_project::load::Viewpoint;
 use ctxc_project::load::packages::LoadedPackages;
-use ctxc_project::load::packages::walk::{Outline, Walked, walk};
+use ctxc_project::load::packages::walk::{FolderOutline, PackageDirs, walk};
 use ctxc_project::load::walk::Reader;
 
 use crate::probes::packages::Packages;
@@ -19,7 +19,7 @@ use crate::project::{LoadedProject, Loader};
 pub struct PackageCache {
     project: Weak<LoadedProject>,
     walk_record: Record,
-    walked: Option<Walked>,
+    walked: Option<PackageDirs>,
     record: Record,
     packages: Option<Arc<Packages>>,
     /// The record of the text that may be stale, and of the manifests.
@@ -30,7 +30,7 @@ impl PackageCache {
     /// Looks at every folder again, but reads only what has changed.
     pub fn fresh(&mut self, loader: Loader, project: &Arc<LoadedProject>) -> Arc<Packages> {
         let is_same_launch = self.project.as_ptr() == Arc::as_ptr(project);
-        if self.walk_record.revalidate(&Outline(loader.fs)) || !is_same_launch {
+        if self.walk_record.revalidate(&FolderOutline(loader.fs)) || !is_same_launch {
             self.walked = None;
         }
         if self.record.revalidate(loader.fs) || self.walked.is_none() {
@@ -56,12 +56,12 @@ impl Loader<'_> {
         self.read_packages(project, &walked, &mut Record::default())
     }
 
-    fn walk(self, project: &LoadedProject, record: &mut Record) -> Walked {
-        let loader = Loader { fs: &Outline(self.fs), ..self };
+    fn walk(self, project: &LoadedProject, record: &mut Record) -> PackageDirs {
+        let loader = Loader { fs: &FolderOutline(self.fs), ..self };
         loader.reading(project, record, |reader| walk(&mut reader.files, &project.loaded.site))
     }
 
-    fn read_packages(self, project: &LoadedProject, walked: &Walked, record: &mut Record) -> Packages {
+    fn read_packages(self, project: &LoadedProject, walked: &PackageDirs, record: &mut Record) -> Packages {
         let mut packages = self.reading(project, record, |reader| read_and_probe(reader, project, &walked.dirs));
         packages.hashes = record.content_hashes().map(|(path, hash)| (path.to_owned(), hash as u64)).collect();
         packages.loaded.is_cut_short = walked.is_cut_short;

@@ -52,7 +52,7 @@ impl<'a> Loader<'a> {
         let project = LoadedProject::read(&mut reader, launch, viewpoint);
         *record = reader.files.into_record();
         let mut project = project?;
-        project.loaded.models.of_last_session = self.installed.last_model;
+        project.loaded.models.last_session_model = self.installed.last_model;
         Ok(LoadedProject { installed: self.installed, ..project })
     }
 
@@ -62,7 +62,7 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn parser(self) -> Parser<'a> {
-        Parser::new(self.cache, ClaudeCode::of(self.installed.version), rules::scanners())
+        Parser::new(self.cache, ClaudeCode::for_version(self.installed.version), rules::scanners())
     }
 
     pub(crate) fn reader(self, earlier: Record) -> Reader<'a> {

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::Result;
 use camino::Utf8Path;
-use ctxc_analysis::{Checkout, Index, Loader, Repository, Tracked};
+use ctxc_analysis::{Checkout, GitIndex, Loader, Repository, Tracked};
 use ctxc_common::repository::{OnDisk, exclude_file};
 use ctxc_proto::request::Launch;
 
@@ -17,15 +17,15 @@ pub fn repository<'a>(loader: Loader<'a>, launch: &Launch) -> Result<Repository<
     Ok(Repository::new(loader.fs, &root, read_index(&root)))
 }
 
-fn read_index(root: &Utf8Path) -> Index {
+fn read_index(root: &Utf8Path) -> GitIndex {
     if !is_repository(root) {
-        return Index::None;
+        return GitIndex::None;
     }
     let Some(listing) = output(root, &["ls-files", "--stage", "-z"]) else {
-        return Index::Unreadable;
+        return GitIndex::Unreadable;
     };
     let blobs = BlobReader::new(root);
-    Index::Read {
+    GitIndex::Read {
         entries: listed_files(&listing).map(|(details, path)| (path.to_owned(), tracked_file(details))).collect(),
         excludes: read_excludes(root),
         checkout: read_checkout_settings(root),

@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::{Context, Result, bail};
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_analysis::{DirEntry, FileSystem, Repository, Stamp, Stat, is_script};
+use ctxc_analysis::{DirEntry, FileStamp, FileSystem, Repository, Stat, is_script};
 use ctxc_common::repository::{DOT_GIT, goes_through_dot_git};
 use rustc_hash::FxHashMap;
 
@@ -113,9 +113,9 @@ impl FileSystem for GitTree<'_> {
         }
         match self.nodes.get(path) {
             None | Some(TreeNode::Submodule) => Stat::Absent,
-            Some(TreeNode::Dir(_)) => Stat::Dir { stamp: Stamp::default() },
+            Some(TreeNode::Dir(_)) => Stat::Dir { stamp: FileStamp::default() },
             Some(&TreeNode::File { size, executable, .. }) => {
-                Stat::File { size, stamp: Stamp { executable, ..Stamp::default() } }
+                Stat::File { size, stamp: FileStamp { executable, ..FileStamp::default() } }
             }
             Some(TreeNode::Link { id }) => match self.blobs.read(id, MAX_LINK_BYTES) {
                 Ok(target) => Stat::Link(String::from_utf8_lossy(&target).into_owned().into()),

@@ -72,7 +72,7 @@ fn last_model(transcripts: &[RecentTranscript]) -> Option<LastModel> {
 
 /// The model of the repository's last session, for a package in which no session was launched.
 fn last_model_at_root(Launch { dir, env }: &Launch) -> Option<LastModel> {
-    let root = repository::root_of(dir);
+    let root = repository::nearest_root(dir);
     if root == dir {
         return None;
     }
@@ -81,7 +81,7 @@ fn last_model_at_root(Launch { dir, env }: &Launch) -> Option<LastModel> {
 
 /// The transcripts of the last few sessions that were launched in the folder, newest first.
 fn newest_transcripts(Launch { dir, env }: &Launch) -> Vec<RecentTranscript> {
-    let Some(folder) = memory_dir::of_transcripts(env, dir) else { return Vec::new() };
+    let Some(folder) = memory_dir::transcripts_dir(env, dir) else { return Vec::new() };
     let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
     let mut transcripts: Vec<_> = entries.flatten().filter_map(|entry| RecentTranscript::from_entry(&entry)).collect();
     transcripts.sort_by(|a, b| b.cmp(a));

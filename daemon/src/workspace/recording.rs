@@ -33,7 +33,7 @@ impl Workspace {
         }
 
         let event = self.next_event(launch, earlier.as_deref(), &current);
-        *project.before_last_change.lock() = earlier.as_deref().map(Baseline::of);
+        *project.before_last_change.lock() = earlier.as_deref().map(Baseline::from_snapshot);
         background.store.set_snapshot(launch, &current);
         let Some(event) = event else { return };
         if let Err(error) = self.histories.append(launch, event.clone()) {
@@ -52,7 +52,7 @@ impl Workspace {
     /// The project as it was before its last change. Until the next change, further calls return it as it is now.
     pub fn take_state_before_last_change(&self, project: &OpenProject) -> Option<Baseline> {
         self.add_to_history(project);
-        let current = project.recorded.lock().as_deref().map(Baseline::of);
+        let current = project.recorded.lock().as_deref().map(Baseline::from_snapshot);
         std::mem::replace(&mut *project.before_last_change.lock(), current)
     }
 }

@@ -39,7 +39,7 @@ impl Tokens {
         Self { current, older: (cjk + (current as f64 - cjk) / LATIN_RATIO).round() as usize }
     }
 
-    pub fn of(self, family: Family) -> usize {
+    pub fn for_family(self, family: Family) -> usize {
         match family {
             Family::Current => self.current,
             Family::Older => self.older,

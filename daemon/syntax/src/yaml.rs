@@ -57,21 +57,21 @@ impl Value {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Error {
+pub enum YamlError {
     Syntax { line: usize },
     OverLimit,
 }
 
-pub fn parse(yaml: &str) -> Result<Value, Error> {
+pub fn parse(yaml: &str) -> Result<Value, YamlError> {
     if yaml.len() > MAX_BYTES || bracket_depth(yaml) > MAX_NESTING {
-        return Err(Error::OverLimit);
+        return Err(YamlError::OverLimit);
     }
     let budget = Cell::new(Some(MAX_EXPANDED_BYTES));
     Budgeted(&budget).deserialize(serde_yaml::Deserializer::from_str(yaml)).map_err(|error| {
         if budget.get().is_none() || error.to_string().contains("limit exceeded") {
-            Error::OverLimit
+            YamlError::OverLimit
         } else {
-            Error::Syntax { line: error.location().map_or(1, |at| at.line()) }
+            YamlError::Syntax { line: error.location().map_or(1, |at| at.line()) }
         }
     })
 }
@@ -173,7 +173,7 @@ mod tests {
         let wide = format!("a: &a {}\nb: [{}]", "x".repeat(100_000), vec!["*a"; 5000].join(","));
         let deep_block = format!("a:\n  {}x", "- ".repeat(5000));
         for yaml in [bomb, wide, deep_block, format!("a: {}", "[".repeat(20_000)), "x".repeat(MAX_BYTES + 1)] {
-            assert_eq!(parse(&yaml), Err(Error::OverLimit), "{:.40}", yaml);
+            assert_eq!(parse(&yaml), Err(YamlError::OverLimit), "{:.40}", yaml);
         }
     }
 

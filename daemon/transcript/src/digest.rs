@@ -209,6 +209,9 @@ impl DigestReader<'_> {
 
     fn count(&self, text: SentText) -> StoredTokens {
         let tokens = self.counter.count(text);
-        StoredTokens { current: tokens.of(Family::Current) as u32, older: tokens.of(Family::Older) as u32 }
+        StoredTokens {
+            current: tokens.for_family(Family::Current) as u32,
+            older: tokens.for_family(Family::Older) as u32,
+        }
     }
 }

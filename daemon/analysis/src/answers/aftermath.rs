@@ -6,7 +6,7 @@ use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::{Overlay, Record};
 use ctxc_project::load::Viewpoint;
-use ctxc_proto::report::{Aftermath, Finding};
+use ctxc_proto::report::{EditEffects, Finding};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::Summary;
 use rustc_hash::FxHashSet;
@@ -23,7 +23,7 @@ pub struct Baseline {
 
 impl Baseline {
     /// A snapshot knows nothing of the folders below the launch, so neither does this baseline.
-    pub fn of(snapshot: &Snapshot) -> Self {
+    pub fn from_snapshot(snapshot: &Snapshot) -> Self {
         Self::new(snapshot.faults.iter(), &snapshot.summary)
     }
 
@@ -63,7 +63,7 @@ impl EditedFile<'_> {
         Ok(Baseline::new(assessment.faults(&loader.packages_around(&project, self.file)).iter(), &assessment.summary()))
     }
 
-    pub fn aftermath(&self, project: &LoadedProject, baseline: &Baseline) -> Aftermath {
+    pub fn effects(&self, project: &LoadedProject, baseline: &Baseline) -> EditEffects {
         let assessment = project.assess(self.preferences);
         let mut broke = assessment.faults(&self.loader.packages_around(project, self.file));
         broke.retain(|fault| !baseline.faults.contains(&fault.fingerprint));
@@ -74,6 +74,6 @@ impl EditedFile<'_> {
             None => [thresholds.critical_above, thresholds.warning_from - 1],
         };
         let crossed = limits.into_iter().find(|limit| (baseline.always_tokens..totals.always_tokens).contains(limit));
-        Aftermath { broke, crossed: crossed.map(|limit| (totals.always_tokens, limit)) }
+        EditEffects { broke, crossed: crossed.map(|limit| (totals.always_tokens, limit)) }
     }
 }

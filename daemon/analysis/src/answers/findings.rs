@@ -15,28 +15,28 @@ use crate::probes::stale::Stale;
 use crate::rules::catalog;
 
 /// The verdicts that no prompt waits for.
-pub(crate) struct Further {
+pub(crate) struct SlowVerdicts {
     at_launch: Judgement,
     below: Judgement,
 }
 
 impl Assessment<'_> {
-    pub(crate) fn further(&self, packages: &Packages, usage: &Figures, stale: &Stale) -> Further {
+    pub(crate) fn slow_verdicts(&self, packages: &Packages, usage: &Figures, stale: &Stale) -> SlowVerdicts {
         let judged = Judged { uses: UsesByFile::new(usage), stale: Some(stale), ..self.judged() };
         let slow_rules = catalog::all().filter(|rule| rule.needs_git_history() || rule.needs_transcripts());
-        Further {
+        SlowVerdicts {
             at_launch: Judge::new(&self.counted, self.policy, Occasion::Launch, judged).judge(slow_rules),
             below: self.judge_packages(packages, Some(stale)),
         }
     }
 
     /// The findings about the launch. Those of one rule stand together.
-    pub(crate) fn launch_findings<'s>(&'s self, further: &'s Further) -> Vec<Reported<'s>> {
+    pub(crate) fn launch_findings<'s>(&'s self, further: &'s SlowVerdicts) -> Vec<Reported<'s>> {
         self.judgement.findings_updated_by(&further.at_launch)
     }
 
     /// All findings, gravest first.
-    pub(crate) fn findings<'s>(&'s self, further: &'s Further) -> Vec<Reported<'s>> {
+    pub(crate) fn findings<'s>(&'s self, further: &'s SlowVerdicts) -> Vec<Reported<'s>> {
         in_order(self.launch_findings(further), further.below.findings())
     }
 

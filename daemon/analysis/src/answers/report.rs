@@ -11,7 +11,7 @@ use ctxc_proto::report::{AgentCost, Check, GitHistory, KindTokens, QuickWin, Rep
 use ctxc_proto::usage::{BeyondFiles, Figures};
 use ctxc_syntax::text::writing_system::ScriptLines;
 
-use super::findings::Further;
+use super::findings::SlowVerdicts;
 use crate::assessment::{Assessment, saveable};
 use crate::engine::uses::UsesByFile;
 use crate::engine::{Judgement, Reported};
@@ -24,13 +24,13 @@ impl Assessment<'_> {
     /// The language is detected unless one is given. `usage` changes no figure of the summary.
     pub fn report(&self, packages: &Packages, usage: &Figures, stale: &Stale, language: Option<Language>) -> Report {
         let language = language.unwrap_or_else(|| self.detected_language());
-        let further = self.further(packages, usage, stale);
+        let further = self.slow_verdicts(packages, usage, stale);
         self.build_report(&further, packages, usage, stale.history, language)
     }
 
     pub(crate) fn build_report(
         &self,
-        further: &Further,
+        further: &SlowVerdicts,
         packages: &Packages,
         usage: &Figures,
         git_history: GitHistory,
@@ -99,18 +99,18 @@ impl Assessment<'_> {
 
     /// Returns what a spawn of each agent costs, the dearest first.
     fn agent_costs(&self, uses: &UsesByFile) -> Vec<AgentCost> {
-        let session_tier = self.counted.chosen.model.name.as_deref().and_then(Tier::of).unwrap_or(Tier::Sonnet);
+        let session_tier = self.counted.chosen.model.name.as_deref().and_then(Tier::for_model).unwrap_or(Tier::Sonnet);
         // Most agents share the same entries, and fitting the listing for each agent would take long.
         let mut shared = Vec::new();
         let mut costs = Vec::new();
         for agent in self.counted.loaded.agents.iter().filter(|agent| agent.is_loaded()) {
-            let spawn = Spawn::of(&self.counted, agent);
+            let spawn = Spawn::for_agent(&self.counted, agent);
             let key = (spawn.shares, spawn.model.family, spawn.model.window);
             let shared_tokens = match shared.iter().find(|(known, _)| *known == key) {
                 Some(&(_, tokens)) => tokens,
                 None => shared.push_mut((key, spawn.count(&spawn.shared_entries()))).1,
             };
-            let tier = spawn.model.name.as_deref().into_iter().chain(agent.model()).find_map(Tier::of);
+            let tier = spawn.model.name.as_deref().into_iter().chain(agent.model()).find_map(Tier::for_model);
             costs.push(AgentCost {
                 name: agent.name.clone(),
                 model: agent.model().unwrap_or("inherit").to_owned(),

@@ -9,7 +9,7 @@ use ctxc_project::documents::markdown::may_hold_arguments;
 use ctxc_project::fs::{FileSystem, MAX_BYTES};
 use ctxc_proto::report::{Finding, Report};
 use ctxc_syntax::frontmatter::Frontmatter;
-use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::source::SourceText;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::project::LoadedProject;
@@ -67,7 +67,7 @@ fn may_quote_arguments(finding: &Finding, fs: &dyn FileSystem) -> bool {
 /// Returns the field of frontmatter that this line belongs to.
 fn field_at(path: &Utf8Path, line: usize, fs: &dyn FileSystem) -> Option<String> {
     let bytes = fs.read(path, MAX_BYTES).ok()?;
-    let frontmatter = Frontmatter::parse(&Source::decode(&bytes));
+    let frontmatter = Frontmatter::parse(&SourceText::decode(&bytes));
     if line > frontmatter.lines.last {
         return None;
     }

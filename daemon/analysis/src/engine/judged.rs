@@ -6,7 +6,7 @@ use ctxc_project::documents::{Files, requested_facts};
 use ctxc_project::error::Error;
 use ctxc_project::fs::Found;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::packages::Package;
+use ctxc_project::load::packages::LoadedPackage;
 use ctxc_project::model::agent::Agent;
 use ctxc_project::model::instruction::Instructions;
 use ctxc_project::model::left_out::Problem;
@@ -93,8 +93,8 @@ impl<'a> Judged<'a> {
         self.nearby_names.extend(plugins.iter().flat_map(|own| &own.skills.names).map(String::as_str));
     }
 
-    pub fn in_package(package: &'a Package, packages: &'a Packages, probes: &'a Probes) -> Self {
-        let Package { instructions, skills, problems, .. } = package;
+    pub fn in_package(package: &'a LoadedPackage, packages: &'a Packages, probes: &'a Probes) -> Self {
+        let LoadedPackage { instructions, skills, problems, .. } = package;
         let mut nearby_names = Vec::new();
         for around in packages.loaded.around(&package.dir.path) {
             nearby_names.extend(around.skills.names.iter().map(String::as_str));

@@ -38,7 +38,7 @@ impl Reported<'_> {
 }
 
 impl Judgement {
-    pub fn findings_of(&self, rule: &Rule) -> &[Finding<HasFixes>] {
+    pub fn findings_by(&self, rule: &Rule) -> &[Finding<HasFixes>] {
         self.verdict(rule).map_or(&[], |verdict| &verdict.findings)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::error::Error;
-use ctxc_project::fs::Fault;
+use ctxc_project::fs::ReadFault;
 use ctxc_project::load::site::Site;
 use ctxc_proto::report::Severity;
 use ctxc_proto::rule::RuleId;
@@ -79,8 +79,8 @@ impl Policy {
                 Ok(text) if is_link => Self::parse(&text.0, &dir.real, find_rule)
                     .map_err(|_| "it is a link to a file with a mistake; copy that file here to see which".to_owned()),
                 Ok(text) => Self::parse(&text.0, &dir.real, find_rule),
-                Err(Fault::Absent) => continue,
-                Err(Fault::Io(kind)) => Err(kind.to_string()),
+                Err(ReadFault::Absent) => continue,
+                Err(ReadFault::Io(kind)) => Err(kind.to_string()),
                 Err(_) => Err("it is not a readable file".to_owned()),
             };
             return parsed.map_err(|cause| Error(format!("{}: {}", dir.path.join(FILE), one_short_line(&cause))));

@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use ctxc_project::load::Loaded;
 use ctxc_project::model::agent::Agent;
-use ctxc_project::model::instruction::{Instruction, Skipped};
+use ctxc_project::model::instruction::{Instruction, SkippedInstruction};
 use ctxc_project::model::left_out::Problem;
 use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::model::memory::Memory;
@@ -71,7 +71,7 @@ impl<'a> Subject<'a> {
 
     /// The project's own `SKILL.md` files.
     pub fn skills(&self) -> Vec<&'a Skill> {
-        self.editable_skills().filter(|skill| skill.is_of_project()).collect()
+        self.editable_skills().filter(|skill| skill.is_in_project()).collect()
     }
 
     /// The project's own agents.
@@ -87,7 +87,7 @@ impl<'a> Subject<'a> {
         self.judged.instructions.files.iter().filter(|file| is_editable(file.scope) && self.covers(file.path()))
     }
 
-    pub fn skipped_instructions(&self) -> impl Iterator<Item = &'a Skipped> {
+    pub fn skipped_instructions(&self) -> impl Iterator<Item = &'a SkippedInstruction> {
         self.judged.instructions.skipped.iter()
     }
 
@@ -103,7 +103,7 @@ impl<'a> Subject<'a> {
     /// Each file that git was asked about, with what is stale in it.
     pub fn stale_texts(&self) -> impl Iterator<Item = (&'a dyn MarkdownFile, &'a StaleText)> {
         let files = self.editable_instructions().map(|file| file as _).chain(self.working_files());
-        self.judged.stale.map(|stale| files.filter_map(|file| Some((file, stale.of(file)?)))).into_iter().flatten()
+        self.judged.stale.map(|stale| files.filter_map(|file| Some((file, stale.in_file(file)?)))).into_iter().flatten()
     }
 
     /// The skills, commands and agents that load and that the user can edit.

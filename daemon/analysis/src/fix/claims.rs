@@ -6,7 +6,7 @@ use std::ops::Range;
 use camino::Utf8PathBuf;
 use rustc_hash::FxHashMap;
 
-use super::file_edit::Edit;
+use super::file_edit::FileEdit;
 
 /// How close to each other two edits may be.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub(crate) struct ClaimedText(FxHashMap<Utf8PathBuf, DisjointRanges<()>>);
 
 impl ClaimedText {
     /// Claims all that the edits replace and returns `true`, or claims nothing if some of it is taken.
-    pub fn try_claim(&mut self, edits: &[Edit], spacing: Spacing) -> bool {
+    pub fn try_claim(&mut self, edits: &[FileEdit], spacing: Spacing) -> bool {
         if edits.iter().any(|edit| self.collides_with(edit, spacing)) {
             return false;
         }
@@ -63,7 +63,7 @@ impl ClaimedText {
         true
     }
 
-    fn collides_with(&self, edit: &Edit, spacing: Spacing) -> bool {
+    fn collides_with(&self, edit: &FileEdit, spacing: Spacing) -> bool {
         let Some(claimed) = self.0.get(edit.path()) else { return false };
         replaced_ranges(edit).into_iter().any(|range| match spacing {
             Spacing::MayTouch => claimed.overlaps(&range),
@@ -73,8 +73,8 @@ impl ClaimedText {
 }
 
 /// Each offset is raised by one, so that the range of a whole file also covers an insertion at its very start.
-fn replaced_ranges(edit: &Edit) -> Vec<Range<usize>> {
-    let Edit::Change { splices, .. } = edit else {
+fn replaced_ranges(edit: &FileEdit) -> Vec<Range<usize>> {
+    let FileEdit::Change { splices, .. } = edit else {
         let whole_file = 0..usize::MAX;
         return vec![whole_file];
     };

@@ -17,13 +17,13 @@ use ctxc_syntax::text::splice::Splice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::file_edit::Edit;
+use super::file_edit::FileEdit;
 use super::file_text::FileText;
 use super::links::LinkResolver;
 use super::links::backlinks::{Backlink, Backlinks};
 use super::links::mentions::MentionIndex;
 use super::safety::Safety;
-use crate::probes::barred::Barred;
+use crate::probes::barred::BarredFiles;
 use crate::prose::orders::imports::ordered_files;
 
 /// The project at one point of the plan. What it works out is kept, since thousands of fixes may ask the same.
@@ -41,7 +41,7 @@ pub(crate) struct Editor<'a> {
     mentions_in_edited: OnceCell<MentionIndex>,
     import_graph: OnceCell<ImportGraph<'a>>,
     ordered_files: OnceCell<FxHashSet<usize>>,
-    barred: OnceCell<Barred>,
+    barred: OnceCell<BarredFiles>,
 }
 
 impl<'a> Editor<'a> {
@@ -116,7 +116,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Returns the project's loaded files that have this path in their text.
-    pub fn naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> + use<'_> {
+    pub fn files_naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> + use<'_> {
         let loaded_files = self.counted.entries.iter().filter_map(|entry| Some(&*entry.file?.real));
         self.mentions_in_loaded.get_or_init(|| self.mentions_in(loaded_files)).files_naming(path)
     }
@@ -124,7 +124,7 @@ impl<'a> Editor<'a> {
     /// Returns all of the project's documents that may have this path in their text, loaded or not.
     fn documents_naming(&self, path: &Utf8Path) -> impl Iterator<Item = &Utf8Path> + use<'_> {
         let edited = self.mentions_in_edited.get_or_init(|| self.mentions_in(self.fs.edited_files()));
-        self.naming(path)
+        self.files_naming(path)
             .chain(edited.files_naming(path))
             .chain(self.safety.indexes.mentions_on_disk().files_naming(path))
     }
@@ -149,7 +149,7 @@ impl<'a> Editor<'a> {
 
     /// Returns the graph of imports among the instructions at launch.
     pub fn import_graph(&self) -> &ImportGraph<'a> {
-        self.import_graph.get_or_init(|| ImportGraph::of(&self.loaded.site, &self.loaded.instructions.files))
+        self.import_graph.get_or_init(|| ImportGraph::new(&self.loaded.site, &self.loaded.instructions.files))
     }
 
     /// Returns the instruction file at this path, if the launch knows one.
@@ -176,7 +176,7 @@ impl<'a> Editor<'a> {
 
     /// Whether the settings would let text in this file reach Claude.
     pub fn may_hold_text(&self, path: &Utf8Path) -> bool {
-        !self.barred.get_or_init(|| Barred::of(&mut self.safety.files(), self.loaded)).has(path)
+        !self.barred.get_or_init(|| BarredFiles::read(&mut self.safety.files(), self.loaded)).has(path)
     }
 
     /// Whether nothing lies at this path.
@@ -200,12 +200,12 @@ impl<'a> Editor<'a> {
     }
 
     /// Makes an edit of splices whose ranges count as those of findings do: in the text without its byte order mark.
-    pub fn splice(&self, file: &Found, splices: impl Into<Vec<Splice>>) -> Option<Edit> {
-        Edit::change(file.clone(), self.text(&file.real)?, splices.into())
+    pub fn splice(&self, file: &Found, splices: impl Into<Vec<Splice>>) -> Option<FileEdit> {
+        FileEdit::change(file.clone(), self.text(&file.real)?, splices.into())
     }
 
     /// Makes an edit of a function that takes and returns the text without its byte order mark.
-    pub fn rewrite(&self, file: &Found, change: impl FnOnce(&str) -> Option<String>) -> Option<Edit> {
+    pub fn rewrite(&self, file: &Found, change: impl FnOnce(&str) -> Option<String>) -> Option<FileEdit> {
         let text = self.text(&file.real)?;
         self.splice(file, [Splice::between(text.body(), &change(text.body())?)])
     }

@@ -11,7 +11,7 @@ use super::file_text::FileText;
 
 /// A change to one file. All edits of a file share its `text`, which is the text that was judged.
 #[derive(Clone)]
-pub(crate) enum Edit {
+pub(crate) enum FileEdit {
     Change {
         file: Found,
         text: Rc<FileText>,
@@ -31,7 +31,7 @@ pub(crate) enum Edit {
     },
 }
 
-impl Edit {
+impl FileEdit {
     /// Returns `None` if the splices change nothing, or don't fit the text.
     pub fn change(file: Found, text: Rc<FileText>, mut splices: Vec<Splice>) -> Option<Self> {
         splices.sort_by_key(|splice| (splice.range.start, splice.range.end));

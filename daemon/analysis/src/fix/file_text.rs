@@ -25,7 +25,7 @@ impl FileText {
     pub fn new(whole: String, claude: &'static ClaudeCode) -> Self {
         Self {
             hash: xxh3_64(whole.as_bytes()),
-            index: LineIndex::of(bom::strip(&whole)),
+            index: LineIndex::new(bom::strip(&whole)),
             whole,
             claude,
             marks: OnceCell::new(),

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_project::fs::git::{Repository, Status};
+use ctxc_project::fs::git::{GitStatus, Repository};
 use ctxc_project::fs::walk::FolderWalk;
 use ctxc_project::fs::{FileSystem, MAX_BYTES, Stat};
 use ctxc_project::load::site::Site;
@@ -13,9 +13,9 @@ use ctxc_syntax::paths::{normalized, relative_link};
 use ctxc_syntax::text::source::decoded;
 
 use super::identifiers::{self, IdentifierIndex};
-use super::layout::Layout;
+use super::layout::ProjectLayout;
 use super::links::mentions::MentionIndex;
-use super::sources::Sources;
+use super::sources::TrackedFiles;
 
 /// The limit on the search for files that git doesn't track.
 const MAX_SEARCHED_DIRS: usize = 2000;
@@ -29,8 +29,8 @@ pub(crate) struct ProjectIndexes<'a> {
     root: Utf8PathBuf,
     launch_dir: Utf8PathBuf,
     project_files: OnceCell<Vec<String>>,
-    sources: OnceCell<Sources>,
-    layout: OnceCell<Layout>,
+    sources: OnceCell<TrackedFiles>,
+    layout: OnceCell<ProjectLayout>,
     mentions: OnceCell<MentionIndex>,
     identifiers: OnceCell<IdentifierIndex>,
 }
@@ -51,18 +51,18 @@ impl<'a> ProjectIndexes<'a> {
     }
 
     /// The tracked files, for trying patterns on.
-    pub fn sources(&self) -> &Sources {
-        self.sources.get_or_init(|| Sources::new(self.repository.tracked_paths()))
+    pub fn sources(&self) -> &TrackedFiles {
+        self.sources.get_or_init(|| TrackedFiles::new(self.repository.tracked_paths()))
     }
 
     /// The files and folders below the launch directory.
-    pub fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &ProjectLayout {
         self.layout.get_or_init(|| {
             let mut launch = relative_link(&self.root, &self.launch_dir);
             if !launch.is_empty() {
                 launch.push('/');
             }
-            Layout::new(self.project_files().iter().filter_map(|path| path.strip_prefix(&launch)))
+            ProjectLayout::new(self.project_files().iter().filter_map(|path| path.strip_prefix(&launch)))
         })
     }
 
@@ -133,5 +133,5 @@ fn find_project_files(mut fs: &dyn FileSystem, repository: &Repository) -> Vec<S
 }
 
 fn could_be_tracked(repository: &Repository, path: &Utf8Path, is_dir: bool) -> bool {
-    repository.status(path, is_dir) != Status::Ignored && repository.nested_repository(path).is_none()
+    repository.status(path, is_dir) != GitStatus::Ignored && repository.nested_repository(path).is_none()
 }

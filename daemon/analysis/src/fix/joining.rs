@@ -3,7 +3,7 @@
 //! A reply holds each fix's whole file twice, so thousands of separate fixes of one file would make it quadratic.
 
 use super::claims::{ClaimedText, Spacing};
-use super::file_edit::Edit;
+use super::file_edit::FileEdit;
 use super::proposed::Fix;
 
 /// The most fixes of one kind and file that are offered one by one.
@@ -69,7 +69,7 @@ pub(super) fn join(fixes: Vec<Fix>, spacing: Spacing) -> Option<Fix> {
     }
     joined.relies_on.sort();
     joined.relies_on.dedup();
-    joined.edits.push(Edit::joined(&edits.iter().collect::<Vec<_>>())?);
+    joined.edits.push(FileEdit::joined(&edits.iter().collect::<Vec<_>>())?);
     Some(joined)
 }
 
@@ -87,7 +87,7 @@ mod tests {
 
     fn removing(range: Range<usize>) -> Fix {
         let text = Rc::new(FileText::new("0123456789abcdefghij".to_owned(), &LATEST));
-        let edit = Edit::change(Found::real_file("/a.md".into()), text, vec![Splice::new(range.clone(), "")]);
+        let edit = FileEdit::change(Found::real_file("/a.md".into()), text, vec![Splice::new(range.clone(), "")]);
         Fix::new(range.start, String::new(), [edit.unwrap()])
     }
 

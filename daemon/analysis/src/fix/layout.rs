@@ -26,28 +26,28 @@ const MANIFESTS: [&str; 9] = [
 
 /// An index of the project's paths, in which a folder's path ends in a slash.
 #[derive(Default)]
-pub(crate) struct Layout {
-    contents: FxHashMap<String, Contents>,
+pub(crate) struct ProjectLayout {
+    contents: FxHashMap<String, FileCounts>,
     /// The same paths by their last part, in lower case.
     by_name: FxHashMap<String, Vec<String>>,
     /// The lists of patterns that have been counted so far.
-    by_patterns: RefCell<FxHashMap<Vec<String>, Contents>>,
+    by_patterns: RefCell<FxHashMap<Vec<String>, FileCounts>>,
     claude_files: Vec<String>,
     /// The folders below the launch that have a manifest.
     packages: BTreeSet<String>,
-    total: Contents,
+    total: FileCounts,
 }
 
 /// How many files a path or a pattern stands for.
 #[derive(Default, Clone, Copy)]
-pub(crate) struct Contents {
+pub(crate) struct FileCounts {
     pub sources: usize,
     /// How many of the sources are tests.
     pub tests: usize,
     pub documents: usize,
 }
 
-impl Contents {
+impl FileCounts {
     fn for_file(file: &str) -> Self {
         if is_document(file) {
             return Self { documents: 1, ..Self::default() };
@@ -66,7 +66,7 @@ impl Contents {
     }
 }
 
-impl Layout {
+impl ProjectLayout {
     pub fn new<'p>(files: impl Iterator<Item = &'p str>) -> Self {
         let mut layout = Self::default();
         for file in files {
@@ -79,7 +79,7 @@ impl Layout {
             {
                 layout.packages.insert(format!("{folder}/"));
             }
-            let own = Contents::for_file(file);
+            let own = FileCounts::for_file(file);
             layout.total.add(own);
             for path in file.match_indices('/').map(|(slash, _)| &file[..=slash]).chain([file]) {
                 if !layout.contents.contains_key(path) {
@@ -92,23 +92,23 @@ impl Layout {
     }
 
     /// Counts the files that a folder, a file, or a pattern as `paths` takes it stands for.
-    pub fn contents(&self, pattern: &str) -> Contents {
+    pub fn contents(&self, pattern: &str) -> FileCounts {
         match self.contents.get(pattern) {
             Some(known) => *known,
             // To try an unknown folder on every file would make a plan quadratic.
-            None if pattern.ends_with('/') && !pattern.contains('*') => Contents::default(),
+            None if pattern.ends_with('/') && !pattern.contains('*') => FileCounts::default(),
             None => self.matched_by(vec![pattern.to_owned()]),
         }
     }
 
     /// Counts the files that a list of patterns matches, as `paths` takes it.
-    pub fn matched_by(&self, patterns: Vec<String>) -> Contents {
+    pub fn matched_by(&self, patterns: Vec<String>) -> FileCounts {
         *self.by_patterns.borrow_mut().entry(patterns).or_insert_with_key(|patterns| self.count_matches(patterns))
     }
 
-    fn count_matches(&self, patterns: &[String]) -> Contents {
+    fn count_matches(&self, patterns: &[String]) -> FileCounts {
         let matcher = PathPatterns::with_braces(patterns.iter().map(String::as_str));
-        let mut matched = Contents::default();
+        let mut matched = FileCounts::default();
         for (path, own) in &self.contents {
             if !path.ends_with('/') && matcher.matches(path) {
                 matched.add(*own);
@@ -118,7 +118,7 @@ impl Layout {
     }
 
     /// Counts the files of the folder that this one lies in.
-    pub fn contents_around(&self, folder: &str) -> Contents {
+    pub fn contents_around(&self, folder: &str) -> FileCounts {
         match folder.trim_end_matches('/').rfind('/') {
             Some(slash) => self.contents(&folder[..=slash]),
             None => self.total,
@@ -212,7 +212,7 @@ mod tests {
     #[test]
     fn a_written_path_stands_for_what_exists_once() {
         let files = ["web/src/api/a.ts", "web/src/api/api/b.ts", "web/src/index.ts", "cli/index.ts", "docs/a.md"];
-        let layout = Layout::new(files.into_iter());
+        let layout = ProjectLayout::new(files.into_iter());
         let meant =
             ["./web/src", "api/a.ts", "api/", "web/new.ts", "index.ts", "and/or"].map(|path| layout.meant_by(path));
         assert_eq!(meant, [Some("web/src/"), Some("web/src/api/a.ts"), Some("web/src/api/"), None, None, None]);

@@ -23,7 +23,7 @@ impl LazyFix {
     }
 
     /// Like [`Self::new`], for fixes whose keys start with the path of `file`. `write` is given its real path.
-    pub fn of_file<F>(kind: &'static FixKind, file: &Found, write: impl Fn(&Editor, &Utf8Path) -> F + 'static) -> Self
+    pub fn for_file<F>(kind: &'static FixKind, file: &Found, write: impl Fn(&Editor, &Utf8Path) -> F + 'static) -> Self
     where
         F: IntoIterator<Item = Fix>,
     {

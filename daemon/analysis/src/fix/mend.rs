@@ -5,7 +5,7 @@ use std::ops::Range;
 use ctxc_common::pattern;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_syntax::frontmatter::edit::{parsed, quoted};
-use ctxc_syntax::frontmatter::{self, Cut, Frontmatter, State};
+use ctxc_syntax::frontmatter::{self, Frontmatter, FrontmatterState, ValueCut};
 use ctxc_syntax::text::lines::line_end;
 use ctxc_syntax::text::splice::{Splice, spliced};
 use ctxc_syntax::yaml::Value;
@@ -52,7 +52,7 @@ pub(crate) fn mend(text: &str, claude: &ClaudeCode) -> Option<Mended> {
 
     let after = parsed(&mended);
     let has_cut_prose = after.keys.iter().any(|key| key.cut.is_some() && PROSE_FIELDS.contains(&&*key.name));
-    if after.state != State::Valid || has_cut_prose {
+    if after.state != FrontmatterState::Valid || has_cut_prose {
         return None;
     }
     Some(Mended { text: mended, doubt })
@@ -60,7 +60,7 @@ pub(crate) fn mend(text: &str, claude: &ClaudeCode) -> Option<Mended> {
 
 fn needs_quotes(key: &str, written: &str, frontmatter: &Frontmatter) -> bool {
     let is_cut_prose =
-        PROSE_FIELDS.contains(&key) && frontmatter.key(key).is_some_and(|key| key.cut == Some(Cut::Comment));
+        PROSE_FIELDS.contains(&key) && frontmatter.key(key).is_some_and(|key| key.cut == Some(ValueCut::Comment));
     let is_one_field = matches!(frontmatter::parse_strictly(written), Ok(Value::Map(fields)) if fields.len() == 1);
     is_cut_prose || !is_one_field || written.contains("---")
 }
@@ -108,8 +108,8 @@ fn is_plainly_one_value(written: &str) -> bool {
 }
 
 /// Whether the word is surely meant as a key. In a misplaced block, a sentence with a colon looks like a key too.
-fn is_plainly_a_key(key: &str, state: State, claude: &ClaudeCode) -> bool {
-    if state != State::Misplaced {
+fn is_plainly_a_key(key: &str, state: FrontmatterState, claude: &ClaudeCode) -> bool {
+    if state != FrontmatterState::Misplaced {
         return key.starts_with(|c: char| c.is_ascii_lowercase());
     }
     claude.skill_fields.contains(key) || claude.agent_fields.contains(key) || OTHER_USUAL_KEYS.contains(&key)

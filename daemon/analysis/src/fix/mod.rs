@@ -39,7 +39,7 @@ pub mod transfer;
 
 pub(crate) use self::claims::{ClaimedText, Spacing};
 pub(crate) use self::editor::Editor;
-pub(crate) use self::file_edit::Edit;
+pub(crate) use self::file_edit::FileEdit;
 pub(crate) use self::file_text::FileText;
 pub(crate) use self::joining::MAX_SEPARATE;
 pub(crate) use self::lazy::LazyFix;

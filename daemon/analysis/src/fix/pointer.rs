@@ -6,7 +6,7 @@ use ctxc_common::text::Text;
 use ctxc_common::{messages, pattern};
 use ctxc_proto::language::Language;
 use ctxc_syntax::frontmatter;
-use ctxc_syntax::markdown::outline::Outline;
+use ctxc_syntax::markdown::outline::MarkdownOutline;
 use ctxc_syntax::text::source::{characters, excerpt};
 use regex::Regex;
 
@@ -76,7 +76,7 @@ pub(crate) fn subjects(text: &str) -> String {
 /// Returns the first heading of a text and those one level below it, as plain words. A part of a long list would seem
 /// to be all that the text has, so then it returns the first heading alone.
 fn main_headings(text: &str) -> Vec<String> {
-    let outline = Outline::parse(text, frontmatter::body_start(text));
+    let outline = MarkdownOutline::parse(text, frontmatter::body_start(text));
     let headings: Vec<_> = outline.headings(text).collect();
     let main_level = headings.iter().skip(1).map(|(level, ..)| *level).min();
     let mut subjects = Vec::new();

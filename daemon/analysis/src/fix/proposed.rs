@@ -3,14 +3,14 @@
 use camino::Utf8PathBuf;
 use ctxc_proto::edit::Order;
 
-use super::file_edit::Edit;
+use super::file_edit::FileEdit;
 
 #[derive(Default)]
 pub(crate) struct Fix {
     /// The key tells the fix from others of its kind, and stays the same while other fixes are applied.
     pub key: String,
     pub title: String,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<FileEdit>,
     /// The files that keep a copy of what the fix removes.
     pub relies_on: Vec<Utf8PathBuf>,
     /// The reasons why a person must decide. A fix without any is safe.
@@ -28,7 +28,7 @@ pub(crate) struct Fix {
 }
 
 impl Fix {
-    pub fn new(key: impl ToString, title: String, edits: impl Into<Vec<Edit>>) -> Self {
+    pub fn new(key: impl ToString, title: String, edits: impl Into<Vec<FileEdit>>) -> Self {
         Self { key: key.to_string(), title, edits: edits.into(), ..Self::default() }
     }
 

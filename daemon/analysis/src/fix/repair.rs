@@ -8,14 +8,14 @@ use std::rc::Rc;
 
 use camino::Utf8Path;
 use ctxc_project::claude::ClaudeCode;
-use ctxc_project::claude::wiring::Wiring;
+use ctxc_project::claude::wiring::KnownNames;
 use ctxc_project::fs::Found;
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::respell::{Scalar, is_as_readable};
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::strict::{Strict, strict};
-use ctxc_syntax::json::edit::{Document, Part};
+use ctxc_syntax::json::edit::{JsonCursor, JsonDocument};
 use ctxc_syntax::text::splice::Splice;
 
 use super::joining::{join, join_if_many};
@@ -35,14 +35,14 @@ pub(crate) struct Spot<'a> {
     pub text: &'a str,
     pub offset: usize,
     /// The JSON at the offset. It is `None` in frontmatter, and in a file that isn't strict JSON.
-    pub json: Option<Part<'a>>,
+    pub json: Option<JsonCursor<'a>>,
     /// The file's frontmatter, which is absent in JSON.
     pub frontmatter: &'a Frontmatter,
 }
 
 impl<'a> Spot<'a> {
-    pub fn known(self) -> &'a Wiring {
-        &self.claude.wiring
+    pub fn wiring(self) -> &'a KnownNames {
+        &self.claude.names
     }
 
     /// Returns the string that stands here, in JSON or in frontmatter.
@@ -123,7 +123,7 @@ impl FileRepairs {
         let text = file.body();
         let shown = editor.show(path);
         let found = Found::real_file(path);
-        let document = Document::parse(text);
+        let document = JsonDocument::parse(text);
         let frontmatter = parsed(text);
         let mut fixes = Vec::new();
         for (part, pending) in &self.0 {
@@ -156,5 +156,5 @@ fn is_sound(path: &Utf8Path, before: &str, after: &str) -> bool {
     if path.extension() == Some("md") {
         return is_as_readable(&parsed(before), &parsed(after));
     }
-    Document::parse(ctxc_common::bom::strip(after)).is_some() && !has_secret(before) && !has_secret(after)
+    JsonDocument::parse(ctxc_common::bom::strip(after)).is_some() && !has_secret(before) && !has_secret(after)
 }

@@ -2,9 +2,9 @@
 //! without its `type`.
 
 use ctxc_common::pattern;
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::edit::{Document, New, Part, edited};
-use ctxc_syntax::json::shape::{Flaw, Misfit, Shape, Step, Wanted};
+use ctxc_syntax::json::JsonNode;
+use ctxc_syntax::json::edit::{JsonCursor, JsonDocument, NewJson, edited};
+use ctxc_syntax::json::shape::{BadValue, Flaw, JsonStep, Shape, Wanted};
 use ctxc_syntax::text::splice::Splice;
 use serde_json::Value;
 
@@ -20,10 +20,10 @@ const HOOK_KEYS: [&str; 12] =
 const GROUP_KEYS: [&str; 5] = ["matcher", "description", "name", "comment", "_comment"];
 
 /// Returns `text` with every value in the right shape, or `None` if one of them can't be mended.
-pub(crate) fn reshaped(text: &str, misfits: impl Fn(&Node) -> Vec<Misfit>) -> Option<String> {
+pub(crate) fn reshaped(text: &str, misfits: impl Fn(&JsonNode) -> Vec<BadValue>) -> Option<String> {
     let mut text = text.to_owned();
     for _ in 0..MAX_ROUNDS {
-        let found = misfits(Document::parse(&text)?.root().node());
+        let found = misfits(JsonDocument::parse(&text)?.root().node());
         if found.is_empty() {
             return Some(text);
         }
@@ -33,7 +33,7 @@ pub(crate) fn reshaped(text: &str, misfits: impl Fn(&Node) -> Vec<Misfit>) -> Op
 }
 
 /// Does what [`reshaped`] does, for one value of a file.
-pub(crate) fn reshaped_part(part: Part, misfits: impl Fn(&Node) -> Vec<Misfit>) -> Option<Splice> {
+pub(crate) fn reshaped_part(part: JsonCursor, misfits: impl Fn(&JsonNode) -> Vec<BadValue>) -> Option<Splice> {
     // The value takes its indent along, since that of new lines follows from it.
     let mended = reshaped(&[part.indent(), part.raw()].concat(), misfits)?;
     let change = Splice::between(part.raw(), mended.trim_start());
@@ -41,24 +41,24 @@ pub(crate) fn reshaped_part(part: Part, misfits: impl Fn(&Node) -> Vec<Misfit>) 
     Some(Splice::new(start + change.range.start..start + change.range.end, change.replacement))
 }
 
-fn mend(top: Part, Misfit { way, flaw }: &Misfit) -> Option<Splice> {
+fn mend(top: JsonCursor, BadValue { way, flaw }: &BadValue) -> Option<Splice> {
     match (flaw, &way[..]) {
         (Flaw::Wrong(wanted), _) => mend_wrong(follow(top, way)?, *wanted),
-        (Flaw::Missing(wanted), [to_object @ .., Step::Key(key)]) => {
+        (Flaw::Missing(wanted), [to_object @ .., JsonStep::Key(key)]) => {
             mend_missing(follow(top, to_object)?, key, *wanted)
         }
         _ => None,
     }
 }
 
-fn follow<'d>(top: Part<'d>, way: &[Step]) -> Option<Part<'d>> {
+fn follow<'d>(top: JsonCursor<'d>, way: &[JsonStep]) -> Option<JsonCursor<'d>> {
     way.iter().try_fold(top, |part, step| match step {
-        Step::Key(key) => part.get(key),
-        Step::Item(position) => part.child(*position),
+        JsonStep::Key(key) => part.get(key),
+        JsonStep::Item(position) => part.child(*position),
     })
 }
 
-fn mend_wrong<'d>(part: Part<'d>, wanted: Wanted) -> Option<Splice> {
+fn mend_wrong<'d>(part: JsonCursor<'d>, wanted: Wanted) -> Option<Splice> {
     let key = part.key().unwrap_or_default();
     let shapes = wanted.alternatives();
     let new = match part.value() {
@@ -67,14 +67,15 @@ fn mend_wrong<'d>(part: Part<'d>, wanted: Wanted) -> Option<Splice> {
         Value::Number(_) | Value::Bool(_) if matches!(shapes[..], [Shape::Text(..)]) && is_passed_on(part) => {
             part.raw().into()
         }
-        Value::Object(_) if shapes.first().is_some_and(|shape| is_list_of_objects(shape)) => New::list([part]),
+        Value::Object(_) if shapes.first().is_some_and(|shape| is_list_of_objects(shape)) => NewJson::list([part]),
         Value::Array(_) => {
-            let words: Vec<_> = part.items().map(Part::as_str).collect::<Option<_>>()?;
+            let words: Vec<_> = part.items().map(JsonCursor::as_str).collect::<Option<_>>()?;
             match (key, &words[..]) {
                 ("matcher", [_, ..]) => words.join("|").as_str().into(),
-                ("enabledPlugins", _) => New::object(words.iter().map(|id| New::member(id, literal("true")))),
+                ("enabledPlugins", _) => NewJson::object(words.iter().map(|id| NewJson::member(id, literal("true")))),
                 ("command", [program, arguments @ ..]) if is_bare_server(part.parent()?) => {
-                    let arguments = part.followed_by([New::member("args", New::list(arguments.iter().copied()))]);
+                    let arguments =
+                        part.followed_by([NewJson::member("args", NewJson::list(arguments.iter().copied()))]);
                     return Some(Splice::new(
                         part.range(),
                         part.replaced_by(*program).replacement + &arguments.replacement,
@@ -88,7 +89,7 @@ fn mend_wrong<'d>(part: Part<'d>, wanted: Wanted) -> Option<Splice> {
     Some(part.replaced_by(new))
 }
 
-fn value_for_string<'d>(part: Part<'d>, text: &str, wanted: Wanted) -> Option<New<'d>> {
+fn value_for_string<'d>(part: JsonCursor<'d>, text: &str, wanted: Wanted) -> Option<NewJson<'d>> {
     let key = part.key().unwrap_or_default();
     let lower = text.to_ascii_lowercase();
     let shapes = wanted.alternatives();
@@ -101,16 +102,16 @@ fn value_for_string<'d>(part: Part<'d>, text: &str, wanted: Wanted) -> Option<Ne
     } else if takes_number && serde_json::from_str::<serde_json::Number>(text).is_ok() {
         Some(literal(text.trim()))
     } else if is_command && !text.trim().is_empty() {
-        Some(New::Object(vec![New::member("type", "command"), New::member("command", part)]))
+        Some(NewJson::Object(vec![NewJson::member("type", "command"), NewJson::member("command", part)]))
     } else if matches!(shapes[..], [shape] if is_hook_group(shape)) {
-        Some(New::object([("hooks", part)]))
+        Some(NewJson::object([("hooks", part)]))
     } else if matches!(shapes[..], [Shape::List(item)] if can_be_made_from_string(item)) {
         // Whether a space parts two arguments is a guess.
-        if key == "args" && text.contains(' ') { None } else { Some(New::list([part])) }
+        if key == "args" && text.contains(' ') { None } else { Some(NewJson::list([part])) }
     } else if key == "type" && words.contains(&"command") && matches!(&*lower, "shell" | "bash" | "script") {
         Some("command".into())
     } else {
-        near_miss(text, words.into_iter()).map(New::from)
+        near_miss(text, words.into_iter()).map(NewJson::from)
     }
 }
 
@@ -134,7 +135,7 @@ fn can_be_made_from_string(shape: &'static Shape) -> bool {
     matches!(shape, Shape::Text(..)) || is_typed(shape) || is_hook_group(shape)
 }
 
-fn mend_missing<'d>(object: Part<'d>, key: &str, wanted: Wanted) -> Option<Splice> {
+fn mend_missing<'d>(object: JsonCursor<'d>, key: &str, wanted: Wanted) -> Option<Splice> {
     let has_command = object.get("command").is_some();
     let has_other_action = object.get("url").is_some() || object.get("prompt").is_some();
     match key {
@@ -151,15 +152,15 @@ fn mend_missing<'d>(object: Part<'d>, key: &str, wanted: Wanted) -> Option<Splic
             if !group.iter().all(|(key, _)| GROUP_KEYS.contains(key)) {
                 return None;
             }
-            let hooks = New::member("hooks", New::List(vec![New::object(hook)]));
-            Some(object.replaced_by(New::object(group.into_iter().map(New::from).chain([hooks]))))
+            let hooks = NewJson::member("hooks", NewJson::List(vec![NewJson::object(hook)]));
+            Some(object.replaced_by(NewJson::object(group.into_iter().map(NewJson::from).chain([hooks]))))
         }
         _ => None,
     }
 }
 
-fn with_type(object: Part, kind: &str) -> Option<Splice> {
-    Some(object.child(0)?.preceded_by(New::member("type", kind)))
+fn with_type(object: JsonCursor, kind: &str) -> Option<Splice> {
+    Some(object.child(0)?.preceded_by(NewJson::member("type", kind)))
 }
 
 fn transport(address: &str) -> &'static str {
@@ -173,15 +174,15 @@ fn transport(address: &str) -> &'static str {
 }
 
 /// Whether the value is passed on to a program, which gets it as text anyway.
-fn is_passed_on(part: Part) -> bool {
-    matches!(part.parent().and_then(Part::key), Some("env" | "args" | "headers"))
+fn is_passed_on(part: JsonCursor) -> bool {
+    matches!(part.parent().and_then(JsonCursor::key), Some("env" | "args" | "headers"))
 }
 
 /// Whether the object is a server without `args`. Only a server is reshaped by itself, and so has no parent.
-fn is_bare_server(object: Part) -> bool {
+fn is_bare_server(object: JsonCursor) -> bool {
     object.parent().is_none() && object.get("args").is_none()
 }
 
-fn literal(text: &str) -> New<'static> {
-    New::Literal(text.to_owned())
+fn literal(text: &str) -> NewJson<'static> {
+    NewJson::Literal(text.to_owned())
 }

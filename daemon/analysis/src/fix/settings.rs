@@ -4,40 +4,40 @@ use ctxc_common::project::CLAUDE_DIR;
 use ctxc_project::fs::Found;
 use ctxc_proto::context::Scope;
 use ctxc_syntax::json::edit::secrets::has_secret;
-use ctxc_syntax::json::edit::{Document, New, Part, edited};
+use ctxc_syntax::json::edit::{JsonCursor, JsonDocument, NewJson, edited};
 use ctxc_syntax::text::splice::Splice;
 
 use super::editor::Editor;
-use super::file_edit::Edit;
+use super::file_edit::FileEdit;
 
 /// One of the two settings files in the launch directory.
 #[derive(Clone, Copy)]
-pub(crate) enum Whose {
+pub(crate) enum SettingsOwner {
     Team,
     User,
 }
 
 /// A value to put under some keys. A list adds its items to a list that is there, and any other value replaces the old
 /// one.
-pub(crate) struct Change<'a> {
+pub(crate) struct SettingsChange<'a> {
     pub keys: Vec<&'a str>,
-    pub value: New<'static>,
+    pub value: NewJson<'static>,
 }
 
-impl<'a> Change<'a> {
+impl<'a> SettingsChange<'a> {
     pub fn override_skill(name: &'a str, value: &str) -> Self {
         Self { keys: vec!["skillOverrides", name], value: value.into() }
     }
 
     /// Returns the edit, or `None` for a file that Claude Code ignores and for a file with a secret.
-    pub fn in_settings(self, whose: Whose, editor: &Editor) -> Option<Edit> {
+    pub fn in_settings(self, whose: SettingsOwner, editor: &Editor) -> Option<FileEdit> {
         let (name, scope) = match whose {
-            Whose::Team => ("settings.json", Scope::Project),
-            Whose::User => ("settings.local.json", Scope::Local),
+            SettingsOwner::Team => ("settings.json", Scope::Project),
+            SettingsOwner::User => ("settings.local.json", Scope::Local),
         };
         let path = editor.loaded.site.dir.real.join(CLAUDE_DIR).join(name);
         if editor.is_free(&path) {
-            return Some(Edit::Create { text: self.applied_to("{}\n")?, path, source: None });
+            return Some(FileEdit::Create { text: self.applied_to("{}\n")?, path, source: None });
         }
         let is_read = editor.loaded.settings.files().any(|(read, _)| read == scope);
         let text = editor.text(&path)?;
@@ -58,26 +58,27 @@ impl<'a> Change<'a> {
 
     /// Whether the list or object that the change adds to has an entry already.
     fn has_neighbours_in(&self, text: &str) -> bool {
-        let keys = if matches!(self.value, New::List(_)) { &self.keys[..] } else { &self.keys[..self.keys.len() - 1] };
-        Document::parse(text)
+        let keys =
+            if matches!(self.value, NewJson::List(_)) { &self.keys[..] } else { &self.keys[..self.keys.len() - 1] };
+        JsonDocument::parse(text)
             .is_some_and(|document| document.root().under(keys).and_then(|part| part.child(0)).is_some())
     }
 }
 
-fn set<'d>(part: Part<'d>, keys: &[&str], value: New<'d>) -> Option<Splice> {
+fn set<'d>(part: JsonCursor<'d>, keys: &[&str], value: NewJson<'d>) -> Option<Splice> {
     let Some((key, inner)) = keys.split_first() else {
         return match value {
-            New::List(items) if part.is_list() => Some(part.extended(items)),
-            New::List(_) => None,
+            NewJson::List(items) if part.is_list() => Some(part.extended(items)),
+            NewJson::List(_) => None,
             value => Some(part.replaced_by(value)),
         };
     };
     if let Some(known) = part.get(key) {
         return set(known, inner, value);
     }
-    let value = inner.iter().rfold(value, |value, key| New::object([New::member(key, value)]));
+    let value = inner.iter().rfold(value, |value, key| NewJson::object([NewJson::member(key, value)]));
     if !part.is_object() {
         return None;
     }
-    Some(part.extended(vec![New::member(key, value)]))
+    Some(part.extended(vec![NewJson::member(key, value)]))
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effect::Effect;
 use super::trial::Trial;
-use crate::fix::{ClaimedText, Edit, Spacing};
+use crate::fix::{ClaimedText, FileEdit, Spacing};
 
 /// The most fixes that may wait for one file and still get a load each.
 const MAX_SEPARATE_LOADS: usize = 24;
@@ -51,14 +51,14 @@ pub(super) fn shares_files(batch: &[Trial]) -> bool {
 }
 
 /// Returns one edit for each file. The files that receive text come first, so that some file holds it at every moment.
-pub(super) fn edits<'t>(batch: impl IntoIterator<Item = &'t Trial>) -> Vec<Edit> {
+pub(super) fn edits<'t>(batch: impl IntoIterator<Item = &'t Trial>) -> Vec<FileEdit> {
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for edit in batch.into_iter().flat_map(|trial| &trial.fix.edits) {
         by_file.entry(edit.path()).or_default().push(edit);
     }
     let joined = by_file.into_values().map(|edits| match edits[..] {
         [only] => only.clone(),
-        _ => Edit::joined(&edits).expect("their lines were claimed"),
+        _ => FileEdit::joined(&edits).expect("their lines were claimed"),
     });
     let mut edits: Vec<_> = joined.collect();
     edits.sort_by_key(|edit| edit.source().is_none());

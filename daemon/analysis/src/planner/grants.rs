@@ -11,7 +11,7 @@ use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::model::place::Place;
 use ctxc_project::model::server::ServerStatus;
 use ctxc_proto::context::Scope;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::names::Names;
 use rustc_hash::FxHashSet;
 
@@ -91,7 +91,7 @@ fn fields<'a>(file: &'a dyn MarkdownFile, name: &str, keys: &[&str]) -> Vec<Gran
 }
 
 fn tools<'a>(agent: &'a Agent, loaded: &Loaded) -> Vec<Grant<'a>> {
-    let mut tools: Vec<&str> = loaded.claude.wiring.tool_names().filter(|tool| agent.doc.is_offered(tool)).collect();
+    let mut tools: Vec<&str> = loaded.claude.names.tool_names().filter(|tool| agent.doc.is_offered(tool)).collect();
     tools.extend(agent.doc.granted_tools().into_iter().flatten().filter(|tool| tool.starts_with("mcp__")));
     let effect = format!("The agent {} gets tools that it didn't have.", agent.name);
     let file = &*agent.file.path;
@@ -101,7 +101,7 @@ fn tools<'a>(agent: &'a Agent, loaded: &Loaded) -> Vec<Grant<'a>> {
 /// A hook counts even if its event or its matcher never lets it run, since a newer Claude Code may know them.
 fn hooks<'a>(loaded: &'a Loaded, failing: &FailingCommands) -> Vec<Grant<'a>> {
     let mut grants = Vec::new();
-    for group in loaded.wiring.wires.judged_events().flat_map(|event| &event.groups) {
+    for group in loaded.wiring.hooks.judged_events().flat_map(|event| &event.groups) {
         for hook in group.hooks.iter().filter(|hook| hook.status != HookStatus::SwitchedOff && !failing.has_hook(hook))
         {
             let texts =
@@ -151,7 +151,7 @@ fn settings<'a>(loaded: &'a Loaded, probes: &Probes) -> Vec<Grant<'a>> {
 }
 
 /// Returns the keys of a settings file that may run or allow something, apart from `hooks`.
-fn granting_keys(settings: &Node) -> Vec<(String, &Node)> {
+fn granting_keys(settings: &JsonNode) -> Vec<(String, &JsonNode)> {
     let mut keys = Vec::new();
     for (key, node) in settings.entries() {
         match key {
@@ -167,14 +167,14 @@ fn granting_keys(settings: &Node) -> Vec<(String, &Node)> {
 }
 
 /// Returns one detail for each part of a list or an object, so that taking a part away grants nothing.
-fn details(key: &str, node: &Node) -> Vec<String> {
+fn details(key: &str, node: &JsonNode) -> Vec<String> {
     let mut entries = node.entries();
     if entries.is_empty() {
         let items = node.one_or_many().iter().filter(|item| item.has_content());
-        return items.map(|item| item.outline().to_string()).collect();
+        return items.map(|item| item.to_value().to_string()).collect();
     }
     if key == "enabledPlugins" {
         entries.retain(|(_, value)| value.as_bool() != Some(false));
     }
-    entries.into_iter().map(|(name, value)| format!("{name} {}", value.outline())).collect()
+    entries.into_iter().map(|(name, value)| format!("{name} {}", value.to_value())).collect()
 }

@@ -18,7 +18,7 @@ use super::trial::Trial;
 use super::working;
 use crate::assessment::Assessment;
 use crate::fix::safety::Safety;
-use crate::fix::{Edit, Phase};
+use crate::fix::{FileEdit, Phase};
 
 /// Something that a person should know of, if a fix brings it about.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -191,7 +191,7 @@ impl<'a> Attribution<'a> {
         let mut sources = FxHashMap::default();
         for trial in trials {
             for edit in &trial.fix.edits {
-                if matches!(edit, Edit::Create { .. }) {
+                if matches!(edit, FileEdit::Create { .. }) {
                     created.insert(edit.path());
                 }
                 if let Some(source) = edit.source()
@@ -214,9 +214,10 @@ impl<'a> Attribution<'a> {
                     if came_along { None } else { Some(format!("It leads to a new `{rule}` finding.")) }
                 }
                 Hazard::Sent(named) => match after.importers.get(path) {
-                    Some(importer) => {
-                        safety.of_loading(&Found { path: named.clone(), real: path.clone(), is_dir: false }, importer)
-                    }
+                    Some(importer) => safety.doubt_about_loading(
+                        &Found { path: named.clone(), real: path.clone(), is_dir: false },
+                        importer,
+                    ),
                     None => Some(format!("{} starts to load.", named.file_name().unwrap_or_default())),
                 },
             };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::effect::Effect;
 use crate::engine::Rule;
-use crate::fix::{Edit, Fix, FixKind, Phase};
+use crate::fix::{FileEdit, Fix, FixKind, Phase};
 
 const DOUBTS_SHOWN: usize = 6;
 
@@ -21,7 +21,7 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn edited(&self) -> impl Iterator<Item = &Utf8Path> {
-        self.fix.edits.iter().map(Edit::path)
+        self.fix.edits.iter().map(FileEdit::path)
     }
 
     pub fn is_repair(&self) -> bool {
@@ -51,7 +51,7 @@ impl Trial {
             saves_recorded_tokens: self.fix.saves_recorded,
             saves_install_tokens: effect.saves_install_tokens,
             orders: self.fix.orders,
-            edits: self.fix.edits.iter().map(Edit::to_reply).collect(),
+            edits: self.fix.edits.iter().map(FileEdit::to_reply).collect(),
             made_with: None,
             relies_on: self.relies_on,
         }

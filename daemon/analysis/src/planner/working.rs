@@ -55,7 +55,7 @@ fn wiring<'a>(loaded: &'a Loaded, probes: &Probes) -> Vec<WorkingThing<'a>> {
         }
     }
     let failing = FailingCommands::new(probes);
-    for hook in loaded.wiring.wires.judged_events().flat_map(|event| event.hooks()) {
+    for hook in loaded.wiring.hooks.judged_events().flat_map(|event| event.hooks()) {
         if hook.runs() && !failing.has_hook(hook) {
             let loss = format!("On {}, `{}` would no longer run.", hook.event, quotable(hook.command_or_kind()));
             all.push(WorkingThing { file: &hook.place.path, loss });

@@ -7,14 +7,14 @@ use ctxc_project::load::Loaded;
 use ctxc_project::load::denials::ReadDenials;
 use ctxc_project::load::excludes::Excludes;
 
-pub(crate) struct Barred {
+pub(crate) struct BarredFiles {
     excludes: Excludes,
     denials: ReadDenials,
 }
 
-impl Barred {
-    pub fn of(files: &mut Files, Loaded { site, settings, .. }: &Loaded) -> Self {
-        Self { excludes: Excludes::of(files, settings), denials: ReadDenials::of(files, site, settings) }
+impl BarredFiles {
+    pub fn read(files: &mut Files, Loaded { site, settings, .. }: &Loaded) -> Self {
+        Self { excludes: Excludes::read(files, settings), denials: ReadDenials::read(files, site, settings) }
     }
 
     /// Whether `claudeMdExcludes` or a `Read` rule keeps Claude from a file at the path.

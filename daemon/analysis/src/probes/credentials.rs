@@ -25,7 +25,7 @@ pub(super) fn find(files: &mut Files, site: &Site) -> Vec<SharedCredential> {
     for dir in site.upward.iter().filter(|dir| site.contains(&dir.real) && !site.is_home(dir)) {
         found.extend(in_file::<ServersSchema>(files, dir, MCP_FILE));
     }
-    let mut uncommitted = Uncommitted::of(site);
+    let mut uncommitted = Uncommitted::new(site);
     found.retain(|credential| !uncommitted.covers(files, &credential.place.path));
     found
 }
@@ -35,7 +35,7 @@ fn in_file<S: Schema>(files: &mut Files, dir: &Found, name: &str) -> Vec<SharedC
     let Some(json) = files.document_in::<Json<S>>(dir, name) else { return Vec::new() };
     let mut found = Vec::new();
     for Credential { kind, span } in &json.credentials {
-        let place = Place::of_bytes(&dir.path.join(name), &json.lines, span.clone());
+        let place = Place::from_bytes(&dir.path.join(name), &json.lines, span.clone());
         found.push(SharedCredential { kind: kind.clone(), place });
     }
     found

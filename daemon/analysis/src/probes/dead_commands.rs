@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_project::documents::{Document, Files, Parser};
-use ctxc_project::fs::{Fault, Found};
+use ctxc_project::fs::{Found, ReadFault};
 use ctxc_project::load::site::Site;
 use ctxc_project::load::uncommitted::Uncommitted;
 use ctxc_project::load::{Loaded, Viewpoint};
@@ -55,12 +55,12 @@ pub(crate) enum ScriptObstacle {
 }
 
 pub(super) fn find(files: &mut Files, loaded: &Loaded) -> Vec<DeadCommand> {
-    let mut search = ScriptSearch { files, site: &loaded.site, uncommitted: Uncommitted::of(&loaded.site) };
+    let mut search = ScriptSearch { files, site: &loaded.site, uncommitted: Uncommitted::new(&loaded.site) };
     let mut dead = Vec::new();
     for server in loaded.wiring.servers.judged() {
         dead.extend(search.check_server(server));
     }
-    for event in loaded.wiring.wires.judged_events() {
+    for event in loaded.wiring.hooks.judged_events() {
         dead.extend(event.hooks().filter_map(|hook| search.check_hook(hook)));
     }
     for (scope, top) in loaded.settings.files().filter(|(scope, _)| *scope != Scope::Managed) {
@@ -187,7 +187,7 @@ impl ScriptSearch<'_, '_> {
             return self.check_line(line, source);
         }
         let known: Vec<_> = words.iter().map_while(|word| Word::literal(word)).collect();
-        self.check_calls(&shell::of_words(&Vec::from_iter(&known)), expansion, source)
+        self.check_calls(&shell::command_calls(&Vec::from_iter(&known)), expansion, source)
     }
 
     /// Reports only the first call that fails.
@@ -219,7 +219,7 @@ impl ScriptSearch<'_, '_> {
         let Some(path) = self.script_path(script, source) else { return self.in_own_folder(script, source) };
         match self.files.find(&path) {
             Ok(file) if !file.is_dir => self.obstacle_in_file(&file, &path, call),
-            Err(Fault::Absent | Fault::DeadLink) => match self.in_own_folder(script, source) {
+            Err(ReadFault::Absent | ReadFault::DeadLink) => match self.in_own_folder(script, source) {
                 None if !self.may_be_absent(script, &path, source) => Some(ScriptObstacle::Missing),
                 obstacle => obstacle,
             },

@@ -16,7 +16,7 @@ use ctxc_project::load::site::Site;
 use ctxc_project::load::uncommitted::Uncommitted;
 use ctxc_project::model::agent::Agent;
 use ctxc_project::model::instruction::Instructions;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use rustc_hash::FxHashSet;
 
 use super::nearby_files::NearbyFiles;
@@ -62,7 +62,7 @@ pub(super) fn find(
         unknown.extend(preloaded.into_iter().filter(|name| !is_known(name)));
     }
 
-    let mut uncommitted = Uncommitted::of(site);
+    let mut uncommitted = Uncommitted::new(site);
     let mut foreign = ForeignNames::default();
     for name in unknown {
         if is_installed(files, site, &mut uncommitted, dir, name) {
@@ -81,7 +81,7 @@ pub(super) fn find(
 /// On the user's own machine a missing skill is missing, unless the project itself says that it is to be installed.
 fn is_installed(files: &mut Files, site: &Site, uncommitted: &mut Uncommitted, dir: &Found, name: &str) -> bool {
     let lock = files.document_in::<Json<OnlyKeys>>(dir, SKILLS_LOCK);
-    if lock.is_some_and(|lock| lock.get(&["skills", name]).is_some_and(Node::has_content)) {
+    if lock.is_some_and(|lock| lock.get(&["skills", name]).is_some_and(JsonNode::has_content)) {
         return true;
     }
     if !is_uncommitted_skill(files, uncommitted, dir, name) {

@@ -17,7 +17,7 @@ const MAX_NAMESAKES: usize = 8;
 
 /// A file that a broken import may have meant.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Candidate {
+pub(crate) struct ImportCandidate {
     pub file: Found,
     /// The path as it would be written in the importer.
     pub link: String,
@@ -27,20 +27,20 @@ pub(crate) struct Candidate {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Candidates {
-    all: Vec<Candidate>,
+pub(crate) struct ImportCandidates {
+    all: Vec<ImportCandidate>,
     /// The search met no limit, so there are no other candidates.
     pub is_complete: bool,
 }
 
-impl Candidates {
+impl ImportCandidates {
     /// The candidates that git doesn't ignore. An ignored file may hold a secret, and is never advised.
-    pub fn advisable(&self) -> impl Iterator<Item = &Candidate> {
+    pub fn advisable(&self) -> impl Iterator<Item = &ImportCandidate> {
         self.all.iter().filter(|candidate| !candidate.is_ignored)
     }
 
     /// The one advisable file, or else the one file.
-    pub fn only(&self) -> Option<&Candidate> {
+    pub fn only(&self) -> Option<&ImportCandidate> {
         match (self.advisable().count(), &self.all[..]) {
             (1, _) => self.advisable().next(),
             (_, [only]) => Some(only),
@@ -87,7 +87,7 @@ impl<'a> ImportFinder<'a> {
     }
 
     /// The files that an import may have meant, in a file that lies in the folder `base`.
-    pub fn candidates(&mut self, files: &mut Files, base: &Utf8Path, import: &Import) -> Candidates {
+    pub fn candidates(&mut self, files: &mut Files, base: &Utf8Path, import: &Import) -> ImportCandidates {
         let target = import.meant_target();
         let mut paths = self.files_from_usual_folders(files, base, target);
         let is_same_path = !paths.is_empty();
@@ -110,9 +110,9 @@ impl<'a> ImportFinder<'a> {
                 continue;
             }
             let is_ignored = goes_through_dot_git(&file.real) || self.ignored.has_file(files, &file.real);
-            all.push(Candidate { file, link, is_same_path, is_ignored });
+            all.push(ImportCandidate { file, link, is_same_path, is_ignored });
         }
-        Candidates { all, is_complete }
+        ImportCandidates { all, is_complete }
     }
 
     /// The files that the target leads to from the folders that authors expect an import to start in.

@@ -2,7 +2,7 @@
 
 use ctxc_project::documents::Files;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::packages::{LoadedPackages, Package};
+use ctxc_project::load::packages::{LoadedPackage, LoadedPackages};
 use rustc_hash::FxHashMap;
 
 use super::misplaced_import::ImportFinder;
@@ -28,7 +28,7 @@ impl Packages {
         Self { loaded, probes, hashes: FxHashMap::default() }
     }
 
-    pub(crate) fn probes(&self, package: &Package) -> &TextProbes {
+    pub(crate) fn probes(&self, package: &LoadedPackage) -> &TextProbes {
         &self.probes[package.dir.path.as_str()]
     }
 }

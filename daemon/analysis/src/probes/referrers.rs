@@ -8,7 +8,7 @@ use ctxc_common::pattern;
 use ctxc_project::claude::permission_rule::PermissionList;
 use ctxc_project::fs::{FileSystem, MAX_BYTES};
 use ctxc_project::load::Loaded;
-use ctxc_project::window::entries::Entry;
+use ctxc_project::window::entries::WindowEntry;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_syntax::text::source::decoded;
 use rustc_hash::FxHashSet;
@@ -71,7 +71,7 @@ fn is_set_apart(before: &str, after: &str) -> bool {
 /// For each name, the files that have it, in the order of `entries` and then the settings. A thing's own file counts.
 pub(crate) fn find<'a>(
     loaded: &'a Loaded,
-    entries: impl IntoIterator<Item = &'a Entry<'a>>,
+    entries: impl IntoIterator<Item = &'a WindowEntry<'a>>,
     fs: &dyn FileSystem,
     names: &[Name],
 ) -> Vec<Vec<&'a Utf8Path>> {
@@ -123,13 +123,15 @@ impl<'a> ReferrerSearch<'a, '_> {
 
 /// The settings that can name a thing, each with its file. A rule that denies it, or a switch, doesn't need the thing.
 fn values_of_settings(loaded: &Loaded) -> impl Iterator<Item = (&Utf8Path, &str)> {
-    let commands = loaded.wiring.wires.in_session().map(|hook| (&*hook.place.path, &*hook.label));
-    let matchers = loaded.wiring.wires.events.iter().flat_map(|event| &event.groups).flat_map(|group| &group.matcher);
+    let commands = loaded.wiring.hooks.in_session().map(|hook| (&*hook.place.path, &*hook.label));
+    let matchers = loaded.wiring.hooks.events.iter().flat_map(|event| &event.groups).flat_map(|group| &group.matcher);
     let grants =
         loaded.wiring.permissions.iter().filter(|rule| rule.list != PermissionList::Deny).map(|rule| &rule.rule);
     let needs = loaded.plugins.loaded().flat_map(|plugin| &plugin.dependencies);
-    let lead =
-        loaded.lead.iter().filter_map(|lead| Some((&*lead.chosen_at.path, &*loaded.agents[lead.position?].name)));
+    let lead = loaded
+        .session_agent
+        .iter()
+        .filter_map(|lead| Some((&*lead.chosen_at.path, &*loaded.agents[lead.position?].name)));
     commands
         .chain(matchers.chain(grants).map(|written| (&*written.place.path, &*written.text)))
         .chain(needs.map(|dependency| (&*dependency.place.path, &*dependency.name)))

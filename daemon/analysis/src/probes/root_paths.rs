@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 /// Returns the places of such rules. A project's rule is one only if the project has no folder of that name.
 pub(super) fn find(files: &mut Files, loaded: &Loaded) -> FxHashSet<Place> {
     let site = &loaded.site;
-    let mut uncommitted = Uncommitted::of(site);
+    let mut uncommitted = Uncommitted::new(site);
     let mut places = FxHashSet::default();
     for permission in &loaded.wiring.permissions {
         let Some(folder) = machine_folder(&permission.rule.text, site) else { continue };

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{CLAUDE_DIR, MCP_FILE};
-use ctxc_project::claude::wiring::Wiring;
+use ctxc_project::claude::wiring::KnownNames;
 use ctxc_project::documents::json::OnlyKeys;
 use ctxc_project::documents::{Files, PlainText};
 use ctxc_project::fs::Found;
@@ -13,7 +13,7 @@ use ctxc_project::load::settings::SHARED_SETTINGS;
 use ctxc_project::load::site::Site;
 use ctxc_project::model::place::Place;
 use ctxc_project::model::plugin::Plugin;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 
 const IGNORE_FILE: &str = ".claudeignore";
 const IN_PROJECT: [&str; 7] = [
@@ -121,9 +121,9 @@ fn in_user_folder(files: &mut Files, site: &Site) -> Vec<Stray> {
 }
 
 /// Claude Code itself writes what the user has allowed in a session that started at home.
-fn has_more_than_approvals(settings: &Node) -> bool {
+fn has_more_than_approvals(settings: &JsonNode) -> bool {
     settings.entries().into_iter().filter(|(_, value)| value.has_content()).any(|(key, value)| match key {
-        "permissions" => ["deny", "ask"].iter().any(|list| value.get(list).is_some_and(Node::has_content)),
+        "permissions" => ["deny", "ask"].iter().any(|list| value.get(list).is_some_and(JsonNode::has_content)),
         _ => !key.starts_with('$') && !key.ends_with("Servers"),
     })
 }
@@ -140,7 +140,7 @@ fn in_plugin(files: &mut Files, plugin: &Plugin) -> Vec<Stray> {
 
 fn read(files: &mut Files, dir: &Found, name: &str, proper: &ProperFiles) -> Option<Stray> {
     let content = match JsonFile::<OnlyKeys>::read(files, dir, name)? {
-        Ok(file) => content(name, file.json.get(&[])?, &files.parser.claude.wiring)?,
+        Ok(file) => content(name, file.json.get(&[])?, &files.parser.claude.names)?,
         Err(_) if name.ends_with(".jsonc") => StrayContent::Settings,
         Err(_) => return None,
     };
@@ -148,7 +148,7 @@ fn read(files: &mut Files, dir: &Found, name: &str, proper: &ProperFiles) -> Opt
 }
 
 /// Returns `None` for a file that may as well be another program's.
-fn content(name: &str, top: &Node, known: &Wiring) -> Option<StrayContent> {
+fn content(name: &str, top: &JsonNode, known: &KnownNames) -> Option<StrayContent> {
     if let Some(servers) = top.get(SERVERS_KEY)
         && servers.has_content()
     {
@@ -160,13 +160,13 @@ fn content(name: &str, top: &Node, known: &Wiring) -> Option<StrayContent> {
         }
     }
     let is_named_for_hooks = name.starts_with(CLAUDE_DIR) && name.ends_with("hooks.json");
-    if is_named_for_hooks && top.get("hooks").is_some_and(Node::has_content) {
+    if is_named_for_hooks && top.get("hooks").is_some_and(JsonNode::has_content) {
         return Some(StrayContent::Hooks(Vec::new()));
     }
     let has_rules = top.get("permissions").is_some_and(|lists| lists.get("allow").or(lists.get("deny")).is_some());
     if name.ends_with(".jsonc") || has_rules { Some(StrayContent::Settings) } else { None }
 }
 
-fn keys(object: &Node) -> Vec<String> {
+fn keys(object: &JsonNode) -> Vec<String> {
     object.entries().into_iter().map(|(key, _)| key.to_owned()).collect()
 }

@@ -4,17 +4,17 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::documents::Files;
 use ctxc_project::documents::imports::Import;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::packages::{LoadedPackages, Package};
+use ctxc_project::load::packages::{LoadedPackage, LoadedPackages};
 use ctxc_project::model::instruction::{ImportOutcome, Instruction};
 use rustc_hash::FxHashMap;
 
 use super::foreign_names::{self, ForeignNames};
-use super::misplaced_import::{Candidates, ImportFinder};
+use super::misplaced_import::{ImportCandidates, ImportFinder};
 
 pub(crate) struct TextProbes {
     pub foreign_names: ForeignNames,
     /// For each folder with an importer, the files that each missing target may have meant.
-    meant_imports: FxHashMap<Utf8PathBuf, FxHashMap<String, Candidates>>,
+    meant_imports: FxHashMap<Utf8PathBuf, FxHashMap<String, ImportCandidates>>,
 }
 
 impl TextProbes {
@@ -32,7 +32,7 @@ impl TextProbes {
         finder: &mut ImportFinder,
         loaded: &Loaded,
         packages: &LoadedPackages,
-        package: &Package,
+        package: &LoadedPackage,
     ) -> Self {
         let foreign_names =
             foreign_names::find(files, &loaded.site, &package.dir, &package.instructions, &[], |name| {
@@ -64,7 +64,7 @@ impl TextProbes {
     }
 
     /// The files that a missing import may have meant.
-    pub fn candidates(&self, importer: &Instruction, missing: &Import) -> &Candidates {
+    pub fn candidates(&self, importer: &Instruction, missing: &Import) -> &ImportCandidates {
         &self.meant_imports[folder(importer)][missing.meant_target()]
     }
 }

@@ -10,7 +10,7 @@ use ctxc_common::pattern;
 use ctxc_common::pattern::Pattern;
 use ctxc_syntax::frontmatter;
 use ctxc_syntax::markdown::directives::remark_in;
-use ctxc_syntax::markdown::outline::Outline;
+use ctxc_syntax::markdown::outline::MarkdownOutline;
 use ctxc_syntax::markdown::removal::says_something_is_gone;
 use ctxc_syntax::markdown::statements::sentences;
 use ctxc_syntax::text::source::excerpt;
@@ -21,7 +21,7 @@ const OPENING_LINES: usize = 3;
 const LONGEST_LABEL: usize = 40;
 
 /// A file's lines, by how likely they are to speak of the file itself.
-pub(crate) struct Wording<'a> {
+pub(crate) struct AuthorIntent<'a> {
     /// The frontmatter.
     fields: &'a str,
     /// The lines of HTML comments, and of comments in the frontmatter.
@@ -30,10 +30,10 @@ pub(crate) struct Wording<'a> {
     prose: Vec<&'a str>,
 }
 
-impl<'a> Wording<'a> {
-    pub fn of(text: &'a str) -> Self {
+impl<'a> AuthorIntent<'a> {
+    pub fn read(text: &'a str) -> Self {
         let yaml = frontmatter::as_meant(text).unwrap_or_default();
-        let outline = Outline::parse(text, frontmatter::body_start(text));
+        let outline = MarkdownOutline::parse(text, frontmatter::body_start(text));
         let in_yaml = pattern!(r"(?m)(?:^|[ \t])#(?:[ \t].*|[A-Za-z]{2}.*)").find_iter(&text[yaml.clone()]);
         let in_body = pattern!(r"(?s)<!--.*?-->").find_iter(text).filter(|comment| !outline.in_code(comment.start()));
         let remarks = in_yaml.chain(in_body).flat_map(|comment| remark_in(comment.as_str()).lines()).collect();
@@ -51,7 +51,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Quotes the line in which the file says that it is generated, or not to be edited.
-    pub fn to_be_left_alone(&self) -> Option<String> {
+    pub fn generated_notice(&self) -> Option<String> {
         let marks = pattern!(
             r"(?i)\b(?:auto-?generated|(?:generated|managed|synced|copied|vendored|mirrored) (?:automatically|by|from|with))\b|@generated",
             r"|\b(?:do not|don't|never) (?:manually |hand-)?(?:edit|modify|change|touch)(?: this| by hand| manually| directly|\W*$)",
@@ -67,7 +67,7 @@ impl<'a> Wording<'a> {
     }
 
     /// A doubt about scoping a rule file that may be meant to load for everything.
-    pub fn to_be_always_on(&self) -> Option<String> {
+    pub fn doubt_about_scoping(&self) -> Option<String> {
         let about_itself: Vec<_> = self.about_itself().collect();
         self.doubt(self.claim_to_apply_everywhere(&about_itself, &self.prose))
     }
@@ -75,7 +75,7 @@ impl<'a> Wording<'a> {
     /// A doubt about moving a text that says of itself that it is for every task.
     ///
     /// Far down a long text, "every session" is more likely about the project's product, and so doesn't count.
-    pub fn says_it_is_for_all(&self) -> Option<String> {
+    pub fn doubt_about_moving(&self) -> Option<String> {
         let itself = pattern!(
             r"(?i)\bth(?:is|ese) (?:file|rule|document|section|guideline|instruction)s?\b|このルール|[此本该]规则|이 규칙"
         );
@@ -109,7 +109,7 @@ impl<'a> Wording<'a> {
     }
 
     /// A doubt about removing text that may stand in two places for a reason.
-    pub fn to_be_repeated(&self) -> Option<String> {
+    pub fn doubt_about_removing_copy(&self) -> Option<String> {
         let repeated = pattern!(
             r"(?i)\b(?:duplicated|repeated|repeats|repeating|restated|restates|mirrors|in sync|emphasis|self-contained|stand-?alone|reminder|(?:in|keep) both)\b",
             "|再掲|重複して|重申|重复强调|반복해서|다시 강조",
@@ -118,7 +118,7 @@ impl<'a> Wording<'a> {
     }
 
     /// A doubt about loading a skill or an agent that may be meant to stay off. `path` is from the project's root.
-    pub fn to_be_off(&self, path: &str) -> Option<String> {
+    pub fn doubt_about_switching_on(&self, path: &str) -> Option<String> {
         let in_path = pattern!(
             r"(?i)(?:^|[^a-z])(?:drafts?|wip|disabled|off|deprecated|retired|archived?|old|unused|bak|backup|templates?|examples?|samples?|index)(?:[^a-z]|$)|/_"
         );
@@ -139,7 +139,7 @@ impl<'a> Wording<'a> {
     }
 
     /// A doubt about any change to a file whose oddities may be meant.
-    pub fn to_be_as_it_is(&self) -> Option<String> {
+    pub fn doubt_about_any_change(&self) -> Option<String> {
         self.doubt(None)
     }
 
@@ -186,12 +186,12 @@ pub(crate) struct ToolMarks {
 impl ToolMarks {
     pub fn find(text: &str) -> Self {
         let block = marked_block(text);
-        let notice = Wording::of(text).to_be_left_alone();
+        let notice = AuthorIntent::read(text).generated_notice();
         let notice_outside_block = if block.is_empty() {
             notice.clone()
         } else {
             let outside = [&text[..block.start], &text[block.end..]].concat();
-            Wording::of(&outside).to_be_left_alone()
+            AuthorIntent::read(&outside).generated_notice()
         };
         Self { block, notice, notice_outside_block }
     }
@@ -220,7 +220,7 @@ fn marked_block(text: &str) -> Range<usize> {
 /// A doubt about repairing an import that may be meant to be absent, or is only talked about.
 ///
 /// `around` is the text that leads up to it.
-pub(crate) fn to_be_absent(around: &str) -> Option<String> {
+pub(crate) fn doubt_about_import(around: &str) -> Option<String> {
     let absent = pattern!(
         r"(?i)\b(?:if (?:\w+ ){0,3}(?:present|available|there|have|has|any)|exists?|optional(?:ly)?|create|generated|for example|example:|e\.g|such as",
         r"|only (?:when|if|for)|when(?:ever)? (?:you|working|needed)|(?:as|if) needed|on demand|automatically|huge|too (?:large|long|big)",
@@ -233,7 +233,7 @@ pub(crate) fn to_be_absent(around: &str) -> Option<String> {
 }
 
 /// A doubt about correcting a key that may have been switched off by its spelling, as `_paths` is.
-pub(crate) fn to_be_skipped(key: &str) -> Option<String> {
+pub(crate) fn doubt_about_key(key: &str) -> Option<String> {
     if key.starts_with('_') || key.ends_with(['_', '-']) {
         return Some(format!("`{key}` may be spelled that way to switch it off."));
     }
@@ -272,8 +272,8 @@ mod tests {
     #[test]
     fn an_import_that_is_said_to_be_gone_is_doubted() {
         for text in ["Removed: @…", "@… was retired."] {
-            assert!(to_be_absent(text).is_some(), "{text}");
+            assert!(doubt_about_import(text).is_some(), "{text}");
         }
-        assert_eq!(to_be_absent("See @…"), None);
+        assert_eq!(doubt_about_import("See @…"), None);
     }
 }

@@ -56,7 +56,7 @@ pub(crate) struct Signals {
 }
 
 impl Fact for Signals {
-    const OF: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         let description = own_words(&prose.field("description"));

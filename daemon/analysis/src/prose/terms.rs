@@ -54,7 +54,7 @@ impl Term {
 pub(crate) struct Terms(pub Vec<Term>);
 
 impl Fact for Terms {
-    const OF: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(key_terms(&prose.field("description")))

@@ -25,7 +25,7 @@ pub(crate) struct ToolNeeds {
 }
 
 impl Fact for ToolNeeds {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         let summary = format!("{} {}", prose.field("name"), own_words(&prose.field("description")));
@@ -87,7 +87,7 @@ fn named_tools(prose: &Prose) -> Vec<String> {
     let marked_name = pattern!(r"\b[A-Z][a-z]+[A-Z][A-Za-z]+\b|`[A-Z][a-z]+`|\b[A-Z][a-z]+ tool\b");
     for found in marked_name.find_iter(&prose.sent) {
         let name = found.as_str().trim_matches('`').trim_end_matches(" tool");
-        if !tools.iter().any(|known| known == name) && LATEST.wiring.is_tool(name) {
+        if !tools.iter().any(|known| known == name) && LATEST.names.is_tool(name) {
             tools.push(name.to_owned());
         }
     }

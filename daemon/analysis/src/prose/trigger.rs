@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Trigger(pub Option<usize>);
 
 impl Fact for Trigger {
-    const OF: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         let description = prose.field("description");

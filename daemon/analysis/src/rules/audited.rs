@@ -8,17 +8,20 @@ pub(crate) fn note(place: Place, title: Text, advice: Text) -> Finding {
 }
 
 /// Looks for a fault in each audited agent.
-pub(crate) fn of_agents(subject: &Subject, fault: impl Fn(&Agent) -> Option<Finding>) -> Verdict {
+pub(crate) fn check_agents(subject: &Subject, fault: impl Fn(&Agent) -> Option<Finding>) -> Verdict {
     subject.audited_agents().into_iter().filter_map(fault).collect()
 }
 
 /// Looks for a fault in each audited skill.
-pub(crate) fn of_skills(subject: &Subject, fault: impl Fn(&Skill) -> Option<Finding>) -> Verdict {
+pub(crate) fn check_skills(subject: &Subject, fault: impl Fn(&Skill) -> Option<Finding>) -> Verdict {
     subject.audited_skills().into_iter().filter_map(fault).collect()
 }
 
 /// Looks for a fault in each audited skill, and then in each audited agent.
-pub(crate) fn of_both(subject: &Subject, fault: impl Fn(&dyn MarkdownFile) -> Option<Finding>) -> Verdict {
+pub(crate) fn check_skills_and_agents(
+    subject: &Subject,
+    fault: impl Fn(&dyn MarkdownFile) -> Option<Finding>,
+) -> Verdict {
     let mut findings = Vec::new();
     for skill in subject.audited_skills() {
         findings.extend(fault(skill));

@@ -20,4 +20,4 @@ pub(crate) use crate::engine::finding::{Finding, Saving};
 pub(crate) use crate::engine::rule::{Applies, Class, Deduction, Effort, Need, Rule, Yield};
 pub(crate) use crate::engine::subject::Subject;
 pub(crate) use crate::engine::verdict::Verdict;
-pub(crate) use crate::fix::{Edit, Editor, Fix, FixKind, LazyFix, Phase};
+pub(crate) use crate::fix::{Editor, FileEdit, Fix, FixKind, LazyFix, Phase};

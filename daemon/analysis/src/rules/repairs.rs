@@ -10,14 +10,14 @@ use crate::prose::excerpts::quotable;
 use crate::rules::prelude::*;
 
 /// A rule's findings, with the repairs that they may have.
-pub(crate) struct Repairs<'s> {
+pub(crate) struct RepairCollector<'s> {
     subject: &'s Subject<'s>,
     kind: &'static FixKind,
     findings: Vec<Finding>,
     by_file: BTreeMap<Utf8PathBuf, FileRepairs>,
 }
 
-impl<'s> Repairs<'s> {
+impl<'s> RepairCollector<'s> {
     pub fn new(subject: &'s Subject, kind: &'static FixKind) -> Self {
         Self { subject, kind, findings: Vec::new(), by_file: BTreeMap::new() }
     }
@@ -34,7 +34,7 @@ impl<'s> Repairs<'s> {
     }
 
     /// Adds a finding that has no repair, or that carries its own fix.
-    pub fn add_as_it_is(&mut self, finding: Finding) {
+    pub fn add_without_repair(&mut self, finding: Finding) {
         self.findings.push(finding);
     }
 

@@ -106,9 +106,9 @@ fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
     let mut reader = Reader::new(Parser::new(&cache, &LATEST, &scanners).files(&fs, Record::default()));
     let LoadedProject { loaded, probes, policy, .. } =
         LoadedProject::read(&mut reader, &launch("/p"), Viewpoint::Personal).unwrap();
-    let stale = Stale::read(&mut reader.files, &loaded, &Packages::default(), &FixturePast::of(fixture));
+    let stale = Stale::read(&mut reader.files, &loaded, &Packages::default(), &FixturePast::parse(fixture));
     let counted = Counted::new(&loaded, &Preferences::default());
-    let usage = usage::of(&fs);
+    let usage = usage::figures(&fs);
     let verdict = |purpose| {
         let judged =
             Judged { stale: Some(&stale), uses: UsesByFile::new(&usage), ..Judged::at_launch(&loaded, &probes) };

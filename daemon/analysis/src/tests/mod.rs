@@ -23,7 +23,7 @@ use camino::Utf8Path;
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::claude::versions::Installed;
 use ctxc_project::documents::{Cache, Document};
-use ctxc_project::fs::git::{Index, Repository};
+use ctxc_project::fs::git::{GitIndex, Repository};
 use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
 use ctxc_project::load::Viewpoint;
 use ctxc_proto::audit::{AgentAudit, SkillAudit};
@@ -144,9 +144,9 @@ fn propose(fs: &dyn FileSystem) -> Proposal {
 
 fn propose_only(fs: &dyn FileSystem, wanted: &Wanted) -> Proposal {
     let cache = Cache::default();
-    let repository = Repository::new(fs, "/p".into(), Index::None);
+    let repository = Repository::new(fs, "/p".into(), GitIndex::None);
     let loader = Loader::new(fs, &cache);
-    loader.propose(&launch("/p"), &repository, &Preferences::default(), &usage::of(fs), wanted).unwrap()
+    loader.propose(&launch("/p"), &repository, &Preferences::default(), &usage::figures(fs), wanted).unwrap()
 }
 
 pub(crate) fn parsed<D: Document>(bytes: &[u8]) -> D {

@@ -27,7 +27,7 @@ pub(super) struct FixturePast {
 }
 
 impl FixturePast {
-    pub fn of(fixture: &str) -> Self {
+    pub fn parse(fixture: &str) -> Self {
         let mut past = Self::default();
         for (path, text) in fixture.split("//- ").filter_map(|file| file.split_once('\n')) {
             if path == DELETED {

@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use serde_json::json;
 
 use super::parsers::config;
-use crate::{Counter, Digest, Opening, Session, Survey};
+use crate::{Counter, Digest, Opening, RecordedSession, Survey};
 
 /// Each `?` stands for any of [`VALUES`].
 const ROWS: &[&str] = &[
@@ -73,9 +73,9 @@ fn read(bytes: &[u8]) -> Digest {
     postcard::from_bytes(&stored_digest(bytes, &[bytes.len()])).unwrap()
 }
 
-fn session<'a>(id: &'a str, digest: &'a Digest) -> Session<'a> {
+fn session<'a>(id: &'a str, digest: &'a Digest) -> RecordedSession<'a> {
     let project = Utf8Path::new("/p");
-    Session { id, project, checkout: project, digests: vec![digest], unreadable_files: 0, is_lost: false }
+    RecordedSession { id, project, checkout: project, digests: vec![digest], unreadable_files: 0, is_lost: false }
 }
 
 fn figures(digest: &Digest) -> Figures {

@@ -13,7 +13,7 @@ pub(crate) fn unused(thing: &str) -> String {
     format!("//- {UNUSED}\n{thing}")
 }
 
-pub(super) fn of(fs: &dyn FileSystem) -> Figures {
+pub(super) fn figures(fs: &dyn FileSystem) -> Figures {
     let text = decoded(&fs.read(UNUSED.into(), u64::MAX).unwrap_or_default());
     let totals = Totals { sessions: ENOUGH_SESSIONS, ..Totals::default() };
     Figures { totals, items: text.lines().map(unused_item).collect(), ..Figures::default() }

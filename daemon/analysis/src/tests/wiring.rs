@@ -9,7 +9,7 @@ use super::{at_launch, load, report};
 const COMMAND: &str = r#"{"type": "command", "command": "true"}"#;
 
 fn hook_statuses(fixture: &str) -> Vec<HookStatus> {
-    load(fixture).loaded.wiring.wires.all().map(|hook| hook.status).collect()
+    load(fixture).loaded.wiring.hooks.all().map(|hook| hook.status).collect()
 }
 
 fn server_statuses(fixture: &str) -> Vec<ServerStatus> {

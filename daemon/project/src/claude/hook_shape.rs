@@ -3,19 +3,21 @@
 //! Claude Code skips most malformed hooks one by one. But it won't run without one that may have been
 //! meant to guard a tool, so then it drops the whole settings file, agent or plugin.
 
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::shape::{Field, Flaw, Misfit, Shape, Step, TEXT, TEXTS, URL, Walk, one_of, optional, required};
+use ctxc_syntax::json::JsonNode;
+use ctxc_syntax::json::shape::{
+    BadValue, Flaw, JsonStep, Shape, ShapeCheck, ShapeField, TEXT, TEXTS, URL, one_of, optional, required,
+};
 use ctxc_syntax::names::Names;
 
 const GUARDS: &str = "PreToolUse PermissionRequest PreSkillShellCommand";
 const OTHER_EVENTS: &str = "PostToolUse PostToolUseFailure Notification UserPromptSubmit SessionStart SessionEnd Stop \
     SubagentStart SubagentStop PreCompact PostCompact";
 
-const TIMEOUT: Field = optional("timeout", &Shape::Number(|seconds| seconds > 0.0, "> 0"));
-const WORDING: Field = optional("if statusMessage", &TEXT);
-const ONCE: Field = optional("once", &Shape::Bool);
-const ON_FAILURE: Field = optional("onFailure", &one_of("continue block"));
-const ASKS_A_MODEL: &[Field] = &[required("prompt", &TEXT), optional("model", &TEXT), TIMEOUT, WORDING, ONCE];
+const TIMEOUT: ShapeField = optional("timeout", &Shape::Number(|seconds| seconds > 0.0, "> 0"));
+const WORDING: ShapeField = optional("if statusMessage", &TEXT);
+const ONCE: ShapeField = optional("once", &Shape::Bool);
+const ON_FAILURE: ShapeField = optional("onFailure", &one_of("continue block"));
+const ASKS_A_MODEL: &[ShapeField] = &[required("prompt", &TEXT), optional("model", &TEXT), TIMEOUT, WORDING, ONCE];
 
 const HOOK: Shape = Shape::Tagged(
     "type",
@@ -59,48 +61,48 @@ pub(super) const HOOKS: Shape = Shape::Object(&[optional(GUARDS, &GROUPS)]);
 /// The further shape in the versions that refuse a malformed hook of any event.
 pub(super) const OTHER_HOOKS: Shape = Shape::Object(&[optional(
     "hooks",
-    &Shape::Only(Node::is_object, &Shape::Object(&[optional(OTHER_EVENTS, &GROUPS)])),
+    &Shape::Only(JsonNode::is_object, &Shape::Object(&[optional(OTHER_EVENTS, &GROUPS)])),
 )]);
 
 /// Returns the bad values of a document that has `hooks` at its top.
-pub fn misfits(document: &Node) -> Vec<Misfit> {
+pub fn misfits(document: &JsonNode) -> Vec<BadValue> {
     const DOCUMENT: Shape = Shape::Object(&[optional("hooks", &Shape::Only(may_hold_hooks, &HOOKS))]);
-    let mut walk = Walk::default();
+    let mut walk = ShapeCheck::default();
     walk.check(&DOCUMENT, document);
     find_strays(&mut walk, document);
     walk.misfits
 }
 
 /// Returns the bad values of what stands under one event.
-pub fn event_misfits(groups: &Node) -> Vec<Misfit> {
+pub fn event_misfits(groups: &JsonNode) -> Vec<BadValue> {
     GROUPS.misfits(groups)
 }
 
-pub fn group_misfits(group: &Node) -> Vec<Misfit> {
+pub fn group_misfits(group: &JsonNode) -> Vec<BadValue> {
     GROUP.misfits(group)
 }
 
 /// Unlike settings, an agent is also refused for `hooks` that are no object.
-pub fn frontmatter_misfit(hooks: &Node) -> Option<Misfit> {
+pub fn frontmatter_misfit(hooks: &JsonNode) -> Option<BadValue> {
     const FRONTMATTER: Shape = Shape::Object(&[optional("hooks", &HOOKS)]);
     let frontmatter = hooks.wrapped_in("hooks");
     FRONTMATTER.misfits(&frontmatter).into_iter().chain(misfits(&frontmatter)).next()
 }
 
-fn may_hold_hooks(value: &Node) -> bool {
+fn may_hold_hooks(value: &JsonNode) -> bool {
     value.is_object() || is_list_of_objects(value)
 }
 
-fn is_list_of_objects(value: &Node) -> bool {
-    value.as_list().is_some_and(|items| items.iter().any(Node::is_object))
+fn is_list_of_objects(value: &JsonNode) -> bool {
+    value.as_list().is_some_and(|items| items.iter().any(JsonNode::is_object))
 }
 
 /// Notes guards in any other place than their own, and hooks under no event.
-fn find_strays(walk: &mut Walk, value: &Node) {
+fn find_strays(walk: &mut ShapeCheck, value: &JsonNode) {
     let is_stray = match &walk.way[..] {
-        [Step::Key(top), Step::Key(key)] if top == "hooks" => key == "hooks" && is_list_of_objects(value),
-        [Step::Key(key)] if value.is_string() => Names(GUARDS).contains(key),
-        [.., Step::Key(key)] => Names(GUARDS).contains(key) && is_list_of_objects(value),
+        [JsonStep::Key(top), JsonStep::Key(key)] if top == "hooks" => key == "hooks" && is_list_of_objects(value),
+        [JsonStep::Key(key)] if value.is_string() => Names(GUARDS).contains(key),
+        [.., JsonStep::Key(key)] => Names(GUARDS).contains(key) && is_list_of_objects(value),
         _ => false,
     };
     if is_stray { walk.note(Flaw::Stray) } else { walk.each_in(value, find_strays) }

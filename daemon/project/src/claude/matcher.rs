@@ -8,7 +8,7 @@ use ctxc_syntax::names::Names;
 use regex::Regex;
 
 use super::spelling::near_miss;
-use super::wiring::{Matched, Wiring};
+use super::wiring::{KnownNames, Matched};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum MatcherReach {
@@ -22,7 +22,7 @@ pub enum MatcherReach {
     Everything,
 }
 
-pub fn reach(matcher: &str, matched: Matched, known: &Wiring) -> MatcherReach {
+pub fn reach(matcher: &str, matched: Matched, known: &KnownNames) -> MatcherReach {
     match matched {
         _ if matches!(matcher, "" | "*") => MatcherReach::AsMeant,
         Matched::Tool => among_tools(matcher, known),
@@ -31,7 +31,7 @@ pub fn reach(matcher: &str, matched: Matched, known: &Wiring) -> MatcherReach {
     }
 }
 
-fn among_tools(matcher: &str, known: &Wiring) -> MatcherReach {
+fn among_tools(matcher: &str, known: &KnownNames) -> MatcherReach {
     if let Some(names) = exact_names(matcher) {
         return names_among_tools(&names, known);
     }
@@ -46,7 +46,7 @@ fn among_tools(matcher: &str, known: &Wiring) -> MatcherReach {
     }
 }
 
-fn names_among_tools(names: &[&str], known: &Wiring) -> MatcherReach {
+fn names_among_tools(names: &[&str], known: &KnownNames) -> MatcherReach {
     let mut dead = names.to_vec();
     dead.retain(|name| !known.is_tool(name) && !pattern!("^mcp__.+__.").is_match(name));
     if dead.len() == names.len() {
@@ -112,7 +112,7 @@ fn alternatives(expression: &str) -> Option<Vec<&str>> {
 }
 
 /// Nobody knows the names of all MCP tools, so it takes more than matching no built-in one.
-fn matches_no_tool(part: &str, known: &Wiring) -> bool {
+fn matches_no_tool(part: &str, known: &KnownNames) -> bool {
     let name = part.trim_start_matches('^').split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
     let is_of_builtin = known.is_tool(name) || part.starts_with('^') && near_miss(name, known.tool_names()).is_some();
     let needs_impossible_sign = pattern!(r#"^[^(\[{]*[ "',;=/](?:[^*?]|$)"#).is_match(part);
@@ -130,7 +130,7 @@ mod tests {
     use crate::claude::LATEST;
 
     fn for_tools(matcher: &str) -> MatcherReach {
-        reach(matcher, Matched::Tool, &LATEST.wiring)
+        reach(matcher, Matched::Tool, &LATEST.names)
     }
 
     #[test]

@@ -19,7 +19,7 @@ use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::names::Names;
 
 use self::versions::Version;
-use self::wiring::Wiring;
+use self::wiring::KnownNames;
 
 #[derive(Clone, Hash)]
 pub struct ClaudeCode {
@@ -48,7 +48,7 @@ pub struct ClaudeCode {
     pub clouds: Clouds,
     pub memory: MemoryLimits,
     pub listing: ListingLimits,
-    pub wiring: Wiring,
+    pub names: KnownNames,
     /// What an agent gets besides its `tools` by having `memory`.
     pub memory_tools: Names,
     /// The agent that is spawned by default comes first.
@@ -177,7 +177,7 @@ pub static LATEST: ClaudeCode = ClaudeCode {
         ],
         always_bundled: "plugin-authoring",
     },
-    wiring: wiring::LATEST,
+    names: wiring::LATEST,
     memory_tools: Names("Write Edit Read"),
     builtin_agents: &[
         BuiltinAgent { name: "general-purpose", gets_instructions: true, tools: Names("Agent Skill") },

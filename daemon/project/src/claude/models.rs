@@ -55,7 +55,7 @@ pub enum Tier {
 
 impl Tier {
     /// `model` is an alias or a full id.
-    pub fn of(model: &str) -> Option<Self> {
+    pub fn for_model(model: &str) -> Option<Self> {
         let model = model.to_ascii_lowercase();
         let tiers = [("opus", Self::Opus), ("fable", Self::Opus), ("sonnet", Self::Sonnet), ("haiku", Self::Haiku)];
         tiers.into_iter().find(|(name, _)| model.contains(name)).map(|(_, tier)| tier)
@@ -90,7 +90,7 @@ impl Model {
 pub struct ModelSetup {
     pub session_model: Option<String>,
     /// The model to assume when nothing names one.
-    pub of_last_session: Option<LastModel>,
+    pub last_session_model: Option<LastModel>,
     /// The model of agents that name none.
     pub subagent_model: Option<String>,
     /// The ids that aliases stand for, where that isn't the newest model. The first of each wins.
@@ -174,7 +174,7 @@ impl ModelAndPlan {
         // The reported window belongs to the reported model.
         let is_reported_model = model_flag.is_none() || *model_flag == session.model;
         let reported_window = if is_reported_model { session.window } else { None };
-        let mut model = match (asked, &setup.of_last_session) {
+        let mut model = match (asked, &setup.last_session_model) {
             (None, Some(last)) => setup.as_it_ran(last),
             _ => setup.resolve(asked),
         };

@@ -4,7 +4,7 @@ use ctxc_common::pattern;
 use ctxc_syntax::tool_rule::ToolRule;
 
 use super::spelling::{letters, near_miss};
-use super::wiring::Wiring;
+use super::wiring::KnownNames;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PermissionList {
@@ -102,7 +102,7 @@ impl RuleMistake {
 }
 
 /// Finds the mistake of a rule under a hook's `if`.
-pub fn mistake_in_condition(text: &str, known: &Wiring) -> Option<RuleMistake> {
+pub fn mistake_in_condition(text: &str, known: &KnownNames) -> Option<RuleMistake> {
     if text == "*" {
         let example = RuleMistake::meaning("Bash(git *)".to_owned(), RuleFault::NoSuchTool(text.to_owned()));
         return Some(example.guessed_if(true));
@@ -115,7 +115,7 @@ pub fn mistake_in_condition(text: &str, known: &Wiring) -> Option<RuleMistake> {
 }
 
 /// Finds the mistake of a rule in `deny`, `ask` or `allow`.
-pub fn mistake_in_list(list: PermissionList, text: &str, known: &Wiring) -> Option<RuleMistake> {
+pub fn mistake_in_list(list: PermissionList, text: &str, known: &KnownNames) -> Option<RuleMistake> {
     let rule = ToolRule::parse(text);
     let is_wildcard = rule.name.contains('*') && !rule.name.contains(':');
     if list == PermissionList::Allow && is_wildcard && !pattern!(r"^mcp__[^*]+__").is_match(rule.name) {
@@ -164,7 +164,7 @@ struct NamedParameter<'r> {
 }
 
 impl<'r> NamedParameter<'r> {
-    fn find(rule: ToolRule<'r>, known: &Wiring) -> Option<Self> {
+    fn find(rule: ToolRule<'r>, known: &KnownNames) -> Option<Self> {
         let tool = rule.name;
         let (name, value) = rule.argument?.split_once(':')?;
         let name = name.trim();
@@ -208,7 +208,7 @@ fn is_spelt_as_parameter(name: &str) -> bool {
 }
 
 /// Finds what is wrong both in a list and under `if`.
-fn mistake_anywhere(text: &str, known: &Wiring) -> Option<RuleMistake> {
+fn mistake_anywhere(text: &str, known: &KnownNames) -> Option<RuleMistake> {
     let rule = ToolRule::parse(text);
     if pattern!(r"^[A-Za-z]+(?:\([^()]*\))? *(?:,|\|\|?) *[A-Z][A-Za-z]+(?:[(,|]|$)").is_match(text) {
         let mut mistake = RuleMistake::unclear(RuleFault::SeveralRules);
@@ -232,7 +232,7 @@ fn mistake_anywhere(text: &str, known: &Wiring) -> Option<RuleMistake> {
     argument_mistake(rule.name, rule.argument?)
 }
 
-fn unknown_tool_mistake(text: &str, known: &Wiring) -> Option<RuleMistake> {
+fn unknown_tool_mistake(text: &str, known: &KnownNames) -> Option<RuleMistake> {
     let ToolRule { name, argument, .. } = ToolRule::parse(text);
     let fault = RuleFault::NoSuchTool(name.to_owned());
     if !name.contains('*')

@@ -1,6 +1,6 @@
 //! The values that make Claude Code refuse a plugin's manifest, a marketplace or one of its entries.
 
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::json::shape::Shape::{self, Bool, Either, List, Map, Object, Only, Text};
 use ctxc_syntax::json::shape::{OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
 
@@ -72,10 +72,10 @@ pub const MARKETPLACE: Shape = Shape::All(&[
     Only(|marketplace| !has_plugin_root(marketplace), &Object(&[optional("plugins", &ENTRIES_BY_PATH)])),
 ]);
 
-const ENTRIES_BY_NAME: Shape = Only(Node::is_list, &List(&Only(Node::is_object, &NAMED_SOURCE)));
-const ENTRIES_BY_PATH: Shape = Only(Node::is_list, &List(&Only(Node::is_object, &SOURCE)));
+const ENTRIES_BY_NAME: Shape = Only(JsonNode::is_list, &List(&Only(JsonNode::is_object, &NAMED_SOURCE)));
+const ENTRIES_BY_PATH: Shape = Only(JsonNode::is_list, &List(&Only(JsonNode::is_object, &SOURCE)));
 
 /// With a `pluginRoot`, a source can be the bare name of a folder.
-fn has_plugin_root(marketplace: &Node) -> bool {
-    marketplace.get("metadata").and_then(|metadata| metadata.get("pluginRoot")).is_some_and(Node::is_string)
+fn has_plugin_root(marketplace: &JsonNode) -> bool {
+    marketplace.get("metadata").and_then(|metadata| metadata.get("pluginRoot")).is_some_and(JsonNode::is_string)
 }

@@ -1,18 +1,18 @@
 //! What Claude Code demands of an MCP server. It skips one that doesn't fit, and starts the others.
 
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::json::shape::{
-    Field, Flaw, Misfit, NUMBER, Shape, Step, TEXT, TEXTS, Wanted, one_of, optional, required,
+    BadValue, Flaw, JsonStep, NUMBER, Shape, ShapeField, TEXT, TEXTS, Wanted, one_of, optional, required,
 };
 
-const TIMEOUT: Field = optional("timeout", &NUMBER);
-const LOCAL: &[Field] = &[
+const TIMEOUT: ShapeField = optional("timeout", &NUMBER);
+const LOCAL: &[ShapeField] = &[
     required("command", &Shape::Text(|command| !command.is_empty(), r#""…""#)),
     optional("args", &TEXTS),
     optional("env", &Shape::Map(&TEXT)),
     TIMEOUT,
 ];
-const REMOTE: &[Field] = &[required("url", &TEXT), optional("headers", &Shape::Map(&TEXT)), TIMEOUT];
+const REMOTE: &[ShapeField] = &[required("url", &TEXT), optional("headers", &Shape::Map(&TEXT)), TIMEOUT];
 const HTTP: Shape = one_of("http");
 const TYPED: Shape = Shape::Tagged(
     "type",
@@ -22,11 +22,14 @@ const TYPED: Shape = Shape::Tagged(
 const ADDRESS_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 
 /// Returns the first value that makes Claude Code skip the server.
-pub fn misfit(server: &Node) -> Option<Misfit> {
+pub fn misfit(server: &JsonNode) -> Option<BadValue> {
     let has_type = server.get("type").is_some();
     let has_address = ADDRESS_KEYS.iter().any(|key| server.get(key).is_some());
     if has_address && !has_type && server.get("command").is_none() {
-        return Some(Misfit { way: vec![Step::Key("type".to_owned())], flaw: Flaw::Missing(Wanted::Value(&HTTP)) });
+        return Some(BadValue {
+            way: vec![JsonStep::Key("type".to_owned())],
+            flaw: Flaw::Missing(Wanted::Value(&HTTP)),
+        });
     }
     let shape = if has_type { &TYPED } else { &Shape::Object(LOCAL) };
     shape.misfits(server).into_iter().next()

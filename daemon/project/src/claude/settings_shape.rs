@@ -3,13 +3,13 @@
 //! Each key of Claude Code's published settings type was tried with values of every kind. A key that
 //! isn't here, such as `effortLevel`, `theme` or an unknown one, is dropped alone when it is wrong.
 
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::json::shape::Shape::{self, Bool, Either, List, Map, Null, Number, Object, Only, Tagged};
-use ctxc_syntax::json::shape::{Misfit, NUMBER, OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
+use ctxc_syntax::json::shape::{BadValue, NUMBER, OBJECT, TEXT, TEXTS, URL, one_of, optional, required};
 
 use super::{ClaudeCode, hook_shape};
 
-pub fn misfits(settings: &Node, claude: &ClaudeCode) -> Vec<Misfit> {
+pub fn misfits(settings: &JsonNode, claude: &ClaudeCode) -> Vec<BadValue> {
     let mut misfits = SETTINGS.misfits(settings);
     misfits.extend(hook_shape::misfits(settings));
     if claude.any_bad_hook_voids_settings {
@@ -21,7 +21,7 @@ pub fn misfits(settings: &Node, claude: &ClaudeCode) -> Vec<Misfit> {
 const DISABLE: Shape = one_of("disable");
 const TEXT_OR_TEXTS: Shape = Either(&[TEXTS, TEXT]);
 /// A bad item in such a list is skipped alone.
-const ANY_LIST: Shape = List(&Only(Node::is_string, &TEXT));
+const ANY_LIST: Shape = List(&Only(JsonNode::is_string, &TEXT));
 
 const SETTINGS: Shape = Object(&[
     optional(
@@ -82,7 +82,7 @@ const SETTINGS: Shape = Object(&[
     optional("pluginConfigs", &Map(&PLUGIN_CONFIG)),
     optional("allowedChannelPlugins", &List(&Object(&[required("marketplace plugin", &TEXT)]))),
     optional("allowedMarketplaces blockedMarketplaces strictKnownMarketplaces", &Either(&[List(&SOURCE), Null])),
-    optional("additionalMarketplaces extraKnownMarketplaces", &Only(Node::is_object, &Map(&MARKETPLACE))),
+    optional("additionalMarketplaces extraKnownMarketplaces", &Only(JsonNode::is_object, &Map(&MARKETPLACE))),
     optional("attribution", &Either(&[Object(&[optional("commit pr", &TEXT), optional("sessionUrl", &Bool)]), Bool])),
     optional("autoMode", &AUTO_MODE),
     optional("fileSuggestion", &Object(&[required("type", &one_of("command")), required("command", &TEXT)])),
@@ -148,7 +148,7 @@ const SOURCE: Shape = Tagged(
 const SOURCE_TYPE: Shape = one_of("url github git npm file directory skills-dir hostPattern pathPattern settings");
 /// Only an unknown type of source voids the file.
 const MARKETPLACE: Shape = Only(
-    |marketplace| marketplace.get("source").and_then(|source| source.get("source")).is_some_and(Node::is_string),
+    |marketplace| marketplace.get("source").and_then(|source| source.get("source")).is_some_and(JsonNode::is_string),
     &Object(&[required("source", &Object(&[required("source", &SOURCE_TYPE)]))]),
 );
 
@@ -184,7 +184,7 @@ const TLS: Shape = Object(&[
 
 const FILESYSTEM: Shape = Object(&[
     optional("allowManagedReadPathsOnly disabled", &Bool),
-    optional("allowRead allowWrite", &Only(Node::is_string, &TEXTS)),
+    optional("allowRead allowWrite", &Only(JsonNode::is_string, &TEXTS)),
     optional("denyRead denyWrite", &TEXT_OR_TEXTS),
     optional("deny", &Either(&[List(&Either(&[TEXT, OBJECT])), TEXT, Null])),
 ]);
@@ -201,12 +201,12 @@ const CREDENTIALS: Shape = Object(&[
 
 #[cfg(test)]
 mod tests {
-    use ctxc_syntax::json::edit::Document;
+    use ctxc_syntax::json::edit::JsonDocument;
 
     use crate::claude::LATEST;
 
     fn bad_keys(settings: &str) -> Vec<String> {
-        let settings = Document::parse(settings).unwrap();
+        let settings = JsonDocument::parse(settings).unwrap();
         super::misfits(settings.root().node(), &LATEST).iter().map(|misfit| misfit.key()).collect()
     }
 

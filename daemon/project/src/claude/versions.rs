@@ -79,7 +79,7 @@ const CHANGES: &[Change] = &[
 
 impl ClaudeCode {
     /// All versions between two changes share one value, and so their cached parses.
-    pub fn of(version: Version) -> &'static Self {
+    pub fn for_version(version: Version) -> &'static Self {
         static ERAS: LazyLock<Vec<ClaudeCode>> = LazyLock::new(|| {
             let mut changes = CHANGES.to_vec();
             changes.sort_by_key(|(since, _)| std::cmp::Reverse(*since));
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_change_holds_from_its_version_on() {
-        let reads_agents_md = |text| ClaudeCode::of(Version::parse(text).unwrap()).reads_agents_md;
+        let reads_agents_md = |text| ClaudeCode::for_version(Version::parse(text).unwrap()).reads_agents_md;
         assert_eq!(["1.0.999", "2.1.280", "2.1.281-beta", "3.0.0"].map(reads_agents_md), [false, false, true, true]);
         assert_eq!(["", "2.1", "v2.1.3", "2.1.99999"].map(Version::parse), [None; 4]);
     }

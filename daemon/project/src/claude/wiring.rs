@@ -6,7 +6,7 @@ use ctxc_syntax::names::Names;
 use super::spelling::{MIN_TYPO_LENGTH, near_miss};
 
 #[derive(Clone, Hash)]
-pub struct Wiring {
+pub struct KnownNames {
     events: &'static [(Names, Matched)],
     /// Each type of hook, with the events that skip it.
     skipped_types: &'static [(Names, Names)],
@@ -39,7 +39,7 @@ pub enum Matched {
     Anything,
 }
 
-impl Wiring {
+impl KnownNames {
     /// Returns what the event's matchers are held against, or `None` for a name that is no event.
     pub fn matched_by(&self, event: &str) -> Option<Matched> {
         self.events.iter().find(|(names, _)| names.contains(event)).map(|(_, matched)| *matched)
@@ -94,7 +94,7 @@ const fn one_of(words: &'static str) -> Matched {
     Matched::OneOf(Names(words))
 }
 
-pub(super) const LATEST: Wiring = Wiring {
+pub(super) const LATEST: KnownNames = KnownNames {
     events: &[
         (
             Names("PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied PreSkillShellCommand"),

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub trait Fact: Serialize + DeserializeOwned {
     /// The kinds of file that can have it.
-    const OF: &[ReadAs];
+    const KINDS: &[ReadAs];
 
     fn read(prose: &Prose) -> Self;
 }
@@ -28,7 +28,7 @@ pub struct Scanner {
 
 impl Scanner {
     pub const fn new<F: Fact>() -> Self {
-        Self { name: type_name::<F>, kinds: F::OF, scan: |prose| encoded(&F::read(prose)) }
+        Self { name: type_name::<F>, kinds: F::KINDS, scan: |prose| encoded(&F::read(prose)) }
     }
 
     pub fn id(&self) -> FactId {

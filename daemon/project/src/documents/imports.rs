@@ -2,7 +2,7 @@
 
 use ctxc_common::pattern;
 use ctxc_syntax::markdown::outline::{self, Span};
-use ctxc_syntax::text::source::{Source, first_characters};
+use ctxc_syntax::text::source::{SourceText, first_characters};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
@@ -50,13 +50,13 @@ pub fn looks_like_file(target: &str, claude: &ClaudeCode) -> bool {
     !is_template && (is_document || is_explicit || !target.starts_with('/') && (is_data || is_source_path))
 }
 
-pub fn find(source: &Source, body_start: usize, claude: &ClaudeCode) -> Vec<Import> {
+pub fn find(source: &SourceText, body_start: usize, claude: &ClaudeCode) -> Vec<Import> {
     each(source, body_start, claude).collect()
 }
 
 /// Finds the imports one at a time, for a caller that stops at a limit.
 pub(super) fn each<'a>(
-    source: &'a Source,
+    source: &'a SourceText,
     body_start: usize,
     claude: &'a ClaudeCode,
 ) -> impl Iterator<Item = Import> + 'a {
@@ -112,7 +112,7 @@ fn text_runs(text: &str, body_start: usize) -> Vec<TextRun> {
 }
 
 fn mentions<'a>(
-    source: &'a Source,
+    source: &'a SourceText,
     TextRun { span: run, is_code: accidental }: TextRun,
     claude: &'a ClaudeCode,
 ) -> impl Iterator<Item = Import> + 'a {
@@ -165,7 +165,7 @@ mod tests {
     use super::*;
 
     fn imports(text: &str) -> Vec<Import> {
-        find(&Source::decode(text.as_bytes()), 0, &crate::claude::LATEST)
+        find(&SourceText::decode(text.as_bytes()), 0, &crate::claude::LATEST)
     }
 
     #[test]

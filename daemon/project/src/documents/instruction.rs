@@ -4,9 +4,9 @@ use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::markdown::links::{self, FileLink};
 use ctxc_syntax::markdown::outline::{Span, covers};
 use ctxc_syntax::markdown::prose::{Prose, ReadAs};
-use ctxc_syntax::markdown::sections::{self, Section};
+use ctxc_syntax::markdown::sections::{self, MarkdownSection};
 use ctxc_syntax::text::lines::Lines;
-use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::source::SourceText;
 use ctxc_syntax::text::writing_system::ScriptLines;
 use ctxc_syntax::tokens::Tokens;
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ pub struct InstructionFile {
     pub imports: Vec<Import>,
     pub links: Vec<FileLink>,
     pub references: Vec<Reference>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<MarkdownSection>,
     pub opening_script: ScriptLines,
     pub script: ScriptLines,
 }
@@ -49,7 +49,7 @@ impl Document for InstructionFile {
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let prose = Prose::new(bytes, ReadAs::Instructions);
         let source = &prose.source;
-        let scripts: Vec<_> = prose_lines(&source.text, &prose.not_prose()).map(ScriptLines::of).collect();
+        let scripts: Vec<_> = prose_lines(&source.text, &prose.not_prose()).map(ScriptLines::for_line).collect();
         let text = prose.sent.clone();
         Self {
             loaded_lines: prose.sent.lines().count(),
@@ -57,7 +57,7 @@ impl Document for InstructionFile {
             dropped: prose.unsent().filter_map(|span| whole_lines(source, &span)).collect(),
             imports: prose.exceeded.take(Limit::Imports, imports::each(source, prose.start, parser.claude)),
             references: references::find(&prose),
-            links: links::of_instructions(&prose),
+            links: links::in_instructions(&prose),
             sections: sections::find(&prose),
             opening_script: scripts.iter().copied().take(OPENING_LINES).sum(),
             script: scripts.into_iter().sum(),
@@ -91,7 +91,7 @@ impl InstructionFile {
     }
 }
 
-fn whole_lines(source: &Source, span: &Span) -> Option<Lines> {
+fn whole_lines(source: &SourceText, span: &Span) -> Option<Lines> {
     let first = source.line_at(span.start);
     let next = source.line_at(span.end);
     if next <= first {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use ctxc_common::pattern;
 use ctxc_syntax::frontmatter::Frontmatter;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::markdown::directives::{self, Disabled};
 use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::markdown::prose::Prose;
@@ -25,7 +25,7 @@ pub struct Markdown {
     pub facts: Facts,
     pub exceeded: Vec<Limit>,
     #[serde(skip)]
-    pub(super) hooks: OnceLock<Option<Box<Node>>>,
+    pub(super) hooks: OnceLock<Option<Box<JsonNode>>>,
 }
 
 /// Whether a field of frontmatter is for commands or permission rules, whose arguments can be passwords. A misspelt
@@ -63,7 +63,7 @@ impl Markdown {
     }
 
     /// The hooks in the frontmatter. They are kept, since finding their places for each load would take long.
-    pub fn hooks(&self) -> Option<&Node> {
-        self.hooks.get_or_init(|| Node::of_field(&self.frontmatter, "hooks").map(Box::new)).as_deref()
+    pub fn hooks(&self) -> Option<&JsonNode> {
+        self.hooks.get_or_init(|| JsonNode::from_frontmatter(&self.frontmatter, "hooks").map(Box::new)).as_deref()
     }
 }

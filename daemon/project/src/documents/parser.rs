@@ -9,14 +9,14 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::cache::{Cache, Storage};
 use super::facts::Scanners;
 use crate::claude::ClaudeCode;
-use crate::fs::{self, FileSystem, Gist, MAX_BYTES, Parse, Record};
+use crate::fs::{self, FileSystem, MAX_BYTES, Parse, PartHasher, Record};
 
 /// What is known about a file from its bytes alone. Parsing never fails.
 pub trait Document: Any + Send + Sync + Sized {
     /// How it is kept across restarts. `None` for files that are cheap to read or private.
     const STORAGE: Option<Storage<Self>> = None;
     /// Set for a file that changes all the time in parts that don't matter.
-    const GIST: Option<Gist> = None;
+    const RELEVANT_PART: Option<PartHasher> = None;
 
     fn max_bytes(_: &ClaudeCode) -> u64 {
         MAX_BYTES
@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
 }
 
 impl<D: Document> Parse<D> for Parser<'_> {
-    const GIST: Option<Gist> = D::GIST;
+    const RELEVANT_PART: Option<PartHasher> = D::RELEVANT_PART;
 
     fn max_bytes(&self) -> u64 {
         D::max_bytes(self.claude)

@@ -28,7 +28,7 @@ impl Document for SkillFile {
             first_line: prose.sent.lines().next().map(|line| first_line(line, parser.claude.listing.first_line_cap)),
             body_tokens: Tokens::count(&prose.sent),
             file_lines: prose.source.lines.count(),
-            links: links::of_skill(&prose),
+            links: links::in_skill(&prose),
             markdown: Markdown::new(prose, parser),
         }
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use camino::Utf8Path;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{DirEntry, FileSystem, Stamp, Stat};
+use super::{DirEntry, FileStamp, FileSystem, Stat};
 
 pub struct Disk;
 
@@ -75,11 +75,11 @@ fn is_placeholder(_: &Utf8Path, _: &Metadata) -> bool {
 }
 
 #[cfg(unix)]
-fn stamp(found: &Metadata) -> Stamp {
+fn stamp(found: &Metadata) -> FileStamp {
     use std::os::unix::fs::MetadataExt;
     let modified = found.modified().unwrap_or(UNIX_EPOCH);
     let changed = UNIX_EPOCH + Duration::new(found.ctime().max(0).cast_unsigned(), found.ctime_nsec() as u32);
-    Stamp {
+    FileStamp {
         aliased: found.is_file() && found.nlink() > 1,
         executable: found.mode() & 0o100 != 0,
         ..stamp_from_times((found.dev(), found.ino()), modified, changed)
@@ -87,17 +87,17 @@ fn stamp(found: &Metadata) -> Stamp {
 }
 
 #[cfg(not(unix))]
-fn stamp(found: &Metadata) -> Stamp {
+fn stamp(found: &Metadata) -> FileStamp {
     let modified = found.modified().unwrap_or(UNIX_EPOCH);
     stamp_from_times(found.created().ok(), modified, modified)
 }
 
 /// `identity` tells a file from another that was moved into its place.
-fn stamp_from_times(identity: impl Hash, modified: SystemTime, changed: SystemTime) -> Stamp {
+fn stamp_from_times(identity: impl Hash, modified: SystemTime, changed: SystemTime) -> FileStamp {
     let mut version = Xxh3Default::new();
     (identity, modified, changed).hash(&mut version);
     let changed_at = changed.max(modified).duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-    Stamp { version: version.finish(), changed_at, recent: is_recent(changed), aliased: false, executable: true }
+    FileStamp { version: version.finish(), changed_at, recent: is_recent(changed), aliased: false, executable: true }
 }
 
 fn is_recent(changed: SystemTime) -> bool {

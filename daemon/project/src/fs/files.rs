@@ -7,7 +7,7 @@ use std::sync::Arc;
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::record::{Content, Gist, RelevantPart, Seen, sorted_listing};
+use super::record::{Content, PartHasher, RelevantPart, Seen, sorted_listing};
 use super::{DirEntry, FileSystem, Record, Stat, parallel};
 
 const MAX_LINK_HOPS: usize = 40;
@@ -31,7 +31,7 @@ impl Found {
 
 /// Why a path gives no text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
+pub enum ReadFault {
     Absent,
     DeadLink,
     LinkLoop,
@@ -44,7 +44,7 @@ pub enum Fault {
 
 /// How bytes become a `D`.
 pub trait Parse<D>: Sync {
-    const GIST: Option<Gist>;
+    const RELEVANT_PART: Option<PartHasher>;
 
     fn max_bytes(&self) -> u64;
     fn parse(&self, hash: u128, bytes: &[u8]) -> Arc<D>;
@@ -86,12 +86,12 @@ impl<'a, P: Copy> Files<'a, P> {
     }
 
     /// Follows an absolute path.
-    pub fn find(&mut self, path: &Utf8Path) -> Result<Found, Fault> {
+    pub fn find(&mut self, path: &Utf8Path) -> Result<Found, ReadFault> {
         let (real, is_dir) = self.follow(Utf8PathBuf::new(), path, &mut 0)?;
         Ok(Found { path: path.to_owned(), real, is_dir })
     }
 
-    pub fn find_in(&mut self, dir: &Found, relative: &str) -> Result<Found, Fault> {
+    pub fn find_in(&mut self, dir: &Found, relative: &str) -> Result<Found, ReadFault> {
         let (real, is_dir) = self.follow(dir.real.clone(), relative.into(), &mut 0)?;
         Ok(Found { path: dir.path.join(relative), real, is_dir })
     }
@@ -121,7 +121,7 @@ impl<'a, P: Copy> Files<'a, P> {
     }
 
     /// The folder's entries, sorted by name.
-    pub fn list(&mut self, dir: &Found) -> Result<Arc<[DirEntry]>, Fault> {
+    pub fn list(&mut self, dir: &Found) -> Result<Arc<[DirEntry]>, ReadFault> {
         let fs = self.fs;
         let seen = self.seen(&dir.real);
         if let Content::Listing(entries) = &seen.content {
@@ -129,10 +129,10 @@ impl<'a, P: Copy> Files<'a, P> {
         }
         let listing = sorted_listing(fs, &dir.real).map_err(|error| error.kind());
         seen.content = listing.clone().map_or_else(Content::Failed, Content::Listing);
-        listing.map_err(Fault::Io)
+        listing.map_err(ReadFault::Io)
     }
 
-    pub fn document<D: Parsed>(&mut self, file: &Found) -> Result<Arc<D>, Fault>
+    pub fn document<D: Parsed>(&mut self, file: &Found) -> Result<Arc<D>, ReadFault>
     where
         P: Parse<D>,
     {
@@ -198,11 +198,11 @@ impl<'a, P: Copy> Files<'a, P> {
         mut real: Utf8PathBuf,
         path: &Utf8Path,
         hops: &mut usize,
-    ) -> Result<(Utf8PathBuf, bool), Fault> {
+    ) -> Result<(Utf8PathBuf, bool), ReadFault> {
         let mut is_dir = true;
         for part in path.components() {
             if !is_dir {
-                return Err(Fault::Absent);
+                return Err(ReadFault::Absent);
             }
             match part {
                 Utf8Component::CurDir => {}
@@ -217,22 +217,24 @@ impl<'a, P: Copy> Files<'a, P> {
         Ok((real, is_dir))
     }
 
-    fn step(&mut self, mut path: Utf8PathBuf, hops: &mut usize) -> Result<(Utf8PathBuf, bool), Fault> {
+    fn step(&mut self, mut path: Utf8PathBuf, hops: &mut usize) -> Result<(Utf8PathBuf, bool), ReadFault> {
         if self.confined_to.as_ref().is_some_and(|root| !path.starts_with(root) && !root.starts_with(&path)) {
-            return Err(Fault::Absent);
+            return Err(ReadFault::Absent);
         }
         match self.seen(&path).stat.clone() {
             Stat::Dir { .. } => Ok((path, true)),
             Stat::File { .. } | Stat::Special => Ok((path, false)),
-            Stat::Absent if path.file_name().is_some_and(|name| name.contains('\u{fffd}')) => Err(Fault::NameNotUtf8),
-            Stat::Absent => Err(Fault::Absent),
-            Stat::Failed(kind) => Err(Fault::Io(kind)),
-            Stat::Link(_) if *hops == MAX_LINK_HOPS => Err(Fault::LinkLoop),
+            Stat::Absent if path.file_name().is_some_and(|name| name.contains('\u{fffd}')) => {
+                Err(ReadFault::NameNotUtf8)
+            }
+            Stat::Absent => Err(ReadFault::Absent),
+            Stat::Failed(kind) => Err(ReadFault::Io(kind)),
+            Stat::Link(_) if *hops == MAX_LINK_HOPS => Err(ReadFault::LinkLoop),
             Stat::Link(target) => {
                 *hops += 1;
                 path.pop();
                 match self.follow(path, &target, hops) {
-                    Err(Fault::Absent) => Err(Fault::DeadLink),
+                    Err(ReadFault::Absent) => Err(ReadFault::DeadLink),
                     result => result,
                 }
             }
@@ -258,24 +260,24 @@ fn read<D: Parsed, P: Parse<D>>(
     parser: &P,
     path: &Utf8Path,
     stat: &Stat,
-) -> Result<FreshRead<D>, Fault> {
+) -> Result<FreshRead<D>, ReadFault> {
     let limit = parser.max_bytes();
-    let too_large = Fault::TooLarge { limit };
+    let too_large = ReadFault::TooLarge { limit };
     match stat {
         Stat::File { size, .. } if *size > limit => return Err(too_large),
         Stat::File { .. } => {}
-        _ => return Err(Fault::NotAFile),
+        _ => return Err(ReadFault::NotAFile),
     }
-    let bytes = fs.read(path, limit + 1).map_err(|error| Fault::Io(error.kind()))?;
+    let bytes = fs.read(path, limit + 1).map_err(|error| ReadFault::Io(error.kind()))?;
     if bytes.len() as u64 > limit {
         return Err(too_large);
     }
     let hash = xxh3_128(&bytes);
-    let relevant_part = P::GIST.map(|hasher| RelevantPart { hasher, hash: hasher(&bytes) });
+    let relevant_part = P::RELEVANT_PART.map(|hasher| RelevantPart { hasher, hash: hasher(&bytes) });
     Ok(FreshRead { hash, relevant_part, document: parser.parse(hash, &bytes) })
 }
 
-fn keep<D: Parsed>(seen: &mut Seen, result: Result<FreshRead<D>, Fault>) -> Result<Arc<D>, Fault> {
+fn keep<D: Parsed>(seen: &mut Seen, result: Result<FreshRead<D>, ReadFault>) -> Result<Arc<D>, ReadFault> {
     match (&result, &mut seen.content) {
         // The first hash stays, so a write between two reads fails the next revalidation.
         (Ok(reading), Content::Parsed { relevant_part, documents, .. }) if !documents.is_empty() => {
@@ -285,8 +287,8 @@ fn keep<D: Parsed>(seen: &mut Seen, result: Result<FreshRead<D>, Fault>) -> Resu
         (Ok(FreshRead { hash, relevant_part, document }), content) => {
             *content = Content::Parsed { hash: *hash, relevant_part: *relevant_part, documents: vec![document.clone()] }
         }
-        (Err(Fault::Io(kind)), content) => *content = Content::Failed(*kind),
-        (Err(Fault::TooLarge { .. }), content) => *content = Content::TooLarge,
+        (Err(ReadFault::Io(kind)), content) => *content = Content::Failed(*kind),
+        (Err(ReadFault::TooLarge { .. }), content) => *content = Content::TooLarge,
         (Err(_), _) => {}
     }
     result.map(|reading| reading.document)

@@ -14,10 +14,10 @@ use std::io;
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub use disk::Disk;
-pub use files::{Fault, Files, Found, Parse};
+pub use files::{Files, Found, Parse, ReadFault};
 pub use interruptible::Interruptible;
 pub use overlay::Overlay;
-pub use record::{Gist, Interest, Record, RewrittenFile};
+pub use record::{Interest, PartHasher, Record, RewrittenFile};
 
 /// No larger file is read, unless its kind says so.
 pub const MAX_BYTES: u64 = 4 << 20;
@@ -36,10 +36,10 @@ pub enum Stat {
     Absent,
     File {
         size: u64,
-        stamp: Stamp,
+        stamp: FileStamp,
     },
     Dir {
-        stamp: Stamp,
+        stamp: FileStamp,
     },
     Link(Utf8PathBuf),
     /// A FIFO, socket or device.
@@ -49,7 +49,7 @@ pub enum Stat {
 
 /// A stand-in for the content of a file or folder: while the stamp is the same and not recent, so is the content.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Stamp {
+pub struct FileStamp {
     pub version: u64,
     /// When the file was last written, moved or made, in milliseconds since the Unix epoch.
     pub changed_at: u64,
@@ -68,7 +68,7 @@ pub struct DirEntry {
     pub may_be_dir: bool,
 }
 
-/// The [`Stamp::changed_at`] of a file or a folder, or `None` for anything else.
+/// The [`FileStamp::changed_at`] of a file or a folder, or `None` for anything else.
 pub fn changed_at(fs: &dyn FileSystem, path: &Utf8Path) -> Option<u64> {
     match fs.stat(path) {
         Stat::File { stamp, .. } | Stat::Dir { stamp } => Some(stamp.changed_at),

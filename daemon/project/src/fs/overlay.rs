@@ -8,7 +8,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{DirEntry, FileSystem, Stamp, Stat};
+use super::{DirEntry, FileStamp, FileSystem, Stat};
 
 #[derive(Clone)]
 pub struct Overlay<'a> {
@@ -81,12 +81,14 @@ impl FileSystem for Overlay<'_> {
         match self.files.get(path) {
             Some(Some(OverlaidFile { text, hash })) => {
                 let executable = self.is_executable(path);
-                let stamp = Stamp { version: *hash, executable, ..Stamp::default() };
+                let stamp = FileStamp { version: *hash, executable, ..FileStamp::default() };
                 Stat::File { size: text.len() as u64, stamp }
             }
             Some(None) => Stat::Absent,
             None if self.is_gone(path) => Stat::Absent,
-            None if self.dirs.contains_key(path) => Stat::Dir { stamp: Stamp { recent: true, ..Stamp::default() } },
+            None if self.dirs.contains_key(path) => {
+                Stat::Dir { stamp: FileStamp { recent: true, ..FileStamp::default() } }
+            }
             None => self.base.stat(path),
         }
     }

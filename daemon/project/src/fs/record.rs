@@ -50,11 +50,11 @@ pub(super) enum Content {
 }
 
 /// Hashes the part of a file that matters.
-pub type Gist = fn(&[u8]) -> u128;
+pub type PartHasher = fn(&[u8]) -> u128;
 
 #[derive(Clone, Copy)]
 pub(super) struct RelevantPart {
-    pub hasher: Gist,
+    pub hasher: PartHasher,
     pub hash: u128,
 }
 

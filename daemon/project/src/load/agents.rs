@@ -6,8 +6,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_syntax::frontmatter;
-use ctxc_syntax::frontmatter::State;
-use ctxc_syntax::json::shape::Misfit;
+use ctxc_syntax::frontmatter::FrontmatterState;
+use ctxc_syntax::json::shape::BadValue;
 use regex::Captures;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,7 +23,7 @@ use crate::model::line::SentLine;
 use crate::model::owner::PluginName;
 use crate::model::plugin::{Plugin, Plugins};
 
-use crate::model::agent::{AGENT_FILE, Agent, Defect, Standing, stem};
+use crate::model::agent::{AGENT_FILE, Agent, AgentStatus, Defect, stem};
 
 /// Folders whose files without frontmatter are material for agents rather than agents.
 const MATERIAL_DIRS: [&str; 7] = ["docs", "examples", "helpers", "reference", "references", "shared", "templates"];
@@ -40,7 +40,7 @@ pub(super) fn read(reader: &mut Reader, site: &Site, settings: &Settings, plugin
     for agent in agents.iter_mut().filter(|agent| agent.is_loaded()) {
         agent.memory = memory::read_for_agent(reader, site, settings, agent);
         if let Some(denial) = denied.get(&*agent.name) {
-            agent.standing = Standing::DeniedAt(denial.clone());
+            agent.status = AgentStatus::DeniedAt(denial.clone());
         }
     }
     agents
@@ -80,7 +80,7 @@ pub fn settle_names(groups: Vec<Vec<Agent>>) -> Vec<Agent> {
         group.retain(|agent| real_paths.insert(agent.file.real.as_str().to_owned()));
         for agent in group.iter_mut().rev().filter(|agent| agent.is_valid()) {
             match holders.get(&agent.name) {
-                Some(holder) => agent.standing = Standing::ShadowedBy(holder.clone()),
+                Some(holder) => agent.status = AgentStatus::ShadowedBy(holder.clone()),
                 None => _ = holders.insert(agent.name.clone(), agent.file.path.clone()),
             }
         }
@@ -120,7 +120,7 @@ pub fn read_dir(reader: &mut Reader, top: &Found, scope: Scope, plugin: Option<&
             plugin: plugin.cloned(),
             file: file.clone(),
             doc,
-            standing: defect.map_or(Standing::Listed, Standing::Invalid),
+            status: defect.map_or(AgentStatus::Listed, AgentStatus::Invalid),
             line,
             memory: None,
         });
@@ -139,7 +139,7 @@ fn listed_description(doc: &AgentFile, plugin: Option<&Arc<PluginName>>) -> Stri
 
 fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
     let frontmatter = &doc.markdown.frontmatter;
-    if matches!(frontmatter.state, State::Absent) {
+    if matches!(frontmatter.state, FrontmatterState::Absent) {
         return Some(Defect::NoFrontmatter);
     }
     if !frontmatter.is_readable() {
@@ -162,7 +162,7 @@ fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
 }
 
 /// Returns the first value under `hooks` for which Claude Code skips the whole agent.
-pub fn bad_hook(doc: &AgentFile) -> Option<Misfit> {
+pub fn bad_hook(doc: &AgentFile) -> Option<BadValue> {
     hook_shape::frontmatter_misfit(doc.markdown.hooks()?)
 }
 

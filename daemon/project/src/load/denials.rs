@@ -15,7 +15,7 @@ use crate::fs::Found;
 use crate::model::place::Place;
 
 /// Returns the rule that takes a whole tool away.
-pub fn of_tool<'s>(settings: &'s Settings, tool: &str) -> Option<Setting<'s, &'s str>> {
+pub fn tool_denial<'s>(settings: &'s Settings, tool: &str) -> Option<Setting<'s, &'s str>> {
     settings.denials().find(|denial| denial.value == "*" || ToolRule::parse(denial.value).covers_tool(tool))
 }
 
@@ -48,13 +48,13 @@ struct WrittenDenials<'a> {
 }
 
 impl ReadDenials {
-    pub fn of(files: &mut Files, site: &Site, settings: &Settings) -> Self {
+    pub fn read(files: &mut Files, site: &Site, settings: &Settings) -> Self {
         let mut by_folder = Vec::new();
         for WrittenDenials { folder, patterns, places } in written_denials(site, settings) {
             let patterns = files.remembered(&patterns.join("\n"), |text| Arc::new(PathPatterns::plain(text.lines())));
             by_folder.push(FolderDenials { folder: folder.to_owned(), patterns, places });
         }
-        Self { by_folder, whole_tool: of_tool(settings, "Read").map(|denial| denial.place()) }
+        Self { by_folder, whole_tool: tool_denial(settings, "Read").map(|denial| denial.place()) }
     }
 
     /// Returns the place of a rule that matches the file, by its name or where that leads.

@@ -26,7 +26,7 @@ struct Globs {
 }
 
 impl Excludes {
-    pub fn of(files: &mut Files, settings: &Settings) -> Self {
+    pub fn read(files: &mut Files, settings: &Settings) -> Self {
         let patterns = globs::within_limits(settings.excludes(), |pattern| pattern.value);
         let (patterns, places): (Vec<_>, _) = patterns
             .filter(|pattern| !pattern.value.contains('\n'))

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::shape::{Misfit, Step};
+use ctxc_syntax::json::JsonNode;
+use ctxc_syntax::json::shape::{BadValue, JsonStep};
 use ctxc_syntax::names::Names;
 
 use super::json_file::JsonFile;
 use super::placed_node::PlacedNode;
 use crate::claude::matcher::{self, MatcherReach};
 use crate::claude::permission_rule::mistake_in_condition;
-use crate::claude::wiring::{Matched, Wiring};
+use crate::claude::wiring::{KnownNames, Matched};
 use crate::claude::{ClaudeCode, hook_shape};
 use crate::documents::json::Schema;
 use crate::documents::markdown::Markdown;
@@ -34,14 +34,14 @@ impl Schema for HooksSchema {
         }
     }
 
-    fn misfits(hooks: &Node, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(hooks: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
         hook_shape::misfits(hooks)
     }
 }
 
 /// Reads the hooks of one owner.
 pub(super) struct HookReader<'a> {
-    pub known: &'a Wiring,
+    pub known: &'a KnownNames,
     pub owner: Arc<WiringOwner>,
 }
 
@@ -75,7 +75,7 @@ impl HookReader<'_> {
         if let Some(events) = PlacedNode::at(&file, &["hooks"]) {
             return self.read(events);
         }
-        let top = file.json.get(&[]).map(Node::entries).unwrap_or_default();
+        let top = file.json.get(&[]).map(JsonNode::entries).unwrap_or_default();
         if top.iter().any(|(_, value)| value.as_list().is_some()) {
             return self.dead_file(DeadFileCause::Unwrapped, Place::start_of(file.path()));
         }
@@ -119,9 +119,9 @@ impl HookReader<'_> {
     }
 
     /// Returns `None` for a malformed group. `misfits` are those of the whole event.
-    fn group(&self, event: &HookEvent, node: PlacedNode, position: usize, misfits: &[Misfit]) -> Option<HookGroup> {
+    fn group(&self, event: &HookEvent, node: PlacedNode, position: usize, misfits: &[BadValue]) -> Option<HookGroup> {
         let items = node.get("hooks")?.as_list()?;
-        if is_lost(&[Step::Item(position)], misfits) {
+        if is_lost(&[JsonStep::Item(position)], misfits) {
             return None;
         }
         let matcher = node.text("matcher");
@@ -131,7 +131,8 @@ impl HookReader<'_> {
         };
         let mut hooks = Vec::new();
         for (index, item) in items.iter().enumerate() {
-            if !is_lost(&[Step::Item(position), Step::Key("hooks".to_owned()), Step::Item(index)], misfits) {
+            if !is_lost(&[JsonStep::Item(position), JsonStep::Key("hooks".to_owned()), JsonStep::Item(index)], misfits)
+            {
                 hooks.extend(self.hook(event, &reach, node.part(item)));
             }
         }
@@ -144,8 +145,8 @@ impl HookReader<'_> {
         let is_for_sh = kind.text == "command" && string(node, "shell") != Some("powershell");
         let arguments: Option<Vec<_>> = node
             .get("args")
-            .and_then(Node::as_list)
-            .map(|items| items.iter().filter_map(Node::as_str).map(str::to_owned).collect());
+            .and_then(JsonNode::as_list)
+            .map(|items| items.iter().filter_map(JsonNode::as_str).map(str::to_owned).collect());
         let condition = if string(node, "if") == Some("") { None } else { node.text("if") };
         let has_tool = matches!(event.matched, Some(Matched::Tool));
         let condition_mistake = match &condition {
@@ -198,18 +199,18 @@ fn label(hook: PlacedNode, event: &str, arguments: &[String]) -> String {
     label
 }
 
-fn malformed_hook(event: &str, groups: PlacedNode, misfit: &Misfit) -> MalformedHook {
+fn malformed_hook(event: &str, groups: PlacedNode, misfit: &BadValue) -> MalformedHook {
     let mut from_event = misfit.clone();
-    from_event.way.insert(0, Step::Key(event.to_owned()));
+    from_event.way.insert(0, JsonStep::Key(event.to_owned()));
     MalformedHook { misfit: from_event, place: groups.start(groups.node.nearest(&misfit.way)) }
 }
 
 /// Returns the way from the event to the hook or the group that a bad value takes down. It is empty for the event.
-fn lost_part(misfit: &Misfit) -> &[Step] {
+fn lost_part(misfit: &BadValue) -> &[JsonStep] {
     let length = if misfit.way.len() >= 3 { 3 } else { misfit.way.len().min(1) };
     &misfit.way[..length]
 }
 
-fn is_lost(way: &[Step], misfits: &[Misfit]) -> bool {
+fn is_lost(way: &[JsonStep], misfits: &[BadValue]) -> bool {
     misfits.iter().any(|misfit| lost_part(misfit) == way)
 }

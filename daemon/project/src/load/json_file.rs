@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use ctxc_syntax::json::shape::Misfit;
+use ctxc_syntax::json::shape::BadValue;
 use ctxc_syntax::text::lines::Lines;
 
 use crate::documents::Files;
 use crate::documents::json::{Json, Schema};
-use crate::fs::{Fault, Found};
+use crate::fs::{Found, ReadFault};
 use crate::model::place::Place;
 use crate::model::refusal::{KeyAndLine, Refusal, RefusalCause};
 
@@ -24,7 +24,7 @@ impl<S: Schema> JsonFile<S> {
     pub fn read(files: &mut Files, dir: &Found, name: &str) -> Option<Result<Self, Refusal>> {
         let read = match files.find_in(dir, name).and_then(|file| Ok(Self { json: files.document(&file)?, file })) {
             Ok(read) => read,
-            Err(Fault::Absent) => return None,
+            Err(ReadFault::Absent) => return None,
             Err(fault) => {
                 let place = Place::start_of(&dir.path.join(name));
                 return Some(Err(Refusal { place, cause: RefusalCause::Unreadable(fault) }));
@@ -42,7 +42,7 @@ impl<S: Schema> JsonFile<S> {
     }
 
     pub fn place(&self, bytes: &Range<usize>) -> Place {
-        Place::of_bytes(self.path(), &self.json.lines, bytes.clone())
+        Place::from_bytes(self.path(), &self.json.lines, bytes.clone())
     }
 
     /// Returns a refusal if the file has any bad value.
@@ -51,7 +51,7 @@ impl<S: Schema> JsonFile<S> {
     }
 
     /// Returns a refusal for the bad values that `counts` picks, if there are any.
-    pub fn refusal_for(&self, counts: impl Fn(&Misfit) -> bool) -> Option<Refusal> {
+    pub fn refusal_for(&self, counts: impl Fn(&BadValue) -> bool) -> Option<Refusal> {
         let mut misfits = self.json.misfits.iter().filter(|(misfit, _)| counts(misfit));
         let (first, bytes) = misfits.next()?;
         let others = misfits

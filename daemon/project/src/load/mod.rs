@@ -42,7 +42,7 @@ use crate::claude::ClaudeCode;
 use crate::claude::models::ModelSetup;
 use crate::documents::Files;
 use crate::error::Error;
-use crate::fs::{Fault, Found};
+use crate::fs::{Found, ReadFault};
 use crate::model::agent::{Agent, SessionAgent};
 use crate::model::instruction::Instructions;
 use crate::model::left_out::{LeftOut, Problem};
@@ -84,7 +84,7 @@ pub struct Loaded {
     pub memory_path: Option<Utf8PathBuf>,
     pub skills: Skills,
     pub agents: Vec<Agent>,
-    pub lead: Option<SessionAgent>,
+    pub session_agent: Option<SessionAgent>,
     pub style: Option<Style>,
     pub wiring: LoadedWiring,
     pub published: Published,
@@ -145,7 +145,7 @@ impl Loaded {
             published,
             plugins,
             agents,
-            lead,
+            session_agent: lead,
             memory_path,
             instructions,
             settings,
@@ -168,7 +168,7 @@ impl Loaded {
 
     /// Returns what keeps the listing of skills from the session itself.
     pub fn hidden_skill_listing(&self) -> Option<&Switch> {
-        self.switches.skill_listing.as_ref().or_else(|| self.lead.as_ref()?.skill_listing.as_ref())
+        self.switches.skill_listing.as_ref().or_else(|| self.session_agent.as_ref()?.skill_listing.as_ref())
     }
 
     /// Returns the names of the plugins that the settings enable, and of which no file is here to say what they hold.
@@ -209,8 +209,8 @@ fn managed_instructions(files: &mut Files, settings: &Settings) -> Option<Manage
 
 /// A link to something that a fresh clone lacks on purpose is no problem of the team's.
 fn excuse_uncommitted_links(Reader { files, problems, .. }: &mut Reader, site: &Site) {
-    let mut uncommitted = Uncommitted::of(site);
+    let mut uncommitted = Uncommitted::new(site);
     problems.retain(|problem| {
-        problem.fault != Fault::DeadLink || !uncommitted.covers_or_leads_there(files, &problem.file.path)
+        problem.fault != ReadFault::DeadLink || !uncommitted.covers_or_leads_there(files, &problem.file.path)
     });
 }

@@ -21,7 +21,7 @@ pub(super) fn setup(settings: &Settings, claude: &ClaudeCode, agent_model: Optio
     let window = settings.variable(WINDOW).and_then(|tokens| tokens.parse().ok()).filter(|&tokens| tokens > 0);
     ModelSetup {
         session_model: session_model.map(str::to_owned),
-        of_last_session: None,
+        last_session_model: None,
         subagent_model: named(settings.variable(SUBAGENT_MODEL)).map(str::to_owned),
         aliases: chosen_ids.chain(cloud_ids.iter().copied()).map(|(alias, id)| (alias, id.to_owned())).collect(),
         keeps_legacy_opus: is_on_cloud || settings.is_on(KEEP_LEGACY_MODELS),

@@ -1,6 +1,6 @@
 //! A value in a JSON file or in frontmatter, with what it takes to point at its parts.
 
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::text::lines::LineIndex;
 
 use super::json_file::JsonFile;
@@ -11,7 +11,7 @@ use crate::model::place::{Place, PlacedText};
 pub struct PlacedNode<'a> {
     pub file: &'a Found,
     pub lines: &'a LineIndex,
-    pub node: &'a Node,
+    pub node: &'a JsonNode,
 }
 
 impl<'a> PlacedNode<'a> {
@@ -20,11 +20,11 @@ impl<'a> PlacedNode<'a> {
         Some(Self::new(file, file.json.get(keys)?))
     }
 
-    pub(super) fn new<S>(file: &'a JsonFile<S>, node: &'a Node) -> Self {
+    pub(super) fn new<S>(file: &'a JsonFile<S>, node: &'a JsonNode) -> Self {
         Self { file: &file.file, lines: &file.json.lines, node }
     }
 
-    pub fn get(self, key: &str) -> Option<&'a Node> {
+    pub fn get(self, key: &str) -> Option<&'a JsonNode> {
         self.node.get(key)
     }
 
@@ -40,16 +40,16 @@ impl<'a> PlacedNode<'a> {
     }
 
     /// Returns another value of the same file.
-    pub fn part(self, node: &'a Node) -> Self {
+    pub fn part(self, node: &'a JsonNode) -> Self {
         Self { node, ..self }
     }
 
-    pub fn place(self, node: &Node) -> Place {
-        Place::of_bytes(&self.file.path, self.lines, node.bytes.clone())
+    pub fn place(self, node: &JsonNode) -> Place {
+        Place::from_bytes(&self.file.path, self.lines, node.bytes.clone())
     }
 
     /// Points at only the start of a value, which may have many lines.
-    pub fn start(self, node: &Node) -> Place {
-        Place::of_bytes(&self.file.path, self.lines, node.bytes.start..node.bytes.start)
+    pub fn start(self, node: &JsonNode) -> Place {
+        Place::from_bytes(&self.file.path, self.lines, node.bytes.start..node.bytes.start)
     }
 }

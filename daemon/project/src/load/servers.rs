@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 
 use super::json_file::JsonFile;
 use super::placed_node::PlacedNode;
@@ -80,29 +80,29 @@ impl ServerReader {
     }
 }
 
-pub(super) fn definition(key: &str, server: &Node) -> ServerDefinition {
+pub(super) fn definition(key: &str, server: &JsonNode) -> ServerDefinition {
     let mut command = Vec::new();
     if server.get("type").is_none_or(|kind| kind.as_str() == Some("stdio")) {
-        let arguments = server.get("args").and_then(Node::as_list).unwrap_or_default();
+        let arguments = server.get("args").and_then(JsonNode::as_list).unwrap_or_default();
         if let Some(program) = server.get("command") {
-            command.extend([program].into_iter().chain(arguments).map_while(Node::as_str).map(str::to_owned));
+            command.extend([program].into_iter().chain(arguments).map_while(JsonNode::as_str).map(str::to_owned));
         }
     }
     ServerDefinition {
         key: key.to_owned(),
         misfit: server_shape::misfit(server),
         command,
-        is_meant_to_be_off: server.get("disabled").and_then(Node::as_bool) == Some(true)
-            || server.get("enabled").and_then(Node::as_bool) == Some(false),
+        is_meant_to_be_off: server.get("disabled").and_then(JsonNode::as_bool) == Some(true)
+            || server.get("enabled").and_then(JsonNode::as_bool) == Some(false),
     }
 }
 
-fn may_hold_servers(value: &Node) -> bool {
+fn may_hold_servers(value: &JsonNode) -> bool {
     value.has_content() && !value.is_string()
 }
 
 /// Returns the part of a server's entry that a finding about it should point at.
-fn telling_part<'a>(server: &'a Node, definition: &ServerDefinition) -> &'a Node {
+fn telling_part<'a>(server: &'a JsonNode, definition: &ServerDefinition) -> &'a JsonNode {
     if let Some(misfit) = &definition.misfit {
         return server.nearest(&misfit.way);
     }

@@ -7,8 +7,8 @@ use camino::Utf8Path;
 use ctxc_proto::context::Scope;
 use ctxc_proto::variables::{self, DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE};
 use ctxc_syntax::frontmatter::is_truthy;
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::shape::{Misfit, Step};
+use ctxc_syntax::json::JsonNode;
+use ctxc_syntax::json::shape::{BadValue, JsonStep};
 use rustc_hash::FxHashSet;
 
 use super::Viewpoint;
@@ -51,7 +51,7 @@ impl Schema for SettingsSchema {
         }
     }
 
-    fn misfits(settings: &Node, claude: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(settings: &JsonNode, claude: &ClaudeCode) -> Vec<BadValue> {
         settings_shape::misfits(settings, claude)
     }
 }
@@ -63,10 +63,12 @@ struct Layer {
 
 impl Layer {
     /// A managed file is never voided: only its keys with bad values are dropped.
-    fn get(&self, keys: &[&str]) -> Option<&Node> {
+    fn get(&self, keys: &[&str]) -> Option<&JsonNode> {
         let json = &self.file.json;
-        let is_dropped =
-            json.misfits.iter().any(|(misfit, _)| matches!(misfit.way.first(), Some(Step::Key(top)) if top == keys[0]));
+        let is_dropped = json
+            .misfits
+            .iter()
+            .any(|(misfit, _)| matches!(misfit.way.first(), Some(JsonStep::Key(top)) if top == keys[0]));
         if is_dropped { None } else { json.get(keys) }
     }
 }
@@ -76,7 +78,7 @@ impl Layer {
 pub struct Setting<'a, T> {
     pub value: T,
     layer: &'a Layer,
-    node: &'a Node,
+    node: &'a JsonNode,
 }
 
 impl<T> Setting<'_, T> {
@@ -136,16 +138,16 @@ impl Settings {
     }
 
     pub fn model(&self) -> Option<&str> {
-        self.value(&["model"], Node::as_str)
+        self.value(&["model"], JsonNode::as_str)
     }
 
     pub fn agent(&self) -> Option<Setting<'_, &str>> {
-        self.winning(&["agent"], Node::as_str)
+        self.winning(&["agent"], JsonNode::as_str)
     }
 
     /// Returns the instructions that stand in the managed settings themselves.
     pub fn managed_instructions(&self) -> Option<Setting<'_, &str>> {
-        self.winning_in(|scope| scope == Scope::Managed, &["claudeMd"], Node::as_str)
+        self.winning_in(|scope| scope == Scope::Managed, &["claudeMd"], JsonNode::as_str)
     }
 
     /// Returns the choice of which of `CLAUDE.md` and `AGENTS.md` are read.
@@ -155,7 +157,7 @@ impl Settings {
                 return Some(Setting { value: "claude-md", layer, node });
             }
             let choice =
-                self.winning_in(is_personal, &["pluginConfigs", id, "options", "instructionFiles"], Node::as_str);
+                self.winning_in(is_personal, &["pluginConfigs", id, "options", "instructionFiles"], JsonNode::as_str);
             if choice.is_some() {
                 return choice;
             }
@@ -164,25 +166,25 @@ impl Settings {
     }
 
     pub fn output_style(&self) -> Option<Setting<'_, &str>> {
-        self.winning(&["outputStyle"], Node::as_str)
+        self.winning(&["outputStyle"], JsonNode::as_str)
     }
 
     /// Returns the setting only if it has this value.
     pub fn flag(&self, key: &str, value: bool) -> Option<Setting<'_, bool>> {
-        let flag = self.winning(&[key], Node::as_bool)?;
+        let flag = self.winning(&[key], JsonNode::as_bool)?;
         if flag.value == value { Some(flag) } else { None }
     }
 
     pub fn memory_dir(&self) -> Option<Setting<'_, &str>> {
-        self.winning(&["autoMemoryDirectory"], Node::as_str)
+        self.winning(&["autoMemoryDirectory"], JsonNode::as_str)
     }
 
     pub fn listing_fraction(&self) -> Option<f64> {
-        self.value(&["skillListingBudgetFraction"], Node::as_number)
+        self.value(&["skillListingBudgetFraction"], JsonNode::as_number)
     }
 
     pub fn description_cap(&self, claude: &ClaudeCode) -> usize {
-        self.value(&["skillListingMaxDescChars"], Node::as_number).unwrap_or(claude.listing.description_cap)
+        self.value(&["skillListingMaxDescChars"], JsonNode::as_number).unwrap_or(claude.listing.description_cap)
     }
 
     pub fn skill_override(&self, name: &str) -> Option<Setting<'_, &str>> {
@@ -212,7 +214,7 @@ impl Settings {
     /// Returns whether `deniedMcpServers` has the name. That list counts for a server from anywhere.
     pub(super) fn denies_server(&self, name: &str) -> bool {
         let mut denied = self.layers.iter().filter_map(|layer| layer.get(&["deniedMcpServers"])?.as_list()).flatten();
-        denied.any(|entry| entry.get("serverName").and_then(Node::as_str) == Some(name))
+        denied.any(|entry| entry.get("serverName").and_then(JsonNode::as_str) == Some(name))
     }
 
     /// Returns the paths of the settings files, also of those that are ignored.
@@ -225,7 +227,7 @@ impl Settings {
     pub fn enabled_plugins(&self) -> Vec<(&str, Setting<'_, bool>)> {
         let lists = self.layers.iter().filter_map(|layer| layer.get(&["enabledPlugins"]));
         let mut seen = FxHashSet::default();
-        let ids = lists.flat_map(Node::entries).map(|(id, _)| id).filter(|id| seen.insert(*id));
+        let ids = lists.flat_map(JsonNode::entries).map(|(id, _)| id).filter(|id| seen.insert(*id));
         ids.filter_map(|id| Some((id, self.plugin_switch(id)?))).filter(|(_, switch)| switch.value).collect()
     }
 
@@ -249,7 +251,7 @@ impl Settings {
 
     /// Returns whether requests go where a model can have any name: to a gateway, or to a deployment on Foundry.
     pub fn has_gateway(&self) -> bool {
-        let in_files = self.layers.iter().filter_map(|layer| layer.get(&["env"])).flat_map(Node::entries);
+        let in_files = self.layers.iter().filter_map(|layer| layer.get(&["env"])).flat_map(JsonNode::entries);
         let mut names = in_files.map(|(name, _)| name).chain(self.inherited_variables.iter().map(|(name, _)| &**name));
         names.any(|name| name.starts_with("ANTHROPIC_") && name.ends_with("BASE_URL"))
             || self.is_on(variables::USE_FOUNDRY)
@@ -266,7 +268,7 @@ impl Settings {
     }
 
     /// Returns the setting of the last layer whose value `read` accepts.
-    fn winning<'a, T>(&'a self, keys: &[&str], read: fn(&'a Node) -> Option<T>) -> Option<Setting<'a, T>> {
+    fn winning<'a, T>(&'a self, keys: &[&str], read: fn(&'a JsonNode) -> Option<T>) -> Option<Setting<'a, T>> {
         self.winning_in(|_| true, keys, read)
     }
 
@@ -274,7 +276,7 @@ impl Settings {
         &'a self,
         may_set: impl Fn(Scope) -> bool,
         keys: &[&str],
-        read: fn(&'a Node) -> Option<T>,
+        read: fn(&'a JsonNode) -> Option<T>,
     ) -> Option<Setting<'a, T>> {
         self.layers.iter().rev().filter(|layer| may_set(layer.scope)).find_map(|layer| {
             let node = layer.get(keys)?;
@@ -282,14 +284,14 @@ impl Settings {
         })
     }
 
-    fn value<'a, T>(&'a self, keys: &[&str], read: fn(&'a Node) -> Option<T>) -> Option<T> {
+    fn value<'a, T>(&'a self, keys: &[&str], read: fn(&'a JsonNode) -> Option<T>) -> Option<T> {
         Some(self.winning(keys, read)?.value)
     }
 
     /// Returns the strings of a list from every layer, since lists add up.
     fn all_strings(&self, keys: &'static [&str]) -> impl Iterator<Item = Setting<'_, &str>> {
         self.layers.iter().flat_map(move |layer| {
-            let items = layer.get(keys).and_then(Node::as_list).unwrap_or_default();
+            let items = layer.get(keys).and_then(JsonNode::as_list).unwrap_or_default();
             items.iter().filter_map(move |node| Some(Setting { value: node.as_str()?, layer, node }))
         })
     }
@@ -303,7 +305,7 @@ fn is_personal(scope: Scope) -> bool {
 /// Lists what a file sets: denials first, then other permissions and hooks, then the rest.
 fn contents(file: &JsonFile<SettingsSchema>) -> Vec<String> {
     let mut keys = Vec::new();
-    let top = file.json.get(&[]).map(Node::entries).unwrap_or_default();
+    let top = file.json.get(&[]).map(JsonNode::entries).unwrap_or_default();
     for (key, node) in top.into_iter().filter(|(key, _)| *key != "$schema") {
         let parts = if matches!(key, "permissions" | "hooks") { node.entries() } else { Vec::new() };
         if parts.is_empty() {

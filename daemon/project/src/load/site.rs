@@ -12,7 +12,7 @@ use super::walk::Reader;
 use crate::documents::Files;
 use crate::error::Error;
 use crate::fs::walk::real_dir;
-use crate::fs::{Fault, Found};
+use crate::fs::{Found, ReadFault};
 
 /// Where one launch takes place: its folder, its repository, and the configuration of the user and the machine.
 #[derive(Clone)]
@@ -46,7 +46,7 @@ impl Site {
         let real = match files.find(&launch.dir) {
             Ok(found) if found.is_dir && launch.dir.is_absolute() => found.real,
             Ok(_) => return Err(Error(format!("{} is not a folder", launch.dir))),
-            Err(Fault::Io(kind)) => return Err(Error(format!("cannot read {}: {kind}", launch.dir))),
+            Err(ReadFault::Io(kind)) => return Err(Error(format!("cannot read {}: {kind}", launch.dir))),
             Err(_) => return Err(Error(format!("{} does not exist", launch.dir))),
         };
         let repository = repository::find_root(real.ancestors(), |path| files.find(path).is_ok());
@@ -86,7 +86,7 @@ impl Site {
         self.config_path = project::user_dir(env);
         self.state_file = env.config_dir.as_ref().or(env.home.as_ref()).map(|dir| dir.join(".claude.json"));
         self.variables.clone_from(&env.variables);
-        self.records_dir = memory_dir::of_transcripts(env, self.project_key());
+        self.records_dir = memory_dir::transcripts_dir(env, self.project_key());
         self.real_home = find_if_set(files, env.home.as_deref()).map(|home| home.real);
         self.config = find_if_set(files, self.config_path.as_deref());
         self.managed = find_if_set(files, env.managed_dir.as_deref());
@@ -139,7 +139,7 @@ impl Site {
         !self.contains(&dir.real) && self.main_checkout.as_ref().is_some_and(|main| dir.real.starts_with(&main.real))
     }
 
-    pub fn scope_of(&self, dir: &Found) -> Scope {
+    pub fn folder_scope(&self, dir: &Found) -> Scope {
         if self.contains(&dir.real) { Scope::Project } else { Scope::Ancestor }
     }
 
@@ -221,7 +221,7 @@ impl Site {
             if self.is_home(dir) || (self.in_git && !self.contains(&dir.real)) {
                 break;
             }
-            found.extend(component_dir(reader, dir, relative, kind, self.scope_of(dir)));
+            found.extend(component_dir(reader, dir, relative, kind, self.folder_scope(dir)));
         }
         if let Some(main) = &self.main_checkout
             && reader.claude().worktrees_borrow_components

@@ -27,7 +27,7 @@ fn by_variable(settings: &Settings, name: &'static str) -> Option<Switch> {
 }
 
 fn by_denial(settings: &Settings, tool: &'static str) -> Option<Switch> {
-    let denial = denials::of_tool(settings, tool)?;
+    let denial = denials::tool_denial(settings, tool)?;
     Some(Switch { cause: SwitchCause::ToolDenied(tool), place: Some(denial.place()) })
 }
 

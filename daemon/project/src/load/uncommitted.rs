@@ -18,7 +18,7 @@ pub struct Uncommitted<'a> {
 }
 
 impl<'a> Uncommitted<'a> {
-    pub fn of(site: &'a Site) -> Self {
+    pub fn new(site: &'a Site) -> Self {
         let root = &site.root.real;
         Self { root, ignored: IgnoredPaths::in_every_clone(root), submodules: None }
     }

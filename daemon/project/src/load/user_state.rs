@@ -15,7 +15,7 @@ use super::servers;
 use super::site::Site;
 use crate::claude::ClaudeCode;
 use crate::documents::{Document, Files, Parser};
-use crate::fs::Gist;
+use crate::fs::PartHasher;
 use crate::model::server::ServerDefinition;
 
 const MILLISECONDS_PER_WEEK: f64 = 7.0 * 24.0 * 3600.0 * 1000.0;
@@ -62,7 +62,7 @@ struct ClaudeJsonProject {
 
 impl Document for UserState {
     /// Claude Code rewrites the file all day, and that must not reload every project.
-    const GIST: Option<Gist> = Some(|bytes| {
+    const RELEVANT_PART: Option<PartHasher> = Some(|bytes| {
         let mut hasher = Xxh3Default::new();
         Self::from_bytes(bytes).hash(&mut hasher);
         hasher.digest128()
@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn only_what_changes_loading_is_in_the_gist() {
-        let gist = |text: &str| UserState::GIST.unwrap()(text.as_bytes());
+        let gist = |text: &str| UserState::RELEVANT_PART.unwrap()(text.as_bytes());
         let idle = r#"{"numStartups": 9, "env": {"TOKEN": "x"}, "projects": {"/p": {"lastCost": 1}}}"#;
         assert_eq!(gist(idle), gist("{}"));
         assert_ne!(gist(r#"{"projects": {"/p": {"hasTrustDialogAccepted": true}}}"#), gist("{}"));

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::claude::ClaudeCode;
 use crate::documents::{Document, Files};
-use crate::fs::{DirEntry, Fault, Found};
+use crate::fs::{DirEntry, Found, ReadFault};
 use crate::model::left_out::Omission;
 
 use crate::model::left_out::{LeftOut, Problem};
@@ -37,8 +37,8 @@ impl<'a> Reader<'a> {
         self.files.parser.claude
     }
 
-    pub fn note(&mut self, path: &Utf8Path, (kind, scope): Role, fault: Fault) {
-        if fault != Fault::Absent && self.noted.insert(path.to_owned()) {
+    pub fn note(&mut self, path: &Utf8Path, (kind, scope): Role, fault: ReadFault) {
+        if fault != ReadFault::Absent && self.noted.insert(path.to_owned()) {
             self.problems.push(Problem { file: Found::real_file(path), kind, scope, fault });
         }
     }
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
         }
         let fault = match self.files.list(dir) {
             Ok(entries) if entries.len() <= MAX_ENTRIES => return entries,
-            Ok(_) => Fault::TooMany { limit: MAX_ENTRIES },
+            Ok(_) => ReadFault::TooMany { limit: MAX_ENTRIES },
             Err(fault) => fault,
         };
         self.note(&dir.path, role, fault);
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
         let mut pending = vec![top.clone()];
         while let Some(next) = pending.pop() {
             if found.len() + entered.len() > MAX_ENTRIES {
-                self.note(&top.path, role, Fault::TooMany { limit: MAX_ENTRIES });
+                self.note(&top.path, role, ReadFault::TooMany { limit: MAX_ENTRIES });
                 break;
             }
             if !next.is_dir {

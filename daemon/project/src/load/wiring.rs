@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use ctxc_common::project::MCP_FILE;
 use ctxc_proto::context::{Kind, Scope};
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hooks::HookReader;
@@ -13,7 +13,7 @@ use super::servers::ServerReader;
 use super::settings::Settings;
 use super::site::Site;
 use crate::claude::permission_rule::{PermissionList, mistake_in_list};
-use crate::claude::wiring::Wiring;
+use crate::claude::wiring::KnownNames;
 use crate::documents::Files;
 use crate::fs::Found;
 use crate::model::agent::Agent;
@@ -45,10 +45,10 @@ struct WiredPlugin<'a> {
 
 impl<'a> WiringSources<'a> {
     pub fn read(&self, files: &mut Files) -> LoadedWiring {
-        let known = &files.parser.claude.wiring;
+        let known = &files.parser.claude.names;
         let plugins = self.wired_plugins();
         LoadedWiring {
-            wires: self.hooks(known, &plugins),
+            hooks: self.hooks(known, &plugins),
             servers: self.servers(files, &plugins),
             permissions: self.permissions(known),
         }
@@ -68,7 +68,7 @@ impl<'a> WiringSources<'a> {
         all
     }
 
-    fn hooks(&self, known: &Wiring, plugins: &[WiredPlugin]) -> Hooks {
+    fn hooks(&self, known: &KnownNames, plugins: &[WiredPlugin]) -> Hooks {
         let mut hooks = Hooks::default();
         for (scope, events) in self.settings.hook_events() {
             let owner = Arc::new(WiringOwner::new(OwnerKind::Settings, scope));
@@ -121,7 +121,7 @@ impl<'a> WiringSources<'a> {
         }
         servers.all.extend(self.user_state_servers(Some(self.site.project_key()), Scope::Local));
         for dir in &self.site.upward {
-            let mut owner = WiringOwner::new(OwnerKind::ServerFile, self.site.scope_of(dir));
+            let mut owner = WiringOwner::new(OwnerKind::ServerFile, self.site.folder_scope(dir));
             // In the root of a plugin, `.mcp.json` is written for those who install it.
             owner.is_duplicate = plugins.iter().any(|plugin| plugin.is_judged_in(dir));
             servers.append(ServerReader { owner: Arc::new(owner) }.read_file(files, dir, MCP_FILE));
@@ -163,13 +163,13 @@ impl<'a> WiringSources<'a> {
         self.site.upward.iter().any(|dir| server.place.path == dir.path.join(MCP_FILE))
     }
 
-    fn permissions(&self, known: &Wiring) -> Vec<Permission> {
+    fn permissions(&self, known: &KnownNames) -> Vec<Permission> {
         let mut all = Vec::new();
         for (scope, top) in self.settings.files() {
             let Some(lists) = top.get("permissions") else { continue };
             let owner = Arc::new(WiringOwner::new(OwnerKind::Settings, scope));
             for list in PermissionList::ALL {
-                for node in lists.get(list.key()).and_then(Node::as_list).unwrap_or_default() {
+                for node in lists.get(list.key()).and_then(JsonNode::as_list).unwrap_or_default() {
                     let Some(text) = node.as_str() else { continue };
                     let status = match mistake_in_list(list, text, known) {
                         Some(mistake) => PermissionStatus::Mistaken(Box::new(mistake)),

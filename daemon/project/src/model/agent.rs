@@ -22,14 +22,14 @@ pub struct Agent {
     pub plugin: Option<Arc<PluginName>>,
     pub file: Found,
     pub doc: Arc<AgentFile>,
-    pub standing: Standing,
+    pub status: AgentStatus,
     /// The line that announces the agent. It is sent only if the agent is `Listed`.
     pub line: SentLine,
     pub memory: Option<AgentMemory>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Standing {
+pub enum AgentStatus {
     Listed,
     DeniedAt(Place),
     ShadowedBy(Utf8PathBuf),
@@ -64,16 +64,16 @@ pub struct SessionAgent {
 
 impl Agent {
     pub fn is_valid(&self) -> bool {
-        !matches!(self.standing, Standing::Invalid(_))
+        !matches!(self.status, AgentStatus::Invalid(_))
     }
 
     pub fn is_loaded(&self) -> bool {
-        self.standing == Standing::Listed
+        self.status == AgentStatus::Listed
     }
 
     /// A denied agent can't be spawned, but a session can still run as it.
     fn can_run(&self) -> bool {
-        matches!(self.standing, Standing::Listed | Standing::DeniedAt(_))
+        matches!(self.status, AgentStatus::Listed | AgentStatus::DeniedAt(_))
     }
 
     /// Returns the name without its plugin's prefix.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctxc_syntax::json::shape::Misfit;
+use ctxc_syntax::json::shape::BadValue;
 
 use super::owner::WiringOwner;
 use super::place::{Place, PlacedText};
@@ -35,7 +35,7 @@ pub struct HookEvent {
 #[derive(Clone)]
 pub struct MalformedHook {
     /// The first bad value. Its way starts with the event's name.
-    pub misfit: Misfit,
+    pub misfit: BadValue,
     pub place: Place,
 }
 

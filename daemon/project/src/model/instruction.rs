@@ -57,7 +57,7 @@ impl Instruction {
 pub enum ImportOutcome {
     Loaded,
     Missing,
-    Skipped(Skip),
+    SkippedInstruction(Skip),
     /// The import names no file, or none that this viewpoint can judge.
     Ignored,
 }
@@ -88,7 +88,7 @@ pub enum Skip {
 }
 
 /// An instruction file that exists and doesn't load.
-pub struct Skipped {
+pub struct SkippedInstruction {
     pub file: Found,
     pub kind: Kind,
     pub scope: Scope,
@@ -103,7 +103,7 @@ pub struct Skipped {
 pub struct Instructions {
     /// The files, in the order that they are sent.
     pub files: Vec<Instruction>,
-    pub skipped: Vec<Skipped>,
+    pub skipped: Vec<SkippedInstruction>,
     /// Whether a `CLAUDE.md` in the launch directory or above makes this no project of `AGENTS.md` files.
     pub has_claude_md: bool,
 }

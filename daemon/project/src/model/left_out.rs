@@ -7,7 +7,7 @@ use ctxc_proto::context::{Kind, Scope};
 use super::owner::PluginName;
 use super::place::Place;
 use super::plugin::Dropped;
-use crate::fs::{Fault, Found};
+use crate::fs::{Found, ReadFault};
 
 /// A file that should have given text and didn't.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Problem {
     pub file: Found,
     pub kind: Kind,
     pub scope: Scope,
-    pub fault: Fault,
+    pub fault: ReadFault,
 }
 
 /// A sound file that Claude Code passes over without a word.

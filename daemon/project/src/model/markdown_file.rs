@@ -36,7 +36,7 @@ pub trait MarkdownFile {
     }
 
     fn at_bytes(&self, bytes: Range<usize>) -> Place {
-        Place::of_bytes(self.path(), &self.markdown().lines, bytes)
+        Place::from_bytes(self.path(), &self.markdown().lines, bytes)
     }
 
     fn at_lines(&self, lines: Lines) -> Place {
@@ -53,7 +53,7 @@ pub trait MarkdownFile {
 
     /// Returns where a field of the frontmatter is, or would go.
     fn at_field(&self, key: &str) -> Place {
-        self.at_lines(self.frontmatter().lines_of(key))
+        self.at_lines(self.frontmatter().field_lines(key))
     }
 }
 

@@ -28,7 +28,7 @@ impl Place {
         Self { path: path.to_owned(), bytes: 0..0, lines: Lines::one(1) }
     }
 
-    pub fn of_bytes(path: &Utf8Path, index: &LineIndex, bytes: Range<usize>) -> Self {
+    pub fn from_bytes(path: &Utf8Path, index: &LineIndex, bytes: Range<usize>) -> Self {
         Self { path: path.to_owned(), lines: index.lines_of(&bytes), bytes }
     }
 

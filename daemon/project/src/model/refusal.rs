@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ctxc_syntax::json::Slip;
-use ctxc_syntax::json::shape::Misfit;
+use ctxc_syntax::json::SyntaxCause;
+use ctxc_syntax::json::shape::BadValue;
 
 use super::owner::WiringOwner;
 use super::place::Place;
-use crate::fs::Fault;
+use crate::fs::ReadFault;
 
 #[derive(Clone)]
 pub struct Refusal {
@@ -17,9 +17,9 @@ pub struct Refusal {
 
 #[derive(Clone)]
 pub enum RefusalCause {
-    Unreadable(Fault),
-    NotJson(Slip),
-    BadValues { first: Box<Misfit>, others: Vec<KeyAndLine> },
+    Unreadable(ReadFault),
+    NotJson(SyntaxCause),
+    BadValues { first: Box<BadValue>, others: Vec<KeyAndLine> },
 }
 
 /// A further bad value in a refused file.
@@ -30,7 +30,7 @@ pub struct KeyAndLine {
 }
 
 impl RefusalCause {
-    pub fn bad_value(misfit: &Misfit) -> Self {
+    pub fn bad_value(misfit: &BadValue) -> Self {
         Self::BadValues { first: Box::new(misfit.clone()), others: Vec::new() }
     }
 }

@@ -1,6 +1,6 @@
 //! What a rule file's frontmatter says about when its author wants it to load, in any tool's words.
 
-use ctxc_syntax::frontmatter::{Frontmatter, Key};
+use ctxc_syntax::frontmatter::{Frontmatter, FrontmatterKey};
 
 use super::instruction::Instruction;
 use super::markdown_file::MarkdownFile;
@@ -17,7 +17,7 @@ pub fn is_meant_to_be_always_on(file: &Instruction) -> bool {
 }
 
 /// Returns the key by which the file is meant to be scoped, whether or not Claude Code reads it.
-pub fn scope_key(file: &Instruction) -> Option<&Key> {
+pub fn scope_key(file: &Instruction) -> Option<&FrontmatterKey> {
     let frontmatter = file.frontmatter();
     frontmatter.keys.iter().find(|key| is_scope_key(&key.name) && may_narrow(frontmatter, &key.name))
 }

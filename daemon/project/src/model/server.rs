@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
-use ctxc_syntax::json::shape::Misfit;
+use ctxc_syntax::json::shape::BadValue;
 
 use super::owner::{OwnerKind, WiringOwner};
 use super::place::Place;
@@ -33,7 +33,7 @@ pub struct ServerDefinition {
     /// The key under `mcpServers`.
     pub key: String,
     /// The first value that makes Claude Code skip the server.
-    pub misfit: Option<Misfit>,
+    pub misfit: Option<BadValue>,
     /// The program and its arguments. Empty for a remote server.
     pub command: Vec<String>,
     /// Whether `disabled` or `enabled` marks it as off. Only other programs know those keys.

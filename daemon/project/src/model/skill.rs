@@ -24,7 +24,7 @@ pub struct Skill {
     pub plugin: Option<Arc<PluginName>>,
     pub file: Found,
     pub doc: Arc<SkillFile>,
-    pub standing: Standing,
+    pub status: SkillStatus,
     /// The skill's entry in `skillOverrides`.
     pub overridden_at: Option<Place>,
     /// The characters of description and `when_to_use`, before the cap.
@@ -36,7 +36,7 @@ pub struct Skill {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Standing {
+pub enum SkillStatus {
     Listed,
     NameOnly,
     /// Only the user can call the skill.
@@ -56,7 +56,7 @@ pub enum Misplacement {
     Reserved,
 }
 
-impl Standing {
+impl SkillStatus {
     pub fn is_listed(&self) -> bool {
         matches!(self, Self::Listed | Self::NameOnly)
     }
@@ -82,16 +82,16 @@ impl Skill {
     /// Returns whether the skill is where Claude Code looks, whether or not it ends up listed.
     pub fn is_found(&self) -> bool {
         // Only newer versions reserve a folder, and the score must be the same for all.
-        !matches!(self.standing, Standing::Misplaced(how) if how != Misplacement::Reserved)
+        !matches!(self.status, SkillStatus::Misplaced(how) if how != Misplacement::Reserved)
     }
 
     /// Returns whether this is one of the project's own `SKILL.md` files.
-    pub fn is_of_project(&self) -> bool {
+    pub fn is_in_project(&self) -> bool {
         self.scope == Scope::Project && self.kind == Kind::Skill && self.is_found()
     }
 
     pub fn is_callable(&self) -> bool {
-        matches!(self.standing, Standing::Listed | Standing::NameOnly | Standing::Manual | Standing::Scoped)
+        matches!(self.status, SkillStatus::Listed | SkillStatus::NameOnly | SkillStatus::Manual | SkillStatus::Scoped)
     }
 
     pub fn missing_links(&self) -> impl Iterator<Item = &FileLink> {
@@ -107,7 +107,7 @@ pub struct DeclaredSkill {
     pub plugin: Option<Arc<PluginName>>,
     /// The script or the manifest.
     pub file: Found,
-    pub standing: Standing,
+    pub status: SkillStatus,
     pub overridden_at: Option<Place>,
     pub name_line: SentLine,
     pub full_line: SentLine,
@@ -148,6 +148,6 @@ impl Skills {
     }
 
     fn listed(&self) -> impl Iterator<Item = &Skill> {
-        self.all.iter().filter(|skill| skill.standing.is_listed())
+        self.all.iter().filter(|skill| skill.status.is_listed())
     }
 }

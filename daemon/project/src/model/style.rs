@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ctxc_proto::context::Scope;
 use ctxc_syntax::frontmatter::{self, Frontmatter};
-use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::source::SourceText;
 use ctxc_syntax::tokens::Tokens;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ impl Document for StyleFile {
     const STORAGE: Option<Storage<Self>> = Some(Storage::tagged(b'o', |_| false));
 
     fn parse(bytes: &[u8], _: &Parser) -> Self {
-        let source = Source::decode(bytes);
+        let source = SourceText::decode(bytes);
         let text = source.text[frontmatter::body_start(&source.text)..].trim();
         let frontmatter = Frontmatter::parse(&source);
         Self {

@@ -9,7 +9,7 @@ use super::server::Servers;
 /// The wiring from every file of one launch. Counts, rules, repairs and usage all read this one copy.
 #[derive(Default)]
 pub struct LoadedWiring {
-    pub wires: Hooks,
+    pub hooks: Hooks,
     pub servers: Servers,
     pub permissions: Vec<Permission>,
 }
@@ -17,6 +17,6 @@ pub struct LoadedWiring {
 impl LoadedWiring {
     /// Counts what runs in every session.
     pub fn counts(&self) -> usage::Wiring {
-        usage::Wiring { mcp_servers: self.servers.running().count(), hooks: self.wires.running().count() }
+        usage::Wiring { mcp_servers: self.servers.running().count(), hooks: self.hooks.running().count() }
     }
 }

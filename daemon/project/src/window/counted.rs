@@ -5,8 +5,8 @@ use ctxc_proto::context::{self, Load};
 use ctxc_syntax::tokens::Tokens;
 use rustc_hash::FxHashMap;
 
-use super::entries::Entry;
-use super::listing::{Cut, Listing};
+use super::entries::WindowEntry;
+use super::listing::{Listing, ListingCut};
 use crate::claude::models::{ModelAndPlan, Preferences};
 use crate::load::Loaded;
 use crate::model::agent::find_position;
@@ -16,7 +16,7 @@ pub struct Counted<'a> {
     pub loaded: &'a Loaded,
     pub chosen: ModelAndPlan,
     pub listing: Listing<'a>,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<WindowEntry<'a>>,
 }
 
 impl<'a> Counted<'a> {
@@ -28,10 +28,10 @@ impl<'a> Counted<'a> {
 
     /// Returns the tokens as the chosen model counts them.
     pub fn count(&self, tokens: Tokens) -> usize {
-        tokens.of(self.chosen.model.family)
+        tokens.for_family(self.chosen.model.family)
     }
 
-    pub fn entries_that_load(&self, load: Load) -> impl Iterator<Item = &Entry<'a>> {
+    pub fn entries_that_load(&self, load: Load) -> impl Iterator<Item = &WindowEntry<'a>> {
         self.entries.iter().filter(move |entry| entry.load == load)
     }
 
@@ -51,7 +51,7 @@ impl<'a> Counted<'a> {
             path: plugin.root.as_ref()?.path.clone(),
             always_tokens: sent_to_installers(published).into_iter().map(|(_, tokens)| self.count(tokens)).sum(),
             ondemand_tokens: skill_tokens + agent_tokens,
-            listing_characters: skills.claims().map(|skill| skill.full_line.characters + 1).sum(),
+            listing_characters: skills.listed_skills().map(|skill| skill.full_line.characters + 1).sum(),
             skills: callable.len() + skills.declared.len(),
             agents: agents.len(),
             loads: plugin.dropped.is_none(),
@@ -75,12 +75,12 @@ impl<'a> Counted<'a> {
     }
 
     /// Returns the always-on tokens that would be saved if this skill gave up its place in the listing.
-    pub fn saved_by_cutting(&self, skill: &str, cut: Cut) -> isize {
+    pub fn saved_by_cutting(&self, skill: &str, cut: ListingCut) -> isize {
         let is_sent = self.loaded.hidden_skill_listing().is_none();
         if is_sent { self.listing.saved_by_cutting(skill, cut, self.chosen.model.family) } else { 0 }
     }
 
-    pub fn always_tokens_of_plugin(&self, id: &str) -> usize {
+    pub fn plugin_always_tokens(&self, id: &str) -> usize {
         let own = self.entries_that_load(Load::Always).filter(|entry| entry.plugin.is_some_and(|name| name.id == id));
         own.map(|entry| self.count(entry.tokens)).sum()
     }
@@ -94,7 +94,7 @@ impl<'a> Counted<'a> {
 /// Returns what is always on for someone who installs the plugin, each part with its file.
 fn sent_to_installers(published: &PublishedPlugin) -> Vec<(&Utf8Path, Tokens)> {
     let PublishedPlugin { plugin, skills, agents, forced_style, .. } = published;
-    let mut parts: Vec<_> = skills.claims().map(|skill| (skill.path, skill.full_line.tokens)).collect();
+    let mut parts: Vec<_> = skills.listed_skills().map(|skill| (skill.path, skill.full_line.tokens)).collect();
     parts.extend(agents.iter().filter(|agent| agent.is_loaded()).map(|agent| (&*agent.file.path, agent.line.tokens)));
     parts.extend(forced_style.iter().map(|style| (&*style.file.path, style.doc.tokens)));
     if let Some(position) = plugin.parts.agent.as_ref().and_then(|name| find_position(agents, &name.text)) {

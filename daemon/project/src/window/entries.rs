@@ -16,13 +16,13 @@ use crate::model::line::SentLine;
 use crate::model::memory::Memory;
 use crate::model::owner::PluginName;
 use crate::model::place::Place;
-use crate::model::skill::{DeclaredSkill, Skill, Standing};
+use crate::model::skill::{DeclaredSkill, Skill, SkillStatus};
 use crate::model::style::Style;
 use crate::model::switch::Switch;
 
 /// One text that Claude Code sends, may send or never sends, with the reason.
 #[derive(Clone)]
-pub struct Entry<'a> {
+pub struct WindowEntry<'a> {
     pub kind: Kind,
     pub scope: Scope,
     pub load: Load,
@@ -40,7 +40,7 @@ pub struct Entry<'a> {
     pub text: Option<&'a str>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> WindowEntry<'a> {
     fn never(kind: Kind, scope: Scope, file: &'a Found, reason: Text) -> Self {
         Self {
             kind,
@@ -72,7 +72,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub fn of_problem(problem: &'a Problem) -> Self {
+    pub fn problem(problem: &'a Problem) -> Self {
         Self::never(problem.kind, problem.scope, &problem.file, problem.fault.describe())
     }
 
@@ -85,7 +85,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub fn of_skipped(instructions: &'a Instructions) -> impl Iterator<Item = Self> {
+    pub fn skipped_instructions(instructions: &'a Instructions) -> impl Iterator<Item = Self> {
         instructions.skipped.iter().map(|skipped| Self {
             setting: skipped.setting.as_ref(),
             ..Self::never(skipped.kind, skipped.scope, &skipped.file, skipped.why.describe())
@@ -131,7 +131,7 @@ impl<'a> Entry<'a> {
 
     /// A declared skill's script or manifest is never sent, so this entry is only the base for that of its line.
     fn declared(declared: &'a DeclaredSkill) -> Self {
-        let reason = if declared.standing == Standing::Off { reason::off() } else { reason::manual() };
+        let reason = if declared.status == SkillStatus::Off { reason::off() } else { reason::manual() };
         Self {
             name: Some(&declared.name),
             plugin: declared.plugin.as_deref(),
@@ -142,38 +142,38 @@ impl<'a> Entry<'a> {
 }
 
 impl Loaded {
-    pub fn entries<'a>(&'a self, listing: &Listing<'a>) -> Vec<Entry<'a>> {
+    pub fn entries<'a>(&'a self, listing: &Listing<'a>) -> Vec<WindowEntry<'a>> {
         let mut entries = self.instruction_entries();
-        entries.extend(self.style.as_ref().map(Entry::style));
+        entries.extend(self.style.as_ref().map(WindowEntry::style));
         self.add_skills(&mut entries, listing, self.hidden_skill_listing());
         self.add_agents(&mut entries);
-        entries.extend(Entry::of_skipped(&self.instructions));
-        entries.extend(self.left_out.iter().map(Entry::left_out));
-        entries.extend(self.problems.iter().map(Entry::of_problem));
+        entries.extend(WindowEntry::skipped_instructions(&self.instructions));
+        entries.extend(self.left_out.iter().map(WindowEntry::left_out));
+        entries.extend(self.problems.iter().map(WindowEntry::problem));
         entries.into_iter().map(|entry| entry.switched(self.switches.everything.as_ref(), Load::Never)).collect()
     }
 
     /// Returns the entries of the instructions and of auto memory.
-    pub fn instruction_entries(&self) -> Vec<Entry<'_>> {
+    pub fn instruction_entries(&self) -> Vec<WindowEntry<'_>> {
         let mut entries = Vec::new();
         if let Some(managed) = &self.managed_instructions {
-            entries.push(self.unless_switched_off(Entry::managed(managed)));
+            entries.push(self.unless_switched_off(WindowEntry::managed(managed)));
         }
         entries.extend(self.instructions.files.iter().map(|file| self.instruction_entry(file)));
         if let Some(memory) = &self.memory {
-            entries.push(self.unless_switched_off(Entry::memory(memory, self.claude.memory.max_lines)));
+            entries.push(self.unless_switched_off(WindowEntry::memory(memory, self.claude.memory.max_lines)));
         }
         entries
     }
 
-    fn unless_switched_off<'a>(&'a self, entry: Entry<'a>) -> Entry<'a> {
+    fn unless_switched_off<'a>(&'a self, entry: WindowEntry<'a>) -> WindowEntry<'a> {
         let switch = self.switches.against(entry.kind, entry.scope);
         entry.switched(switch, Load::Never)
     }
 
-    pub fn instruction_entry<'a>(&'a self, file: &'a Instruction) -> Entry<'a> {
+    pub fn instruction_entry<'a>(&'a self, file: &'a Instruction) -> WindowEntry<'a> {
         if file.doc.text.is_empty() {
-            return Entry::never(file.kind, file.scope, &file.file, reason::empty());
+            return WindowEntry::never(file.kind, file.scope, &file.file, reason::empty());
         }
         let reason = match (file.load, file.imported_by.last(), file.kind) {
             (Load::OnDemand, ..) => reason::scoped(file.doc.markdown.frontmatter.narrow_patterns("paths").join(", ")),
@@ -181,17 +181,22 @@ impl Loaded {
             (_, _, Kind::RuleFile) => reason::unscoped(),
             _ => reason::launch(),
         };
-        self.unless_switched_off(Entry {
+        self.unless_switched_off(WindowEntry {
             load: file.load,
             tokens: file.doc.tokens,
             imported_by: &file.imported_by,
             text: Some(&file.doc.text),
-            ..Entry::never(file.kind, file.scope, &file.file, reason)
+            ..WindowEntry::never(file.kind, file.scope, &file.file, reason)
         })
     }
 
     /// Adds the skills' lines and bodies. `hidden` is what keeps the listing from being sent.
-    pub fn add_skills<'a>(&'a self, entries: &mut Vec<Entry<'a>>, listing: &Listing<'a>, hidden: Option<&'a Switch>) {
+    pub fn add_skills<'a>(
+        &'a self,
+        entries: &mut Vec<WindowEntry<'a>>,
+        listing: &Listing<'a>,
+        hidden: Option<&'a Switch>,
+    ) {
         let (skill_lines, declared_lines) = listing.lines.split_at(self.skills.all.len());
         for (skill, line) in self.skills.all.iter().zip(skill_lines) {
             let body = self.skill_body(skill);
@@ -200,43 +205,43 @@ impl Loaded {
                 continue;
             };
             if hidden.is_none() {
-                entries.push(body.with_line(line, listing_reason(&skill.standing, line, &skill.full_line)));
+                entries.push(body.with_line(line, listing_reason(&skill.status, line, &skill.full_line)));
             }
             entries.push(body.switched(hidden, Load::OnDemand));
         }
         for (declared, line) in self.skills.declared.iter().zip(declared_lines) {
-            let entry = Entry::declared(declared);
+            let entry = WindowEntry::declared(declared);
             entries.push(match line {
                 Some(line) => entry
-                    .with_line(line, listing_reason(&declared.standing, line, &declared.full_line))
+                    .with_line(line, listing_reason(&declared.status, line, &declared.full_line))
                     .switched(hidden, Load::Never),
                 None => entry,
             });
         }
     }
 
-    pub fn skill_body<'a>(&self, skill: &'a Skill) -> Entry<'a> {
-        let reason = match &skill.standing {
-            Standing::Listed | Standing::NameOnly => reason::body(),
-            Standing::Manual => reason::manual(),
-            Standing::Scoped => reason::scoped(skill.doc.markdown.frontmatter.narrow_patterns("paths").join(", ")),
-            Standing::Off => reason::off(),
-            Standing::ShadowedBy(winner) => reason::shadowed(self.site.show(winner)),
-            Standing::Misplaced(how) => how.describe(),
+    pub fn skill_body<'a>(&self, skill: &'a Skill) -> WindowEntry<'a> {
+        let reason = match &skill.status {
+            SkillStatus::Listed | SkillStatus::NameOnly => reason::body(),
+            SkillStatus::Manual => reason::manual(),
+            SkillStatus::Scoped => reason::scoped(skill.doc.markdown.frontmatter.narrow_patterns("paths").join(", ")),
+            SkillStatus::Off => reason::off(),
+            SkillStatus::ShadowedBy(winner) => reason::shadowed(self.site.show(winner)),
+            SkillStatus::Misplaced(how) => how.describe(),
         };
-        Entry {
+        WindowEntry {
             load: if skill.is_callable() { Load::OnDemand } else { Load::Never },
             name: Some(&skill.name),
             plugin: skill.plugin.as_deref(),
             setting: skill.overridden_at.as_ref(),
             tokens: skill.doc.body_tokens,
             text: None,
-            ..Entry::never(skill.kind, skill.scope, &skill.file, reason)
+            ..WindowEntry::never(skill.kind, skill.scope, &skill.file, reason)
         }
     }
 
-    fn add_agents<'a>(&'a self, entries: &mut Vec<Entry<'a>>) {
-        let session = self.lead.as_ref();
+    fn add_agents<'a>(&'a self, entries: &mut Vec<WindowEntry<'a>>) {
+        let session = self.session_agent.as_ref();
         let hidden = self.switches.agent_listing.as_ref().or_else(|| session?.agent_listing.as_ref());
         let chosen_at = session.map(|session| &session.chosen_at);
         let spawnable = session.and_then(|session| self.agents[session.position?].doc.spawnable_agents());
@@ -244,7 +249,7 @@ impl Loaded {
             let mut body = self.agent_body(agent).switched(hidden, Load::Never);
             let is_spawnable = spawnable.as_ref().is_none_or(|names| names.contains(&&*agent.name));
             if body.load == Load::OnDemand && !is_spawnable {
-                body = Entry { load: Load::Never, reason: reason::not_spawnable(), setting: chosen_at, ..body };
+                body = WindowEntry { load: Load::Never, reason: reason::not_spawnable(), setting: chosen_at, ..body };
             }
             if body.load == Load::OnDemand {
                 entries.push(body.with_line(&agent.line, reason::listed()));
@@ -252,39 +257,40 @@ impl Loaded {
             if let Some(session) = session
                 && session.position == Some(position)
             {
-                body = Entry { load: Load::Always, reason: reason::session_agent(), setting: chosen_at, ..body };
+                body = WindowEntry { load: Load::Always, reason: reason::session_agent(), setting: chosen_at, ..body };
                 entries
                     .extend(session.initial_prompt.iter().map(|text| body.with_line(text, reason::initial_prompt())));
             }
             if body.load != Load::Never {
-                entries.extend(Entry::agent_memory(agent).map(|memory| Entry { load: body.load, ..memory }));
+                entries
+                    .extend(WindowEntry::agent_memory(agent).map(|memory| WindowEntry { load: body.load, ..memory }));
             }
             entries.push(body);
         }
     }
 
-    pub fn agent_body<'a>(&self, agent: &'a Agent) -> Entry<'a> {
-        let (load, reason) = match &agent.standing {
-            agent::Standing::Listed => (Load::OnDemand, reason::prompt()),
-            agent::Standing::DeniedAt(_) => (Load::Never, reason::denied()),
-            agent::Standing::ShadowedBy(winner) => (Load::Never, reason::shadowed(self.site.show(winner))),
-            agent::Standing::Invalid(defect) => (Load::Never, defect.describe()),
+    pub fn agent_body<'a>(&self, agent: &'a Agent) -> WindowEntry<'a> {
+        let (load, reason) = match &agent.status {
+            agent::AgentStatus::Listed => (Load::OnDemand, reason::prompt()),
+            agent::AgentStatus::DeniedAt(_) => (Load::Never, reason::denied()),
+            agent::AgentStatus::ShadowedBy(winner) => (Load::Never, reason::shadowed(self.site.show(winner))),
+            agent::AgentStatus::Invalid(defect) => (Load::Never, defect.describe()),
         };
-        Entry {
+        WindowEntry {
             load,
             name: Some(&agent.name),
             plugin: agent.plugin.as_deref(),
-            setting: if let agent::Standing::DeniedAt(denial) = &agent.standing { Some(denial) } else { None },
+            setting: if let agent::AgentStatus::DeniedAt(denial) = &agent.status { Some(denial) } else { None },
             tokens: agent.doc.body_tokens,
             text: None,
-            ..Entry::never(Kind::Agent, agent.scope, &agent.file, reason)
+            ..WindowEntry::never(Kind::Agent, agent.scope, &agent.file, reason)
         }
     }
 }
 
-fn listing_reason(standing: &Standing, line: &SentLine, full_line: &SentLine) -> Text {
-    match standing {
-        Standing::NameOnly => reason::name_only(),
+fn listing_reason(status: &SkillStatus, line: &SentLine, full_line: &SentLine) -> Text {
+    match status {
+        SkillStatus::NameOnly => reason::name_only(),
         _ if line.characters < full_line.characters => reason::over_budget(),
         _ => reason::listed(),
     }

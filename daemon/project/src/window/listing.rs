@@ -13,7 +13,7 @@ use crate::load::Loaded;
 use crate::load::settings::Settings;
 use crate::load::skills::declared::workflows_are_off;
 use crate::model::line::SentLine;
-use crate::model::skill::{Skills, Standing};
+use crate::model::skill::{SkillStatus, Skills};
 
 /// A skill, command or workflow that is to be listed.
 #[derive(Clone, Copy)]
@@ -51,9 +51,9 @@ impl ListingGroup {
 
 impl Skills {
     /// Returns all that is to be listed.
-    pub fn claims(&self) -> impl Iterator<Item = ListedSkill<'_>> {
+    pub fn listed_skills(&self) -> impl Iterator<Item = ListedSkill<'_>> {
         let mut listed = Vec::new();
-        for (position, skill) in self.all.iter().enumerate().filter(|(_, skill)| skill.standing.is_listed()) {
+        for (position, skill) in self.all.iter().enumerate().filter(|(_, skill)| skill.status.is_listed()) {
             listed.push(ListedSkill {
                 name: &skill.name,
                 scope: skill.scope,
@@ -61,10 +61,10 @@ impl Skills {
                 position,
                 group: ListingGroup::new(skill.kind, skill.plugin.is_some()),
                 name_line: &skill.name_line,
-                full_line: if skill.standing == Standing::NameOnly { &skill.name_line } else { &skill.full_line },
+                full_line: if skill.status == SkillStatus::NameOnly { &skill.name_line } else { &skill.full_line },
             });
         }
-        for (index, skill) in self.declared.iter().enumerate().filter(|(_, skill)| skill.standing.is_listed()) {
+        for (index, skill) in self.declared.iter().enumerate().filter(|(_, skill)| skill.status.is_listed()) {
             listed.push(ListedSkill {
                 name: &skill.name,
                 scope: skill.scope,
@@ -72,7 +72,7 @@ impl Skills {
                 position: self.all.len() + index,
                 group: ListingGroup::new(skill.kind, skill.plugin.is_some()),
                 name_line: &skill.name_line,
-                full_line: if skill.standing == Standing::NameOnly { &skill.name_line } else { &skill.full_line },
+                full_line: if skill.status == SkillStatus::NameOnly { &skill.name_line } else { &skill.full_line },
             });
         }
         listed.into_iter()
@@ -95,14 +95,14 @@ pub struct Listing<'a> {
 
 /// What one skill gives up.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Cut {
+pub enum ListingCut {
     Description,
     Line,
 }
 
 impl<'a> Listing<'a> {
     pub fn fit(loaded: &'a Loaded, model: &Model) -> Self {
-        let skills = in_order_of_use(loaded.skills.claims(), &loaded.settings);
+        let skills = in_order_of_use(loaded.skills.listed_skills(), &loaded.settings);
         let names: usize = skills.iter().map(|skill| skill.name_line.characters + 1).sum();
         // The last line has no line end.
         let fixed_characters = (bundled_characters(loaded, &skills) + names).saturating_sub(1);
@@ -128,19 +128,19 @@ impl<'a> Listing<'a> {
     }
 
     /// Returns the tokens that the cut frees, less what other descriptions then take of that room.
-    pub fn saved_by_cutting(&self, name: &str, cut: Cut, family: Family) -> isize {
+    pub fn saved_by_cutting(&self, name: &str, cut: ListingCut, family: Family) -> isize {
         let Some(own) = self.skills.iter().find(|skill| skill.name == name) else { return 0 };
         let mut room = ListingRoom { used: self.fixed_characters, budget: self.budget };
         let mut after = 0;
         match cut {
-            Cut::Description => after += own.name_line.tokens.of(family),
-            Cut::Line => room.used = room.used.saturating_sub(own.name_line.characters + 1),
+            ListingCut::Description => after += own.name_line.tokens.for_family(family),
+            ListingCut::Line => room.used = room.used.saturating_sub(own.name_line.characters + 1),
         }
         for other in self.skills.iter().filter(|skill| skill.position != own.position) {
             let line = if room.take_for(other) { other.full_line } else { other.name_line };
-            after += line.tokens.of(family);
+            after += line.tokens.for_family(family);
         }
-        delta(after, self.lines.iter().flatten().map(|line| line.tokens.of(family)).sum())
+        delta(after, self.lines.iter().flatten().map(|line| line.tokens.for_family(family)).sum())
     }
 }
 
@@ -195,9 +195,9 @@ fn bundled_characters(loaded: &Loaded, listed: &[ListedSkill]) -> usize {
         if loaded.drops_bundled_skill(name) || listed.iter().any(|skill| skill.name == name) {
             continue;
         }
-        characters += match Standing::overridden(loaded.settings.skill_override(name).map(|setting| setting.value)) {
-            Standing::Listed => full_line + 1,
-            Standing::NameOnly => "- \n".len() + name.len(),
+        characters += match SkillStatus::overridden(loaded.settings.skill_override(name).map(|setting| setting.value)) {
+            SkillStatus::Listed => full_line + 1,
+            SkillStatus::NameOnly => "- \n".len() + name.len(),
             _ => 0,
         };
     }

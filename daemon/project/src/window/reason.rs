@@ -7,7 +7,7 @@ use ctxc_common::text::Text;
 use ctxc_syntax::json::shape::Flaw;
 
 use crate::claude::versions;
-use crate::fs::Fault;
+use crate::fs::ReadFault;
 use crate::model::agent::Defect;
 use crate::model::instruction::Skip;
 use crate::model::left_out::{LeftOut, Omission};
@@ -16,7 +16,7 @@ use crate::model::refusal::RefusalCause;
 use crate::model::skill::Misplacement;
 use crate::model::switch::SwitchCause;
 
-impl Fault {
+impl ReadFault {
     pub fn describe(self) -> Text {
         match self {
             Self::Absent => fault_absent(),

@@ -5,7 +5,7 @@ use ctxc_proto::context::Load;
 use rustc_hash::FxHashSet;
 
 use super::counted::Counted;
-use super::entries::Entry;
+use super::entries::WindowEntry;
 use super::listing::Listing;
 use crate::claude::BuiltinAgent;
 use crate::claude::models::Model;
@@ -36,16 +36,16 @@ impl<'a> Spawn<'a> {
         if let Some(position) = find_position(agents, name)
             && agents[position].is_loaded()
         {
-            return Some(Self::of(counted, &agents[position]));
+            return Some(Self::for_agent(counted, &agents[position]));
         }
         if let Some(agent) = agents.iter().find(|agent| agent.is_loaded() && agent.name.eq_ignore_ascii_case(name)) {
-            return Some(Self::of(counted, agent));
+            return Some(Self::for_agent(counted, agent));
         }
         let builtin = claude.builtin_agents.iter().find(|agent| agent.name.eq_ignore_ascii_case(name))?;
         Some(Self::builtin(counted, builtin))
     }
 
-    pub fn of(counted: &Counted<'a>, agent: &'a Agent) -> Self {
+    pub fn for_agent(counted: &Counted<'a>, agent: &'a Agent) -> Self {
         let instructions = !agent.doc.markdown.frontmatter.is_true("omitClaudeMd");
         let shares = Shares { instructions, skill_listing: agent.doc.is_offered("Skill") };
         Self {
@@ -63,18 +63,18 @@ impl<'a> Spawn<'a> {
     }
 
     /// Returns the agent's prompt, its memory and the skills that it preloads.
-    pub fn own_entries(&self) -> Vec<Entry<'a>> {
+    pub fn own_entries(&self) -> Vec<WindowEntry<'a>> {
         let Some(agent) = self.agent else { return Vec::new() };
-        let mut entries = vec![Entry { reason: own_prompt(), ..self.loaded.agent_body(agent) }];
-        entries.extend(Entry::agent_memory(agent));
+        let mut entries = vec![WindowEntry { reason: own_prompt(), ..self.loaded.agent_body(agent) }];
+        entries.extend(WindowEntry::agent_memory(agent));
         let mut seen = FxHashSet::default();
         let skills = self.loaded.skills.preloaded_by(agent).filter(|skill| seen.insert(&skill.name));
-        entries.extend(skills.map(|skill| Entry { reason: preloaded(), ..self.loaded.skill_body(skill) }));
+        entries.extend(skills.map(|skill| WindowEntry { reason: preloaded(), ..self.loaded.skill_body(skill) }));
         entries
     }
 
     /// Returns what the subagent gets of the session's window. The listing has the budget of the subagent's own model.
-    pub fn shared_entries(&self) -> Vec<Entry<'a>> {
+    pub fn shared_entries(&self) -> Vec<WindowEntry<'a>> {
         let loaded = self.loaded;
         let mut entries = if self.shares.instructions { loaded.instruction_entries() } else { Vec::new() };
         if self.shares.skill_listing {
@@ -84,8 +84,8 @@ impl<'a> Spawn<'a> {
         entries
     }
 
-    pub fn count(&self, entries: &[Entry]) -> usize {
-        entries.iter().map(|entry| entry.tokens.of(self.model.family)).sum()
+    pub fn count(&self, entries: &[WindowEntry]) -> usize {
+        entries.iter().map(|entry| entry.tokens.for_family(self.model.family)).sum()
     }
 }
 

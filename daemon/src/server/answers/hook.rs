@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ctxc_analysis::{EditedFile, LoadedProject, Record, may_be_of_package};
-use ctxc_proto::report::Aftermath;
+use ctxc_proto::report::EditEffects;
 use ctxc_proto::request::{Before, Choices, Edited};
 
 use crate::workspace::{Keep, Recheck, Refresh, Workspace};
@@ -23,7 +23,7 @@ pub fn is_of_no_concern(workspace: &Workspace, Edited { launch, file, .. }: &Edi
     workspace.read_if_unchanged(launch, |state| if state.record.depends_on(file) { None } else { Some(()) }).is_some()
 }
 
-pub fn judge_edit(workspace: &Workspace, Edited { launch, file, before, id }: &Edited) -> Result<Aftermath> {
+pub fn judge_edit(workspace: &Workspace, Edited { launch, file, before, id }: &Edited) -> Result<EditEffects> {
     let loader = workspace.loader();
     let is_in_package = may_be_of_package(launch, file);
     let refresh = Refresh { loader, recheck: Recheck::PathsWithEvents, keep: Keep::Always, session: None };
@@ -34,11 +34,11 @@ pub fn judge_edit(workspace: &Workspace, Edited { launch, file, before, id }: &E
         }
         Ok(Some(EditedProject { loaded, record: state.record.clone() }))
     })?;
-    let Some(EditedProject { loaded, record }) = concerned else { return Ok(Aftermath::default()) };
+    let Some(EditedProject { loaded, record }) = concerned else { return Ok(EditEffects::default()) };
     let project = workspace.get_or_open(launch);
     // With both the plugin and the settings, one edit runs the hook twice.
     if id.as_ref().is_some_and(|id| project.is_repeated_edit(id)) {
-        return Ok(Aftermath::default());
+        return Ok(EditEffects::default());
     }
 
     let config = workspace.config.current()?;
@@ -53,5 +53,5 @@ pub fn judge_edit(workspace: &Workspace, Edited { launch, file, before, id }: &E
             _ => edited.baseline(record, None)?,
         },
     };
-    Ok(edited.aftermath(&loaded, &baseline))
+    Ok(edited.effects(&loaded, &baseline))
 }

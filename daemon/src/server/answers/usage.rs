@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use camino::Utf8Path;
-use ctxc_analysis::{Loader, Packages, Record, Session, Survey, Today, Viewpoint};
+use ctxc_analysis::{Loader, Packages, Record, RecordedSession, Survey, Today, Viewpoint};
 use ctxc_common::{project, repository};
 use ctxc_proto::request::{Launch, Query};
 use ctxc_proto::usage::{DEFAULT_DAYS, Figures, Forgotten};
@@ -30,7 +30,7 @@ pub fn default_since() -> u64 {
 impl UsageQuery<'_> {
     /// The figures for one repository. The files of all its worktrees count as those of the checkout that asks.
     pub fn project_figures(&self, launch: &Launch, today: &Today) -> Figures {
-        let root = repository::root_of(&launch.dir);
+        let root = repository::nearest_root(&launch.dir);
         let mut survey = self.survey(launch, &SessionScope::around(&launch.dir), Some(root));
         survey.add(root, today);
         survey.finish()
@@ -80,10 +80,10 @@ impl UsageQuery<'_> {
     }
 }
 
-fn survey_session<'a>(indexed: &'a IndexedSession, root: Option<&'a Utf8Path>) -> Session<'a> {
+fn survey_session<'a>(indexed: &'a IndexedSession, root: Option<&'a Utf8Path>) -> RecordedSession<'a> {
     let origin = &indexed.record.origin;
     let project = root.unwrap_or(&origin.project);
-    Session {
+    RecordedSession {
         id: &indexed.id,
         project,
         checkout: origin.checkout.as_deref().unwrap_or(project),

@@ -61,5 +61,5 @@ pub fn follow(workspace: &Workspace, watcher: &Watcher, project: &OpenProject) -
 }
 
 fn git_is_busy(dir: &Utf8Path) -> bool {
-    repository::git_dir(&mut OnDisk, repository::root_of(dir)).join("index.lock").exists()
+    repository::git_dir(&mut OnDisk, repository::nearest_root(dir)).join("index.lock").exists()
 }

@@ -4,14 +4,14 @@ use ctxc_common::bom;
 
 use super::block::{WrittenField, as_meant, entries};
 use super::reading::parse_strictly;
-use super::{Frontmatter, State};
+use super::{Frontmatter, FrontmatterState};
 use crate::text::lines::line_end;
-use crate::text::source::Source;
+use crate::text::source::SourceText;
 use crate::text::splice::Splice;
 use crate::yaml::Value;
 
 pub fn parsed(text: &str) -> Frontmatter {
-    Frontmatter::parse(&Source::decode(text.as_bytes()))
+    Frontmatter::parse(&SourceText::decode(text.as_bytes()))
 }
 
 fn find<'a>(text: &'a str, key: &str) -> Option<WrittenField<'a>> {
@@ -48,16 +48,16 @@ pub fn with_field(text: &str, key: &str, yaml: &str) -> Option<String> {
     let newline = line_end(text);
     let field = format!("{key}: {yaml}").replace(" \n", "\n").replace('\n', newline);
     match (parsed(text).state, find(text, key)) {
-        (State::Absent, _) => {
+        (FrontmatterState::Absent, _) => {
             // Formatters want a blank line below the frontmatter.
             let gap = if text.starts_with(newline) { "" } else { newline };
             Some(format!("---{newline}{field}{newline}---{newline}{gap}{text}"))
         }
-        (State::Valid | State::Repaired { .. }, Some(entry)) => {
+        (FrontmatterState::Valid | FrontmatterState::Repaired { .. }, Some(entry)) => {
             let comment = trailing_comment(&text[entry.range.clone()]);
             Some(Splice::new(entry.range, field + comment).applied_to(text))
         }
-        (State::Valid | State::Repaired { .. }, None) => {
+        (FrontmatterState::Valid | FrontmatterState::Repaired { .. }, None) => {
             let end = as_meant(text)?.end;
             Some(Splice::new(end..end, field + newline).applied_to(text))
         }

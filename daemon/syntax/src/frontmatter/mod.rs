@@ -18,12 +18,12 @@ use self::positions::{YamlNode, YamlText};
 pub use self::reading::parse_strictly;
 use self::reading::{ReadYaml, Strictness};
 use crate::text::lines::Lines;
-use crate::text::source::Source;
+use crate::text::source::SourceText;
 use crate::yaml::{self, Value};
 
 /// Whether Claude Code can read a file's frontmatter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum State {
+pub enum FrontmatterState {
     Absent,
     Valid,
     /// Strict YAML rejects this line, but Claude Code reads it after quoting.
@@ -42,25 +42,25 @@ pub enum State {
 
 /// A top-level key as written, whether or not Claude Code can read it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Key {
+pub struct FrontmatterKey {
     pub name: String,
     pub line: usize,
-    pub cut: Option<Cut>,
+    pub cut: Option<ValueCut>,
     /// The bytes of the key and of all the lines of its value.
     pub bytes: Range<usize>,
 }
 
 /// What ended a value before its author did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cut {
+pub enum ValueCut {
     Comment,
     Fence,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Frontmatter {
-    pub state: State,
-    pub keys: Vec<Key>,
+    pub state: FrontmatterState,
+    pub keys: Vec<FrontmatterKey>,
     pub lines: Lines,
     /// The fields that have a value, sorted by [`lookup_order`].
     fields: Box<[FrontmatterField]>,
@@ -76,14 +76,14 @@ struct FrontmatterField {
 }
 
 impl Frontmatter {
-    pub fn parse(source: &Source) -> Self {
+    pub fn parse(source: &SourceText) -> Self {
         let text = &*source.text;
         let read = as_read(text);
         let meant = as_meant(text);
         let (state, fields) = match (&read, &meant) {
             (Some(yaml), _) => read_fields(&text[yaml.clone()], source.line_at(yaml.start)),
-            (None, Some(_)) => (State::Misplaced, Value::Null),
-            (None, None) => (State::Absent, Value::Null),
+            (None, Some(_)) => (FrontmatterState::Misplaced, Value::Null),
+            (None, None) => (FrontmatterState::Absent, Value::Null),
         };
         let written = meant.or(read.clone()).unwrap_or_default();
         let mut frontmatter = Self {
@@ -96,14 +96,14 @@ impl Frontmatter {
         };
         for entry in entries(text, written) {
             let cut = if read.as_ref().is_some_and(|read| read.end < entry.range.end) {
-                Some(Cut::Fence)
+                Some(ValueCut::Fence)
             } else if frontmatter.ends_at_comment(entry.key, &text[entry.range.clone()]) {
-                Some(Cut::Comment)
+                Some(ValueCut::Comment)
             } else {
                 None
             };
             let line = source.line_at(entry.range.start);
-            frontmatter.keys.push(Key { name: entry.key.to_owned(), line, cut, bytes: entry.range });
+            frontmatter.keys.push(FrontmatterKey { name: entry.key.to_owned(), line, cut, bytes: entry.range });
         }
         frontmatter.yaml = frontmatter.yaml_to_keep(text).map(Box::new);
         frontmatter
@@ -122,8 +122,8 @@ impl Frontmatter {
     /// Returns the YAML of `text`, which is the file that this frontmatter was parsed from, if it is readable.
     fn yaml_in(&self, text: &str) -> Option<YamlText> {
         let strictness = match self.state {
-            State::Valid => Strictness::Strict,
-            State::Repaired { .. } => Strictness::Repaired,
+            FrontmatterState::Valid => Strictness::Strict,
+            FrontmatterState::Repaired { .. } => Strictness::Repaired,
             _ => return None,
         };
         Some(YamlText::new(text, as_read(text)?, strictness))
@@ -147,7 +147,7 @@ impl Frontmatter {
     }
 
     pub fn is_readable(&self) -> bool {
-        matches!(self.state, State::Valid | State::Repaired { .. })
+        matches!(self.state, FrontmatterState::Valid | FrontmatterState::Repaired { .. })
     }
 
     /// Returns a field's value. A field without a value counts as absent.
@@ -166,19 +166,19 @@ impl Frontmatter {
         self.scalar(key).is_some_and(is_truthy)
     }
 
-    pub fn key(&self, name: &str) -> Option<&Key> {
+    pub fn key(&self, name: &str) -> Option<&FrontmatterKey> {
         self.keys.iter().rfind(|key| key.name == name)
     }
 
     /// Returns the line of a field, or the whole frontmatter if the field is absent.
-    pub fn lines_of(&self, name: &str) -> Lines {
+    pub fn field_lines(&self, name: &str) -> Lines {
         self.key(name).map_or(self.lines, |key| Lines::one(key.line))
     }
 
     /// Returns the line of one of a field's [`patterns`](Self::patterns), or else the line of the field.
-    pub fn line_of_part(&self, name: &str, part: &str) -> usize {
+    pub fn pattern_line(&self, name: &str, part: &str) -> usize {
         let line = self.yaml.as_ref().and_then(|yaml| yaml.pattern_line(name, part));
-        line.unwrap_or_else(|| self.lines_of(name).first)
+        line.unwrap_or_else(|| self.field_lines(name).first)
     }
 
     /// Returns the path patterns in a string with commas, or in a list of such strings.
@@ -197,7 +197,7 @@ impl Frontmatter {
 
     /// Whether the YAML needs repair and has CRLF line ends, which makes some versions of Claude Code lose every field.
     pub fn is_repaired_with_crlf(&self) -> bool {
-        self.has_crlf && matches!(self.state, State::Repaired { .. })
+        self.has_crlf && matches!(self.state, FrontmatterState::Repaired { .. })
     }
 
     /// Returns the names in a string with commas or spaces, or in a list. `None` if the field is absent.
@@ -251,12 +251,16 @@ fn sorted_fields(fields: Value) -> Box<[FrontmatterField]> {
 }
 
 /// Reads the YAML, which starts on `first_line` of its file.
-fn read_fields(yaml: &str, first_line: usize) -> (State, Value) {
+fn read_fields(yaml: &str, first_line: usize) -> (FrontmatterState, Value) {
     match reading::read(yaml) {
-        Ok(ReadYaml { fields, rejected_line: None }) => (State::Valid, fields),
-        Ok(ReadYaml { fields, rejected_line: Some(line) }) => (State::Repaired { line: first_line + line - 1 }, fields),
-        Err(yaml::Error::Syntax { line }) => (State::Unreadable { line: first_line + line - 1 }, Value::Null),
-        Err(yaml::Error::OverLimit) => (State::OverLimit, Value::Null),
+        Ok(ReadYaml { fields, rejected_line: None }) => (FrontmatterState::Valid, fields),
+        Ok(ReadYaml { fields, rejected_line: Some(line) }) => {
+            (FrontmatterState::Repaired { line: first_line + line - 1 }, fields)
+        }
+        Err(yaml::YamlError::Syntax { line }) => {
+            (FrontmatterState::Unreadable { line: first_line + line - 1 }, Value::Null)
+        }
+        Err(yaml::YamlError::OverLimit) => (FrontmatterState::OverLimit, Value::Null),
     }
 }
 
@@ -265,7 +269,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Frontmatter {
-        Frontmatter::parse(&Source::decode(text.as_bytes()))
+        Frontmatter::parse(&SourceText::decode(text.as_bytes()))
     }
 
     #[test]
@@ -301,9 +305,9 @@ mod tests {
     #[test]
     fn cuts_are_noticed_only_where_text_is_lost() {
         let cut = |yaml| parse(&format!("---\n{yaml}\n---\nbody")).key("description").unwrap().cut;
-        assert_eq!(cut("description: fixes #12 too"), Some(Cut::Comment));
-        assert_eq!(cut("description: a --- b"), Some(Cut::Fence));
-        assert_eq!(cut("name: a --- b\ndescription: c"), Some(Cut::Fence));
+        assert_eq!(cut("description: fixes #12 too"), Some(ValueCut::Comment));
+        assert_eq!(cut("description: a --- b"), Some(ValueCut::Fence));
+        assert_eq!(cut("name: a --- b\ndescription: c"), Some(ValueCut::Fence));
         for whole in
             ["description: C# tests", "description: \"a #1\"", "description: |\n  a #1", "description: a\n  # note"]
         {
@@ -313,9 +317,9 @@ mod tests {
 
     #[test]
     fn a_block_off_the_first_line_is_misplaced_but_a_horizontal_rule_is_not() {
-        assert_eq!(parse("\n---\npaths: a\n---\n").state, State::Misplaced);
-        assert_eq!(parse("---\npaths: a\nbody").state, State::Misplaced);
-        assert_eq!(parse("# Title\n---\nSome text.\n---\n").state, State::Absent);
+        assert_eq!(parse("\n---\npaths: a\n---\n").state, FrontmatterState::Misplaced);
+        assert_eq!(parse("---\npaths: a\nbody").state, FrontmatterState::Misplaced);
+        assert_eq!(parse("# Title\n---\nSome text.\n---\n").state, FrontmatterState::Absent);
     }
 
     #[test]
@@ -326,7 +330,7 @@ mod tests {
 
     #[test]
     fn a_pattern_has_the_line_of_its_own_item() {
-        let line = |yaml: &str| parse(&format!("---\n{yaml}\n---\n")).line_of_part("paths", "a/*");
+        let line = |yaml: &str| parse(&format!("---\n{yaml}\n---\n")).pattern_line("paths", "a/*");
         assert_eq!(line("paths:\n  # a/*\n  - b/a/*\n  - a/*"), 5);
         assert_eq!(line("paths: [\r\n  \"한/*\", # a/*\r\n  \"a\\x2f*\"\r\n]"), 4);
         assert_eq!(line("paths: >\n  b/*,\n  a/*"), 4);

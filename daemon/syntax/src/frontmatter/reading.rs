@@ -23,18 +23,18 @@ pub(super) struct ReadYaml {
     pub rejected_line: Option<usize>,
 }
 
-pub(super) fn read(yaml: &str) -> Result<ReadYaml, yaml::Error> {
+pub(super) fn read(yaml: &str) -> Result<ReadYaml, yaml::YamlError> {
     // Claude Code's parser takes a lone CR for a line end.
     let yaml = yaml.replace("\r\n", "\n").replace('\r', "\n").replace(is_tolerated_control, "\u{fffd}");
     let rejected_line = match parse_strictly(&yaml) {
         Ok(fields) => return Ok(ReadYaml { fields, rejected_line: None }),
-        Err(yaml::Error::Syntax { line }) => line,
+        Err(yaml::YamlError::Syntax { line }) => line,
         Err(error) => return Err(error),
     };
     let last_line = yaml.lines().count().max(1);
     match parse_strictly(&repaired(&yaml)) {
         Ok(fields) => Ok(ReadYaml { fields, rejected_line: Some(rejected_line.clamp(1, last_line)) }),
-        Err(yaml::Error::Syntax { line }) => Err(yaml::Error::Syntax { line: line.clamp(1, last_line) }),
+        Err(yaml::YamlError::Syntax { line }) => Err(yaml::YamlError::Syntax { line: line.clamp(1, last_line) }),
         Err(error) => Err(error),
     }
 }
@@ -45,13 +45,13 @@ pub(super) fn is_tolerated_control(c: char) -> bool {
 }
 
 /// Parses YAML with no repair. libyaml lets a quoted string or a `[list]` go on unindented; Claude Code's parser doesn't.
-pub fn parse_strictly(yaml: &str) -> Result<Value, yaml::Error> {
+pub fn parse_strictly(yaml: &str) -> Result<Value, yaml::YamlError> {
     let fields = yaml::parse(yaml)?;
     if matches!(fields, Value::Map(_))
         && !yaml.starts_with('{')
         && let Some(index) = yaml.lines().position(|line| is_unindented_continuation(line, &fields))
     {
-        return Err(yaml::Error::Syntax { line: index + 1 });
+        return Err(yaml::YamlError::Syntax { line: index + 1 });
     }
     Ok(fields)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::edit::{parsed, quoted};
 use super::positions::{YamlNode, YamlScalar};
-use super::{Frontmatter, State};
+use super::{Frontmatter, FrontmatterState};
 use crate::text::splice::Splice;
 
 /// How many spellings are tried for one word. Each try parses the frontmatter.
@@ -61,7 +61,8 @@ fn escaped(word: &str) -> String {
 
 /// Whether strict YAML has stayed strict, and no field has been cut off.
 pub fn is_as_readable(before: &Frontmatter, after: &Frontmatter) -> bool {
-    let keeps_state = after.state == State::Valid || before.state != State::Valid && after.is_readable();
+    let keeps_state =
+        after.state == FrontmatterState::Valid || before.state != FrontmatterState::Valid && after.is_readable();
     keeps_state && before.keys.iter().all(|key| before.get(&key.name).is_some() == after.get(&key.name).is_some())
 }
 

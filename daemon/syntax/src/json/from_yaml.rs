@@ -1,13 +1,13 @@
 //! A field of frontmatter as a JSON value, so that one reader serves both.
 
-use super::node::{JsonMember, JsonObject, Node, NodeValue};
+use super::node::{JsonMember, JsonNode, JsonObject, NodeValue};
 use crate::frontmatter::Frontmatter;
 use crate::frontmatter::positions::YamlNode;
 use crate::yaml;
 
-impl Node {
+impl JsonNode {
     /// Returns a field's value, in which each part stands at its key, or at its start if it is an item of a list.
-    pub fn of_field(frontmatter: &Frontmatter, name: &str) -> Option<Self> {
+    pub fn from_frontmatter(frontmatter: &Frontmatter, name: &str) -> Option<Self> {
         let value = frontmatter.get(name)?;
         let field_start = frontmatter.key(name).map_or(0, |key| key.bytes.start);
         Some(member_node(value, name, frontmatter.positions(), field_start))
@@ -15,14 +15,14 @@ impl Node {
 }
 
 /// Converts the value under `key` in `map`. A value with no position of its own, as inside an alias, takes `map_start`.
-fn member_node(value: &yaml::Value, key: &str, map: Option<&YamlNode>, map_start: usize) -> Node {
+fn member_node(value: &yaml::Value, key: &str, map: Option<&YamlNode>, map_start: usize) -> JsonNode {
     match map.and_then(|map| map.entry(key)) {
         Some(entry) => to_node(value, Some(&entry.value), entry.key_start),
         None => to_node(value, None, map_start),
     }
 }
 
-fn to_node(value: &yaml::Value, positions: Option<&YamlNode>, start: usize) -> Node {
+fn to_node(value: &yaml::Value, positions: Option<&YamlNode>, start: usize) -> JsonNode {
     let value = match value {
         yaml::Value::Null => NodeValue::Null,
         yaml::Value::Literal(text) => text.parse().map_or_else(|_| NodeValue::Number(text.clone()), NodeValue::Bool),
@@ -43,7 +43,7 @@ fn to_node(value: &yaml::Value, positions: Option<&YamlNode>, start: usize) -> N
             NodeValue::Object(JsonObject::new(members))
         }
     };
-    Node { bytes: start..start, value }
+    JsonNode { bytes: start..start, value }
 }
 
 #[cfg(test)]
@@ -51,15 +51,15 @@ mod tests {
     use super::*;
     use crate::frontmatter::edit::parsed;
     use crate::frontmatter::respell::Scalar;
-    use crate::text::source::Source;
+    use crate::text::source::SourceText;
 
     #[test]
     fn each_value_knows_its_line() {
         let text = "---\nname: a\nhooks:\n  Stop:\n    - matcher: a\n      hooks: []\n    - hooks: []\n      matcher: b\n---\n";
-        let source = Source::decode(text.as_bytes());
-        let hooks = Node::of_field(&Frontmatter::parse(&source), "hooks").unwrap();
+        let source = SourceText::decode(text.as_bytes());
+        let hooks = JsonNode::from_frontmatter(&Frontmatter::parse(&source), "hooks").unwrap();
         let event = hooks.get("Stop").unwrap();
-        let line = |node: &Node| source.line_at(node.bytes.start);
+        let line = |node: &JsonNode| source.line_at(node.bytes.start);
         let groups = event.one_or_many().iter().map(|group| (line(group), line(group.get("matcher").unwrap())));
         assert_eq!((line(&hooks), line(event), groups.collect()), (3, 4, vec![(5, 5), (7, 8)]));
     }
@@ -67,8 +67,9 @@ mod tests {
     #[test]
     fn a_field_without_a_line_of_its_own_is_read_too() {
         for text in ["---\nname: a\rhooks:\r  Stop: [a]\r---\r", "---\n{hooks: {Stop: [a]}}\n---\n"] {
-            let hooks = Node::of_field(&Frontmatter::parse(&Source::decode(text.as_bytes())), "hooks").unwrap();
-            assert_eq!(hooks.outline(), serde_json::json!({"Stop": ["a"]}), "{text:?}");
+            let hooks =
+                JsonNode::from_frontmatter(&Frontmatter::parse(&SourceText::decode(text.as_bytes())), "hooks").unwrap();
+            assert_eq!(hooks.to_value(), serde_json::json!({"Stop": ["a"]}), "{text:?}");
         }
     }
 
@@ -100,7 +101,7 @@ mod tests {
                 let marked = format!("---\n{}---\nmatcher: edit\n", yaml.replace('\n', line_end));
                 let text = marked.replace(['‹', '«', '»'], "");
                 let frontmatter = parsed(&text);
-                let hooks = Node::of_field(&frontmatter, "hooks").expect(&marked);
+                let hooks = JsonNode::from_frontmatter(&frontmatter, "hooks").expect(&marked);
                 let matcher = hooks.get("Stop").unwrap().one_or_many().last().unwrap().get("matcher").unwrap();
                 assert_eq!(Some(matcher.bytes.start), marked.find('‹'), "{marked:?}");
 
@@ -124,13 +125,13 @@ mod tests {
     #[test]
     fn the_parts_of_an_alias_stand_at_the_alias() {
         let text = "---\nfirst: &first {matcher: a}\nhooks:\n  Stop:\n    - *first\n---\n";
-        let hooks = Node::of_field(&parsed(text), "hooks").unwrap();
+        let hooks = JsonNode::from_frontmatter(&parsed(text), "hooks").unwrap();
         let matcher = hooks.get("Stop").unwrap().one_or_many()[0].get("matcher").unwrap();
         assert_eq!(Some(matcher.bytes.start), text.find("*first"));
     }
 
     /// Asserts that each key in the value is found where its name is written.
-    fn assert_keys_are_in_place(node: &Node, text: &str) {
+    fn assert_keys_are_in_place(node: &JsonNode, text: &str) {
         for (key, member) in node.entries() {
             assert!(text[member.bytes.start..].starts_with(key), "{key} in {text:?}");
             assert_keys_are_in_place(member, text);
@@ -150,14 +151,14 @@ mod tests {
         #[test]
         fn keys_are_found_among_any_comments_and_values(yaml in VALID_HOOKS) {
             let text = format!("---\n{yaml}---\n");
-            assert_keys_are_in_place(&Node::of_field(&parsed(&text), "hooks").unwrap(), &text);
+            assert_keys_are_in_place(&JsonNode::from_frontmatter(&parsed(&text), "hooks").unwrap(), &text);
         }
 
         #[test]
         fn no_text_makes_the_search_for_positions_panic(yaml in ANY_YAML) {
             let text = format!("---\n{yaml}\n---\n");
             let frontmatter = parsed(&text);
-            frontmatter.line_of_part("paths", "a");
+            frontmatter.pattern_line("paths", "a");
             for offset in 0..text.len() {
                 if let Some(scalar) = Scalar::for_key_at(&frontmatter, offset) {
                     scalar.replaced_by("b").applied_to(&text);

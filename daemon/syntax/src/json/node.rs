@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// A JSON value and its place in a file.
 #[derive(Debug, Clone)]
-pub struct Node {
+pub struct JsonNode {
     /// The bytes of the value. In frontmatter it is the empty range where the value's key or list item starts.
     pub bytes: Range<usize>,
     pub(super) value: NodeValue,
@@ -17,11 +17,11 @@ pub(super) enum NodeValue {
     /// A number in its written form.
     Number(String),
     String(String),
-    /// A number that [`Node::withhold`] has dropped.
+    /// A number that [`JsonNode::withhold`] has dropped.
     WithheldNumber,
-    /// A string that [`Node::withhold`] has dropped.
+    /// A string that [`JsonNode::withhold`] has dropped.
     WithheldString,
-    List(Vec<Node>),
+    List(Vec<JsonNode>),
     Object(JsonObject),
 }
 
@@ -38,12 +38,12 @@ pub(super) struct JsonMember {
     pub key: Box<str>,
     /// The bytes of the key, with its quotes.
     pub key_bytes: Range<usize>,
-    pub node: Node,
+    pub node: JsonNode,
 }
 
 /// One step on the way from a value to a value inside it.
 #[derive(Debug, Clone, PartialEq, Hash)]
-pub enum Step {
+pub enum JsonStep {
     Key(String),
     Item(usize),
 }
@@ -57,7 +57,7 @@ impl JsonObject {
         Self { members: members.into(), by_key: by_key.into() }
     }
 
-    fn get(&self, key: &str) -> Option<&Node> {
+    fn get(&self, key: &str) -> Option<&JsonNode> {
         let found = self.by_key.binary_search_by_key(&key, |&position| &self.members[position].key).ok()?;
         Some(&self.members[self.by_key[found]].node)
     }
@@ -68,7 +68,7 @@ impl JsonObject {
     }
 }
 
-impl From<&serde_json::Value> for Node {
+impl From<&serde_json::Value> for JsonNode {
     /// Makes a tree without positions.
     fn from(value: &serde_json::Value) -> Self {
         let value = match value {
@@ -88,12 +88,12 @@ impl From<&serde_json::Value> for Node {
 
 impl JsonMember {
     /// Makes a member whose key has no position of its own.
-    pub fn new(key: &str, node: Node) -> Self {
+    pub fn new(key: &str, node: JsonNode) -> Self {
         Self { key: key.into(), key_bytes: node.bytes.clone(), node }
     }
 }
 
-impl Node {
+impl JsonNode {
     /// Returns an object that has a copy of this value under the key, to check the value as it would be there.
     pub fn wrapped_in(&self, key: &str) -> Self {
         let object = JsonObject::new(vec![JsonMember::new(key, self.clone())]);
@@ -107,12 +107,12 @@ impl Node {
     }
 
     /// Returns the value at the end of the way, or else the last value on the way that exists.
-    pub fn nearest(&self, way: &[Step]) -> &Self {
+    pub fn nearest(&self, way: &[JsonStep]) -> &Self {
         let mut node = self;
         for step in way {
             let next = match step {
-                Step::Key(key) => node.get(key),
-                Step::Item(index) => node.as_list().and_then(|items| items.get(*index)),
+                JsonStep::Key(key) => node.get(key),
+                JsonStep::Item(index) => node.as_list().and_then(|items| items.get(*index)),
             };
             let Some(next) = next else { break };
             node = next;
@@ -193,7 +193,7 @@ impl Node {
     }
 
     /// Returns the value with its keys sorted, for printing or comparing. A withheld value keeps only its type.
-    pub fn outline(&self) -> serde_json::Value {
+    pub fn to_value(&self) -> serde_json::Value {
         match &self.value {
             NodeValue::Null => serde_json::Value::Null,
             NodeValue::Bool(boolean) => (*boolean).into(),
@@ -201,8 +201,8 @@ impl Node {
             NodeValue::String(text) => text.as_str().into(),
             NodeValue::WithheldNumber => 1.into(),
             NodeValue::WithheldString => "…".into(),
-            NodeValue::List(items) => items.iter().map(Self::outline).collect(),
-            NodeValue::Object(object) => object.sorted().map(|member| (&*member.key, member.node.outline())).collect(),
+            NodeValue::List(items) => items.iter().map(Self::to_value).collect(),
+            NodeValue::Object(object) => object.sorted().map(|member| (&*member.key, member.node.to_value())).collect(),
         }
     }
 

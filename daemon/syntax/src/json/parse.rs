@@ -8,20 +8,20 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use regex::Captures;
 
-use super::node::{JsonMember, JsonObject, Node, NodeValue};
+use super::node::{JsonMember, JsonNode, JsonObject, NodeValue};
 use crate::text::lines::Lines;
-use crate::text::source::{Encoding, Source};
+use crate::text::source::{Encoding, SourceText};
 
 /// Why a file is not a JSON object. A file that holds another JSON value has this error too.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SyntaxError {
     pub line: usize,
-    pub slip: Slip,
+    pub slip: SyntaxCause,
 }
 
 /// The cause of a syntax error, where it is hard to see in an editor.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Slip {
+pub enum SyntaxCause {
     Utf16,
     /// A string has a single backslash, as in a Windows path.
     Backslash,
@@ -31,42 +31,42 @@ pub enum Slip {
 }
 
 impl SyntaxError {
-    fn new(error: &serde_json::Error, source: &Source) -> Self {
+    fn new(error: &serde_json::Error, source: &SourceText) -> Self {
         let line = error.line().max(1);
         let offset = source.lines.bytes_of(Lines::one(line)).start + error.column().saturating_sub(1);
         let slip = match source.text[source.text.floor_char_boundary(offset)..].chars().next() {
-            _ if source.encoding == Encoding::Utf16 => Slip::Utf16,
-            _ if error.to_string().starts_with("invalid escape") => Slip::Backslash,
-            Some(found) if error.is_syntax() && !found.is_ascii() => Slip::NotAscii(found),
-            _ => Slip::Other,
+            _ if source.encoding == Encoding::Utf16 => SyntaxCause::Utf16,
+            _ if error.to_string().starts_with("invalid escape") => SyntaxCause::Backslash,
+            Some(found) if error.is_syntax() && !found.is_ascii() => SyntaxCause::NotAscii(found),
+            _ => SyntaxCause::Other,
         };
         Self { line, slip }
     }
 }
 
 /// Parses a file as Claude Code does, for which an empty file is an empty object.
-pub fn parse_object(source: &Source) -> Result<Node, SyntaxError> {
+pub fn parse_object(source: &SourceText) -> Result<JsonNode, SyntaxError> {
     let text = &*without_half_pairs(&source.text);
     if text.trim().is_empty() {
-        return Ok(Node { bytes: 0..0, value: NodeValue::Object(JsonObject::new(Vec::new())) });
+        return Ok(JsonNode { bytes: 0..0, value: NodeValue::Object(JsonObject::new(Vec::new())) });
     }
     serde_json::from_str::<serde_json::Map<_, _>>(text).map_err(|error| SyntaxError::new(&error, source))?;
-    parse_valid(text).ok_or(SyntaxError { line: 1, slip: Slip::Other })
+    parse_valid(text).ok_or(SyntaxError { line: 1, slip: SyntaxCause::Other })
 }
 
 /// Parses any strict JSON value.
-pub(super) fn parse_value(text: &str) -> Option<Node> {
+pub(super) fn parse_value(text: &str) -> Option<JsonNode> {
     serde_json::from_str::<serde_json::Value>(text).ok()?;
     parse_valid(text)
 }
 
 /// jsonc-parser is lenient and recurses deeply, so it gets only text that serde_json has accepted.
-fn parse_valid(text: &str) -> Option<Node> {
+fn parse_valid(text: &str) -> Option<JsonNode> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).ok()?;
     Some(to_node(parsed.value?))
 }
 
-fn to_node(parsed: ast::Value) -> Node {
+fn to_node(parsed: ast::Value) -> JsonNode {
     let bytes = byte_range(&parsed);
     let value = match parsed {
         ast::Value::NullKeyword(_) => NodeValue::Null,
@@ -87,7 +87,7 @@ fn to_node(parsed: ast::Value) -> Node {
             NodeValue::Object(JsonObject::new(members))
         }
     };
-    Node { bytes, value }
+    JsonNode { bytes, value }
 }
 
 fn byte_range(parsed: &impl Ranged) -> Range<usize> {

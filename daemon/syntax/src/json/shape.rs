@@ -3,8 +3,8 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-pub use super::node::Step;
-use super::node::{Node, NodeValue};
+pub use super::node::JsonStep;
+use super::node::{JsonNode, NodeValue};
 use crate::names::Names;
 
 /// One file can hold any number of bad values, and no more than this are reported.
@@ -21,33 +21,33 @@ pub enum Shape {
     /// An object with any keys, whose values all have one shape.
     Map(&'static Shape),
     /// An object with these fields. Other keys are allowed.
-    Object(&'static [Field]),
+    Object(&'static [ShapeField]),
     /// An object whose fields depend on the word under one key.
     Tagged(&'static str, FieldsByTag),
     Either(&'static [Shape]),
     All(&'static [Shape]),
     /// A value of the inner shape that also passes the test.
-    Checked(fn(&Node) -> bool, &'static str, &'static Shape),
+    Checked(fn(&JsonNode) -> bool, &'static str, &'static Shape),
     /// The inner shape applies only to values that pass the test. Any other value is ignored.
-    Only(fn(&Node) -> bool, &'static Shape),
+    Only(fn(&JsonNode) -> bool, &'static Shape),
 }
 
 /// Each word that can stand under the tag of a [`Shape::Tagged`], with the fields of such an object.
-pub type FieldsByTag = &'static [(&'static str, &'static [Field])];
+pub type FieldsByTag = &'static [(&'static str, &'static [ShapeField])];
 
 /// The keys of an object that share one shape.
-pub struct Field {
+pub struct ShapeField {
     keys: Names,
     shape: &'static Shape,
     is_required: bool,
 }
 
-pub const fn optional(keys: &'static str, shape: &'static Shape) -> Field {
-    Field { keys: Names(keys), shape, is_required: false }
+pub const fn optional(keys: &'static str, shape: &'static Shape) -> ShapeField {
+    ShapeField { keys: Names(keys), shape, is_required: false }
 }
 
-pub const fn required(keys: &'static str, shape: &'static Shape) -> Field {
-    Field { keys: Names(keys), shape, is_required: true }
+pub const fn required(keys: &'static str, shape: &'static Shape) -> ShapeField {
+    ShapeField { keys: Names(keys), shape, is_required: true }
 }
 
 pub const fn one_of(words: &'static str) -> Shape {
@@ -61,9 +61,9 @@ pub const NUMBER: Shape = Shape::Number(|_| true, "123");
 pub const OBJECT: Shape = Shape::Object(&[]);
 
 #[derive(Debug, Clone, PartialEq, Hash)]
-pub struct Misfit {
+pub struct BadValue {
     /// The way to the value, from the top of the document.
-    pub way: Vec<Step>,
+    pub way: Vec<JsonStep>,
     pub flaw: Flaw,
 }
 
@@ -136,12 +136,12 @@ impl Hash for Wanted {
     }
 }
 
-impl Misfit {
+impl BadValue {
     /// Returns the way to the value, written as in `hooks.PreToolUse[0].matcher`.
     pub fn key(&self) -> String {
         let written = self.way.iter().map(|step| match step {
-            Step::Key(key) => format!(".{key}"),
-            Step::Item(index) => format!("[{index}]"),
+            JsonStep::Key(key) => format!(".{key}"),
+            JsonStep::Item(index) => format!("[{index}]"),
         });
         let key: String = written.collect();
         key.strip_prefix('.').unwrap_or(&key).to_owned()
@@ -149,8 +149,8 @@ impl Misfit {
 }
 
 impl Shape {
-    pub fn misfits(&'static self, value: &Node) -> Vec<Misfit> {
-        let mut walk = Walk::default();
+    pub fn misfits(&'static self, value: &JsonNode) -> Vec<BadValue> {
+        let mut walk = ShapeCheck::default();
         walk.check(self, value);
         walk.misfits
     }
@@ -174,7 +174,7 @@ impl Shape {
 
     /// Whether the value has this shape at its top, without a look inside lists and objects. Of a withheld value, only
     /// the type is known.
-    fn admits(&self, value: &Node) -> bool {
+    fn admits(&self, value: &JsonNode) -> bool {
         match (self, &value.value) {
             (Self::Null, NodeValue::Null)
             | (Self::Bool, NodeValue::Bool(_))
@@ -227,13 +227,13 @@ fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
 
 /// A check in progress, with the way to the value that it has reached.
 #[derive(Default)]
-pub struct Walk {
-    pub way: Vec<Step>,
-    pub misfits: Vec<Misfit>,
+pub struct ShapeCheck {
+    pub way: Vec<JsonStep>,
+    pub misfits: Vec<BadValue>,
 }
 
-impl Walk {
-    pub fn check(&mut self, shape: &'static Shape, value: &Node) {
+impl ShapeCheck {
+    pub fn check(&mut self, shape: &'static Shape, value: &JsonNode) {
         if !shape.admits(value) {
             self.note(Flaw::Wrong(Wanted::Value(shape)));
             return;
@@ -258,7 +258,7 @@ impl Walk {
         }
     }
 
-    fn check_tagged(&mut self, tag: &str, kinds: FieldsByTag, object: &Node) {
+    fn check_tagged(&mut self, tag: &str, kinds: FieldsByTag, object: &JsonNode) {
         let Some(word) = object.get(tag) else {
             self.under(tag, |walk| walk.note(Flaw::Missing(Wanted::Tag(kinds))));
             return;
@@ -269,8 +269,8 @@ impl Walk {
         }
     }
 
-    fn check_fields(&mut self, fields: &[Field], object: &Node) {
-        for Field { keys, shape, is_required } in fields {
+    fn check_fields(&mut self, fields: &[ShapeField], object: &JsonNode) {
+        for ShapeField { keys, shape, is_required } in fields {
             for key in keys.iter() {
                 match object.get(key) {
                     Some(value) => self.under(key, |walk| walk.check(shape, value)),
@@ -282,9 +282,9 @@ impl Walk {
     }
 
     /// Visits the items of a list or the values of an object, in the order of the file.
-    pub fn each_in(&mut self, value: &Node, mut visit: impl FnMut(&mut Self, &Node)) {
+    pub fn each_in(&mut self, value: &JsonNode, mut visit: impl FnMut(&mut Self, &JsonNode)) {
         for (index, item) in value.as_list().unwrap_or_default().iter().enumerate() {
-            self.way.push(Step::Item(index));
+            self.way.push(JsonStep::Item(index));
             visit(self, item);
             self.way.pop();
         }
@@ -294,14 +294,14 @@ impl Walk {
     }
 
     fn under(&mut self, key: &str, work: impl FnOnce(&mut Self)) {
-        self.way.push(Step::Key(key.to_owned()));
+        self.way.push(JsonStep::Key(key.to_owned()));
         work(self);
         self.way.pop();
     }
 
     pub fn note(&mut self, flaw: Flaw) {
         if self.misfits.len() < MAX_MISFITS {
-            self.misfits.push(Misfit { way: self.way.clone(), flaw });
+            self.misfits.push(BadValue { way: self.way.clone(), flaw });
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The comments that Claude Code takes out of instructions.
 
-use super::outline::{BlockKind, Outline, Span, comments_in};
-use crate::text::source::Source;
+use super::outline::{BlockKind, MarkdownOutline, Span, comments_in};
+use crate::text::source::SourceText;
 
 /// Returns the top-level block comments. One that is all of its block takes the blank lines after it along.
-pub fn removed(source: &Source, outline: &Outline) -> Vec<Span> {
+pub fn removed(source: &SourceText, outline: &MarkdownOutline) -> Vec<Span> {
     let text = &*source.text;
     let mut removed = Vec::new();
     for block in outline.blocks.iter().filter(|block| block.kind == BlockKind::Html) {

@@ -30,12 +30,12 @@ pub fn relative_target(link: &str) -> Option<String> {
     Some(percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned())
 }
 
-pub fn of_instructions(prose: &Prose) -> Vec<FileLink> {
+pub fn in_instructions(prose: &Prose) -> Vec<FileLink> {
     each_once(prose, local_links(prose).into_iter())
 }
 
 /// Returns a skill's links, and also its paths into `references/` that are no links.
-pub fn of_skill(prose: &Prose) -> Vec<FileLink> {
+pub fn in_skill(prose: &Prose) -> Vec<FileLink> {
     let text = &*prose.source.text;
     let mentioned = prose
         .matches(pattern!(r"references/[^\s`'\x22)\]|,;:（）、。]*\.[a-z0-9]{1,5}\b"))

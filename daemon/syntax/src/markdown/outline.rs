@@ -12,14 +12,14 @@ pub fn events(text: &str, start: usize) -> impl Iterator<Item = (Event<'_>, Span
 }
 
 #[derive(Default)]
-pub struct Outline {
+pub struct MarkdownOutline {
     /// The top-level blocks, headings included.
     pub blocks: Vec<Block>,
     pub fenced_code: Vec<Span>,
     pub inline_code: Vec<Span>,
     /// The HTML blocks and inline tags, comments among them.
     pub html: Vec<Span>,
-    pub links: Vec<Link>,
+    pub links: Vec<MarkdownLink>,
     /// The length of the longest numbered list.
     pub most_steps: usize,
 }
@@ -37,12 +37,12 @@ pub enum BlockKind {
     Other,
 }
 
-pub struct Link {
+pub struct MarkdownLink {
     pub span: Span,
     pub target: String,
 }
 
-impl Outline {
+impl MarkdownOutline {
     pub fn parse(text: &str, start: usize) -> Self {
         let mut outline = Self::default();
         let mut depth = 0_usize;
@@ -60,7 +60,7 @@ impl Outline {
                         Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }
                             if link_type != LinkType::Email =>
                         {
-                            outline.links.push(Link { span, target: dest_url.into_string() });
+                            outline.links.push(MarkdownLink { span, target: dest_url.into_string() });
                         }
                         Tag::HtmlBlock => outline.html.push(span),
                         Tag::List(first) => lists.push(first.map(|_| 0)),

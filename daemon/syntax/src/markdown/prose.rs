@@ -6,9 +6,9 @@ use ctxc_common::pattern::Pattern;
 
 use super::comments;
 use super::limits::Exceeded;
-use super::outline::{Outline, Span};
+use super::outline::{MarkdownOutline, Span};
 use crate::frontmatter::{self, Frontmatter};
-use crate::text::source::Source;
+use crate::text::source::SourceText;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReadAs {
@@ -21,9 +21,9 @@ pub enum ReadAs {
 
 pub struct Prose<'a> {
     pub read_as: ReadAs,
-    pub source: Source<'a>,
+    pub source: SourceText<'a>,
     pub frontmatter: Frontmatter,
-    pub outline: Outline,
+    pub outline: MarkdownOutline,
     /// The whole file with ASCII in lower case, so that offsets still hold.
     pub lower: String,
     /// The offset at which the body starts.
@@ -38,9 +38,9 @@ pub struct Prose<'a> {
 
 impl<'a> Prose<'a> {
     pub fn new(bytes: &'a [u8], read_as: ReadAs) -> Self {
-        let source = Source::decode(bytes);
+        let source = SourceText::decode(bytes);
         let start = frontmatter::body_start(&source.text);
-        let outline = Outline::parse(&source.text, start);
+        let outline = MarkdownOutline::parse(&source.text, start);
         let comments = if read_as == ReadAs::Instructions { comments::removed(&source, &outline) } else { Vec::new() };
         Self {
             frontmatter: Frontmatter::parse(&source),

@@ -8,7 +8,7 @@ use crate::text::lines::Lines;
 use crate::tokens;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Section {
+pub struct MarkdownSection {
     /// The title is empty, and the level is 0, for text above the first heading.
     pub title: String,
     pub level: u8,
@@ -17,14 +17,14 @@ pub struct Section {
     pub tokens: usize,
 }
 
-pub fn find(prose: &Prose) -> Vec<Section> {
+pub fn find(prose: &Prose) -> Vec<MarkdownSection> {
     let mut headings = prose.outline.headings(&prose.source.text);
     let mut sections = Vec::new();
     for blocks in blocks_by_section(prose) {
         let heading = if blocks[0].is_heading() { headings.next() } else { None };
         let (level, title) = heading.map_or((0, ""), |(level, _, title)| (level, title));
-        let tokens = tokens::count(&text_of(prose, &blocks));
-        sections.push(Section { title: title.to_owned(), level, lines: lines_of(prose, &blocks), tokens });
+        let tokens = tokens::count(&joined_text(prose, &blocks));
+        sections.push(MarkdownSection { title: title.to_owned(), level, lines: block_lines(prose, &blocks), tokens });
     }
     sections
 }
@@ -39,11 +39,11 @@ fn is_comment(prose: &Prose, block: &Block) -> bool {
     block.kind == BlockKind::Html && !comments_in(&prose.source.text, &block.span).is_empty()
 }
 
-pub fn text_of(prose: &Prose, blocks: &[&Block]) -> String {
+pub fn joined_text(prose: &Prose, blocks: &[&Block]) -> String {
     blocks.iter().map(|block| prose.source.text[block.span.clone()].trim_end()).collect::<Vec<_>>().join("\n\n")
 }
 
 /// Returns the lines from the first block to the last. There must be at least one.
-pub fn lines_of(prose: &Prose, blocks: &[&Block]) -> Lines {
+pub fn block_lines(prose: &Prose, blocks: &[&Block]) -> Lines {
     prose.source.lines_of(&(blocks[0].span.start..blocks[blocks.len() - 1].span.end))
 }

@@ -54,7 +54,7 @@ pub fn calls(line: &str) -> Vec<Call> {
             (Some("cd"), [_, to]) => dir = Some(resolved(dir.as_ref(), to)),
             (Some(program), _) if HARMLESS.contains(&program) => {}
             _ => {
-                let found = of_words(&words);
+                let found = command_calls(&words);
                 // A command that runs no known script may do anything.
                 if found.is_empty() {
                     break;
@@ -92,7 +92,7 @@ fn resolved(dir: Option<&Word>, path: &Word) -> Word {
 }
 
 /// Returns the scripts that one command runs. `words` are its program and the arguments that are known.
-pub fn of_words(words: &[&Word]) -> Vec<Call> {
+pub fn command_calls(words: &[&Word]) -> Vec<Call> {
     let (wrappers, command) = split_leading(words, |word| word.plain().is_some_and(|name| WRAPPERS.contains(&name)));
     let [program, arguments @ ..] = command else { return Vec::new() };
     let name = program.text.rsplit('/').next().unwrap_or_default();

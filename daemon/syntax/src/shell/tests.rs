@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Call, Runner, Word, calls, of_words};
+use super::{Call, Runner, Word, calls, command_calls};
 
 const GAPS: &[&str] = &[" ", "  ", "\t"];
 const SEPARATORS: &[&str] = &[";", " ; ", "&&", " && ", "\n", "\r\n", " &&\n  ", " | "];
@@ -109,7 +109,7 @@ fn scripts_that_are_sure_to_run() {
 fn no_number_of_words_overflows_the_stack() {
     let [env, sh, flag, script] = ["env", "sh", "-e", "a.sh"].map(|text| Word::literal(text).unwrap());
     let words = [vec![&env; 50_000], vec![&sh], vec![&flag; 50_000], vec![&script]].concat();
-    assert_eq!(of_words(&words), [Call { script: script.clone(), runner: Runner::Shell }]);
+    assert_eq!(command_calls(&words), [Call { script: script.clone(), runner: Runner::Shell }]);
 }
 
 #[test]

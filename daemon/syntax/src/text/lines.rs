@@ -25,7 +25,7 @@ pub struct LineIndex {
 }
 
 impl LineIndex {
-    pub fn of(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let feeds = memchr::memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32).collect();
         Self { feeds, length: text.len() }
     }
@@ -80,10 +80,10 @@ mod tests {
     #[test]
     fn lines_and_bytes_lead_to_each_other() {
         let text = "one\r\n\n가\nlast";
-        let index = LineIndex::of(text);
+        let index = LineIndex::new(text);
         let bytes = index.bytes_of(Lines { first: 2, last: 3 });
         assert_eq!((&text[bytes.clone()], index.lines_of(&bytes)), ("\n가\n", Lines { first: 2, last: 3 }));
         assert_eq!(&text[index.bytes_of(Lines { first: 4, last: 9 })], "last");
-        assert_eq!(["", "a", "a\n", "a\nb"].map(|text| LineIndex::of(text).count()), [0, 1, 1, 2]);
+        assert_eq!(["", "a", "a\n", "a\nb"].map(|text| LineIndex::new(text).count()), [0, 1, 1, 2]);
     }
 }

@@ -19,7 +19,7 @@ pub enum Encoding {
 }
 
 /// The text of a file, and what decoding it has shown.
-pub struct Source<'a> {
+pub struct SourceText<'a> {
     /// The text, without its byte order mark.
     pub text: Cow<'a, str>,
     pub had_bom: bool,
@@ -27,7 +27,7 @@ pub struct Source<'a> {
     pub lines: LineIndex,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceText<'a> {
     /// Decodes as Claude Code does: as UTF-8, with replacement characters for anything else.
     pub fn decode(bytes: &'a [u8]) -> Self {
         let body = bom::strip_bytes(bytes);
@@ -35,7 +35,7 @@ impl<'a> Source<'a> {
             Ok(text) => (Cow::Borrowed(text), None),
             Err(error) => (String::from_utf8_lossy(body), Some(error.valid_up_to())),
         };
-        let lines = LineIndex::of(&text);
+        let lines = LineIndex::new(&text);
         let encoding = match (body, invalid_at) {
             ([0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..], _) => Encoding::Utf16,
             (_, Some(offset)) => Encoding::Other { line: lines.line_at(offset) },
@@ -60,7 +60,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Returns the same text as [`Source::decode`], without the work of finding its lines.
+/// Returns the same text as [`SourceText::decode`], without the work of finding its lines.
 pub fn decoded(bytes: &[u8]) -> String {
     let body = bom::strip_bytes(bytes);
     str::from_utf8(body).map_or_else(|_| String::from_utf8_lossy(body).into_owned(), str::to_owned)

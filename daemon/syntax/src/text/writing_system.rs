@@ -31,7 +31,7 @@ pub struct ScriptLines {
 }
 
 impl ScriptLines {
-    pub fn of(line: &str) -> Self {
+    pub fn for_line(line: &str) -> Self {
         let hangul = line.chars().any(is_hangul);
         let kana = !hangul && line.chars().any(is_kana);
         let han_only = !hangul && !kana && line.chars().any(is_han);

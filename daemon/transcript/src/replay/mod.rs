@@ -18,7 +18,7 @@ use crate::events::ThreadEvent;
 use crate::thing::{Recorded, Sort, Thing};
 
 /// A transcript, and those of its subagents.
-pub struct Session<'a> {
+pub struct RecordedSession<'a> {
     pub id: &'a str,
     pub project: &'a Utf8Path,
     /// The worktree that the session ran in. Its files count as the project's.
@@ -39,7 +39,7 @@ pub struct Replay {
 
 impl Replay {
     /// `since` is in seconds since the Unix epoch.
-    pub fn new(sessions: &[Session], since: u64) -> Self {
+    pub fn new(sessions: &[RecordedSession], since: u64) -> Self {
         let mut replayer = Replayer::new(sessions, since);
         let mut tallies = BTreeMap::<_, ProjectTally>::new();
         let mut skipped = Skipped::default();
@@ -77,14 +77,14 @@ struct ReplayedThread {
 }
 
 impl<'a> Replayer<'a> {
-    fn new(sessions: &[Session], since: u64) -> Self {
+    fn new(sessions: &[RecordedSession], since: u64) -> Self {
         let threads = sessions.iter().flat_map(|session| &session.digests).flat_map(|digest| &digest.threads);
         let dated = threads.flat_map(|thread| thread.events.iter()).filter_map(ThreadEvent::id_and_time);
         let ids = dated.filter(|(_, time)| u64::from(*time) >= since).map(|(id, _)| id);
         Self { since, repeats: Repeats::among(ids), totals: Totals::default(), seen: FxHashSet::default() }
     }
 
-    fn replay_session(&mut self, session: &Session<'a>, tally: &mut ProjectTally) {
+    fn replay_session(&mut self, session: &RecordedSession<'a>, tally: &mut ProjectTally) {
         let recorded = session.digests.iter().fold(Recorded::default(), |all, digest| all.and(digest.recorded));
         let threads = threads_in_order(session);
         let agents: FxHashMap<_, _> =
@@ -121,7 +121,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// Adds the thread to the totals unless it is in them, and returns whether it was new.
-    fn count_thread(&mut self, session: &Session<'a>, thread: &'a Thread, recorded: Recorded) -> bool {
+    fn count_thread(&mut self, session: &RecordedSession<'a>, thread: &'a Thread, recorded: Recorded) -> bool {
         // Subagents that are older than ids have an empty one.
         let id = thread.subagent_id.as_deref().unwrap_or(session.id);
         let is_new = id.is_empty() || self.seen.insert(id);
@@ -194,7 +194,7 @@ impl<'a> Replayer<'a> {
 
 /// Returns each digest's own thread before any that is relayed in another's, since a subagent's own transcript knows
 /// its window, and its parent's copy doesn't.
-fn threads_in_order<'a>(session: &Session<'a>) -> Vec<(&'a Digest, &'a Thread)> {
+fn threads_in_order<'a>(session: &RecordedSession<'a>) -> Vec<(&'a Digest, &'a Thread)> {
     let mut threads: Vec<_> = session.digests.iter().map(|&digest| (digest, &digest.threads[0])).collect();
     for &digest in &session.digests {
         threads.extend(digest.threads[1..].iter().map(|thread| (digest, thread)));
@@ -203,7 +203,7 @@ fn threads_in_order<'a>(session: &Session<'a>) -> Vec<(&'a Digest, &'a Thread)> 
 }
 
 /// Returns the thing as the project knows it: a worktree's file stands for the project's own.
-fn in_project(thing: &Thing, session: &Session) -> Thing {
+fn in_project(thing: &Thing, session: &RecordedSession) -> Thing {
     match Utf8Path::new(&thing.name).strip_prefix(session.checkout) {
         Ok(inside) if thing.sort == Sort::File => Thing::new(Sort::File, session.project.join(inside).as_str()),
         _ => thing.clone(),

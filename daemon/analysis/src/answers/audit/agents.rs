@@ -17,7 +17,7 @@ use ctxc_proto::context::Scope;
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::{Figures, Uses};
 
-use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
+use super::scorecard::{FindingsByFile, Rubric, ScoredFile, has_finding_from, placeholders};
 use super::suggestions;
 use crate::engine::uses::UsesByFile;
 use crate::engine::{Audit, Judge, Judged, Occasion, Reported};
@@ -26,8 +26,8 @@ use crate::project::{LoadedProject, Loader};
 use crate::rules::agents::waits_for_human::{self, Waits};
 use crate::rules::agents::{tools, unreadable};
 use crate::rules::catalog;
-use crate::rules::dispatch::dispatch_conflict::{self, Pair};
-use crate::rules::models::inference::{self, Level};
+use crate::rules::dispatch::dispatch_conflict::{self, OverlappingPair};
+use crate::rules::models::inference::{self, TaskLevel};
 use crate::rules::models::{model_too_costly, model_too_weak};
 
 pub(super) const RUBRIC: Rubric = Rubric {
@@ -80,8 +80,8 @@ impl LoadedProject {
         let counted = Counted::new(&self.loaded, &Preferences::default());
         let judge = Judge::new(&counted, &self.policy, Occasion::AgentAudit, judged);
         let judgement = judge.judge(catalog::all());
-        let findings = ByFile::new(judgement.all_findings());
-        let flags = ByFile::new(judgement.findings().into_iter().filter(|found| found.rule.is_flag()));
+        let findings = FindingsByFile::new(judgement.all_findings());
+        let flags = FindingsByFile::new(judgement.findings().into_iter().filter(|found| found.rule.is_flag()));
 
         let subject = judge.subject(&dispatch_conflict::RULE);
         let agents = subject.fleet();
@@ -89,10 +89,10 @@ impl LoadedProject {
         let rivals = dispatch_conflict::closest_rivals(agents, &pairs);
         let uses = UsesByFile::new(usage);
         let read = agents.iter().zip(rivals).map(|(agent, rival)| {
-            score(agent, rival, findings.of(agent.path()), flags.of(agent.path()), &uses, language)
+            score(agent, rival, findings.in_file(agent.path()), flags.in_file(agent.path()), &uses, language)
         });
         let unread =
-            subject.unread_agents().map(|problem| score_unread(problem, flags.of(&problem.file.path), language));
+            subject.unread_agents().map(|problem| score_unread(problem, flags.in_file(&problem.file.path), language));
         Ok(AgentAudit {
             project: self.loaded.site.dir.real.clone(),
             language,
@@ -113,20 +113,21 @@ fn score(
 ) -> AgentScore {
     let path = agent.path();
     let holder =
-        Holder { name: &agent.name, path, scope: agent.scope, loaded: agent.is_loaded(), uses: uses.uses(path) };
+        ScoredFile { name: &agent.name, path, scope: agent.scope, loaded: agent.is_loaded(), uses: uses.uses(path) };
     let card = RUBRIC.card(holder, RUBRIC.score(findings, language), placeholders(agent, findings));
     let mut model = inference::model(agent);
-    model.mismatch = has(findings, &model_too_weak::RULE) || has(findings, &model_too_costly::RULE);
+    model.mismatch =
+        has_finding_from(findings, &model_too_weak::RULE) || has_finding_from(findings, &model_too_costly::RULE);
     let flag_notes = flag_notes(flags, language);
     // The criteria of an agent that can't be read say nothing more.
-    let criteria = if has(flags, &unreadable::RULE) { &[][..] } else { &card.notes };
+    let criteria = if has_finding_from(flags, &unreadable::RULE) { &[][..] } else { &card.notes };
     AgentScore {
         description: agent.description().trim().to_owned(),
         tools: tools::listed(agent).map(owned),
         write_tools: owned(agent.doc.among_its_tools(&tools::WRITE_TOOLS)),
         prompt_lines: agent.doc.prompt_lines,
         flags: flag_notes.iter().map(|note| note.flag.clone()).collect(),
-        waits_for_human: if has(findings, &waits_for_human::RULE) {
+        waits_for_human: if has_finding_from(findings, &waits_for_human::RULE) {
             agent.facts().get::<Waits>().0
         } else {
             Vec::new()
@@ -149,7 +150,7 @@ fn score_unread(problem: &Problem, flags: &[Reported], language: Language) -> Ag
     let note = unreadable::not_read(problem.fault.describe()).in_language(language);
     let criteria =
         RUBRIC.criteria.map(|(criterion, max)| CriterionScore { criterion, points: 0, max, notes: vec![note.clone()] });
-    let holder = Holder { name: stem(path), path, scope: problem.scope, loaded: false, uses: Uses::default() };
+    let holder = ScoredFile { name: stem(path), path, scope: problem.scope, loaded: false, uses: Uses::default() };
     let flag_notes = flag_notes(flags, language);
     AgentScore {
         card: RUBRIC.card(holder, criteria.into(), Vec::new()),
@@ -159,7 +160,7 @@ fn score_unread(problem: &Problem, flags: &[Reported], language: Language) -> Ag
         prompt_lines: 0,
         model: Inference {
             declared: None,
-            inferred: Level::Middle.model().to_owned(),
+            inferred: TaskLevel::Middle.model().to_owned(),
             confidence: Confidence::Guess,
             evidence: Vec::new(),
             mismatch: false,
@@ -185,9 +186,9 @@ fn flag_notes(flags: &[Reported], language: Language) -> Vec<FlagNote> {
 }
 
 /// Agents that are linked by conflicts, largest group first, but those with none of the user's own last.
-fn conflict_groups(agents: &[&Agent], pairs: &[Pair]) -> Vec<Vec<String>> {
+fn conflict_groups(agents: &[&Agent], pairs: &[OverlappingPair]) -> Vec<Vec<String>> {
     let mut leaders: Vec<_> = (0..agents.len()).collect();
-    for Pair { members: [a, b], .. } in pairs {
+    for OverlappingPair { members: [a, b], .. } in pairs {
         let first = leader(&leaders, *a);
         let second = leader(&leaders, *b);
         leaders[first.max(second)] = first.min(second);

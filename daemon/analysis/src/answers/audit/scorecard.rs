@@ -23,7 +23,7 @@ pub(super) struct Rubric {
 }
 
 /// The skill or agent that a scorecard is for.
-pub(super) struct Holder<'a> {
+pub(super) struct ScoredFile<'a> {
     pub name: &'a str,
     pub path: &'a Utf8Path,
     pub scope: Scope,
@@ -32,9 +32,9 @@ pub(super) struct Holder<'a> {
 }
 
 /// Findings, grouped by the file that they are in.
-pub(super) struct ByFile<'a>(FxHashMap<&'a Utf8Path, Vec<Reported<'a>>>);
+pub(super) struct FindingsByFile<'a>(FxHashMap<&'a Utf8Path, Vec<Reported<'a>>>);
 
-impl<'a> ByFile<'a> {
+impl<'a> FindingsByFile<'a> {
     pub fn new(findings: impl IntoIterator<Item = Reported<'a>>) -> Self {
         let mut by_file = FxHashMap::<_, Vec<_>>::default();
         for found in findings {
@@ -43,19 +43,19 @@ impl<'a> ByFile<'a> {
         Self(by_file)
     }
 
-    pub fn of(&self, path: &Utf8Path) -> &[Reported<'a>] {
+    pub fn in_file(&self, path: &Utf8Path) -> &[Reported<'a>] {
         self.0.get(path).map_or(&[], Vec::as_slice)
     }
 }
 
 /// Whether one of the findings is from the rule. A rule that is switched off has none, so its details are left out too.
-pub(super) fn has(findings: &[Reported], rule: &Rule) -> bool {
+pub(super) fn has_finding_from(findings: &[Reported], rule: &Rule) -> bool {
     findings.iter().any(|found| found.rule == rule)
 }
 
 /// Returns the lines of a file that have placeholders, if the rule for those has found any.
 pub(super) fn placeholders(file: &dyn MarkdownFile, findings: &[Reported]) -> Vec<Quote> {
-    if has(findings, &placeholder::RULE) { file.facts().get::<Placeholders>().0 } else { Vec::new() }
+    if has_finding_from(findings, &placeholder::RULE) { file.facts().get::<Placeholders>().0 } else { Vec::new() }
 }
 
 impl Rubric {
@@ -85,7 +85,7 @@ impl Rubric {
         score
     }
 
-    pub fn card(&self, file: Holder, notes: Vec<CriterionScore>, placeholders: Vec<Quote>) -> Scorecard {
+    pub fn card(&self, file: ScoredFile, notes: Vec<CriterionScore>, placeholders: Vec<Quote>) -> Scorecard {
         let score = notes.iter().map(|criterion| criterion.points).sum::<u8>().min(self.max);
         let status = if score >= self.good_from {
             Status::Good

@@ -14,7 +14,7 @@ use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::Figures;
 
-use super::scorecard::{ByFile, Holder, Rubric, has, placeholders};
+use super::scorecard::{FindingsByFile, Rubric, ScoredFile, has_finding_from, placeholders};
 use crate::engine::uses::UsesByFile;
 use crate::engine::{Audit, Judge, Judged, Occasion, Reported};
 use crate::project::{LoadedProject, Loader};
@@ -79,13 +79,16 @@ impl LoadedProject {
         let counted = Counted::new(&self.loaded, &Preferences::default());
         let judge = Judge::new(&counted, &self.policy, Occasion::SkillAudit, judged);
         let judgement = judge.judge(catalog::all());
-        let findings = ByFile::new(judgement.all_findings());
+        let findings = FindingsByFile::new(judgement.all_findings());
         let skills = judge.subject(&effort_mismatch::RULE).audited_skills();
         let unread = problems.iter().filter(|problem| problem.kind == Kind::Skill && problem.scope != Scope::Plugin);
         Ok(SkillAudit {
             project: self.loaded.site.dir.real.clone(),
             language,
-            skills: skills.into_iter().map(|skill| score(skill, findings.of(skill.path()), &uses, language)).collect(),
+            skills: skills
+                .into_iter()
+                .map(|skill| score(skill, findings.in_file(skill.path()), &uses, language))
+                .collect(),
             skipped: unread.map(|problem| skipped(problem, language)).collect(),
         })
     }
@@ -98,9 +101,9 @@ fn skipped(problem: &Problem, language: Language) -> Skipped {
 fn score(skill: &Skill, findings: &[Reported], uses: &UsesByFile, language: Language) -> SkillScore {
     let path = skill.path();
     let holder =
-        Holder { name: &skill.name, path, scope: skill.scope, loaded: skill.is_callable(), uses: uses.uses(path) };
+        ScoredFile { name: &skill.name, path, scope: skill.scope, loaded: skill.is_callable(), uses: uses.uses(path) };
     let mut effort = inference::effort(skill);
-    effort.mismatch = has(findings, &effort_mismatch::RULE);
+    effort.mismatch = has_finding_from(findings, &effort_mismatch::RULE);
     SkillScore {
         has_frontmatter: skill.frontmatter().is_readable(),
         card: RUBRIC.card(holder, RUBRIC.score(findings, language), placeholders(skill, findings)),

@@ -1,7 +1,7 @@
 //! An answer in the review such as `add Bash`, as a change to the agent's frontmatter.
 
 use ctxc_common::bom;
-use ctxc_project::claude::wiring::Wiring;
+use ctxc_project::claude::wiring::KnownNames;
 use ctxc_project::error::Error;
 use ctxc_proto::audit::{ChangedTools, ToolChange, UnknownTool};
 use ctxc_syntax::frontmatter::edit::{parsed, set_field};
@@ -18,11 +18,11 @@ const DENIED: &str = "disallowedTools";
 impl LoadedProject {
     /// Returns the text of an agent's file after the change, and the new names that Claude Code has no tool for.
     pub fn change_tools(&self, text: &str, change: ToolChange, tools: &str) -> Result<ChangedTools, Error> {
-        changed(text, change, tools, &self.loaded.claude.wiring)
+        changed(text, change, tools, &self.loaded.claude.names)
     }
 }
 
-fn changed(text: &str, change: ToolChange, tools: &str, known: &Wiring) -> Result<ChangedTools, Error> {
+fn changed(text: &str, change: ToolChange, tools: &str, known: &KnownNames) -> Result<ChangedTools, Error> {
     let fields = parsed(text);
     let named: Vec<_> = split_names(tools).collect();
     let old = ToolLists {
@@ -112,7 +112,7 @@ fn without_field(text: &str, field: &str) -> String {
     [bom, &text].concat()
 }
 
-fn unknown_tool(rule: &str, known: &Wiring) -> Option<UnknownTool> {
+fn unknown_tool(rule: &str, known: &KnownNames) -> Option<UnknownTool> {
     let name = ToolRule::parse(rule).leading_name();
     if !known.is_unknown_tool(name) {
         return None;
@@ -128,7 +128,7 @@ mod tests {
     use super::*;
 
     fn after(fields: &str, change: ToolChange, tools: &str) -> Result<ChangedTools, Error> {
-        changed(&format!("---\nname: a\n{fields}---\n"), change, tools, &LATEST.wiring)
+        changed(&format!("---\nname: a\n{fields}---\n"), change, tools, &LATEST.names)
     }
 
     #[test]

@@ -8,7 +8,7 @@ use ctxc_project::claude::models::{Model, Preferences};
 use ctxc_project::error::Error;
 use ctxc_project::fs::{FileSystem, MAX_BYTES};
 use ctxc_project::model::place::Place;
-use ctxc_project::window::entries::Entry;
+use ctxc_project::window::entries::WindowEntry;
 use ctxc_project::window::spawn::Spawn;
 use ctxc_proto::context::{self, Context, Counting};
 use ctxc_proto::language::Language;
@@ -109,7 +109,7 @@ impl Assessment<'_> {
             package: package.map(Utf8Path::to_owned),
             load: entry.load,
             sent: *is_sent,
-            tokens: entry.tokens.of(model.family),
+            tokens: entry.tokens.for_family(model.family),
             counting: if model.is_estimated() { Counting::Estimated } else { Counting::Counted },
             reason: entry.reason.in_language(options.language),
             setting: entry.setting.map(Place::location),
@@ -137,7 +137,7 @@ impl Assessment<'_> {
     }
 }
 
-fn entry_text(entry: &Entry, fs: &dyn FileSystem) -> String {
+fn entry_text(entry: &WindowEntry, fs: &dyn FileSystem) -> String {
     match (entry.text, entry.file) {
         (None, Some(file)) => {
             let text = decoded(&fs.read(&file.real, MAX_BYTES).unwrap_or_default());

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use ctxc_project::load::packages::Package;
-use ctxc_project::window::entries::Entry;
+use ctxc_project::load::packages::LoadedPackage;
+use ctxc_project::window::entries::WindowEntry;
 use ctxc_proto::context::{self, BeyondLaunch, Kind, Load, Owner, Scope};
 use ctxc_proto::language::Language;
 use rustc_hash::FxHashMap;
@@ -54,7 +54,7 @@ impl Assessment<'_> {
         BeyondLaunch { packages: rows, packages_complete: !packages.loaded.is_cut_short, own_plugins }
     }
 
-    fn package_row(&self, package: &Package) -> context::Package {
+    fn package_row(&self, package: &LoadedPackage) -> context::Package {
         let mut row = context::Package {
             path: package.dir.path.clone(),
             tokens: 0,
@@ -79,7 +79,7 @@ fn empty_owner(scope: Scope) -> Owner {
     Owner { scope, plugin: None, version: None, always_tokens: 0, ondemand_tokens: 0, dropped: None }
 }
 
-fn owns(owner: &Owner, entry: &Entry) -> bool {
+fn owns(owner: &Owner, entry: &WindowEntry) -> bool {
     match entry.plugin {
         Some(plugin) => owner.plugin.as_ref() == Some(&plugin.id),
         None => owner.scope == entry.scope && owner.plugin.is_none(),

@@ -4,11 +4,11 @@ use camino::Utf8Path;
 use ctxc_common::messages;
 use ctxc_project::claude::models::Model;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::packages::Package;
+use ctxc_project::load::packages::LoadedPackage;
 use ctxc_project::model::instruction::Instruction;
-use ctxc_project::model::skill::Standing;
+use ctxc_project::model::skill::SkillStatus;
 use ctxc_project::window::counted::Counted;
-use ctxc_project::window::entries::Entry;
+use ctxc_project::window::entries::WindowEntry;
 use ctxc_project::window::spawn::Spawn;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_syntax::frontmatter::Frontmatter;
@@ -23,7 +23,7 @@ pub(super) struct ShownWindow<'a> {
 }
 
 pub(super) struct ShownEntry<'a> {
-    pub entry: Entry<'a>,
+    pub entry: WindowEntry<'a>,
     pub is_sent: bool,
     pub package: Option<&'a Utf8Path>,
 }
@@ -48,14 +48,14 @@ impl<'a> ShownWindow<'a> {
         for rule in loaded.instructions.files.iter().chain(package_files).filter(|rule| !rule.is_always_on()) {
             window.send_if_matched(rule, file);
         }
-        for skill in loaded.skills.all.iter().filter(|skill| skill.standing == Standing::Scoped) {
+        for skill in loaded.skills.all.iter().filter(|skill| skill.status == SkillStatus::Scoped) {
             let pattern = matching_pattern(&skill.doc.markdown.frontmatter, &loaded.site.dir.real, file);
             if let Some(pattern) = pattern
                 && loaded.hidden_skill_listing().is_none()
             {
                 let line = loaded.skill_body(skill).with_line(&skill.full_line, listed_for(pattern));
                 window.shown.push(ShownEntry {
-                    entry: Entry { load: Load::OnDemand, ..line },
+                    entry: WindowEntry { load: Load::OnDemand, ..line },
                     is_sent: true,
                     package: None,
                 });
@@ -74,7 +74,7 @@ impl<'a> ShownWindow<'a> {
         }
         for entry in counted.entries_that_load(Load::Always) {
             if !shared_keys.contains(&identity(entry)) {
-                let entry = Entry { reason: session_only(), ..entry.clone() };
+                let entry = WindowEntry { reason: session_only(), ..entry.clone() };
                 shown.push(ShownEntry { entry, is_sent: false, package: None });
             }
         }
@@ -122,30 +122,30 @@ impl ShownEntry<'_> {
 }
 
 /// Returns what tells an entry from the others, in whichever window it stands.
-fn identity<'a>(entry: &Entry<'a>) -> (Kind, Option<&'a str>, Option<&'a Utf8Path>) {
+fn identity<'a>(entry: &WindowEntry<'a>) -> (Kind, Option<&'a str>, Option<&'a Utf8Path>) {
     (entry.kind, entry.name, entry.file.map(|file| &*file.path))
 }
 
 /// Returns a package's entries. For them, `Always` means from the first read of a file in the package.
-pub(crate) fn package_entries<'a>(loaded: &'a Loaded, package: &'a Package) -> Vec<Entry<'a>> {
+pub(crate) fn package_entries<'a>(loaded: &'a Loaded, package: &'a LoadedPackage) -> Vec<WindowEntry<'a>> {
     let folder = loaded.site.show(&package.dir.path);
     let mut entries = Vec::new();
     for file in &package.instructions.files {
         let entry = loaded.instruction_entry(file);
         let comes_with_folder = entry.load == Load::Always && entry.imported_by.is_empty();
-        entries.push(if comes_with_folder { Entry { reason: for_folder(&folder), ..entry } } else { entry });
+        entries.push(if comes_with_folder { WindowEntry { reason: for_folder(&folder), ..entry } } else { entry });
     }
     for skill in &package.skills.all {
         let body = loaded.skill_body(skill);
-        if skill.standing.is_listed() && loaded.hidden_skill_listing().is_none() {
-            let line = if skill.standing == Standing::Listed { &skill.full_line } else { &skill.name_line };
+        if skill.status.is_listed() && loaded.hidden_skill_listing().is_none() {
+            let line = if skill.status == SkillStatus::Listed { &skill.full_line } else { &skill.name_line };
             entries.push(body.with_line(line, listed_for_folder(&folder)));
         }
         entries.push(body);
     }
-    entries.extend(Entry::of_skipped(&package.instructions));
-    entries.extend(package.left_out.iter().map(Entry::left_out));
-    entries.extend(package.problems.iter().map(Entry::of_problem));
+    entries.extend(WindowEntry::skipped_instructions(&package.instructions));
+    entries.extend(package.left_out.iter().map(WindowEntry::left_out));
+    entries.extend(package.problems.iter().map(WindowEntry::problem));
     entries
 }
 

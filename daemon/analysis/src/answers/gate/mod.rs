@@ -13,7 +13,7 @@ use ctxc_proto::usage::Figures;
 use rustc_hash::FxHashSet;
 
 use self::novelty::JudgedFiles;
-use super::findings::Further;
+use super::findings::SlowVerdicts;
 use crate::assessment::Assessment;
 use crate::probes::packages::Packages;
 use crate::probes::stale::Stale;
@@ -73,8 +73,8 @@ impl Side<'_> {
         }
     }
 
-    fn further(&self) -> Further {
-        self.assessment.further(self.packages, &Figures::default(), self.stale)
+    fn further(&self) -> SlowVerdicts {
+        self.assessment.slow_verdicts(self.packages, &Figures::default(), self.stale)
     }
 
     fn compare(&self, base: &Self, revision: &str, language: Language) -> Comparison {

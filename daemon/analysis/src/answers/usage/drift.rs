@@ -7,7 +7,7 @@ use ctxc_common::messages;
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_project::fs::{FileSystem, Stat, changed_at};
 use ctxc_project::load::plugins::INSTALLED_FILE;
-use ctxc_project::window::entries::Entry;
+use ctxc_project::window::entries::WindowEntry;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::{Difference, Drift, ItemKind};
@@ -16,7 +16,7 @@ use ctxc_transcript::opening::Sent;
 use ctxc_transcript::thing::{Sort, Thing};
 use rustc_hash::FxHashMap;
 
-use super::inventory::{Inventory, Stock, kind_of};
+use super::inventory::{Inventory, InventoryItem, item_kind};
 
 /// How long a session may have waited, in milliseconds. An interactive session reads its instructions at once, but
 /// writes its first row only with the first message.
@@ -34,7 +34,7 @@ pub(super) fn find(opening: &Opening, inventory: &Inventory, fs: &dyn FileSystem
             None => all.extend(search.drift_in_unknown(thing, what)),
         }
     }
-    let known = inventory.stock.iter().enumerate();
+    let known = inventory.items.iter().enumerate();
     all.extend(known.filter_map(|(position, stock)| search.drift_in_known(stock, sent.get(&position).copied())));
     all
 }
@@ -47,7 +47,7 @@ struct DriftSearch<'a> {
 }
 
 impl DriftSearch<'_> {
-    fn drift_in_known(&self, stock: &Stock, sent: Option<&Sent>) -> Option<Drift> {
+    fn drift_in_known(&self, stock: &InventoryItem, sent: Option<&Sent>) -> Option<Drift> {
         let entry = stock.entry.as_ref()?;
         if !self.is_comparable(stock, entry) {
             return None;
@@ -77,15 +77,19 @@ impl DriftSearch<'_> {
             name: stock.name.clone(),
             path: file.path.clone(),
             difference,
-            predicted_tokens: if entry.load == Load::Always { entry.tokens.of(self.inventory.family) } else { 0 },
-            recorded_tokens: sent.map_or(0, |sent| sent.tokens.of(self.inventory.family)),
+            predicted_tokens: if entry.load == Load::Always {
+                entry.tokens.for_family(self.inventory.family)
+            } else {
+                0
+            },
+            recorded_tokens: sent.map_or(0, |sent| sent.tokens.for_family(self.inventory.family)),
             message: message.in_language(self.language),
         })
     }
 
     /// Only a file counts, since a skill or an agent that ctxc doesn't know may come from a flag, or from claude.ai.
     fn drift_in_unknown(&self, thing: &Thing, sent: &Sent) -> Option<Drift> {
-        let (ItemKind::File(kind), Sort::File) = (kind_of(thing), thing.sort) else { return None };
+        let (ItemKind::File(kind), Sort::File) = (item_kind(thing), thing.sort) else { return None };
         let path = Utf8Path::new(&thing.name);
         let is_settled =
             self.is_unedited(path) && self.are_instructions_unedited() && self.are_settings_older_than(self.read_by());
@@ -98,13 +102,13 @@ impl DriftSearch<'_> {
             path: path.to_owned(),
             difference: Difference::NotPredicted,
             predicted_tokens: 0,
-            recorded_tokens: sent.tokens.of(self.inventory.family),
+            recorded_tokens: sent.tokens.for_family(self.inventory.family),
             message: unknown().in_language(self.language),
         })
     }
 
     /// Managed instructions, styles, and the prompt and memory of a leading agent have no row of their own.
-    fn is_comparable(&self, stock: &Stock, entry: &Entry) -> bool {
+    fn is_comparable(&self, stock: &InventoryItem, entry: &WindowEntry) -> bool {
         let loaded = self.inventory.loaded;
         let has_a_row = match stock.thing.sort {
             Sort::File if entry.kind == Kind::Memory => {
@@ -121,7 +125,7 @@ impl DriftSearch<'_> {
 
     /// Whether all that decides if the entry loads is older than the session: its folder, its importers, its rivals,
     /// the settings and its plugin.
-    fn was_in_place(&self, stock: &Stock, entry: &Entry) -> bool {
+    fn was_in_place(&self, stock: &InventoryItem, entry: &WindowEntry) -> bool {
         let read_by = self.read_by();
         let Some(file) = entry.file else { return false };
         let mut paths = vec![file.real.clone()];
@@ -157,7 +161,7 @@ impl DriftSearch<'_> {
     /// Whether no instruction file has changed. Any of them may have had an import, or taken the place of another.
     fn are_instructions_unedited(&self) -> bool {
         let sent = self.opening.attached.keys().filter(|thing| thing.sort == Sort::File);
-        let sent = sent.filter(|thing| kind_of(thing) != ItemKind::File(Kind::Memory));
+        let sent = sent.filter(|thing| item_kind(thing) != ItemKind::File(Kind::Memory));
         let predicted = self.inventory.loaded.instructions.files.iter().map(|file| &*file.file.real);
         sent.map(|thing| Utf8Path::new(&thing.name))
             .chain(predicted)
@@ -175,7 +179,7 @@ impl DriftSearch<'_> {
 
 /// Whether the words differ. Which skills lose their description to the budget changes with each use, so a missing
 /// description is no difference.
-fn differ(stock: &Stock, predicted: &str, sent: &str) -> bool {
+fn differ(stock: &InventoryItem, predicted: &str, sent: &str) -> bool {
     if stock.thing.sort == Sort::Skill && !(predicted.contains(": ") && sent.contains(": ")) {
         return false;
     }

@@ -11,7 +11,7 @@ use ctxc_transcript::thing::Sort;
 use rustc_hash::FxHashMap;
 
 use super::Today;
-use super::inventory::{Inventory, Stock};
+use super::inventory::{Inventory, InventoryItem};
 
 pub(super) fn fill_in(tally: &mut ProjectTally, inventory: &Inventory, counted: &Counted, today: &Today) {
     let mut by_agent = FxHashMap::default();
@@ -20,7 +20,7 @@ pub(super) fn fill_in(tally: &mut ProjectTally, inventory: &Inventory, counted: 
         let agent = gap.agent.as_deref();
         shares.push(*by_agent.entry(agent).or_insert_with(|| Some(Spawn::named(counted, agent?)?.shares)));
     }
-    for stock in inventory.stock.iter().filter(|stock| stock.load == Load::Always && stock.entry.is_some()) {
+    for stock in inventory.items.iter().filter(|stock| stock.load == Load::Always && stock.entry.is_some()) {
         let mut gaps = tally.gaps.iter().zip(&shares).filter(|(gap, shares)| carries(gap, **shares, stock)).peekable();
         if gaps.peek().is_none() {
             continue;
@@ -29,9 +29,10 @@ pub(super) fn fill_in(tally: &mut ProjectTally, inventory: &Inventory, counted: 
         let changed_at = stock.path.and_then(|path| changed_at(today.fs, path));
         let count = tally.counts.entry(stock.thing.clone()).or_default();
         for (gap, _) in gaps {
-            let share = share_of_today(stock.tokens.of(inventory.family), &changes, gap.time);
+            let share = share_of_today(stock.tokens.for_family(inventory.family), &changes, gap.time);
             let ByFamily { current, older } = gap.requests;
-            let tokens = current * stock.tokens.of(Family::Current) + older * stock.tokens.of(Family::Older);
+            let tokens =
+                current * stock.tokens.for_family(Family::Current) + older * stock.tokens.for_family(Family::Older);
             let total_tokens = (tokens as f64 * share).round() as usize;
             // Only a file that was already there can have gone unused.
             let was_there = changed_at.is_some_and(|changed| changed <= u64::from(gap.time) * 1000);
@@ -48,7 +49,7 @@ pub(super) fn fill_in(tally: &mut ProjectTally, inventory: &Inventory, counted: 
 }
 
 /// Whether the gap's requests carried the thing unrecorded. An unknown agent is taken to get what the default one does.
-fn carries(gap: &RecordingGap, shares: Option<Shares>, stock: &Stock) -> bool {
+fn carries(gap: &RecordingGap, shares: Option<Shares>, stock: &InventoryItem) -> bool {
     match stock.thing.sort {
         sort if gap.recorded.covers(sort) => false,
         _ if !gap.is_subagent => true,
@@ -65,7 +66,7 @@ struct SizeChange {
     delta: Option<isize>,
 }
 
-fn size_changes(stock: &Stock, history: &[history::Event]) -> Vec<SizeChange> {
+fn size_changes(stock: &InventoryItem, history: &[history::Event]) -> Vec<SizeChange> {
     let mut changes = Vec::new();
     for event in history {
         if let Some(file) = event.files.iter().find(|file| Some(&*file.path) == stock.path) {

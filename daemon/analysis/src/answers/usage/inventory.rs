@@ -5,9 +5,9 @@ use ctxc_common::project::INSTRUCTION_FILES;
 use ctxc_project::claude::LATEST;
 use ctxc_project::load::{Loaded, denials};
 use ctxc_project::model::owner::PluginName;
-use ctxc_project::model::skill::Standing;
+use ctxc_project::model::skill::SkillStatus;
 use ctxc_project::window::counted::Counted;
-use ctxc_project::window::entries::Entry;
+use ctxc_project::window::entries::WindowEntry;
 use ctxc_proto::context::{Kind, Load, Scope};
 use ctxc_proto::usage::ItemKind;
 use ctxc_syntax::tokens::{Family, Tokens};
@@ -21,13 +21,13 @@ use crate::probes::packages::Packages;
 pub(super) struct Inventory<'a> {
     pub loaded: &'a Loaded,
     pub family: Family,
-    pub stock: Vec<Stock<'a>>,
+    pub items: Vec<InventoryItem<'a>>,
     /// The index in `stock` for each name that a transcript may use.
     positions: FxHashMap<Thing, usize>,
 }
 
 /// One file, server or hook that exists today.
-pub(super) struct Stock<'a> {
+pub(super) struct InventoryItem<'a> {
     pub thing: Thing,
     pub kind: ItemKind,
     pub name: String,
@@ -38,17 +38,17 @@ pub(super) struct Stock<'a> {
     pub load: Load,
     pub tokens: Tokens,
     /// `None` for a server or a hook.
-    pub entry: Option<Entry<'a>>,
+    pub entry: Option<WindowEntry<'a>>,
 }
 
 impl<'a> Inventory<'a> {
-    pub fn of(counted: &Counted<'a>, packages: &'a Packages) -> Self {
+    pub fn new(counted: &Counted<'a>, packages: &'a Packages) -> Self {
         let loaded = counted.loaded;
         let family = counted.chosen.model.family;
-        let mut inventory = Self { loaded, family, stock: Vec::new(), positions: FxHashMap::default() };
+        let mut inventory = Self { loaded, family, items: Vec::new(), positions: FxHashMap::default() };
         let below = packages.loaded.all.iter().flat_map(|package| package_entries(loaded, package));
         let below = below.map(|entry| match entry.load {
-            Load::Always => Entry { load: Load::OnDemand, ..entry },
+            Load::Always => WindowEntry { load: Load::OnDemand, ..entry },
             _ => entry,
         });
         let mut entries: Vec<_> = counted.entries.iter().cloned().chain(below).collect();
@@ -70,7 +70,7 @@ impl<'a> Inventory<'a> {
         match thing.sort {
             Sort::Skill | Sort::Agent if !is_builtin(thing) => self.only_position(|stock| is_short_for(thing, stock)),
             Sort::HookOfEvent => {
-                let hook = only(self.loaded.wiring.wires.running().filter(|hook| hook.event == thing.name))?;
+                let hook = only(self.loaded.wiring.hooks.running().filter(|hook| hook.event == thing.name))?;
                 self.positions.get(&Thing::new(Sort::Hook, &hook.label)).copied()
             }
             // A name that was migrated from a masked command has no hash.
@@ -81,8 +81,8 @@ impl<'a> Inventory<'a> {
         }
     }
 
-    fn only_position(&self, matches: impl Fn(&Stock) -> bool) -> Option<usize> {
-        only((0..self.stock.len()).filter(|&position| matches(&self.stock[position])))
+    fn only_position(&self, matches: impl Fn(&InventoryItem) -> bool) -> Option<usize> {
+        only((0..self.items.len()).filter(|&position| matches(&self.items[position])))
     }
 
     /// Only the hooks that run in every session are in `stock`, but the command of any other is still known.
@@ -90,7 +90,7 @@ impl<'a> Inventory<'a> {
         if thing.sort != Sort::Hook {
             return thing.name.clone();
         }
-        let mut commands = self.loaded.wiring.wires.all().filter_map(|hook| hook.command.as_ref());
+        let mut commands = self.loaded.wiring.hooks.all().filter_map(|hook| hook.command.as_ref());
         match commands.find(|command| Thing::new(Sort::Hook, &command.text) == *thing) {
             Some(command) => hook_name::on_one_line(&command.text),
             None => thing.name.clone(),
@@ -101,27 +101,27 @@ impl<'a> Inventory<'a> {
     pub fn is_switched_off(&self, Thing { sort, name }: &Thing) -> bool {
         let settings = &self.loaded.settings;
         match sort {
-            Sort::Tool => denials::of_tool(settings, name).is_some(),
+            Sort::Tool => denials::tool_denial(settings, name).is_some(),
             Sort::Agent => denials::denied_agents(settings).contains_key(&**name),
             Sort::Skill => {
-                let standing = Standing::overridden(settings.skill_override(name).map(|setting| setting.value));
-                standing != Standing::Listed || self.loaded.drops_bundled_skill(name)
+                let status = SkillStatus::overridden(settings.skill_override(name).map(|setting| setting.value));
+                status != SkillStatus::Listed || self.loaded.drops_bundled_skill(name)
             }
             _ => false,
         }
     }
 
-    fn add(&mut self, stock: Stock<'a>, other_name: Option<Thing>) {
+    fn add(&mut self, stock: InventoryItem<'a>, other_name: Option<Thing>) {
         if self.positions.contains_key(&stock.thing) {
             return;
         }
         for thing in other_name.into_iter().chain([stock.thing.clone()]) {
-            self.positions.entry(thing).or_insert(self.stock.len());
+            self.positions.entry(thing).or_insert(self.items.len());
         }
-        self.stock.push(stock);
+        self.items.push(stock);
     }
 
-    fn add_entry(&mut self, entry: Entry<'a>) {
+    fn add_entry(&mut self, entry: WindowEntry<'a>) {
         let Some(file) = entry.file else { return };
         let name = entry.name.map_or_else(|| self.loaded.site.show(&file.path), str::to_owned);
         let (thing, other_name) = match entry.kind {
@@ -134,10 +134,13 @@ impl<'a> Inventory<'a> {
         };
         // A body comes first only when it has no line.
         let tokens = if entry.text.is_some() { entry.tokens } else { Tokens::default() };
-        let Entry { scope, plugin, load, .. } = entry;
+        let WindowEntry { scope, plugin, load, .. } = entry;
         let kind = ItemKind::File(entry.kind);
         let path = Some(&*file.path);
-        self.add(Stock { thing, kind, name, path, scope, plugin, load, tokens, entry: Some(entry) }, other_name);
+        self.add(
+            InventoryItem { thing, kind, name, path, scope, plugin, load, tokens, entry: Some(entry) },
+            other_name,
+        );
     }
 
     fn add_servers(&mut self) {
@@ -145,7 +148,7 @@ impl<'a> Inventory<'a> {
         // The first of a name is kept, and a malformed server leaves its name to the next.
         servers.sort_by_key(|server| server.definition.misfit.is_some());
         for server in servers {
-            let stock = Stock {
+            let stock = InventoryItem {
                 thing: Thing::new(Sort::Server, &server.name),
                 kind: ItemKind::McpServer,
                 name: server.name.clone(),
@@ -161,8 +164,8 @@ impl<'a> Inventory<'a> {
     }
 
     fn add_hooks(&mut self) {
-        for hook in self.loaded.wiring.wires.running() {
-            let stock = Stock {
+        for hook in self.loaded.wiring.hooks.running() {
+            let stock = InventoryItem {
                 thing: Thing::new(Sort::Hook, &hook.label),
                 name: hook_name::on_one_line(&hook.label),
                 kind: ItemKind::Hook,
@@ -179,7 +182,7 @@ impl<'a> Inventory<'a> {
 }
 
 /// Returns what kind of thing this is, as far as its name tells.
-pub(super) fn kind_of(thing @ Thing { sort, name }: &Thing) -> ItemKind {
+pub(super) fn item_kind(thing @ Thing { sort, name }: &Thing) -> ItemKind {
     let is_builtin = is_builtin(thing);
     let path = Utf8Path::new(name);
     match sort {
@@ -210,7 +213,7 @@ fn is_builtin(Thing { sort, name }: &Thing) -> bool {
 }
 
 /// Returns whether the thing's name is the stock's in another case, or without its plugin's prefix.
-fn is_short_for(thing: &Thing, stock: &Stock) -> bool {
+fn is_short_for(thing: &Thing, stock: &InventoryItem) -> bool {
     let lacks_prefix = stock.name.strip_suffix(&thing.name).is_some_and(|prefix| prefix.ends_with(':'));
     stock.thing.sort == thing.sort && (lacks_prefix || stock.name.eq_ignore_ascii_case(&thing.name))
 }

@@ -11,7 +11,7 @@ use ctxc_transcript::replay::{ProjectTally, ThingCount, tokens_per_request};
 use ctxc_transcript::thing::{Sort, Thing};
 use rustc_hash::FxHashSet;
 
-use super::inventory::{Inventory, Stock, kind_of};
+use super::inventory::{Inventory, InventoryItem, item_kind};
 use super::plugins;
 use super::referrers::{self, UnusedThing};
 
@@ -61,21 +61,21 @@ impl ItemTable {
             return;
         };
         self.traceless_plugins.extend(plugins::traceless(&inventory.loaded.plugins));
-        let mut known_counts = vec![None::<ThingCount>; inventory.stock.len()];
+        let mut known_counts = vec![None::<ThingCount>; inventory.items.len()];
         for (thing, count) in &tally.counts {
             match inventory.position(thing) {
                 Some(position) => known_counts[position].get_or_insert_default().add(count),
                 None => self.add_unknown(thing, count, tally.latest_start, Some(inventory)),
             }
         }
-        for (stock, count) in inventory.stock.iter().zip(known_counts) {
+        for (stock, count) in inventory.items.iter().zip(known_counts) {
             if count.is_some() || stock.load != Load::Never {
-                self.add_known(stock, &count.unwrap_or_default(), stock.tokens.of(inventory.family));
+                self.add_known(stock, &count.unwrap_or_default(), stock.tokens.for_family(inventory.family));
             }
         }
     }
 
-    fn add_known(&mut self, stock: &Stock, count: &ThingCount, tokens_today: usize) {
+    fn add_known(&mut self, stock: &InventoryItem, count: &ThingCount, tokens_today: usize) {
         let name = if stock.thing.sort == Sort::File { String::new() } else { stock.name.clone() };
         let row = self.by_key.entry(ItemKey { kind: stock.kind, name, path: stock.path.map(Into::into) }).or_default();
         row.count.add(count);
@@ -89,7 +89,7 @@ impl ItemTable {
     }
 
     fn add_unknown(&mut self, thing: &Thing, count: &ThingCount, latest_start: u32, inventory: Option<&Inventory>) {
-        let kind = kind_of(thing);
+        let kind = item_kind(thing);
         // Claude asked for something that isn't there.
         if count.uses + count.failures + count.carried.requests + count.spawns.count == 0 {
             return;
@@ -115,7 +115,7 @@ impl ItemTable {
 
     /// Looks for a file that names each unused thing of this project, or of Claude Code itself.
     pub fn note_referrers(&mut self, inventory: &Inventory, fs: &dyn FileSystem) {
-        let here: FxHashSet<_> = inventory.stock.iter().filter_map(|stock| stock.path).collect();
+        let here: FxHashSet<_> = inventory.items.iter().filter_map(|stock| stock.path).collect();
         let mut rows = Vec::new();
         for (key, row) in &mut self.by_key {
             let is_here = key.path.as_deref().is_none_or(|path| here.contains(path));

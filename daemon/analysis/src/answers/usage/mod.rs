@@ -19,8 +19,8 @@ use ctxc_project::fs::FileSystem;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::history::Event;
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures};
+use ctxc_transcript::replay::RecordedSession;
 use ctxc_transcript::replay::Replay;
-use ctxc_transcript::replay::Session;
 
 use self::inventory::Inventory;
 use self::items::ItemTable;
@@ -45,7 +45,7 @@ pub struct Survey {
 
 impl Survey {
     /// `since` is in seconds since the Unix epoch.
-    pub fn new(sessions: &[Session], since: u64) -> Self {
+    pub fn new(sessions: &[RecordedSession], since: u64) -> Self {
         Self { replay: Replay::new(sessions, since), table: ItemTable::default() }
     }
 
@@ -57,7 +57,7 @@ impl Survey {
     /// Adds a project as it is today. Everything in it gets an item, used or not.
     pub fn add(&mut self, project: &Utf8Path, today: &Today) {
         let counted = Counted::new(&today.project.loaded, today.preferences);
-        let inventory = Inventory::of(&counted, today.packages);
+        let inventory = Inventory::new(&counted, today.packages);
         let mut tally = self.replay.tallies.remove(project).unwrap_or_default();
         estimate::fill_in(&mut tally, &inventory, &counted, today);
         self.table.add(tally, Some(&inventory));

@@ -24,7 +24,7 @@ pub(super) fn find(things: &[UnusedThing], inventory: &Inventory, fs: &dyn FileS
         _ => Name::Callable(thing.name),
     });
     let names: Vec<_> = own_names.chain(plugins.iter().map(|plugin| Name::Product(&plugin.name.prefix))).collect();
-    let entries = inventory.stock.iter().filter_map(|stock| stock.entry.as_ref());
+    let entries = inventory.items.iter().filter_map(|stock| stock.entry.as_ref());
     let found = referrers::find(inventory.loaded, entries, fs, &names);
     let (naming_things, naming_plugins) = found.split_at(things.len());
     let mut by_id = FxHashMap::default();

@@ -14,7 +14,7 @@ use ctxc_transcript::Opening;
 use ctxc_transcript::thing::{Recorded, Sort};
 
 use super::drift;
-use super::inventory::{Inventory, kind_of};
+use super::inventory::{Inventory, item_kind};
 use crate::probes::packages::Packages;
 use crate::project::LoadedProject;
 
@@ -37,28 +37,32 @@ impl LoadedProject {
     ) -> Option<Start> {
         let request = opening.request?;
         let no_packages = Packages::default();
-        let inventory = Inventory::of(&Counted::new(&self.loaded, preferences), &no_packages);
+        let inventory = Inventory::new(&Counted::new(&self.loaded, preferences), &no_packages);
         let mut sums = BTreeMap::<_, usize>::new();
         let attached = opening.attached.iter().map(|(thing, sent)| (thing, sent.tokens));
         for (thing, tokens) in attached.chain(opening.prompt.iter().map(|(thing, tokens)| (thing, *tokens))) {
-            let (kind, name) = match inventory.position(thing).map(|position| &inventory.stock[position]) {
+            let (kind, name) = match inventory.position(thing).map(|position| &inventory.items[position]) {
                 Some(stock) => (stock.kind, stock.name.clone()),
-                None if thing.sort == Sort::File => (kind_of(thing), self.loaded.site.show(thing.name.as_str().into())),
-                None => (kind_of(thing), thing.name.clone()),
+                None if thing.sort == Sort::File => {
+                    (item_kind(thing), self.loaded.site.show(thing.name.as_str().into()))
+                }
+                None => (item_kind(thing), thing.name.clone()),
             };
-            *sums.entry(StartKey { kind, name, estimated: false }).or_default() += tokens.of(request.family);
+            *sums.entry(StartKey { kind, name, estimated: false }).or_default() += tokens.for_family(request.family);
         }
-        for stock in &inventory.stock {
+        for stock in &inventory.items {
             if stock.load == Load::Always && !opening.recorded.covers(stock.thing.sort) {
                 let key = StartKey { kind: stock.kind, name: stock.name.clone(), estimated: true };
-                sums.insert(key, stock.tokens.of(request.family));
+                sums.insert(key, stock.tokens.for_family(request.family));
             }
         }
-        let notes =
-            opening.rendered.of(request.family).saturating_sub(opening.rendered_and_attached.of(request.family));
+        let notes = opening
+            .rendered
+            .for_family(request.family)
+            .saturating_sub(opening.rendered_and_attached.for_family(request.family));
         sums.insert(StartKey { kind: ItemKind::Notes, name: "Claude Code".to_owned(), estimated: false }, notes);
         let first_message = StartKey { kind: ItemKind::FirstMessage, name: "user".to_owned(), estimated: false };
-        sums.insert(first_message, opening.first_message.of(request.family));
+        sums.insert(first_message, opening.first_message.for_family(request.family));
 
         let mut items = Vec::new();
         for (StartKey { kind, name, estimated }, tokens) in sums {

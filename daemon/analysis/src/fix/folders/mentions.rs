@@ -9,7 +9,7 @@ use ctxc_project::fs::walk::{FolderSource, FolderWalk};
 use ctxc_project::fs::{DirEntry, Stat};
 use rustc_hash::FxHashMap;
 
-use super::Folder;
+use super::MovingFolder;
 use super::paths::FolderRelocation;
 use crate::fix::Editor;
 
@@ -18,10 +18,10 @@ const SEARCHED_DIRS: [&str; 4] = ["skills", "hooks", "scripts", ".claude-plugin"
 const SEARCHED_FILES: [&str; 3] = ["README.md", "AGENTS.md", MCP_FILE];
 
 /// For each path, the files that name it. A path in a folder that moves counts as that folder.
-pub(crate) struct Mentions(FxHashMap<Utf8PathBuf, BTreeSet<Utf8PathBuf>>);
+pub(crate) struct FolderMentions(FxHashMap<Utf8PathBuf, BTreeSet<Utf8PathBuf>>);
 
-impl Mentions {
-    pub fn find(editor: &Editor, folders: &[Folder]) -> Self {
+impl FolderMentions {
+    pub fn find(editor: &Editor, folders: &[MovingFolder]) -> Self {
         let relocation = FolderRelocation::new(editor, folders.iter());
         let mut by_folder = FxHashMap::<_, BTreeSet<_>>::default();
         for file in searched_files(editor, folders) {
@@ -36,19 +36,19 @@ impl Mentions {
     }
 
     /// The files that name the folder or something in it, including its own.
-    pub fn of(&self, folder: &Folder) -> impl Iterator<Item = &Utf8Path> {
+    pub fn files_naming(&self, folder: &MovingFolder) -> impl Iterator<Item = &Utf8Path> {
         self.0.get(&folder.from).into_iter().flatten().map(|file| &**file)
     }
 
     /// A file that names one of the folders which this one is lifted out of.
-    pub(super) fn file_naming_group(&self, folder: &Folder) -> Option<&Utf8Path> {
+    pub(super) fn file_naming_group(&self, folder: &MovingFolder) -> Option<&Utf8Path> {
         let mut groups = folder.from.ancestors().skip(1).take_while(|dir| !folder.to.starts_with(dir));
         groups.find_map(|group| Some(&**self.0.get(group)?.first()?))
     }
 }
 
 /// The editable files that load, and those beside the moving folders that are read or run on demand.
-fn searched_files(editor: &Editor, folders: &[Folder]) -> BTreeSet<Utf8PathBuf> {
+fn searched_files(editor: &Editor, folders: &[MovingFolder]) -> BTreeSet<Utf8PathBuf> {
     let loaded = editor.loaded;
     let own = &loaded.published.plugins;
     let skills = loaded.skills.all.iter().chain(own.iter().flat_map(|own| &own.skills.all)).map(|skill| &skill.file);

@@ -14,16 +14,16 @@ use ctxc_project::fs::{Found, Stat};
 use ctxc_project::model::skill::SKILL_FILE;
 use ctxc_syntax::json::edit::secrets::has_secret;
 
-pub(crate) use self::mentions::Mentions;
+pub(crate) use self::mentions::FolderMentions;
 use self::paths::FolderRelocation;
 use super::editor::Editor;
-use super::file_edit::Edit;
+use super::file_edit::FileEdit;
 
 /// A folder with more files holds dependencies or data, which a reply has no room for.
 const MAX_FILES: usize = 1000;
 
 /// A folder that is to move.
-pub(crate) struct Folder {
+pub(crate) struct MovingFolder {
     pub from: Utf8PathBuf,
     pub to: Utf8PathBuf,
     /// The `.claude` folder or the plugin that it is part of.
@@ -33,7 +33,7 @@ pub(crate) struct Folder {
     left_behind: Option<Utf8PathBuf>,
 }
 
-impl Folder {
+impl MovingFolder {
     /// Returns `None` unless all that matters in the folder can move, and would overwrite nothing.
     pub fn new(editor: &Editor, from: &Utf8Path, to: Utf8PathBuf, home: &Utf8Path) -> Option<Self> {
         let mut folder =
@@ -95,7 +95,7 @@ impl Folder {
     }
 
     /// The doubts about the move that no edit can remove.
-    pub fn doubts(&self, editor: &Editor, mentions: &Mentions) -> Vec<String> {
+    pub fn doubts(&self, editor: &Editor, mentions: &FolderMentions) -> Vec<String> {
         let name = editor.show(&self.from);
         let mut doubts = Vec::new();
         // Neither of the first two shows in a load: a plugin waits for trust, and a hook may test for its script.
@@ -103,7 +103,7 @@ impl Folder {
             doubts.push(format!("{name} is a plugin, whose hooks and servers start once the project is trusted."));
         }
         let new_place = format!("skills/{}/", self.to.file_name().unwrap_or_default());
-        if editor.loaded.wiring.wires.in_session().any(|hook| hook.label.contains(&new_place)) {
+        if editor.loaded.wiring.hooks.in_session().any(|hook| hook.label.contains(&new_place)) {
             doubts.push(format!("A hook names {new_place}, and may start to run what moves there."));
         }
         if let Some(file) = self.files.iter().find(|file| has_upward_paths(editor, file)) {
@@ -143,7 +143,7 @@ fn can_be_shown(editor: &Editor, file: &Utf8Path) -> bool {
 }
 
 /// The edits that move the folders and mend the paths to them. `None` if a file that must change can't be shown.
-pub(crate) fn edits(editor: &Editor, folders: &[&Folder], mentions: &Mentions) -> Option<Vec<Edit>> {
+pub(crate) fn edits(editor: &Editor, folders: &[&MovingFolder], mentions: &FolderMentions) -> Option<Vec<FileEdit>> {
     let relocation = FolderRelocation::new(editor, folders.iter().copied());
     let mut edits = Vec::new();
     let mut removals = Vec::new();
@@ -151,13 +151,13 @@ pub(crate) fn edits(editor: &Editor, folders: &[&Folder], mentions: &Mentions) -
         for file in &folder.files {
             let text = editor.text(file)?;
             let moved = text.with_body(&relocation.mended(file, text.body()));
-            edits.push(Edit::Create { path: folder.new_place(file), text: moved, source: Some(file.clone()) });
-            removals.push(Edit::Delete { path: file.clone(), text });
+            edits.push(FileEdit::Create { path: folder.new_place(file), text: moved, source: Some(file.clone()) });
+            removals.push(FileEdit::Delete { path: file.clone(), text });
         }
     }
     // The new files come first, so that the text is never in no file.
     edits.append(&mut removals);
-    let others: BTreeSet<_> = folders.iter().flat_map(|folder| mentions.of(folder)).collect();
+    let others: BTreeSet<_> = folders.iter().flat_map(|folder| mentions.files_naming(folder)).collect();
     for other in others.into_iter().filter(|other| relocation.folder_around(other).is_none()) {
         if !can_be_shown(editor, other) {
             return None;

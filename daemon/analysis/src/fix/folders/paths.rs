@@ -11,7 +11,7 @@ use ctxc_syntax::text::splice::{Splice, spliced};
 use regex::Captures;
 use rustc_hash::FxHashMap;
 
-use super::Folder;
+use super::MovingFolder;
 use crate::fix::Editor;
 
 /// How far above a file the skill that it is part of is looked for.
@@ -21,7 +21,7 @@ const MAX_SKILL_DEPTH: usize = 4;
 pub(super) struct FolderRelocation<'r, 'e> {
     editor: &'r Editor<'e>,
     /// The folders by where they are now.
-    folders: FxHashMap<&'r Utf8Path, &'r Folder>,
+    folders: FxHashMap<&'r Utf8Path, &'r MovingFolder>,
     homes: BTreeSet<&'r Utf8Path>,
 }
 
@@ -44,13 +44,13 @@ struct PathBases<'p> {
 }
 
 impl<'r, 'e> FolderRelocation<'r, 'e> {
-    pub fn new(editor: &'r Editor<'e>, folders: impl Iterator<Item = &'r Folder>) -> Self {
+    pub fn new(editor: &'r Editor<'e>, folders: impl Iterator<Item = &'r MovingFolder>) -> Self {
         let folders: FxHashMap<_, _> = folders.map(|folder| (&*folder.from, folder)).collect();
         Self { editor, homes: folders.values().map(|folder| &*folder.home).collect(), folders }
     }
 
     /// The moving folder that the path is, or lies in.
-    pub fn folder_around(&self, path: &Utf8Path) -> Option<&'r Folder> {
+    pub fn folder_around(&self, path: &Utf8Path) -> Option<&'r MovingFolder> {
         path.ancestors().find_map(|dir| self.folders.get(dir).copied())
     }
 

@@ -9,7 +9,7 @@ use ctxc_project::documents::imports;
 use ctxc_project::fs::{FileSystem, Found, Stat};
 use ctxc_syntax::frontmatter;
 use ctxc_syntax::markdown::links::relative_target;
-use ctxc_syntax::markdown::outline::Outline;
+use ctxc_syntax::markdown::outline::MarkdownOutline;
 use ctxc_syntax::paths::{normalized, relative_link};
 use ctxc_syntax::text::splice::{self, Splice};
 use percent_encoding::percent_decode_str;
@@ -91,7 +91,7 @@ impl LinkResolver<'_> {
         if from.parent() == to.parent() {
             return text.to_owned();
         }
-        let outline = Outline::parse(text, frontmatter::body_start(text));
+        let outline = MarkdownOutline::parse(text, frontmatter::body_start(text));
         let mut splices = Vec::new();
         for Target { span, form } in targets::find(text, &outline, self.claude) {
             // In a skill, `@path` starts at the project.

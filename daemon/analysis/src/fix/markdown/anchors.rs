@@ -1,7 +1,7 @@
 //! The names by which a `#fragment` leads into a file, as GitHub gives them.
 
 use ctxc_common::pattern;
-use ctxc_syntax::markdown::outline::{self, Outline, Span};
+use ctxc_syntax::markdown::outline::{self, MarkdownOutline, Span};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub(crate) struct Anchors {
 }
 
 impl Anchors {
-    pub fn find(text: &str, outline: &Outline) -> Self {
+    pub fn find(text: &str, outline: &MarkdownOutline) -> Self {
         let mut all = Vec::new();
         for (_, span, title) in outline.headings(text) {
             all.push(Anchor { offset: span.start, stem: stem(title) });
@@ -89,7 +89,7 @@ mod tests {
     fn headings_and_ids_are_found_by_their_fragments() {
         let text =
             "# Worker (`a/b`)\n## Notes\n<a id=\"Own\"></a>\n\n## Notes\n## [請求書](x.md) {#bill}\n## 📦 Ship\n";
-        let anchors = Anchors::find(text, &Outline::parse(text, 0));
+        let anchors = Anchors::find(text, &MarkdownOutline::parse(text, 0));
         let line = |fragment| anchors.named(fragment).map(|anchor| text[..anchor.offset].matches('\n').count() + 1);
         let fragments = ["worker-ab", "notes", "own", "notes-1", "bill", "notes-2", "-ship", "📦-ship"];
         assert_eq!(fragments.map(line), [Some(1), Some(2), Some(3), Some(5), Some(6), None, Some(7), Some(7)]);

@@ -1,7 +1,7 @@
 //! A file's sections, each with its subsections.
 
 use ctxc_common::pattern;
-use ctxc_syntax::markdown::outline::{Block, BlockKind, Outline, Span};
+use ctxc_syntax::markdown::outline::{Block, BlockKind, MarkdownOutline, Span};
 
 use crate::fix::pointer::is_pointer;
 use crate::prose::intent::is_block_mark;
@@ -22,7 +22,7 @@ pub(crate) struct Chapter {
 }
 
 /// Returns a chapter for each heading, in order.
-pub(super) fn find(text: &str, outline: &Outline) -> Vec<Chapter> {
+pub(super) fn find(text: &str, outline: &MarkdownOutline) -> Vec<Chapter> {
     let blocks = &outline.blocks;
     let heading_blocks = (0..blocks.len()).filter(|&position| blocks[position].is_heading());
     let mut all = Vec::<Chapter>::new();
@@ -87,7 +87,7 @@ mod tests {
     use super::*;
 
     fn texts(text: &str) -> Vec<&str> {
-        let chapters = find(text, &Outline::parse(text, 0));
+        let chapters = find(text, &MarkdownOutline::parse(text, 0));
         chapters.into_iter().filter(|chapter| !chapter.is_title).map(|chapter| &text[chapter.span]).collect()
     }
 

@@ -13,7 +13,7 @@ mod wrappers;
 use ctxc_common::pattern;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_syntax::frontmatter;
-use ctxc_syntax::markdown::outline::{Outline, Span};
+use ctxc_syntax::markdown::outline::{MarkdownOutline, Span};
 
 use self::anchors::Anchors;
 use self::chapters::Chapter;
@@ -36,7 +36,7 @@ pub(crate) struct Structure {
 
 impl Structure {
     pub fn parse(text: &str, claude: &ClaudeCode) -> Self {
-        let outline = Outline::parse(text, frontmatter::body_start(text));
+        let outline = MarkdownOutline::parse(text, frontmatter::body_start(text));
         let chapters = chapters::find(text, &outline);
         let remark = pattern!(
             r"(?i-u:\bauto-?(?:load|import)|\b(?:always|automatically) (?:loaded|imported|included)|\b(?:loaded|imported|included) (?:automatically|below|above|here))",

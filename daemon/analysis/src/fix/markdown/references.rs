@@ -1,7 +1,7 @@
 //! Links of the form `[text][label]`, which work only in the file that defines the label.
 
 use ctxc_common::pattern;
-use ctxc_syntax::markdown::outline::{Outline, Span};
+use ctxc_syntax::markdown::outline::{MarkdownOutline, Span};
 use rustc_hash::FxHashMap;
 
 /// A line such as `[label]: target`.
@@ -14,7 +14,7 @@ pub(crate) struct LabelDefinition {
 }
 
 /// Returns the definitions in the order of the text.
-pub(super) fn definitions(text: &str, outline: &Outline) -> Vec<LabelDefinition> {
+pub(super) fn definitions(text: &str, outline: &MarkdownOutline) -> Vec<LabelDefinition> {
     let mut all = Vec::new();
     let mut positions = FxHashMap::default();
     for line in pattern!(r"(?m)^ {0,3}\[([^\]^][^\]]*)\]: +<?([^\s<>]+)[^\r\n]*").captures_iter(text) {

@@ -4,8 +4,8 @@ use ctxc_common::pattern;
 use ctxc_project::claude::ClaudeCode;
 use ctxc_project::documents::imports;
 use ctxc_syntax::frontmatter;
-use ctxc_syntax::markdown::outline::{self, Outline, Span};
-use ctxc_syntax::text::source::Source;
+use ctxc_syntax::markdown::outline::{self, MarkdownOutline, Span};
+use ctxc_syntax::text::source::SourceText;
 
 /// A path in a text, with its `#fragment`.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ pub(crate) enum Form {
 }
 
 /// Returns the targets in the order of the text.
-pub(crate) fn find(text: &str, outline: &Outline, claude: &ClaudeCode) -> Vec<Target> {
+pub(crate) fn find(text: &str, outline: &MarkdownOutline, claude: &ClaudeCode) -> Vec<Target> {
     // Groups 1 to 3 are Markdown links, 4 to 6 are HTML attributes, and 7 is a bundled file.
     let written = pattern!(
         r"(?m)\]\(\s*<([^>\n]+)>|\]\(\s*((?:[^\s()<>]|\([^\s()]*\))+)|^ {0,3}\[[^\]^]+\]: +<?([^\s<>]+)",
@@ -46,7 +46,7 @@ pub(crate) fn find(text: &str, outline: &Outline, claude: &ClaudeCode) -> Vec<Ta
             all.push(Target { span: path.range(), form });
         }
     }
-    let imports = imports::find(&Source::decode(text.as_bytes()), frontmatter::body_start(text), claude);
+    let imports = imports::find(&SourceText::decode(text.as_bytes()), frontmatter::body_start(text), claude);
     all.extend(imports.into_iter().map(|import| Target { span: import.span, form: Form::Import }));
     all.sort_by_key(|target| target.span.start);
     all.dedup_by(|later, earlier| later.span.start < earlier.span.end);

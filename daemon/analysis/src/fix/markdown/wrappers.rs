@@ -1,7 +1,7 @@
 //! What holds several blocks of a file together, and so must not be cut: pairs of tags, and fences that went wrong.
 
 use ctxc_common::pattern;
-use ctxc_syntax::markdown::outline::{self, Outline, Span};
+use ctxc_syntax::markdown::outline::{self, MarkdownOutline, Span};
 use rustc_hash::FxHashMap;
 
 use crate::prose::intent::block_mark_word;
@@ -15,7 +15,7 @@ pub(crate) struct Wrappers {
 }
 
 impl Wrappers {
-    pub fn find(text: &str, outline: &Outline) -> Self {
+    pub fn find(text: &str, outline: &MarkdownOutline) -> Self {
         Self { innermost: innermost_tags(tag_pairs(text, outline)), broken_fences: broken_fences(text, outline) }
     }
 
@@ -61,7 +61,7 @@ fn innermost_tags(pairs: Vec<TagPair>) -> Vec<(usize, Option<Span>)> {
 
 /// Prompts use tags such as `<critical_rules>` that are no HTML, so all text is searched. The comments between which
 /// a tool writes count as tags too.
-fn tags<'t>(text: &'t str, outline: &Outline) -> Vec<Tag<'t>> {
+fn tags<'t>(text: &'t str, outline: &MarkdownOutline) -> Vec<Tag<'t>> {
     let mut all = Vec::new();
     for found in pattern!(r"(?s)<!--.*?-->|</?([\p{L}_][\w:-]*)(?:\s[^<>]*)?>").captures_iter(text) {
         let whole = &found[0];
@@ -79,7 +79,7 @@ fn tags<'t>(text: &'t str, outline: &Outline) -> Vec<Tag<'t>> {
 }
 
 /// Returns the pairs in the order of their opening tags.
-fn tag_pairs(text: &str, outline: &Outline) -> Vec<TagPair> {
+fn tag_pairs(text: &str, outline: &MarkdownOutline) -> Vec<TagPair> {
     let mut pairs = Vec::new();
     let mut open = Vec::<Tag>::new();
     let mut open_counts = FxHashMap::<&str, usize>::default();
@@ -104,7 +104,7 @@ fn tag_pairs(text: &str, outline: &Outline) -> Vec<TagPair> {
 }
 
 /// A fence inside one of the same length ends the outer one early, whose real end then opens another.
-fn broken_fences(text: &str, outline: &Outline) -> Vec<Span> {
+fn broken_fences(text: &str, outline: &MarkdownOutline) -> Vec<Span> {
     let mut broken = Vec::new();
     let mut fences = outline.fenced_code.iter();
     while let Some(fence) = fences.next() {
@@ -124,7 +124,7 @@ mod tests {
     use super::*;
 
     fn wrappers(text: &str) -> Wrappers {
-        Wrappers::find(text, &Outline::parse(text, 0))
+        Wrappers::find(text, &MarkdownOutline::parse(text, 0))
     }
 
     #[test]

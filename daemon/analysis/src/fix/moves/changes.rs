@@ -9,12 +9,12 @@ use ctxc_syntax::text::splice::Splice;
 use ctxc_syntax::tokens::Tokens;
 
 use crate::fix::claims::DisjointRanges;
-use crate::fix::{Edit, Editor};
+use crate::fix::{Editor, FileEdit};
 
 /// What a move does to each file. Every path in it is a real one.
 #[derive(Default)]
 pub(crate) struct Changes {
-    created: Vec<Edit>,
+    created: Vec<FileEdit>,
     splices: BTreeMap<Utf8PathBuf, DisjointRanges<Splice>>,
     /// For each file that receives text, the file that the text comes from.
     sources: BTreeMap<Utf8PathBuf, Utf8PathBuf>,
@@ -24,7 +24,7 @@ pub(crate) struct Changes {
 
 impl Changes {
     pub fn create(&mut self, path: &Utf8Path, text: String, source: &Utf8Path) {
-        self.created.push(Edit::Create { path: path.to_owned(), text, source: Some(source.to_owned()) });
+        self.created.push(FileEdit::Create { path: path.to_owned(), text, source: Some(source.to_owned()) });
     }
 
     /// Adds a splice, unless an earlier one replaces some of the same text, as when an import stands in a link.
@@ -62,18 +62,18 @@ impl Changes {
     }
 
     /// Returns the edits with the files that receive text first, so that some file holds the text at every moment.
-    pub fn into_edits(self, editor: &Editor) -> Result<Vec<Edit>, Error> {
+    pub fn into_edits(self, editor: &Editor) -> Result<Vec<FileEdit>, Error> {
         let mut edits = self.created;
         let mut changed: Vec<_> = self.splices.into_iter().collect();
         changed.sort_by_key(|(path, _)| !self.sources.contains_key(path));
         for (path, splices) in changed {
-            let edit = Edit::change(Found::real_file(&path), editor.required_text(&path)?, splices.into_values());
+            let edit = FileEdit::change(Found::real_file(&path), editor.required_text(&path)?, splices.into_values());
             let edit = edit.ok_or_else(|| Error(format!("{} would not change as it has to", editor.show(&path))))?;
             let source = self.sources.get(&path).map(|source| &**source);
             edits.push(edit.receiving_from(source));
         }
         if let Some(path) = self.deleted {
-            edits.push(Edit::Delete { text: editor.required_text(&path)?, path });
+            edits.push(FileEdit::Delete { text: editor.required_text(&path)?, path });
         }
         Ok(edits)
     }

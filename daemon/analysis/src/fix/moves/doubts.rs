@@ -1,18 +1,18 @@
 //! What the team gives up by a move, and what keeps one out of a plan.
 
 use ctxc_common::pattern;
-use ctxc_project::fs::git::Status;
+use ctxc_project::fs::git::GitStatus;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::paths::relative_link;
 use ctxc_syntax::text::source::excerpt;
 
 use super::folders::FolderFiles;
 use super::places::governed_folder;
-use super::{Destination, Passage, Patterns, other_code};
+use super::{MoveDestination, Passage, Patterns, other_code};
 use crate::fix::markdown::pointing;
 use crate::fix::markdown::titles::{leading_number, short_slug};
-use crate::fix::{Edit, Editor, Fix};
-use crate::prose::intent::Wording;
+use crate::fix::{Editor, FileEdit, Fix};
+use crate::prose::intent::AuthorIntent;
 use crate::prose::orders::words::{heads_orders, is_a_condition, is_about_shipping, is_direction, points_ahead};
 
 const MAX_QUOTED: usize = 100;
@@ -21,7 +21,7 @@ const SEVERAL_FOLDERS: &str = "One folder holds the text, and the others import 
 
 /// Returns the fix with its doubts. The usual price of a move is a plain doubt. All others are grave, and each has a
 /// function below that returns it if it applies.
-pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination: &Destination) -> Fix {
+pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination: &MoveDestination) -> Fix {
     let mut grave = vec![
         order_for_every_task(&fix),
         other_readers(editor, passage),
@@ -36,7 +36,7 @@ pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination:
     ];
     grave.extend(fix.edits.iter().map(|edit| untracked_receiver(editor, edit)));
     match destination {
-        Destination::Folders(folders) => {
+        MoveDestination::Folders(folders) => {
             grave.extend(fix.edits.iter().map(|edit| import_from_outside(editor, passage, edit, folders)));
             grave.extend(fix.edits.iter().map(|edit| published_folder(editor, edit)));
             grave.extend(fix.edits.iter().map(|edit| redirecting_receiver(editor, edit)));
@@ -48,7 +48,7 @@ pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination:
                 fix = fix.doubt(SEVERAL_FOLDERS);
             }
         }
-        Destination::Paths(patterns) => {
+        MoveDestination::Paths(patterns) => {
             grave.push(other_code::doubt(editor, passage, patterns));
             fix = fix.doubt(&price_of_scoping(patterns.share_as_paths(editor.safety.indexes.layout())));
             let unmatched = patterns.unmatched(editor);
@@ -61,7 +61,7 @@ pub(super) fn add(mut fix: Fix, editor: &Editor, passage: &Passage, destination:
                 ));
             }
         }
-        Destination::Document(_) => fix = fix.doubt("Claude sees the text only if it decides to read the file."),
+        MoveDestination::Document(_) => fix = fix.doubt("Claude sees the text only if it decides to read the file."),
     }
     // Each grave doubt goes to the front, so the last is added first.
     for doubt in grave.into_iter().rev() {
@@ -85,11 +85,11 @@ fn order_for_every_task(fix: &Fix) -> Option<String> {
 /// Other agents know neither `paths` nor a folder's `CLAUDE.md`, so text that leaves their file is lost to them.
 fn other_readers(editor: &Editor, passage: &Passage) -> Option<String> {
     if passage.chapter.is_some() {
-        return editor.safety.of_other_readers(&passage.file.file);
+        return editor.safety.doubt_about_other_readers(&passage.file.file);
     }
     let graph = editor.import_graph();
-    let imports = graph.imports_of(graph.position(&passage.file.file.real)?);
-    imports.iter().find_map(|(from, _)| editor.safety.of_other_readers(&graph.files[*from].file))
+    let imports = graph.incoming_imports(graph.position(&passage.file.file.real)?);
+    imports.iter().find_map(|(from, _)| editor.safety.doubt_about_other_readers(&graph.files[*from].file))
 }
 
 fn ordered_import(editor: &Editor, passage: &Passage) -> Option<String> {
@@ -105,7 +105,7 @@ fn described_import(editor: &Editor, passage: &Passage) -> Option<String> {
         return None;
     }
     let graph = editor.import_graph();
-    for (from, import) in graph.imports_of(graph.position(&passage.file.file.real)?) {
+    for (from, import) in graph.incoming_imports(graph.position(&passage.file.file.real)?) {
         let importer = &graph.files[*from].file;
         let Some(text) = editor.text(&importer.real) else { continue };
         if let Some(remark) = text.structure().remark_on_imports_near(import.span.start) {
@@ -120,7 +120,7 @@ fn described_import(editor: &Editor, passage: &Passage) -> Option<String> {
 }
 
 fn said_to_be_for_all(passage: &Passage) -> Option<String> {
-    if passage.file.is_markdown() { Wording::of(passage.own_text()).says_it_is_for_all() } else { None }
+    if passage.file.is_markdown() { AuthorIntent::read(passage.own_text()).doubt_about_moving() } else { None }
 }
 
 /// A tag, a heading or a lead-in around a section can limit it, or give it weight or its meaning, and stays behind.
@@ -192,21 +192,21 @@ fn broken_numbering(passage: &Passage) -> Option<String> {
 fn private_source(editor: &Editor, passage: &Passage, fix: &Fix) -> Option<String> {
     let source = &passage.file.file.real;
     let gives_text = fix.edits.iter().any(|edit| edit.source() == Some(source));
-    if !gives_text || editor.safety.status(source) != Status::Untracked {
+    if !gives_text || editor.safety.status(source) != GitStatus::Untracked {
         return None;
     }
-    if !editor.loaded.instructions.always_on().any(|file| editor.safety.status(&file.file.real) == Status::Tracked) {
+    if !editor.loaded.instructions.always_on().any(|file| editor.safety.status(&file.file.real) == GitStatus::Tracked) {
         return None;
     }
     Some(format!("git does not track {}, so it may be private.", editor.show(source)))
 }
 
-fn untracked_receiver(editor: &Editor, edit: &Edit) -> Option<String> {
-    editor.safety.of_untracked_receiver(edit.path(), edit.source()?)
+fn untracked_receiver(editor: &Editor, edit: &FileEdit) -> Option<String> {
+    editor.safety.doubt_about_untracked_receiver(edit.path(), edit.source()?)
 }
 
 /// A session that starts in a folder follows an import from outside it only once its user has approved such imports.
-fn import_from_outside(editor: &Editor, passage: &Passage, edit: &Edit, folders: &Patterns) -> Option<String> {
+fn import_from_outside(editor: &Editor, passage: &Passage, edit: &FileEdit, folders: &Patterns) -> Option<String> {
     let folder = governed_folder(edit.path());
     if passage.is_import() || folders.len() < 2 || edit.source().is_none() || !editor.is_launched_in(folder) {
         return None;
@@ -216,8 +216,8 @@ fn import_from_outside(editor: &Editor, passage: &Passage, edit: &Edit, folders:
 
 /// Some frameworks publish every file in a folder such as `public/`, or refuse one that they don't know. The top of a
 /// package is safe.
-fn published_folder(editor: &Editor, edit: &Edit) -> Option<String> {
-    let Edit::Create { path, .. } = edit else { return None };
+fn published_folder(editor: &Editor, edit: &FileEdit) -> Option<String> {
+    let FileEdit::Create { path, .. } = edit else { return None };
     let folder = relative_link(&editor.loaded.site.dir.real, path.parent()?) + "/";
     let served = pattern!(r"(?:^|/)(?:public|static|pages|content|res|resources|assets|www)/");
     if !served.is_match(&folder) || editor.safety.indexes.layout().has_manifest(&folder) {
@@ -227,7 +227,7 @@ fn published_folder(editor: &Editor, edit: &Edit) -> Option<String> {
 }
 
 /// A file without sections that names another `CLAUDE.md` is there to say that the text is elsewhere.
-fn redirecting_receiver(editor: &Editor, edit: &Edit) -> Option<String> {
+fn redirecting_receiver(editor: &Editor, edit: &FileEdit) -> Option<String> {
     edit.source()?;
     let receiver = editor.text(edit.path())?;
     let has_sections = receiver.structure().chapters.iter().any(|chapter| !chapter.is_title);

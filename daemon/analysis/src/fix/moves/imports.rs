@@ -35,7 +35,7 @@ struct ImportSite<'a> {
 
 /// Whether each import of the file stands in Markdown that is the user's to edit.
 pub(crate) fn can_be_ended(graph: &ImportGraph, file: usize) -> bool {
-    graph.imports_of(file).iter().all(|(from, _)| {
+    graph.incoming_imports(file).iter().all(|(from, _)| {
         let importer = &graph.files[*from];
         importer.is_markdown() && !has_lone_returns(&importer.doc.text) && is_editable(importer.scope)
     })
@@ -47,7 +47,7 @@ pub(crate) fn is_main_file(graph: &ImportGraph, file: usize) -> bool {
     if pattern!(r"^(?:claude|agents?|gemini|(?:copilot-|ai-)?instructions)\b.*\.md$|^\.\w+rules$").is_match(&name) {
         return true;
     }
-    let mut importers = graph.imports_of(file).iter().map(|(from, _)| &graph.files[*from]);
+    let mut importers = graph.incoming_imports(file).iter().map(|(from, _)| &graph.files[*from]);
     graph.files[file].is_markdown()
         && importers.any(|importer| importer.kind == Kind::ClaudeMd && only_imports_one_file(importer))
 }
@@ -66,7 +66,7 @@ impl<'a, 'e> IncomingImports<'a, 'e> {
             _ => return Err(Error(format!("a file that imports {} can't be edited", editor.show(imported)))),
         };
         let mut all = Vec::new();
-        for &(from, import) in graph.imports_of(position) {
+        for &(from, import) in graph.incoming_imports(position) {
             let importer = &graph.files[from];
             all.push(ImportSite { importer, text: editor.required_text(&importer.file.real)?, import });
         }

@@ -5,7 +5,7 @@
 //!
 //! # Adding a kind of move
 //!
-//! 1. Add a [`Destination`], and a method of `Mover` that gathers its [`Changes`]. [`write`] picks the method.
+//! 1. Add a [`MoveDestination`], and a method of `Mover` that gathers its [`Changes`]. [`write`] picks the method.
 //! 2. Say in `doubts` what the team gives up by it, and in `places` which files may receive the text.
 //! 3. To have `optimize` offer it, add a `FixKind` in [`offered`], which a rule attaches to its finding.
 //! 4. To have `ctxc move` take it, add it to `ctxc_proto::edit::Destination` and to `planner/moves/destination.rs`.
@@ -43,7 +43,7 @@ pub(crate) use self::relocation::{Relocation, ensure_stands_alone};
 use super::{Editor, Fix, pointer};
 
 /// Where a text goes.
-pub(crate) enum Destination {
+pub(crate) enum MoveDestination {
     /// The `CLAUDE.md` of each of these folders.
     Folders(Patterns),
     /// A rule file with these `paths`.
@@ -53,27 +53,27 @@ pub(crate) enum Destination {
 }
 
 /// Writes the move as a fix that has no key yet. An error says why the text can't go there.
-pub(crate) fn write(editor: &Editor, passage: &Passage, destination: &Destination) -> Result<Fix, Error> {
-    if let Destination::Paths(patterns) = destination
+pub(crate) fn write(editor: &Editor, passage: &Passage, destination: &MoveDestination) -> Result<Fix, Error> {
+    if let MoveDestination::Paths(patterns) = destination
         && !passage.is_rule_file()
         && places::rule_files_are_ignored(editor, passage)
         && patterns.are_folders()
     {
-        return write(editor, passage, &Destination::Folders(patterns.clone()));
+        return write(editor, passage, &MoveDestination::Folders(patterns.clone()));
     }
     let mut mover = Mover::new(editor, passage);
-    if let Destination::Document(path) = destination
+    if let MoveDestination::Document(path) = destination
         && let Some(patterns) = places::scope_of_rule_file(editor, path)
     {
         let title = mover.move_to_scoped_file(path, &patterns, None)?;
-        return mover.into_fix(title, &Destination::Paths(patterns));
+        return mover.into_fix(title, &MoveDestination::Paths(patterns));
     }
     let title = match destination {
-        Destination::Folders(folders) if passage.is_import() => mover.import_in_folders(folders)?,
-        Destination::Folders(folders) => mover.move_to_folders(folders)?,
-        Destination::Paths(patterns) if passage.is_rule_file() => mover.add_paths(patterns)?,
-        Destination::Paths(patterns) => mover.move_to_rule_file(patterns)?,
-        Destination::Document(path) => mover.move_to_document(path)?,
+        MoveDestination::Folders(folders) if passage.is_import() => mover.import_in_folders(folders)?,
+        MoveDestination::Folders(folders) => mover.move_to_folders(folders)?,
+        MoveDestination::Paths(patterns) if passage.is_rule_file() => mover.add_paths(patterns)?,
+        MoveDestination::Paths(patterns) => mover.move_to_rule_file(patterns)?,
+        MoveDestination::Document(path) => mover.move_to_document(path)?,
     };
     mover.into_fix(title, destination)
 }
@@ -83,7 +83,7 @@ pub(crate) fn unimport(editor: &Editor, passage: &Passage) -> Result<Fix, Error>
     let mut mover = Mover::new(editor, passage);
     IncomingImports::find(editor, passage)?.remove(&passage.file.file.real, &mut mover.changes);
     let title = format!("Remove the import of {}, so that its `paths` hold", passage.name(editor));
-    mover.into_fix(title, &Destination::Paths(Patterns::written_in(passage.file, "paths")))
+    mover.into_fix(title, &MoveDestination::Paths(Patterns::written_in(passage.file, "paths")))
 }
 
 /// Gathers the changes of one move. Each way to move is a method, which returns the title of the fix.
@@ -205,11 +205,11 @@ impl<'a, 'e> Mover<'a, 'e> {
         relocation.add_to(&mut self.changes, self.editor)
     }
 
-    fn into_fix(self, title: String, destination: &Destination) -> Result<Fix, Error> {
+    fn into_fix(self, title: String, destination: &MoveDestination) -> Result<Fix, Error> {
         let Self { editor, passage, changes } = self;
         // The imports of a rule file load at launch, whatever its `paths` are.
         let dependents =
-            if matches!(destination, Destination::Paths(_)) { Vec::new() } else { passage.dependents(editor) };
+            if matches!(destination, MoveDestination::Paths(_)) { Vec::new() } else { passage.dependents(editor) };
         let mut tokens = passage.own_tokens(editor);
         let mut orders = passage.orders();
         for file in dependents {

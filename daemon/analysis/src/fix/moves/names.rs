@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use ctxc_common::pattern;
 
-use crate::fix::layout::Layout;
+use crate::fix::layout::ProjectLayout;
 
 /// Returns the folders and files of the project that a text names.
-pub(crate) fn named_paths(text: &str, layout: &Layout) -> BTreeSet<String> {
+pub(crate) fn named_paths(text: &str, layout: &ProjectLayout) -> BTreeSet<String> {
     let paths = names(text).into_iter().filter(|name| name.contains(['/', '.']) && !name.contains('*'));
     paths.filter_map(|name| meant_by(name, layout)).collect()
 }
@@ -33,7 +33,7 @@ pub(super) fn names(text: &str) -> Vec<&str> {
 }
 
 /// Returns the folder or file that a name stands for, or the name itself if it is a pattern that matches some.
-pub(super) fn meant_by(name: &str, layout: &Layout) -> Option<String> {
+pub(super) fn meant_by(name: &str, layout: &ProjectLayout) -> Option<String> {
     // A route starts with a slash, and a folder that is written that way ends with one.
     if name.starts_with('/') && !name.ends_with(['/', '*']) {
         return None;

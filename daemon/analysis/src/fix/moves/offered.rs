@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::evidence::{self, Evidence};
 use super::places::folder_instructions;
-use super::{Destination, Passage, Patterns, is_prose};
+use super::{MoveDestination, Passage, Patterns, is_prose};
 use crate::fix::markdown::titles::slug;
 use crate::fix::{Editor, Fix, FixKind, LazyFix, Phase, moves};
 
@@ -39,7 +39,12 @@ pub(crate) fn evidence_for(editor: &Editor, passage: &Passage) -> Option<Evidenc
 }
 
 /// Writes the move, with any weakness of the evidence as a grave doubt.
-pub(crate) fn on_evidence(editor: &Editor, passage: &Passage, to: &Destination, evidence: &Evidence) -> Option<Fix> {
+pub(crate) fn on_evidence(
+    editor: &Editor,
+    passage: &Passage,
+    to: &MoveDestination,
+    evidence: &Evidence,
+) -> Option<Fix> {
     Some(moves::write(editor, passage, to).ok()?.grave_doubt(evidence.weakness.map(str::to_owned)))
 }
 
@@ -48,7 +53,9 @@ pub(crate) fn section_offers(file: &Instruction) -> Option<LazyFix> {
     if !is_for_agents(file) || file.doc.tokens.current < WORTH_A_POINTER_TOKENS && file.doc.imports.is_empty() {
         return None;
     }
-    Some(LazyFix::of_file(&SECTION_TO_RULE, &file.file, |editor, real| move_sections(editor, real).unwrap_or_default()))
+    Some(LazyFix::for_file(&SECTION_TO_RULE, &file.file, |editor, real| {
+        move_sections(editor, real).unwrap_or_default()
+    }))
 }
 
 /// A document that is only imported is also for people, and keeps its sections.
@@ -87,7 +94,7 @@ fn move_section(editor: &Editor, section: &Passage) -> Option<Fix> {
     if section.own_tokens(editor) < WORTH_A_POINTER_TOKENS && !has_imports {
         return None;
     }
-    let folders = Destination::Folders(patterns.clone());
+    let folders = MoveDestination::Folders(patterns.clone());
     if patterns.has_folder_that_is_no_pattern() {
         return if patterns.are_folders() { on_evidence(editor, section, &folders, &evidence) } else { None };
     }
@@ -99,7 +106,7 @@ fn move_section(editor: &Editor, section: &Passage) -> Option<Fix> {
     {
         return Some(fix);
     }
-    on_evidence(editor, section, &Destination::Paths(patterns.clone()), &evidence)
+    on_evidence(editor, section, &MoveDestination::Paths(patterns.clone()), &evidence)
 }
 
 /// Whether the folder has instructions of its own to add the section to. The section of a rule file never goes there,
@@ -114,7 +121,7 @@ pub(crate) fn folder_offer(file: &Instruction) -> Option<LazyFix> {
     if file.kind != Kind::Import || !file.is_markdown() || !is_large {
         return None;
     }
-    Some(LazyFix::of_file(&IMPORT_TO_FOLDER, &file.file, import_in_folders))
+    Some(LazyFix::for_file(&IMPORT_TO_FOLDER, &file.file, import_in_folders))
 }
 
 fn import_in_folders(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
@@ -126,16 +133,16 @@ fn import_in_folders(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
     if !evidence.patterns.are_folders() {
         return None;
     }
-    let fix = on_evidence(editor, &document, &Destination::Folders(evidence.patterns.clone()), &evidence)?;
+    let fix = on_evidence(editor, &document, &MoveDestination::Folders(evidence.patterns.clone()), &evidence)?;
     Some(Fix { key: editor.show(document.file.path()), ..fix })
 }
 
 /// Offers to make the import of a file a plain path. `leaving` starts with that file, and has all that would go with it.
 pub(crate) fn path_offer(leaving: &[&Instruction]) -> LazyFix {
     let kind = if leaving.iter().any(|file| is_prose(&file.file.real)) { &PROSE_TO_PATH } else { &SOURCE_TO_PATH };
-    LazyFix::of_file(kind, &leaving[0].file, |editor, real| {
+    LazyFix::for_file(kind, &leaving[0].file, |editor, real| {
         let imported = Passage::whole(editor, editor.instruction(real)?).ok()?;
-        let fix = moves::write(editor, &imported, &Destination::Document(real.to_owned())).ok()?;
+        let fix = moves::write(editor, &imported, &MoveDestination::Document(real.to_owned())).ok()?;
         Some(Fix { key: editor.show(imported.file.path()), ..fix })
     })
 }

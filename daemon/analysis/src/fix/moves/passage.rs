@@ -95,7 +95,7 @@ impl<'a> Passage<'a> {
         for import in imports[first..].iter().take_while(|import| import.span.start < self.span.end) {
             let path = editor.loaded.site.import_path(&import.target, folder);
             let Some(imported) = path.and_then(|path| graph.position(&path)) else { continue };
-            let mut ways = graph.imports_of(imported).iter();
+            let mut ways = graph.incoming_imports(imported).iter();
             let is_only_here = ways.all(|(from, import)| *from == own && self.span.contains(&import.span.start));
             if is_only_here && graph.files[imported].kind == Kind::Import {
                 positions.extend(graph.with_dependents(imported));

@@ -7,7 +7,7 @@ use ctxc_syntax::path_patterns::PathPatterns;
 use ctxc_syntax::paths::normalized;
 
 use crate::fix::Editor;
-use crate::fix::layout::Layout;
+use crate::fix::layout::ProjectLayout;
 use crate::fix::pointer::ScopedFiles;
 
 /// Prettier breaks a longer line, and a project that runs it in CI would refuse the file.
@@ -67,13 +67,13 @@ impl Patterns {
     }
 
     /// Returns the percentage of the project's source files that lie in these folders.
-    pub fn share_as_folders(&self, layout: &Layout) -> usize {
+    pub fn share_as_folders(&self, layout: &ProjectLayout) -> usize {
         // Folders never overlap, and their counts are known without a search.
         layout.share(self.iter().map(|folder| layout.contents(folder).sources).sum())
     }
 
     /// Returns the percentage of the project's source files that match these as `paths`.
-    pub fn share_as_paths(&self, layout: &Layout) -> usize {
+    pub fn share_as_paths(&self, layout: &ProjectLayout) -> usize {
         if self.are_folders() && !self.iter().any(|folder| matches_namesakes(folder, layout)) {
             return self.share_as_folders(layout);
         }
@@ -126,7 +126,7 @@ impl<'p> FromIterator<&'p str> for Patterns {
 }
 
 /// As a pattern, a top folder such as `src/` also matches every other `src`.
-fn matches_namesakes(folder: &str, layout: &Layout) -> bool {
+fn matches_namesakes(folder: &str, layout: &ProjectLayout) -> bool {
     folder.matches('/').count() == 1 && layout.only_folder_named(folder.trim_end_matches('/')).is_none()
 }
 
@@ -140,14 +140,14 @@ mod tests {
 
     #[test]
     fn a_file_counts_once_towards_the_share() {
-        let layout = Layout::new(["web/a.ts", "web/b.css", "api/c.ts", "api/d.py"].into_iter());
+        let layout = ProjectLayout::new(["web/a.ts", "web/b.css", "api/c.ts", "api/d.py"].into_iter());
         let share = |patterns: &str| patterns.split(' ').collect::<Patterns>().share_as_paths(&layout);
         assert_eq!(["web/ api/", "web/ **/*.ts", "**/*.ts *.ts", "**/*.ts !api/*.ts"].map(share), [100, 75, 50, 25]);
     }
 
     #[test]
     fn as_paths_a_top_folder_also_counts_its_namesakes() {
-        let layout = Layout::new(["src/a.ts", "web/src/b.ts", "web/SRC/c.ts", "web/d.ts"].into_iter());
+        let layout = ProjectLayout::new(["src/a.ts", "web/src/b.ts", "web/SRC/c.ts", "web/d.ts"].into_iter());
         let top = Patterns::from_iter(["src/"]);
         assert_eq!((top.share_as_folders(&layout), top.share_as_paths(&layout)), (25, 75));
         assert_eq!(Patterns::from_iter(["web/src/"]).share_as_folders(&layout), 25);

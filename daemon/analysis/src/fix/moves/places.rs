@@ -5,7 +5,7 @@ use ctxc_common::pattern;
 use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR, CLAUDE_LOCAL_MD, CLAUDE_MD};
 use ctxc_common::repository::goes_through_dot_git;
 use ctxc_project::error::Error;
-use ctxc_project::fs::git::Status;
+use ctxc_project::fs::git::GitStatus;
 use ctxc_project::model::instruction::Instruction;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::language::Language;
@@ -123,10 +123,11 @@ pub(super) fn ensure_may_receive(editor: &Editor, path: &Utf8Path, source: &Utf8
         format!("the settings keep {name} from Claude")
     } else {
         match (editor.safety.status(source), editor.safety.status(path)) {
-            (Status::Ignored, Status::Untracked | Status::Tracked) | (Status::Untracked, Status::Tracked) => {
+            (GitStatus::Ignored, GitStatus::Untracked | GitStatus::Tracked)
+            | (GitStatus::Untracked, GitStatus::Tracked) => {
                 format!("{old} is not in git, so it may be private, and {name} would publish its text")
             }
-            (Status::Untracked | Status::Tracked, Status::Ignored) => {
+            (GitStatus::Untracked | GitStatus::Tracked, GitStatus::Ignored) => {
                 format!(
                     "git ignores {name}, so teammates would lose the text; name a folder or a document that git has"
                 )

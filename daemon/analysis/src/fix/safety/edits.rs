@@ -1,11 +1,11 @@
 //! The doubts that follow from a fix's edits alone, whichever rule made them.
 
 use camino::Utf8Path;
-use ctxc_project::fs::git::Status;
+use ctxc_project::fs::git::GitStatus;
 
 use super::Safety;
 use super::privacy::is_private;
-use crate::fix::{Edit, FileText, Fix};
+use crate::fix::{FileEdit, FileText, Fix};
 
 impl Safety<'_> {
     /// Adds the doubts about the files that the fix edits. Grave ones come first, and leave the fix to be made by hand.
@@ -20,36 +20,38 @@ impl Safety<'_> {
         fix
     }
 
-    fn doubts_about_edit(&self, edit: &Edit) -> Vec<String> {
+    fn doubts_about_edit(&self, edit: &FileEdit) -> Vec<String> {
         let mut doubts = Vec::new();
         match edit {
-            Edit::Change { file, text, .. } => {
+            FileEdit::Change { file, text, .. } => {
                 doubts.extend(self.doubt_about_owner(&file.real, text).or_else(|| self.doubt_about_block(edit)));
-                doubts.extend(self.of_way_to(file));
+                doubts.extend(self.doubt_about_link(file));
             }
-            Edit::Delete { path, text } => doubts.extend(self.doubt_about_owner(path, text)),
-            Edit::Create { path, source: Some(source), .. } => doubts.extend(self.doubt_about_new_file(path, source)),
-            Edit::Create { source: None, .. } => {}
+            FileEdit::Delete { path, text } => doubts.extend(self.doubt_about_owner(path, text)),
+            FileEdit::Create { path, source: Some(source), .. } => {
+                doubts.extend(self.doubt_about_new_file(path, source))
+            }
+            FileEdit::Create { source: None, .. } => {}
         }
         doubts
     }
 
     /// Whether the edit may be undone by a tool, or take text from the team or show it private text.
-    fn is_grave(&self, edit: &Edit) -> bool {
+    fn is_grave(&self, edit: &FileEdit) -> bool {
         if self.repository.nested_repository(edit.path()).is_some() {
             return true;
         }
         match edit {
-            Edit::Change { text, .. } => {
+            FileEdit::Change { text, .. } => {
                 let notice = text.tool_marks().notice_outside_block.as_deref();
                 self.doubt_about_block(edit).is_some()
                     || self.owners.doubt_about_generator(edit.path(), notice).is_some()
             }
-            Edit::Delete { path, text } => {
+            FileEdit::Delete { path, text } => {
                 self.owners.doubt_about_generator(path, text.tool_marks().notice.as_deref()).is_some()
             }
-            Edit::Create { path, source: Some(source), .. } => !self.are_shared_alike(path, source),
-            Edit::Create { source: None, .. } => false,
+            FileEdit::Create { path, source: Some(source), .. } => !self.are_shared_alike(path, source),
+            FileEdit::Create { source: None, .. } => false,
         }
     }
 
@@ -62,8 +64,8 @@ impl Safety<'_> {
     }
 
     /// A doubt about a change between the marks of a generated block.
-    fn doubt_about_block(&self, edit: &Edit) -> Option<String> {
-        let Edit::Change { text, splices, .. } = edit else { return None };
+    fn doubt_about_block(&self, edit: &FileEdit) -> Option<String> {
+        let FileEdit::Change { text, splices, .. } = edit else { return None };
         let block = &text.tool_marks().block;
         let is_inside = splices.iter().any(|splice| splice.range.start < block.end && block.start < splice.range.end);
         if !is_inside {
@@ -77,9 +79,9 @@ impl Safety<'_> {
         let new = self.show(path);
         let old = self.show(source);
         match (self.status(source), self.status(path)) {
-            (Status::Ignored, _) => Some(format!("{old} is kept out of git, so it may be private.")),
-            (_, Status::Ignored) => Some(format!("git ignores {new}, so teammates would not get it.")),
-            (Status::Tracked, Status::Untracked) => {
+            (GitStatus::Ignored, _) => Some(format!("{old} is kept out of git, so it may be private.")),
+            (_, GitStatus::Ignored) => Some(format!("git ignores {new}, so teammates would not get it.")),
+            (GitStatus::Tracked, GitStatus::Untracked) => {
                 Some("Teammates lose this text unless you `git add` each new file.".to_owned())
             }
             _ if is_private(self.inside(source)) => Some(format!("{old} may be private.")),

@@ -8,7 +8,7 @@ mod privacy;
 
 use camino::Utf8Path;
 use ctxc_project::documents::{Files, Parser};
-use ctxc_project::fs::git::{Repository, Status};
+use ctxc_project::fs::git::{GitStatus, Repository};
 use ctxc_project::fs::{FileSystem, Found, Record, Stat};
 use ctxc_project::load::site::Site;
 use ctxc_project::model::skill::SKILL_FILE;
@@ -35,13 +35,13 @@ impl<'a> Safety<'a> {
     }
 
     /// A doubt about taking text from a file that people or other tools read too.
-    pub fn of_other_readers(&self, file: &Found) -> Option<String> {
-        self.owners.doubt_about_readers(&file.real).or_else(|| self.of_way_to(file))
+    pub fn doubt_about_other_readers(&self, file: &Found) -> Option<String> {
+        self.owners.doubt_about_readers(&file.real).or_else(|| self.doubt_about_link(file))
     }
 
     /// A doubt about putting text into a file which git doesn't track, and which may therefore be someone's own.
-    pub fn of_untracked_receiver(&self, path: &Utf8Path, source: &Utf8Path) -> Option<String> {
-        let leaves_git = self.status(source) == Status::Tracked && self.status(path) == Status::Untracked;
+    pub fn doubt_about_untracked_receiver(&self, path: &Utf8Path, source: &Utf8Path) -> Option<String> {
+        let leaves_git = self.status(source) == GitStatus::Tracked && self.status(path) == GitStatus::Untracked;
         if !leaves_git || self.fs.stat(path) == Stat::Absent {
             return None;
         }
@@ -49,15 +49,15 @@ impl<'a> Safety<'a> {
     }
 
     /// A doubt about writing what is true of this user alone into a tracked file.
-    pub fn of_personal_file(&self, path: &Utf8Path) -> Option<String> {
-        if self.status(path) != Status::Tracked {
+    pub fn doubt_about_personal_file(&self, path: &Utf8Path) -> Option<String> {
+        if self.status(path) != GitStatus::Tracked {
             return None;
         }
         Some(format!("git tracks {}, so teammates would get this too.", self.show(path)))
     }
 
     /// A doubt about a file that is reached through a link.
-    pub fn of_way_to(&self, file: &Found) -> Option<String> {
+    pub fn doubt_about_link(&self, file: &Found) -> Option<String> {
         if file.path == file.real {
             return None;
         }
@@ -65,7 +65,7 @@ impl<'a> Safety<'a> {
     }
 
     /// A doubt about removing text from `from` because `kept` has it too.
-    pub fn of_survivor(&self, kept: &Utf8Path, from: &Utf8Path) -> Option<String> {
+    pub fn doubt_about_kept_copy(&self, kept: &Utf8Path, from: &Utf8Path) -> Option<String> {
         let name = self.show(kept);
         if is_private(self.inside(kept)) {
             Some(format!("The copy that stays is in {name}, which teammates may not have."))
@@ -79,9 +79,9 @@ impl<'a> Safety<'a> {
     }
 
     /// A doubt about a file that starts to load because of an edit to `cause`.
-    pub fn of_loading(&self, file: &Found, cause: &Utf8Path) -> Option<String> {
+    pub fn doubt_about_loading(&self, file: &Found, cause: &Utf8Path) -> Option<String> {
         let status = self.status(&file.real);
-        let why = if status == Status::Ignored {
+        let why = if status == GitStatus::Ignored {
             "is kept out of git"
         } else if is_private(self.inside(&file.real)) {
             "may be private"
@@ -98,7 +98,7 @@ impl<'a> Safety<'a> {
     }
 
     /// A doubt about a skill or an agent whose description starts to load.
-    pub fn of_listing(&self, file: &Found) -> Option<String> {
+    pub fn doubt_about_listing(&self, file: &Found) -> Option<String> {
         let is_personal = self.site.contains(&file.path) && is_private_note(self.inside(&file.path));
         if !is_personal && !self.is_ignored(&file.real) {
             return None;
@@ -107,7 +107,7 @@ impl<'a> Safety<'a> {
     }
 
     /// A doubt about an agent that starts to load, and would start with these skills.
-    pub fn of_preloading(&self, skills: &[&str]) -> Option<String> {
+    pub fn doubt_about_preloading(&self, skills: &[&str]) -> Option<String> {
         let skills_dir = self.site.dir.real.join(".claude/skills");
         let ignored = skills.iter().find(|name| self.is_ignored(&skills_dir.join(name).join(SKILL_FILE)))?;
         Some(format!("The agent would start with the skill {ignored}, which is kept out of git."))
@@ -132,10 +132,10 @@ impl<'a> Safety<'a> {
     }
 
     pub fn is_ignored(&self, path: &Utf8Path) -> bool {
-        self.status(path) == Status::Ignored
+        self.status(path) == GitStatus::Ignored
     }
 
-    pub fn status(&self, path: &Utf8Path) -> Status {
+    pub fn status(&self, path: &Utf8Path) -> GitStatus {
         self.repository.status(path, false)
     }
 

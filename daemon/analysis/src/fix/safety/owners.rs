@@ -12,7 +12,7 @@ use ctxc_project::fs::walk::FolderWalk;
 use ctxc_project::fs::{FileSystem, Found, MAX_BYTES, Record, Stat};
 use ctxc_project::load::site::Site;
 use ctxc_proto::context::Scope;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::paths::normalized;
 use ctxc_syntax::text::source::decoded;
 use rustc_hash::FxHashMap;
@@ -173,7 +173,7 @@ fn add_named_by_other_tools(files: &mut Files, dir: &Found, reached: &mut Reache
 
 fn add_installed_skills(files: &mut Files, dir: &Found, reached: &mut ReachedPaths) {
     let Some(lock) = files.document_in::<Json<OnlyKeys>>(dir, SKILLS_LOCK) else { return };
-    for (skill, _) in lock.get(&["skills"]).into_iter().flat_map(Node::entries) {
+    for (skill, _) in lock.get(&["skills"]).into_iter().flat_map(JsonNode::entries) {
         reached.insert(dir.real.join(".claude/skills").join(skill), format!("{SKILLS_LOCK} lists it"));
     }
 }

@@ -6,13 +6,13 @@ use ctxc_proto::edit;
 use ctxc_syntax::paths::{normalized, relative_link};
 
 use crate::fix::Editor;
-use crate::fix::moves::{Destination, Patterns};
+use crate::fix::moves::{MoveDestination, Patterns};
 
-pub(super) fn resolve(editor: &Editor, wanted: &edit::Destination) -> Result<Destination, Error> {
+pub(super) fn resolve(editor: &Editor, wanted: &edit::Destination) -> Result<MoveDestination, Error> {
     match wanted {
         edit::Destination::Folders(folders) => {
             let folders: Vec<_> = folders.iter().map(|path| folder(editor, path)).collect::<Result<_, _>>()?;
-            Ok(Destination::Folders(folders.iter().map(String::as_str).collect()))
+            Ok(MoveDestination::Folders(folders.iter().map(String::as_str).collect()))
         }
         edit::Destination::Paths { base, patterns } => {
             let patterns: Vec<_> =
@@ -25,12 +25,12 @@ pub(super) fn resolve(editor: &Editor, wanted: &edit::Destination) -> Result<Des
                     patterns.shown()
                 )));
             }
-            Ok(Destination::Paths(patterns))
+            Ok(MoveDestination::Paths(patterns))
         }
         edit::Destination::Document(path) if editor.list(path).is_some() => {
             Err(Error(format!("{} is a folder, and --document takes a file", editor.show(path))))
         }
-        edit::Destination::Document(path) => Ok(Destination::Document(path.clone())),
+        edit::Destination::Document(path) => Ok(MoveDestination::Document(path.clone())),
     }
 }
 

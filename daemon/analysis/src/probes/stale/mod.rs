@@ -72,7 +72,7 @@ impl Stale {
     }
 
     /// What is stale in the file, if it was judged.
-    pub(crate) fn of(&self, file: &dyn MarkdownFile) -> Option<&StaleText> {
+    pub(crate) fn in_file(&self, file: &dyn MarkdownFile) -> Option<&StaleText> {
         self.by_file.get(&file.found().real)
     }
 }

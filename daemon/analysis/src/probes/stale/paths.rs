@@ -54,7 +54,7 @@ impl<'a> RepositoryFiles<'a> {
             site,
             living,
             past,
-            uncommitted: Uncommitted::of(site),
+            uncommitted: Uncommitted::new(site),
             living_by_name: by_name(living),
             deleted_by_name: OnceCell::new(),
         }

@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_project::fs::Found;
 use ctxc_project::load::Loaded;
-use ctxc_project::load::packages::Package;
+use ctxc_project::load::packages::LoadedPackage;
 use ctxc_project::load::site::Site;
 use ctxc_project::model::instruction::Instruction;
 use ctxc_project::model::markdown_file::MarkdownFile;
@@ -74,6 +74,6 @@ pub(super) fn own_instructions<'a>(
 }
 
 /// The packages that are no templates. The text of a template speaks of another project's files.
-fn packages_in_use<'a>(loaded: &'a Loaded, packages: &'a Packages) -> impl Iterator<Item = &'a Package> {
+fn packages_in_use<'a>(loaded: &'a Loaded, packages: &'a Packages) -> impl Iterator<Item = &'a LoadedPackage> {
     packages.loaded.all.iter().filter(|package| !loaded.site.is_sample(&package.dir.real))
 }

@@ -16,7 +16,7 @@ use super::words::{heads_orders, is_binding, points_ahead};
 pub(crate) struct OrderedImports(Vec<usize>);
 
 impl Fact for OrderedImports {
-    const OF: &[ReadAs] = &[ReadAs::Instructions];
+    const KINDS: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
         let mut lines = Vec::new();
@@ -64,7 +64,7 @@ pub(crate) fn ordered_files(graph: &ImportGraph) -> FxHashSet<usize> {
     }
     let mut ordered = FxHashSet::default();
     for file in 0..graph.files.len() {
-        if graph.imports_of(file).iter().any(|(from, import)| ordered_lines.contains(&(*from, import.line))) {
+        if graph.incoming_imports(file).iter().any(|(from, import)| ordered_lines.contains(&(*from, import.line))) {
             ordered.insert(file);
         }
     }

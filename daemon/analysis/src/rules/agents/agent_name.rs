@@ -1,6 +1,6 @@
 //! An agent's name is missing, or is not in kebab case.
 
-use crate::rules::audited::{is_kebab_case, note, of_agents};
+use crate::rules::audited::{check_agents, is_kebab_case, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -33,7 +33,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if agent.doc.text_field("name").is_some_and(is_kebab_case) {
             return None;
         }

@@ -76,15 +76,15 @@ fn check(subject: &Subject) -> Verdict {
 /// Words the fault. The scored checks of an agent's frontmatter and fields use the same words.
 pub(super) fn finding(agent: &Agent, fault: &LoadFault) -> Option<Finding> {
     let frontmatter = agent.frontmatter();
-    if let Some(Unreadable { line, cause, advice }) = Unreadable::of(frontmatter) {
+    if let Some(Unreadable { line, cause, advice }) = Unreadable::from_frontmatter(frontmatter) {
         return Some(Finding::new(agent.at_line(line), found(cause), advice));
     }
     let (line, advice) = match fault.defect {
         Defect::NoFrontmatter | Defect::UnreadableFrontmatter => (1, add_frontmatter()),
-        Defect::NoName | Defect::BadName => (frontmatter.lines_of("name").first, set_name()),
-        Defect::NoDescription => (frontmatter.lines_of("description").first, add_description()),
+        Defect::NoName | Defect::BadName => (frontmatter.field_lines("name").first, set_name()),
+        Defect::NoDescription => (frontmatter.field_lines("description").first, add_description()),
         Defect::Misread => (1, use_line_feeds()),
-        Defect::BadHooks => (frontmatter.lines_of("hooks").first, refusal::for_misfit(&bad_hook(&agent.doc)?)),
+        Defect::BadHooks => (frontmatter.field_lines("hooks").first, refusal::for_misfit(&bad_hook(&agent.doc)?)),
     };
     Some(Finding::new(agent.at_line(line), found(fault.defect.describe()), advice))
 }

@@ -97,7 +97,7 @@ fn granting_field(agent: &Agent, tools: &[&str]) -> &'static str {
 struct IsReadOnlyReviewer(bool);
 
 impl Fact for IsReadOnlyReviewer {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         // An agent whose `name` is no text goes by the name of its file, which a fact can't see.

@@ -1,6 +1,6 @@
 //! An agent runs with every permission check off.
 
-use crate::rules::audited::of_agents;
+use crate::rules::audited::check_agents;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -39,7 +39,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if agent.frontmatter().scalar("permissionMode")? != "bypassPermissions" {
             return None;
         }

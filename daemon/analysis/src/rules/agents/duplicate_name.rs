@@ -1,7 +1,7 @@
 //! The audit's flag for each of two agents with the same name.
 
 use super::name_clash::{NameClash, NameWinner, Namesakes};
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -43,7 +43,7 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let namesakes = Namesakes::new(subject.fleet());
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let NameClash { other, winner } = namesakes.clash(agent)?;
         let outcome = match winner {
             NameWinner::This => this_wins(),

@@ -2,7 +2,7 @@
 //!
 //! This is the one check behind `agent-not-loaded`, `agent-frontmatter`, `agent-fields` and `unreadable`.
 
-use ctxc_project::model::agent::{Defect, Standing};
+use ctxc_project::model::agent::{AgentStatus, Defect};
 
 use crate::rules::prelude::*;
 
@@ -18,7 +18,7 @@ pub(super) struct LoadFault {
 impl LoadFault {
     /// Returns `None` for a file that Claude Code takes for an agent, as it does any file in a plugin's `agents/`.
     pub fn find(agent: &Agent) -> Option<Self> {
-        let Standing::Invalid(defect) = agent.standing else { return None };
+        let AgentStatus::Invalid(defect) = agent.status else { return None };
         let lacks_required_field = REQUIRED_FIELDS.iter().any(|field| lacks_text_field(agent, field));
         Some(Self { defect, lacks_required_field })
     }

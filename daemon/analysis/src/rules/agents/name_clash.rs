@@ -1,7 +1,7 @@
 //! Agents that have the same name. This is the one check behind `duplicate-name` and the agents of `shadowed`.
 
 use camino::Utf8Path;
-use ctxc_project::model::agent::Standing;
+use ctxc_project::model::agent::AgentStatus;
 use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;
@@ -41,10 +41,10 @@ impl<'a> Namesakes<'a> {
     }
 
     pub fn clash(&self, agent: &Agent) -> Option<NameClash<'a>> {
-        let (other, winner) = match &agent.standing {
-            Standing::Invalid(_) => return None,
-            Standing::ShadowedBy(holder) => (*self.by_path.get(holder.as_str())?, NameWinner::Other),
-            Standing::Listed | Standing::DeniedAt(_) => {
+        let (other, winner) = match &agent.status {
+            AgentStatus::Invalid(_) => return None,
+            AgentStatus::ShadowedBy(holder) => (*self.by_path.get(holder.as_str())?, NameWinner::Other),
+            AgentStatus::Listed | AgentStatus::DeniedAt(_) => {
                 let namesakes = self.by_name.get(agent.name.as_str())?;
                 (*namesakes.iter().find(|other| other.path() != agent.path())?, NameWinner::This)
             }

@@ -2,7 +2,7 @@
 
 use super::tools;
 use crate::prose::tool_needs::ToolNeeds;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let needless = tools::needless(agent);
         if needless.is_empty() {
             return None;

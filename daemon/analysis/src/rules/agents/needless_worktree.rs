@@ -1,7 +1,7 @@
 //! An agent that can't write asks for a worktree.
 
 use super::tools::WRITE_TOOLS;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,7 +34,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if agent.frontmatter().scalar("isolation")? != "worktree" {
             return None;
         }

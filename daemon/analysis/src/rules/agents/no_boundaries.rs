@@ -1,7 +1,7 @@
 //! An agent's prompt doesn't say where its job ends.
 
 use crate::prose::agent_scope::sets_boundaries;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,7 +34,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let HasBoundaries(has_boundaries) = agent.facts().get();
         if has_boundaries {
             return None;
@@ -47,7 +47,7 @@ fn check(subject: &Subject) -> Verdict {
 struct HasBoundaries(bool);
 
 impl Fact for HasBoundaries {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(sets_boundaries(prose))

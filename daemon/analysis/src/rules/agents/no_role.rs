@@ -1,7 +1,7 @@
 //! An agent's prompt doesn't open with what the agent is.
 
 use crate::prose::agent_scope::states_role;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 const WITHIN_BYTES: usize = 700;
@@ -36,7 +36,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let HasRole(has_role) = agent.facts().get();
         if has_role {
             return None;
@@ -49,7 +49,7 @@ fn check(subject: &Subject) -> Verdict {
 struct HasRole(bool);
 
 impl Fact for HasRole {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(states_role(prose.opening(WITHIN_BYTES)))

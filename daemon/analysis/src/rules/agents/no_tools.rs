@@ -4,7 +4,7 @@ use ctxc_proto::audit::NO_TOOLS;
 
 use super::tools;
 use super::unreadable::UNLESS_UNREADABLE;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -37,7 +37,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if tools::listed(agent).is_some() {
             return None;
         }

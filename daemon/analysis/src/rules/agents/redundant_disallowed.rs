@@ -1,7 +1,7 @@
 //! An agent disallows a tool that it isn't granted anyway.
 
 use super::tools;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,7 +34,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let listed = tools::listed(agent)?;
         let mut disallowed = agent.doc.disallowed_tools();
         disallowed.retain(|tool| !listed.iter().any(|name| tool.starts_with(name)));

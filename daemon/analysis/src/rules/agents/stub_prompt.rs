@@ -1,7 +1,7 @@
 //! An agent's prompt is so short that it may be unfinished.
 
 use super::unreadable::UNLESS_UNREADABLE;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 const MIN_LINES: usize = 10;
@@ -36,7 +36,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if agent.doc.prompt_lines >= MIN_LINES {
             return None;
         }

@@ -17,7 +17,7 @@ pub(crate) fn listed(agent: &Agent) -> Option<Vec<&str>> {
 pub(super) struct HasUnexplainedWildcard(pub bool);
 
 impl Fact for HasUnexplainedWildcard {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         let has_wildcard = prose.frontmatter.each_name("tools").is_some_and(|mut tools| tools.any(|tool| tool == "*"));

@@ -1,7 +1,7 @@
 //! An agent's frontmatter has keys that Claude Code doesn't know.
 
 use super::unreadable::UNLESS_UNREADABLE;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::frontmatter::unknown_keys::unknown_keys;
 use crate::rules::prelude::*;
 
@@ -35,7 +35,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let keys = unknown_keys(agent.frontmatter(), subject.loaded.claude.agent_fields);
         let unknown: Vec<_> = keys.map(|key| &*key.name).collect();
         Some(note(agent.at_field(unknown.first()?), title(), ignored(unknown.join(", "))))

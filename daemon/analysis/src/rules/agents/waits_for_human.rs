@@ -5,7 +5,7 @@ use ctxc_proto::audit::{Quote, WAITS_FOR_HUMAN};
 use super::unreadable::UNLESS_UNREADABLE;
 use crate::prose::quotes::quotes;
 use crate::prose::waiting::{has_subagent_fallback, is_for_doubts, orders_to_wait};
-use crate::rules::audited::of_agents;
+use crate::rules::audited::check_agents;
 use crate::rules::prelude::*;
 
 const ALTERNATIVE: &str =
@@ -47,7 +47,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let Waits(orders) = agent.facts().get();
         let firm_order = orders.iter().find(|order| !is_for_doubts(&order.text));
         let Quote { line, text } = firm_order.or(orders.first())?;
@@ -63,7 +63,7 @@ fn check(subject: &Subject) -> Verdict {
 pub(crate) struct Waits(pub Vec<Quote>);
 
 impl Fact for Waits {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(quotes(prose, orders_to_wait(prose).into_iter()))
@@ -75,7 +75,7 @@ impl Fact for Waits {
 struct HasFallback(bool);
 
 impl Fact for HasFallback {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(has_subagent_fallback(prose))

@@ -2,7 +2,7 @@
 
 use super::agent_privilege;
 use super::tools::{self, HasUnexplainedWildcard};
-use crate::rules::audited::of_agents;
+use crate::rules::audited::check_agents;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -41,7 +41,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let HasUnexplainedWildcard(is_unexplained) = agent.facts().get();
         if !is_unexplained {
             return None;

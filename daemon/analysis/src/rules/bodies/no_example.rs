@@ -1,7 +1,7 @@
 //! A skill whose body shows no example.
 
 use crate::prose::headings::has_example_label;
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -32,7 +32,7 @@ messages! {
 struct HasExample(bool);
 
 impl Fact for HasExample {
-    const OF: &[ReadAs] = &[ReadAs::Skill];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
         Self(!prose.outline.fenced_code.is_empty() || has_example_label(prose))
@@ -40,7 +40,7 @@ impl Fact for HasExample {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         let HasExample(has_example) = skill.facts().get();
         if has_example { None } else { Some(note(skill.at_start(), title(), add_one())) }
     })

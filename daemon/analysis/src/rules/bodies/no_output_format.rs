@@ -1,7 +1,7 @@
 //! An agent whose prompt doesn't say what it returns.
 
 use crate::prose::headings::states_output_format;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -37,7 +37,7 @@ messages! {
 struct HasOutputFormat(bool);
 
 impl Fact for HasOutputFormat {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(states_output_format(prose))
@@ -45,7 +45,7 @@ impl Fact for HasOutputFormat {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let HasOutputFormat(has_format) = agent.facts().get();
         if has_format { None } else { Some(note(agent.at_start(), title(), say_it())) }
     })

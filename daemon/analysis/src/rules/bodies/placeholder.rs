@@ -3,7 +3,7 @@
 use ctxc_proto::audit::Quote;
 
 use crate::prose::placeholders;
-use crate::rules::audited::{note, of_both};
+use crate::rules::audited::{check_skills_and_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -39,7 +39,7 @@ messages! {
 pub(crate) struct Placeholders(pub Vec<Quote>);
 
 impl Fact for Placeholders {
-    const OF: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill, ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(placeholders::find(prose))
@@ -47,7 +47,7 @@ impl Fact for Placeholders {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_both(subject, |file| {
+    check_skills_and_agents(subject, |file| {
         let Placeholders(quotes) = file.facts().get();
         let Quote { line, text } = quotes.first()?;
         Some(note(file.at_line(*line), title(), remove(line.to_string(), text)))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_project::model::skill::Standing;
+use ctxc_project::model::skill::SkillStatus;
 use ctxc_proto::context::Scope;
 
 use crate::fix::listing_room::{manual_only, name_only};
@@ -74,8 +74,9 @@ fn top_folder(subject: &Subject, path: &Utf8Path) -> Utf8PathBuf {
 /// Offers to make room in the listing, starting with its longest line.
 fn offers(subject: &Subject) -> Vec<LazyFix> {
     let mut listed: Vec<_> = subject.loaded.skills.all.iter().collect();
-    listed
-        .retain(|skill| skill.standing == Standing::Listed && is_editable(skill.scope) && subject.covers(skill.path()));
+    listed.retain(|skill| {
+        skill.status == SkillStatus::Listed && is_editable(skill.scope) && subject.covers(skill.path())
+    });
     listed.sort_by_key(|skill| Reverse(skill.full_line.characters));
     let preloaded = subject.loaded.preloaded_skills();
     let mut offers = Vec::new();

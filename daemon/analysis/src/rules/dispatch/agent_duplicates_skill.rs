@@ -1,6 +1,6 @@
 //! An agent and a skill describe the same job, and neither uses the other.
 
-use ctxc_project::model::skill::Standing;
+use ctxc_project::model::skill::SkillStatus;
 use rustc_hash::FxHashMap;
 
 use crate::prose::called_names::called_names;
@@ -53,7 +53,7 @@ fn check(subject: &Subject) -> Verdict {
     if agents.is_empty() {
         return Verdict::nothing_found();
     }
-    let index = SkillsByTerm::new(subject.skills().into_iter().filter(|skill| skill.standing == Standing::Listed));
+    let index = SkillsByTerm::new(subject.skills().into_iter().filter(|skill| skill.status == SkillStatus::Listed));
     if index.skills.is_empty() {
         return Verdict::nothing_found();
     }
@@ -93,7 +93,7 @@ fn spawns(skill: &Skill, agent: &Agent) -> bool {
 struct CalledNames(Vec<String>);
 
 impl Fact for CalledNames {
-    const OF: &[ReadAs] = &[ReadAs::Agent, ReadAs::Skill];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent, ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
         // A file without a description duplicates no other, so its names are never asked for.

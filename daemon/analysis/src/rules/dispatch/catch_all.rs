@@ -1,7 +1,7 @@
 //! An agent's description claims every task.
 
 use crate::prose::agent_scope::claims_every_task;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -34,7 +34,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let ClaimsEverything(claims_everything) = agent.facts().get();
         if !claims_everything {
             return None;
@@ -47,7 +47,7 @@ fn check(subject: &Subject) -> Verdict {
 struct ClaimsEverything(bool);
 
 impl Fact for ClaimsEverything {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         Self(claims_every_task(&prose.field("description")))

@@ -1,6 +1,6 @@
 //! A description of which the model sees only a part, or nothing.
 
-use ctxc_syntax::frontmatter::Cut;
+use ctxc_syntax::frontmatter::ValueCut;
 
 use crate::rules::frontmatter::misread::{Unreadable, quoting};
 use crate::rules::prelude::*;
@@ -95,15 +95,15 @@ fn cut_short(file: &impl MarkdownFile) -> Option<Finding> {
     for name in ["description", "when_to_use"] {
         let Some(key) = frontmatter.key(name) else { continue };
         match key.cut {
-            Some(Cut::Fence) => return Some(Finding::new(file.at_line(key.line), ends_at_fence(), use_a_dash())),
-            Some(Cut::Comment) => return Some(Finding::new(file.at_line(key.line), ends_at_comment(), quote())),
+            Some(ValueCut::Fence) => return Some(Finding::new(file.at_line(key.line), ends_at_fence(), use_a_dash())),
+            Some(ValueCut::Comment) => return Some(Finding::new(file.at_line(key.line), ends_at_comment(), quote())),
             None => is_described = true,
         }
     }
     if !is_described {
         return None;
     }
-    let Unreadable { line, cause, advice } = Unreadable::of(frontmatter)?;
+    let Unreadable { line, cause, advice } = Unreadable::from_frontmatter(frontmatter)?;
     Some(Finding::new(file.at_line(line), lost(cause), advice))
 }
 

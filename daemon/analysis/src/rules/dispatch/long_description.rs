@@ -2,7 +2,7 @@
 
 use super::wordiness::{MAX_LENGTH, Wordiness, trigger_first};
 use crate::prose::trigger::Trigger;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -30,7 +30,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if Wordiness::find(agent)? != Wordiness::TooLong {
             return None;
         }

@@ -51,7 +51,7 @@ fn check(subject: &Subject) -> Verdict {
 fn skill_findings(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
     for skill in subject.editable_skills() {
-        if let skill::Standing::ShadowedBy(winner) = &skill.standing {
+        if let skill::SkillStatus::ShadowedBy(winner) = &skill.status {
             findings.push(finding(skill, winner, loses(&skill.name, subject.show(winner))));
         }
     }
@@ -60,7 +60,7 @@ fn skill_findings(subject: &Subject) -> Vec<Finding> {
 
 fn agent_findings(subject: &Subject) -> Vec<Finding> {
     let losers: Vec<_> =
-        subject.editable_agents().filter(|agent| matches!(agent.standing, agent::Standing::ShadowedBy(_))).collect();
+        subject.editable_agents().filter(|agent| matches!(agent.status, agent::AgentStatus::ShadowedBy(_))).collect();
     if losers.is_empty() {
         return Vec::new();
     }

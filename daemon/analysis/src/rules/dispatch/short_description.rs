@@ -2,7 +2,7 @@
 
 use super::wordiness::description_length;
 use crate::rules::agents::unreadable::UNLESS_UNREADABLE;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 const MIN_LENGTH: usize = 20;
@@ -38,7 +38,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if description_length(agent) >= MIN_LENGTH {
             return None;
         }

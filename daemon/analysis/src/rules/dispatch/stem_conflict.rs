@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use ctxc_project::model::agent::{AGENT_FILE, stem};
 use rustc_hash::FxHashMap;
 
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -57,7 +57,7 @@ fn check(subject: &Subject) -> Verdict {
             by_stem.entry(key).or_default().push(agent);
         }
     }
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         let other = by_stem.get(&folder_and_stem(agent)?)?.iter().find(|other| other.path() != agent.path())?;
         let outcome = if other.name == agent.name { by_order() } else { both_load() };
         Some(note(agent.at_start(), title(), rename(subject.show(other.path()), outcome)).related(other.at_start()))

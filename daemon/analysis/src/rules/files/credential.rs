@@ -52,7 +52,7 @@ messages! {
 struct Credentials(Vec<Credential>);
 
 impl Fact for Credentials {
-    const OF: &[ReadAs] = &[ReadAs::Instructions, ReadAs::Skill, ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Instructions, ReadAs::Skill, ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         let text = &*prose.source.text;

@@ -1,7 +1,7 @@
 //! A file or folder that is there but can't be read.
 
 use camino::Utf8Path;
-use ctxc_project::fs::Fault;
+use ctxc_project::fs::ReadFault;
 
 use crate::rules::prelude::*;
 
@@ -51,19 +51,19 @@ fn check(subject: &Subject) -> Verdict {
 }
 
 /// Whether the fault is reported as `file-too-large`, which is graver than the others.
-pub(super) fn is_too_large(fault: Fault) -> bool {
-    matches!(fault, Fault::TooLarge { .. })
+pub(super) fn is_too_large(fault: ReadFault) -> bool {
+    matches!(fault, ReadFault::TooLarge { .. })
 }
 
 /// Reports each file that the loaders could not read because of a wanted fault.
-pub(super) fn unread_files(subject: &Subject, is_wanted: fn(Fault) -> bool) -> Verdict {
+pub(super) fn unread_files(subject: &Subject, is_wanted: fn(ReadFault) -> bool) -> Verdict {
     let problems = subject.judged.problems.iter().filter(|problem| is_wanted(problem.fault));
     problems.map(|problem| finding(&problem.file.path, problem.fault)).collect()
 }
 
-pub(crate) fn finding(path: &Utf8Path, fault: Fault) -> Finding {
+pub(crate) fn finding(path: &Utf8Path, fault: ReadFault) -> Finding {
     let advice = match fault {
-        Fault::TooLarge { .. } | Fault::TooMany { .. } => cut_down(),
+        ReadFault::TooLarge { .. } | ReadFault::TooMany { .. } => cut_down(),
         _ => mend(),
     };
     Finding::new(Place::start_of(path), found(fault.describe()), advice)

@@ -64,11 +64,11 @@ fn check(subject: &Subject) -> Verdict {
     let mut findings = Vec::new();
     for file in instructions {
         let limits = file.markdown().exceeded.iter().filter(|limit| file.is_markdown() || **limit == Limit::Imports);
-        findings.extend(limits.map(|limit| of_count(file, *limit)));
+        findings.extend(limits.map(|limit| count_finding(file, *limit)));
         findings.extend(paths_finding(file));
     }
     for file in subject.working_files() {
-        findings.extend(file.markdown().exceeded.iter().map(|limit| of_count(file, *limit)));
+        findings.extend(file.markdown().exceeded.iter().map(|limit| count_finding(file, *limit)));
         findings.extend(paths_finding(file));
     }
     if !subject.is_package() {
@@ -85,7 +85,7 @@ fn check(subject: &Subject) -> Verdict {
     findings.into_iter().collect()
 }
 
-pub(crate) fn of_count(file: &dyn MarkdownFile, limit: Limit) -> Finding {
+pub(crate) fn count_finding(file: &dyn MarkdownFile, limit: Limit) -> Finding {
     let what = match limit {
         Limit::Imports => imports(),
         Limit::Links => links(),
@@ -123,7 +123,7 @@ fn settings_finding(patterns: Vec<Setting<&str>>, key: &str) -> Option<Finding> 
 
 fn hook_findings(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for event in subject.loaded.wiring.wires.judged_events() {
+    for event in subject.loaded.wiring.hooks.judged_events() {
         for command in event.hooks().filter_map(|hook| hook.command.as_ref()) {
             if command.text.len() > MAX_LINE_BYTES {
                 let finding = Finding::new(command.place.clone(), too_long(MAX_LINE_BYTES >> 10), move_to_script());

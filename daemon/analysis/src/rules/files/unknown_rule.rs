@@ -65,7 +65,7 @@ fn check(subject: &Subject) -> Verdict {
         }
         for disabled in &markdown.disabled_rules {
             if rules::named(&disabled.name).is_none() {
-                let place = Place::of_bytes(&file.path, &markdown.lines, disabled.span.clone());
+                let place = Place::from_bytes(&file.path, &markdown.lines, disabled.span.clone());
                 findings.push(finding(file, place, &disabled.name));
             }
         }

@@ -1,6 +1,6 @@
 //! Frontmatter that Claude Code reads only after it has repaired it.
 
-use ctxc_syntax::frontmatter::State;
+use ctxc_syntax::frontmatter::FrontmatterState;
 
 use crate::rules::prelude::*;
 
@@ -44,7 +44,7 @@ fn check(subject: &Subject) -> Verdict {
 }
 
 fn finding(file: &impl MarkdownFile) -> Option<Finding> {
-    let State::Repaired { line } = file.frontmatter().state else { return None };
+    let FrontmatterState::Repaired { line } = file.frontmatter().state else { return None };
     Some(Finding::new(file.at_line(line), found(), quote()))
 }
 

@@ -1,10 +1,10 @@
 //! Frontmatter that Claude Code can't read, or reads only in part.
 
 use ctxc_syntax::frontmatter::edit::parsed;
-use ctxc_syntax::frontmatter::{Cut, Frontmatter, Key, State};
+use ctxc_syntax::frontmatter::{Frontmatter, FrontmatterKey, FrontmatterState, ValueCut};
 
 use crate::fix::mend::mend;
-use crate::prose::intent::Wording;
+use crate::prose::intent::AuthorIntent;
 use crate::rules::prelude::*;
 
 static QUOTE: FixKind = FixKind { name: "quote", phase: Phase::Spelling, joined_title: None };
@@ -17,12 +17,12 @@ pub(crate) struct Unreadable {
 }
 
 impl Unreadable {
-    pub fn of(frontmatter: &Frontmatter) -> Option<Self> {
+    pub fn from_frontmatter(frontmatter: &Frontmatter) -> Option<Self> {
         let (line, cause, advice) = match frontmatter.state {
-            State::Unreadable { line } => (line, invalid(), quote_values()),
-            State::OverLimit => (1, over_limit(), keep_within_limits()),
-            State::Misplaced => (1, misplaced(), move_to_the_top()),
-            State::Absent | State::Valid | State::Repaired { .. } => return None,
+            FrontmatterState::Unreadable { line } => (line, invalid(), quote_values()),
+            FrontmatterState::OverLimit => (1, over_limit(), keep_within_limits()),
+            FrontmatterState::Misplaced => (1, misplaced(), move_to_the_top()),
+            FrontmatterState::Absent | FrontmatterState::Valid | FrontmatterState::Repaired { .. } => return None,
         };
         Some(Self { line, cause, advice })
     }
@@ -49,20 +49,24 @@ fn quote(editor: &Editor, file: &Found, frontmatter: &Frontmatter) -> Option<Fix
     let text = editor.text(&file.real)?;
     let shown = editor.show(&file.path);
     let mended = mend(text.body(), editor.loaded.claude)?;
-    let preloading = editor.safety.of_preloading(&parsed(&mended.text).names("skills").unwrap_or_default());
+    let preloading = editor.safety.doubt_about_preloading(&parsed(&mended.text).names("skills").unwrap_or_default());
     let edit = editor.rewrite(file, |_| Some(mended.text))?;
     let mut fix = Fix::new(&file.path, format!("Quote the frontmatter of {shown}"), [edit]).doubts(preloading);
     if frontmatter.keys.iter().any(|key| may_end_in_a_remark(key, text.body())) {
         fix = fix.doubt("The text after `#` may be meant as a comment.");
     }
-    let wording = Wording::of(text.body());
-    let intent = if frontmatter.is_readable() { wording.to_be_as_it_is() } else { wording.to_be_off(&shown) };
-    Some(fix.doubts(mended.doubt).doubts(editor.safety.of_listing(file)).doubts(intent))
+    let wording = AuthorIntent::read(text.body());
+    let intent = if frontmatter.is_readable() {
+        wording.doubt_about_any_change()
+    } else {
+        wording.doubt_about_switching_on(&shown)
+    };
+    Some(fix.doubts(mended.doubt).doubts(editor.safety.doubt_about_listing(file)).doubts(intent))
 }
 
 /// ` # ` and ` #word` read as remarks, where ` #12` and ` #N` don't.
-fn may_end_in_a_remark(key: &Key, text: &str) -> bool {
-    key.cut == Some(Cut::Comment) && pattern!(r" #(?:\s|$|\p{L}{2})").is_match(&text[key.bytes.clone()])
+fn may_end_in_a_remark(key: &FrontmatterKey, text: &str) -> bool {
+    key.cut == Some(ValueCut::Comment) && pattern!(r" #(?:\s|$|\p{L}{2})").is_match(&text[key.bytes.clone()])
 }
 
 messages! {

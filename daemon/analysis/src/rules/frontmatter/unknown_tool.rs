@@ -1,11 +1,11 @@
 //! A name in a list of tools that is no tool's.
 
-use ctxc_project::claude::wiring::Wiring;
+use ctxc_project::claude::wiring::KnownNames;
 use ctxc_syntax::frontmatter::{Frontmatter, respell};
 use ctxc_syntax::tool_rule::ToolRule;
 
 use crate::prose::excerpts::quotable;
-use crate::prose::intent::Wording;
+use crate::prose::intent::AuthorIntent;
 use crate::prose::near_misses::{letters, near_miss};
 use crate::rules::prelude::*;
 
@@ -67,15 +67,15 @@ fn check(subject: &Subject) -> Verdict {
     let agent_fields: Vec<_> = FIELDS.into_iter().filter(|field| claude.agent_fields.contains(field)).collect();
     let mut findings = Vec::new();
     for skill in subject.editable_skills().filter(|skill| skill.is_callable()) {
-        findings.extend(skill_fields.iter().filter_map(|field| finding(skill, field, &claude.wiring)));
+        findings.extend(skill_fields.iter().filter_map(|field| finding(skill, field, &claude.names)));
     }
     for agent in subject.editable_agents().filter(|agent| agent.is_loaded()) {
-        findings.extend(agent_fields.iter().filter_map(|field| finding(agent, field, &claude.wiring)));
+        findings.extend(agent_fields.iter().filter_map(|field| finding(agent, field, &claude.names)));
     }
     Verdict::from_iter(findings)
 }
 
-fn finding(file: &dyn MarkdownFile, field: &'static str, known: &Wiring) -> Option<Finding> {
+fn finding(file: &dyn MarkdownFile, field: &'static str, known: &KnownNames) -> Option<Finding> {
     let tools = file.frontmatter().each_name(field)?.map(|rule| ToolRule::parse(rule).leading_name());
     let unknown: Vec<_> = tools.clone().filter(|name| known.is_unknown_tool(name)).collect();
     if unknown.is_empty() {
@@ -124,7 +124,7 @@ fn respelling(editor: &Editor, file: &Found, field: &str, misspelt: &[MisspeltTo
     if misspelt.iter().any(|tool| letters(&tool.written) != letters(tool.meant)) {
         fix = fix.doubt("The name may be that of another version's tool.");
     }
-    Some(fix.doubts(Wording::of(text.body()).to_be_as_it_is()))
+    Some(fix.doubts(AuthorIntent::read(text.body()).doubt_about_any_change()))
 }
 
 fn with_tools_respelt(text: &str, field: &str, misspelt: &[MisspeltTool]) -> Option<String> {

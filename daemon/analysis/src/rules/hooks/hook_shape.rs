@@ -3,14 +3,14 @@
 use ctxc_project::claude::hook_shape;
 use ctxc_project::model::hook::MalformedHook;
 use ctxc_project::model::refusal::{DeadFile, DeadFileCause, RefusalCause};
-use ctxc_syntax::json::edit::{New, Part};
-use ctxc_syntax::json::shape::{Flaw, Step};
+use ctxc_syntax::json::edit::{JsonCursor, NewJson};
+use ctxc_syntax::json::shape::{Flaw, JsonStep};
 
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
 use crate::fix::reshape::reshaped_part;
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 use crate::rules::settings::refusal;
 
 const GROUP: &str = r#"[{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]"#;
@@ -78,8 +78,8 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let hooks = &subject.loaded.wiring.wires;
-    let mut repairs = Repairs::new(subject, &RESHAPE);
+    let hooks = &subject.loaded.wiring.hooks;
+    let mut repairs = RepairCollector::new(subject, &RESHAPE);
     for event in hooks.judged_events().filter(|event| event.matched.is_some()) {
         for malformed in &event.malformed {
             // The way starts with the event, and the finding points at its last step that exists.
@@ -95,12 +95,12 @@ fn check(subject: &Subject) -> Verdict {
                 repairs.add(finding, |spot| Some(Repair::to_strict(spot)?.doubt(STARTS_HOOK)));
             }
             DeadFileCause::Unwrapped => repairs.add(finding, wrap),
-            _ => repairs.add_as_it_is(finding),
+            _ => repairs.add_without_repair(finding),
         }
     }
     for agent in subject.editable_agents() {
         if agent.plugin.is_some() && agent.frontmatter().get("hooks").is_some() {
-            repairs.add_as_it_is(Finding::new(
+            repairs.add_without_repair(Finding::new(
                 agent.at_field("hooks"),
                 all_skipped(in_plugins_agent()),
                 move_to_plugin(),
@@ -112,7 +112,7 @@ fn check(subject: &Subject) -> Verdict {
 
 fn hook_finding(event: &str, MalformedHook { misfit, place }: &MalformedHook) -> Finding {
     // Where the nesting is wrong, one key's form is no help.
-    let is_nesting = misfit.way.len() <= 2 || matches!(misfit.way.last(), Some(Step::Key(key)) if key == "hooks");
+    let is_nesting = misfit.way.len() <= 2 || matches!(misfit.way.last(), Some(JsonStep::Key(key)) if key == "hooks");
     let advice = if is_nesting { write(format!(r#""{event}": {GROUP}"#)) } else { refusal::for_misfit(misfit) };
     Finding::new(place.clone(), skipped(RefusalCause::bad_value(misfit).describe()), advice).about(event)
 }
@@ -127,7 +127,7 @@ fn file_finding(file: &DeadFile) -> Finding {
 }
 
 /// Reshapes the group around a part that lies `depth` levels below its event, or at depth 0 the whole event.
-fn reshape(part: Part, depth: usize) -> Option<Repair> {
+fn reshape(part: JsonCursor, depth: usize) -> Option<Repair> {
     let splice = if depth == 0 {
         reshaped_part(part, hook_shape::event_misfits)?
     } else {
@@ -145,13 +145,13 @@ fn wrap(spot: Spot) -> Option<Repair> {
     }
     let (events, others): (Vec<_>, Vec<_>) = top.members().partition(|(_, groups)| groups.is_list());
     let are_sound = events.iter().all(|(name, groups)| {
-        spot.known().matched_by(name).is_some() && hook_shape::event_misfits(groups.node()).is_empty()
+        spot.wiring().matched_by(name).is_some() && hook_shape::event_misfits(groups.node()).is_empty()
     });
     if events.is_empty() || !are_sound {
         return None;
     }
-    let hooks = New::member("hooks", New::object(events));
-    let wrapped = top.replaced_by(New::object(others.into_iter().map(New::from).chain([hooks])));
+    let hooks = NewJson::member("hooks", NewJson::object(events));
+    let wrapped = top.replaced_by(NewJson::object(others.into_iter().map(NewJson::from).chain([hooks])));
     Some(Repair::new("Put the events under `hooks`", [wrapped]).doubt(STARTS_HOOK))
 }
 

@@ -3,10 +3,10 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{CLAUDE_DIR, CLAUDE_MD};
 use ctxc_project::documents::imports;
-use ctxc_project::model::instruction::{Skip, Skipped};
+use ctxc_project::model::instruction::{Skip, SkippedInstruction};
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_syntax::paths::relative_link;
-use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::source::SourceText;
 use rustc_hash::FxHashSet;
 
 use crate::fix::pointer::is_pointer;
@@ -87,7 +87,7 @@ fn check(subject: &Subject) -> Verdict {
     skipped.filter_map(|skipped| finding(subject, skipped)).collect()
 }
 
-fn finding(subject: &Subject, skipped: &Skipped) -> Option<Finding> {
+fn finding(subject: &Subject, skipped: &SkippedInstruction) -> Option<Finding> {
     let (message, advice) = match skipped.why {
         Skip::Superseded if is_said_elsewhere(subject, skipped) => return None,
         Skip::Superseded if subject.is_package() => (found_in_package(), import_beside()),
@@ -111,7 +111,7 @@ fn is_full_guide(file: &Instruction) -> bool {
 }
 
 /// Whether the skipped file is a near copy of a file that loads, or only sends other tools to that file.
-fn is_said_elsewhere(subject: &Subject, skipped: &Skipped) -> bool {
+fn is_said_elsewhere(subject: &Subject, skipped: &SkippedInstruction) -> bool {
     let Some(doc) = &skipped.doc else { return false };
     if doc.tokens.current <= MAX_POINTER_TOKENS && doc.text.contains(CLAUDE_MD) {
         return true;
@@ -129,7 +129,7 @@ fn importing(agents_md: Found) -> LazyFix {
         let path = importer_path(editor, &agents_md.path)?;
         let target = relative_link(path.parent()?, &agents_md.path);
         let edit = if editor.is_free(&path) {
-            Edit::Create { path: path.clone(), text: format!("@{target}\n"), source: None }
+            FileEdit::Create { path: path.clone(), text: format!("@{target}\n"), source: None }
         } else {
             editor.rewrite(&Found::real_file(&path), |text| with_import(editor, text, &target))?
         };
@@ -154,7 +154,7 @@ fn with_import(editor: &Editor, text: &str, target: &str) -> Option<String> {
     let closing_newlines = text.rsplit(newline).take_while(|line| line.is_empty()).count();
     let missing_newlines = if text.is_empty() { 0 } else { 2_usize.saturating_sub(closing_newlines) };
     let edited = format!("{text}{}@{target}{newline}", newline.repeat(missing_newlines));
-    let imports = imports::find(&Source::decode(edited.as_bytes()), 0, editor.loaded.claude);
+    let imports = imports::find(&SourceText::decode(edited.as_bytes()), 0, editor.loaded.claude);
     if imports.iter().any(|import| import.target == target) { Some(edited) } else { None }
 }
 

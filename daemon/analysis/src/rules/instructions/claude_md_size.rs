@@ -1,9 +1,9 @@
 //! The scored check of the length of `CLAUDE.md` and of the Markdown files that it imports.
 
 use ctxc_proto::context::Kind;
-use ctxc_syntax::markdown::sections::Section;
+use ctxc_syntax::markdown::sections::MarkdownSection;
 
-use super::launch::is_of_launch;
+use super::launch::is_shared_at_launch;
 use crate::engine::limits::Limits;
 use crate::fix::moves::offered::section_offers;
 use crate::rules::prelude::*;
@@ -63,7 +63,7 @@ fn check(subject: &Subject) -> Verdict {
         return Verdict::not_applicable(no_claude_md());
     };
     for file in files {
-        if file.doc.loaded_lines > LINES.pass && is_of_launch(file, subject) {
+        if file.doc.loaded_lines > LINES.pass && is_shared_at_launch(file, subject) {
             verdict.fixes.extend(section_offers(file));
         }
     }
@@ -91,13 +91,13 @@ fn finding_with_message(file: &Instruction, message: Text) -> Finding {
 }
 
 /// Each section counts with its subsections. A top heading is taken for the file's title, and left out.
-fn largest_section(sections: &[Section]) -> Option<&Section> {
+fn largest_section(sections: &[MarkdownSection]) -> Option<&MarkdownSection> {
     let below_title = (0..sections.len()).filter(|&index| sections[index].level > 1);
     let largest = below_title.max_by_key(|&index| tokens_with_subsections(sections, index))?;
     Some(&sections[largest])
 }
 
-fn tokens_with_subsections(sections: &[Section], index: usize) -> usize {
+fn tokens_with_subsections(sections: &[MarkdownSection], index: usize) -> usize {
     let section = &sections[index];
     let subsections = sections[index + 1..].iter().take_while(|next| next.level > section.level);
     section.tokens + subsections.map(|subsection| subsection.tokens).sum::<usize>()

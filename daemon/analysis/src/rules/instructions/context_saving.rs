@@ -83,7 +83,7 @@ messages! {
 struct SaysToUseScratch(bool);
 
 impl Fact for SaysToUseScratch {
-    const OF: &[ReadAs] = &[ReadAs::Instructions];
+    const KINDS: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
         Self(says_to_use_scratch(&prose.sent))

@@ -1,12 +1,12 @@
 //! A pattern under `paths` that can match no file, and the fix that respells it.
 
-use ctxc_project::model::skill::Standing;
+use ctxc_project::model::skill::SkillStatus;
 use ctxc_proto::context::Kind;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::{Frontmatter, respell};
 
 use crate::prose::excerpts::quotable;
-use crate::prose::intent::Wording;
+use crate::prose::intent::AuthorIntent;
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
 
@@ -83,7 +83,7 @@ fn check(subject: &Subject) -> Verdict {
         }
     }
     for skill in subject.editable_skills() {
-        if skill.standing == Standing::Scoped {
+        if skill.status == SkillStatus::Scoped {
             all.extend(findings(skill));
         }
     }
@@ -130,7 +130,7 @@ fn misspelled_patterns(file: &dyn MarkdownFile, patterns: &[&str]) -> Vec<Findin
 }
 
 fn finding(file: &dyn MarkdownFile, pattern: &str, message: Text, advice: Text) -> Finding {
-    let place = file.at_line(file.frontmatter().line_of_part("paths", pattern));
+    let place = file.at_line(file.frontmatter().pattern_line("paths", pattern));
     Finding::new(place, message, advice).about(pattern)
 }
 
@@ -176,8 +176,8 @@ fn respell_patterns(editor: &Editor, file: &Found, dead: &[String]) -> Option<Fi
     let fix = Fix::new(&shown, format!("Make the `paths` of {shown} match"), [edit])
         .doubts(doubt_about_grants(&parsed(text.body())))
         .doubts(respellings.iter().find_map(|(old, new)| doubt_about_reach(old, new)))
-        .doubts(editor.safety.of_loading(file, &file.real))
-        .doubts(Wording::of(text.body()).to_be_as_it_is());
+        .doubts(editor.safety.doubt_about_loading(file, &file.real))
+        .doubts(AuthorIntent::read(text.body()).doubt_about_any_change());
     Some(fix)
 }
 

@@ -57,7 +57,7 @@ struct ImportedText {
 }
 
 impl Fact for ImportedText {
-    const OF: &[ReadAs] = &[ReadAs::Instructions];
+    const KINDS: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
         let orders = orders::find(&prose.sent);
@@ -74,7 +74,7 @@ fn check(subject: &Subject) -> Verdict {
     if !files.iter().any(is_large_import) {
         return Verdict::nothing_found();
     }
-    let graph = ImportGraph::of(&subject.loaded.site, files);
+    let graph = ImportGraph::new(&subject.loaded.site, files);
     let ordered = ordered_files(&graph);
     let mut verdict = Verdict::nothing_found();
     // A file that would leave with one already reported gets no finding of its own.
@@ -115,7 +115,7 @@ fn is_directive(file: &Instruction) -> bool {
 /// through it.
 fn finding(subject: &Subject, graph: &ImportGraph, position: usize, leaving: &[&Instruction]) -> Option<Finding> {
     let file = &graph.files[position];
-    let &(importer, import) = graph.imports_of(position).first()?;
+    let &(importer, import) = graph.incoming_imports(position).first()?;
     let importer = &graph.files[importer];
     let tokens: usize = leaving.iter().map(|file| subject.counted.count(file.doc.tokens)).sum();
     // A scoped rule's imports load at launch, but a pointer that is written into the rule doesn't.

@@ -7,7 +7,7 @@ use ctxc_syntax::tokens;
 
 use super::rule_scope_ignored;
 use crate::fix::markdown::titles::short_slug;
-use crate::fix::moves::files::{self, Move};
+use crate::fix::moves::files::{self, FileMove};
 use crate::prose::headings::occasional_task;
 use crate::prose::orders::words::is_binding;
 use crate::rules::prelude::*;
@@ -97,7 +97,7 @@ fn to_skill(editor: &Editor, file: &Found) -> Option<Fix> {
         return None;
     }
     let to = editor.loaded.site.dir.real.join(CLAUDE_DIR).join("skills").join(&name).join(SKILL_FILE);
-    let moved = Move { from: file.real.clone(), to };
+    let moved = FileMove { from: file.real.clone(), to };
     let edits = files::edits(editor, &[&moved], |text| with_field(text, "name", &scalar(&name)))?;
     let title = format!("Turn {} into the skill {name}", editor.show(&file.path));
     Some(Fix::new(&file.path, title, edits).doubt("The text will load only when the skill is called."))

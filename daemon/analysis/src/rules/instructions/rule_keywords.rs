@@ -49,7 +49,7 @@ messages! {
 struct HasFirmWords(bool);
 
 impl Fact for HasFirmWords {
-    const OF: &[ReadAs] = &[ReadAs::Instructions];
+    const KINDS: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
         Self(has_firm_words(&prose.sent))

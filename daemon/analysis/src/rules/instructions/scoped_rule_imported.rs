@@ -51,7 +51,7 @@ fn check(subject: &Subject) -> Verdict {
     if !files.iter().any(has_lost_its_scope) {
         return Verdict::nothing_found();
     }
-    let graph = ImportGraph::of(&subject.loaded.site, files);
+    let graph = ImportGraph::new(&subject.loaded.site, files);
     let mut findings = Vec::new();
     for (position, file) in files.iter().enumerate() {
         if has_lost_its_scope(file) {
@@ -70,7 +70,7 @@ fn importer_findings(subject: &Subject, graph: &ImportGraph, position: usize) ->
     let rule_file = &graph.files[position];
     let name = subject.show(rule_file.path());
     let mut findings = Vec::new();
-    for imports_in_file in graph.imports_of(position).chunk_by(|(a, _), (b, _)| a == b) {
+    for imports_in_file in graph.incoming_imports(position).chunk_by(|(a, _), (b, _)| a == b) {
         let (importer, import) = imports_in_file[0];
         let importer = &graph.files[importer];
         if importer.is_always_on() && is_editable(importer.scope) {

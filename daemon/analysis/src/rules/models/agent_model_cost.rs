@@ -56,7 +56,7 @@ fn check(subject: &Subject) -> Verdict {
     if agents.is_empty() {
         return Verdict::not_applicable(no_agents());
     }
-    agents.retain(|agent| agent.model().and_then(Tier::of) == Some(Tier::Opus));
+    agents.retain(|agent| agent.model().and_then(Tier::for_model) == Some(Tier::Opus));
     // Each plugin is installed by itself, so only the dearest fleet counts.
     let fleets = agents.chunk_by(|a, b| are_installed_together(a, b));
     let mut dearest = fleets.max_by_key(|fleet| fleet.len()).unwrap_or_default().to_vec();

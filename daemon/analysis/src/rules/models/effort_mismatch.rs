@@ -2,7 +2,7 @@
 
 use super::inference;
 use crate::prose::signals::Signals;
-use crate::rules::audited::{note, of_both};
+use crate::rules::audited::{check_skills_and_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_both(subject, |file| {
+    check_skills_and_agents(subject, |file| {
         let effort = inference::effort(file);
         if !effort.mismatch {
             return None;

@@ -26,13 +26,13 @@ const PAST_LOW_IN_ROLE: f32 = 2.5;
 
 /// How much a task asks for, in the three steps that both efforts and models have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Level {
+pub(crate) enum TaskLevel {
     Low,
     Middle,
     High,
 }
 
-impl Level {
+impl TaskLevel {
     fn for_demand(demand: &Demand) -> Self {
         if demand.depth >= DEEP {
             Self::High
@@ -78,31 +78,31 @@ impl Level {
 }
 
 fn has_easy_part(demand: &Demand) -> bool {
-    demand.words.iter().any(|(difficulty, _)| Level::Low.is_borne_out_by(*difficulty))
+    demand.words.iter().any(|(difficulty, _)| TaskLevel::Low.is_borne_out_by(*difficulty))
 }
 
 /// The level of an agent that names no model or an Opus one, and `None` for any other agent.
 ///
 /// The scored checks ask about no other file, so the launch reads this fact in place of the costly [`Signals`].
 #[derive(Serialize, Deserialize)]
-pub(super) struct LevelAtLaunch(pub Option<Level>);
+pub(super) struct LevelAtLaunch(pub Option<TaskLevel>);
 
 impl Fact for LevelAtLaunch {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         if let Some(model) = prose.frontmatter.scalar("model")
-            && Tier::of(model) != Some(Tier::Opus)
+            && Tier::for_model(model) != Some(Tier::Opus)
         {
             return Self(None);
         }
-        Self(Some(Level::for_demand(&Demand::read(prose))))
+        Self(Some(TaskLevel::for_demand(&Demand::read(prose))))
     }
 }
 
 impl Signals {
-    fn level(&self) -> Level {
-        Level::for_demand(&self.demand)
+    fn level(&self) -> TaskLevel {
+        TaskLevel::for_demand(&self.demand)
     }
 
     fn confidence(&self) -> Confidence {
@@ -111,9 +111,9 @@ impl Signals {
             return Confidence::Guess;
         }
         let margin = match self.level() {
-            Level::Low => THINKING - thought,
-            Level::Middle => (thought - THINKING).min(DEEP - depth),
-            Level::High => depth - DEEP,
+            TaskLevel::Low => THINKING - thought,
+            TaskLevel::Middle => (thought - THINKING).min(DEEP - depth),
+            TaskLevel::High => depth - DEEP,
         };
         if margin >= SURE_MARGIN {
             Confidence::Sure
@@ -126,24 +126,24 @@ impl Signals {
 
     /// Whether the words rule out a declared level. Authors are mostly right, and most tasks are served by two levels.
     /// So the middle one always stands, and an end falls to the other end, or to strong evidence for the middle.
-    fn rules_out(&self, declared: Level) -> bool {
+    fn rules_out(&self, declared: TaskLevel) -> bool {
         if self.is_not_its_task {
             return false;
         }
         let Some(hardest) = self.demand.hardest else { return false };
         match (declared, self.level()) {
-            (Level::Low, Level::High) | (Level::High, Level::Low) => true,
-            (Level::Low, Level::Middle) => self.clearly_takes_judgement(),
-            (Level::High, Level::Middle) => hardest <= Difficulty::Routine && self.demand.depth < 0.0,
+            (TaskLevel::Low, TaskLevel::High) | (TaskLevel::High, TaskLevel::Low) => true,
+            (TaskLevel::Low, TaskLevel::Middle) => self.clearly_takes_judgement(),
+            (TaskLevel::High, TaskLevel::Middle) => hardest <= Difficulty::Routine && self.demand.depth < 0.0,
             _ => false,
         }
     }
 
     fn rules_out_tier(&self, tier: Tier) -> bool {
         match tier {
-            Tier::Haiku => self.rules_out(Level::Low),
+            Tier::Haiku => self.rules_out(TaskLevel::Low),
             Tier::Sonnet => false,
-            Tier::Opus => self.rules_out(Level::High),
+            Tier::Opus => self.rules_out(TaskLevel::High),
         }
     }
 
@@ -159,7 +159,7 @@ impl Signals {
     }
 
     /// `spelling` gives the name of a level, as an effort or as a model.
-    fn inference(&self, spelling: fn(Level) -> &'static str, declared: Option<&str>, mismatch: bool) -> Inference {
+    fn inference(&self, spelling: fn(TaskLevel) -> &'static str, declared: Option<&str>, mismatch: bool) -> Inference {
         let level = self.level();
         let words = self.demand.words.iter().filter(|(difficulty, _)| level.is_borne_out_by(*difficulty));
         Inference {
@@ -177,15 +177,15 @@ pub(crate) fn effort(file: &dyn MarkdownFile) -> Inference {
     let signals: Signals = file.facts().get();
     let declared = file.frontmatter().scalar("effort");
     let mismatch =
-        declared.is_some_and(|effort| Level::from_effort(effort).is_none_or(|level| signals.rules_out(level)));
-    signals.inference(Level::effort, declared, mismatch)
+        declared.is_some_and(|effort| TaskLevel::from_effort(effort).is_none_or(|level| signals.rules_out(level)));
+    signals.inference(TaskLevel::effort, declared, mismatch)
 }
 
 /// Infers an agent's model. Only Haiku on work that needs thought, and Opus on work that needs little, are mismatches.
 pub(crate) fn model(agent: &Agent) -> Inference {
     let signals: Signals = agent.facts().get();
-    let mismatch = agent.model().and_then(Tier::of).is_some_and(|tier| signals.rules_out_tier(tier));
-    signals.inference(Level::model, agent.model(), mismatch)
+    let mismatch = agent.model().and_then(Tier::for_model).is_some_and(|tier| signals.rules_out_tier(tier));
+    signals.inference(TaskLevel::model, agent.model(), mismatch)
 }
 
 /// Whether the author has named no model. This is the one check behind `agent-model` and `no-model`.
@@ -196,15 +196,15 @@ pub(super) fn lacks_model(agent: &Agent) -> bool {
 /// Finds fault with an agent that runs on `tier`, if its words rule that out.
 /// The finding is a warning only if they surely call for the other end, since an author one step away is often right.
 pub(super) fn wrong_tier(agent: &Agent, tier: Tier, title: fn() -> Text) -> Option<Finding> {
-    if Tier::of(agent.model()?) != Some(tier) {
+    if Tier::for_model(agent.model()?) != Some(tier) {
         return None;
     }
     let signals: Signals = agent.facts().get();
     if !signals.rules_out_tier(tier) {
         return None;
     }
-    let model = signals.inference(Level::model, agent.model(), true);
-    let is_sure = model.confidence == Confidence::Sure && signals.level() != Level::Middle;
+    let model = signals.inference(TaskLevel::model, agent.model(), true);
+    let is_sure = model.confidence == Confidence::Sure && signals.level() != TaskLevel::Middle;
     Some(note(agent.at_field("model"), title(), change_model(&model)).only_noted_if(!is_sure))
 }
 

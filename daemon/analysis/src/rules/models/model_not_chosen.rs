@@ -4,7 +4,7 @@ use ctxc_project::claude::models::Tier;
 
 use super::inference;
 use crate::prose::signals::Signals;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -31,8 +31,8 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
-        if Tier::of(agent.model()?).is_some() {
+    check_agents(subject, |agent| {
+        if Tier::for_model(agent.model()?).is_some() {
             return None;
         }
         Some(note(agent.at_field("model"), title(), inference::change_model(&inference::model(agent))))

@@ -4,7 +4,7 @@ use ctxc_project::claude::models::Tier;
 
 use super::inference;
 use crate::prose::signals::Signals;
-use crate::rules::audited::of_agents;
+use crate::rules::audited::check_agents;
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -31,7 +31,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| inference::wrong_tier(agent, Tier::Opus, title))
+    check_agents(subject, |agent| inference::wrong_tier(agent, Tier::Opus, title))
 }
 
 #[test]

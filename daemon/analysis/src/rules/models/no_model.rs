@@ -3,7 +3,7 @@
 use super::{agent_model, inference};
 use crate::prose::signals::Signals;
 use crate::rules::agents::unreadable;
-use crate::rules::audited::{note, of_agents};
+use crate::rules::audited::{check_agents, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -36,7 +36,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_agents(subject, |agent| {
+    check_agents(subject, |agent| {
         if !inference::lacks_model(agent) {
             return None;
         }

@@ -5,7 +5,7 @@ use ctxc_syntax::frontmatter::edit::set_field;
 use ctxc_syntax::names::Names;
 
 use crate::prose::excerpts::quotable;
-use crate::prose::intent::Wording;
+use crate::prose::intent::AuthorIntent;
 use crate::prose::near_misses::near_miss;
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
@@ -46,7 +46,7 @@ fn check(subject: &Subject) -> Verdict {
 
 fn finding(subject: &Subject, file: &dyn MarkdownFile, has_gateway: bool) -> Option<Finding> {
     let written = file.frontmatter().scalar("model")?;
-    let aliases = subject.loaded.claude.wiring.model_aliases;
+    let aliases = subject.loaded.claude.names.model_aliases;
     let lower = written.to_ascii_lowercase();
     let model = lower.trim_end_matches(LONG_WINDOW);
     if aliases.contains(model) || may_work(model) || subject.loaded.settings.names_model(written) {
@@ -75,7 +75,7 @@ fn may_work(model: &str) -> bool {
 }
 
 fn alias_for_tier(model: &str) -> &'static str {
-    match Tier::of(model) {
+    match Tier::for_model(model) {
         Some(Tier::Haiku) => "haiku",
         Some(Tier::Sonnet) => "sonnet",
         Some(Tier::Opus) => "opus",
@@ -123,7 +123,7 @@ fn fix(file: Found, Respelling { model, doubt }: Respelling) -> LazyFix {
         let edit = editor.rewrite(&file, |text| set_field(text, "model", &model).ok())?;
         let shown = editor.show(&file.path);
         let fix = Fix::new(&shown, format!("Write `model: {model}` in {shown}"), [edit]).doubts(doubt);
-        Some(fix.doubts(Wording::of(editor.text(&file.real)?.body()).to_be_as_it_is()))
+        Some(fix.doubts(AuthorIntent::read(editor.text(&file.real)?.body()).doubt_about_any_change()))
     })
 }
 

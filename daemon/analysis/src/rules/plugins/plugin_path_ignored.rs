@@ -7,7 +7,7 @@ use ctxc_project::model::skill::SKILL_FILE;
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::paths::normalized;
 
-use crate::fix::folders::{self, Folder, Mentions};
+use crate::fix::folders::{self, FolderMentions, MovingFolder};
 use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
 
@@ -160,8 +160,8 @@ fn repoint(own: &PublishedPlugin, DeadPath { path, place, is_file }: &DeadPath) 
 fn lift(from: Utf8PathBuf) -> LazyFix {
     LazyFix::new(&LIFT, move |editor| {
         let root = from.parent()?.parent()?;
-        let folders = [Folder::new(editor, &from, root.join(from.file_name()?), root)?];
-        let mentions = Mentions::find(editor, &folders);
+        let folders = [MovingFolder::new(editor, &from, root.join(from.file_name()?), root)?];
+        let mentions = FolderMentions::find(editor, &folders);
         let [folder] = &folders;
         let edits = folders::edits(editor, &[folder], &mentions)?;
         if edits.is_empty() {

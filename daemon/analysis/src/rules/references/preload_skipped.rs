@@ -1,6 +1,6 @@
 //! An agent's `skills` names a skill that the model may not call.
 
-use ctxc_project::model::skill::Standing;
+use ctxc_project::model::skill::SkillStatus;
 use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;
@@ -58,7 +58,7 @@ fn withheld_skills<'a>(skills: &[&'a Skill]) -> FxHashMap<&'a str, &'a Skill> {
         withheld.entry(skill.name.as_str()).or_insert(skill);
         withheld.entry(skill.own_name()).or_insert(skill);
     }
-    for skill in skills.iter().filter(|skill| skill.standing.is_listed()) {
+    for skill in skills.iter().filter(|skill| skill.status.is_listed()) {
         withheld.remove(skill.name.as_str());
         withheld.remove(skill.own_name());
     }
@@ -66,9 +66,9 @@ fn withheld_skills<'a>(skills: &[&'a Skill]) -> FxHashMap<&'a str, &'a Skill> {
 }
 
 fn is_withheld(skill: &Skill) -> bool {
-    match skill.standing {
-        Standing::Manual => skill.overridden_at.is_some() || skill.frontmatter().is_true(MANUAL),
-        Standing::Off => true,
+    match skill.status {
+        SkillStatus::Manual => skill.overridden_at.is_some() || skill.frontmatter().is_true(MANUAL),
+        SkillStatus::Off => true,
         _ => false,
     }
 }

@@ -49,7 +49,7 @@ messages! {
 struct HasSeeAlso(bool);
 
 impl Fact for HasSeeAlso {
-    const OF: &[ReadAs] = &[ReadAs::Instructions];
+    const KINDS: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
         Self(pattern!(r"(?m)^[ \t]*> ?[*_]*(?:see also|심화)").is_match(&prose.sent.to_ascii_lowercase()))
@@ -61,7 +61,7 @@ fn check(subject: &Subject) -> Verdict {
     if files.is_empty() {
         return Verdict::not_applicable(no_rule_files());
     }
-    if !subject.loaded.skills.all.iter().any(Skill::is_of_project) {
+    if !subject.loaded.skills.all.iter().any(Skill::is_in_project) {
         return Verdict::not_applicable(no_skills());
     }
     let names = SkillNames::new(subject);

@@ -1,8 +1,8 @@
 //! What to do about a JSON file that Claude Code refuses.
 
 use ctxc_project::model::refusal::{KeyAndLine, RefusalCause};
-use ctxc_syntax::json::Slip;
-use ctxc_syntax::json::shape::{Flaw, Misfit};
+use ctxc_syntax::json::SyntaxCause;
+use ctxc_syntax::json::shape::{BadValue, Flaw};
 
 use crate::rules::name_lists::{code_point, name_list};
 use crate::rules::prelude::*;
@@ -10,10 +10,10 @@ use crate::rules::prelude::*;
 pub(crate) fn advice(cause: &RefusalCause) -> Text {
     match cause {
         RefusalCause::Unreadable(_) => make_readable(),
-        RefusalCause::NotJson(Slip::Utf16) => save_as_utf8(),
-        RefusalCause::NotJson(Slip::Backslash) => double_backslash(),
-        RefusalCause::NotJson(Slip::NotAscii(found)) => use_ascii(code_point(*found)),
-        RefusalCause::NotJson(Slip::Other) => make_strict(),
+        RefusalCause::NotJson(SyntaxCause::Utf16) => save_as_utf8(),
+        RefusalCause::NotJson(SyntaxCause::Backslash) => double_backslash(),
+        RefusalCause::NotJson(SyntaxCause::NotAscii(found)) => use_ascii(code_point(*found)),
+        RefusalCause::NotJson(SyntaxCause::Other) => make_strict(),
         RefusalCause::BadValues { first, others } if others.is_empty() => for_misfit(first),
         RefusalCause::BadValues { first, others } => {
             let others: Vec<_> = others.iter().map(|KeyAndLine { key, line }| format!("{key}:{line}")).collect();
@@ -22,7 +22,7 @@ pub(crate) fn advice(cause: &RefusalCause) -> Text {
     }
 }
 
-pub(crate) fn for_misfit(misfit: &Misfit) -> Text {
+pub(crate) fn for_misfit(misfit: &BadValue) -> Text {
     match &misfit.flaw {
         Flaw::Wrong(wanted) | Flaw::Missing(wanted) => write_as(misfit.key(), wanted.to_string()),
         Flaw::Stray => move_hooks(r#""hooks": {"PreToolUse": [{"matcher": …, "hooks": […]}]}"#),

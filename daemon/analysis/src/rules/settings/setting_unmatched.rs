@@ -9,7 +9,7 @@ use crate::fix::repair::Repair;
 use crate::prose::excerpts::quotable;
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 
 static RENAME: FixKind = FixKind { name: "setting-name", phase: Phase::Spelling, joined_title: None };
 
@@ -78,7 +78,7 @@ struct UnmatchedName<'a> {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let mut repairs = Repairs::new(subject, &RENAME);
+    let mut repairs = RepairCollector::new(subject, &RENAME);
     for UnmatchedName { key, setting, meant, doubt } in style(subject).into_iter().chain(session_agent(subject)) {
         let advice = match meant {
             Some(meant) => write(format!(r#""{key}": "{meant}""#)),
@@ -94,7 +94,7 @@ fn check(subject: &Subject) -> Verdict {
         });
     }
     for finding in memory_dir(subject).into_iter().chain(plugin_overrides(subject)) {
-        repairs.add_as_it_is(finding);
+        repairs.add_without_repair(finding);
     }
     repairs.verdict()
 }
@@ -102,7 +102,7 @@ fn check(subject: &Subject) -> Verdict {
 fn style<'a>(subject: &Subject<'a>) -> Option<UnmatchedName<'a>> {
     let loaded = subject.loaded;
     let setting = loaded.settings.output_style()?;
-    let is_builtin = loaded.claude.wiring.builtin_styles.iter().any(|name| name.eq_ignore_ascii_case(setting.value));
+    let is_builtin = loaded.claude.names.builtin_styles.iter().any(|name| name.eq_ignore_ascii_case(setting.value));
     if loaded.style.is_some() || setting.value.is_empty() || is_builtin {
         return None;
     }
@@ -114,7 +114,7 @@ fn session_agent<'a>(subject: &Subject<'a>) -> Option<UnmatchedName<'a>> {
     let loaded = subject.loaded;
     let setting = loaded.settings.agent()?;
     let name = setting.value;
-    if loaded.lead.is_some() || name.is_empty() {
+    if loaded.session_agent.is_some() || name.is_empty() {
         return None;
     }
     if name.split_once(':').is_some_and(|(plugin, _)| loaded.unread_plugins().contains(&plugin)) {

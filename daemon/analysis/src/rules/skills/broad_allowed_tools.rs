@@ -3,7 +3,7 @@
 use ctxc_syntax::tool_rule::ToolRule;
 
 use crate::prose::ordered_work::{orders_running, orders_writing};
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -46,7 +46,7 @@ messages! {
 struct OnlyReads(bool);
 
 impl Fact for OnlyReads {
-    const OF: &[ReadAs] = &[ReadAs::Skill];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
         let acts = pattern!(
@@ -57,7 +57,7 @@ impl Fact for OnlyReads {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         let advice = how_to_narrow(skill)?;
         Some(note(skill.at_field("allowed-tools"), title(), advice))
     })

@@ -1,6 +1,6 @@
 //! A skill that lists no tools as allowed.
 
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -33,7 +33,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         if skill.frontmatter().each_name("allowed-tools").is_some_and(|mut tools| tools.next().is_some()) {
             return None;
         }

@@ -1,6 +1,6 @@
 //! A skill that doesn't show what to type after its name.
 
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -33,7 +33,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         if skill.frontmatter().get("argument-hint").is_some() {
             return None;
         }

@@ -1,6 +1,6 @@
 //! A skill that names neither its version nor its author.
 
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -33,7 +33,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         if has_field(skill, "version") || has_field(skill, "author") {
             return None;
         }

@@ -1,7 +1,7 @@
 //! A skill that has no description, for whatever cause. Where another rule names the cause, this one only scores.
 
 use super::skill_frontmatter;
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::dispatch::description_cut;
 use crate::rules::prelude::*;
 
@@ -36,7 +36,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         if skill.frontmatter().scalar("description").is_some() {
             return None;
         }

@@ -1,7 +1,7 @@
 //! A skill whose body doesn't say what it is for.
 
 use crate::prose::headings::has_purpose_label;
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -37,7 +37,7 @@ messages! {
 struct HasPurpose(bool);
 
 impl Fact for HasPurpose {
-    const OF: &[ReadAs] = &[ReadAs::Skill];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
         Self(has_purpose_label(prose))
@@ -45,7 +45,7 @@ impl Fact for HasPurpose {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         let HasPurpose(has_purpose) = skill.facts().get();
         if has_purpose { None } else { Some(note(skill.at_start(), title(), add_section())) }
     })

@@ -1,7 +1,7 @@
 //! A skill whose body lists no steps.
 
 use crate::prose::headings::has_workflow_label;
-use crate::rules::audited::{note, of_skills};
+use crate::rules::audited::{check_skills, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -37,7 +37,7 @@ messages! {
 struct HasWorkflow(bool);
 
 impl Fact for HasWorkflow {
-    const OF: &[ReadAs] = &[ReadAs::Skill];
+    const KINDS: &[ReadAs] = &[ReadAs::Skill];
 
     fn read(prose: &Prose) -> Self {
         Self(prose.outline.most_steps >= 2 || has_workflow_label(prose))
@@ -45,7 +45,7 @@ impl Fact for HasWorkflow {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         let HasWorkflow(has_workflow) = skill.facts().get();
         if has_workflow { None } else { Some(note(skill.at_start(), title(), add_steps())) }
     })

@@ -1,7 +1,7 @@
 //! The scored check of skills whose frontmatter is absent or can't be read.
 
 use ctxc_project::model::agent::Defect;
-use ctxc_syntax::frontmatter::State;
+use ctxc_syntax::frontmatter::FrontmatterState;
 
 use crate::engine::each::each_skill;
 use crate::rules::dispatch::description_cut;
@@ -58,8 +58,10 @@ fn check(subject: &Subject) -> Verdict {
 /// `Unreadable` finds the fault for `description-cut` too, which names it only where a description is lost.
 fn finding(skill: &Skill) -> Option<Finding> {
     let Unreadable { line, cause, advice } = match skill.frontmatter().state {
-        State::Absent => Unreadable { line: 1, cause: Defect::NoFrontmatter.describe(), advice: add_frontmatter() },
-        _ => Unreadable::of(skill.frontmatter())?,
+        FrontmatterState::Absent => {
+            Unreadable { line: 1, cause: Defect::NoFrontmatter.describe(), advice: add_frontmatter() }
+        }
+        _ => Unreadable::from_frontmatter(skill.frontmatter())?,
     };
     Some(Finding::new(skill.at_line(line), found(&skill.name, cause), advice))
 }

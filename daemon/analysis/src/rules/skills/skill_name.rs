@@ -1,6 +1,6 @@
 //! A skill whose name isn't kebab-case, or isn't its folder's.
 
-use crate::rules::audited::{is_kebab_case, note, of_skills};
+use crate::rules::audited::{check_skills, is_kebab_case, note};
 use crate::rules::prelude::*;
 
 pub(crate) static RULE: Rule = Rule {
@@ -39,7 +39,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    of_skills(subject, |skill| {
+    check_skills(subject, |skill| {
         let advice = if !is_kebab_case(skill.own_name()) {
             use_kebab_case()
         } else if skill.frontmatter().scalar("name") != Some(skill.own_name()) {

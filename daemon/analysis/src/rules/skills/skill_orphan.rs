@@ -1,6 +1,6 @@
 //! The scored check of what lies in `skills/` and is no skill: a folder without a `SKILL.md`, or a flat file.
 
-use ctxc_project::model::skill::{Misplacement, Standing};
+use ctxc_project::model::skill::{Misplacement, SkillStatus};
 use ctxc_proto::context::Scope;
 
 use super::skill_not_loaded;
@@ -55,9 +55,9 @@ fn check(subject: &Subject) -> Verdict {
     }
     let mut project_skills = 0;
     for skill in subject.editable_skills() {
-        if skill.is_of_project() {
+        if skill.is_in_project() {
             project_skills += 1;
-        } else if skill.scope == Scope::Project && skill.standing == Standing::Misplaced(Misplacement::Flat) {
+        } else if skill.scope == Scope::Project && skill.status == SkillStatus::Misplaced(Misplacement::Flat) {
             findings.extend(skill_not_loaded::finding(skill));
         }
     }

@@ -60,7 +60,7 @@ fn check(subject: &Subject) -> Verdict {
     // No other rule reads a text's mentions, so no other can say that there were too many.
     for (file, stale) in subject.stale_texts() {
         if stale.is_over_limit {
-            verdict.findings.push(over_limit::of_count(file, Limit::Mentions));
+            verdict.findings.push(over_limit::count_finding(file, Limit::Mentions));
         }
     }
     verdict

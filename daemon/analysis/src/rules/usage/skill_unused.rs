@@ -2,11 +2,11 @@
 
 use std::cell::LazyCell;
 
-use ctxc_project::model::skill::Standing;
-use ctxc_project::window::listing::Cut;
+use ctxc_project::model::skill::SkillStatus;
+use ctxc_project::window::listing::ListingCut;
 use ctxc_proto::usage;
 
-use crate::fix::settings::Change;
+use crate::fix::settings::SettingsChange;
 use crate::fix::switch_off::for_user;
 use crate::rules::prelude::*;
 
@@ -65,7 +65,7 @@ fn check(subject: &Subject) -> Verdict {
     let preloaded = LazyCell::new(|| subject.loaded.preloaded_skills());
     let mut findings = Vec::new();
     for skill in subject.editable_skills() {
-        if skill.standing != Standing::Listed || skill.plugin.is_some() {
+        if skill.status != SkillStatus::Listed || skill.plugin.is_some() {
             continue;
         }
         let Some(finding) = finding(subject, skill, log) else { continue };
@@ -89,7 +89,7 @@ fn finding(subject: &Subject, skill: &Skill, log: &str) -> Option<Finding> {
             return Some(finding.with_fixes([offer(item)]));
         }
     }
-    if log.is_empty() || !skill.is_of_project() || log.contains(&skill.name) {
+    if log.is_empty() || !skill.is_in_project() || log.contains(&skill.name) {
         return None;
     }
     Some(Finding::new(skill.at_start(), not_in_log(&skill.name), make_manual()))
@@ -106,9 +106,9 @@ fn saving(subject: &Subject, skill: &Skill) -> Saving {
 fn offer(item: &usage::Item) -> LazyFix {
     let item = item.clone();
     LazyFix::new(&SWITCH_OFF, move |editor| {
-        let change = Change::override_skill(&item.name, "user-invocable-only");
+        let change = SettingsChange::override_skill(&item.name, "user-invocable-only");
         let fix = for_user(&item, "the skill", change, "Claude can no longer call it; you can still type it.", editor)?;
-        Some(Fix { known_saving: Some(editor.counted.saved_by_cutting(&item.name, Cut::Line)), ..fix })
+        Some(Fix { known_saving: Some(editor.counted.saved_by_cutting(&item.name, ListingCut::Line)), ..fix })
     })
 }
 

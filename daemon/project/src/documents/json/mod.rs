@@ -10,10 +10,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use ctxc_common::secrets::credentials::{self, Credential};
-use ctxc_syntax::json::shape::Misfit;
-use ctxc_syntax::json::{Node, SyntaxError, parse_object};
+use ctxc_syntax::json::shape::BadValue;
+use ctxc_syntax::json::{JsonNode, SyntaxError, parse_object};
 use ctxc_syntax::text::lines::LineIndex;
-use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::source::SourceText;
 
 use super::{Document, Parser};
 use crate::claude::ClaudeCode;
@@ -27,7 +27,7 @@ pub trait Schema: Send + Sync + 'static {
     fn keeps(keys: &[&str]) -> bool;
 
     /// Returns the values that Claude Code refuses.
-    fn misfits(_document: &Node, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(_document: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
         Vec::new()
     }
 }
@@ -43,9 +43,9 @@ impl Schema for OnlyKeys {
 
 pub struct Json<S> {
     /// An empty file is an empty object.
-    pub root: Result<Node, SyntaxError>,
+    pub root: Result<JsonNode, SyntaxError>,
     /// The refused values in the order of the file, each with its bytes or those of the object that lacks it.
-    pub misfits: Vec<(Misfit, Range<usize>)>,
+    pub misfits: Vec<(BadValue, Range<usize>)>,
     pub credentials: Vec<Credential>,
     pub had_bom: bool,
     pub lines: LineIndex,
@@ -54,7 +54,7 @@ pub struct Json<S> {
 
 impl<S: Schema> Document for Json<S> {
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
-        let source = Source::decode(bytes);
+        let source = SourceText::decode(bytes);
         let mut misfits = Vec::new();
         let root = parse_object(&source).map(|mut root| {
             for misfit in S::misfits(&root, parser.claude) {
@@ -71,7 +71,7 @@ impl<S: Schema> Document for Json<S> {
 }
 
 impl<S> Json<S> {
-    pub fn get(&self, keys: &[&str]) -> Option<&Node> {
+    pub fn get(&self, keys: &[&str]) -> Option<&JsonNode> {
         keys.iter().try_fold(self.root.as_ref().ok()?, |node, key| node.get(key))
     }
 }

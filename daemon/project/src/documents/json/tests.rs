@@ -1,6 +1,6 @@
 //! However a JSON value is written, it is read as that value, and each part knows its own bytes.
 
-use ctxc_syntax::json::{Node, Slip, SyntaxError};
+use ctxc_syntax::json::{JsonNode, SyntaxCause, SyntaxError};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
@@ -48,7 +48,7 @@ fn document() -> impl Strategy<Value = String> {
     spaced(object(value))
 }
 
-fn each_node(node: &Node, visit: &dyn Fn(&Node)) {
+fn each_node(node: &JsonNode, visit: &dyn Fn(&JsonNode)) {
     visit(node);
     let members = node.entries().into_iter().map(|(_, member)| member);
     members.chain(node.as_list().unwrap_or_default()).for_each(|part| each_node(part, visit));
@@ -64,7 +64,7 @@ proptest! {
         prop_assert_eq!(&text[root.bytes.clone()], text.trim());
         each_node(root, &|node| {
             let written = &text[node.bytes.clone()];
-            assert_eq!((serde_json::from_str::<Value>(written).unwrap(), written.trim()), (node.outline(), written));
+            assert_eq!((serde_json::from_str::<Value>(written).unwrap(), written.trim()), (node.to_value(), written));
             assert_eq!(json.lines.line_at(node.bytes.start), text[..node.bytes.start].split('\n').count());
         });
     }
@@ -75,7 +75,7 @@ proptest! {
         let mut text = text.replace(r"\uD83D\uDE00", "");
         text.insert_str(text.floor_char_boundary(at.index(text.len() + 1)), slip);
         let json: Json<Everything> = parsed(text.as_bytes());
-        prop_assert_eq!(json.root.ok().map(|root| root.outline()), serde_json::from_str::<Value>(&text).ok());
+        prop_assert_eq!(json.root.ok().map(|root| root.to_value()), serde_json::from_str::<Value>(&text).ok());
     }
 
     #[test]
@@ -130,7 +130,7 @@ fn what_the_schema_does_not_ask_for_is_not_kept() {
 fn anything_but_a_strict_object_is_an_error_with_its_line() {
     let deep = format!("\n{{\"a\": {}", "[".repeat(100_000));
     for text in ["{\n\"a\": 1,}", "{\n// note\n}", "{\n'a': 1}", "\n[]", &deep] {
-        assert_eq!(parse(text).root.err(), Some(SyntaxError { line: 2, slip: Slip::Other }), "{text:.20}");
+        assert_eq!(parse(text).root.err(), Some(SyntaxError { line: 2, slip: SyntaxCause::Other }), "{text:.20}");
     }
     assert!(parse(" \n").root.is_ok());
 }
@@ -138,18 +138,18 @@ fn anything_but_a_strict_object_is_an_error_with_its_line() {
 #[test]
 fn a_slip_that_is_hard_to_see_is_named() {
     let cases = [
-        ("{\"한\": 1,\r\n\u{a0}\"a\": 1}", Slip::NotAscii('\u{a0}')),
-        ("{\"한\": “b”}", Slip::NotAscii('“')),
-        ("{\"a\": 1，\"b\": 2}", Slip::NotAscii('，')),
-        ("\u{feff}\u{feff}{}", Slip::NotAscii('\u{feff}')),
-        (r#"{"a": "C:\users"}"#, Slip::Backslash),
-        (r#"{"a": "C:\문서"}"#, Slip::Backslash),
-        ("{\"a\": \"한", Slip::Other),
+        ("{\"한\": 1,\r\n\u{a0}\"a\": 1}", SyntaxCause::NotAscii('\u{a0}')),
+        ("{\"한\": “b”}", SyntaxCause::NotAscii('“')),
+        ("{\"a\": 1，\"b\": 2}", SyntaxCause::NotAscii('，')),
+        ("\u{feff}\u{feff}{}", SyntaxCause::NotAscii('\u{feff}')),
+        (r#"{"a": "C:\users"}"#, SyntaxCause::Backslash),
+        (r#"{"a": "C:\문서"}"#, SyntaxCause::Backslash),
+        ("{\"a\": \"한", SyntaxCause::Other),
     ];
     for (text, slip) in cases {
         assert_eq!(parse(text).root.unwrap_err().slip, slip, "{text}");
     }
     for bytes in [&b"\xff\xfe{\0}\0"[..], b"\xfe\xff\0{\0}", b"{\0}\0"] {
-        assert_eq!(parsed::<Json<OnlyKeys>>(bytes).root.unwrap_err().slip, Slip::Utf16);
+        assert_eq!(parsed::<Json<OnlyKeys>>(bytes).root.unwrap_err().slip, SyntaxCause::Utf16);
     }
 }

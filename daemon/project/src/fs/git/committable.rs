@@ -7,8 +7,8 @@ use ctxc_common::repository::DOT_GIT;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::{Index, Repository, Status};
-use crate::fs::{DirEntry, FileSystem, Files, Record, Stamp, Stat};
+use super::{GitIndex, GitStatus, Repository};
+use crate::fs::{DirEntry, FileStamp, FileSystem, Files, Record, Stat};
 
 /// The work tree as a clone would have it after `git add -A` and a commit.
 pub struct Committable<'a> {
@@ -28,14 +28,14 @@ impl<'a> Committable<'a> {
             return true;
         }
         // In a copy of the staged files, what `.gitignore` names was added on purpose.
-        if matches!(repository.index, Index::None) {
+        if matches!(repository.index, GitIndex::None) {
             return !repository.is_gits_own(path);
         }
         let is_dir = matches!(stat, Stat::Dir { .. });
         match repository.status(path, is_dir) {
-            Status::Ignored => false,
-            Status::Untracked if is_dir => self.has_files(path),
-            Status::Untracked | Status::Tracked => true,
+            GitStatus::Ignored => false,
+            GitStatus::Untracked if is_dir => self.has_files(path),
+            GitStatus::Untracked | GitStatus::Tracked => true,
         }
     }
 
@@ -62,13 +62,13 @@ impl<'a> Committable<'a> {
         if let Some(first_step) = files.link_target(link)
             && first_step.starts_with(&repository.root)
             && !repository.is_gits_own(&first_step)
-            && repository.status(&first_step, true) == Status::Ignored
+            && repository.status(&first_step, true) == GitStatus::Ignored
             && self.stat(&first_step) == Stat::Absent
         {
             return false;
         }
         let Ok(target) = files.find(link) else { return false };
-        target.real != repository.root && repository.status(&target.real, target.is_dir) != Status::Tracked
+        target.real != repository.root && repository.status(&target.real, target.is_dir) != GitStatus::Tracked
     }
 }
 
@@ -79,12 +79,12 @@ impl FileSystem for Committable<'_> {
         match stat {
             Stat::Absent => stat,
             // An empty `.git` still marks the root.
-            _ if path == dot_git => Stat::Dir { stamp: Stamp::default() },
+            _ if path == dot_git => Stat::Dir { stamp: FileStamp::default() },
             _ if !self.would_be_committed(path, &stat) => Stat::Absent,
             Stat::Link(_) if self.leaves_what_is_tracked(path) => Stat::Link(dot_git.join("nothing")),
             Stat::File { size, stamp } if self.repository.checkout().ignores_modes => {
                 let executable = self.repository.entry(path).is_some_and(|entry| entry.is_executable);
-                Stat::File { size, stamp: Stamp { executable, ..stamp } }
+                Stat::File { size, stamp: FileStamp { executable, ..stamp } }
             }
             _ => stat,
         }

@@ -18,7 +18,7 @@ pub use self::past::{Past, is_manifest};
 use super::{FileSystem, MAX_BYTES, Stat};
 
 /// What only git can say about a work tree.
-pub enum Index {
+pub enum GitIndex {
     /// The folder is no repository.
     None,
     /// The folder is a repository, but git gave no answer.
@@ -52,7 +52,7 @@ pub struct Tracked {
 
 /// What git does with a path, ordered from least to most likely to reach a teammate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
+pub enum GitStatus {
     /// The path is ignored, under `.git`, or in a repository of its own.
     Ignored,
     Untracked,
@@ -62,13 +62,13 @@ pub enum Status {
 pub struct Repository<'a> {
     fs: &'a dyn FileSystem,
     root: Utf8PathBuf,
-    index: Index,
+    index: GitIndex,
     ignores: Mutex<Ignores>,
 }
 
 impl<'a> Repository<'a> {
-    pub fn new(fs: &'a dyn FileSystem, root: &Utf8Path, index: Index) -> Self {
-        let excludes = if let Index::Read { excludes, .. } = &index { excludes.as_str() } else { "" };
+    pub fn new(fs: &'a dyn FileSystem, root: &Utf8Path, index: GitIndex) -> Self {
+        let excludes = if let GitIndex::Read { excludes, .. } = &index { excludes.as_str() } else { "" };
         Self { fs, root: root.to_owned(), ignores: Mutex::new(Ignores::new(root, excludes)), index }
     }
 
@@ -86,7 +86,7 @@ impl<'a> Repository<'a> {
     }
 
     fn staged(&self, path: &Utf8Path) -> Option<Vec<u8>> {
-        let Index::Read { blob, .. } = &self.index else { return None };
+        let GitIndex::Read { blob, .. } = &self.index else { return None };
         blob(self.object_id(path)?, MAX_BYTES)
     }
 
@@ -96,29 +96,29 @@ impl<'a> Repository<'a> {
     }
 
     pub fn is_unreadable(&self) -> bool {
-        matches!(self.index, Index::Unreadable)
+        matches!(self.index, GitIndex::Unreadable)
     }
 
     /// What git does with the path. It need not exist, but must have no link on the way.
-    pub fn status(&self, path: &Utf8Path, is_dir: bool) -> Status {
+    pub fn status(&self, path: &Utf8Path, is_dir: bool) -> GitStatus {
         if self.is_gits_own(path) {
-            return Status::Ignored;
+            return GitStatus::Ignored;
         }
         if !path.starts_with(&self.root) {
-            return Status::Untracked;
+            return GitStatus::Untracked;
         }
         if self.entry(path).is_some() || (is_dir && self.tracks_below(path)) {
-            return Status::Tracked;
+            return GitStatus::Tracked;
         }
         let nested = self.nested_repository(path);
         let top = nested.unwrap_or(&self.root);
         if self.ignores.lock().covers(top, path, is_dir, |file| self.ignore_file_text(file)) {
-            return Status::Ignored;
+            return GitStatus::Ignored;
         }
         match nested {
-            None => Status::Untracked,
-            Some(dir) if self.entry(dir).is_some() => Status::Tracked,
-            Some(_) => Status::Ignored,
+            None => GitStatus::Untracked,
+            Some(dir) if self.entry(dir).is_some() => GitStatus::Tracked,
+            Some(_) => GitStatus::Ignored,
         }
     }
 
@@ -142,7 +142,7 @@ impl<'a> Repository<'a> {
     }
 
     fn checkout(&self) -> Checkout {
-        if let Index::Read { checkout, .. } = self.index { checkout } else { Checkout::default() }
+        if let GitIndex::Read { checkout, .. } = self.index { checkout } else { Checkout::default() }
     }
 
     fn is_gits_own(&self, path: &Utf8Path) -> bool {
@@ -150,7 +150,7 @@ impl<'a> Repository<'a> {
     }
 
     fn entries(&self) -> Option<&BTreeMap<String, Tracked>> {
-        if let Index::Read { entries, .. } = &self.index { Some(entries) } else { None }
+        if let GitIndex::Read { entries, .. } = &self.index { Some(entries) } else { None }
     }
 
     fn index_key(&self, path: &Utf8Path) -> Option<String> {

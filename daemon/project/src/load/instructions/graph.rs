@@ -19,7 +19,7 @@ pub struct ImportGraph<'a> {
 }
 
 impl<'a> ImportGraph<'a> {
-    pub fn of(site: &Site, files: &'a [Instruction]) -> Self {
+    pub fn new(site: &Site, files: &'a [Instruction]) -> Self {
         let paths = files.iter().enumerate().flat_map(|(at, file)| [(&*file.file.path, at), (&*file.file.real, at)]);
         let incoming = vec![Vec::new(); files.len()];
         let outgoing = vec![Vec::new(); files.len()];
@@ -44,7 +44,7 @@ impl<'a> ImportGraph<'a> {
     }
 
     /// Returns the imports that lead to a file, each with its importer. Those of one importer stand together.
-    pub fn imports_of(&self, file: usize) -> &[(usize, &'a Import)] {
+    pub fn incoming_imports(&self, file: usize) -> &[(usize, &'a Import)] {
         &self.incoming[file]
     }
 

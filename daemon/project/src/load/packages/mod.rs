@@ -21,13 +21,13 @@ use crate::model::skill::Skills;
 #[derive(Default)]
 pub struct LoadedPackages {
     /// Each package comes after those that it lies in.
-    pub all: Vec<Package>,
+    pub all: Vec<LoadedPackage>,
     /// There were too many folders to look in them all.
     pub is_cut_short: bool,
 }
 
 /// A folder below the launch directory that has instructions or skills of its own.
-pub struct Package {
+pub struct LoadedPackage {
     pub dir: Found,
     pub instructions: Instructions,
     pub skills: Skills,
@@ -35,7 +35,7 @@ pub struct Package {
     pub problems: Vec<Problem>,
 }
 
-impl Package {
+impl LoadedPackage {
     fn is_empty(&self) -> bool {
         self.instructions.files.is_empty()
             && self.instructions.skipped.is_empty()
@@ -61,7 +61,7 @@ impl LoadedPackages {
             note_launch_only(reader, dir);
             let left_out = std::mem::take(&mut reader.left_out);
             let problems = std::mem::take(&mut reader.problems);
-            let package = Package { dir: dir.clone(), instructions, skills, left_out, problems };
+            let package = LoadedPackage { dir: dir.clone(), instructions, skills, left_out, problems };
             if !package.is_empty() {
                 packages.all.push(package);
             }
@@ -101,13 +101,13 @@ impl LoadedPackages {
     }
 
     /// The packages that the path lies in, outermost first.
-    pub fn around<'a>(&'a self, path: &'a Utf8Path) -> impl Iterator<Item = &'a Package> {
+    pub fn around<'a>(&'a self, path: &'a Utf8Path) -> impl Iterator<Item = &'a LoadedPackage> {
         let mut dirs: Vec<_> = path.ancestors().collect();
         dirs.reverse();
         dirs.into_iter().filter_map(|dir| self.at(dir))
     }
 
-    fn at(&self, dir: &Utf8Path) -> Option<&Package> {
+    fn at(&self, dir: &Utf8Path) -> Option<&LoadedPackage> {
         let position = self.all.binary_search_by(|package| package.dir.path.as_path().cmp(dir)).ok()?;
         Some(&self.all[position])
     }

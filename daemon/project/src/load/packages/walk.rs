@@ -19,9 +19,9 @@ const MAX_FOLDERS_IN_GIT: usize = 200_000;
 const MAX_FOLDERS_OUTSIDE_GIT: usize = 20_000;
 
 /// A file system that lists only what the walk needs, so that the record is small and a new source file is no change.
-pub struct Outline<'a>(pub &'a dyn FileSystem);
+pub struct FolderOutline<'a>(pub &'a dyn FileSystem);
 
-impl FileSystem for Outline<'_> {
+impl FileSystem for FolderOutline<'_> {
     fn stat(&self, path: &Utf8Path) -> Stat {
         self.0.stat(path)
     }
@@ -46,7 +46,7 @@ fn marks_package(entry: &DirEntry) -> bool {
 
 /// The folders that may be packages.
 #[derive(Default)]
-pub struct Walked {
+pub struct PackageDirs {
     /// Each folder comes after those that it lies in.
     pub dirs: Vec<Found>,
     /// There were too many folders to look in them all.
@@ -54,10 +54,10 @@ pub struct Walked {
 }
 
 /// Finds the packages, but none in what git ignores, in another repository or inside `.claude`.
-pub fn walk(files: &mut Files, site: &Site) -> Walked {
+pub fn walk(files: &mut Files, site: &Site) -> PackageDirs {
     let is_home_or_above = site.real_home.as_ref().is_some_and(|home| home.starts_with(&site.dir.real));
     if !site.in_git && is_home_or_above {
-        return Walked::default();
+        return PackageDirs::default();
     }
     let mut walk = FolderWalk::new(if site.in_git { MAX_FOLDERS_IN_GIT } else { MAX_FOLDERS_OUTSIDE_GIT });
     walk.start_at(&site.dir.real, ignores_above(files, site));
@@ -80,7 +80,7 @@ pub fn walk(files: &mut Files, site: &Site) -> Walked {
         }
     }
     dirs.sort_by(|a, b| a.path.cmp(&b.path));
-    Walked { dirs, is_cut_short: !walk.is_complete() }
+    PackageDirs { dirs, is_cut_short: !walk.is_complete() }
 }
 
 fn is_package(folder: &VisitedFolder<IgnoreStack>) -> bool {

@@ -1,6 +1,6 @@
 //! A plugin loads only if those that it depends on do.
 
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use semver::{Version, VersionReq};
 
 use crate::load::placed_node::PlacedNode;
@@ -8,17 +8,17 @@ use crate::model::plugin::{Dependency, Dropped, Plugin};
 
 /// Reads the `dependencies` of a manifest or of a marketplace's entry.
 pub(super) fn read(source: PlacedNode) -> Vec<Dependency> {
-    let items = source.get("dependencies").and_then(Node::as_list).unwrap_or_default();
+    let items = source.get("dependencies").and_then(JsonNode::as_list).unwrap_or_default();
     items.iter().filter_map(|item| dependency(source, item)).collect()
 }
 
 /// A dependency is either `name@marketplace`, or an object.
-fn dependency(source: PlacedNode, item: &Node) -> Option<Dependency> {
+fn dependency(source: PlacedNode, item: &JsonNode) -> Option<Dependency> {
     let mut parts = item.as_str().or_else(|| item.get("name")?.as_str())?.split('@');
     Some(Dependency {
         name: parts.next()?.to_owned(),
-        marketplace: item.get("marketplace").and_then(Node::as_str).or(parts.next()).map(str::to_owned),
-        range: item.get("version").and_then(Node::as_str).map(str::to_owned),
+        marketplace: item.get("marketplace").and_then(JsonNode::as_str).or(parts.next()).map(str::to_owned),
+        range: item.get("version").and_then(JsonNode::as_str).map(str::to_owned),
         place: source.place(item),
     })
 }

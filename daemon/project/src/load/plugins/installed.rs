@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_proto::variables::PLUGINS_DIR;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 
 use super::INSTALLED_FILE;
 use super::marketplace::{Marketplace, MarketplaceEntry};
@@ -175,27 +175,27 @@ impl PluginStore<'_> {
         let installed = files.document_in::<Json<InstalledSchema>>(self.dir.as_ref()?, INSTALLED_FILE)?;
         let installation =
             installed.get(&["plugins", id])?.one_or_many().iter().find(|item| self.applies_here(item))?;
-        let version = match installation.get("version").and_then(Node::as_str) {
+        let version = match installation.get("version").and_then(JsonNode::as_str) {
             Some("unknown") | None => None,
             Some(version) => Some(version.to_owned()),
         };
         Some(Installation { folder: installation.get("installPath").and_then(|path| absolute(files, path)), version })
     }
 
-    fn applies_here(&self, installation: &Node) -> bool {
-        let Some(project) = installation.get("projectPath").and_then(Node::as_str) else { return true };
+    fn applies_here(&self, installation: &JsonNode) -> bool {
+        let Some(project) = installation.get("projectPath").and_then(JsonNode::as_str) else { return true };
         [&*self.site.dir.real, &self.site.root.real, self.site.project_key()].contains(&Utf8Path::new(project))
     }
 }
 
-fn origin(source: &Node) -> MarketplaceOrigin {
-    let repository = match source.get("source").and_then(Node::as_str) {
+fn origin(source: &JsonNode) -> MarketplaceOrigin {
+    let repository = match source.get("source").and_then(JsonNode::as_str) {
         Some("directory" | "file") => return MarketplaceOrigin::Local,
         Some("github") => source.get("repo"),
         Some("git") => source.get("url"),
         _ => None,
     };
-    if repository.and_then(Node::as_str).is_some_and(marketplace_name::is_anthropics) {
+    if repository.and_then(JsonNode::as_str).is_some_and(marketplace_name::is_anthropics) {
         MarketplaceOrigin::Anthropic
     } else {
         MarketplaceOrigin::Elsewhere
@@ -207,7 +207,7 @@ fn entry_text<'a>(entry: Option<PlacedNode<'a>>, key: &str) -> Option<&'a str> {
 }
 
 /// Returns what an absolute path leads to, and nothing for a relative one.
-fn absolute(files: &mut Files, path: &Node) -> Option<Found> {
+fn absolute(files: &mut Files, path: &JsonNode) -> Option<Found> {
     let path = Utf8Path::new(path.as_str()?);
     if path.is_absolute() { files.find(path).ok() } else { None }
 }

@@ -1,7 +1,7 @@
 //! What defines a plugin: its `plugin.json`, and its entry in a marketplace.
 
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::shape::Misfit;
+use ctxc_syntax::json::JsonNode;
+use ctxc_syntax::json::shape::BadValue;
 
 use crate::claude::{ClaudeCode, plugin_shape};
 use crate::documents::json::Schema;
@@ -34,8 +34,8 @@ impl<'a> PluginDefinition<'a> {
 
     /// Returns the files that the manifest names under `key`, and then the usual one.
     pub fn file_paths(self, key: &str, usual: &'a str) -> Vec<&'a str> {
-        let named = self.manifest.and_then(|manifest| manifest.get(key)).into_iter().flat_map(Node::one_or_many);
-        let named = named.filter_map(Node::as_str).map(|path| path.trim_start_matches("./"));
+        let named = self.manifest.and_then(|manifest| manifest.get(key)).into_iter().flat_map(JsonNode::one_or_many);
+        let named = named.filter_map(JsonNode::as_str).map(|path| path.trim_start_matches("./"));
         named.filter(|path| *path != usual).chain([usual]).collect()
     }
 }
@@ -56,7 +56,7 @@ impl Schema for ManifestSchema {
             || ServersSchema::keeps(keys)
     }
 
-    fn misfits(manifest: &Node, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(manifest: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
         plugin_shape::MANIFEST.misfits(manifest)
     }
 }

@@ -1,7 +1,7 @@
 //! A `marketplace.json`, and its entries.
 
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::shape::{Misfit, Step};
+use ctxc_syntax::json::JsonNode;
+use ctxc_syntax::json::shape::{BadValue, JsonStep};
 use ctxc_syntax::paths::normalized;
 
 use super::manifest::ManifestSchema;
@@ -27,7 +27,7 @@ impl Schema for MarketplaceSchema {
         }
     }
 
-    fn misfits(marketplace: &Node, _: &ClaudeCode) -> Vec<Misfit> {
+    fn misfits(marketplace: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
         plugin_shape::MARKETPLACE.misfits(marketplace)
     }
 }
@@ -45,7 +45,7 @@ pub struct MarketplaceEntry<'a> {
     /// Whether the plugin's source is the marketplace's own folder.
     pub is_at_root: bool,
     position: usize,
-    node: &'a Node,
+    node: &'a JsonNode,
 }
 
 impl Marketplace {
@@ -70,17 +70,17 @@ impl Marketplace {
     }
 
     pub fn name(&self) -> &str {
-        self.file.json.get(&["name"]).and_then(Node::as_str).unwrap_or_default()
+        self.file.json.get(&["name"]).and_then(JsonNode::as_str).unwrap_or_default()
     }
 
     pub fn entries(&self) -> impl Iterator<Item = MarketplaceEntry<'_>> {
-        let entries = self.file.json.get(&["plugins"]).and_then(Node::as_list).unwrap_or_default();
+        let entries = self.file.json.get(&["plugins"]).and_then(JsonNode::as_list).unwrap_or_default();
         entries.iter().enumerate().map(|(position, node)| {
             let is_refused = self.file.json.misfits.iter().any(|(misfit, _)| entry_position(misfit) == Some(position));
             MarketplaceEntry {
-                name: node.get("name").and_then(Node::as_str).unwrap_or_default(),
+                name: node.get("name").and_then(JsonNode::as_str).unwrap_or_default(),
                 definition: if is_refused { None } else { Some(PlacedNode::new(&self.file, node)) },
-                is_at_root: matches!(node.get("source").and_then(Node::as_str), Some("." | "./")),
+                is_at_root: matches!(node.get("source").and_then(JsonNode::as_str), Some("." | "./")),
                 position,
                 node,
             }
@@ -91,7 +91,7 @@ impl Marketplace {
     pub fn plugin_folder(&self, files: &mut Files, entry: &MarketplaceEntry) -> Option<Result<Found, Place>> {
         let source = entry.node.get("source")?;
         let path = source.as_str()?;
-        let plugin_root = self.file.json.get(&["metadata", "pluginRoot"]).and_then(Node::as_str);
+        let plugin_root = self.file.json.get(&["metadata", "pluginRoot"]).and_then(JsonNode::as_str);
         let base = if path.starts_with('.') { "" } else { plugin_root.unwrap_or_default() };
         match inside(files, &self.root, &format!("./{base}/{path}")) {
             Some(folder) if folder.is_dir => Some(Ok(folder)),
@@ -101,8 +101,8 @@ impl Marketplace {
 }
 
 /// Returns which entry a bad value lies in.
-fn entry_position(misfit: &Misfit) -> Option<usize> {
-    let [_, Step::Item(position), ..] = misfit.way[..] else { return None };
+fn entry_position(misfit: &BadValue) -> Option<usize> {
+    let [_, JsonStep::Item(position), ..] = misfit.way[..] else { return None };
     Some(position)
 }
 

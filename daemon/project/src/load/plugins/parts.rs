@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ctxc_common::project::MCP_FILE;
 use ctxc_proto::context::Scope;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::names::Names;
 
 use super::manifest::{DefaultsSchema, HOOKS_FILE, PluginDefinition};
@@ -106,7 +106,7 @@ impl PartSearch<'_, '_> {
     /// Returns what the paths under `key` lead to.
     fn named(&mut self, source: Option<PlacedNode>, key: &str) -> Vec<Found> {
         let Some(source) = source else { return Vec::new() };
-        let paths = source.get(key).into_iter().flat_map(Node::one_or_many);
+        let paths = source.get(key).into_iter().flat_map(JsonNode::one_or_many);
         paths.filter_map(|path| self.find(source.part(path), key == "skills")).collect()
     }
 
@@ -125,7 +125,7 @@ impl PartSearch<'_, '_> {
 
     fn named_commands(&mut self, source: PlacedNode) -> Vec<ManifestCommand> {
         let mut commands = Vec::new();
-        for (name, command) in source.get("commands").map(Node::entries).unwrap_or_default() {
+        for (name, command) in source.get("commands").map(JsonNode::entries).unwrap_or_default() {
             let file = match command.get("source") {
                 Some(path) => self.find(source.part(path), false),
                 None => Some(source.file.clone()),
@@ -133,19 +133,19 @@ impl PartSearch<'_, '_> {
             let Some(file) = file else { continue };
             commands.push(ManifestCommand {
                 name: name.to_owned(),
-                description: command.get("description").and_then(Node::as_str).map(str::to_owned),
+                description: command.get("description").and_then(JsonNode::as_str).map(str::to_owned),
                 file,
-                content: command.get("content").and_then(Node::as_str).map(str::to_owned),
+                content: command.get("content").and_then(JsonNode::as_str).map(str::to_owned),
             });
         }
         commands
     }
 
     fn hooks(&mut self, owner: Arc<WiringOwner>) -> Hooks {
-        let reader = HookReader { known: &self.files.parser.claude.wiring, owner };
+        let reader = HookReader { known: &self.files.parser.claude.names, owner };
         let mut hooks = Hooks::default();
         if let Some(manifest) = self.definition.manifest {
-            for item in manifest.get("hooks").into_iter().flat_map(Node::one_or_many) {
+            for item in manifest.get("hooks").into_iter().flat_map(JsonNode::one_or_many) {
                 if item.as_str().is_some() {
                     // This only notes a dead path. The file is read below.
                     self.find(manifest.part(item), false);

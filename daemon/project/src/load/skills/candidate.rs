@@ -10,12 +10,12 @@ use super::Nesting;
 use super::lines::SkillLines;
 use crate::claude::ClaudeCode;
 use crate::documents::skill::SkillFile;
-use crate::fs::{Fault, Found};
+use crate::fs::{Found, ReadFault};
 use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::walk::Reader;
 use crate::model::owner::PluginName;
-use crate::model::skill::{Misplacement, Skill, Standing};
+use crate::model::skill::{Misplacement, Skill, SkillStatus};
 
 pub(super) struct SkillCandidate {
     /// The name without its plugin's prefix.
@@ -70,7 +70,7 @@ impl SkillCandidate {
         }
         let name = self.full_name();
         let overridden = if self.plugin.is_some() { None } else { settings.skill_override(&name) };
-        let standing = self.standing(&doc, overridden.map(|setting| setting.value));
+        let status = self.status(&doc, overridden.map(|setting| setting.value));
         let mut missing_links = Vec::new();
         if self.scope == Scope::Project && self.kind == Kind::Skill && self.misplaced.is_none() {
             for (index, link) in doc.links.iter().enumerate() {
@@ -90,7 +90,7 @@ impl SkillCandidate {
             plugin,
             file,
             doc,
-            standing,
+            status,
             overridden_at: overridden.map(|setting| setting.place()),
             summary_length: characters(&summary),
             full_line,
@@ -99,19 +99,19 @@ impl SkillCandidate {
         })
     }
 
-    fn standing(&self, doc: &SkillFile, overridden: Option<&str>) -> Standing {
+    fn status(&self, doc: &SkillFile, overridden: Option<&str>) -> SkillStatus {
         if let Some(how) = self.misplaced {
-            return Standing::Misplaced(how);
+            return SkillStatus::Misplaced(how);
         }
         let frontmatter = &doc.markdown.frontmatter;
         let is_described = self.description.is_some() || doc.is_described();
         let heeds_paths = self.kind == Kind::Skill && self.plugin.is_none() && self.package_note.is_none();
-        match Standing::overridden(overridden) {
-            Standing::Off => Standing::Off,
-            _ if frontmatter.is_true("disable-model-invocation") => Standing::Manual,
-            _ if self.plugin.is_some() && !is_described => Standing::Manual,
-            standing if standing.is_listed() && heeds_paths && frontmatter.is_scoped() => Standing::Scoped,
-            standing => standing,
+        match SkillStatus::overridden(overridden) {
+            SkillStatus::Off => SkillStatus::Off,
+            _ if frontmatter.is_true("disable-model-invocation") => SkillStatus::Manual,
+            _ if self.plugin.is_some() && !is_described => SkillStatus::Manual,
+            status if status.is_listed() && heeds_paths && frontmatter.is_scoped() => SkillStatus::Scoped,
+            status => status,
         }
     }
 
@@ -179,5 +179,5 @@ fn link_exists(reader: &mut Reader, site: &Site, skill: &Found, target: &str) ->
     bases
         .into_iter()
         .flatten()
-        .any(|base| !matches!(reader.files.find(&base.join(target)), Err(Fault::Absent | Fault::DeadLink)))
+        .any(|base| !matches!(reader.files.find(&base.join(target)), Err(ReadFault::Absent | ReadFault::DeadLink)))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::variables::DISABLE_WORKFLOWS;
 use ctxc_syntax::frontmatter::Frontmatter;
-use ctxc_syntax::text::source::Source;
+use ctxc_syntax::text::source::SourceText;
 use rustc_hash::FxHashSet;
 
 use super::lines::SkillLines;
@@ -19,7 +19,7 @@ use crate::model::left_out::{LeftOut, Omission};
 use crate::model::owner::PluginName;
 use crate::model::place::Place;
 use crate::model::plugin::Plugin;
-use crate::model::skill::{DeclaredSkill, Standing};
+use crate::model::skill::{DeclaredSkill, SkillStatus};
 
 pub(super) fn read<'p>(
     reader: &mut Reader,
@@ -50,7 +50,7 @@ pub(super) fn read_plugin(
     }
     for command in &plugin.parts.named_commands {
         let Some(content) = &command.content else { continue };
-        let frontmatter = Frontmatter::parse(&Source::decode(content.as_bytes()));
+        let frontmatter = Frontmatter::parse(&SourceText::decode(content.as_bytes()));
         let description = command.description.as_deref().or(frontmatter.scalar("description"));
         let name = format!("{}:{}", plugin.name.prefix, command.name);
         let SkillLines { name_line, full_line } =
@@ -61,7 +61,7 @@ pub(super) fn read_plugin(
             scope,
             plugin: Some(plugin.name.clone()),
             file: command.file.clone(),
-            standing: if description.is_some() { Standing::Listed } else { Standing::Manual },
+            status: if description.is_some() { SkillStatus::Listed } else { SkillStatus::Manual },
             overridden_at: None,
             name_line,
             full_line,
@@ -114,11 +114,11 @@ fn read_workflow(
         Some(plugin) => (format!("{}:{}", plugin.prefix, meta.name), escaped(meta.summary.replace('\n', " "))),
         None => (meta.name.clone(), meta.summary.clone()),
     };
-    let (standing, overridden_at) = match settings.skill_override(&name) {
-        _ if workflows_are_off(settings) => (Standing::Off, workflow_switch(settings)),
-        Some(setting) if plugin.is_none() => (Standing::overridden(Some(setting.value)), Some(setting.place())),
-        _ => (Standing::Listed, None),
+    let (status, overridden_at) = match settings.skill_override(&name) {
+        _ if workflows_are_off(settings) => (SkillStatus::Off, workflow_switch(settings)),
+        Some(setting) if plugin.is_none() => (SkillStatus::overridden(Some(setting.value)), Some(setting.place())),
+        _ => (SkillStatus::Listed, None),
     };
     let SkillLines { name_line, full_line } = SkillLines::new(&mut reader.files, &name, &summary, settings);
-    Some(DeclaredSkill { name, kind, scope, plugin, file, standing, overridden_at, name_line, full_line })
+    Some(DeclaredSkill { name, kind, scope, plugin, file, status, overridden_at, name_line, full_line })
 }

@@ -21,7 +21,7 @@ use crate::model::left_out::Omission;
 use crate::model::plugin::{Plugin, Plugins, SwitchedOffPlugin};
 use crate::model::skill::DeclaredSkill;
 
-use crate::model::skill::{SKILL_FILE, Skill, Skills, Standing};
+use crate::model::skill::{SKILL_FILE, Skill, SkillStatus, Skills};
 
 /// Where a package's skills are, seen from the launch.
 pub struct Nesting<'a> {
@@ -50,7 +50,7 @@ impl Skills {
         let mut skills = Self::from_search(search, site, settings);
         for SwitchedOffPlugin { real_root, switch } in &plugins.switched_off {
             if let Some(skill) = skills.all.iter_mut().find(|skill| skill.file.real.parent() == Some(real_root)) {
-                skill.standing = Standing::Off;
+                skill.status = SkillStatus::Off;
                 skill.overridden_at.clone_from(switch);
             }
         }
@@ -61,8 +61,8 @@ impl Skills {
     fn with_declared(mut self, all: Vec<DeclaredSkill>) -> Self {
         for declared in all {
             match self.all.iter_mut().find(|skill| skill.name == declared.name && skill.is_callable()) {
-                Some(skill) if skill.plugin.is_none() || !declared.standing.is_listed() => continue,
-                Some(skill) => skill.standing = Standing::ShadowedBy(declared.file.path.clone()),
+                Some(skill) if skill.plugin.is_none() || !declared.status.is_listed() => continue,
+                Some(skill) => skill.status = SkillStatus::ShadowedBy(declared.file.path.clone()),
                 None => {}
             }
             self.names.insert(declared.name.clone());
@@ -169,7 +169,7 @@ fn drop_taken_aliases(reader: &mut Reader, settings: &Settings, skills: &mut [Sk
 }
 
 fn is_offered(skill: &Skill) -> bool {
-    skill.is_found() && skill.standing != Standing::Scoped
+    skill.is_found() && skill.status != SkillStatus::Scoped
 }
 
 /// The first listed holder of a name keeps it.
@@ -177,8 +177,8 @@ fn mark_shadowed(skills: &mut [Skill]) {
     let mut holders = FxHashMap::<String, Utf8PathBuf>::default();
     for skill in skills.iter_mut().filter(|skill| skill.is_callable()) {
         if let Some(holder) = holders.get(&skill.name) {
-            skill.standing = Standing::ShadowedBy(holder.clone());
-        } else if skill.standing.is_listed() {
+            skill.status = SkillStatus::ShadowedBy(holder.clone());
+        } else if skill.status.is_listed() {
             holders.insert(skill.name.clone(), skill.file.path.clone());
         }
     }

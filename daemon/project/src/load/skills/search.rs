@@ -7,7 +7,7 @@ use ctxc_proto::context::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
 use super::candidate::{SkillCandidate, typeable};
-use crate::fs::{Fault, Found};
+use crate::fs::{Found, ReadFault};
 use crate::load::plugins::manifest::MANIFEST;
 use crate::load::walk::{Reader, listing_order};
 use crate::model::left_out::{LeftOut, Omission};
@@ -82,7 +82,7 @@ impl<'s, 'r> SkillSearch<'s, 'r> {
     pub fn skill_at(&mut self, folder: &Found, scope: Scope) -> bool {
         match self.reader.files.find_in(folder, SKILL_FILE) {
             Ok(file) => _ = self.push(file_name(&folder.path), Kind::Skill, scope, file),
-            Err(Fault::Absent) => return false,
+            Err(ReadFault::Absent) => return false,
             Err(fault) => self.reader.note(&folder.path.join(SKILL_FILE), (Kind::Skill, scope), fault),
         }
         true

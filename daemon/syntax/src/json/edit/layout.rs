@@ -1,14 +1,14 @@
 //! Writing new JSON in the manner of a document.
 
-use super::Part;
+use super::JsonCursor;
 use crate::text::lines::line_end;
 
 const USUAL_STEP: &str = "  ";
 
 /// A value that is to be written into a document.
-pub enum New<'d> {
+pub enum NewJson<'d> {
     /// A value from this document or another, which keeps its spelling.
-    Moved(Part<'d>),
+    Moved(JsonCursor<'d>),
     /// A scalar as it is to be written.
     Literal(String),
     List(Vec<Self>),
@@ -17,7 +17,7 @@ pub enum New<'d> {
     Member(String, Box<Self>),
 }
 
-impl<'d> New<'d> {
+impl<'d> NewJson<'d> {
     pub fn member(key: &str, value: impl Into<Self>) -> Self {
         Self::Member(key.to_owned(), Box::new(value.into()))
     }
@@ -41,19 +41,19 @@ impl<'d> New<'d> {
     }
 }
 
-impl<'d> From<Part<'d>> for New<'d> {
-    fn from(part: Part<'d>) -> Self {
+impl<'d> From<JsonCursor<'d>> for NewJson<'d> {
+    fn from(part: JsonCursor<'d>) -> Self {
         Self::Moved(part)
     }
 }
 
-impl<'d> From<(&str, Part<'d>)> for New<'d> {
-    fn from((key, value): (&str, Part<'d>)) -> Self {
+impl<'d> From<(&str, JsonCursor<'d>)> for NewJson<'d> {
+    fn from((key, value): (&str, JsonCursor<'d>)) -> Self {
         Self::member(key, value)
     }
 }
 
-impl From<&str> for New<'_> {
+impl From<&str> for NewJson<'_> {
     fn from(text: &str) -> Self {
         Self::Literal(string(text))
     }
@@ -75,18 +75,18 @@ impl<'t> Indentation<'t> {
     }
 
     /// Writes a value for a line with that indent. A spread list or object has a line for each of its parts.
-    pub fn write(&self, new: &New, indent: &str, is_spread: bool) -> String {
+    pub fn write(&self, new: &NewJson, indent: &str, is_spread: bool) -> String {
         match new {
-            New::Moved(part) => self.reindented(*part, indent),
-            New::Literal(text) => text.clone(),
-            New::Member(key, value) => format!("{}: {}", string(key), self.write(value, indent, is_spread)),
-            New::List(items) => format!("[{}]", self.write_parts(items, indent, is_spread)),
-            New::Object(members) => format!("{{{}}}", self.write_parts(members, indent, is_spread)),
+            NewJson::Moved(part) => self.reindented(*part, indent),
+            NewJson::Literal(text) => text.clone(),
+            NewJson::Member(key, value) => format!("{}: {}", string(key), self.write(value, indent, is_spread)),
+            NewJson::List(items) => format!("[{}]", self.write_parts(items, indent, is_spread)),
+            NewJson::Object(members) => format!("{{{}}}", self.write_parts(members, indent, is_spread)),
         }
     }
 
     /// Writes what stands between the brackets of a list or an object.
-    fn write_parts(&self, parts: &[New], indent: &str, is_spread: bool) -> String {
+    fn write_parts(&self, parts: &[NewJson], indent: &str, is_spread: bool) -> String {
         if !is_spread || parts.is_empty() {
             let parts: Vec<_> = parts.iter().map(|part| self.write(part, indent, false)).collect();
             return parts.join(", ");
@@ -97,7 +97,7 @@ impl<'t> Indentation<'t> {
         [&lines.join(","), self.newline, indent].concat()
     }
 
-    fn reindented(&self, part: Part, indent: &str) -> String {
+    fn reindented(&self, part: JsonCursor, indent: &str) -> String {
         let old_indent = part.indent();
         let old_step = part.document.indentation.step;
         let mut lines = part.raw().lines();

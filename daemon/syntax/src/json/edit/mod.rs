@@ -11,36 +11,36 @@ pub mod strict;
 use std::ops::Range;
 
 use self::layout::Indentation;
-pub use self::layout::New;
-use super::node::{JsonMember, Node};
+pub use self::layout::NewJson;
+use super::node::{JsonMember, JsonNode};
 use super::parse::parse_value;
 use crate::text::splice::{self, Splice};
 
 /// A text of strict JSON and its tree, with no value withheld.
-pub struct Document<'t> {
+pub struct JsonDocument<'t> {
     text: &'t str,
-    root: Node,
+    root: JsonNode,
     indentation: Indentation<'t>,
 }
 
-/// A [`Node`] together with its document, so that it can find its parent and its text.
+/// A [`JsonNode`] together with its document, so that it can find its parent and its text.
 #[derive(Clone, Copy)]
-pub struct Part<'d> {
-    document: &'d Document<'d>,
-    node: &'d Node,
+pub struct JsonCursor<'d> {
+    document: &'d JsonDocument<'d>,
+    node: &'d JsonNode,
 }
 
-impl<'t> Document<'t> {
+impl<'t> JsonDocument<'t> {
     pub fn parse(text: &'t str) -> Option<Self> {
         Some(Self { text, root: parse_value(text)?, indentation: Indentation::detect(text) })
     }
 
-    pub fn root(&self) -> Part<'_> {
-        Part { document: self, node: &self.root }
+    pub fn root(&self) -> JsonCursor<'_> {
+        JsonCursor { document: self, node: &self.root }
     }
 
     /// Returns the innermost value that holds this byte.
-    pub fn at(&self, offset: usize) -> Part<'_> {
+    pub fn at(&self, offset: usize) -> JsonCursor<'_> {
         let mut part = self.root();
         while let Some(child) = part.child_at(offset) {
             part = child;
@@ -50,16 +50,16 @@ impl<'t> Document<'t> {
 }
 
 /// Returns `text` after the splices that `change` gives for its top value. Of two that touch, only the first is made.
-pub fn edited(text: &str, change: impl FnOnce(Part) -> Option<Vec<Splice>>) -> Option<String> {
-    let mut splices = change(Document::parse(text)?.root())?;
+pub fn edited(text: &str, change: impl FnOnce(JsonCursor) -> Option<Vec<Splice>>) -> Option<String> {
+    let mut splices = change(JsonDocument::parse(text)?.root())?;
     splices.sort_by_key(|splice| splice.range.start);
     splices.dedup_by(|later, first| later.range.start < first.range.end || later.range.start == first.range.start);
     Some(splice::spliced(text, &splices))
 }
 
 /// Reading a value, and moving through the tree.
-impl<'d> Part<'d> {
-    pub fn node(self) -> &'d Node {
+impl<'d> JsonCursor<'d> {
+    pub fn node(self) -> &'d JsonNode {
         self.node
     }
 
@@ -163,8 +163,8 @@ impl<'d> Part<'d> {
 }
 
 /// Changing a value.
-impl<'d> Part<'d> {
-    pub fn replaced_by(self, new: impl Into<New<'d>>) -> Splice {
+impl<'d> JsonCursor<'d> {
+    pub fn replaced_by(self, new: impl Into<NewJson<'d>>) -> Splice {
         let new = new.into();
         let is_spread = self.raw().contains('\n') || self.starts_line() && !self.is_object() && !new.is_flat();
         Splice::new(self.range(), self.written(&new, is_spread))
@@ -188,25 +188,25 @@ impl<'d> Part<'d> {
         Some(Splice::new(range, ""))
     }
 
-    /// Adds an item before this one in its list, or a [`New::member`] in its object.
-    pub fn preceded_by(self, new: New<'d>) -> Splice {
+    /// Adds an item before this one in its list, or a [`NewJson::member`] in its object.
+    pub fn preceded_by(self, new: NewJson<'d>) -> Splice {
         let start = self.start_with_key();
         Splice::new(start..start, self.written_as_sibling(&new) + &self.separator())
     }
 
     /// Adds items after this one in its list, or members in its object.
-    pub fn followed_by(self, all: impl IntoIterator<Item = New<'d>>) -> Splice {
+    pub fn followed_by(self, all: impl IntoIterator<Item = NewJson<'d>>) -> Splice {
         let added: String = all.into_iter().map(|new| self.separator() + &self.written_as_sibling(&new)).collect();
         Splice::new(self.range().end..self.range().end, added)
     }
 
     /// Adds items to the end of this list, or members to the end of this object.
-    pub fn extended(self, all: Vec<New<'d>>) -> Splice {
-        let count = self.node.as_list().map_or(self.node.members().len(), <[Node]>::len);
+    pub fn extended(self, all: Vec<NewJson<'d>>) -> Splice {
+        let count = self.node.as_list().map_or(self.node.members().len(), <[JsonNode]>::len);
         match self.child(count.saturating_sub(1)) {
             Some(last) => last.followed_by(all),
-            None if self.is_list() => self.replaced_by(New::List(all)),
-            None => Splice::new(self.range(), self.written(&New::Object(all), self.starts_line())),
+            None if self.is_list() => self.replaced_by(NewJson::List(all)),
+            None => Splice::new(self.range(), self.written(&NewJson::Object(all), self.starts_line())),
         }
     }
 
@@ -227,11 +227,11 @@ impl<'d> Part<'d> {
         }
     }
 
-    fn written_as_sibling(self, new: &New) -> String {
+    fn written_as_sibling(self, new: &NewJson) -> String {
         self.written(new, self.starts_line())
     }
 
-    fn written(self, new: &New, is_spread: bool) -> String {
+    fn written(self, new: &NewJson, is_spread: bool) -> String {
         self.document.indentation.write(new, self.indent(), is_spread)
     }
 }
@@ -244,8 +244,8 @@ mod tests {
 
     #[test]
     fn what_is_added_is_laid_out_like_its_neighbours() {
-        fn nest(top: Part) -> Option<Vec<Splice>> {
-            Some(vec![top.get("b")?.extended(vec![New::member("c", top.get("a")?), New::member("d", "é")])])
+        fn nest(top: JsonCursor) -> Option<Vec<Splice>> {
+            Some(vec![top.get("b")?.extended(vec![NewJson::member("c", top.get("a")?), NewJson::member("d", "é")])])
         }
         let nested = "{\r\n\t\t\"c\": [\r\n\t\t\t1.50\r\n\t\t],\r\n\t\t\"d\": \"é\"\r\n\t}";
         assert_eq!(edited(SPREAD, nest).unwrap(), SPREAD.replace("{}", nested));
@@ -263,10 +263,10 @@ mod tests {
     #[test]
     fn a_value_is_found_by_its_offset_and_knows_its_place() {
         let text = r#"{"a": [1, {"b": "x"}], "c": 2}"#;
-        let document = Document::parse(text).unwrap();
+        let document = JsonDocument::parse(text).unwrap();
         let part = document.at(text.find("\"x").unwrap());
         assert_eq!((part.as_str(), part.key()), (Some("x"), Some("b")));
-        assert_eq!(part.parent().and_then(Part::parent).and_then(Part::key), Some("a"));
-        assert!(Document::parse(&"[".repeat(100_000)).is_none());
+        assert_eq!(part.parent().and_then(JsonCursor::parent).and_then(JsonCursor::key), Some("a"));
+        assert!(JsonDocument::parse(&"[".repeat(100_000)).is_none());
     }
 }

@@ -2,7 +2,7 @@
 
 use ctxc_common::secrets;
 
-use crate::json::node::Node;
+use crate::json::node::JsonNode;
 use crate::json::parse::parse_value;
 
 /// Whether the text holds a secret, as opposed to a variable or a placeholder for one. It need not be strict JSON.
@@ -11,7 +11,7 @@ pub fn has_secret(text: &str) -> bool {
 }
 
 /// Whether any `env` or `headers` holds a value that looks like a key, whatever its name.
-fn passes_on_a_key(node: &Node) -> bool {
+fn passes_on_a_key(node: &JsonNode) -> bool {
     for member in node.members() {
         let has_key = match &*member.key {
             "env" | "headers" => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::Document;
+use super::JsonDocument;
 use crate::text::source::excerpt;
 use crate::text::splice::{Splice, spliced};
 
@@ -48,7 +48,7 @@ pub fn strict(text: &str) -> Option<Strict> {
     }
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     let text = spliced(text, &splices);
-    if !Document::parse(&text)?.root().is_object() {
+    if !JsonDocument::parse(&text)?.root().is_object() {
         return None;
     }
     Some(Strict { text, doubt: deleted_comments_note(&comments) })

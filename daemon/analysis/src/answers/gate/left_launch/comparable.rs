@@ -27,7 +27,7 @@ impl ComparableStatement {
     /// Returns the statements of Markdown that starts on `first_line` of its file. A heading counts only if it gives an
     /// order.
     pub fn all_in(path: &Utf8Path, markdown: &str, first_line: usize) -> Vec<Self> {
-        let index = LineIndex::of(markdown);
+        let index = LineIndex::new(markdown);
         let mut all = Vec::new();
         for (statement, is_order) in orders::mark_statements(markdown) {
             let written = &markdown[statement.span.clone()];

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
 use ctxc_project::fs::{FileSystem, Files, MAX_BYTES, Record};
-use ctxc_project::window::entries::Entry;
+use ctxc_project::window::entries::WindowEntry;
 use ctxc_proto::context::{Kind, Load};
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::with_line_breaks;
@@ -65,7 +65,7 @@ impl ContextText {
     fn description(fs: &dyn FileSystem, path: &Utf8Path) -> Option<Self> {
         let frontmatter = parsed(&read(fs, path)?);
         let text = with_line_breaks(frontmatter.scalar("description")?);
-        let line = frontmatter.lines_of("description").first;
+        let line = frontmatter.field_lines("description").first;
         Some(Self { path: path.to_owned(), content: TextContent::Description { text, line } })
     }
 }
@@ -80,7 +80,7 @@ pub(super) fn sent(side: &Side) -> Vec<ContextText> {
     side.assessment.counted.entries_that_load(Load::Always).filter_map(|entry| sent_text(side, entry)).collect()
 }
 
-fn sent_text(side: &Side, entry: &Entry) -> Option<ContextText> {
+fn sent_text(side: &Side, entry: &WindowEntry) -> Option<ContextText> {
     match entry.kind {
         // A listing that is short of room has only the name.
         Kind::Skill | Kind::Command | Kind::Agent if entry.text?.contains(": ") => {

@@ -9,7 +9,7 @@ use ctxc_syntax::markdown::statements;
 
 use self::opening::{ScopeReader, unfenced_field};
 use super::Patterns;
-use crate::fix::layout::Layout;
+use crate::fix::layout::ProjectLayout;
 
 pub(crate) struct Evidence {
     pub patterns: Patterns,
@@ -18,7 +18,7 @@ pub(crate) struct Evidence {
 }
 
 /// Finds the package that a document lies in. `path` starts at the launch directory.
-pub(crate) fn in_place(path: &str, text: &str, layout: &Layout) -> Option<Evidence> {
+pub(crate) fn in_place(path: &str, text: &str, layout: &ProjectLayout) -> Option<Evidence> {
     let among_documents = pattern!(r"(?i)(?:^|/)(?:docs?|documentation|\.[^/]+)/").find(path);
     let end = among_documents.map_or(path.len(), |found| found.start() + 1);
     let folder = &path[..=path[..end].rfind('/')?];
@@ -35,7 +35,7 @@ pub(crate) fn in_place(path: &str, text: &str, layout: &Layout) -> Option<Eviden
 }
 
 /// Finds what the heading of a section or a file names, or else what its opening line does.
-pub(crate) fn in_text(text: &str, layout: &Layout) -> Option<Evidence> {
+pub(crate) fn in_text(text: &str, layout: &ProjectLayout) -> Option<Evidence> {
     let statements = statements::find(text, frontmatter::body_start(text));
     let reader = ScopeReader { text, statements: &statements, layout };
     if let Some(evidence) = reader.in_unfenced_field() {
@@ -56,7 +56,7 @@ pub(crate) fn in_text(text: &str, layout: &Layout) -> Option<Evidence> {
 }
 
 /// Returns the text without an unfenced field that says just what these patterns do.
-pub(super) fn without_unfenced_field<'t>(text: &'t str, patterns: &Patterns, layout: &Layout) -> &'t str {
+pub(super) fn without_unfenced_field<'t>(text: &'t str, patterns: &Patterns, layout: &ProjectLayout) -> &'t str {
     let Some(field) = unfenced_field(text) else { return text };
     let says_the_same = in_text(field, layout).is_some_and(|evidence| evidence.patterns.globs() == patterns.globs());
     if says_the_same { &text[field.len()..] } else { text }
@@ -66,10 +66,10 @@ pub(super) fn without_unfenced_field<'t>(text: &'t str, patterns: &Patterns, lay
 mod tests {
     use super::*;
 
-    fn layout() -> Layout {
+    fn layout() -> ProjectLayout {
         let files = "app.py src/api/a.ts src/api/api/b.ts src/hooks/c.ts src/ui/A.tsx src/util/d.ts src/x.ts worker/job.py worker/b.py \
             worker/util/e.py worker/docs/jobs.md notes/a.md notes/b.md notes/c.md notes/run.sh";
-        Layout::new(files.split_whitespace())
+        ProjectLayout::new(files.split_whitespace())
     }
 
     /// Returns the patterns found, with `?` after them if the evidence is weak.
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn a_folder_of_tests_is_weak_evidence_where_most_tests_lie_beside_it() {
         let is_weak = |folder: &str, files: &str| {
-            let layout = Layout::new(["a.py", "b.py", "c.py"].into_iter().chain(files.split(' ')));
+            let layout = ProjectLayout::new(["a.py", "b.py", "c.py"].into_iter().chain(files.split(' ')));
             in_text(&format!("## Testing (`{folder}`)"), &layout).unwrap().weakness.is_some()
         };
         assert!(is_weak("tests/", "tests/a.py src/b_test.py src/test_c.py"));

@@ -5,7 +5,7 @@ use ctxc_syntax::markdown::statements::{Statement, StatementKind, sentences};
 
 use super::Evidence;
 use super::weakness::{self, IN_PASSING, NamedSources, USED_ELSEWHERE, holds_documents};
-use crate::fix::layout::Layout;
+use crate::fix::layout::ProjectLayout;
 use crate::fix::moves::Patterns;
 use crate::fix::moves::names::{is_folder_or_glob, is_glob, meant_by, names};
 
@@ -25,7 +25,7 @@ pub(super) fn unfenced_field(text: &str) -> Option<&str> {
 pub(super) struct ScopeReader<'a> {
     pub text: &'a str,
     pub statements: &'a [Statement],
-    pub layout: &'a Layout,
+    pub layout: &'a ProjectLayout,
 }
 
 impl ScopeReader<'_> {

@@ -4,7 +4,7 @@ use ctxc_common::pattern;
 use ctxc_syntax::markdown::outline;
 use ctxc_syntax::markdown::statements::{Statement, StatementKind};
 
-use crate::fix::layout::Layout;
+use crate::fix::layout::ProjectLayout;
 use crate::fix::moves::{Patterns, named_paths};
 
 /// The largest percentage of the source files for a scope. With more, the text would be back in nearly every session.
@@ -23,7 +23,7 @@ pub(super) struct NamedSources {
 }
 
 impl NamedSources {
-    pub fn count(text: &str, patterns: &Patterns, layout: &Layout) -> Self {
+    pub fn count(text: &str, patterns: &Patterns, layout: &ProjectLayout) -> Self {
         let mut named = named_paths(text, layout);
         // Whether a folder lies in `**/*.ts` can't be told.
         named.retain(|path| layout.contents(path).sources > 0 && (patterns.are_folders() || !path.ends_with('/')));
@@ -33,7 +33,7 @@ impl NamedSources {
     }
 }
 
-pub(super) fn other_paths(text: &str, patterns: &Patterns, layout: &Layout) -> Option<&'static str> {
+pub(super) fn other_paths(text: &str, patterns: &Patterns, layout: &ProjectLayout) -> Option<&'static str> {
     let NamedSources { inside, outside } = NamedSources::count(text, patterns, layout);
     if outside >= inside.max(1) + text.len() / BYTES_PER_ASIDE { Some(IN_PASSING) } else { None }
 }
@@ -68,7 +68,7 @@ fn is_import_from(import: &str, folder: &str) -> bool {
 }
 
 /// `share` is the percentage of the source files that would bring the text back.
-pub(super) fn poor_scope(patterns: &Patterns, share: usize, layout: &Layout) -> Option<&'static str> {
+pub(super) fn poor_scope(patterns: &Patterns, share: usize, layout: &ProjectLayout) -> Option<&'static str> {
     if share > MAX_SHARE {
         Some("Those are most of the project's files, so nearly every coding session would get it back.")
     } else if holds_documents(patterns, layout) {
@@ -82,7 +82,7 @@ pub(super) fn poor_scope(patterns: &Patterns, share: usize, layout: &Layout) -> 
     }
 }
 
-pub(super) fn holds_documents(patterns: &Patterns, layout: &Layout) -> bool {
+pub(super) fn holds_documents(patterns: &Patterns, layout: &ProjectLayout) -> bool {
     // `**/*.md` names a kind of file, whereas `PLAN-*.md` names some documents.
     let specific = patterns.iter().filter(|pattern| !pattern!(r"^(?:\*\*/)?\*\.").is_match(pattern));
     specific
@@ -95,7 +95,7 @@ fn holds_shared_code(path: &str) -> bool {
 }
 
 /// Text on `tests/` is on how to write any test, and many projects keep most of theirs beside the source.
-fn has_minority_of_tests(folder: &str, layout: &Layout) -> bool {
+fn has_minority_of_tests(folder: &str, layout: &ProjectLayout) -> bool {
     let is_for_all_tests = pattern!(r"(?i-u)(?:^|/)_*(?:tests?|specs?)_*/$").is_match(folder);
     is_for_all_tests && layout.contents(folder).tests * 2 < layout.contents_around(folder).tests
 }

@@ -70,7 +70,7 @@ impl Relocation<'_> {
     /// Repoints each mention of the deleted file, also where its path is no link.
     fn mend_mentions(&self, changes: &mut Changes, editor: &Editor) {
         let new_places = FxHashMap::from_iter([(&*self.from.real, self.to)]);
-        for file in editor.naming(&self.from.real).filter(|file| *file != self.from.real) {
+        for file in editor.files_naming(&self.from.real).filter(|file| *file != self.from.real) {
             let Some(text) = editor.text(file) else { continue };
             for splice in repointings(text.body(), file, editor.loaded.root(), &new_places) {
                 changes.splice(file, splice);

@@ -2,7 +2,7 @@
 
 mod agent_examples;
 
-use ctxc_project::model::skill::Standing;
+use ctxc_project::model::skill::SkillStatus;
 use ctxc_proto::context::{Kind, Scope};
 
 use super::largest::LargestFile;
@@ -10,7 +10,7 @@ use crate::engine::limits::Limits;
 use crate::fix::listing_room::name_only;
 use crate::fix::moves::offered::{folder_offer, section_offers};
 use crate::prose::orders::imports::OrderedImports;
-use crate::rules::instructions::launch::is_of_launch;
+use crate::rules::instructions::launch::is_shared_at_launch;
 use crate::rules::prelude::*;
 
 const TOKENS: Limits = Limits { pass: 8000, warn: 12_000 };
@@ -76,7 +76,7 @@ fn finding(subject: &Subject, tokens: usize) -> Option<Finding> {
 /// Offers to move sections and imported files out of the launch.
 fn move_offers(subject: &Subject) -> Vec<LazyFix> {
     let mut offers = Vec::new();
-    for file in subject.always_on().filter(|file| is_of_launch(file, subject)) {
+    for file in subject.always_on().filter(|file| is_shared_at_launch(file, subject)) {
         offers.extend(section_offers(file));
         offers.extend(folder_offer(file));
     }
@@ -113,7 +113,7 @@ fn name_only_offers(subject: &Subject) -> Vec<LazyFix> {
 }
 
 fn is_listed_by_project(skill: &Skill) -> bool {
-    skill.scope == Scope::Project && skill.plugin.is_none() && skill.standing == Standing::Listed
+    skill.scope == Scope::Project && skill.plugin.is_none() && skill.status == SkillStatus::Listed
 }
 
 #[test]

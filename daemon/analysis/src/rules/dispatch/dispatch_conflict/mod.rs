@@ -5,7 +5,7 @@ mod purpose;
 mod search;
 
 pub(crate) use self::purpose::AgentPurpose;
-pub(crate) use self::search::Pair;
+pub(crate) use self::search::OverlappingPair;
 use crate::fix::safety::is_editable;
 use crate::prose::terms::Terms;
 use crate::rules::audited::note;
@@ -56,21 +56,23 @@ fn check(subject: &Subject) -> Verdict {
 }
 
 /// Returns the pairs in conflict: first those that the user can do something about, and then the most alike.
-pub(crate) fn pairs(subject: &Subject) -> Vec<Pair> {
+pub(crate) fn pairs(subject: &Subject) -> Vec<OverlappingPair> {
     pairs_with_strictness(subject, 1.0)
 }
 
 /// Returns the pairs that have at least the share `strictness` of a conflict's likeness, in the order of [`pairs`].
-pub(crate) fn pairs_with_strictness(subject: &Subject, strictness: f32) -> Vec<Pair> {
+pub(crate) fn pairs_with_strictness(subject: &Subject, strictness: f32) -> Vec<OverlappingPair> {
     let fleet = subject.fleet();
     let mut pairs = search::find(fleet, |agent| agent.is_loaded() && subject.covers(agent.path()), strictness);
-    pairs.retain(|Pair { members: [a, b], .. }| !fleet[*a].is_published_apart_from(fleet[*b].plugin.as_deref()));
+    pairs.retain(|OverlappingPair { members: [a, b], .. }| {
+        !fleet[*a].is_published_apart_from(fleet[*b].plugin.as_deref())
+    });
     pairs.sort_by_key(|pair| !pair.members.iter().any(|&member| is_editable(fleet[member].scope)));
     pairs
 }
 
 /// Returns for each agent of the fleet the other member of its first pair.
-pub(crate) fn closest_rivals<'a>(fleet: &[&'a Agent], pairs: &[Pair]) -> Vec<Option<&'a Agent>> {
+pub(crate) fn closest_rivals<'a>(fleet: &[&'a Agent], pairs: &[OverlappingPair]) -> Vec<Option<&'a Agent>> {
     let mut rivals = vec![None; fleet.len()];
     for [a, b] in pairs.iter().map(|pair| pair.members) {
         rivals[a].get_or_insert(fleet[b]);

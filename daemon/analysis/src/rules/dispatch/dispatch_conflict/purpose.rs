@@ -62,7 +62,7 @@ impl AgentPurpose {
 }
 
 impl Fact for AgentPurpose {
-    const OF: &[ReadAs] = &[ReadAs::Agent];
+    const KINDS: &[ReadAs] = &[ReadAs::Agent];
 
     fn read(prose: &Prose) -> Self {
         let name = prose.field("name");

@@ -19,7 +19,7 @@ const MAX_HOLDERS: usize = 64;
 const SUGGESTED_WORDS: usize = 3;
 
 /// Two agents that overlap.
-pub(crate) struct Pair {
+pub(crate) struct OverlappingPair {
     /// The positions of the two in the fleet.
     pub members: [usize; 2],
     shared: Vec<String>,
@@ -28,7 +28,7 @@ pub(crate) struct Pair {
     suggestion: Text,
 }
 
-impl Pair {
+impl OverlappingPair {
     pub fn conflict(&self, fleet: &[&Agent], language: Language) -> Conflict {
         let [a, b] = self.members;
         Conflict {
@@ -43,7 +43,7 @@ impl Pair {
 }
 
 /// Returns the overlapping pairs, the most alike first. `strictness` scales how alike two agents must be.
-pub(super) fn find(fleet: &[&Agent], competes: impl Fn(&Agent) -> bool, strictness: f32) -> Vec<Pair> {
+pub(super) fn find(fleet: &[&Agent], competes: impl Fn(&Agent) -> bool, strictness: f32) -> Vec<OverlappingPair> {
     let mut rivals = Vec::new();
     for (position, agent) in fleet.iter().enumerate() {
         if competes(agent) {
@@ -204,7 +204,7 @@ impl<'a> RivalsByConcept<'a> {
         weights
     }
 
-    fn compare(&self, a: &Rival, b: &Rival, strictness: f32) -> Option<Pair> {
+    fn compare(&self, a: &Rival, b: &Rival, strictness: f32) -> Option<OverlappingPair> {
         let trigger = &a.purpose.trigger;
         let same_trigger = *trigger == b.purpose.trigger && trigger.iter().any(|&concept| self.is_telling(concept));
         let threshold = if same_trigger { 0.0 } else { overlap::threshold(&a.purpose, &b.purpose)? };
@@ -217,7 +217,7 @@ impl<'a> RivalsByConcept<'a> {
         if shared.is_empty() {
             return None;
         }
-        Some(Pair {
+        Some(OverlappingPair {
             members: [a.position, b.position],
             shared,
             similarity: (likeness * 100.0).round() / 100.0,

@@ -3,7 +3,7 @@
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::frontmatter::edit::{parsed, rename_key};
 
-use crate::prose::intent::{self, Wording};
+use crate::prose::intent::{self, AuthorIntent};
 use crate::rules::prelude::*;
 
 static RENAME: FixKind = FixKind { name: "rename-field", phase: Phase::Spelling, joined_title: None };
@@ -18,10 +18,10 @@ fn rename(editor: &Editor, file: &Found, key: &str, field: &str) -> Option<Fix> 
     let text = editor.text(&file.real)?;
     let edit = editor.rewrite(file, |text| rename_key(text, key, field))?;
     let doubts = [
-        intent::to_be_skipped(key),
+        intent::doubt_about_key(key),
         doubt_about_value(&parsed(text.body()), key, field),
-        editor.safety.of_listing(file),
-        Wording::of(text.body()).to_be_as_it_is(),
+        editor.safety.doubt_about_listing(file),
+        AuthorIntent::read(text.body()).doubt_about_any_change(),
     ];
     let title = format!("Rename `{key}` to `{field}` in {}", editor.show(&file.path));
     Some(Fix::new(format!("{}:{key}", file.path), title, [edit]).doubts(doubts.into_iter().flatten()))

@@ -1,7 +1,7 @@
 //! A command is written so that it reaches a script which is there. A missing one is anybody's guess.
 
 use ctxc_syntax::json::edit::secrets::has_secret;
-use ctxc_syntax::json::edit::{New, Part};
+use ctxc_syntax::json::edit::{JsonCursor, NewJson};
 
 use crate::fix::repair::{Repair, STARTS_HOOK, STARTS_SERVER, Spot};
 use crate::probes::dead_commands::{CommandCaller, DeadCommand, ScriptObstacle};
@@ -83,7 +83,7 @@ fn run_with(spot: Spot, dead: &DeadCommand, interpreter: &[String]) -> Option<Ve
 }
 
 /// Splits only plain words and whole quoted ones. Anything else would take a shell.
-fn split(command: Part) -> Option<Vec<Splice>> {
+fn split(command: JsonCursor) -> Option<Vec<Splice>> {
     let line = command.as_str()?;
     if !pattern!(r#"^(?:(?:"[^"\\`]*"|'[^']*'|[^\s"'\\`|&;<>()*~]+)(?: +|$))+$"#).is_match(line) {
         return None;
@@ -93,19 +93,19 @@ fn split(command: Part) -> Option<Vec<Splice>> {
 }
 
 /// The first word becomes the command, and the others go before any arguments that it has.
-fn with_words(command: Part, words: &[&str]) -> Option<Vec<Splice>> {
+fn with_words(command: JsonCursor, words: &[&str]) -> Option<Vec<Splice>> {
     let (program, arguments) = words.split_first()?;
-    let arguments = arguments.iter().copied().map(New::from);
+    let arguments = arguments.iter().copied().map(NewJson::from);
     let listed = match command.parent()?.get("args") {
-        Some(old) => old.replaced_by(New::list(arguments.chain(old.items().map(New::from)))),
-        None => command.followed_by([New::member("args", New::list(arguments))]),
+        Some(old) => old.replaced_by(NewJson::list(arguments.chain(old.items().map(NewJson::from)))),
+        None => command.followed_by([NewJson::member("args", NewJson::list(arguments))]),
     };
     Some(vec![command.replaced_by(*program), listed])
 }
 
 /// Applies `change` to the command and to each argument. Returns `None` if `change` changes none.
 fn in_each_word(spot: Spot, change: impl Fn(&str) -> Option<String>) -> Option<Vec<Splice>> {
-    let arguments = spot.json.and_then(|command| command.parent()?.get("args")).into_iter().flat_map(Part::items);
+    let arguments = spot.json.and_then(|command| command.parent()?.get("args")).into_iter().flat_map(JsonCursor::items);
     let mut splices = Vec::from_iter(change(&spot.string()?).and_then(|command| spot.rewritten(&command)));
     for word in arguments {
         if let Some(new) = word.as_str().and_then(&change) {

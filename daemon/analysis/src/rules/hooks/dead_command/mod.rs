@@ -5,7 +5,7 @@ mod fix;
 use crate::probes::dead_commands::{CommandCaller, DeadCommand, ScriptObstacle};
 use crate::rules::name_lists::{code_point, write};
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("dead-command"),
@@ -116,7 +116,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let mut repairs = Repairs::new(subject, &fix::COMMAND);
+    let mut repairs = RepairCollector::new(subject, &fix::COMMAND);
     for dead in &subject.judged.probes.dead_commands {
         let finding = finding(dead).with_fixes(fix::convert_line_ends(dead));
         let dead = dead.clone();

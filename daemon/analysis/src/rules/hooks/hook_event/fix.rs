@@ -1,9 +1,9 @@
 //! An event gets the name that it narrowly misses, and one `hooks` too many is taken away.
 
 use ctxc_project::claude::hook_shape;
-use ctxc_syntax::json::Node;
-use ctxc_syntax::json::edit::Part;
-use ctxc_syntax::json::edit::merge::{self, Depth};
+use ctxc_syntax::json::JsonNode;
+use ctxc_syntax::json::edit::JsonCursor;
+use ctxc_syntax::json::edit::merge::{self, MergeDepth};
 
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
 use crate::prose::near_misses::near_miss;
@@ -15,7 +15,7 @@ pub(super) fn repair(spot: Spot, name: &str) -> Option<Repair> {
     if name == "hooks" {
         return unwrapped(spot.json?);
     }
-    let event = meant_by(name, spot.known().events())?;
+    let event = meant_by(name, spot.wiring().events())?;
     let splices = match spot.json {
         Some(groups) => in_json(groups, event)?,
         None => in_frontmatter(spot, name, event)?,
@@ -31,7 +31,7 @@ fn meant_by<'e>(name: &str, events: impl Iterator<Item = &'e str>) -> Option<&'e
     near_miss(name, events)
 }
 
-fn unwrapped(events: Part) -> Option<Repair> {
+fn unwrapped(events: JsonCursor) -> Option<Repair> {
     let outer = events.parent()?;
     if outer.members().count() != 1 || !events.is_object() || !is_harmless(events.node()) {
         return None;
@@ -39,7 +39,7 @@ fn unwrapped(events: Part) -> Option<Repair> {
     Some(Repair::new("Put the events directly under `hooks`", [outer.replaced_by(events)]).doubt(STARTS_HOOK))
 }
 
-fn in_json(groups: Part, event: &str) -> Option<Vec<Splice>> {
+fn in_json(groups: JsonCursor, event: &str) -> Option<Vec<Splice>> {
     if !is_harmless(&groups.node().wrapped_in(event)) {
         return None;
     }
@@ -49,12 +49,12 @@ fn in_json(groups: Part, event: &str) -> Option<Vec<Splice>> {
     match events.get(event) {
         None if first.range() != groups.range() => None,
         None => Some(vec![groups.renamed(event)?]),
-        Some(others) => Some([merge::joined(others, groups, Depth::All)?, vec![groups.removed()?]].concat()),
+        Some(others) => Some([merge::joined(others, groups, MergeDepth::All)?, vec![groups.removed()?]].concat()),
     }
 }
 
 fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
-    let hooks = Node::of_field(spot.frontmatter, "hooks")?;
+    let hooks = JsonNode::from_frontmatter(spot.frontmatter, "hooks")?;
     let is_there = spot.text[spot.offset..].starts_with(name);
     let is_plain = hooks.get(event).is_none() && hook_shape::event_misfits(hooks.get(name)?).is_empty();
     if !is_there || !is_plain {
@@ -64,6 +64,6 @@ fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
 }
 
 /// Under its right name, a malformed guard would void the whole file.
-fn is_harmless(events: &Node) -> bool {
+fn is_harmless(events: &JsonNode) -> bool {
     hook_shape::misfits(&events.wrapped_in("hooks")).is_empty()
 }

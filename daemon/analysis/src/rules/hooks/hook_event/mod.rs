@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::prose::near_misses::{LIKELY_TYPO, letters};
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 
 /// Words in a made-up event, each with the real event that comes nearest.
 const HINTS: [(&str, &str); 9] = [
@@ -72,11 +72,11 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let known = &subject.loaded.claude.wiring;
-    let mut repairs = Repairs::new(subject, &fix::RENAME);
+    let known = &subject.loaded.claude.names;
+    let mut repairs = RepairCollector::new(subject, &fix::RENAME);
     // Hundreds of agents can share one mistake.
     let mut advice_by_name = FxHashMap::default();
-    for event in subject.loaded.wiring.wires.judged_events() {
+    for event in subject.loaded.wiring.hooks.judged_events() {
         let name = &event.name.text;
         if event.matched.is_none() {
             let advice = advice_by_name.entry(name).or_insert_with(|| advice(name, known.events()));
@@ -87,7 +87,7 @@ fn check(subject: &Subject) -> Verdict {
         }
         for hook in event.hooks().filter(|hook| hook.status == HookStatus::SkippedType) {
             let message = skipped(name, &hook.kind.text);
-            repairs.add_as_it_is(
+            repairs.add_without_repair(
                 Finding::new(hook.kind.place.clone(), message, write(r#""type": "command""#)).about(name),
             );
         }

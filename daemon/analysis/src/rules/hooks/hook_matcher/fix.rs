@@ -2,8 +2,8 @@
 
 use ctxc_project::claude::matcher::{self, MatcherReach};
 use ctxc_project::claude::permission_rule::mistake_in_condition;
-use ctxc_project::claude::wiring::{Matched, Wiring};
-use ctxc_syntax::json::edit::{New, Part};
+use ctxc_project::claude::wiring::{KnownNames, Matched};
+use ctxc_syntax::json::edit::{JsonCursor, NewJson};
 use ctxc_syntax::names::Names;
 
 use crate::fix::repair::{Repair, STARTS_HOOK, Spot};
@@ -34,7 +34,7 @@ pub(super) fn rewrite_matcher(spot: Spot, matched: Matched) -> Option<Repair> {
     let (matcher, conditions) = match matched {
         _ if written == "**" => ("*".to_owned(), Vec::new()),
         Matched::OneOf(words) => (among_words(&written, words)?, Vec::new()),
-        _ => among_tools(&written, spot.known())?,
+        _ => among_tools(&written, spot.wiring())?,
     };
     let mut splices = vec![spot.rewritten(&matcher)?];
     if !conditions.is_empty() {
@@ -46,7 +46,7 @@ pub(super) fn rewrite_matcher(spot: Spot, matched: Matched) -> Option<Repair> {
 pub(super) fn move_condition(spot: Spot, matched: Matched) -> Option<Repair> {
     let part = spot.json?;
     let condition = spot.string()?;
-    if !matches!(matched, Matched::Tool) || mistake_in_condition(&condition, spot.known()).is_some() {
+    if !matches!(matched, Matched::Tool) || mistake_in_condition(&condition, spot.wiring()).is_some() {
         return None;
     }
     let splices = [narrowed(part.parent()?, &[condition])?, vec![part.removed()?]].concat();
@@ -58,7 +58,7 @@ pub(super) fn rewrite_condition(spot: Spot, matched: Matched) -> Option<Repair> 
         return None;
     }
     let written = spot.string()?;
-    let MendedRule { rules, doubts } = mended(&written, |rule| mistake_in_condition(rule, spot.known()))?;
+    let MendedRule { rules, doubts } = mended(&written, |rule| mistake_in_condition(rule, spot.wiring()))?;
     let (first, others) = rules.split_first()?;
     let mut splices = vec![spot.rewritten(first)?];
     if !others.is_empty() {
@@ -68,24 +68,24 @@ pub(super) fn rewrite_condition(spot: Spot, matched: Matched) -> Option<Repair> 
 }
 
 /// Gives each hook of a group the conditions. Returns `None` if a hook has one already, since it can't have two.
-fn narrowed(group: Part, conditions: &[String]) -> Option<Vec<Splice>> {
+fn narrowed(group: JsonCursor, conditions: &[String]) -> Option<Vec<Splice>> {
     let (first, others) = conditions.split_first()?;
     let mut splices = Vec::new();
     for hook in group.get("hooks")?.items() {
         if !hook.is_object() || hook.get("if").is_some() {
             return None;
         }
-        splices.push(hook.extended(vec![New::member("if", &**first)]));
+        splices.push(hook.extended(vec![NewJson::member("if", &**first)]));
         splices.push(repeated(hook, others));
     }
     Some(splices)
 }
 
 /// An `if` holds one rule, so each further one takes a copy of the hook.
-fn repeated(hook: Part, conditions: &[String]) -> Splice {
+fn repeated(hook: JsonCursor, conditions: &[String]) -> Splice {
     hook.followed_by(conditions.iter().map(|condition| {
-        let members = hook.members().filter(|(key, _)| *key != "if").map(New::from);
-        New::object(members.chain([New::member("if", &**condition)]))
+        let members = hook.members().filter(|(key, _)| *key != "if").map(NewJson::from);
+        NewJson::object(members.chain([NewJson::member("if", &**condition)]))
     }))
 }
 
@@ -98,7 +98,7 @@ fn among_words(matcher: &str, words: Names) -> Option<String> {
 }
 
 /// Returns the matcher that works, and the conditions that it needs beside it.
-fn among_tools(written: &str, known: &Wiring) -> Option<(String, Vec<String>)> {
+fn among_tools(written: &str, known: &KnownNames) -> Option<(String, Vec<String>)> {
     let choices = choices(written, known)?;
     let has_expression = choices.iter().any(|choice| choice.tool.contains('*'));
     let mut tools = Vec::new();
@@ -124,7 +124,7 @@ fn among_tools(written: &str, known: &Wiring) -> Option<(String, Vec<String>)> {
 }
 
 /// Reads a matcher in any of the forms that people try. Returns `None` unless all of it is understood.
-fn choices(matcher: &str, known: &Wiring) -> Option<Vec<MatcherChoice>> {
+fn choices(matcher: &str, known: &KnownNames) -> Option<Vec<MatcherChoice>> {
     let without_flags = pattern!(r"^(?:\(\?i\)(.*)|/(.*)/i?)$").replace_all(matcher, "$1$2");
     let bare = pattern!(r#"\btool(?:_name)? *===? *["']([\w-]+)["']"#).replace_all(&without_flags, "$1");
     let parts = pattern!(r"(?:\([^()]*\)|[^|,])+").find_iter(&bare).map(|part| part.as_str().trim());
@@ -161,7 +161,7 @@ fn called(tool: &str, argument: &str) -> Option<MatcherChoice> {
     Some(MatcherChoice { tool: tool.to_owned(), argument: Some(argument.to_owned()) })
 }
 
-fn tool_named(word: &str, known: &Wiring) -> Option<String> {
+fn tool_named(word: &str, known: &KnownNames) -> Option<String> {
     if !word.starts_with("mcp__") {
         near_miss(word, known.tool_names()).map(str::to_owned)
     } else if word.contains('*') || pattern!("^mcp__.+__.").is_match(word) {
@@ -180,7 +180,7 @@ mod tests {
     #[test]
     fn a_matcher_is_rewritten_only_where_all_of_it_is_understood() {
         let working =
-            |matcher| among_tools(matcher, &LATEST.wiring).map(|(tools, ifs)| [vec![tools], ifs].concat().join(" "));
+            |matcher| among_tools(matcher, &LATEST.names).map(|(tools, ifs)| [vec![tools], ifs].concat().join(" "));
         let plain = [
             ("edit|Wirte|apply_patch", "Edit|Write|apply_patch"),
             ("Write Read", "Write|Read"),

@@ -3,7 +3,7 @@
 mod fix;
 
 use ctxc_project::claude::matcher::MatcherReach;
-use ctxc_project::claude::wiring::{Matched, Wiring};
+use ctxc_project::claude::wiring::{KnownNames, Matched};
 use ctxc_project::model::hook::{Hook, HookGroup};
 use ctxc_project::model::place::PlacedText;
 
@@ -11,7 +11,7 @@ use crate::prose::excerpts::quotable;
 use crate::prose::near_misses::near_miss;
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 use crate::rules::settings::permission_rule;
 
 pub(crate) static RULE: Rule = Rule {
@@ -106,14 +106,14 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let known = &subject.loaded.claude.wiring;
-    let mut repairs = Repairs::new(subject, &fix::MATCH);
-    for event in subject.loaded.wiring.wires.judged_events() {
+    let known = &subject.loaded.claude.names;
+    let mut repairs = RepairCollector::new(subject, &fix::MATCH);
+    for event in subject.loaded.wiring.hooks.judged_events() {
         let name = &event.name.text;
         let Some(matched) = event.matched else { continue };
         for group in event.groups.iter().filter(|group| !group.hooks.is_empty()) {
             match matcher_finding(name, matched, group, known) {
-                Some(note) if group.reach == MatcherReach::Unknown => repairs.add_as_it_is(note),
+                Some(note) if group.reach == MatcherReach::Unknown => repairs.add_without_repair(note),
                 Some(finding) => repairs.add(finding, move |spot| fix::rewrite_matcher(spot, matched)),
                 None => {}
             }
@@ -129,7 +129,7 @@ fn check(subject: &Subject) -> Verdict {
     repairs.verdict()
 }
 
-fn matcher_finding(event: &str, matched: Matched, group: &HookGroup, known: &Wiring) -> Option<Finding> {
+fn matcher_finding(event: &str, matched: Matched, group: &HookGroup, known: &KnownNames) -> Option<Finding> {
     let PlacedText { text, place } = group.matcher.as_ref()?;
     let (message, severity) = match &group.reach {
         MatcherReach::AsMeant => return None,
@@ -149,7 +149,7 @@ fn matcher_finding(event: &str, matched: Matched, group: &HookGroup, known: &Wir
 }
 
 /// Suggests a matcher that works, from the tools that the matcher seems to name.
-fn working_form(matcher: &str, known: &Wiring) -> Text {
+fn working_form(matcher: &str, known: &KnownNames) -> Text {
     let mut tools = Vec::new();
     let outside_arguments = pattern!(r"\([^)]*[ *][^)]*\)|(?:matches|contains).*").replace_all(matcher, "");
     for word in pattern!("[A-Za-z][A-Za-z0-9_-]*").find_iter(&outside_arguments).map(|word| word.as_str()) {

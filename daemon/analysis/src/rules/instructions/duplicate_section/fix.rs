@@ -76,14 +76,14 @@ fn doubts(editor: &Editor, copy: &PassageInFile, original: &PassageInFile) -> Ve
     let mut doubts = Vec::new();
     doubts.extend(doubt_about_meaning(copy, original).map(str::to_owned));
     doubts.extend(doubt_about_loading(original.file).map(str::to_owned));
-    doubts.extend(editor.safety.of_survivor(&kept_file.real, edited_path));
+    doubts.extend(editor.safety.doubt_about_kept_copy(&kept_file.real, edited_path));
     if original.is_unstaged(editor) {
         doubts.push("The copy that stays has not been added to git.".to_owned());
     }
-    if let Some(other) = editor.naming(edited_path).find(|other| other != edited_path) {
+    if let Some(other) = editor.files_naming(edited_path).find(|other| other != edited_path) {
         doubts.push(format!("{} names the file with the copy, and may mean what is in it.", editor.show(other)));
     }
-    doubts.extend(editor.safety.of_way_to(kept_file));
+    doubts.extend(editor.safety.doubt_about_link(kept_file));
     doubts.extend(copy.layout.repeats_on_purpose.clone().or_else(|| original.layout.repeats_on_purpose.clone()));
     if let Some(sign) = &original.layout.sign_of_generation {
         doubts.push(format!("The copy that stays may not last: {sign}."));

@@ -3,14 +3,14 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use ctxc_syntax::markdown::sections::Section;
+use ctxc_syntax::markdown::sections::MarkdownSection;
 use ctxc_syntax::text::lines::Lines;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::Occurrence;
 use crate::fix::FileText;
 use crate::prose::headings::qualifies_its_text;
-use crate::prose::intent::Wording;
+use crate::prose::intent::AuthorIntent;
 use crate::prose::surroundings::{introduces_what_follows, points_within_itself};
 use crate::rules::prelude::*;
 
@@ -53,21 +53,21 @@ impl FileLayout {
     fn read(editor: &Editor, file: &Instruction) -> Option<Self> {
         let text = editor.text(&file.file.real)?;
         let sections = &file.doc.sections;
-        let wording = Wording::of(text.body());
+        let wording = AuthorIntent::read(text.body());
         Some(Self {
             parents: parent_sections(sections),
             lead_ins: sections.iter().map(|section| first_lead_in(&text, section)).collect(),
             title: title_section(sections),
             points_within: points_within_itself(text.body()),
-            repeats_on_purpose: wording.to_be_repeated(),
-            sign_of_generation: wording.to_be_left_alone(),
+            repeats_on_purpose: wording.doubt_about_removing_copy(),
+            sign_of_generation: wording.generated_notice(),
             staged_lines: OnceCell::new(),
             text,
         })
     }
 }
 
-fn parent_sections(sections: &[Section]) -> Vec<Option<usize>> {
+fn parent_sections(sections: &[MarkdownSection]) -> Vec<Option<usize>> {
     let mut parents = Vec::new();
     let mut open = Vec::<usize>::new();
     for (index, section) in sections.iter().enumerate() {
@@ -80,17 +80,17 @@ fn parent_sections(sections: &[Section]) -> Vec<Option<usize>> {
 }
 
 /// Returns the section with a top heading, if there is exactly one.
-fn title_section(sections: &[Section]) -> Option<usize> {
+fn title_section(sections: &[MarkdownSection]) -> Option<usize> {
     let top_headings: Vec<_> = (0..sections.len()).filter(|&index| sections[index].level == 1).collect();
     if let [only] = top_headings[..] { Some(only) } else { None }
 }
 
-fn first_lead_in(text: &FileText, section: &Section) -> Option<usize> {
+fn first_lead_in(text: &FileText, section: &MarkdownSection) -> Option<usize> {
     (first_text_line(section)..=section.lines.last).find(|&line| introduces_what_follows(text.lines(Lines::one(line))))
 }
 
 /// Returns the section's first line that isn't its heading.
-fn first_text_line(section: &Section) -> usize {
+fn first_text_line(section: &MarkdownSection) -> usize {
     if section.level > 0 { section.lines.first + 1 } else { section.lines.first }
 }
 
@@ -106,11 +106,11 @@ impl PassageInFile<'_> {
         self.layout.text.lines(self.at.lines)
     }
 
-    pub fn section(&self) -> &Section {
+    pub fn section(&self) -> &MarkdownSection {
         &self.sections()[self.at.section]
     }
 
-    fn sections(&self) -> &[Section] {
+    fn sections(&self) -> &[MarkdownSection] {
         &self.file.doc.sections
     }
 

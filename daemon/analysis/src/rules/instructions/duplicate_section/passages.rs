@@ -26,7 +26,7 @@ pub(super) struct HashedPassage {
 }
 
 impl Fact for Passages {
-    const OF: &[ReadAs] = &[ReadAs::Instructions];
+    const KINDS: &[ReadAs] = &[ReadAs::Instructions];
 
     fn read(prose: &Prose) -> Self {
         Self(sections::blocks_by_section(prose).iter().map(|blocks| section_passages(prose, blocks)).collect())
@@ -49,7 +49,7 @@ fn section_passages(prose: &Prose, blocks: &[&Block]) -> Vec<HashedPassage> {
 
 /// Returns `None` if the blocks are too short to count.
 fn passage(prose: &Prose, blocks: &[&Block]) -> Option<HashedPassage> {
-    let text = sections::text_of(prose, blocks).replace('\r', "");
+    let text = sections::joined_text(prose, blocks).replace('\r', "");
     let tokens = tokens::count(&text);
     if tokens < MIN_TOKENS {
         return None;
@@ -57,7 +57,7 @@ fn passage(prose: &Prose, blocks: &[&Block]) -> Option<HashedPassage> {
     let fenced = blocks.iter().filter(|block| prose.outline.in_fence(block.span.start));
     let fenced_bytes: usize = fenced.map(|block| block.span.len()).sum();
     Some(HashedPassage {
-        lines: sections::lines_of(prose, blocks),
+        lines: sections::block_lines(prose, blocks),
         tokens,
         is_code: fenced_bytes * 2 > text.len(),
         shingles: shingles(&text),

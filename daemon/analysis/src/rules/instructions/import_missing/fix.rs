@@ -11,9 +11,9 @@ use ctxc_syntax::text::lines::Lines;
 use rustc_hash::FxHashMap;
 
 use crate::fix::FileText;
-use crate::probes::misplaced_import::{Candidate, Candidates};
+use crate::probes::misplaced_import::{ImportCandidate, ImportCandidates};
 use crate::prose::file_names::{is_common_file_name, is_in_side_folder};
-use crate::prose::intent::{self, Wording};
+use crate::prose::intent::{self, AuthorIntent};
 use crate::rules::prelude::*;
 
 static IMPORT: FixKind = FixKind {
@@ -41,7 +41,7 @@ impl<'a> ImportRepairs<'a> {
     }
 
     /// Returns the repair of the import's path, but only for the first import of that path.
-    pub fn take(&mut self, import: &Import, candidates: &Candidates) -> Option<LazyFix> {
+    pub fn take(&mut self, import: &Import, candidates: &ImportCandidates) -> Option<LazyFix> {
         let repair = ImportRepair {
             imports: self.by_target.remove(&*import.target)?,
             meant: candidates.only()?.clone(),
@@ -56,7 +56,7 @@ struct ImportRepair {
     importer: Rc<Importer>,
     /// Every import of the broken path. There is at least one.
     imports: Vec<Import>,
-    meant: Candidate,
+    meant: ImportCandidate,
     /// Whether the whole project was searched, so that no other file can have been meant.
     is_search_complete: bool,
 }
@@ -70,7 +70,7 @@ impl ImportRepair {
         let title = format!("Import @{} instead of @{target} in {}", self.meant.link, editor.show(&file.path));
         let fix = Fix::new(format!("{}:{target}", file.path), title, [editor.splice(file, splices)?])
             .doubts(self.doubt_about_guess(editor))
-            .doubts(editor.safety.of_loading(&self.meant.file, &file.real))
+            .doubts(editor.safety.doubt_about_loading(&self.meant.file, &file.real))
             .doubts(self.imports.iter().filter_map(|import| self.importer.doubt_about_line(&text, import.line)))
             .doubts(self.importer.doubt_about_file(&text));
         Some(fix)
@@ -128,7 +128,7 @@ struct Importer {
 
 impl Importer {
     fn doubt_about_file(&self, text: &FileText) -> Option<String> {
-        self.doubt.get_or_init(|| Wording::of(text.body()).to_be_as_it_is()).clone()
+        self.doubt.get_or_init(|| AuthorIntent::read(text.body()).doubt_about_any_change()).clone()
     }
 
     /// Returns a doubt if the import's line, or one of the two above it, says that the file may be absent.
@@ -137,7 +137,7 @@ impl Importer {
         let doubt = doubts.entry(line).or_insert_with(|| {
             let lines = text.lines(Lines { first: line.saturating_sub(2).max(1), last: line });
             // The words inside a path say nothing about the author's intent.
-            intent::to_be_absent(&pattern!(r"@[!-~]+").replace_all(lines, "@…"))
+            intent::doubt_about_import(&pattern!(r"@[!-~]+").replace_all(lines, "@…"))
         });
         doubt.clone()
     }

@@ -6,7 +6,7 @@ use ctxc_project::documents::imports::Import;
 use ctxc_project::model::instruction::{ImportOutcome, Skip};
 
 use self::fix::ImportRepairs;
-use crate::probes::misplaced_import::Candidates;
+use crate::probes::misplaced_import::ImportCandidates;
 use crate::rules::prelude::*;
 
 /// The advice names at most this many of the files that may have been meant.
@@ -84,12 +84,12 @@ pub(crate) fn broken_import(
 ) -> Option<Finding> {
     match outcome {
         ImportOutcome::Missing => Some(finding(file, import, subject.judged.texts.candidates(file, import))),
-        ImportOutcome::Skipped(Skip::Spaced) => cut_at_space(file, import),
+        ImportOutcome::SkippedInstruction(Skip::Spaced) => cut_at_space(file, import),
         _ => None,
     }
 }
 
-pub(crate) fn finding(file: &Instruction, import: &Import, candidates: &Candidates) -> Finding {
+pub(crate) fn finding(file: &Instruction, import: &Import, candidates: &ImportCandidates) -> Finding {
     let meant: Vec<_> =
         candidates.advisable().take(MAX_ADVISED).map(|candidate| format!("@{}", candidate.link)).collect();
     let advice = if meant.is_empty() { correct_or_remove() } else { write_instead(meant.join(", ")) };

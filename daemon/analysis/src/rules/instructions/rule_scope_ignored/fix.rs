@@ -2,13 +2,13 @@
 
 use ctxc_proto::context::Scope;
 use ctxc_syntax::frontmatter::edit::{parsed, rename_key};
-use ctxc_syntax::frontmatter::{Frontmatter, Key};
+use ctxc_syntax::frontmatter::{Frontmatter, FrontmatterKey};
 
 use crate::fix::mend::{Mended, mend};
 use crate::fix::moves::Passage;
-use crate::fix::sources::Reach;
+use crate::fix::sources::PatternReach;
 use crate::prose::excerpts::quotable;
-use crate::prose::intent::{self, Wording};
+use crate::prose::intent::{self, AuthorIntent};
 use crate::prose::orders;
 use crate::rules::prelude::*;
 
@@ -22,7 +22,7 @@ const BY_PATTERN: [(&str, &str); 3] = [("alwaysApply", "false"), ("trigger", "gl
 
 static SCOPE: FixKind = FixKind { name: "scope", phase: Phase::Scope, joined_title: None };
 
-pub(super) fn for_key(rule_file: &Instruction, key: &Key) -> Option<LazyFix> {
+pub(super) fn for_key(rule_file: &Instruction, key: &FrontmatterKey) -> Option<LazyFix> {
     // With an empty `paths` beside it, there is no telling which was meant.
     if key.name != "paths" && rule_file.frontmatter().key("paths").is_some() {
         return None;
@@ -52,10 +52,10 @@ fn scope(editor: &Editor, file: &Found, key: &str, is_shared: bool) -> Option<Fi
     let doubts = [
         readable.doubt.map(str::to_owned),
         other_key_doubt(&frontmatter),
-        intent::to_be_skipped(key),
+        intent::doubt_about_key(key),
         patterns.iter().find_map(|pattern| pattern_doubt(pattern, key)),
         if is_shared { reach_doubt(editor, file, &patterns) } else { None },
-        Wording::of(text.body()).to_be_always_on(),
+        AuthorIntent::read(text.body()).doubt_about_scoping(),
         conduct_doubt(&readable.text),
     ];
     let title = format!("Scope {} with a working `paths`", editor.show(&file.path));
@@ -108,12 +108,12 @@ fn reach_doubt(editor: &Editor, file: &Found, patterns: &[&str]) -> Option<Strin
     let base = base.strip_prefix(editor.safety.repository().root()).ok()?;
     let sources = editor.safety.indexes.sources();
     match sources.reach(base, patterns) {
-        Reach::Misses(path) => {
+        PatternReach::Misses(path) => {
             Some(format!("Claude Code reads its patterns otherwise, and would not load it for {path}."))
         }
-        Reach::Nothing if sources.count() > GROWN_PROJECT => {
+        PatternReach::Nothing if sources.count() > GROWN_PROJECT => {
             Some("No tracked file matches its patterns, so the rule would never load.".to_owned())
         }
-        Reach::Nothing | Reach::AsMeant => None,
+        PatternReach::Nothing | PatternReach::AsMeant => None,
     }
 }

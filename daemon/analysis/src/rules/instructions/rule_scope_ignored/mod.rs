@@ -5,7 +5,7 @@ mod fix;
 use ctxc_project::model::rule_scope::is_meant_to_be_always_on;
 use ctxc_project::model::rule_scope::scope_key;
 use ctxc_proto::context::Kind;
-use ctxc_syntax::frontmatter::Key;
+use ctxc_syntax::frontmatter::FrontmatterKey;
 
 use crate::rules::frontmatter::field_ignored;
 use crate::rules::frontmatter::misread::Unreadable;
@@ -57,7 +57,7 @@ fn finding_with_fix(subject: &Subject, file: &Instruction) -> Option<Finding> {
 
 pub(super) fn finding(file: &Instruction) -> Option<Finding> {
     let key = ignored_key(file)?;
-    let (cause, advice) = match Unreadable::of(file.frontmatter()) {
+    let (cause, advice) = match Unreadable::from_frontmatter(file.frontmatter()) {
         Some(unreadable) => (unreadable.cause, unreadable.advice),
         None => (key_is_ignored(&key.name), field_ignored::rename(&key.name, "paths")),
     };
@@ -70,7 +70,7 @@ pub(super) fn is_plainly_always_on(file: &Instruction) -> bool {
 }
 
 /// Returns the key by which an always-on rule file tries to be scoped.
-pub(super) fn ignored_key(file: &Instruction) -> Option<&Key> {
+pub(super) fn ignored_key(file: &Instruction) -> Option<&FrontmatterKey> {
     let is_plain_rule_file = file.kind == Kind::RuleFile && file.is_always_on() && file.imported_by.is_empty();
     if is_plain_rule_file && !is_meant_to_be_always_on(file) { scope_key(file) } else { None }
 }

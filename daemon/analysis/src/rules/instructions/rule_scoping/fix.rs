@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use ctxc_project::model::rule_scope::{is_meant_to_be_always_on, scope_key};
 
 use crate::fix::moves::offered::{evidence_for, on_evidence};
-use crate::fix::moves::{Destination, Passage};
+use crate::fix::moves::{MoveDestination, Passage};
 use crate::rules::prelude::*;
 
 static ADD_PATHS: FixKind = FixKind { name: "add-paths", phase: Phase::Narrow, joined_title: None };
@@ -17,7 +17,7 @@ pub(super) fn offer(rule_file: &Instruction) -> Option<LazyFix> {
     if has_own_finding || is_meant_to_be_always_on(rule_file) {
         return None;
     }
-    Some(LazyFix::of_file(&ADD_PATHS, &rule_file.file, add_paths))
+    Some(LazyFix::for_file(&ADD_PATHS, &rule_file.file, add_paths))
 }
 
 fn add_paths(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
@@ -27,6 +27,6 @@ fn add_paths(editor: &Editor, real: &Utf8Path) -> Option<Fix> {
     if evidence.patterns.is_empty() || evidence.patterns.has_folder_that_is_no_pattern() {
         return None;
     }
-    let fix = on_evidence(editor, &rule_file, &Destination::Paths(evidence.patterns.clone()), &evidence)?;
+    let fix = on_evidence(editor, &rule_file, &MoveDestination::Paths(evidence.patterns.clone()), &evidence)?;
     Some(Fix { key: editor.show(file.path()), ..fix })
 }

@@ -2,7 +2,7 @@
 
 mod fix;
 
-use super::launch::is_of_launch;
+use super::launch::is_shared_at_launch;
 use super::rule_scope_ignored;
 use crate::engine::nothing::no_rule_files;
 use crate::prose::orders::imports::OrderedImports;
@@ -77,7 +77,7 @@ fn check(subject: &Subject) -> Verdict {
     }
     let outcome = if findings.is_empty() { Outcome::Pass } else { Outcome::Warn };
     // The offers save tokens whether or not the check passes.
-    let offers = always_on.into_iter().filter(|file| is_of_launch(file, subject)).filter_map(fix::offer);
+    let offers = always_on.into_iter().filter(|file| is_shared_at_launch(file, subject)).filter_map(fix::offer);
     Verdict::new(outcome, reason, findings).with_fixes(offers)
 }
 

@@ -4,7 +4,7 @@ use ctxc_common::project::MCP_FILE;
 use ctxc_project::claude::server_shape;
 use ctxc_project::load::servers::SERVERS_KEY;
 use ctxc_project::load::settings::SHARED_SETTINGS;
-use ctxc_syntax::json::edit::{Document, New, Part};
+use ctxc_syntax::json::edit::{JsonCursor, JsonDocument, NewJson};
 
 use crate::fix::repair::{Repair, STARTS_SERVER, Spot};
 use crate::fix::reshape::reshaped_part;
@@ -24,7 +24,7 @@ pub(super) fn reshape_file(spot: Spot) -> Option<Repair> {
     }
     let splice = match top.members().find(|(key, servers)| is_near_servers_key(key) && holds_servers(*servers)) {
         Some((_, servers)) => servers.renamed(SERVERS_KEY)?,
-        None if holds_servers(top) => top.replaced_by(New::object([(SERVERS_KEY, top)])),
+        None if holds_servers(top) => top.replaced_by(NewJson::object([(SERVERS_KEY, top)])),
         None => return None,
     };
     let repair = Repair::new("Put the servers under `mcpServers`", [splice]).doubt(STARTS_SERVER);
@@ -35,7 +35,7 @@ fn is_near_servers_key(key: &str) -> bool {
     matches!(&*letters(key), "servers" | "mcpservers" | "mcpserver")
 }
 
-fn holds_servers(part: Part) -> bool {
+fn holds_servers(part: JsonCursor) -> bool {
     part.is_object() && part.members().all(|(_, server)| server.get("command").is_some() || server.get("url").is_some())
 }
 
@@ -59,7 +59,7 @@ pub(super) fn reject(names: Vec<String>) -> Option<LazyFix> {
         let settings = editor.loaded.site.dir.real.join(SHARED_SETTINGS);
         let list = serde_json::json!(names).to_string();
         let edit =
-            transfer::adding(editor, &settings, &["disabledMcpjsonServers"], Document::parse(&list)?.root(), None)?;
+            transfer::adding(editor, &settings, &["disabledMcpjsonServers"], JsonDocument::parse(&list)?.root(), None)?;
         let names = name_list(names.iter().map(String::as_str));
         let shown = editor.show(&settings);
         let fix = Fix::new(&shown, format!("Switch off {} in {shown}", names.in_english()), [edit]);

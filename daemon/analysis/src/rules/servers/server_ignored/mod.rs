@@ -7,7 +7,7 @@ use ctxc_project::model::server::{Server, ServerDefinition, ServerStatus};
 
 use crate::rules::name_lists::write;
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 use crate::rules::settings::refusal;
 
 pub(crate) static RULE: Rule = Rule {
@@ -60,7 +60,7 @@ messages! {
 
 fn check(subject: &Subject) -> Verdict {
     let servers = &subject.loaded.wiring.servers;
-    let mut repairs = Repairs::new(subject, &fix::RESHAPE);
+    let mut repairs = RepairCollector::new(subject, &fix::RESHAPE);
     for file in servers.dead_files.iter().filter(|file| file.owner.is_judged()) {
         repairs.add(file_finding(file), fix::reshape_file);
     }
@@ -72,7 +72,7 @@ fn check(subject: &Subject) -> Verdict {
             repairs.add(finding, move |spot| fix::reshape_server(spot, &key));
             continue;
         }
-        repairs.add_as_it_is(finding);
+        repairs.add_without_repair(finding);
         if fix::can_be_rejected(subject, &server.place) {
             to_reject.push(key);
         }

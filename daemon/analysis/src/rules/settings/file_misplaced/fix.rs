@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use ctxc_project::claude::{hook_shape, settings_shape};
 use ctxc_project::load::servers::SERVERS_KEY;
-use ctxc_syntax::json::edit::Document;
+use ctxc_syntax::json::edit::JsonDocument;
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::strict::{Strict, strict};
 use serde_json::json;
@@ -19,7 +19,7 @@ const MAY_BE_READ: &str = "Another program or a command-line flag may read the f
 static MOVE: FixKind = FixKind { name: "move-config", phase: Phase::Move, joined_title: None };
 
 struct ContentMove {
-    edits: Vec<Edit>,
+    edits: Vec<FileEdit>,
     doubts: Vec<String>,
 }
 
@@ -50,12 +50,12 @@ fn move_patterns(editor: &Editor, from: &Utf8Path, to: &Utf8Path) -> Option<Cont
     let lines = text.body().lines().map(str::trim).filter(|line| !line.is_empty());
     let (comments, patterns): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with('#'));
     let rules = format!("{:#}", json!(patterns.into_iter().map(deny_rule).collect::<Option<Vec<_>>>()?));
-    let added = transfer::adding(editor, to, &["permissions", "deny"], Document::parse(&rules)?.root(), None)?;
+    let added = transfer::adding(editor, to, &["permissions", "deny"], JsonDocument::parse(&rules)?.root(), None)?;
     let mut doubts = vec![IS_STRICTER.to_owned()];
     if !comments.is_empty() {
         doubts.push("JSON has no comments, so those of the file are deleted with it.".to_owned());
     }
-    Some(ContentMove { edits: vec![added, Edit::Delete { path: from.to_owned(), text }], doubts })
+    Some(ContentMove { edits: vec![added, FileEdit::Delete { path: from.to_owned(), text }], doubts })
 }
 
 fn move_json(editor: &Editor, from: &Utf8Path, to: &Utf8Path, content: &StrayContent) -> Option<ContentMove> {
@@ -64,7 +64,7 @@ fn move_json(editor: &Editor, from: &Utf8Path, to: &Utf8Path, content: &StrayCon
         return None;
     }
     let Strict { text, doubt: lost } = strict(file.body())?;
-    let document = Document::parse(&text)?;
+    let document = JsonDocument::parse(&text)?;
     let top = document.root();
     let (keys, value, doubt): (&[_], _, _) = match content {
         StrayContent::Servers(_) => (&[SERVERS_KEY], top.get(SERVERS_KEY)?, STARTS_SERVER),
@@ -89,11 +89,11 @@ fn move_json(editor: &Editor, from: &Utf8Path, to: &Utf8Path, content: &StrayCon
         ]
     } else {
         let added = if editor.is_free(to) && (is_wrapped || keys.is_empty()) {
-            Edit::Create { path: to.to_owned(), text: file.with_body(&text), source: Some(from.to_owned()) }
+            FileEdit::Create { path: to.to_owned(), text: file.with_body(&text), source: Some(from.to_owned()) }
         } else {
             transfer::adding(editor, to, keys, value, Some(from))?
         };
-        vec![added, Edit::Delete { path: from.to_owned(), text: file }]
+        vec![added, FileEdit::Delete { path: from.to_owned(), text: file }]
     };
     Some(ContentMove { edits, doubts: [doubt.to_owned()].into_iter().chain(lost).collect() })
 }

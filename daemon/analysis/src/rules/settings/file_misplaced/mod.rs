@@ -78,7 +78,7 @@ fn finding(subject: &Subject, stray: &Stray) -> Option<Finding> {
         StrayContent::Servers(_) => (servers(), Severity::Critical),
         StrayContent::Settings => (settings(), Severity::Warning),
         // A hook can enforce the patterns.
-        StrayContent::IgnorePatterns if wiring.wires.running().any(|hook| hook.label.contains("ignore")) => {
+        StrayContent::IgnorePatterns if wiring.hooks.running().any(|hook| hook.label.contains("ignore")) => {
             return None;
         }
         StrayContent::IgnorePatterns => {
@@ -91,7 +91,7 @@ fn finding(subject: &Subject, stray: &Stray) -> Option<Finding> {
 }
 
 fn has_event(subject: &Subject, name: &str) -> bool {
-    subject.loaded.wiring.wires.judged_events().any(|event| event.name.text == name)
+    subject.loaded.wiring.hooks.judged_events().any(|event| event.name.text == name)
 }
 
 #[test]

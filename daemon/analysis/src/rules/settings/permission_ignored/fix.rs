@@ -1,7 +1,7 @@
 //! The rule is written as it works, or as the several rules that it takes.
 
 use ctxc_project::claude::permission_rule::{PermissionList, mistake_in_list};
-use ctxc_syntax::json::edit::New;
+use ctxc_syntax::json::edit::NewJson;
 
 use super::missing_slash;
 use crate::fix::repair::{Repair, Spot};
@@ -13,7 +13,7 @@ pub(super) static RESPELL: FixKind = FixKind { name: "permission", phase: Phase:
 pub(super) fn repair(spot: Spot, list: PermissionList, is_meant_from_root: bool) -> Option<Repair> {
     let part = spot.json?;
     let MendedRule { rules, doubts } =
-        mended(part.as_str()?, |rule| match mistake_in_list(list, rule, spot.known()) {
+        mended(part.as_str()?, |rule| match mistake_in_list(list, rule, spot.wiring()) {
             None if is_meant_from_root => missing_slash(rule),
             mistake => mistake,
         })?;
@@ -24,6 +24,6 @@ pub(super) fn repair(spot: Spot, list: PermissionList, is_meant_from_root: bool)
         _ => None,
     };
     let (first, others) = rules.split_first()?;
-    let splices = [part.replaced_by(&**first), part.followed_by(others.iter().map(|rule| New::from(&**rule)))];
+    let splices = [part.replaced_by(&**first), part.followed_by(others.iter().map(|rule| NewJson::from(&**rule)))];
     Some(Repair::respelling(part.as_str()?, &rules.join("`, `"), splices).doubts(widens).doubts(doubts))
 }

@@ -11,7 +11,7 @@ use super::permission_rule::{self, EVERY_COMMAND};
 use crate::fix::safety::is_editable;
 use crate::prose::excerpts::quotable;
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("permission-ignored"),
@@ -55,7 +55,7 @@ type WrittenRules = FxHashSet<(PermissionList, String)>;
 fn check(subject: &Subject) -> Verdict {
     let all = &subject.loaded.wiring.permissions;
     let written = all.iter().map(|permission| (permission.list, without_dot(&permission.rule.text))).collect();
-    let mut repairs = Repairs::new(subject, &fix::RESPELL);
+    let mut repairs = RepairCollector::new(subject, &fix::RESPELL);
     for permission in all.iter().filter(|permission| is_editable(permission.owner.scope)) {
         let is_meant_from_root = subject.judged.probes.rules_meant_from_root.contains(&permission.rule.place);
         let mistake = match &permission.status {

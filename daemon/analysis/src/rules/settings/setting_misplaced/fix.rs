@@ -8,7 +8,7 @@ use ctxc_project::load::servers::SERVERS_KEY;
 use ctxc_proto::context::Scope;
 use ctxc_syntax::json::edit as json;
 use ctxc_syntax::json::edit::secrets::has_secret;
-use ctxc_syntax::json::edit::{Document, Part, merge};
+use ctxc_syntax::json::edit::{JsonCursor, JsonDocument, merge};
 
 use super::{AT_TOP, IN_PERMISSIONS, meant_key};
 use crate::fix::repair::{Repair, STARTS_HOOK, STARTS_SERVER, Spot};
@@ -22,7 +22,7 @@ pub(super) fn within_file(spot: Spot, scope: Scope) -> Option<Repair> {
     let part = spot.json?;
     let from: Vec<_> = part.parent()?.key().into_iter().chain(part.key()).collect();
     let to: Vec<_> = match from[..] {
-        [event] if spot.known().matched_by(event).is_some() => vec!["hooks", event],
+        [event] if spot.wiring().matched_by(event).is_some() => vec!["hooks", event],
         // These modes count only in the user's own settings.
         _ if scope != Scope::User && matches!(part.as_str(), Some("auto" | "bypassPermissions")) => return None,
         [key] => meant_key(&AT_TOP, key)?.split('.').collect(),
@@ -37,7 +37,7 @@ pub(super) fn within_file(spot: Spot, scope: Scope) -> Option<Repair> {
     };
     let moved = merge::moved(&text, &from, &to)?;
     // Where it counts, a bad value would void the whole file.
-    if !settings_shape::misfits(Document::parse(&moved)?.root().node(), spot.claude).is_empty() {
+    if !settings_shape::misfits(JsonDocument::parse(&moved)?.root().node(), spot.claude).is_empty() {
         return None;
     }
     let title = format!("Move `{}` to `{}`", from.join("."), to.join("."));
@@ -48,7 +48,7 @@ fn as_deny_rules(text: &str) -> Option<String> {
     json::edited(text, |top| top.get("ignorePatterns")?.items().map(as_deny_rule).collect())
 }
 
-fn as_deny_rule(pattern: Part) -> Option<Splice> {
+fn as_deny_rule(pattern: JsonCursor) -> Option<Splice> {
     Some(pattern.replaced_by(&*deny_rule(pattern.as_str()?)?))
 }
 
@@ -60,7 +60,7 @@ pub(super) fn move_servers(settings: &Found) -> LazyFix {
         if transfer::would_share(editor, &settings.real, &to) || has_secret(text.body()) {
             return None;
         }
-        let document = Document::parse(text.body())?;
+        let document = JsonDocument::parse(text.body())?;
         let servers = document.root().get(SERVERS_KEY)?;
         if !servers.is_object() {
             return None;

@@ -5,10 +5,10 @@ mod fix;
 use ctxc_project::load::placed_node::PlacedNode;
 use ctxc_project::load::servers::SERVERS_KEY;
 use ctxc_proto::context::Scope;
-use ctxc_syntax::json::Node;
+use ctxc_syntax::json::JsonNode;
 
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 
 /// Keys that do nothing at the top of a settings file, and the key that each was meant as.
 const AT_TOP: [(&str, &str); 8] = [
@@ -63,7 +63,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let mut repairs = Repairs::new(subject, &fix::MOVE);
+    let mut repairs = RepairCollector::new(subject, &fix::MOVE);
     for (scope, top) in subject.loaded.settings.files().filter(|(scope, _)| *scope != Scope::Managed) {
         for finding in in_file(subject, top, scope) {
             repairs.add(finding, move |spot| fix::within_file(spot, scope));
@@ -101,7 +101,7 @@ fn in_file(subject: &Subject, top: PlacedNode, scope: Scope) -> Vec<Finding> {
         let finding = remedy.finding(key, top.start(node));
         findings.push(if is_lost_server { finding.with_fixes([fix::move_servers(top.file)]) } else { finding });
     }
-    let permissions = top.get("permissions").map(Node::entries).unwrap_or_default();
+    let permissions = top.get("permissions").map(JsonNode::entries).unwrap_or_default();
     for (key, node) in permissions.into_iter().filter(|(_, node)| node.has_content()) {
         let Some(remedy) = in_permissions(key, node, scope) else { continue };
         let written = match node.as_str() {
@@ -113,7 +113,7 @@ fn in_file(subject: &Subject, top: PlacedNode, scope: Scope) -> Vec<Finding> {
     findings
 }
 
-fn at_top(subject: &Subject, key: &str, node: &Node, scope: Scope) -> Option<KeyRemedy> {
+fn at_top(subject: &Subject, key: &str, node: &JsonNode, scope: Scope) -> Option<KeyRemedy> {
     match key {
         SERVERS_KEY => {
             let is_copy = node.entries().into_iter().all(|(name, _)| subject.loaded.wiring.servers.has_key(name));
@@ -127,14 +127,14 @@ fn at_top(subject: &Subject, key: &str, node: &Node, scope: Scope) -> Option<Key
         _ if ONLY_MANAGED.contains(&key) => {
             Some(KeyRemedy { advice: move_to("managed-settings.json"), severity: Severity::Warning })
         }
-        _ if subject.loaded.claude.wiring.matched_by(key).is_some() => {
+        _ if subject.loaded.claude.names.matched_by(key).is_some() => {
             Some(KeyRemedy { advice: write_as(format!("hooks.{key}")), severity: Severity::Critical })
         }
         _ => meant_key(&AT_TOP, key).map(KeyRemedy::rename),
     }
 }
 
-fn in_permissions(key: &str, node: &Node, scope: Scope) -> Option<KeyRemedy> {
+fn in_permissions(key: &str, node: &JsonNode, scope: Scope) -> Option<KeyRemedy> {
     match (key, node.as_str(), scope) {
         // In the shared file, `bypassPermissions` has a rule of its own.
         ("defaultMode", Some("auto"), Scope::Project | Scope::Local)

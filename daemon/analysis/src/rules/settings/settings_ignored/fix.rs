@@ -4,7 +4,7 @@
 
 use ctxc_project::claude::settings_shape;
 use ctxc_syntax::json::edit::strict::{Strict, strict};
-use ctxc_syntax::json::edit::{Document, merge};
+use ctxc_syntax::json::edit::{JsonDocument, merge};
 
 use crate::fix::repair::{Repair, Spot};
 use crate::fix::reshape::reshaped;
@@ -20,7 +20,7 @@ pub(super) fn repair(spot: Spot) -> Option<Repair> {
     for keys in NEAR_HOOKS {
         text = moved_if_there(text, keys, &["hooks"])?;
     }
-    for event in spot.known().events() {
+    for event in spot.wiring().events() {
         text = moved_if_there(text, &[event], &["hooks", event])?;
     }
     let mended = reshaped(&text, |settings| settings_shape::misfits(settings, spot.claude))?;
@@ -28,6 +28,6 @@ pub(super) fn repair(spot: Spot) -> Option<Repair> {
 }
 
 fn moved_if_there(text: String, from: &[&str], to: &[&str]) -> Option<String> {
-    let is_there = Document::parse(&text)?.root().under(from).is_some();
+    let is_there = JsonDocument::parse(&text)?.root().under(from).is_some();
     if is_there { merge::moved(&text, from, to) } else { Some(text) }
 }

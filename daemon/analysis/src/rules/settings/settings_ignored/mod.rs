@@ -9,7 +9,7 @@ use super::refusal;
 use crate::rules::files::file_unreadable;
 use crate::rules::name_lists::name_list;
 use crate::rules::prelude::*;
-use crate::rules::repairs::Repairs;
+use crate::rules::repairs::RepairCollector;
 
 pub(crate) static RULE: Rule = Rule {
     id: RuleId::new("settings-ignored"),
@@ -42,7 +42,7 @@ messages! {
 }
 
 fn check(subject: &Subject) -> Verdict {
-    let mut repairs = Repairs::new(subject, &fix::REVIVE);
+    let mut repairs = RepairCollector::new(subject, &fix::REVIVE);
     for ignored in &subject.loaded.settings.ignored {
         repairs.add(finding(ignored), fix::repair);
     }

@@ -1,10 +1,10 @@
 //! A flat or lower-case file moves to where it loads.
 
-use ctxc_project::model::skill::{Misplacement, SKILL_FILE, Standing};
+use ctxc_project::model::skill::{Misplacement, SKILL_FILE, SkillStatus};
 
 use crate::fix::MAX_SEPARATE;
-use crate::fix::moves::files::{self, Move};
-use crate::prose::intent::Wording;
+use crate::fix::moves::files::{self, FileMove};
+use crate::prose::intent::AuthorIntent;
 use crate::rules::prelude::*;
 
 static MOVE: FixKind = FixKind { name: "move-skill", phase: Phase::Move, joined_title: None };
@@ -17,8 +17,8 @@ pub(super) fn move_all(subject: &Subject) -> Option<LazyFix> {
     Some(LazyFix::new(&MOVE, move |editor| fixes(editor, &moves)))
 }
 
-fn move_into_place(skill: &Skill) -> Option<Move> {
-    let Standing::Misplaced(how) = skill.standing else { return None };
+fn move_into_place(skill: &Skill) -> Option<FileMove> {
+    let SkillStatus::Misplaced(how) = skill.status else { return None };
     let from = skill.file.real.clone();
     // A link would lead elsewhere from its new place.
     if from != skill.file.path {
@@ -29,13 +29,13 @@ fn move_into_place(skill: &Skill) -> Option<Move> {
         Misplacement::WrongCase => from.with_file_name(SKILL_FILE),
         Misplacement::Flat | Misplacement::TooDeep | Misplacement::Reserved => return None,
     };
-    Some(Move { from, to })
+    Some(FileMove { from, to })
 }
 
-fn fixes(editor: &Editor, moves: &[Move]) -> Vec<Fix> {
+fn fixes(editor: &Editor, moves: &[FileMove]) -> Vec<Fix> {
     let possible = moves.iter().filter(|moved| editor.is_free(&moved.to));
     let (mut named, mut separate): (Vec<_>, Vec<_>) =
-        possible.partition(|moved| editor.naming(&moved.from).next().is_some());
+        possible.partition(|moved| editor.files_naming(&moved.from).next().is_some());
     // The move of a skill that another file names also edits that file, so many such moves are joined.
     if named.len() <= MAX_SEPARATE {
         separate.append(&mut named);
@@ -51,7 +51,7 @@ fn fixes(editor: &Editor, moves: &[Move]) -> Vec<Fix> {
     fixes
 }
 
-fn write(editor: &Editor, key: &str, title: String, moves: &[&Move]) -> Option<Fix> {
+fn write(editor: &Editor, key: &str, title: String, moves: &[&FileMove]) -> Option<Fix> {
     let doubts = moves.iter().filter_map(|moved| doubt(&editor.show(&moved.from), editor.text(&moved.from)?.body()));
     Some(Fix::new(key, title, files::edits(editor, moves, |text| Some(text.to_owned()))?).doubts(doubts))
 }
@@ -62,6 +62,6 @@ fn doubt(path: &str, text: &str) -> Option<String> {
     } else if pattern!(r"(?:^|[\s`])(?:\.\.?/|@\.)").is_match(text) {
         Some(format!("{path} has paths that may depend on where it is."))
     } else {
-        Wording::of(text).to_be_off(path)
+        AuthorIntent::read(text).doubt_about_switching_on(path)
     }
 }

@@ -1,15 +1,15 @@
 //! A skill that lies too deep is lifted out of its group, with all that is in its folder.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_project::model::skill::{Misplacement, Standing};
+use ctxc_project::model::skill::{Misplacement, SkillStatus};
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::paths::{is_among_samples, relative_link};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::is_parked;
-use crate::fix::folders::{self, Folder, Mentions};
+use crate::fix::folders::{self, FolderMentions, MovingFolder};
 use crate::fix::joining::{self, FixGroup};
-use crate::prose::intent::Wording;
+use crate::prose::intent::AuthorIntent;
 use crate::rules::prelude::*;
 
 static LIFT: FixKind = FixKind { name: "lift-skill", phase: Phase::Move, joined_title: None };
@@ -22,7 +22,7 @@ struct DeepSkill {
 
 /// The move of one skill's folder.
 struct FolderLift<'a> {
-    folder: &'a Folder,
+    folder: &'a MovingFolder,
     doubts: Vec<String>,
 }
 
@@ -58,7 +58,7 @@ pub(super) fn lift_all(subject: &Subject) -> Option<LazyFix> {
 }
 
 fn is_too_deep(skill: &Skill) -> bool {
-    skill.standing == Standing::Misplaced(Misplacement::TooDeep) && !is_parked(skill)
+    skill.status == SkillStatus::Misplaced(Misplacement::TooDeep) && !is_parked(skill)
 }
 
 /// Whether the folder is a sample, a resource, or inside a skill. `loading` has the folders of the skills that load.
@@ -87,11 +87,13 @@ fn is_searched(subject: &Subject, skill: &Skill, dir: &Utf8Path) -> bool {
 fn fixes(editor: &Editor, deep: &[DeepSkill], loading: &FxHashSet<Utf8PathBuf>) -> Vec<Fix> {
     let (files, folders): (Vec<_>, Vec<_>) =
         deep.iter().filter_map(|deep| Some((&*deep.file, folder(editor, deep)?))).unzip();
-    let mentions = Mentions::find(editor, &folders);
+    let mentions = FolderMentions::find(editor, &folders);
     let mut lifts = Vec::new();
     for (file, folder) in files.into_iter().zip(&folders) {
         let mut doubts = Vec::from_iter(doubt(editor, file));
-        if let Some(other) = mentions.of(folder).find(|other| other.ancestors().any(|dir| loading.contains(dir))) {
+        if let Some(other) =
+            mentions.files_naming(folder).find(|other| other.ancestors().any(|dir| loading.contains(dir)))
+        {
             doubts.push(format!("{} names it, so it may be a part of that skill.", editor.show(other)));
         }
         doubts.extend(folder.doubts(editor, &mentions));
@@ -102,7 +104,7 @@ fn fixes(editor: &Editor, deep: &[DeepSkill], loading: &FxHashSet<Utf8PathBuf>) 
     groups.into_iter().filter_map(|group| write(editor, group, &mentions)).collect()
 }
 
-fn write(editor: &Editor, group: FixGroup<FolderLift>, mentions: &Mentions) -> Option<Fix> {
+fn write(editor: &Editor, group: FixGroup<FolderLift>, mentions: &FolderMentions) -> Option<Fix> {
     match group {
         FixGroup::Single(FolderLift { folder, doubts }) => {
             let from = editor.show(&folder.from);
@@ -118,7 +120,7 @@ fn write(editor: &Editor, group: FixGroup<FolderLift>, mentions: &Mentions) -> O
     }
 }
 
-fn folder(editor: &Editor, DeepSkill { file, skills_dir }: &DeepSkill) -> Option<Folder> {
+fn folder(editor: &Editor, DeepSkill { file, skills_dir }: &DeepSkill) -> Option<MovingFolder> {
     let from = file.parent()?;
     let to = skills_dir.join(from.file_name()?);
     // Unpacking an archive leaves a folder alone in another of the same name.
@@ -126,7 +128,7 @@ fn folder(editor: &Editor, DeepSkill { file, skills_dir }: &DeepSkill) -> Option
     if !is_doubled && !editor.is_free(&to) {
         return None;
     }
-    Folder::new(editor, from, to, skills_dir.parent()?)
+    MovingFolder::new(editor, from, to, skills_dir.parent()?)
 }
 
 fn doubt(editor: &Editor, file: &Utf8Path) -> Option<String> {
@@ -140,6 +142,6 @@ fn doubt(editor: &Editor, file: &Utf8Path) -> Option<String> {
     } else if fields.scalar("description").is_none() {
         Some(format!("{shown} has no description, so it may be a document."))
     } else {
-        Wording::of(text.body()).to_be_off(&shown)
+        AuthorIntent::read(text.body()).doubt_about_switching_on(&shown)
     }
 }

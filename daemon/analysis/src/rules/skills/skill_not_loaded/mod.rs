@@ -3,7 +3,7 @@
 mod file;
 mod folder;
 
-use ctxc_project::model::skill::{Misplacement, SKILL_FILE, Standing};
+use ctxc_project::model::skill::{Misplacement, SKILL_FILE, SkillStatus};
 
 use crate::rules::prelude::*;
 
@@ -49,7 +49,7 @@ fn check(subject: &Subject) -> Verdict {
 }
 
 pub(super) fn finding(skill: &Skill) -> Option<Finding> {
-    let Standing::Misplaced(how) = skill.standing else { return None };
+    let SkillStatus::Misplaced(how) = skill.status else { return None };
     // A `SKILL.md` that lies in `skills/` itself has no folder to be named after.
     let name = match skill.own_name() {
         "SKILL" => skill.frontmatter().scalar("name").unwrap_or("NAME"),

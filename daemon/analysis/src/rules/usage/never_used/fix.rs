@@ -2,9 +2,9 @@
 
 use ctxc_project::load::denials;
 use ctxc_proto::usage::{Item, ItemKind};
-use ctxc_syntax::json::edit::New;
+use ctxc_syntax::json::edit::NewJson;
 
-use crate::fix::settings::Change;
+use crate::fix::settings::SettingsChange;
 use crate::fix::switch_off::for_user;
 use crate::rules::prelude::*;
 
@@ -29,13 +29,14 @@ fn deferred(kind: &'static FixKind, item: &Item, write: fn(&Item, &Editor) -> Op
 }
 
 fn plugin_off(item: &Item, editor: &Editor) -> Option<Fix> {
-    let change = Change { keys: vec!["enabledPlugins", &item.name], value: New::Literal(false.to_string()) };
+    let change =
+        SettingsChange { keys: vec!["enabledPlugins", &item.name], value: NewJson::Literal(false.to_string()) };
     let fix = for_user(item, "the plugin", change, "You lose its skills, agents and servers in this project.", editor)?;
     let mut plugins_with_servers =
         editor.loaded.wiring.servers.in_session().filter_map(|server| server.owner.plugin.as_ref());
     let saves_recorded = if plugins_with_servers.any(|plugin| plugin.id == item.name) {
         // The recorded tokens that the plugin's files don't explain come from its servers.
-        item.tokens.saturating_sub(editor.counted.always_tokens_of_plugin(&item.name))
+        item.tokens.saturating_sub(editor.counted.plugin_always_tokens(&item.name))
     } else {
         0
     };
@@ -46,14 +47,14 @@ fn server_off(item: &Item, editor: &Editor) -> Option<Fix> {
     if !editor.loaded.wiring.servers.running().any(|server| server.name == item.name) {
         return None;
     }
-    let by_name = New::object([New::member("serverName", &*item.name)]);
-    let change = Change { keys: vec!["deniedMcpServers"], value: New::list([by_name]) };
+    let by_name = NewJson::object([NewJson::member("serverName", &*item.name)]);
+    let change = SettingsChange { keys: vec!["deniedMcpServers"], value: NewJson::list([by_name]) };
     let fix = for_user(item, "the MCP server", change, "It no longer starts for you in this project.", editor)?;
     Some(Fix { saves_recorded: item.tokens, known_saving: Some(0), ..fix })
 }
 
 fn bundled_skill_off(item: &Item, editor: &Editor) -> Option<Fix> {
-    let change = Change::override_skill(&item.name, "user-invocable-only");
+    let change = SettingsChange::override_skill(&item.name, "user-invocable-only");
     let fix =
         for_user(item, "the bundled skill", change, "Claude can no longer call it; you can still type it.", editor)?;
     // In a listing that is over its budget, the freed room goes to the user's skills.
@@ -62,10 +63,10 @@ fn bundled_skill_off(item: &Item, editor: &Editor) -> Option<Fix> {
 }
 
 fn tool_off(item: &Item, editor: &Editor) -> Option<Fix> {
-    if denials::of_tool(&editor.loaded.settings, &item.name).is_some() {
+    if denials::tool_denial(&editor.loaded.settings, &item.name).is_some() {
         return None;
     }
-    let change = Change { keys: vec!["permissions", "deny"], value: New::list([&*item.name]) };
+    let change = SettingsChange { keys: vec!["permissions", "deny"], value: NewJson::list([&*item.name]) };
     let fix =
         for_user(item, "the built-in tool", change, "Claude can no longer call it for you in this project.", editor)?;
     Some(Fix { saves_recorded: item.tokens, known_saving: Some(0), ..fix })

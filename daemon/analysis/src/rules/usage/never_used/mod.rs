@@ -67,7 +67,7 @@ fn unused_plugin(subject: &Subject, item: &Item) -> Option<Finding> {
     }
     // In a listing that is over its budget, the freed room only goes to other skills.
     let counted = subject.counted;
-    let saved = if counted.listing.is_over_budget() { 0 } else { counted.always_tokens_of_plugin(&item.name) };
+    let saved = if counted.listing.is_over_budget() { 0 } else { counted.plugin_always_tokens(&item.name) };
     Some(finding(item, switch.place(), "enabledPlugins").saves(Saving::Place(saved)))
 }
 

@@ -8,7 +8,7 @@ use super::Pass;
 use crate::claude::versions;
 use crate::documents::imports::Import;
 use crate::documents::instruction::InstructionFile;
-use crate::fs::{Fault, Found};
+use crate::fs::{Found, ReadFault};
 use crate::model::instruction::{ImportOutcome, Instruction, Instructions, Skip};
 
 /// What an import inherits from the file at the start of its chain.
@@ -65,7 +65,7 @@ impl Pass<'_, '_> {
         }
         let inside: Vec<_> = paths.iter().filter(|path| self.site.contains(path)).collect();
         let files = &mut self.reader.files;
-        let exists = inside.iter().any(|path| files.find(path).err() != Some(Fault::Absent));
+        let exists = inside.iter().any(|path| files.find(path).err() != Some(ReadFault::Absent));
         Some(exists || inside.iter().any(|path| self.uncommitted.covers(files, path)))
     }
 
@@ -74,7 +74,8 @@ impl Pass<'_, '_> {
         for file in &mut found.files {
             let base = file.file.real.parent().unwrap_or(&file.file.real);
             for (import, outcome) in file.doc.imports.iter().zip(&mut file.outcomes) {
-                let is_held_back = matches!(outcome, ImportOutcome::Skipped(Skip::NotApproved | Skip::TooDeep { .. }));
+                let is_held_back =
+                    matches!(outcome, ImportOutcome::SkippedInstruction(Skip::NotApproved | Skip::TooDeep { .. }));
                 if is_held_back && self.site.import_path(&import.target, base).is_some_and(|path| is_loaded(&path)) {
                     *outcome = ImportOutcome::Loaded;
                 }
@@ -96,14 +97,16 @@ impl Pass<'_, '_> {
             && let Some(meant) = self.meant_with_spaces(import, base)
         {
             self.skip(meant, role, Skip::Spaced, None);
-            return ImportOutcome::Skipped(Skip::Spaced);
+            return ImportOutcome::SkippedInstruction(Skip::Spaced);
         }
         let file = match found {
             Ok(file) => file,
-            Err(Fault::Absent | Fault::DeadLink) if import.looks_like_file && !self.is_personal(&path, chain) => {
+            Err(ReadFault::Absent | ReadFault::DeadLink)
+                if import.looks_like_file && !self.is_personal(&path, chain) =>
+            {
                 return ImportOutcome::Missing;
             }
-            Err(Fault::Absent | Fault::DeadLink) => return ImportOutcome::Ignored,
+            Err(ReadFault::Absent | ReadFault::DeadLink) => return ImportOutcome::Ignored,
             Err(fault) => {
                 self.reader.note(&path, role, fault);
                 return ImportOutcome::Ignored;
@@ -113,10 +116,14 @@ impl Pass<'_, '_> {
             ImportOutcome::Loaded
         } else if file.is_dir {
             // `@docs/` points a reader to a folder; only a file name promises an import.
-            if import.looks_like_file { ImportOutcome::Skipped(Skip::Folder) } else { ImportOutcome::Ignored }
+            if import.looks_like_file {
+                ImportOutcome::SkippedInstruction(Skip::Folder)
+            } else {
+                ImportOutcome::Ignored
+            }
         } else if let Some(why) = self.obstacle(import, &file, start.scope, chain.len()) {
             self.skip(file, role, why, None);
-            ImportOutcome::Skipped(why)
+            ImportOutcome::SkippedInstruction(why)
         } else {
             self.add(file, Kind::Import, start, chain.to_vec());
             ImportOutcome::Loaded

@@ -18,7 +18,7 @@ use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
 use crate::load::walk::{Reader, Role};
-use crate::model::instruction::{Instructions, Skip, Skipped};
+use crate::model::instruction::{Instructions, Skip, SkippedInstruction};
 use crate::model::place::Place;
 
 const CLAUDE_FILES: [&str; 2] = [CLAUDE_MD, ".claude/CLAUDE.md"];
@@ -40,7 +40,7 @@ pub struct Pass<'p, 'r> {
     /// The real paths of `found.skipped`.
     skipped: FxHashSet<Utf8PathBuf>,
     /// Files that are skipped, but lost only if no file with the same text loads.
-    replaceable: Vec<Skipped>,
+    replaceable: Vec<SkippedInstruction>,
     /// The real paths of what was sent before this pass.
     in_window: FxHashSet<&'p Utf8Path>,
 }
@@ -50,9 +50,9 @@ impl<'p, 'r> Pass<'p, 'r> {
         Self {
             // Teammates get the same score, whichever version each of them runs.
             claude: if site.viewpoint == Viewpoint::Team { &LATEST } else { reader.claude() },
-            excludes: Excludes::of(&mut reader.files, settings),
-            denials: ReadDenials::of(&mut reader.files, site, settings),
-            uncommitted: Uncommitted::of(site),
+            excludes: Excludes::read(&mut reader.files, settings),
+            denials: ReadDenials::read(&mut reader.files, site, settings),
+            uncommitted: Uncommitted::new(site),
             found: Instructions::default(),
             seen: FxHashMap::default(),
             skipped: FxHashSet::default(),
@@ -106,14 +106,14 @@ impl<'p, 'r> Pass<'p, 'r> {
         }
         self.skipped.clear();
         self.excuse_skipped_imports(&mut found, |path| seen.contains_key(path));
-        found
-            .skipped
-            .retain(|Skipped { file, .. }| !seen.contains_key(&file.real) && !self.in_window.contains(&*file.real));
+        found.skipped.retain(|SkippedInstruction { file, .. }| {
+            !seen.contains_key(&file.real) && !self.in_window.contains(&*file.real)
+        });
         found
     }
 
     fn add_folder(&mut self, dir: &Found, has_claude_md: bool) {
-        let scope = self.site.scope_of(dir);
+        let scope = self.site.folder_scope(dir);
         if self.site.is_beside_worktree(dir) {
             self.note_beside_worktree(dir, scope);
         } else {
@@ -176,7 +176,7 @@ impl<'p, 'r> Pass<'p, 'r> {
         };
         if let Ok(file) = self.reader.files.find_in(dir, name) {
             let setting = if why == Skip::SwitchedOff { choice.map(|choice| choice.place()) } else { None };
-            self.replaceable.push(Skipped { file, kind: Kind::ClaudeMd, scope, why, setting, doc: None });
+            self.replaceable.push(SkippedInstruction { file, kind: Kind::ClaudeMd, scope, why, setting, doc: None });
         }
     }
 
@@ -231,7 +231,7 @@ impl<'p, 'r> Pass<'p, 'r> {
 
     fn skip(&mut self, file: Found, (kind, scope): Role, why: Skip, setting: Option<Place>) {
         if self.skipped.insert(file.real.clone()) {
-            self.found.skipped.push(Skipped { file, kind, scope, why, setting, doc: None });
+            self.found.skipped.push(SkippedInstruction { file, kind, scope, why, setting, doc: None });
         }
     }
 
@@ -243,6 +243,6 @@ impl<'p, 'r> Pass<'p, 'r> {
     }
 }
 
-fn beside_worktree(file: Found, kind: Kind, scope: Scope) -> Skipped {
-    Skipped { file, kind, scope, why: Skip::BesideWorktree, setting: None, doc: None }
+fn beside_worktree(file: Found, kind: Kind, scope: Scope) -> SkippedInstruction {
+    SkippedInstruction { file, kind, scope, why: Skip::BesideWorktree, setting: None, doc: None }
 }
