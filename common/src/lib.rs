@@ -12,4 +12,5 @@ pub mod project;
 pub mod repository;
 pub mod secrets;
 pub mod text;
+mod user_dir;
 pub mod words;

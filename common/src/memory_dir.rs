@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_proto::request::Environment;
 use ctxc_proto::variables::PROJECT_DIR_NAME;
 
-use crate::project::user_dir;
+use crate::user_dir::user_dir;
 
 const MAX_FOLDER_NAME: usize = 200;
 

@@ -3,16 +3,16 @@
 //! The client has to choose a folder before it can ask about one. The loader takes its file names
 //! from here, and a test there fails if it looks for anything in a folder that isn't named here.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use ctxc_proto::request::Environment;
 
+pub use crate::user_dir::{CLAUDE_DIR, user_dir};
 use crate::{memory_dir, repository};
 
 pub const CLAUDE_MD: &str = "CLAUDE.md";
 pub const AGENTS_MD: &str = "AGENTS.md";
 pub const CLAUDE_LOCAL_MD: &str = "CLAUDE.local.md";
 pub const INSTRUCTION_FILES: [&str; 3] = [CLAUDE_MD, AGENTS_MD, CLAUDE_LOCAL_MD];
-pub const CLAUDE_DIR: &str = ".claude";
 pub const MCP_FILE: &str = ".mcp.json";
 /// The folder in which a plugin or a marketplace has its manifest.
 pub const PLUGIN_DIR: &str = ".claude-plugin";
@@ -36,14 +36,6 @@ pub fn nearest<'a>(here: &'a Utf8Path, env: &Environment) -> Nearest<'a> {
     // A worktree has its main checkout's skills and memory.
     let may_be_configured = configured.is_some() || root.is_some_and(repository::is_worktree) || has_memory(dir, env);
     Nearest { dir, may_be_configured }
-}
-
-/// Returns the user's own Claude Code folder.
-pub fn user_dir(env: &Environment) -> Option<Utf8PathBuf> {
-    match &env.config_dir {
-        Some(chosen) => Some(chosen.clone()),
-        None => Some(env.home.as_ref()?.join(CLAUDE_DIR)),
-    }
 }
 
 fn has_memory(dir: &Utf8Path, env: &Environment) -> bool {

@@ -4,10 +4,9 @@ use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::context::Scope;
+use crate::entry::Scope;
 use crate::language::Language;
-use crate::report::Severity;
-use crate::rule::RuleId;
+use crate::rule::{RuleId, Severity};
 use crate::usage::Uses;
 
 /// The client counts the agents with this flag in its summary.

@@ -2,10 +2,10 @@
 
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
-use strum::Display;
 
 use crate::edit::Order;
-use crate::report::Location;
+use crate::entry::{Kind, Scope};
+use crate::location::Location;
 use crate::summary::Summary;
 use crate::usage::BeyondFiles;
 
@@ -133,36 +133,6 @@ pub struct Entry {
     pub imported_by: Vec<Utf8PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Kind {
-    ClaudeMd,
-    Import,
-    /// A file in `.claude/rules/`. Everywhere else in ctxc, a rule is one of its own.
-    #[serde(rename = "rule")]
-    #[strum(serialize = "rule")]
-    RuleFile,
-    Memory,
-    Skill,
-    Command,
-    Agent,
-    OutputStyle,
-    Workflow,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Scope {
-    Project,
-    Local,
-    Ancestor,
-    User,
-    Plugin,
-    Managed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

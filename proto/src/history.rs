@@ -3,7 +3,7 @@
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
-use crate::report::Location;
+use crate::location::Location;
 use crate::rule::RuleId;
 use crate::summary::Cost;
 

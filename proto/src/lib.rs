@@ -7,10 +7,12 @@
 pub mod audit;
 pub mod context;
 pub mod edit;
+pub mod entry;
 pub mod health;
 pub mod history;
 pub mod host;
 pub mod language;
+pub mod location;
 pub mod places;
 pub mod report;
 pub mod request;

@@ -4,9 +4,11 @@ use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use crate::context::{BeyondLaunch, Kind};
+use crate::context::BeyondLaunch;
+use crate::entry::Kind;
 use crate::language::Language;
-use crate::rule::RuleId;
+use crate::location::Location;
+use crate::rule::{RuleId, Severity};
 use crate::summary::{Summary, Totals};
 use crate::usage::{BeyondFiles, Spawns};
 
@@ -122,22 +124,6 @@ pub struct EditEffects {
     pub broke: Vec<Finding>,
     /// The always-on tokens, and the limit that they have just passed.
     pub crossed: Option<(usize, usize)>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Location {
-    pub path: Utf8PathBuf,
-    pub line: usize,
-    pub end_line: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Severity {
-    Critical,
-    Warning,
-    Info,
 }
 
 /// All findings of one rule, taken as one job.

@@ -5,7 +5,7 @@
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 
-use crate::context::{Kind, Scope};
+use crate::entry::{Kind, Scope};
 use crate::language::Language;
 
 /// A thing is called unused only once this many sessions have carried it.

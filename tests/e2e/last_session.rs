@@ -124,7 +124,7 @@ fn what_has_changed_since_is_no_drift() {
 #[test]
 fn an_older_version_is_held_only_to_what_it_records() {
     let sandbox = Sandbox::new(PROJECT);
-    Transcript::new(&sandbox, "a").after_all_edits().of_version("2.1.240").skills(&SKILLS).reply().save(&sandbox);
+    Transcript::new(&sandbox, "a").after_all_edits().with_version("2.1.240").skills(&SKILLS).reply().save(&sandbox);
     let launch = &sandbox.json(&["context"])["launch"];
     assert_eq!(["CLAUDE.md", "ship"].map(|name| &item(launch, name)["estimated"]), [true, false]);
     assert_eq!(drift(&sandbox), [""; 0]);

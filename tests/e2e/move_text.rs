@@ -180,7 +180,7 @@ fn a_rule_file_gets_the_patterns_that_were_asked_for_and_loses_its_import() {
 }
 
 #[test]
-fn of_several_folders_one_holds_the_text_and_the_others_import_it() {
+fn among_several_folders_one_holds_the_text_and_the_others_import_it() {
     let by_folders = ["CLAUDE.md#Jobs", "--folder", "jobs", "--folder", "api"];
     let by_paths = ["CLAUDE.md#Jobs", "--paths", "jobs/**", "api/**"];
     for (way, ignored) in [(&by_folders[..], ""), (&by_paths[..], ".claude/\n")] {

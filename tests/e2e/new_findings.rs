@@ -8,7 +8,10 @@ use crate::sandbox::{SMALL, Sandbox, lacks, rows};
 const NEW: [&str; 5] = ["check", "--base", "HEAD", "--fail-on", "new"];
 
 fn flawed() -> Option<Sandbox> {
-    let sandbox = (!lacks("git")).then(|| Sandbox::new(FLAWED))?;
+    if lacks("git") {
+        return None;
+    }
+    let sandbox = Sandbox::new(FLAWED);
     sandbox.commit();
     Some(sandbox)
 }

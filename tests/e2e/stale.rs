@@ -40,7 +40,10 @@ const ALL: [&str; 5] = [
 ];
 
 fn shop() -> Option<Sandbox> {
-    let sandbox = (!lacks("git")).then(|| Sandbox::new(SHOP))?;
+    if lacks("git") {
+        return None;
+    }
+    let sandbox = Sandbox::new(SHOP);
     sandbox.commit();
     Some(sandbox)
 }

@@ -44,7 +44,7 @@ impl Transcript {
         self.at(Timestamp::now() + SignedDuration::from_mins(5))
     }
 
-    pub fn of_version(self, version: &'static str) -> Self {
+    pub fn with_version(self, version: &'static str) -> Self {
         Self { version, ..self }
     }
 

@@ -175,7 +175,7 @@ fn a_hook_is_one_item_whatever_traces_it_leaves() {
 #[test]
 fn an_older_version_gets_estimates_and_its_relayed_subagents() {
     let sandbox = Sandbox::new(SHOP);
-    let older = Transcript::new(&sandbox, "a").of_version("2.1.12");
+    let older = Transcript::new(&sandbox, "a").with_version("2.1.12");
     let relayed: Value = serde_json::from_str(older.fork("b").reply().text.lines().last().unwrap()).unwrap();
     let progress = json!({"type": "progress", "data": {"type": "agent_progress", "agentId": "1", "message": relayed}});
     older.says("Hello").reply().row(progress.clone()).row(progress).save(&sandbox);

@@ -189,7 +189,7 @@ fn switched_off_nothing_comes_from_a_transcript() {
     let sandbox = Sandbox::new(&format!("{SMALL}//- state/config.toml\nusage = false\n"));
     let answers = || ["usage", "status", "context", "report", "skills"].map(|command| sandbox.json(&[command]));
     let without = answers();
-    opened(&sandbox, "a").of_version("2.1.240").reply().save(&sandbox);
+    opened(&sandbox, "a").with_version("2.1.240").reply().save(&sandbox);
     sandbox.run(&["daemon", "restart"]);
     assert_eq!(answers(), without);
     assert!(sandbox.run(&["usage", "--all"]).contains("config.toml says `usage = false`"));

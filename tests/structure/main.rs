@@ -34,6 +34,7 @@ const LAYERS: [(&str, &[&str]); 2] = [
             "rules",
             "project",
             "packages",
+            "body_edits",
             "assessment",
             "answers",
             "planner",

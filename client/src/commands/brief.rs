@@ -1,8 +1,9 @@
 //! `ctxc` alone: what is broken, what it costs, what is unused, and what to do first.
 
 use anyhow::Result;
-use ctxc_proto::report::{Finding, Report, Severity};
+use ctxc_proto::report::{Finding, Report};
 use ctxc_proto::request::{self, Extent, Wanted};
+use ctxc_proto::rule::Severity;
 use ctxc_proto::summary::Cost;
 use ctxc_proto::usage::{Usage, Verdict};
 

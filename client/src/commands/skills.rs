@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use ctxc_common::repository;
 use ctxc_proto::audit::SkillScore;
-use ctxc_proto::context::Scope;
 use ctxc_proto::edit::Edit;
+use ctxc_proto::entry::Scope;
 use ctxc_proto::request;
 
 use super::{ProjectLink, has_name, present};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ctxc_common::text::Text;
 use ctxc_proto::audit::{AgentAudit, AgentScore, Conflict, NO_TOOLS, Quote, WAITS_FOR_HUMAN};
-use ctxc_proto::report::Severity;
+use ctxc_proto::rule::Severity;
 
 use super::Formatter;
 use super::audit::{self, FEW, LOWEST_ROWS, some_names};

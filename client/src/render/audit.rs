@@ -2,7 +2,7 @@
 
 use ctxc_common::text::Text;
 use ctxc_proto::audit::{Criterion, Inference, Scorecard, Status};
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use super::{Formatter, dates};
 use crate::page::{Page, PageTable, Span, StyledLine, Tone, row};

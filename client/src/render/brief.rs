@@ -2,7 +2,8 @@
 
 use camino::Utf8Path;
 use ctxc_common::text::Text;
-use ctxc_proto::report::{Finding, Report, Severity};
+use ctxc_proto::report::{Finding, Report};
+use ctxc_proto::rule::Severity;
 use ctxc_proto::usage::Usage;
 
 use super::{Formatter, first_and_rest, status, usage};

@@ -2,7 +2,8 @@
 
 use camino::Utf8Path;
 use ctxc_common::text::{Text, grouped};
-use ctxc_proto::context::{Context, Counting, Entry, Kind, Load, Scope};
+use ctxc_proto::context::{Context, Counting, Entry, Load};
+use ctxc_proto::entry::{Kind, Scope};
 
 use super::{Formatter, bar, first_and_rest, largest_first, owners, percent, start, status};
 use crate::page::{Page, PageTable, Tone, row};

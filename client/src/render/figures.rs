@@ -2,7 +2,8 @@
 
 use camino::Utf8Path;
 use ctxc_common::text::grouped;
-use ctxc_proto::context::{Context, Entry, Kind, Load};
+use ctxc_proto::context::{Context, Entry, Load};
+use ctxc_proto::entry::Kind;
 use ctxc_proto::history::Event;
 
 use super::context::{groups, name, total};

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use ctxc_proto::report::{Finding, Severity};
+use ctxc_proto::report::Finding;
+use ctxc_proto::rule::Severity;
 
 use super::{Formatter, severity_tone};
 use crate::page::{Page, StyledLine, Tone};

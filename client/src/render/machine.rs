@@ -1,8 +1,9 @@
 //! Findings for code scanning and for GitHub Actions.
 
 use camino::Utf8Path;
-use ctxc_proto::report::{Finding, Gate, Location, Severity};
-use ctxc_proto::rule::RuleDoc;
+use ctxc_proto::location::Location;
+use ctxc_proto::report::{Finding, Gate};
+use ctxc_proto::rule::{RuleDoc, Severity};
 use ctxc_proto::wire::RELEASE;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};

@@ -32,7 +32,9 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::secrets;
 use ctxc_common::text::{Language, Text, grouped};
-use ctxc_proto::report::{Location, Outcome, Severity};
+use ctxc_proto::location::Location;
+use ctxc_proto::report::Outcome;
+use ctxc_proto::rule::Severity;
 use ctxc_proto::summary::Cost;
 
 use self::numbers::{bar, signed, sized_bar};

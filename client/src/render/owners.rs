@@ -1,7 +1,8 @@
 //! Tables of tokens by whose they are: a scope, a plugin or a package.
 
 use ctxc_common::text::{Text, grouped};
-use ctxc_proto::context::{BeyondLaunch, Kind, OwnPlugin, Owner};
+use ctxc_proto::context::{BeyondLaunch, OwnPlugin, Owner};
+use ctxc_proto::entry::Kind;
 
 use super::Formatter;
 use crate::page::{Page, PageTable, Tone, row};

@@ -1,7 +1,7 @@
 //! The page of `ctxc usage`.
 
 use ctxc_common::text::{Text, grouped};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, ItemKind, KEPT_DAYS, Skipped, Usage, Verdict};
 
 use super::{Formatter, compact, dates, first_and_rest, largest_first, percent, scatter, shortened, sized_bar};

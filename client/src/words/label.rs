@@ -1,9 +1,10 @@
 //! Single words, for tables and legends.
 
 use ctxc_common::text::Text;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_proto::history::Change;
-use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::report::Outcome;
+use ctxc_proto::rule::Severity;
 use ctxc_proto::summary::Cost;
 use ctxc_proto::usage::ItemKind;
 

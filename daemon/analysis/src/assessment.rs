@@ -1,6 +1,7 @@
 //! A loaded context, counted and judged for one model.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::claude::plans;
@@ -8,7 +9,8 @@ use ctxc_project::claude::versions::Installed;
 use ctxc_project::load::packages::LoadedPackage;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::context::Load;
-use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::report::Outcome;
+use ctxc_proto::rule::Severity;
 use ctxc_proto::summary::{Summary, Totals};
 use ctxc_syntax::text::lines::Lines;
 use rustc_hash::FxHashMap;
@@ -54,10 +56,11 @@ impl<'a> Assessment<'a> {
         let mut all = judgements.next().unwrap_or_default();
         for judgement in judgements {
             for ((_, verdict), (_, more)) in all.verdicts.iter_mut().zip(judgement.verdicts) {
-                verdict.findings.extend(more.findings);
+                Arc::make_mut(verdict).findings.extend(Arc::unwrap_or_clone(more).findings);
             }
         }
         for (_, verdict) in &mut all.verdicts {
+            let verdict = Arc::make_mut(verdict);
             // Two packages can import one file.
             verdict.drop_repeats();
             for finding in verdict.findings.iter_mut().filter(|finding| finding.saving.always_on() > 0) {
@@ -74,7 +77,7 @@ impl<'a> Assessment<'a> {
         if self.counted.loaded.site.is_sample(&package.dir.real) {
             for (rule, verdict) in &mut judgement.verdicts {
                 let severity = self.policy.severity(&rule.id).unwrap_or(Severity::Info);
-                verdict.findings.iter_mut().for_each(|finding| finding.severity = Some(severity));
+                Arc::make_mut(verdict).findings.iter_mut().for_each(|finding| finding.severity = Some(severity));
             }
         }
         judgement

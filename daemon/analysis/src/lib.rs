@@ -34,7 +34,6 @@ pub use ctxc_syntax::tokens::{count_in_this_process, count_with, load_tokenizer}
 pub use ctxc_transcript::replay::RecordedSession;
 pub use ctxc_transcript::{Counter, Digest, Header, Opening, model_of_row};
 
-pub use self::answers::aftermath::{Baseline, EditedFile, may_be_of_package};
 pub use self::answers::context::Focus;
 pub use self::answers::gate::Side;
 pub use self::answers::snapshot::Snapshot;
@@ -45,3 +44,4 @@ pub use self::probes::packages::Packages;
 pub use self::probes::stale::Stale;
 pub use self::project::{LoadedProject, Loader};
 pub use self::rules::rule_docs;
+pub use crate::answers::edit_effects::{Baseline, EditedFile, may_be_of_package};

@@ -8,7 +8,7 @@ use ctxc_project::fs::{FileSystem, Found, Record};
 use ctxc_project::load::Viewpoint;
 use ctxc_project::load::packages::LoadedPackages;
 use ctxc_project::load::packages::walk::{FolderOutline, PackageDirs, walk};
-use ctxc_project::load::walk::Reader;
+use ctxc_project::load::reader::Reader;
 
 use crate::probes::packages::Packages;
 use crate::probes::stale::Stale;

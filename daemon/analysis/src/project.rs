@@ -6,8 +6,8 @@ use ctxc_project::claude::versions::Installed;
 use ctxc_project::documents::{Cache, Parser};
 use ctxc_project::error::Error;
 use ctxc_project::fs::{FileSystem, Record};
+use ctxc_project::load::reader::Reader;
 use ctxc_project::load::site::Site;
-use ctxc_project::load::walk::Reader;
 use ctxc_project::load::{Loaded, Viewpoint};
 use ctxc_proto::request::Launch;
 
@@ -15,8 +15,7 @@ use crate::engine::memo::Memo;
 use crate::engine::policy::Policy;
 use crate::engine::{Judged, Occasion};
 use crate::probes::Probes;
-use crate::rules;
-use crate::rules::catalog;
+use crate::rules::{self, catalog};
 
 /// Where a load reads from.
 #[derive(Clone, Copy)]

@@ -31,21 +31,21 @@ impl Assessment<'_> {
     }
 
     /// The findings about the launch. Those of one rule stand together.
-    pub(crate) fn launch_findings<'s>(&'s self, further: &'s SlowVerdicts) -> Vec<Reported<'s>> {
-        self.judgement.findings_updated_by(&further.at_launch)
+    pub(crate) fn launch_findings<'s>(&'s self, slow_verdicts: &'s SlowVerdicts) -> Vec<Reported<'s>> {
+        self.judgement.findings_updated_by(&slow_verdicts.at_launch)
     }
 
     /// All findings, gravest first.
-    pub(crate) fn findings<'s>(&'s self, further: &'s SlowVerdicts) -> Vec<Reported<'s>> {
-        in_order(self.launch_findings(further), further.below.findings())
+    pub(crate) fn findings<'s>(&'s self, slow_verdicts: &'s SlowVerdicts) -> Vec<Reported<'s>> {
+        gravest_first(joined(self.launch_findings(slow_verdicts), slow_verdicts.below.findings()))
     }
 
     /// What is broken or dangerous, at the launch and in these packages, worded in English.
     pub(crate) fn faults(&self, packages: &Packages) -> Vec<Finding> {
         let below = self.judge_packages(packages, None);
-        let mut findings = in_order(self.judgement.findings(), below.findings());
+        let mut findings = joined(self.judgement.findings(), below.findings());
         findings.retain(Reported::is_urgent);
-        self.worded(&findings, Language::En)
+        self.worded(&gravest_first(findings), Language::En)
     }
 
     pub(crate) fn worded(&self, findings: &[Reported], language: Language) -> Vec<Finding> {
@@ -72,10 +72,17 @@ impl Assessment<'_> {
     }
 }
 
-fn in_order<'a>(mut findings: Vec<Reported<'a>>, below: Vec<Reported<'a>>) -> Vec<Reported<'a>> {
+fn joined<'a>(mut findings: Vec<Reported<'a>>, below: Vec<Reported<'a>>) -> Vec<Reported<'a>> {
+    if below.is_empty() {
+        return findings;
+    }
     // A package can import a file that the launch has too.
     let known: FxHashSet<_> = findings.iter().map(|found| (found.rule, &found.finding.place)).collect();
     findings.extend(below.into_iter().filter(|found| !known.contains(&(found.rule, &found.finding.place))));
+    findings
+}
+
+fn gravest_first(mut findings: Vec<Reported>) -> Vec<Reported> {
     findings
         .sort_by_cached_key(|found| (found.severity(), !found.rule.is_silent_failure(), catalog::position(found.rule)));
     findings

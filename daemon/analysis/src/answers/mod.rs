@@ -1,8 +1,8 @@
 //! What the commands answer, made from a loaded project and its findings.
 
-pub mod aftermath;
 pub mod audit;
 pub mod context;
+pub mod edit_effects;
 pub mod findings;
 pub mod gate;
 pub mod report;

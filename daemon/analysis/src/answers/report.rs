@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use ctxc_project::claude::models::Tier;
 use ctxc_project::window::spawn::Spawn;
-use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::Kind;
 use ctxc_proto::language::Language;
 use ctxc_proto::report::{AgentCost, Check, GitHistory, KindTokens, QuickWin, Report};
 use ctxc_proto::usage::{BeyondFiles, Figures};
@@ -24,13 +25,13 @@ impl Assessment<'_> {
     /// The language is detected unless one is given. `usage` changes no figure of the summary.
     pub fn report(&self, packages: &Packages, usage: &Figures, stale: &Stale, language: Option<Language>) -> Report {
         let language = language.unwrap_or_else(|| self.detected_language());
-        let further = self.slow_verdicts(packages, usage, stale);
-        self.build_report(&further, packages, usage, stale.history, language)
+        let slow_verdicts = self.slow_verdicts(packages, usage, stale);
+        self.build_report(&slow_verdicts, packages, usage, stale.history, language)
     }
 
     pub(crate) fn build_report(
         &self,
-        further: &SlowVerdicts,
+        slow_verdicts: &SlowVerdicts,
         packages: &Packages,
         usage: &Figures,
         git_history: GitHistory,
@@ -41,8 +42,8 @@ impl Assessment<'_> {
             summary: self.summary(),
             language,
             checks: self.checks(language),
-            findings: self.worded(&self.findings(further), language),
-            quick_wins: quick_wins(&self.launch_findings(further), &self.judgement, language),
+            findings: self.worded(&self.findings(slow_verdicts), language),
+            quick_wins: quick_wins(&self.launch_findings(slow_verdicts), &self.judgement, language),
             tokens_by_kind: self.tokens_by_kind(),
             agent_costs: self.agent_costs(&UsesByFile::new(usage)),
             beyond_launch: self.beyond_launch(packages),

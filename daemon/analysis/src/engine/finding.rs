@@ -2,7 +2,7 @@
 
 use ctxc_common::text::Text;
 use ctxc_project::model::place::Place;
-use ctxc_proto::report::Severity;
+use ctxc_proto::rule::Severity;
 
 use crate::fix::LazyFix;
 

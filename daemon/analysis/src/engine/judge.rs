@@ -1,5 +1,7 @@
 //! Running rules, as the project has set them up.
 
+use std::sync::Arc;
+
 use camino::Utf8Path;
 use ctxc_common::messages;
 use ctxc_project::window::counted::Counted;
@@ -40,7 +42,7 @@ impl<'a> Judge<'a> {
     /// Runs those of the rules that apply on this occasion.
     pub fn judge(&self, rules: impl IntoIterator<Item = &'static Rule>) -> Judgement {
         let applying = rules.into_iter().filter(|rule| self.runs(rule));
-        Judgement { verdicts: applying.map(|rule| (rule, self.verdict(rule).without_fixes())).collect() }
+        Judgement { verdicts: applying.map(|rule| (rule, Arc::new(self.verdict(rule).without_fixes()))).collect() }
     }
 
     /// Whether the rule runs, by its own declaration or because the project has given it a severity.

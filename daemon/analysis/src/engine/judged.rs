@@ -14,7 +14,7 @@ use ctxc_project::model::memory::Memory;
 use ctxc_project::model::owner::PluginName;
 use ctxc_project::model::published::Published;
 use ctxc_project::model::skill::{Skill, Skills};
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use rustc_hash::FxHashSet;
 
 use super::uses::UsesByFile;

@@ -1,8 +1,10 @@
 //! What some rules have found.
 
+use std::sync::Arc;
+
 use camino::Utf8Path;
 use ctxc_project::model::place::Place;
-use ctxc_proto::report::Severity;
+use ctxc_proto::rule::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Finding, HasFixes};
@@ -12,7 +14,7 @@ use super::verdict::Verdict;
 /// The verdicts of some rules, in the order in which they ran.
 #[derive(Default)]
 pub(crate) struct Judgement {
-    pub verdicts: Vec<(&'static Rule, Verdict<HasFixes>)>,
+    pub verdicts: Vec<(&'static Rule, Arc<Verdict<HasFixes>>)>,
 }
 
 /// A finding, with the rule that made it.
@@ -48,7 +50,7 @@ impl Judgement {
     }
 
     fn verdict(&self, wanted: &Rule) -> Option<&Verdict<HasFixes>> {
-        self.verdicts.iter().find(|(rule, _)| *rule == wanted).map(|(_, verdict)| verdict)
+        self.verdicts.iter().find(|(rule, _)| *rule == wanted).map(|(_, verdict)| &**verdict)
     }
 
     /// Every finding, also one that another rule makes more exactly.
@@ -70,7 +72,7 @@ impl Judgement {
     }
 }
 
-fn without_repeated_faults<'a>(verdicts: &[&'a (&'static Rule, Verdict<HasFixes>)]) -> Vec<Reported<'a>> {
+fn without_repeated_faults<'a>(verdicts: &[&'a (&'static Rule, Arc<Verdict<HasFixes>>)]) -> Vec<Reported<'a>> {
     let mut reported = Vec::new();
     for (rule, verdict) in verdicts.iter().filter(|(_, verdict)| !verdict.findings.is_empty()) {
         let taken = TakenPlaces::new(rule.applies.yields_to, verdicts);
@@ -89,7 +91,7 @@ struct TakenPlaces<'a> {
 }
 
 impl<'a> TakenPlaces<'a> {
-    fn new(yields_to: &[Yield], verdicts: &[&'a (&'static Rule, Verdict<HasFixes>)]) -> Self {
+    fn new(yields_to: &[Yield], verdicts: &[&'a (&'static Rule, Arc<Verdict<HasFixes>>)]) -> Self {
         let mut taken = Self::default();
         for yielded in yields_to {
             let (Yield::InFile(other) | Yield::AtPlace(other) | Yield::AroundPlace(other)) = yielded;

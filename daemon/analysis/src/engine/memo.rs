@@ -1,5 +1,7 @@
 //! The verdicts on one load, kept so that each rule runs once however many answers ask for them.
 
+use std::sync::Arc;
+
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::documents::facts::Facts;
 use ctxc_project::fs::Found;
@@ -19,7 +21,7 @@ pub(crate) struct Memo(Mutex<Remembered>);
 #[derive(Default)]
 struct Remembered {
     preferences: Preferences,
-    verdicts: FxHashMap<&'static Rule, Verdict<HasFixes>>,
+    verdicts: FxHashMap<&'static Rule, Arc<Verdict<HasFixes>>>,
 }
 
 /// An edit to a skill or an agent that has left its header as it was.
@@ -43,7 +45,8 @@ impl Memo {
         }
         let mut verdicts = Vec::new();
         for rule in rules.filter(|rule| judge.runs(rule)) {
-            let verdict = remembered.verdicts.entry(rule).or_insert_with(|| judge.verdict(rule).without_fixes());
+            let verdict =
+                remembered.verdicts.entry(rule).or_insert_with(|| Arc::new(judge.verdict(rule).without_fixes()));
             verdicts.push((rule, verdict.clone()));
         }
         Judgement { verdicts }

@@ -3,8 +3,7 @@
 use ctxc_common::text::Text;
 use ctxc_project::documents::facts::{Fact, Scanner};
 use ctxc_proto::audit::Criterion;
-use ctxc_proto::report::Severity;
-use ctxc_proto::rule::RuleId;
+use ctxc_proto::rule::{RuleId, Severity};
 
 use super::subject::{Occasion, Subject};
 use super::verdict::Verdict;

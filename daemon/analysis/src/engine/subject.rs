@@ -9,7 +9,7 @@ use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::model::memory::Memory;
 use ctxc_project::model::skill::Skill;
 use ctxc_project::window::counted::Counted;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::rule::RuleId;
 use rustc_hash::FxHashSet;
 

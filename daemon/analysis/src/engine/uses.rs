@@ -1,7 +1,7 @@
 //! What the transcripts say about skills and agents, by file.
 
 use camino::Utf8Path;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_proto::usage::{Figures, Item, ItemKind, Uses, Verdict};
 use rustc_hash::FxHashMap;
 

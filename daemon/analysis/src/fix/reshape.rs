@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::prose::near_misses::near_miss;
 
-/// Each round can uncover a misfit one level further in.
+/// Each round can uncover a bad value one level further in.
 const MAX_ROUNDS: usize = 6;
 /// What a group without its `hooks` list may hold for the one hook that it is.
 const HOOK_KEYS: [&str; 12] =
@@ -20,22 +20,22 @@ const HOOK_KEYS: [&str; 12] =
 const GROUP_KEYS: [&str; 5] = ["matcher", "description", "name", "comment", "_comment"];
 
 /// Returns `text` with every value in the right shape, or `None` if one of them can't be mended.
-pub(crate) fn reshaped(text: &str, misfits: impl Fn(&JsonNode) -> Vec<BadValue>) -> Option<String> {
+pub(crate) fn reshaped(text: &str, bad_values: impl Fn(&JsonNode) -> Vec<BadValue>) -> Option<String> {
     let mut text = text.to_owned();
     for _ in 0..MAX_ROUNDS {
-        let found = misfits(JsonDocument::parse(&text)?.root().node());
+        let found = bad_values(JsonDocument::parse(&text)?.root().node());
         if found.is_empty() {
             return Some(text);
         }
-        text = edited(&text, |top| found.iter().map(|misfit| mend(top, misfit)).collect())?;
+        text = edited(&text, |top| found.iter().map(|bad_value| mend(top, bad_value)).collect())?;
     }
     None
 }
 
 /// Does what [`reshaped`] does, for one value of a file.
-pub(crate) fn reshaped_part(part: JsonCursor, misfits: impl Fn(&JsonNode) -> Vec<BadValue>) -> Option<Splice> {
+pub(crate) fn reshaped_part(part: JsonCursor, bad_values: impl Fn(&JsonNode) -> Vec<BadValue>) -> Option<Splice> {
     // The value takes its indent along, since that of new lines follows from it.
-    let mended = reshaped(&[part.indent(), part.raw()].concat(), misfits)?;
+    let mended = reshaped(&[part.indent(), part.raw()].concat(), bad_values)?;
     let change = Splice::between(part.raw(), mended.trim_start());
     let start = part.range().start;
     Some(Splice::new(start + change.range.start..start + change.range.end, change.replacement))

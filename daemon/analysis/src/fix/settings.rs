@@ -2,7 +2,7 @@
 
 use ctxc_common::project::CLAUDE_DIR;
 use ctxc_project::fs::Found;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::{JsonCursor, JsonDocument, NewJson, edited};
 use ctxc_syntax::text::splice::Splice;

@@ -10,7 +10,7 @@ use ctxc_project::model::hook::{Hook, HookStatus};
 use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::model::place::Place;
 use ctxc_project::model::server::ServerStatus;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::names::Names;
 use rustc_hash::FxHashSet;
@@ -121,7 +121,9 @@ fn servers<'a>(loaded: &'a Loaded, failing: &FailingCommands) -> Vec<Grant<'a>> 
     let mut grants = Vec::new();
     for server in loaded.wiring.servers.judged() {
         let definition = &server.definition;
-        if server.status != ServerStatus::Rejected && definition.misfit.is_none() && !failing.0.contains(&server.place)
+        if server.status != ServerStatus::Rejected
+            && definition.bad_value.is_none()
+            && !failing.0.contains(&server.place)
         {
             grants.push(Grant {
                 file: &server.place.path,

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::fs::Found;
-use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::Kind;
 use ctxc_proto::history::delta;
 use ctxc_proto::summary::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};

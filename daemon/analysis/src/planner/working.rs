@@ -3,7 +3,8 @@
 use camino::Utf8Path;
 use ctxc_project::claude::permission_rule::PermissionList;
 use ctxc_project::load::Loaded;
-use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::Kind;
 
 use super::grants::FailingCommands;
 use crate::assessment::Assessment;

@@ -12,7 +12,7 @@ use ctxc_project::model::hook::Hook;
 use ctxc_project::model::owner::{OwnerKind, WiringOwner};
 use ctxc_project::model::place::Place;
 use ctxc_project::model::server::Server;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::paths::normalized;
 use ctxc_syntax::shell::{self, Call, Runner, Word};
 
@@ -149,7 +149,7 @@ impl ScriptSearch<'_, '_> {
 
     fn check_server(&mut self, server: &Server) -> Option<DeadCommand> {
         let definition = &server.definition;
-        if definition.misfit.is_some() || definition.is_meant_to_be_off {
+        if definition.bad_value.is_some() || definition.is_meant_to_be_off {
             return None;
         }
         let caller = CommandCaller::Server { name: definition.key.clone() };

@@ -53,16 +53,16 @@ impl ImportCandidates {
 pub(crate) struct ImportFinder<'a> {
     site: &'a Site,
     ignored: IgnoredPaths<'a>,
-    namesakes: Option<Namesakes>,
+    namesakes: Option<FilesByName>,
 }
 
-struct Namesakes {
+struct FilesByName {
     /// The paths that have each name, in lower case. Those nearest the root come first.
     by_name: FxHashMap<String, Vec<Utf8PathBuf>>,
     is_complete: bool,
 }
 
-impl Namesakes {
+impl FilesByName {
     fn search(files: &mut Files, site: &Site) -> Self {
         let nearby = NearbyFiles::search(files, site);
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
@@ -93,7 +93,7 @@ impl<'a> ImportFinder<'a> {
         let is_same_path = !paths.is_empty();
         let mut is_complete = true;
         if !is_same_path && self.site.contains(base) && !target.starts_with('~') {
-            let namesakes = self.namesakes.get_or_insert_with(|| Namesakes::search(files, self.site));
+            let namesakes = self.namesakes.get_or_insert_with(|| FilesByName::search(files, self.site));
             let found = namesakes.named_like(target.into());
             is_complete = namesakes.is_complete && found.len() <= MAX_NAMESAKES;
             paths.extend(found.iter().take(MAX_NAMESAKES).cloned());

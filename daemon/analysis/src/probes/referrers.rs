@@ -9,7 +9,8 @@ use ctxc_project::claude::permission_rule::PermissionList;
 use ctxc_project::fs::{FileSystem, MAX_BYTES};
 use ctxc_project::load::Loaded;
 use ctxc_project::window::entries::WindowEntry;
-use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::text::source::decoded;
 use rustc_hash::FxHashSet;
 

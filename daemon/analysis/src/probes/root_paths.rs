@@ -6,7 +6,7 @@ use ctxc_project::load::site::Site;
 use ctxc_project::load::uncommitted::Uncommitted;
 use ctxc_project::load::{Loaded, Viewpoint};
 use ctxc_project::model::place::Place;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use rustc_hash::FxHashSet;
 
 /// Returns the places of such rules. A project's rule is one only if the project has no folder of that name.

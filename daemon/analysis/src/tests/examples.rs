@@ -7,11 +7,12 @@ use ctxc_project::documents::facts::Scanners;
 use ctxc_project::documents::{Cache, Parser};
 use ctxc_project::fs::{FileSystem, Record};
 use ctxc_project::load::Viewpoint;
-use ctxc_project::load::walk::Reader;
+use ctxc_project::load::reader::Reader;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::language::Language;
-use ctxc_proto::report::{Outcome, Severity};
+use ctxc_proto::report::Outcome;
 use ctxc_proto::request::{Extent, Wanted};
+use ctxc_proto::rule::Severity;
 use ctxc_syntax::text::source::decoded;
 
 use super::past::FixturePast;
@@ -91,7 +92,7 @@ pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]
         assert_eq!(places(&self::verdict(rule, &as_on_windows(&example.fixture))), places(&verdict), "on Windows");
         assert_is_fixed(rule, example);
         if rule.applies_to(Occasion::Launch) {
-            super::body_edits::assert_edits_give_what_a_load_gives(&example.fixture);
+            super::edited::assert_edits_give_what_a_load_gives(&example.fixture);
         }
         has_fixes |= !verdict.fixes.is_empty() || verdict.findings.iter().any(|finding| !finding.fixes.is_empty());
     }

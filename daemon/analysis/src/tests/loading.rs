@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use ctxc_common::project::{CLAUDE_DIR, INSTRUCTION_FILES, MCP_FILE, PLUGIN_DIR};
 use ctxc_project::claude::{ClaudeCode, LATEST};
 use ctxc_project::documents::Parser;
-use ctxc_project::load::walk::Reader;
+use ctxc_project::load::reader::Reader;
 use ctxc_proto::context::Load;
 use ctxc_proto::summary::VersionSource;
 

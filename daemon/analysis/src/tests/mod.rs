@@ -2,6 +2,7 @@
 
 mod body_edits;
 mod checkouts;
+mod edited;
 pub mod examples;
 mod fixes;
 mod loading;
@@ -65,7 +66,8 @@ fn files(fixture: &str) -> Overlay<'static> {
 
 /// `HOME` is `/home`, and the managed folder `/managed`.
 fn launch(dir: &str) -> Launch {
-    let (home, managed_dir) = (Some("/home".into()), Some("/managed".into()));
+    let home = Some("/home".into());
+    let managed_dir = Some("/managed".into());
     Launch { dir: dir.into(), env: Environment { home, managed_dir, ..Environment::default() } }
 }
 
@@ -108,7 +110,8 @@ fn at_launch(fixture: &str) -> Context {
 
 /// Without a focus, that of the launch with its packages.
 fn window(dir: &str, fixture: &str, installed: Installed, focus: Option<Focus>) -> Context {
-    let (fs, cache) = (files(fixture), Cache::default());
+    let fs = files(fixture);
+    let cache = Cache::default();
     let loader = Loader { installed, ..Loader::new(&fs, &cache) };
     let project = loader.load(&launch(dir), Viewpoint::Personal, &mut Record::default()).unwrap();
     let packages = loader.packages(&project, &fs);
@@ -117,7 +120,9 @@ fn window(dir: &str, fixture: &str, installed: Installed, focus: Option<Focus>) 
 }
 
 fn report(fixture: &str) -> Report {
-    let (fs, cache, project) = (files(fixture), Cache::default(), load(fixture));
+    let fs = files(fixture);
+    let cache = Cache::default();
+    let project = load(fixture);
     project.assess(&Preferences::default()).report(
         &Loader::new(&fs, &cache).packages(&project, &fs),
         &Default::default(),

@@ -65,28 +65,28 @@ pub(super) const OTHER_HOOKS: Shape = Shape::Object(&[optional(
 )]);
 
 /// Returns the bad values of a document that has `hooks` at its top.
-pub fn misfits(document: &JsonNode) -> Vec<BadValue> {
+pub fn bad_values(document: &JsonNode) -> Vec<BadValue> {
     const DOCUMENT: Shape = Shape::Object(&[optional("hooks", &Shape::Only(may_hold_hooks, &HOOKS))]);
     let mut walk = ShapeCheck::default();
     walk.check(&DOCUMENT, document);
     find_strays(&mut walk, document);
-    walk.misfits
+    walk.bad_values
 }
 
 /// Returns the bad values of what stands under one event.
-pub fn event_misfits(groups: &JsonNode) -> Vec<BadValue> {
-    GROUPS.misfits(groups)
+pub fn event_bad_values(groups: &JsonNode) -> Vec<BadValue> {
+    GROUPS.bad_values(groups)
 }
 
-pub fn group_misfits(group: &JsonNode) -> Vec<BadValue> {
-    GROUP.misfits(group)
+pub fn group_bad_values(group: &JsonNode) -> Vec<BadValue> {
+    GROUP.bad_values(group)
 }
 
 /// Unlike settings, an agent is also refused for `hooks` that are no object.
-pub fn frontmatter_misfit(hooks: &JsonNode) -> Option<BadValue> {
+pub fn frontmatter_bad_value(hooks: &JsonNode) -> Option<BadValue> {
     const FRONTMATTER: Shape = Shape::Object(&[optional("hooks", &HOOKS)]);
     let frontmatter = hooks.wrapped_in("hooks");
-    FRONTMATTER.misfits(&frontmatter).into_iter().chain(misfits(&frontmatter)).next()
+    FRONTMATTER.bad_values(&frontmatter).into_iter().chain(bad_values(&frontmatter)).next()
 }
 
 fn may_hold_hooks(value: &JsonNode) -> bool {

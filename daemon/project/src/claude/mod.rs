@@ -117,10 +117,6 @@ impl ClaudeCode {
         frontmatter.is_repaired_with_crlf() && !self.repairs_crlf_frontmatter
     }
 
-    pub fn is_frontmatter_field(&self, key: &str) -> bool {
-        self.skill_fields.contains(key) || self.agent_fields.contains(key)
-    }
-
     /// Whether one of Claude Code's commands keeps a skill from being listed under this second name.
     pub fn reserves_name(&self, name: &str) -> bool {
         self.builtin_commands.contains(name) && !UNRESERVED_COMMANDS.contains(name)

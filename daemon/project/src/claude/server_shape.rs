@@ -22,7 +22,7 @@ const TYPED: Shape = Shape::Tagged(
 const ADDRESS_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 
 /// Returns the first value that makes Claude Code skip the server.
-pub fn misfit(server: &JsonNode) -> Option<BadValue> {
+pub fn bad_value(server: &JsonNode) -> Option<BadValue> {
     let has_type = server.get("type").is_some();
     let has_address = ADDRESS_KEYS.iter().any(|key| server.get(key).is_some());
     if has_address && !has_type && server.get("command").is_none() {
@@ -32,5 +32,5 @@ pub fn misfit(server: &JsonNode) -> Option<BadValue> {
         });
     }
     let shape = if has_type { &TYPED } else { &Shape::Object(LOCAL) };
-    shape.misfits(server).into_iter().next()
+    shape.bad_values(server).into_iter().next()
 }

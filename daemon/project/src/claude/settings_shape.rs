@@ -9,13 +9,13 @@ use ctxc_syntax::json::shape::{BadValue, NUMBER, OBJECT, TEXT, TEXTS, URL, one_o
 
 use super::{ClaudeCode, hook_shape};
 
-pub fn misfits(settings: &JsonNode, claude: &ClaudeCode) -> Vec<BadValue> {
-    let mut misfits = SETTINGS.misfits(settings);
-    misfits.extend(hook_shape::misfits(settings));
+pub fn bad_values(settings: &JsonNode, claude: &ClaudeCode) -> Vec<BadValue> {
+    let mut bad_values = SETTINGS.bad_values(settings);
+    bad_values.extend(hook_shape::bad_values(settings));
     if claude.any_bad_hook_voids_settings {
-        misfits.extend(hook_shape::OTHER_HOOKS.misfits(settings));
+        bad_values.extend(hook_shape::OTHER_HOOKS.bad_values(settings));
     }
-    misfits
+    bad_values
 }
 
 const DISABLE: Shape = one_of("disable");
@@ -207,7 +207,7 @@ mod tests {
 
     fn bad_keys(settings: &str) -> Vec<String> {
         let settings = JsonDocument::parse(settings).unwrap();
-        super::misfits(settings.root().node(), &LATEST).iter().map(|misfit| misfit.key()).collect()
+        super::bad_values(settings.root().node(), &LATEST).iter().map(|bad_value| bad_value.key()).collect()
     }
 
     #[test]

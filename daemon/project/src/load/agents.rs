@@ -4,26 +4,24 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::pattern;
-use ctxc_proto::context::{Kind, Scope};
-use ctxc_syntax::frontmatter;
-use ctxc_syntax::frontmatter::FrontmatterState;
+use ctxc_proto::entry::{Kind, Scope};
+use ctxc_syntax::frontmatter::{self, FrontmatterState};
 use ctxc_syntax::json::shape::BadValue;
 use regex::Captures;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::reader::Reader;
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::Reader;
 use super::{denials, memory};
 use crate::claude::{ClaudeCode, hook_shape};
 use crate::documents::agent::AgentFile;
 use crate::fs::Found;
+use crate::model::agent::{AGENT_FILE, Agent, AgentStatus, Defect, stem};
 use crate::model::left_out::{LeftOut, Omission};
 use crate::model::line::SentLine;
 use crate::model::owner::PluginName;
 use crate::model::plugin::{Plugin, Plugins};
-
-use crate::model::agent::{AGENT_FILE, Agent, AgentStatus, Defect, stem};
 
 /// Folders whose files without frontmatter are material for agents rather than agents.
 const MATERIAL_DIRS: [&str; 7] = ["docs", "examples", "helpers", "reference", "references", "shared", "templates"];
@@ -163,7 +161,7 @@ fn defect(doc: &AgentFile, claude: &ClaudeCode) -> Option<Defect> {
 
 /// Returns the first value under `hooks` for which Claude Code skips the whole agent.
 pub fn bad_hook(doc: &AgentFile) -> Option<BadValue> {
-    hook_shape::frontmatter_misfit(doc.markdown.hooks()?)
+    hook_shape::frontmatter_bad_value(doc.markdown.hooks()?)
 }
 
 /// Returns whether a file that isn't a valid agent was never meant to be one.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::path_patterns::PathPatterns;
 use ctxc_syntax::tool_rule::ToolRule;
 use rustc_hash::FxHashMap;

@@ -34,8 +34,8 @@ impl Schema for HooksSchema {
         }
     }
 
-    fn misfits(hooks: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
-        hook_shape::misfits(hooks)
+    fn bad_values(hooks: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
+        hook_shape::bad_values(hooks)
     }
 }
 
@@ -87,11 +87,11 @@ impl HookReader<'_> {
         let Some(node) = markdown.hooks() else { return Hooks::default() };
         let events = PlacedNode { file, lines: &markdown.lines, node };
         if node.has_content()
-            && let Some(misfit) = hook_shape::frontmatter_misfit(node)
-            && misfit.way.len() > 1
+            && let Some(bad_value) = hook_shape::frontmatter_bad_value(node)
+            && bad_value.way.len() > 1
         {
-            let place = events.start(node.nearest(&misfit.way[1..]));
-            return self.dead_file(DeadFileCause::Refused(RefusalCause::bad_value(&misfit)), place);
+            let place = events.start(node.nearest(&bad_value.way[1..]));
+            return self.dead_file(DeadFileCause::Refused(RefusalCause::bad_value(&bad_value)), place);
         }
         self.read(events)
     }
@@ -101,27 +101,33 @@ impl HookReader<'_> {
     }
 
     fn event(&self, name: &str, groups: PlacedNode) -> HookEvent {
-        let mut misfits = hook_shape::event_misfits(groups.node);
-        misfits.dedup_by(|later, first| lost_part(later) == lost_part(first));
+        let mut bad_values = hook_shape::event_bad_values(groups.node);
+        bad_values.dedup_by(|later, first| lost_part(later) == lost_part(first));
         let mut event = HookEvent {
             name: PlacedText { text: name.to_owned(), place: groups.start(groups.node) },
             owner: self.owner.clone(),
             matched: self.known.matched_by(name),
             is_text: groups.node.one_or_many().iter().all(|item| item.as_str().is_some()),
-            malformed: misfits.iter().map(|misfit| malformed_hook(name, groups, misfit)).collect(),
+            malformed: bad_values.iter().map(|bad_value| malformed_hook(name, groups, bad_value)).collect(),
             groups: Vec::new(),
         };
         for (position, group) in groups.node.as_list().unwrap_or_default().iter().enumerate() {
-            let group = self.group(&event, groups.part(group), position, &misfits);
+            let group = self.group(&event, groups.part(group), position, &bad_values);
             event.groups.extend(group);
         }
         event
     }
 
-    /// Returns `None` for a malformed group. `misfits` are those of the whole event.
-    fn group(&self, event: &HookEvent, node: PlacedNode, position: usize, misfits: &[BadValue]) -> Option<HookGroup> {
+    /// Returns `None` for a malformed group. `bad_values` are those of the whole event.
+    fn group(
+        &self,
+        event: &HookEvent,
+        node: PlacedNode,
+        position: usize,
+        bad_values: &[BadValue],
+    ) -> Option<HookGroup> {
         let items = node.get("hooks")?.as_list()?;
-        if is_lost(&[JsonStep::Item(position)], misfits) {
+        if is_lost(&[JsonStep::Item(position)], bad_values) {
             return None;
         }
         let matcher = node.text("matcher");
@@ -131,8 +137,10 @@ impl HookReader<'_> {
         };
         let mut hooks = Vec::new();
         for (index, item) in items.iter().enumerate() {
-            if !is_lost(&[JsonStep::Item(position), JsonStep::Key("hooks".to_owned()), JsonStep::Item(index)], misfits)
-            {
+            if !is_lost(
+                &[JsonStep::Item(position), JsonStep::Key("hooks".to_owned()), JsonStep::Item(index)],
+                bad_values,
+            ) {
                 hooks.extend(self.hook(event, &reach, node.part(item)));
             }
         }
@@ -199,18 +207,18 @@ fn label(hook: PlacedNode, event: &str, arguments: &[String]) -> String {
     label
 }
 
-fn malformed_hook(event: &str, groups: PlacedNode, misfit: &BadValue) -> MalformedHook {
-    let mut from_event = misfit.clone();
+fn malformed_hook(event: &str, groups: PlacedNode, bad_value: &BadValue) -> MalformedHook {
+    let mut from_event = bad_value.clone();
     from_event.way.insert(0, JsonStep::Key(event.to_owned()));
-    MalformedHook { misfit: from_event, place: groups.start(groups.node.nearest(&misfit.way)) }
+    MalformedHook { bad_value: from_event, place: groups.start(groups.node.nearest(&bad_value.way)) }
 }
 
 /// Returns the way from the event to the hook or the group that a bad value takes down. It is empty for the event.
-fn lost_part(misfit: &BadValue) -> &[JsonStep] {
-    let length = if misfit.way.len() >= 3 { 3 } else { misfit.way.len().min(1) };
-    &misfit.way[..length]
+fn lost_part(bad_value: &BadValue) -> &[JsonStep] {
+    let length = if bad_value.way.len() >= 3 { 3 } else { bad_value.way.len().min(1) };
+    &bad_value.way[..length]
 }
 
-fn is_lost(way: &[JsonStep], misfits: &[BadValue]) -> bool {
-    misfits.iter().any(|misfit| lost_part(misfit) == way)
+fn is_lost(way: &[JsonStep], bad_values: &[BadValue]) -> bool {
+    bad_values.iter().any(|bad_value| lost_part(bad_value) == way)
 }

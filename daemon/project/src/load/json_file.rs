@@ -52,10 +52,10 @@ impl<S: Schema> JsonFile<S> {
 
     /// Returns a refusal for the bad values that `counts` picks, if there are any.
     pub fn refusal_for(&self, counts: impl Fn(&BadValue) -> bool) -> Option<Refusal> {
-        let mut misfits = self.json.misfits.iter().filter(|(misfit, _)| counts(misfit));
-        let (first, bytes) = misfits.next()?;
-        let others = misfits
-            .map(|(misfit, bytes)| KeyAndLine { key: misfit.key(), line: self.json.lines.line_at(bytes.start) })
+        let mut bad_values = self.json.bad_values.iter().filter(|(bad_value, _)| counts(bad_value));
+        let (first, bytes) = bad_values.next()?;
+        let others = bad_values
+            .map(|(bad_value, bytes)| KeyAndLine { key: bad_value.key(), line: self.json.lines.line_at(bytes.start) })
             .collect();
         let cause = RefusalCause::BadValues { first: Box::new(first.clone()), others };
         Some(Refusal { place: self.place(bytes), cause })

@@ -2,23 +2,21 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::memory_dir;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::variables::DISABLE_AUTO_MEMORY;
 use ctxc_syntax::text::source::{characters, first_characters};
 use ctxc_syntax::tokens::Tokens;
 
 use super::Viewpoint;
+use super::reader::Reader;
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::Reader;
 use crate::claude::MemoryLimits;
 use crate::documents::PlainText;
 use crate::documents::instruction::InstructionFile;
 use crate::model::agent::Agent;
 use crate::model::line::SentLine;
-use crate::model::memory::AgentMemory;
-
-use crate::model::memory::Memory;
+use crate::model::memory::{AgentMemory, Memory};
 
 /// Returns where auto memory is or would be, or `None` when it is off.
 pub(super) fn path(site: &Site, settings: &Settings) -> Option<Utf8PathBuf> {

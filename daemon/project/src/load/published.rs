@@ -1,22 +1,20 @@
 //! Reads the plugins that a project publishes, by its marketplace or by a manifest of its own.
 
 use ctxc_common::project::PLUGIN_DIR;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
 use super::plugins::manifest::MANIFEST;
 use super::plugins::marketplace::{Marketplace, MarketplaceEntry};
+use super::reader::Reader;
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::Reader;
 use super::{agents, style};
 use crate::documents::Files;
 use crate::fs::Found;
 use crate::model::plugin::{Dependency, DropCause, Dropped, Plugin};
-use crate::model::published::{PublishedPlugin, UnnamedFiles};
+use crate::model::published::{Published, PublishedPlugin, UnnamedFiles};
 use crate::model::skill::Skills;
-
-use crate::model::published::Published;
 
 const COMPONENT_DIRS: [&str; 5] = ["skills", "commands", "agents", "hooks", "output-styles"];
 

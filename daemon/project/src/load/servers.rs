@@ -71,7 +71,7 @@ impl ServerReader {
             Some(plugin) => format!("plugin:{}:{}", plugin.prefix, definition.key),
             None => definition.key.clone(),
         };
-        let status = if definition.misfit.is_some() { ServerStatus::Malformed } else { ServerStatus::Starts };
+        let status = if definition.bad_value.is_some() { ServerStatus::Malformed } else { ServerStatus::Starts };
         Server { name, place, owner: self.owner.clone(), status, definition }
     }
 
@@ -90,7 +90,7 @@ pub(super) fn definition(key: &str, server: &JsonNode) -> ServerDefinition {
     }
     ServerDefinition {
         key: key.to_owned(),
-        misfit: server_shape::misfit(server),
+        bad_value: server_shape::bad_value(server),
         command,
         is_meant_to_be_off: server.get("disabled").and_then(JsonNode::as_bool) == Some(true)
             || server.get("enabled").and_then(JsonNode::as_bool) == Some(false),
@@ -103,8 +103,8 @@ fn may_hold_servers(value: &JsonNode) -> bool {
 
 /// Returns the part of a server's entry that a finding about it should point at.
 fn telling_part<'a>(server: &'a JsonNode, definition: &ServerDefinition) -> &'a JsonNode {
-    if let Some(misfit) = &definition.misfit {
-        return server.nearest(&misfit.way);
+    if let Some(bad_value) = &definition.bad_value {
+        return server.nearest(&bad_value.way);
     }
     match server.get("disabled") {
         Some(disabled) if definition.is_meant_to_be_off => disabled,

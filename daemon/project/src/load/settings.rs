@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_proto::variables::{self, DISABLE_ATTACHMENTS, SAFE_MODE, SIMPLE};
 use ctxc_syntax::frontmatter::is_truthy;
 use ctxc_syntax::json::JsonNode;
@@ -51,8 +51,8 @@ impl Schema for SettingsSchema {
         }
     }
 
-    fn misfits(settings: &JsonNode, claude: &ClaudeCode) -> Vec<BadValue> {
-        settings_shape::misfits(settings, claude)
+    fn bad_values(settings: &JsonNode, claude: &ClaudeCode) -> Vec<BadValue> {
+        settings_shape::bad_values(settings, claude)
     }
 }
 
@@ -66,9 +66,9 @@ impl Layer {
     fn get(&self, keys: &[&str]) -> Option<&JsonNode> {
         let json = &self.file.json;
         let is_dropped = json
-            .misfits
+            .bad_values
             .iter()
-            .any(|(misfit, _)| matches!(misfit.way.first(), Some(JsonStep::Key(top)) if top == keys[0]));
+            .any(|(bad_value, _)| matches!(bad_value.way.first(), Some(JsonStep::Key(top)) if top == keys[0]));
         if is_dropped { None } else { json.get(keys) }
     }
 }

@@ -3,12 +3,12 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{self, CLAUDE_DIR, MCP_FILE};
 use ctxc_common::{memory_dir, repository};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::request::Launch;
 use ctxc_syntax::paths::{is_among_samples, normalized, relative_link};
 
 use super::Viewpoint;
-use super::walk::Reader;
+use super::reader::Reader;
 use crate::documents::Files;
 use crate::error::Error;
 use crate::fs::walk::real_dir;

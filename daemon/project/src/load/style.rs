@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 
+use super::reader::Reader;
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::Reader;
 use crate::claude::ClaudeCode;
 use crate::fs::Found;
 use crate::model::left_out::{LeftOut, Omission};

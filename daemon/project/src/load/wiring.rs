@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use ctxc_common::project::MCP_FILE;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::json::JsonNode;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -212,7 +212,7 @@ fn skill_owner(skill: &Skill, plugins: &[WiredPlugin]) -> Option<WiringOwner> {
 fn mark_shadowed(servers: &mut [Server]) {
     let mut holders = FxHashMap::<&str, &Utf8Path>::default();
     for Server { name, place, owner, status, definition } in servers {
-        if !owner.is_in_session() || definition.misfit.is_some() {
+        if !owner.is_in_session() || definition.bad_value.is_some() {
             continue;
         }
         match holders.get(name.as_str()) {

@@ -35,7 +35,7 @@ pub struct HookEvent {
 #[derive(Clone)]
 pub struct MalformedHook {
     /// The first bad value. Its way starts with the event's name.
-    pub misfit: BadValue,
+    pub bad_value: BadValue,
     pub place: Place,
 }
 

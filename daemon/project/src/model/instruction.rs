@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
-use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::markdown::links::FileLink;
 
 use super::place::Place;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 
 use super::owner::PluginName;
 use super::place::Place;

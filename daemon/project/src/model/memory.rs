@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::tokens::Tokens;
 
 use super::line::SentLine;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::report::Location;
+use ctxc_proto::location::Location;
 use ctxc_syntax::text::lines::{LineIndex, Lines};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

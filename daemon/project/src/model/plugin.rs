@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use super::hook::Hooks;
 use super::owner::PluginName;

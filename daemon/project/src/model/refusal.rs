@@ -30,8 +30,8 @@ pub struct KeyAndLine {
 }
 
 impl RefusalCause {
-    pub fn bad_value(misfit: &BadValue) -> Self {
-        Self::BadValues { first: Box::new(misfit.clone()), others: Vec::new() }
+    pub fn bad_value(bad_value: &BadValue) -> Self {
+        Self::BadValues { first: Box::new(bad_value.clone()), others: Vec::new() }
     }
 }
 

@@ -33,7 +33,7 @@ pub struct ServerDefinition {
     /// The key under `mcpServers`.
     pub key: String,
     /// The first value that makes Claude Code skip the server.
-    pub misfit: Option<BadValue>,
+    pub bad_value: Option<BadValue>,
     /// The program and its arguments. Empty for a remote server.
     pub command: Vec<String>,
     /// Whether `disabled` or `enabled` marks it as off. Only other programs know those keys.

@@ -1,6 +1,6 @@
 //! The settings and variables that keep a whole class of things out of the window.
 
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 
 use super::place::Place;
 

@@ -2,7 +2,8 @@
 
 use camino::Utf8PathBuf;
 use ctxc_common::text::Text;
-use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::tokens::Tokens;
 
 use super::listing::Listing;

@@ -3,7 +3,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use camino::Utf8Path;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::history::delta;
 use ctxc_proto::variables::{DISABLE_BUNDLED_SKILLS, DISABLE_CRON, LISTING_BUDGET};
 use ctxc_syntax::tokens::Family;

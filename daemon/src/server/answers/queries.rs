@@ -1,11 +1,12 @@
 //! The answers that take a whole project, and what its transcripts add to them.
 
 use std::sync::Arc;
+use std::{panic, thread};
 
 use anyhow::Result;
 use camino::Utf8PathBuf;
 use ctxc_analysis::{
-    Focus, LoadedProject, Loader, PackageCache, Packages, Preferences, Record, Stale, Today, Viewpoint,
+    Focus, LoadedProject, Loader, PackageCache, Packages, Past, Preferences, Record, Stale, Today, Viewpoint,
 };
 use ctxc_proto::audit::{AgentAudit, ChangedTools, SkillAudit};
 use ctxc_proto::context::{Context, Section};
@@ -54,13 +55,31 @@ impl Queries<'_> {
     }
 
     pub fn report(&self, query: &Query) -> Result<Report> {
-        Ok(self.report_on(&self.load(query)?))
+        Ok(self.load_and_report(query)?.1)
     }
 
-    fn report_on(&self, project: &QueriedProject) -> Report {
+    fn load_and_report<'q>(&self, query: &'q Query) -> Result<(QueriedProject<'q>, Report)> {
+        let root = self.loader.root(&query.launch)?;
+        let store = self.workspace.background.as_ref().map(|background| &*background.store as _);
+        // Git lists the files while the project loads.
+        let (project, past) = thread::scope(|scope| {
+            let asking_git = scope.spawn(|| {
+                let past = GitPast::for_work_tree(&root, store);
+                past.living();
+                past
+            });
+            let project = self.load(query);
+            (project, asking_git.join().unwrap_or_else(|panic| panic::resume_unwind(panic)))
+        });
+        let project = project?;
+        let report = self.report_on(&project, &past);
+        Ok((project, report))
+    }
+
+    fn report_on(&self, project: &QueriedProject, past: &GitPast) -> Report {
         let packages = self.packages(project);
         let usage = self.figures(project, &packages, default_since());
-        let stale = self.stale(project, &packages);
+        let stale = self.stale(project, &packages, past);
         let mut report =
             project.loaded.assess(&project.preferences).report(&packages, &usage, &stale, project.language);
         report.beyond_files.launch = self.last_start(project, report.language);
@@ -69,8 +88,7 @@ impl Queries<'_> {
 
     /// A report on the repository's own files, with nothing of this user's in it.
     pub fn shareable_report(&self, query: &Query) -> Result<Report> {
-        let project = self.load(query)?;
-        let own = self.report_on(&project);
+        let (project, own) = self.load_and_report(query)?;
         let QueriedProject { launch, loaded, mut preferences, .. } = project;
         // The shared files are counted for this user's model, so that a finding has the figures that the user has seen.
         preferences.session.model.clone_from(&own.summary.model);
@@ -169,12 +187,15 @@ impl Queries<'_> {
         }
     }
 
-    fn stale(&self, QueriedProject { launch, loaded, .. }: &QueriedProject, packages: &Packages) -> Stale {
-        let store = self.workspace.background.as_ref().map(|background| &*background.store as _);
-        let past = GitPast::for_work_tree(loaded.root(), store);
+    fn stale(
+        &self,
+        QueriedProject { launch, loaded, .. }: &QueriedProject,
+        packages: &Packages,
+        past: &GitPast,
+    ) -> Stale {
         match self.workspace.get(launch) {
-            Some(project) => project.packages.lock().stale(self.loader, loaded, packages, &past),
-            None => PackageCache::default().stale(self.loader, loaded, packages, &past),
+            Some(project) => project.packages.lock().stale(self.loader, loaded, packages, past),
+            None => PackageCache::default().stale(self.loader, loaded, packages, past),
         }
     }
 

@@ -8,7 +8,7 @@ use super::node::{JsonNode, NodeValue};
 use crate::names::Names;
 
 /// One file can hold any number of bad values, and no more than this are reported.
-const MAX_MISFITS: usize = 1000;
+const MAX_BAD_VALUES: usize = 1000;
 
 pub enum Shape {
     Null,
@@ -149,10 +149,10 @@ impl BadValue {
 }
 
 impl Shape {
-    pub fn misfits(&'static self, value: &JsonNode) -> Vec<BadValue> {
+    pub fn bad_values(&'static self, value: &JsonNode) -> Vec<BadValue> {
         let mut walk = ShapeCheck::default();
         walk.check(self, value);
-        walk.misfits
+        walk.bad_values
     }
 
     /// Returns the plain shapes that a value of this shape may have at its top, apart from null.
@@ -229,7 +229,7 @@ fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
 #[derive(Default)]
 pub struct ShapeCheck {
     pub way: Vec<JsonStep>,
-    pub misfits: Vec<BadValue>,
+    pub bad_values: Vec<BadValue>,
 }
 
 impl ShapeCheck {
@@ -300,8 +300,8 @@ impl ShapeCheck {
     }
 
     pub fn note(&mut self, flaw: Flaw) {
-        if self.misfits.len() < MAX_MISFITS {
-            self.misfits.push(BadValue { way: self.way.clone(), flaw });
+        if self.bad_values.len() < MAX_BAD_VALUES {
+            self.bad_values.push(BadValue { way: self.way.clone(), flaw });
         }
     }
 }

@@ -7,13 +7,12 @@ use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::Record;
 use ctxc_project::load::agents;
-use ctxc_project::model::agent::Agent;
-use ctxc_project::model::agent::stem;
+use ctxc_project::model::agent::{Agent, stem};
 use ctxc_project::model::left_out::Problem;
 use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::audit::{AgentAudit, AgentScore, Confidence, Criterion, CriterionScore, FlagNote, Inference};
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::{Figures, Uses};
 

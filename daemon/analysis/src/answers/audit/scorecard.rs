@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_proto::audit::{Criterion, CriterionScore, Quote, Scorecard, Status};
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::Uses;
 use rustc_hash::FxHashMap;

@@ -10,7 +10,7 @@ use ctxc_project::model::published::Published;
 use ctxc_project::model::skill::{Skill, Skills};
 use ctxc_project::window::counted::Counted;
 use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, Skipped};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::Figures;
 

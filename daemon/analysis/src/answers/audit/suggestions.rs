@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use ctxc_project::model::agent::Agent;
 use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_proto::audit::{Criterion, CriterionScore, FlagNote};
-use ctxc_proto::report::Severity;
+use ctxc_proto::rule::Severity;
 use ctxc_syntax::text::source::characters;
 
 use crate::prose::terms::Terms;

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use ctxc_project::load::packages::LoadedPackage;
 use ctxc_project::window::entries::WindowEntry;
-use ctxc_proto::context::{self, BeyondLaunch, Kind, Load, Owner, Scope};
+use ctxc_proto::context::{self, BeyondLaunch, Load, Owner};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::language::Language;
 use rustc_hash::FxHashMap;
 

@@ -43,18 +43,18 @@ impl Side<'_> {
     /// Judges this side. A limit that is `asked` for takes the place of the project's own.
     pub fn gate(&self, asked: &Check, base: Option<&Self>) -> Gate {
         let assessment = &self.assessment;
-        let further = self.further();
+        let slow_verdicts = self.slow_verdicts();
         let own = &assessment.policy.budget;
         let min_score = asked.min_score.or(own.min_score);
         let max_tokens = asked.max_tokens.or(own.max_tokens);
         let language = asked.query.choices.language.unwrap_or_else(|| assessment.detected_language());
         let report =
-            assessment.build_report(&further, self.packages, &Figures::default(), self.stale.history, language);
+            assessment.build_report(&slow_verdicts, self.packages, &Figures::default(), self.stale.history, language);
         let mut report = Report { before: None, max_tokens, ..report };
         if let Some(base) = base {
             let are_new = novelty::are_new(
-                JudgedFiles { findings: &assessment.findings(&further), fs: self.fs },
-                JudgedFiles { findings: &base.assessment.findings(&base.further()), fs: base.fs },
+                JudgedFiles { findings: &assessment.findings(&slow_verdicts), fs: self.fs },
+                JudgedFiles { findings: &base.assessment.findings(&base.slow_verdicts()), fs: base.fs },
             );
             for (finding, is_new) in report.findings.iter_mut().zip(are_new) {
                 finding.new = Some(is_new);
@@ -73,7 +73,7 @@ impl Side<'_> {
         }
     }
 
-    fn further(&self) -> SlowVerdicts {
+    fn slow_verdicts(&self) -> SlowVerdicts {
         self.assessment.slow_verdicts(self.packages, &Figures::default(), self.stale)
     }
 

@@ -8,7 +8,8 @@ use ctxc_project::model::owner::PluginName;
 use ctxc_project::model::skill::SkillStatus;
 use ctxc_project::window::counted::Counted;
 use ctxc_project::window::entries::WindowEntry;
-use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::usage::ItemKind;
 use ctxc_syntax::tokens::{Family, Tokens};
 use ctxc_transcript::hook_name;
@@ -146,7 +147,7 @@ impl<'a> Inventory<'a> {
     fn add_servers(&mut self) {
         let mut servers: Vec<_> = self.loaded.wiring.servers.in_session().collect();
         // The first of a name is kept, and a malformed server leaves its name to the next.
-        servers.sort_by_key(|server| server.definition.misfit.is_some());
+        servers.sort_by_key(|server| server.definition.bad_value.is_some());
         for server in servers {
             let stock = InventoryItem {
                 thing: Thing::new(Sort::Server, &server.name),

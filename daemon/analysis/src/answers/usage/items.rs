@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
 use ctxc_project::fs::FileSystem;
-use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::usage::{ENOUGH_SESSIONS, Item, ItemKind, Verdict};
 use ctxc_syntax::names::Names;
 use ctxc_transcript::replay::{ProjectTally, ThingCount, tokens_per_request};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ctxc_project::model::plugin::Plugins;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_proto::usage::{Item, ItemKind, Verdict};
 use ctxc_transcript::replay::tokens_per_request;
 use rustc_hash::FxHashSet;

@@ -2,7 +2,7 @@
 
 use ctxc_common::pattern;
 use ctxc_project::fs::git::GitStatus;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::paths::relative_link;
 use ctxc_syntax::text::source::excerpt;
 

@@ -9,7 +9,7 @@ use ctxc_project::documents::imports::Import;
 use ctxc_project::error::Error;
 use ctxc_project::load::instructions::graph::ImportGraph;
 use ctxc_project::model::instruction::Instruction;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::markdown::outline::Span;
 use ctxc_syntax::text::lines::{Lines, has_lone_returns};
 use ctxc_syntax::text::splice::Splice;

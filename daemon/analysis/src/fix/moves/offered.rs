@@ -7,7 +7,7 @@ use ctxc_common::project::{AGENTS_MD, CLAUDE_DIR};
 use ctxc_project::model::instruction::Instruction;
 use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::model::rule_scope::{is_meant_to_be_always_on, scope_key};
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::paths::relative_link;
 use rustc_hash::FxHashSet;
 

@@ -7,7 +7,7 @@ use ctxc_common::repository::goes_through_dot_git;
 use ctxc_project::error::Error;
 use ctxc_project::fs::git::GitStatus;
 use ctxc_project::model::instruction::Instruction;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::language::Language;
 use ctxc_syntax::paths::{normalized, relative_link};
 use ctxc_syntax::text::source::first_characters;

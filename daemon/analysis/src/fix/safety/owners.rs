@@ -11,7 +11,7 @@ use ctxc_project::fs::git::{Ignores, Repository};
 use ctxc_project::fs::walk::FolderWalk;
 use ctxc_project::fs::{FileSystem, Found, MAX_BYTES, Record, Stat};
 use ctxc_project::load::site::Site;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::paths::normalized;
 use ctxc_syntax::text::source::decoded;

@@ -10,8 +10,8 @@ use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::git::Repository;
 use ctxc_project::model::instruction::Instruction;
-use ctxc_proto::context::{Kind, Scope};
 use ctxc_proto::edit::{self, Proposal};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::request::Launch;
 use ctxc_proto::usage::Figures;
 

@@ -10,7 +10,7 @@ use ctxc_project::documents::Files;
 use ctxc_project::fs::git::Past;
 use ctxc_project::load::Loaded;
 use ctxc_project::model::markdown_file::MarkdownFile;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_proto::report::GitHistory;
 use rustc_hash::FxHashMap;
 

@@ -8,7 +8,7 @@ use ctxc_project::load::packages::LoadedPackage;
 use ctxc_project::load::site::Site;
 use ctxc_project::model::instruction::Instruction;
 use ctxc_project::model::markdown_file::MarkdownFile;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use crate::probes::packages::Packages;
 

@@ -84,7 +84,7 @@ pub(super) fn finding(agent: &Agent, fault: &LoadFault) -> Option<Finding> {
         Defect::NoName | Defect::BadName => (frontmatter.field_lines("name").first, set_name()),
         Defect::NoDescription => (frontmatter.field_lines("description").first, add_description()),
         Defect::Misread => (1, use_line_feeds()),
-        Defect::BadHooks => (frontmatter.field_lines("hooks").first, refusal::for_misfit(&bad_hook(&agent.doc)?)),
+        Defect::BadHooks => (frontmatter.field_lines("hooks").first, refusal::for_bad_value(&bad_hook(&agent.doc)?)),
     };
     Some(Finding::new(agent.at_line(line), found(fault.defect.describe()), advice))
 }

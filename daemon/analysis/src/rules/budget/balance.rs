@@ -1,6 +1,6 @@
 //! The balance between what always loads and what loads on demand.
 
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 
 use crate::rules::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The file that most of the always-on tokens come from.
 
 use camino::Utf8Path;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use rustc_hash::FxHashMap;
 
 use crate::rules::prelude::*;

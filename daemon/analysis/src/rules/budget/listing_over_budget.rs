@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_project::model::skill::SkillStatus;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use crate::fix::listing_room::{manual_only, name_only};
 use crate::fix::safety::is_editable;

@@ -1,6 +1,7 @@
 //! Always-on tokens beyond the budget that the project has set itself.
 
-use ctxc_proto::context::{Kind, Load};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::Kind;
 
 use super::largest::{LargestFile, at_project};
 use crate::rules::prelude::*;

@@ -1,7 +1,7 @@
 //! `over-limit`: files of which ctxc looks at only a part.
 
 use ctxc_project::load::settings::Setting;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::markdown::limits::Limit;
 use ctxc_syntax::shell::MAX_LINE_BYTES;
 use ctxc_syntax::tool_rule::ToolRule;

@@ -83,8 +83,8 @@ fn check(subject: &Subject) -> Verdict {
     for event in hooks.judged_events().filter(|event| event.matched.is_some()) {
         for malformed in &event.malformed {
             // The way starts with the event, and the finding points at its last step that exists.
-            let misfit = &malformed.misfit;
-            let depth = misfit.way.len() - 1 - usize::from(matches!(misfit.flaw, Flaw::Missing(_)));
+            let bad_value = &malformed.bad_value;
+            let depth = bad_value.way.len() - 1 - usize::from(matches!(bad_value.flaw, Flaw::Missing(_)));
             repairs.add(hook_finding(&event.name.text, malformed), move |spot| reshape(spot.json?, depth));
         }
     }
@@ -110,11 +110,12 @@ fn check(subject: &Subject) -> Verdict {
     repairs.verdict()
 }
 
-fn hook_finding(event: &str, MalformedHook { misfit, place }: &MalformedHook) -> Finding {
+fn hook_finding(event: &str, MalformedHook { bad_value, place }: &MalformedHook) -> Finding {
     // Where the nesting is wrong, one key's form is no help.
-    let is_nesting = misfit.way.len() <= 2 || matches!(misfit.way.last(), Some(JsonStep::Key(key)) if key == "hooks");
-    let advice = if is_nesting { write(format!(r#""{event}": {GROUP}"#)) } else { refusal::for_misfit(misfit) };
-    Finding::new(place.clone(), skipped(RefusalCause::bad_value(misfit).describe()), advice).about(event)
+    let is_nesting =
+        bad_value.way.len() <= 2 || matches!(bad_value.way.last(), Some(JsonStep::Key(key)) if key == "hooks");
+    let advice = if is_nesting { write(format!(r#""{event}": {GROUP}"#)) } else { refusal::for_bad_value(bad_value) };
+    Finding::new(place.clone(), skipped(RefusalCause::bad_value(bad_value).describe()), advice).about(event)
 }
 
 fn file_finding(file: &DeadFile) -> Finding {
@@ -129,10 +130,10 @@ fn file_finding(file: &DeadFile) -> Finding {
 /// Reshapes the group around a part that lies `depth` levels below its event, or at depth 0 the whole event.
 fn reshape(part: JsonCursor, depth: usize) -> Option<Repair> {
     let splice = if depth == 0 {
-        reshaped_part(part, hook_shape::event_misfits)?
+        reshaped_part(part, hook_shape::event_bad_values)?
     } else {
         let group = std::iter::successors(Some(part), |part| part.parent()).nth(depth - 1)?;
-        reshaped_part(group, hook_shape::group_misfits)?
+        reshaped_part(group, hook_shape::group_bad_values)?
     };
     Some(Repair::new("Give hooks the shape that Claude Code reads", [splice]).doubt(STARTS_HOOK))
 }
@@ -145,7 +146,7 @@ fn wrap(spot: Spot) -> Option<Repair> {
     }
     let (events, others): (Vec<_>, Vec<_>) = top.members().partition(|(_, groups)| groups.is_list());
     let are_sound = events.iter().all(|(name, groups)| {
-        spot.wiring().matched_by(name).is_some() && hook_shape::event_misfits(groups.node()).is_empty()
+        spot.wiring().matched_by(name).is_some() && hook_shape::event_bad_values(groups.node()).is_empty()
     });
     if events.is_empty() || !are_sound {
         return None;

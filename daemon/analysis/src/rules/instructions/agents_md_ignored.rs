@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{CLAUDE_DIR, CLAUDE_MD};
 use ctxc_project::documents::imports;
 use ctxc_project::model::instruction::{Skip, SkippedInstruction};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::paths::relative_link;
 use ctxc_syntax::text::source::SourceText;
 use rustc_hash::FxHashSet;

@@ -1,6 +1,6 @@
 //! The scored check of the length of `CLAUDE.md` and of the Markdown files that it imports.
 
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::markdown::sections::MarkdownSection;
 
 use super::launch::is_shared_at_launch;

@@ -1,7 +1,7 @@
 //! The scored check that long output has a scratch folder to go to.
 
 use ctxc_common::project::CLAUDE_MD;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use crate::prose::scratch::says_to_use_scratch;
 use crate::rules::budget::largest::at_project;

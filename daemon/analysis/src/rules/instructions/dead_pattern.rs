@@ -1,7 +1,7 @@
 //! A pattern under `paths` that can match no file, and the fix that respells it.
 
 use ctxc_project::model::skill::SkillStatus;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::frontmatter::edit::parsed;
 use ctxc_syntax::frontmatter::{Frontmatter, respell};
 

@@ -1,7 +1,7 @@
 //! An imported or linked file that exists, and that Claude Code leaves out.
 
 use ctxc_project::model::instruction::{ImportOutcome, Skip};
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 
 use crate::fix::safety::is_editable;
 use crate::rules::prelude::*;

@@ -1,7 +1,7 @@
 //! A large imported file that could be read when it is needed.
 
 use ctxc_project::load::instructions::graph::ImportGraph;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::tokens::Tokens;
 use rustc_hash::FxHashSet;
 

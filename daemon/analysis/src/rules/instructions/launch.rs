@@ -1,6 +1,6 @@
 //! Which instruction files the rules may offer to move.
 
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use crate::rules::prelude::*;
 

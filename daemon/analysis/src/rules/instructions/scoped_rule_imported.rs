@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_project::load::instructions::graph::ImportGraph;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 
 use crate::fix::moves::{self, Passage};
 use crate::fix::safety::is_editable;

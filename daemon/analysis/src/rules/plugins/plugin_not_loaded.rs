@@ -2,7 +2,7 @@
 
 use ctxc_project::model::plugin::{DropCause, Dropped, Plugin};
 use ctxc_project::model::refusal::Refusal;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use crate::rules::prelude::*;
 use crate::rules::settings::refusal;

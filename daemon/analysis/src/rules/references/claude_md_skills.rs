@@ -1,6 +1,6 @@
 //! `CLAUDE.md` names a skill that doesn't exist. This is the check of `cross-references`, on fewer files.
 
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 
 use super::cross_references;
 use super::skill_names::SkillNames;

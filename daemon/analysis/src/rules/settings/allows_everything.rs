@@ -3,7 +3,7 @@
 use ctxc_project::claude::permission_rule::PermissionList;
 use ctxc_project::load::placed_node::PlacedNode;
 use ctxc_project::model::permission::Permission;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use super::permission_rule::EVERY_COMMAND;
 use crate::rules::prelude::*;

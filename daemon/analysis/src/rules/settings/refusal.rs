@@ -14,17 +14,17 @@ pub(crate) fn advice(cause: &RefusalCause) -> Text {
         RefusalCause::NotJson(SyntaxCause::Backslash) => double_backslash(),
         RefusalCause::NotJson(SyntaxCause::NotAscii(found)) => use_ascii(code_point(*found)),
         RefusalCause::NotJson(SyntaxCause::Other) => make_strict(),
-        RefusalCause::BadValues { first, others } if others.is_empty() => for_misfit(first),
+        RefusalCause::BadValues { first, others } if others.is_empty() => for_bad_value(first),
         RefusalCause::BadValues { first, others } => {
             let others: Vec<_> = others.iter().map(|KeyAndLine { key, line }| format!("{key}:{line}")).collect();
-            also(for_misfit(first), name_list(others.iter().map(String::as_str)))
+            also(for_bad_value(first), name_list(others.iter().map(String::as_str)))
         }
     }
 }
 
-pub(crate) fn for_misfit(misfit: &BadValue) -> Text {
-    match &misfit.flaw {
-        Flaw::Wrong(wanted) | Flaw::Missing(wanted) => write_as(misfit.key(), wanted.to_string()),
+pub(crate) fn for_bad_value(bad_value: &BadValue) -> Text {
+    match &bad_value.flaw {
+        Flaw::Wrong(wanted) | Flaw::Missing(wanted) => write_as(bad_value.key(), wanted.to_string()),
         Flaw::Stray => move_hooks(r#""hooks": {"PreToolUse": [{"matcher": …, "hooks": […]}]}"#),
     }
 }

@@ -3,7 +3,7 @@
 use ctxc_project::load::Viewpoint;
 use ctxc_project::load::settings::Setting;
 use ctxc_project::model::agent::stem;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 
 use crate::fix::repair::Repair;
 use crate::prose::excerpts::quotable;

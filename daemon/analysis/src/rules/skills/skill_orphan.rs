@@ -1,7 +1,7 @@
 //! The scored check of what lies in `skills/` and is no skill: a folder without a `SKILL.md`, or a flat file.
 
 use ctxc_project::model::skill::{Misplacement, SkillStatus};
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 
 use super::skill_not_loaded;
 use crate::engine::nothing::no_skills;

@@ -27,7 +27,7 @@ pub trait Schema: Send + Sync + 'static {
     fn keeps(keys: &[&str]) -> bool;
 
     /// Returns the values that Claude Code refuses.
-    fn misfits(_document: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
+    fn bad_values(_document: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
         Vec::new()
     }
 }
@@ -45,7 +45,7 @@ pub struct Json<S> {
     /// An empty file is an empty object.
     pub root: Result<JsonNode, SyntaxError>,
     /// The refused values in the order of the file, each with its bytes or those of the object that lacks it.
-    pub misfits: Vec<(BadValue, Range<usize>)>,
+    pub bad_values: Vec<(BadValue, Range<usize>)>,
     pub credentials: Vec<Credential>,
     pub had_bom: bool,
     pub lines: LineIndex,
@@ -55,18 +55,18 @@ pub struct Json<S> {
 impl<S: Schema> Document for Json<S> {
     fn parse(bytes: &[u8], parser: &Parser) -> Self {
         let source = SourceText::decode(bytes);
-        let mut misfits = Vec::new();
+        let mut bad_values = Vec::new();
         let root = parse_object(&source).map(|mut root| {
-            for misfit in S::misfits(&root, parser.claude) {
-                let bytes = root.nearest(&misfit.way).bytes.clone();
-                misfits.push((misfit, bytes));
+            for bad_value in S::bad_values(&root, parser.claude) {
+                let bytes = root.nearest(&bad_value.way).bytes.clone();
+                bad_values.push((bad_value, bytes));
             }
             root.withhold(S::keeps);
             root
         });
-        misfits.sort_by_key(|(_, bytes)| bytes.start);
+        bad_values.sort_by_key(|(_, bytes)| bytes.start);
         let credentials = if S::MAY_BE_SHARED { credentials::find(&source.text) } else { Vec::new() };
-        Self { root, misfits, credentials, had_bom: source.had_bom, lines: source.lines, schema: PhantomData }
+        Self { root, bad_values, credentials, had_bom: source.had_bom, lines: source.lines, schema: PhantomData }
     }
 }
 

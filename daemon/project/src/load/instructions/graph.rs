@@ -1,7 +1,7 @@
 //! Who imports whom. A file's own `imported_by` has only the first way to it.
 
 use camino::Utf8Path;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::documents::imports::Import;

@@ -4,15 +4,15 @@ pub mod walk;
 
 use camino::Utf8Path;
 use ctxc_common::project::CLAUDE_DIR;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::paths::relative_link;
 use rustc_hash::FxHashSet;
 
 use super::Loaded;
 use super::git_files::IgnoredPaths;
 use super::instructions::Pass;
+use super::reader::Reader;
 use super::skills::Nesting;
-use super::walk::Reader;
 use crate::fs::Found;
 use crate::model::instruction::Instructions;
 use crate::model::left_out::{LeftOut, Omission, Problem};

@@ -56,8 +56,8 @@ impl Schema for ManifestSchema {
             || ServersSchema::keeps(keys)
     }
 
-    fn misfits(manifest: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
-        plugin_shape::MANIFEST.misfits(manifest)
+    fn bad_values(manifest: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
+        plugin_shape::MANIFEST.bad_values(manifest)
     }
 }
 

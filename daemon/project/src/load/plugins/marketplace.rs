@@ -27,8 +27,8 @@ impl Schema for MarketplaceSchema {
         }
     }
 
-    fn misfits(marketplace: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
-        plugin_shape::MARKETPLACE.misfits(marketplace)
+    fn bad_values(marketplace: &JsonNode, _: &ClaudeCode) -> Vec<BadValue> {
+        plugin_shape::MARKETPLACE.bad_values(marketplace)
     }
 }
 
@@ -62,11 +62,11 @@ impl Marketplace {
 
     /// Returns a refusal for a bad value outside the entries.
     pub fn refusal(&self) -> Option<Refusal> {
-        self.file.refusal_for(|misfit| entry_position(misfit).is_none())
+        self.file.refusal_for(|bad_value| entry_position(bad_value).is_none())
     }
 
     pub fn entry_refusal(&self, entry: &MarketplaceEntry) -> Option<Refusal> {
-        self.file.refusal_for(|misfit| entry_position(misfit) == Some(entry.position))
+        self.file.refusal_for(|bad_value| entry_position(bad_value) == Some(entry.position))
     }
 
     pub fn name(&self) -> &str {
@@ -76,7 +76,8 @@ impl Marketplace {
     pub fn entries(&self) -> impl Iterator<Item = MarketplaceEntry<'_>> {
         let entries = self.file.json.get(&["plugins"]).and_then(JsonNode::as_list).unwrap_or_default();
         entries.iter().enumerate().map(|(position, node)| {
-            let is_refused = self.file.json.misfits.iter().any(|(misfit, _)| entry_position(misfit) == Some(position));
+            let is_refused =
+                self.file.json.bad_values.iter().any(|(bad_value, _)| entry_position(bad_value) == Some(position));
             MarketplaceEntry {
                 name: node.get("name").and_then(JsonNode::as_str).unwrap_or_default(),
                 definition: if is_refused { None } else { Some(PlacedNode::new(&self.file, node)) },
@@ -101,8 +102,8 @@ impl Marketplace {
 }
 
 /// Returns which entry a bad value lies in.
-fn entry_position(misfit: &BadValue) -> Option<usize> {
-    let [_, JsonStep::Item(position), ..] = misfit.way[..] else { return None };
+fn entry_position(bad_value: &BadValue) -> Option<usize> {
+    let [_, JsonStep::Item(position), ..] = bad_value.way[..] else { return None };
     Some(position)
 }
 

@@ -14,18 +14,15 @@ use self::marketplace::MarketplaceEntry;
 use super::hooks::HooksSchema;
 use super::json_file::JsonFile;
 use super::placed_node::PlacedNode;
+use super::reader::MAX_ENTRIES;
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::MAX_ENTRIES;
 use crate::documents::Files;
 use crate::fs::Found;
-use crate::model::place::Place;
-use crate::model::plugin::{DropCause, Dropped, SwitchedOffPlugin};
-use crate::model::refusal::Refusal;
-
 use crate::model::owner::PluginName;
-
-use crate::model::plugin::{Plugin, Plugins};
+use crate::model::place::Place;
+use crate::model::plugin::{DropCause, Dropped, Plugin, Plugins, SwitchedOffPlugin};
+use crate::model::refusal::Refusal;
 
 pub const INSTALLED_FILE: &str = "installed_plugins.json";
 /// With any of these keys in its entry, a marketplace that isn't `strict` speaks for the plugin.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use ctxc_common::project::MCP_FILE;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::names::Names;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::text::source::characters;
 use rustc_hash::FxHashMap;
 
@@ -11,9 +11,9 @@ use super::lines::SkillLines;
 use crate::claude::ClaudeCode;
 use crate::documents::skill::SkillFile;
 use crate::fs::{Found, ReadFault};
+use crate::load::reader::Reader;
 use crate::load::settings::Settings;
 use crate::load::site::Site;
-use crate::load::walk::Reader;
 use crate::model::owner::PluginName;
 use crate::model::skill::{Misplacement, Skill, SkillStatus};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::variables::DISABLE_WORKFLOWS;
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::text::source::SourceText;
@@ -12,9 +12,9 @@ use super::lines::SkillLines;
 use crate::documents::skill::escaped;
 use crate::documents::workflow::WorkflowFile;
 use crate::fs::Found;
+use crate::load::reader::{Reader, listing_order};
 use crate::load::settings::Settings;
 use crate::load::site::Site;
-use crate::load::walk::{Reader, listing_order};
 use crate::model::left_out::{LeftOut, Omission};
 use crate::model::owner::PluginName;
 use crate::model::place::Place;

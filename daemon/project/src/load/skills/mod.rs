@@ -6,22 +6,20 @@ mod lines;
 mod search;
 
 use camino::Utf8PathBuf;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::candidate::each_file_once;
 use self::lines::SkillLines;
 use self::search::SkillSearch;
+use super::reader::Reader;
 use super::settings::Settings;
 use super::site::Site;
-use super::walk::Reader;
 use crate::documents::skill::SkillFile;
 use crate::fs::Found;
 use crate::model::left_out::Omission;
 use crate::model::plugin::{Plugin, Plugins, SwitchedOffPlugin};
-use crate::model::skill::DeclaredSkill;
-
-use crate::model::skill::{SKILL_FILE, Skill, SkillStatus, Skills};
+use crate::model::skill::{DeclaredSkill, SKILL_FILE, Skill, SkillStatus, Skills};
 
 /// Where a package's skills are, seen from the launch.
 pub struct Nesting<'a> {

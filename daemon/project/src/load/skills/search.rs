@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
 use super::candidate::{SkillCandidate, typeable};
 use crate::fs::{Found, ReadFault};
 use crate::load::plugins::manifest::MANIFEST;
-use crate::load::walk::{Reader, listing_order};
+use crate::load::reader::{Reader, listing_order};
 use crate::model::left_out::{LeftOut, Omission};
 use crate::model::owner::PluginName;
 use crate::model::plugin::Plugin;

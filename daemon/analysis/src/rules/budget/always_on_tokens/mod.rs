@@ -3,7 +3,7 @@
 mod agent_examples;
 
 use ctxc_project::model::skill::SkillStatus;
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 
 use super::largest::LargestFile;
 use crate::engine::limits::Limits;

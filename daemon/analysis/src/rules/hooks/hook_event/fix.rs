@@ -56,7 +56,7 @@ fn in_json(groups: JsonCursor, event: &str) -> Option<Vec<Splice>> {
 fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
     let hooks = JsonNode::from_frontmatter(spot.frontmatter, "hooks")?;
     let is_there = spot.text[spot.offset..].starts_with(name);
-    let is_plain = hooks.get(event).is_none() && hook_shape::event_misfits(hooks.get(name)?).is_empty();
+    let is_plain = hooks.get(event).is_none() && hook_shape::event_bad_values(hooks.get(name)?).is_empty();
     if !is_there || !is_plain {
         return None;
     }
@@ -65,5 +65,5 @@ fn in_frontmatter(spot: Spot, name: &str, event: &str) -> Option<Vec<Splice>> {
 
 /// Under its right name, a malformed guard would void the whole file.
 fn is_harmless(events: &JsonNode) -> bool {
-    hook_shape::misfits(&events.wrapped_in("hooks")).is_empty()
+    hook_shape::bad_values(&events.wrapped_in("hooks")).is_empty()
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use ctxc_common::project::AGENTS_MD;
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 
 use super::layout::{FileLayouts, PassageInFile};
 use super::search::Duplicate;

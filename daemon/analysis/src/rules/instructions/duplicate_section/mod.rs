@@ -7,7 +7,7 @@ mod search;
 
 use std::rc::Rc;
 
-use ctxc_proto::context::Kind;
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::text::lines::Lines;
 
 use self::layout::FileLayouts;

@@ -1,6 +1,6 @@
 //! The key by which a rule file tries to be scoped becomes a working `paths`.
 
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::frontmatter::edit::{parsed, rename_key};
 use ctxc_syntax::frontmatter::{Frontmatter, FrontmatterKey};
 

@@ -2,9 +2,8 @@
 
 mod fix;
 
-use ctxc_project::model::rule_scope::is_meant_to_be_always_on;
-use ctxc_project::model::rule_scope::scope_key;
-use ctxc_proto::context::Kind;
+use ctxc_project::model::rule_scope::{is_meant_to_be_always_on, scope_key};
+use ctxc_proto::entry::Kind;
 use ctxc_syntax::frontmatter::FrontmatterKey;
 
 use crate::rules::frontmatter::field_ignored;

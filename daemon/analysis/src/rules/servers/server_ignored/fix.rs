@@ -42,7 +42,7 @@ fn holds_servers(part: JsonCursor) -> bool {
 pub(super) fn reshape_server(spot: Spot, name: &str) -> Option<Repair> {
     let outward = std::iter::successors(spot.json, |part| part.parent());
     let server = outward.filter(|part| part.key() == Some(name) && part.is_object()).last()?;
-    let splice = reshaped_part(server, |server| Vec::from_iter(server_shape::misfit(server)))?;
+    let splice = reshaped_part(server, |server| Vec::from_iter(server_shape::bad_value(server)))?;
     Some(Repair::new(format!("Give the server {name} the shape that Claude Code reads"), [splice]).doubt(STARTS_SERVER))
 }
 

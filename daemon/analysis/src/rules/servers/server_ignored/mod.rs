@@ -89,11 +89,11 @@ fn file_finding(file: &DeadFile) -> Finding {
 }
 
 fn server_finding(server: &Server) -> Option<Finding> {
-    let ServerDefinition { key, misfit, is_meant_to_be_off, .. } = &server.definition;
-    let finding = match misfit {
-        Some(misfit) if !is_meant_to_be_off => {
-            let message = skipped(key, RefusalCause::bad_value(misfit).describe());
-            Finding::new(server.place.clone(), message, refusal::for_misfit(misfit))
+    let ServerDefinition { key, bad_value, is_meant_to_be_off, .. } = &server.definition;
+    let finding = match bad_value {
+        Some(bad_value) if !is_meant_to_be_off => {
+            let message = skipped(key, RefusalCause::bad_value(bad_value).describe());
+            Finding::new(server.place.clone(), message, refusal::for_bad_value(bad_value))
         }
         None if *is_meant_to_be_off => {
             Finding::new(server.place.clone(), still_starts(key), switch_off()).severity(Severity::Warning)

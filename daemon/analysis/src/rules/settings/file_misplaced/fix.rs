@@ -72,12 +72,12 @@ fn move_json(editor: &Editor, from: &Utf8Path, to: &Utf8Path, content: &StrayCon
         _ => (&[], top, "All of these settings take effect."),
     };
     // Where it counts, a bad value would void the whole file.
-    let misfits = match content {
+    let bad_values = match content {
         StrayContent::Servers(_) => Vec::new(),
-        StrayContent::Hooks(_) => hook_shape::misfits(&value.node().wrapped_in("hooks")),
-        _ => settings_shape::misfits(top.node(), editor.loaded.claude),
+        StrayContent::Hooks(_) => hook_shape::bad_values(&value.node().wrapped_in("hooks")),
+        _ => settings_shape::bad_values(top.node(), editor.loaded.claude),
     };
-    if !value.is_object() || !misfits.is_empty() {
+    if !value.is_object() || !bad_values.is_empty() {
         return None;
     }
     let has_more = top.members().any(|(key, _)| !keys.contains(&key) && key != "$schema");

@@ -5,7 +5,7 @@
 use ctxc_common::project::MCP_FILE;
 use ctxc_project::claude::settings_shape;
 use ctxc_project::load::servers::SERVERS_KEY;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::json::edit as json;
 use ctxc_syntax::json::edit::secrets::has_secret;
 use ctxc_syntax::json::edit::{JsonCursor, JsonDocument, merge};
@@ -37,7 +37,7 @@ pub(super) fn within_file(spot: Spot, scope: Scope) -> Option<Repair> {
     };
     let moved = merge::moved(&text, &from, &to)?;
     // Where it counts, a bad value would void the whole file.
-    if !settings_shape::misfits(JsonDocument::parse(&moved)?.root().node(), spot.claude).is_empty() {
+    if !settings_shape::bad_values(JsonDocument::parse(&moved)?.root().node(), spot.claude).is_empty() {
         return None;
     }
     let title = format!("Move `{}` to `{}`", from.join("."), to.join("."));

@@ -4,7 +4,7 @@ mod fix;
 
 use ctxc_project::load::placed_node::PlacedNode;
 use ctxc_project::load::servers::SERVERS_KEY;
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_syntax::json::JsonNode;
 
 use crate::rules::prelude::*;

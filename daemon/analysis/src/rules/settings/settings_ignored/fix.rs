@@ -23,7 +23,7 @@ pub(super) fn repair(spot: Spot) -> Option<Repair> {
     for event in spot.wiring().events() {
         text = moved_if_there(text, &[event], &["hooks", event])?;
     }
-    let mended = reshaped(&text, |settings| settings_shape::misfits(settings, spot.claude))?;
+    let mended = reshaped(&text, |settings| settings_shape::bad_values(settings, spot.claude))?;
     Some(Repair::to_text("Make Claude Code read the settings", spot, &mended).doubts(doubt))
 }
 

@@ -2,7 +2,7 @@
 
 mod fix;
 
-use ctxc_proto::context::Scope;
+use ctxc_proto::entry::Scope;
 use ctxc_proto::usage::{Item, ItemKind};
 
 use crate::rules::prelude::*;

@@ -1,7 +1,8 @@
 //! Adding one file, and then all that it imports.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::context::{Kind, Load, Scope};
+use ctxc_proto::context::Load;
+use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::paths::normalized;
 
 use super::Pass;

@@ -4,7 +4,7 @@ mod following;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::project::{AGENTS_MD, CLAUDE_LOCAL_MD, CLAUDE_MD};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::following::ChainStart;
@@ -14,10 +14,10 @@ use crate::fs::Found;
 use crate::load::Viewpoint;
 use crate::load::denials::ReadDenials;
 use crate::load::excludes::Excludes;
+use crate::load::reader::{Reader, Role};
 use crate::load::settings::Settings;
 use crate::load::site::Site;
 use crate::load::uncommitted::Uncommitted;
-use crate::load::walk::{Reader, Role};
 use crate::model::instruction::{Instructions, Skip, SkippedInstruction};
 use crate::model::place::Place;
 

@@ -4,15 +4,13 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::context::{Kind, Scope};
+use ctxc_proto::entry::{Kind, Scope};
 use rustc_hash::FxHashSet;
 
 use crate::claude::ClaudeCode;
 use crate::documents::{Document, Files};
 use crate::fs::{DirEntry, Found, ReadFault};
-use crate::model::left_out::Omission;
-
-use crate::model::left_out::{LeftOut, Problem};
+use crate::model::left_out::{LeftOut, Omission, Problem};
 
 /// The most files and folders that are read under one `rules`, `skills`, `commands` or `agents` folder.
 pub const MAX_ENTRIES: usize = 20_000;
