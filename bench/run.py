@@ -155,7 +155,9 @@ def many_agents(bench: Bench) -> None:
     projects = [agents_with_broken_references(bench.root / f"agents-{count}", count) for count in counts]
     commands = [bench.command(f"report --json --no-daemon {shlex.quote(str(path))}") for path in projects]
     many, eighth = bench.medians(bench.root, commands, "-w1", "-r5")
-    bench.row(f"Cold `report`, {MANY_AGENTS:,} agents with broken references, against an eighth", many, eighth, "ms", 10)
+    bench.row(
+        f"Cold `report`, {MANY_AGENTS:,} agents with broken references, against an eighth", many, eighth, "ms", 10
+    )
 
 
 def warm(bench: Bench, label: str, project: Path) -> None:
@@ -218,7 +220,9 @@ def resident_rows(bench: Bench, what: str) -> None:
     working = resident_megabytes(pid)
     time.sleep(IDLE_SECONDS)
     resting = resident_megabytes(pid)
-    bench.row(f"Resident {what} and {IDLE_SECONDS} idle seconds, against the limit", resting, RESTING_MEGABYTES, "MB", 1)
+    bench.row(
+        f"Resident {what} and {IDLE_SECONDS} idle seconds, against the limit", resting, RESTING_MEGABYTES, "MB", 1
+    )
     bench.row("The same, against the working daemon", resting, working, "MB", 1)
 
 
@@ -266,7 +270,9 @@ def resident(bench: Bench, projects: list[Path], largest: Path) -> None:
     bench.settle()
     awake = prompt_ratio(bench, largest)
     resident_rows(bench, f"with {len(projects)} projects")
-    bench.row("`prompt` at rest, against before, each over /bin/true", prompt_ratio(bench, largest), awake, "times", 1.1)
+    bench.row(
+        "`prompt` at rest, against before, each over /bin/true", prompt_ratio(bench, largest), awake, "times", 1.1
+    )
 
     def written() -> int:
         return int(re.findall(r"^write_bytes: (\d+)", bench.daemon_file("io"), re.MULTILINE)[0])

@@ -20,7 +20,7 @@ pub struct SkillAudit {
     /// The language that the notes are written in.
     pub language: Language,
     pub skills: Vec<SkillScore>,
-    pub skipped: Vec<Skipped>,
+    pub skipped: Vec<SkippedFile>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -150,7 +150,7 @@ pub struct Quote {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Skipped {
+pub struct SkippedFile {
     pub path: Utf8PathBuf,
     pub reason: String,
 }

@@ -12,7 +12,7 @@ pub struct Proposal {
     /// The summary, measured with every planned fix applied.
     pub after: Summary,
     /// Planned fixes come first, and each builds on the earlier ones. Offers follow, largest saving first.
-    pub fixes: Vec<Fix>,
+    pub fixes: Vec<ProposedFix>,
     /// Accepted ids that another accepted fix has made needless.
     pub superseded: Vec<String>,
     /// Whether further offers will come up as other fixes for the same file are taken.
@@ -78,7 +78,7 @@ pub struct Order {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Fix {
+pub struct ProposedFix {
     pub id: String,
     /// Fixes that do the same thing to different files share a kind.
     pub kind: String,
@@ -116,7 +116,7 @@ pub struct KnownFile {
     pub hash: String,
 }
 
-impl Fix {
+impl ProposedFix {
     pub fn is_safe(&self) -> bool {
         self.caution.is_none()
     }

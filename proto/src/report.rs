@@ -18,7 +18,7 @@ pub struct Report {
     pub summary: Summary,
     pub language: Language,
     pub checks: Vec<Check>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<WordedFinding>,
     pub quick_wins: Vec<QuickWin>,
     pub tokens_by_kind: Vec<KindTokens>,
     pub agent_costs: Vec<AgentCost>,
@@ -55,7 +55,7 @@ pub enum Outcome {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct WordedFinding {
     pub rule: RuleId,
     pub title: String,
     pub severity: Severity,
@@ -81,7 +81,7 @@ pub struct Finding {
     pub new: Option<bool>,
 }
 
-impl Finding {
+impl WordedFinding {
     /// Whether the finding is a silent failure that is more than a note.
     pub fn is_broken(&self) -> bool {
         self.silent && self.severity != Severity::Info
@@ -110,7 +110,7 @@ pub enum FailOn {
 }
 
 impl FailOn {
-    pub fn covers(self, finding: &Finding) -> bool {
+    pub fn covers(self, finding: &WordedFinding) -> bool {
         match self {
             Self::New => finding.new == Some(true) && finding.severity != Severity::Info,
             Self::Broken => finding.is_broken(),
@@ -121,7 +121,7 @@ impl FailOn {
 /// What one edit broke, and whether it took the project over its budget.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct EditEffects {
-    pub broke: Vec<Finding>,
+    pub broke: Vec<WordedFinding>,
     /// The always-on tokens, and the limit that they have just passed.
     pub crossed: Option<(usize, usize)>,
 }

@@ -29,14 +29,14 @@ pub struct Usage {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
     #[serde(flatten)]
-    pub totals: Totals,
+    pub totals: UsageTotals,
     /// The costliest item comes first. A plugin's item repeats the figures of its parts.
     pub items: Vec<Item>,
-    pub skipped: Skipped,
+    pub skipped: SkippedInput,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Totals {
+pub struct UsageTotals {
     pub projects: usize,
     pub sessions: usize,
     /// The sessions whose version of Claude Code did not write down its instructions, prompt and tools.
@@ -50,7 +50,7 @@ pub struct Totals {
 
 /// What could not be read, in the transcripts that reach into the period.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Skipped {
+pub struct SkippedInput {
     /// Lines that aren't JSON, a half-written last one among them.
     pub junk_lines: usize,
     pub long_lines: usize,
@@ -60,7 +60,7 @@ pub struct Skipped {
     pub damaged_sessions: usize,
 }
 
-impl Skipped {
+impl SkippedInput {
     /// Whether the skipped input may hold a use. Junk and unknown rows are not calls that Claude Code wrote.
     pub fn may_hide_a_use(&self) -> bool {
         self.long_lines + self.unreadable_files + self.damaged_sessions > 0
@@ -92,7 +92,7 @@ pub struct Item {
     pub failures: usize,
     pub last_failed: Option<u64>,
     pub estimated: bool,
-    pub verdict: Verdict,
+    pub verdict: UseVerdict,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timing: Option<Timing>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -121,7 +121,7 @@ pub enum ItemKind {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum UseVerdict {
     Used,
     /// Enough sessions have paid for the item without a use, and the next one would too.
     Unused,

@@ -18,7 +18,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::edit::{Edit, Fix};
+use ctxc_proto::edit::{Edit, ProposedFix};
 use ctxc_proto::places::Places;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -60,7 +60,7 @@ impl EditRun {
     }
 
     /// Applies the fix's edits, unless a file that the fix counts on has changed.
-    pub fn apply_fix(&mut self, fix: &Fix) -> Result<()> {
+    pub fn apply_fix(&mut self, fix: &ProposedFix) -> Result<()> {
         for file in &fix.relies_on {
             ensure!(
                 self.current_hash(&file.path)?.is_some_and(|hash| format!("{hash:016x}") == file.hash),

@@ -1,11 +1,11 @@
 //! `ctxc` alone: what is broken, what it costs, what is unused, and what to do first.
 
 use anyhow::Result;
-use ctxc_proto::report::{Finding, Report};
+use ctxc_proto::report::{Report, WordedFinding};
 use ctxc_proto::request::{self, Extent, Wanted};
 use ctxc_proto::rule::Severity;
 use ctxc_proto::summary::Cost;
-use ctxc_proto::usage::{Usage, Verdict};
+use ctxc_proto::usage::{Usage, UseVerdict};
 
 use super::{ProjectLink, queries, setup};
 use crate::cli::{AnswerArgs, QueryArgs};
@@ -28,11 +28,11 @@ pub fn brief(answer: AnswerArgs) -> Result<()> {
 }
 
 fn next_step(project: &ProjectLink, report: &Report, usage: &Usage) -> NextStep {
-    if has_finding(report, Finding::is_broken) {
-        if has_fix(project, report, Finding::is_broken) { NextStep::Repair } else { NextStep::RepairByHand }
+    if has_finding(report, WordedFinding::is_broken) {
+        if has_fix(project, report, WordedFinding::is_broken) { NextStep::Repair } else { NextStep::RepairByHand }
     } else if has_finding(report, |finding| finding.severity == Severity::Critical && finding.saves_tokens == 0) {
         NextStep::Read
-    } else if usage.figures.items.iter().any(|item| item.verdict == Verdict::Unused) {
+    } else if usage.figures.items.iter().any(|item| item.verdict == UseVerdict::Unused) {
         NextStep::SwitchOff
     } else if has_fix(project, report, |finding| finding.saves_tokens > 0) {
         NextStep::Cut
@@ -47,12 +47,12 @@ fn next_step(project: &ProjectLink, report: &Report, usage: &Usage) -> NextStep 
     }
 }
 
-fn has_finding(report: &Report, is_meant: fn(&Finding) -> bool) -> bool {
+fn has_finding(report: &Report, is_meant: fn(&WordedFinding) -> bool) -> bool {
     report.findings.iter().any(is_meant)
 }
 
 /// A rule that has fixes may have none for these files, so only `optimize` itself can tell.
-fn has_fix(project: &ProjectLink, report: &Report, is_meant: fn(&Finding) -> bool) -> bool {
+fn has_fix(project: &ProjectLink, report: &Report, is_meant: fn(&WordedFinding) -> bool) -> bool {
     let findings = report.findings.iter().filter(|finding| is_meant(finding));
     let mut rules: Vec<_> = findings.map(|finding| finding.rule.to_string()).collect();
     rules.dedup();

@@ -1,7 +1,7 @@
 //! `ctxc optimize`.
 
 use anyhow::{Context, Result};
-use ctxc_proto::edit::Fix;
+use ctxc_proto::edit::ProposedFix;
 use ctxc_proto::request::{self, Extent, Wanted};
 
 use super::ProjectLink;
@@ -59,7 +59,7 @@ fn propose(project: &ProjectLink, wanted: Wanted) -> Result<EditOutcome> {
     Ok(outcome)
 }
 
-fn apply(project: &ProjectLink, run: &mut EditRun, fix: &Fix, applied: usize) -> Result<()> {
+fn apply(project: &ProjectLink, run: &mut EditRun, fix: &ProposedFix, applied: usize) -> Result<()> {
     // With nothing of this run to take back, `undo` would take back an earlier one.
     if applied == 0 {
         return run.apply_fix(fix);

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_common::text::Text;
-use ctxc_proto::report::{Finding, Report};
+use ctxc_proto::report::{Report, WordedFinding};
 use ctxc_proto::rule::Severity;
 use ctxc_proto::usage::Usage;
 
@@ -84,7 +84,7 @@ fn broken(page: &mut Page, report: &Report, formatter: &Formatter) {
     }
 }
 
-fn count_with_severity(findings: &[&Finding], severity: Severity) -> usize {
+fn count_with_severity(findings: &[&WordedFinding], severity: Severity) -> usize {
     findings.iter().filter(|finding| finding.severity == severity).count()
 }
 

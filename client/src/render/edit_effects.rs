@@ -1,7 +1,7 @@
 //! What the model is told after an edit. It pays for each line.
 
 use ctxc_common::text::grouped;
-use ctxc_proto::report::{EditEffects, Finding};
+use ctxc_proto::report::{EditEffects, WordedFinding};
 
 use super::{Formatter, elided};
 use crate::page::printable;
@@ -16,7 +16,7 @@ pub fn message(EditEffects { broke, crossed }: &EditEffects, formatter: &Formatt
         lines
             .push("ctxc: this edit broke something in Claude Code's setup, which Claude Code won't report.".to_owned());
     }
-    for Finding { location, message, fix, .. } in broke.iter().take(SHOWN) {
+    for WordedFinding { location, message, fix, .. } in broke.iter().take(SHOWN) {
         let whole = printable(&format!("- {}: {message} {fix}", formatter.location(location)));
         lines.push(elided(&whole, LINE_CHARACTERS / 2, LINE_CHARACTERS / 2));
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use ctxc_proto::report::Finding;
+use ctxc_proto::report::WordedFinding;
 use ctxc_proto::rule::Severity;
 
 use super::{Formatter, severity_tone};
@@ -13,7 +13,7 @@ use crate::words::{self, label};
 const SHOWN: usize = 3;
 
 /// Lists the findings, which must already be sorted by severity and then by rule.
-pub fn list(page: &mut Page, findings: &[Finding], all: bool, formatter: &Formatter) {
+pub fn list(page: &mut Page, findings: &[WordedFinding], all: bool, formatter: &Formatter) {
     if findings.is_empty() {
         page.text(Tone::Good.on(formatter.say(words::report::no_issues())));
     }
@@ -34,7 +34,7 @@ pub fn list(page: &mut Page, findings: &[Finding], all: bool, formatter: &Format
 }
 
 /// Lists the findings above Info under a heading, if there are any.
-pub(super) fn serious(page: &mut Page, findings: &[Finding], all: bool, formatter: &Formatter) {
+pub(super) fn serious(page: &mut Page, findings: &[WordedFinding], all: bool, formatter: &Formatter) {
     let serious = &findings[..findings.partition_point(|finding| finding.severity != Severity::Info)];
     if !serious.is_empty() {
         page.heading(2, formatter.say(words::report::issues()));
@@ -42,7 +42,7 @@ pub(super) fn serious(page: &mut Page, findings: &[Finding], all: bool, formatte
     }
 }
 
-fn group(page: &mut Page, findings: &[Finding], limit: usize, formatter: &Formatter) {
+fn group(page: &mut Page, findings: &[WordedFinding], limit: usize, formatter: &Formatter) {
     let first = &findings[0];
     let count = if findings.len() > 1 { format!("({})", findings.len()) } else { String::new() };
     let saved_by_all = findings.iter().map(|finding| finding.saves_tokens).sum();
@@ -75,7 +75,7 @@ fn group(page: &mut Page, findings: &[Finding], limit: usize, formatter: &Format
     }
 }
 
-fn fix(finding: &Finding, formatter: &Formatter) -> StyledLine {
+fn fix(finding: &WordedFinding, formatter: &Formatter) -> StyledLine {
     Tone::Faint.on(format!("{}:", formatter.say(label::fix()))).and(&finding.fix)
 }
 

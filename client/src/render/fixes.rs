@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use ctxc_common::secrets;
 use ctxc_common::text::grouped;
-use ctxc_proto::edit::{Edit, Fix, Order};
+use ctxc_proto::edit::{Edit, Order, ProposedFix};
 use similar::TextDiff;
 
 use super::{Formatter, counted, elided, first_and_rest};
@@ -51,7 +51,7 @@ fn new_file_from(edit: &Edit) -> Option<&Utf8PathBuf> {
     if edit.before.is_none() { edit.source.as_ref() } else { None }
 }
 
-pub fn effect(fix: &Fix) -> StyledLine {
+pub fn effect(fix: &ProposedFix) -> StyledLine {
     let per_install = match fix.saves_install_tokens {
         None => Span::default(),
         Some(0) => Tone::Faint.on("(no change for those who install the plugin)"),
@@ -63,7 +63,7 @@ pub fn effect(fix: &Fix) -> StyledLine {
     effect_here(fix).and(per_install)
 }
 
-fn effect_here(fix: &Fix) -> Span {
+fn effect_here(fix: &ProposedFix) -> Span {
     match (fix.saves_tokens, fix.saves_ondemand_tokens) {
         _ if fix.saves_recorded_tokens > 0 && fix.saves_per_request() > 0 => {
             Tone::Good.on(format!("saves {} tokens of each request", grouped(fix.saves_per_request().unsigned_abs())))
@@ -75,7 +75,7 @@ fn effect_here(fix: &Fix) -> Span {
     }
 }
 
-pub fn fix(page: &mut Page, fix: &Fix, formatter: &Formatter) {
+pub fn fix(page: &mut Page, fix: &ProposedFix, formatter: &Formatter) {
     page.heading(3, StyledLine::from(&fix.title).and(Tone::Faint.on(format!("[{}]", fix.rule))));
     consequences(page, fix, formatter);
     if fix.caution.is_some() {
@@ -84,7 +84,7 @@ pub fn fix(page: &mut Page, fix: &Fix, formatter: &Formatter) {
 }
 
 /// Adds the fix's diff, what it saves, and what is given up.
-pub fn consequences(page: &mut Page, fix: &Fix, formatter: &Formatter) {
+pub fn consequences(page: &mut Page, fix: &ProposedFix, formatter: &Formatter) {
     match &fix.made_with {
         Some(first) => page.text(format!("Its edits are in the diff of {first}.")),
         None => page.diff(&diff(&fix.edits, formatter)),
@@ -105,7 +105,7 @@ pub fn consequences(page: &mut Page, fix: &Fix, formatter: &Formatter) {
 
 /// Quotes a few orders, for a list of fixes.
 /// There are no line numbers, since each fix of a plan shifts those of the next.
-pub fn first_orders(fix: &Fix) -> Vec<StyledLine> {
+pub fn first_orders(fix: &ProposedFix) -> Vec<StyledLine> {
     if fix.orders.is_empty() {
         return Vec::new();
     }
@@ -122,12 +122,12 @@ pub fn first_orders(fix: &Fix) -> Vec<StyledLine> {
     lines
 }
 
-fn order_count(fix: &Fix) -> String {
+fn order_count(fix: &ProposedFix) -> String {
     let verb = if fix.orders.len() == 1 { "leaves" } else { "leave" };
     format!("{} {verb} the launch:", counted(fix.orders.len(), "order"))
 }
 
-fn gravest_first(fix: &Fix) -> Vec<&Order> {
+fn gravest_first(fix: &ProposedFix) -> Vec<&Order> {
     let mut all: Vec<_> = fix.orders.iter().collect();
     all.sort_by_key(|order| !order.for_every_task);
     all
@@ -138,6 +138,6 @@ fn order_tone(order: &Order) -> Tone {
 }
 
 /// Returns the flag, quoted for a shell. Show it as code, which is never wrapped, so that it can be copied.
-pub fn accept_flag(fix: &Fix) -> String {
+pub fn accept_flag(fix: &ProposedFix) -> String {
     format!("--accept {}", shlex::try_quote(&fix.id).unwrap_or(fix.id.as_str().into()))
 }

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_proto::location::Location;
-use ctxc_proto::report::{Finding, Gate};
+use ctxc_proto::report::{Gate, WordedFinding};
 use ctxc_proto::rule::{RuleDoc, Severity};
 use ctxc_proto::wire::RELEASE;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -18,7 +18,7 @@ fn relative(path: &Utf8Path, root: &Utf8Path) -> String {
     if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
 }
 
-fn full_text(finding: &Finding) -> String {
+fn full_text(finding: &WordedFinding) -> String {
     printable(&ctxc_common::secrets::masked(&format!("{} {}", finding.message, finding.fix)))
 }
 
@@ -53,7 +53,7 @@ fn sarif_rule(rule: &RuleDoc) -> Value {
     })
 }
 
-fn sarif_result(finding: &Finding, root: &Utf8Path) -> Value {
+fn sarif_result(finding: &WordedFinding, root: &Utf8Path) -> Value {
     let related: Vec<_> = finding.related.iter().map(|location| sarif_location(location, root)).collect();
     let mut result = json!({
         "ruleId": finding.rule,
@@ -109,7 +109,7 @@ pub fn annotations(gate: &Gate) -> String {
     out
 }
 
-fn annotation(finding: &Finding, root: &Utf8Path) -> String {
+fn annotation(finding: &WordedFinding, root: &Utf8Path) -> String {
     let level = match finding.severity {
         Severity::Critical => "error",
         Severity::Warning => "warning",

@@ -1,13 +1,13 @@
 //! The pages of `ctxc move`.
 
-use ctxc_proto::edit::Fix;
+use ctxc_proto::edit::ProposedFix;
 
 use super::optimize::{new_files, totals};
 use super::outcome::EditOutcome;
 use super::{Formatter, fixes};
 use crate::page::Page;
 
-pub fn preview(fix: &Fix, formatter: &Formatter) -> Page {
+pub fn preview(fix: &ProposedFix, formatter: &Formatter) -> Page {
     let mut page = Page::default();
     page.heading(2, &fix.title);
     fixes::consequences(&mut page, fix, formatter);

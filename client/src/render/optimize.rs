@@ -1,7 +1,7 @@
 //! What `ctxc optimize` has done, or would do.
 
 use ctxc_common::text::grouped;
-use ctxc_proto::edit::Fix;
+use ctxc_proto::edit::ProposedFix;
 use ctxc_proto::history::delta;
 use ctxc_proto::summary::Summary;
 
@@ -96,7 +96,7 @@ pub fn outline(outcome: &EditOutcome) -> Page {
     page
 }
 
-fn list(page: &mut Page, offers: &[&Fix], with_ids: bool) {
+fn list(page: &mut Page, offers: &[&ProposedFix], with_ids: bool) {
     let mut last_caution = None;
     for offer in offers {
         // A run of offers of one kind all give up the same.
@@ -113,7 +113,7 @@ fn list(page: &mut Page, offers: &[&Fix], with_ids: bool) {
 }
 
 /// Names the new files that must be committed, since moved text reaches teammates only with them.
-pub fn new_files<'f>(page: &mut Page, applied: impl IntoIterator<Item = &'f Fix>, formatter: &Formatter) {
+pub fn new_files<'f>(page: &mut Page, applied: impl IntoIterator<Item = &'f ProposedFix>, formatter: &Formatter) {
     let edits = applied.into_iter().flat_map(|fix| &fix.edits);
     let new: Vec<_> = edits.filter(|edit| edit.before.is_none() && edit.source.is_some()).collect();
     let mut shown: Vec<_> = new.iter().take(NEW_FILES_SHOWN).map(|edit| formatter.path(&edit.path)).collect();

@@ -1,7 +1,7 @@
 //! The answer of `ctxc optimize` and `ctxc move`, which is also their JSON.
 
 use camino::Utf8Path;
-use ctxc_proto::edit::{Destination, Fix, Move, Proposal, Suggestion};
+use ctxc_proto::edit::{Destination, Move, Proposal, ProposedFix, Suggestion};
 use ctxc_proto::summary::Summary;
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ pub struct EditOutcome {
     /// The summary measured on the files once they are written. Until then, it is the prediction.
     pub after: Summary,
     pub target: Option<TargetResult>,
-    pub fixes: Vec<Fix>,
+    pub fixes: Vec<ProposedFix>,
     pub superseded: Vec<String>,
     pub has_more: bool,
     pub largest_left: Vec<LargestLeft>,

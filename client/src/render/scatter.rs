@@ -1,7 +1,7 @@
 //! The picture of cost against use. Both axes go by powers of ten.
 
 use ctxc_common::text::{Text, grouped};
-use ctxc_proto::usage::{Item, Verdict};
+use ctxc_proto::usage::{Item, UseVerdict};
 
 use super::{Formatter, compact, elided};
 use crate::page::html::escaped;
@@ -99,8 +99,8 @@ pub(super) fn cost_against_use(dots: &[(String, &Item)], formatter: &Formatter) 
     let mut taken = Vec::new();
     for ((name, item), &Point { x, y }) in dots.iter().zip(&points) {
         let class = match item.verdict {
-            Verdict::Used => "used",
-            Verdict::Unused => "unused",
+            UseVerdict::Used => "used",
+            UseVerdict::Unused => "unused",
             _ => "undecided",
         };
         let figures = format!("{tokens_label} {}, {uses_label} {}", grouped(item.total_tokens), grouped(item.uses));

@@ -2,7 +2,7 @@
 
 use ctxc_common::text::{Text, grouped};
 use ctxc_proto::entry::{Kind, Scope};
-use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, ItemKind, KEPT_DAYS, Skipped, Usage, Verdict};
+use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, ItemKind, KEPT_DAYS, SkippedInput, Usage, UseVerdict};
 
 use super::{Formatter, compact, dates, first_and_rest, largest_first, percent, scatter, shortened, sized_bar};
 use crate::page::{Page, PageTable, Span, StyledLine, Tone};
@@ -108,7 +108,7 @@ impl<'a> UsagePage<'a> {
     }
 
     fn picture(&mut self) {
-        let seen = self.parts().filter(|item| item.total_tokens > 0 && item.verdict != Verdict::Passive);
+        let seen = self.parts().filter(|item| item.total_tokens > 0 && item.verdict != UseVerdict::Passive);
         let dots: Vec<_> = seen.map(|item| (self.name(item), item)).collect();
         if !dots.is_empty() {
             self.page.figure(scatter::cost_against_use(&dots, self.formatter));
@@ -132,7 +132,8 @@ impl<'a> UsagePage<'a> {
     }
 
     fn skipped(&mut self) {
-        let Skipped { junk_lines, long_lines, unknown_rows, unreadable_files, damaged_sessions } = self.figures.skipped;
+        let SkippedInput { junk_lines, long_lines, unknown_rows, unreadable_files, damaged_sessions } =
+            self.figures.skipped;
         if damaged_sessions > 0 {
             self.page.text(Tone::Warn.on(self.formatter.say(words::damaged(words::sessions(damaged_sessions)))));
         }
@@ -205,9 +206,9 @@ impl<'a> UsagePage<'a> {
         }
 
         let bar_tone = if kind == UsageRow::KindTotal { Tone::Plain } else { Tone::Faint };
-        let is_passive = items.iter().all(|item| item.verdict == Verdict::Passive);
+        let is_passive = items.iter().all(|item| item.verdict == UseVerdict::Passive);
         let uses = if is_passive { "–".to_owned() } else { grouped(items.iter().map(|item| item.uses).sum()) };
-        let uses_tone = if single.is_some_and(|item| item.verdict == Verdict::Unused) { Tone::Warn } else { tone };
+        let uses_tone = if single.is_some_and(|item| item.verdict == UseVerdict::Unused) { Tone::Warn } else { tone };
         let last_used = single.and_then(|item| item.last_used).map(dates::day).unwrap_or_default();
         [
             name,
@@ -233,7 +234,7 @@ fn has_fix_in_optimize(item: &Item) -> bool {
 /// Returns a sentence about what was never used, and the unused items.
 pub(super) fn unused(Figures { totals, items, skipped }: &Figures) -> (Text, Vec<&Item>) {
     let sessions = words::sessions(totals.sessions);
-    let unused = items.iter().filter(|item| item.verdict == Verdict::Unused);
+    let unused = items.iter().filter(|item| item.verdict == UseVerdict::Unused);
     let plugins: Vec<_> = unused.clone().filter(|item| item.kind == ItemKind::Plugin).map(|item| &item.name).collect();
     // A plugin that is wholly unused stands for its parts.
     let unused: Vec<_> = unused.filter(|item| item.plugin.as_ref().is_none_or(|id| !plugins.contains(&id))).collect();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ctxc_analysis::{Disk, Snapshot};
 use ctxc_proto::history::PluginEvent;
-use ctxc_proto::report::Finding;
+use ctxc_proto::report::WordedFinding;
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::{Cost, Summary};
 
@@ -100,7 +100,7 @@ impl AlertState {
     }
 
     /// The failures that `earlier` lacks, less those that the user has lately heard of.
-    fn newly_broken(&mut self, earlier: &Snapshot, now: Instant) -> Vec<Finding> {
+    fn newly_broken(&mut self, earlier: &Snapshot, now: Instant) -> Vec<WordedFinding> {
         self.known_failures.retain(|_, since| now < *since + REMIND_AFTER);
         let mut broke = Vec::new();
         for fault in self.settled.broken_beyond(earlier) {

@@ -1,7 +1,7 @@
 //! What a notification is about.
 
 use camino::Utf8PathBuf;
-use ctxc_proto::report::Finding;
+use ctxc_proto::report::WordedFinding;
 use ctxc_proto::summary::Cost;
 
 /// All that one file or plugin caused, in one or more projects.
@@ -27,5 +27,5 @@ pub struct ProjectAlert {
     pub new_tokens: usize,
     pub old_cost: Cost,
     pub new_cost: Cost,
-    pub broke: Vec<Finding>,
+    pub broke: Vec<WordedFinding>,
 }

@@ -5,7 +5,7 @@
 use std::io::{self, BufRead};
 use std::ops::ControlFlow;
 
-use ctxc_proto::usage::Skipped;
+use ctxc_proto::usage::SkippedInput;
 use ctxc_syntax::tokens::Family;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -90,7 +90,7 @@ impl Digest {
         }
     }
 
-    pub fn add_skipped_to(&self, skipped: &mut Skipped) {
+    pub fn add_skipped_to(&self, skipped: &mut SkippedInput) {
         skipped.junk_lines += self.junk_lines + usize::from(self.is_unfinished);
         skipped.long_lines += self.long_lines;
         skipped.unknown_rows += self.unknown_rows;

@@ -6,7 +6,7 @@ use ctxc_project::claude::models::Preferences;
 use ctxc_project::error::Error;
 use ctxc_project::fs::{Overlay, Record};
 use ctxc_project::load::Viewpoint;
-use ctxc_proto::report::{EditEffects, Finding};
+use ctxc_proto::report::{EditEffects, WordedFinding};
 use ctxc_proto::request::Launch;
 use ctxc_proto::summary::Summary;
 use rustc_hash::FxHashSet;
@@ -27,7 +27,7 @@ impl Baseline {
         Self::new(snapshot.faults.iter(), &snapshot.summary)
     }
 
-    fn new<'f>(faults: impl Iterator<Item = &'f Finding>, summary: &Summary) -> Self {
+    fn new<'f>(faults: impl Iterator<Item = &'f WordedFinding>, summary: &Summary) -> Self {
         Self {
             faults: faults.map(|fault| fault.fingerprint.clone()).collect(),
             always_tokens: summary.totals.always_tokens,

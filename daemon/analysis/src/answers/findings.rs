@@ -2,7 +2,7 @@
 
 use ctxc_project::model::place::Place;
 use ctxc_proto::language::Language;
-use ctxc_proto::report::Finding;
+use ctxc_proto::report::WordedFinding;
 use ctxc_proto::usage::Figures;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
@@ -41,14 +41,14 @@ impl Assessment<'_> {
     }
 
     /// What is broken or dangerous, at the launch and in these packages, worded in English.
-    pub(crate) fn faults(&self, packages: &Packages) -> Vec<Finding> {
+    pub(crate) fn faults(&self, packages: &Packages) -> Vec<WordedFinding> {
         let below = self.judge_packages(packages, None);
         let mut findings = joined(self.judgement.findings(), below.findings());
         findings.retain(Reported::is_urgent);
         self.worded(&gravest_first(findings), Language::En)
     }
 
-    pub(crate) fn worded(&self, findings: &[Reported], language: Language) -> Vec<Finding> {
+    pub(crate) fn worded(&self, findings: &[Reported], language: Language) -> Vec<WordedFinding> {
         let mut counts = FxHashMap::<String, usize>::default();
         let mut all = Vec::new();
         for found in findings {
@@ -88,11 +88,11 @@ fn gravest_first(mut findings: Vec<Reported>) -> Vec<Reported> {
     findings
 }
 
-fn worded(found: Reported, language: Language, fingerprint: String) -> Finding {
+fn worded(found: Reported, language: Language, fingerprint: String) -> WordedFinding {
     let Reported { rule, finding } = found;
     let message =
         if rule.is_convention() { only_a_convention(finding.message.clone()) } else { finding.message.clone() };
-    Finding {
+    WordedFinding {
         rule: rule.id.clone(),
         title: rule.title().in_language(language),
         severity: found.severity(),

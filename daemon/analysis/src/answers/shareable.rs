@@ -7,7 +7,7 @@ use camino::Utf8Path;
 use ctxc_common::text::Language;
 use ctxc_project::documents::markdown::may_hold_arguments;
 use ctxc_project::fs::{FileSystem, MAX_BYTES};
-use ctxc_proto::report::{Finding, Report};
+use ctxc_proto::report::{Report, WordedFinding};
 use ctxc_syntax::frontmatter::Frontmatter;
 use ctxc_syntax::text::source::SourceText;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,12 +50,12 @@ impl LoadedProject {
     }
 }
 
-fn withhold(finding: &mut Finding, language: Language) {
+fn withhold(finding: &mut WordedFinding, language: Language) {
     finding.message = not_saved().in_language(language);
     finding.fix = see_report().in_language(language);
 }
 
-fn may_quote_arguments(finding: &Finding, fs: &dyn FileSystem) -> bool {
+fn may_quote_arguments(finding: &WordedFinding, fs: &dyn FileSystem) -> bool {
     let path = &finding.location.path;
     match path.extension() {
         Some("json" | "jsonc") => true,

@@ -8,7 +8,7 @@ use ctxc_project::fs::{FileSystem, Record, Stat};
 use ctxc_project::load::Loaded;
 use ctxc_proto::context::Load;
 use ctxc_proto::history::{Change, FileChange, PluginChange, PluginEvent, delta};
-use ctxc_proto::report::Finding;
+use ctxc_proto::report::WordedFinding;
 use ctxc_proto::summary::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,7 @@ pub struct Snapshot {
     /// The installed plugins by id. Their files are not among `files`.
     plugins: BTreeMap<String, PluginState>,
     /// What is broken or dangerous.
-    pub(crate) faults: Vec<Finding>,
+    pub(crate) faults: Vec<WordedFinding>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -137,7 +137,7 @@ impl Snapshot {
     }
 
     /// The silent failures that the other lacks. A file that was only renamed brings none.
-    pub fn broken_beyond(&self, other: &Self) -> Vec<&Finding> {
+    pub fn broken_beyond(&self, other: &Self) -> Vec<&WordedFinding> {
         let known: FxHashSet<_> = other.faults.iter().map(|fault| &fault.fingerprint).collect();
         // The faults of the other's files that this one lacks, by their rule and the file's content.
         let mut left_behind = FxHashSet::default();
@@ -155,7 +155,7 @@ impl Snapshot {
         broken
     }
 
-    fn hash_of_file_with(&self, fault: &Finding) -> Option<u64> {
+    fn hash_of_file_with(&self, fault: &WordedFinding) -> Option<u64> {
         Some(self.files.get(fault.location.path.as_str())?.hash)
     }
 

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use ctxc_proto::entry::Kind;
-use ctxc_proto::usage::{Figures, Item, ItemKind, Uses, Verdict};
+use ctxc_proto::usage::{Figures, Item, ItemKind, UseVerdict, Uses};
 use rustc_hash::FxHashMap;
 
 /// It is empty when there was no session.
@@ -26,7 +26,7 @@ impl<'a> UsesByFile<'a> {
 
     /// Everything that had no use, also servers and other things that are no file.
     pub fn unused(&self) -> impl Iterator<Item = &'a Item> {
-        self.all.iter().filter(|item| item.verdict == Verdict::Unused)
+        self.all.iter().filter(|item| item.verdict == UseVerdict::Unused)
     }
 
     pub fn uses(&self, file: &Utf8Path) -> Uses {

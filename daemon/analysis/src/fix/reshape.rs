@@ -4,7 +4,7 @@
 use ctxc_common::pattern;
 use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::json::edit::{JsonCursor, JsonDocument, NewJson, edited};
-use ctxc_syntax::json::shape::{BadValue, Flaw, JsonStep, Shape, Wanted};
+use ctxc_syntax::json::shape::{BadValue, Flaw, JsonStep, Shape, WantedShape};
 use ctxc_syntax::text::splice::Splice;
 use serde_json::Value;
 
@@ -58,7 +58,7 @@ fn follow<'d>(top: JsonCursor<'d>, way: &[JsonStep]) -> Option<JsonCursor<'d>> {
     })
 }
 
-fn mend_wrong<'d>(part: JsonCursor<'d>, wanted: Wanted) -> Option<Splice> {
+fn mend_wrong<'d>(part: JsonCursor<'d>, wanted: WantedShape) -> Option<Splice> {
     let key = part.key().unwrap_or_default();
     let shapes = wanted.alternatives();
     let new = match part.value() {
@@ -89,7 +89,7 @@ fn mend_wrong<'d>(part: JsonCursor<'d>, wanted: Wanted) -> Option<Splice> {
     Some(part.replaced_by(new))
 }
 
-fn value_for_string<'d>(part: JsonCursor<'d>, text: &str, wanted: Wanted) -> Option<NewJson<'d>> {
+fn value_for_string<'d>(part: JsonCursor<'d>, text: &str, wanted: WantedShape) -> Option<NewJson<'d>> {
     let key = part.key().unwrap_or_default();
     let lower = text.to_ascii_lowercase();
     let shapes = wanted.alternatives();
@@ -135,7 +135,7 @@ fn can_be_made_from_string(shape: &'static Shape) -> bool {
     matches!(shape, Shape::Text(..)) || is_typed(shape) || is_hook_group(shape)
 }
 
-fn mend_missing<'d>(object: JsonCursor<'d>, key: &str, wanted: Wanted) -> Option<Splice> {
+fn mend_missing<'d>(object: JsonCursor<'d>, key: &str, wanted: WantedShape) -> Option<Splice> {
     let has_command = object.get("command").is_some();
     let has_other_action = object.get("url").is_some() || object.get("prompt").is_some();
     match key {

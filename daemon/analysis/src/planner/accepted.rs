@@ -16,7 +16,7 @@ use crate::fix::Editor;
 /// The outcome of taking fixes by id.
 pub(super) struct TakenFixes<'s> {
     pub stage: Rc<Stage<'s>>,
-    pub fixes: Vec<edit::Fix>,
+    pub fixes: Vec<edit::ProposedFix>,
     /// The ids that were on offer until another fix made them needless.
     superseded: Vec<String>,
     /// The ids that were never on offer.

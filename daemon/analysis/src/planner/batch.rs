@@ -66,7 +66,7 @@ pub(super) fn edits<'t>(batch: impl IntoIterator<Item = &'t Trial>) -> Vec<FileE
 }
 
 /// `effects` are in the order of the batch. If the batch shares files, its first fix gets all the edits.
-pub(super) fn into_replies(mut batch: Vec<Trial>, mut effects: Vec<Effect>) -> Vec<edit::Fix> {
+pub(super) fn into_replies(mut batch: Vec<Trial>, mut effects: Vec<Effect>) -> Vec<edit::ProposedFix> {
     let mut first_id = None;
     if shares_files(&batch) {
         let all = edits(&batch);

@@ -22,7 +22,7 @@ impl Planner<'_> {
     pub fn take_safe_fixes<'s>(
         &mut self,
         mut stage: Rc<Stage<'s>>,
-        fixes: &mut Vec<edit::Fix>,
+        fixes: &mut Vec<edit::ProposedFix>,
         only_first: bool,
     ) -> Result<Rc<Stage<'s>>, Error> {
         let mut repeats = FxHashMap::<String, usize>::default();
@@ -73,7 +73,7 @@ impl Planner<'_> {
         &mut self,
         stage: Rc<Stage<'s>>,
         mut batch: Vec<Trial>,
-        fixes: &mut Vec<edit::Fix>,
+        fixes: &mut Vec<edit::ProposedFix>,
     ) -> Result<Rc<Stage<'s>>, Error> {
         while !batch.is_empty() {
             let (next, mut effects) = stage.after(&batch, self.safety)?;

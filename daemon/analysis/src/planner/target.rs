@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use ctxc_project::error::Error;
-use ctxc_proto::edit::{Fix, Proposal};
+use ctxc_proto::edit::{Proposal, ProposedFix};
 use rustc_hash::FxHashSet;
 
 use super::accepted::IfDoubted;
@@ -33,7 +33,7 @@ impl Planner<'_> {
     pub fn take_safe_savings<'s>(
         &mut self,
         start: Rc<Stage<'s>>,
-        fixes: &mut Vec<Fix>,
+        fixes: &mut Vec<ProposedFix>,
     ) -> Result<Rc<Stage<'s>>, Error> {
         let mut all = Vec::new();
         self.take_safe_fixes(start.clone(), &mut all, false)?;
@@ -119,7 +119,7 @@ fn next_steps(steps: &mut Vec<PlanStep>, mut gap: usize) -> Vec<String> {
 
 /// Returns the ids without those that going `slack` past the target has made needless. The latest fixes are the most
 /// harmful, so they are dropped first.
-fn needed_ids(fixes: &[Fix], mut slack: usize) -> Vec<String> {
+fn needed_ids(fixes: &[ProposedFix], mut slack: usize) -> Vec<String> {
     let mut ids = Vec::new();
     for fix in fixes.iter().rev() {
         match slack.checked_sub(fix.saves_tokens.max(0).unsigned_abs()) {

@@ -34,11 +34,11 @@ impl Trial {
     }
 
     /// `planned` says that the next fix builds on this one.
-    pub fn into_reply(self, effect: Effect, planned: bool) -> edit::Fix {
+    pub fn into_reply(self, effect: Effect, planned: bool) -> edit::ProposedFix {
         let is_safe = self.fix.doubts.is_empty() && !effect.has_doubts();
         let is_for_plans = is_safe || self.may_be_planned() && !effect.has_doubts();
         let caution = if is_safe { None } else { Some(caution(effect.doubts.iter().chain(&self.fix.doubts))) };
-        edit::Fix {
+        edit::ProposedFix {
             by_id_only: !is_for_plans,
             id: self.id,
             kind: self.kind.name.to_owned(),

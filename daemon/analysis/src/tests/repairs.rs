@@ -1,6 +1,6 @@
 //! Which repairs are safe, which are offered, and what is left to a person. Each must end its finding.
 
-use ctxc_proto::edit::Fix;
+use ctxc_proto::edit::ProposedFix;
 
 use super::examples::{agent, claude_md, file, hook_group, random_key, rule_file, server, settings, skill};
 use super::{files, propose};
@@ -9,7 +9,7 @@ const HOOK: &str = r#"{"hooks": [{"type": "command", "command": "true"}]}"#;
 
 /// Takes one fix after another until nothing is broken, and returns them.
 #[track_caller]
-fn follow(fixture: &str) -> Vec<Fix> {
+fn follow(fixture: &str) -> Vec<ProposedFix> {
     let mut fs = files(fixture);
     let mut taken = Vec::new();
     loop {

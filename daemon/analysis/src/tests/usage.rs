@@ -1,7 +1,7 @@
 //! Verdicts on use that a fixture spells out. The tests with real transcripts are in `tests/e2e`.
 
 use ctxc_project::fs::FileSystem;
-use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, Totals};
+use ctxc_proto::usage::{ENOUGH_SESSIONS, Figures, Item, UsageTotals};
 use ctxc_syntax::text::source::decoded;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ pub(crate) fn unused(thing: &str) -> String {
 
 pub(super) fn figures(fs: &dyn FileSystem) -> Figures {
     let text = decoded(&fs.read(UNUSED.into(), u64::MAX).unwrap_or_default());
-    let totals = Totals { sessions: ENOUGH_SESSIONS, ..Totals::default() };
+    let totals = UsageTotals { sessions: ENOUGH_SESSIONS, ..UsageTotals::default() };
     Figures { totals, items: text.lines().map(unused_item).collect(), ..Figures::default() }
 }
 

@@ -2,7 +2,7 @@
 
 use ctxc_syntax::json::JsonNode;
 use ctxc_syntax::json::shape::{
-    BadValue, Flaw, JsonStep, NUMBER, Shape, ShapeField, TEXT, TEXTS, Wanted, one_of, optional, required,
+    BadValue, Flaw, JsonStep, NUMBER, Shape, ShapeField, TEXT, TEXTS, WantedShape, one_of, optional, required,
 };
 
 const TIMEOUT: ShapeField = optional("timeout", &NUMBER);
@@ -28,7 +28,7 @@ pub fn bad_value(server: &JsonNode) -> Option<BadValue> {
     if has_address && !has_type && server.get("command").is_none() {
         return Some(BadValue {
             way: vec![JsonStep::Key("type".to_owned())],
-            flaw: Flaw::Missing(Wanted::Value(&HTTP)),
+            flaw: Flaw::Missing(WantedShape::Value(&HTTP)),
         });
     }
     let shape = if has_type { &TYPED } else { &Shape::Object(LOCAL) };

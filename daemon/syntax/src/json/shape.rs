@@ -70,21 +70,21 @@ pub struct BadValue {
 /// What is wrong, with the form that is wanted. It never holds the value, which may be a secret.
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Flaw {
-    Wrong(Wanted),
-    Missing(Wanted),
+    Wrong(WantedShape),
+    Missing(WantedShape),
     /// A hook that is not directly under `hooks`.
     Stray,
 }
 
 /// What should stand in the place of a wrong or missing value.
 #[derive(Clone, Copy)]
-pub enum Wanted {
+pub enum WantedShape {
     Value(&'static Shape),
     /// One of the words that can be an object's tag.
     Tag(FieldsByTag),
 }
 
-impl Wanted {
+impl WantedShape {
     /// Returns the shapes that the value may have, apart from null.
     pub fn alternatives(self) -> Vec<&'static Shape> {
         match self {
@@ -108,7 +108,7 @@ impl Wanted {
     }
 }
 
-impl fmt::Display for Wanted {
+impl fmt::Display for WantedShape {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Value(shape) => shape.fmt(out),
@@ -118,19 +118,19 @@ impl fmt::Display for Wanted {
 }
 
 // A shape holds functions, which can't be shown, compared or hashed, so its notation stands in for it.
-impl fmt::Debug for Wanted {
+impl fmt::Debug for WantedShape {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, out)
     }
 }
 
-impl PartialEq for Wanted {
+impl PartialEq for WantedShape {
     fn eq(&self, other: &Self) -> bool {
         self.to_string() == other.to_string()
     }
 }
 
-impl Hash for Wanted {
+impl Hash for WantedShape {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.to_string().hash(state);
     }
@@ -235,7 +235,7 @@ pub struct ShapeCheck {
 impl ShapeCheck {
     pub fn check(&mut self, shape: &'static Shape, value: &JsonNode) {
         if !shape.admits(value) {
-            self.note(Flaw::Wrong(Wanted::Value(shape)));
+            self.note(Flaw::Wrong(WantedShape::Value(shape)));
             return;
         }
         match shape {
@@ -260,12 +260,12 @@ impl ShapeCheck {
 
     fn check_tagged(&mut self, tag: &str, kinds: FieldsByTag, object: &JsonNode) {
         let Some(word) = object.get(tag) else {
-            self.under(tag, |walk| walk.note(Flaw::Missing(Wanted::Tag(kinds))));
+            self.under(tag, |walk| walk.note(Flaw::Missing(WantedShape::Tag(kinds))));
             return;
         };
         match kinds.iter().find(|(kind, _)| word.as_str() == Some(kind)) {
             Some((_, fields)) => self.check_fields(fields, object),
-            None => self.under(tag, |walk| walk.note(Flaw::Wrong(Wanted::Tag(kinds)))),
+            None => self.under(tag, |walk| walk.note(Flaw::Wrong(WantedShape::Tag(kinds)))),
         }
     }
 
@@ -274,7 +274,7 @@ impl ShapeCheck {
             for key in keys.iter() {
                 match object.get(key) {
                     Some(value) => self.under(key, |walk| walk.check(shape, value)),
-                    None if *is_required => self.under(key, |walk| walk.note(Flaw::Missing(Wanted::Value(shape)))),
+                    None if *is_required => self.under(key, |walk| walk.note(Flaw::Missing(WantedShape::Value(shape)))),
                     None => {}
                 }
             }

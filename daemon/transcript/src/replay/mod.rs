@@ -7,7 +7,7 @@ mod window;
 use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use ctxc_proto::usage::{Skipped, Spawns, Totals};
+use ctxc_proto::usage::{SkippedInput, Spawns, UsageTotals};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::repeats::{BilledTokens, Repeats};
@@ -33,8 +33,8 @@ pub struct RecordedSession<'a> {
 pub struct Replay {
     /// The tally of each project in which anything happened.
     pub tallies: BTreeMap<Utf8PathBuf, ProjectTally>,
-    pub totals: Totals,
-    pub skipped: Skipped,
+    pub totals: UsageTotals,
+    pub skipped: SkippedInput,
 }
 
 impl Replay {
@@ -42,7 +42,7 @@ impl Replay {
     pub fn new(sessions: &[RecordedSession], since: u64) -> Self {
         let mut replayer = Replayer::new(sessions, since);
         let mut tallies = BTreeMap::<_, ProjectTally>::new();
-        let mut skipped = Skipped::default();
+        let mut skipped = SkippedInput::default();
         for session in sessions {
             replayer.replay_session(session, tallies.entry(session.project.to_owned()).or_default());
             skipped.unreadable_files += session.unreadable_files;
@@ -53,14 +53,14 @@ impl Replay {
         }
         tallies.retain(|_, tally| tally.latest_start > 0 || !tally.counts.is_empty());
         let projects = tallies.values().filter(|tally| tally.latest_start > 0).count();
-        Self { tallies, totals: Totals { projects, ..replayer.totals }, skipped }
+        Self { tallies, totals: UsageTotals { projects, ..replayer.totals }, skipped }
     }
 }
 
 struct Replayer<'a> {
     since: u64,
     repeats: Repeats,
-    totals: Totals,
+    totals: UsageTotals,
     /// The ids of the sessions and subagents that are in the totals.
     seen: FxHashSet<&'a str>,
 }
@@ -81,7 +81,7 @@ impl<'a> Replayer<'a> {
         let threads = sessions.iter().flat_map(|session| &session.digests).flat_map(|digest| &digest.threads);
         let dated = threads.flat_map(|thread| thread.events.iter()).filter_map(ThreadEvent::id_and_time);
         let ids = dated.filter(|(_, time)| u64::from(*time) >= since).map(|(id, _)| id);
-        Self { since, repeats: Repeats::among(ids), totals: Totals::default(), seen: FxHashSet::default() }
+        Self { since, repeats: Repeats::among(ids), totals: UsageTotals::default(), seen: FxHashSet::default() }
     }
 
     fn replay_session(&mut self, session: &RecordedSession<'a>, tally: &mut ProjectTally) {

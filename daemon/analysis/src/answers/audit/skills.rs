@@ -9,7 +9,7 @@ use ctxc_project::model::markdown_file::MarkdownFile;
 use ctxc_project::model::published::Published;
 use ctxc_project::model::skill::{Skill, Skills};
 use ctxc_project::window::counted::Counted;
-use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, Skipped};
+use ctxc_proto::audit::{Criterion, SkillAudit, SkillScore, SkippedFile};
 use ctxc_proto::entry::{Kind, Scope};
 use ctxc_proto::language::Language;
 use ctxc_proto::usage::Figures;
@@ -94,8 +94,8 @@ impl LoadedProject {
     }
 }
 
-fn skipped(problem: &Problem, language: Language) -> Skipped {
-    Skipped { path: problem.file.path.clone(), reason: problem.fault.describe().in_language(language) }
+fn skipped(problem: &Problem, language: Language) -> SkippedFile {
+    SkippedFile { path: problem.file.path.clone(), reason: problem.fault.describe().in_language(language) }
 }
 
 fn score(skill: &Skill, findings: &[Reported], uses: &UsesByFile, language: Language) -> SkillScore {

@@ -6,7 +6,7 @@ use camino::Utf8PathBuf;
 use ctxc_project::fs::FileSystem;
 use ctxc_proto::context::Load;
 use ctxc_proto::entry::{Kind, Scope};
-use ctxc_proto::usage::{ENOUGH_SESSIONS, Item, ItemKind, Verdict};
+use ctxc_proto::usage::{ENOUGH_SESSIONS, Item, ItemKind, UseVerdict};
 use ctxc_syntax::names::Names;
 use ctxc_transcript::replay::{ProjectTally, ThingCount, tokens_per_request};
 use ctxc_transcript::thing::{Sort, Thing};
@@ -140,13 +140,13 @@ impl ItemTable {
     pub fn into_items(self, input_tokens: usize, is_complete: bool) -> Vec<Item> {
         let mut items: Vec<_> = self.by_key.into_iter().map(|(key, row)| row.into_item(key, input_tokens)).collect();
         // The one use may be in the session that is missing.
-        for item in items.iter_mut().filter(|item| !is_complete && item.verdict == Verdict::Unused) {
-            item.verdict = Verdict::Passive;
+        for item in items.iter_mut().filter(|item| !is_complete && item.verdict == UseVerdict::Unused) {
+            item.verdict = UseVerdict::Passive;
         }
         items.extend(plugins::totals(&items, &self.traceless_plugins));
         // This comes after the plugins' totals, since a plugin is unused however its parts refer to each other.
-        for item in items.iter_mut().filter(|item| item.referred_by.is_some() && item.verdict == Verdict::Unused) {
-            item.verdict = Verdict::Idle;
+        for item in items.iter_mut().filter(|item| item.referred_by.is_some() && item.verdict == UseVerdict::Unused) {
+            item.verdict = UseVerdict::Idle;
         }
         items
     }
@@ -192,24 +192,24 @@ impl ItemRow {
     }
 
     fn may_be_unused(&self, kind: ItemKind) -> bool {
-        matches!(self.verdict(kind, self.count.uses, WORTH_MENTIONING), Verdict::Unused | Verdict::TooEarly)
+        matches!(self.verdict(kind, self.count.uses, WORTH_MENTIONING), UseVerdict::Unused | UseVerdict::TooEarly)
     }
 
-    fn verdict(&self, kind: ItemKind, uses: usize, tokens: usize) -> Verdict {
+    fn verdict(&self, kind: ItemKind, uses: usize, tokens: usize) -> UseVerdict {
         let is_instruction = matches!(kind, ItemKind::File(Kind::ClaudeMd | Kind::Import | Kind::RuleFile));
         match kind {
-            _ if uses > 0 => Verdict::Used,
-            _ if is_instruction && self.is_on_demand => Verdict::Idle,
-            _ if is_instruction => Verdict::Passive,
+            _ if uses > 0 => UseVerdict::Used,
+            _ if is_instruction && self.is_on_demand => UseVerdict::Idle,
+            _ if is_instruction => UseVerdict::Passive,
             ItemKind::File(Kind::Memory | Kind::OutputStyle) | ItemKind::SystemPrompt | ItemKind::Hook => {
-                Verdict::Passive
+                UseVerdict::Passive
             }
             // Claude wanted it, so a failed call is no reason to switch it off.
-            _ if !self.is_current || self.count.failed_calls > 0 => Verdict::Idle,
-            ItemKind::BuiltinTool | ItemKind::BuiltinSkill if tokens < WORTH_MENTIONING => Verdict::Idle,
-            ItemKind::BuiltinTool | ItemKind::BuiltinAgent if CORE.contains(&self.name) => Verdict::Idle,
-            _ if self.count.sessions < ENOUGH_SESSIONS => Verdict::TooEarly,
-            _ => Verdict::Unused,
+            _ if !self.is_current || self.count.failed_calls > 0 => UseVerdict::Idle,
+            ItemKind::BuiltinTool | ItemKind::BuiltinSkill if tokens < WORTH_MENTIONING => UseVerdict::Idle,
+            ItemKind::BuiltinTool | ItemKind::BuiltinAgent if CORE.contains(&self.name) => UseVerdict::Idle,
+            _ if self.count.sessions < ENOUGH_SESSIONS => UseVerdict::TooEarly,
+            _ => UseVerdict::Unused,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ctxc_project::model::plugin::Plugins;
 use ctxc_proto::entry::Scope;
-use ctxc_proto::usage::{Item, ItemKind, Verdict};
+use ctxc_proto::usage::{Item, ItemKind, UseVerdict};
 use ctxc_transcript::replay::tokens_per_request;
 use rustc_hash::FxHashSet;
 
@@ -28,19 +28,19 @@ pub(super) fn totals(items: &[Item], traceless: &FxHashSet<String>) -> Vec<Item>
 }
 
 /// Returns the verdict on a plugin, for which one part that may be of use is enough.
-fn verdict(parts: &[&Item], is_traceless: bool) -> Verdict {
-    if any_has(parts, Verdict::Used) {
-        Verdict::Used
-    } else if is_traceless || any_has(parts, Verdict::Passive) {
-        Verdict::Passive
+fn verdict(parts: &[&Item], is_traceless: bool) -> UseVerdict {
+    if any_has(parts, UseVerdict::Used) {
+        UseVerdict::Used
+    } else if is_traceless || any_has(parts, UseVerdict::Passive) {
+        UseVerdict::Passive
     } else if parts.iter().any(|part| part.failed_calls > 0) {
-        Verdict::Idle
-    } else if any_has(parts, Verdict::Unused) {
-        Verdict::Unused
-    } else if any_has(parts, Verdict::TooEarly) {
-        Verdict::TooEarly
+        UseVerdict::Idle
+    } else if any_has(parts, UseVerdict::Unused) {
+        UseVerdict::Unused
+    } else if any_has(parts, UseVerdict::TooEarly) {
+        UseVerdict::TooEarly
     } else {
-        Verdict::Idle
+        UseVerdict::Idle
     }
 }
 
@@ -73,7 +73,7 @@ fn total(id: &str, parts: &[&Item], is_traceless: bool) -> Item {
     }
 }
 
-fn any_has(parts: &[&Item], verdict: Verdict) -> bool {
+fn any_has(parts: &[&Item], verdict: UseVerdict) -> bool {
     parts.iter().any(|part| part.verdict == verdict)
 }
 

@@ -82,7 +82,7 @@ fn finding(subject: &Subject, skill: &Skill, log: &str) -> Option<Finding> {
         if item.uses > 0 || item.referred_by.is_some() {
             return None;
         }
-        if item.verdict == usage::Verdict::Unused {
+        if item.verdict == usage::UseVerdict::Unused {
             // One person's sessions say nothing of a teammate's, so the advice is a personal setting.
             let advice = make_manual_for_you(&skill.name);
             let finding = Finding::new(skill.at_start(), never_used(&skill.name, item.sessions), advice);
