@@ -58,7 +58,7 @@ impl Instruction {
 pub enum ImportOutcome {
     Loaded,
     Missing,
-    SkippedInstruction(Skip),
+    Skipped(Skip),
     /// The import names no file, or none that this viewpoint can judge.
     Ignored,
 }

@@ -58,7 +58,7 @@ fn check(subject: &Subject) -> Verdict {
     let mut findings = Vec::new();
     for file in subject.editable_instructions().filter(|file| file.is_markdown()) {
         for (import, outcome) in file.imports().filter(|(import, _)| !import.accidental) {
-            if let ImportOutcome::SkippedInstruction(why) = outcome {
+            if let ImportOutcome::Skipped(why) = outcome {
                 findings.extend(finding(file.at_bytes(import.span.clone()), format!("@{}", import.target), *why));
             }
         }

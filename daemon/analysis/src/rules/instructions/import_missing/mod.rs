@@ -84,7 +84,7 @@ pub(crate) fn broken_import(
 ) -> Option<Finding> {
     match outcome {
         ImportOutcome::Missing => Some(finding(file, import, subject.judged.texts.candidates(file, import))),
-        ImportOutcome::SkippedInstruction(Skip::Spaced) => cut_at_space(file, import),
+        ImportOutcome::Skipped(Skip::Spaced) => cut_at_space(file, import),
         _ => None,
     }
 }

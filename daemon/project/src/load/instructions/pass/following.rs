@@ -75,8 +75,7 @@ impl Pass<'_, '_> {
         for file in &mut found.files {
             let base = file.file.real.parent().unwrap_or(&file.file.real);
             for (import, outcome) in file.doc.imports.iter().zip(&mut file.outcomes) {
-                let is_held_back =
-                    matches!(outcome, ImportOutcome::SkippedInstruction(Skip::NotApproved | Skip::TooDeep { .. }));
+                let is_held_back = matches!(outcome, ImportOutcome::Skipped(Skip::NotApproved | Skip::TooDeep { .. }));
                 if is_held_back && self.site.import_path(&import.target, base).is_some_and(|path| is_loaded(&path)) {
                     *outcome = ImportOutcome::Loaded;
                 }
@@ -98,7 +97,7 @@ impl Pass<'_, '_> {
             && let Some(meant) = self.meant_with_spaces(import, base)
         {
             self.skip(meant, role, Skip::Spaced, None);
-            return ImportOutcome::SkippedInstruction(Skip::Spaced);
+            return ImportOutcome::Skipped(Skip::Spaced);
         }
         let file = match found {
             Ok(file) => file,
@@ -117,14 +116,10 @@ impl Pass<'_, '_> {
             ImportOutcome::Loaded
         } else if file.is_dir {
             // `@docs/` points a reader to a folder; only a file name promises an import.
-            if import.looks_like_file {
-                ImportOutcome::SkippedInstruction(Skip::Folder)
-            } else {
-                ImportOutcome::Ignored
-            }
+            if import.looks_like_file { ImportOutcome::Skipped(Skip::Folder) } else { ImportOutcome::Ignored }
         } else if let Some(why) = self.obstacle(import, &file, start.scope, chain.len()) {
             self.skip(file, role, why, None);
-            ImportOutcome::SkippedInstruction(why)
+            ImportOutcome::Skipped(why)
         } else {
             self.add(file, Kind::Import, start, chain.to_vec());
             ImportOutcome::Loaded
