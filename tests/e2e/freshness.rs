@@ -121,20 +121,25 @@ fn the_prompt_shows_whatever_status_does() {
 }
 
 #[test]
-fn one_edit_is_one_parse_and_a_touch_or_an_audit_is_none() {
+fn one_edit_is_one_parse_a_touch_is_none_and_an_audit_reads_its_files_once() {
     let sandbox = Sandbox::new(PROJECT);
     sandbox.run(&["status"]);
     assert_eq!(sandbox.daemon("files_parsed"), 4);
 
     sandbox.write("project/CLAUDE.md", sandbox.read("project/CLAUDE.md"));
-    for command in ["status", "report", "skills", "agents"] {
+    for command in ["status", "report"] {
         sandbox.run(&[command]);
     }
     assert_eq!(sandbox.daemon("files_parsed"), 4);
 
+    for command in ["skills", "agents", "skills", "agents"] {
+        sandbox.run(&[command]);
+    }
+    assert_eq!(sandbox.daemon("files_parsed"), 6);
+
     sandbox.write("project/.claude/rules/style.md", "Never use tabs.");
     sandbox.run(&["status"]);
-    assert_eq!(sandbox.daemon("files_parsed"), 5);
+    assert_eq!(sandbox.daemon("files_parsed"), 7);
 }
 
 #[test]

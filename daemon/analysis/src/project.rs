@@ -17,6 +17,9 @@ use crate::engine::{Judged, Occasion};
 use crate::probes::Probes;
 use crate::rules::{self, catalog};
 
+/// A load that fails because a file was saved meanwhile is tried again.
+const MAX_ATTEMPTS: usize = 4;
+
 /// Where a load reads from.
 #[derive(Clone, Copy)]
 pub struct Loader<'a> {
@@ -47,6 +50,18 @@ impl<'a> Loader<'a> {
 
     /// Loads a project. `record` holds what an earlier load saw, revalidated, and is left with what this one saw.
     pub fn load(self, launch: &Launch, viewpoint: Viewpoint, record: &mut Record) -> Result<LoadedProject, Error> {
+        let mut project = self.load_once(launch, viewpoint, record);
+        for _ in 1..MAX_ATTEMPTS {
+            if project.is_ok() || !record.has_torn_file() {
+                break;
+            }
+            record.revalidate(self.fs);
+            project = self.load_once(launch, viewpoint, record);
+        }
+        project
+    }
+
+    fn load_once(self, launch: &Launch, viewpoint: Viewpoint, record: &mut Record) -> Result<LoadedProject, Error> {
         let mut reader = self.reader(std::mem::take(record));
         let project = LoadedProject::read(&mut reader, launch, viewpoint);
         *record = reader.files.into_record();

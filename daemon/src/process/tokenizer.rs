@@ -32,10 +32,13 @@ pub fn mark_thread_as_background() {
     IS_BACKGROUND.set(true);
 }
 
-/// Ends the children. The next count starts one again.
+/// Ends the children that aren't counting. The next count starts one again.
 pub fn release() {
-    *FOR_LOADS.lock() = None;
-    *FOR_BACKGROUND.lock() = None;
+    for slot in [&FOR_LOADS, &FOR_BACKGROUND] {
+        if let Some(mut child) = slot.try_lock() {
+            *child = None;
+        }
+    }
 }
 
 /// What the child does.

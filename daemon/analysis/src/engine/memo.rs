@@ -14,7 +14,7 @@ use super::judgement::Judgement;
 use super::rule::Rule;
 use super::verdict::Verdict;
 
-/// It holds the verdicts for the model that was last asked about.
+/// The verdicts for the model that was last asked about.
 #[derive(Default)]
 pub(crate) struct Memo(Mutex<Remembered>);
 

@@ -52,10 +52,10 @@ pub(crate) struct Applies {
 }
 
 impl Applies {
-    /// To what Claude Code loads when it starts.
+    /// The rule judges what Claude Code loads when it starts.
     pub const AT_LAUNCH: Self =
         Self { at_launch: true, in_packages: false, in_audits: false, after_each_edit: false, yields_to: &[] };
-    /// Also to the folders below the launch directory. This suits a rule that judges each file by itself.
+    /// The rule also judges the folders below the launch directory. This suits a rule that judges each file by itself.
     pub const IN_EVERY_FOLDER: Self = Self { in_packages: true, ..Self::AT_LAUNCH };
     pub const IN_AUDITS: Self = Self { at_launch: false, ..Self::IN_AUDITS_AND_AT_LAUNCH };
     pub const IN_AUDITS_AND_AT_LAUNCH: Self = Self { in_audits: true, ..Self::AT_LAUNCH };

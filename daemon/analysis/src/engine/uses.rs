@@ -5,7 +5,7 @@ use ctxc_proto::entry::Kind;
 use ctxc_proto::usage::{Figures, Item, ItemKind, UseVerdict, Uses};
 use rustc_hash::FxHashMap;
 
-/// It is empty when there was no session.
+/// The items of `usage` by their files. There are none when there was no session.
 #[derive(Default)]
 pub(crate) struct UsesByFile<'a> {
     by_file: FxHashMap<&'a Utf8Path, &'a Item>,

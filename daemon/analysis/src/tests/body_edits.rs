@@ -1,8 +1,12 @@
 //! An edit to a body is taken in without a load, and gives the answer that a load gives.
 
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use camino::Utf8Path;
 use ctxc_project::claude::models::Preferences;
 use ctxc_project::documents::Cache;
-use ctxc_project::fs::Record;
+use ctxc_project::fs::{DirEntry, FileSystem, Overlay, Record, Stat};
 use ctxc_project::load::Viewpoint;
 
 use super::edited::{report, taken_in};
@@ -76,4 +80,46 @@ fn facts_for_the_audits_are_read_only_when_asked_for() {
     let changed = files(&shop("description: Ships.", "Ship it.\n", "Judge.\n"));
     let error = project.audit_skills(Loader::new(&changed, &cache), &Default::default(), Default::default());
     assert!(error.is_err_and(|error| error.0.contains("SKILL.md changed while it was being read")));
+}
+
+/// A disk on which the second read of the skill finds it empty, as in the middle of a save.
+struct SavedMeanwhile {
+    files: Overlay<'static>,
+    reads: AtomicUsize,
+}
+
+impl FileSystem for SavedMeanwhile {
+    fn stat(&self, path: &Utf8Path) -> Stat {
+        self.files.stat(path)
+    }
+
+    fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
+        self.files.list(dir)
+    }
+
+    fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
+        if file.ends_with("SKILL.md") && self.reads.fetch_add(1, Ordering::Relaxed) == 1 {
+            return Ok(Vec::new());
+        }
+        self.files.read(file, limit)
+    }
+}
+
+#[test]
+fn a_save_between_two_reads_of_a_file_leaves_nothing_behind() {
+    let project = shop("description: Ships.", "Ship.\n", "Judge.\n");
+    let audited = project.clone() + &file(".ctxc.toml", "[severity]\nplaceholder = \"warning\"\n");
+    let imported = project + &claude_md("@.claude/skills/ship/SKILL.md\n");
+    for fixture in [audited, imported] {
+        let fs = SavedMeanwhile { files: files(&fixture), reads: AtomicUsize::new(0) };
+        let cache = Cache::default();
+        let loader = Loader::new(&fs, &cache);
+        let mut record = Record::default();
+        let mut project = loader.load(&launch("/p"), Viewpoint::Personal, &mut record).unwrap();
+        if record.revalidate(&fs) {
+            project = loader.load(&launch("/p"), Viewpoint::Personal, &mut record).unwrap();
+        }
+        assert!(fs.reads.load(Ordering::Relaxed) > 2);
+        assert_eq!(report(&project), report(&load(&fixture)));
+    }
 }

@@ -30,9 +30,9 @@ pub(crate) struct Example {
     fixture: String,
     /// For each finding, how its [`described`] form starts.
     findings: Vec<&'static str>,
-    /// Of a check.
+    /// The outcome of a scored check.
     outcome: Outcome,
-    /// Of every finding, where it matters.
+    /// The severity of every finding, where it matters.
     severity: Option<Severity>,
     /// Files, as the rule's first fix leaves them.
     fixed: Vec<(&'static str, String)>,
@@ -68,7 +68,7 @@ impl Example {
     }
 }
 
-/// Also holds every rule to what all must do.
+/// Runs the examples, and holds the rule to what every rule must do.
 #[track_caller]
 pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]) {
     assert!(examples.iter().any(|example| example.findings.is_empty()), "it needs an example that passes");
@@ -99,7 +99,7 @@ pub(crate) fn verify<const N: usize>(rule: &'static Rule, examples: [Example; N]
     assert_eq!(examples.iter().any(|example| !example.fixed.is_empty()), has_fixes, "its fix needs an example");
 }
 
-/// With no facts but those that the rule itself lists.
+/// Runs the rule with no facts but those that the rule itself lists.
 fn verdict(rule: &'static Rule, fixture: &str) -> Verdict {
     let fs = files(fixture);
     let cache = Cache::default();

@@ -77,7 +77,7 @@ fn load_from(dir: &str, fixture: &str) -> LoadedProject {
         .unwrap()
 }
 
-/// With each entry's text, as far as that is held in memory.
+/// The context with each entry's text, as far as that is held in memory.
 fn context(project: &LoadedProject, preferences: &Preferences) -> Context {
     let cache = Cache::default();
     project

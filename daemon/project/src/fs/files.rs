@@ -279,7 +279,10 @@ fn read<D: Parsed, P: Parse<D>>(
 
 fn keep<D: Parsed>(seen: &mut Seen, result: Result<FreshRead<D>, ReadFault>) -> Result<Arc<D>, ReadFault> {
     match (&result, &mut seen.content) {
-        // The first hash stays, so a write between two reads fails the next revalidation.
+        (_, Content::Torn) => {}
+        (Ok(reading), Content::Parsed { hash, documents, .. }) if !documents.is_empty() && *hash != reading.hash => {
+            seen.content = Content::Torn
+        }
         (Ok(reading), Content::Parsed { relevant_part, documents, .. }) if !documents.is_empty() => {
             *relevant_part = None;
             documents.push(reading.document.clone());

@@ -16,7 +16,7 @@ const MANY_PATHS: usize = 500;
 /// The daemon watches and revalidates this record, and the next load reuses what still holds.
 #[derive(Clone, Default)]
 pub struct Record {
-    /// By real path. Strings hash much faster than paths.
+    /// What was seen at each real path. Strings hash much faster than paths.
     pub(super) paths: FxHashMap<Arc<str>, Seen>,
     /// The results of work on text that is put together from files, by their type and the text's hash.
     pub(super) results: FxHashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>,
@@ -44,6 +44,8 @@ pub(super) enum Content {
         /// One for each role: a `SKILL.md` can also be imported.
         documents: Vec<Arc<dyn Any + Send + Sync>>,
     },
+    /// Two reads of one load gave different bytes. That never holds, even once the first bytes are back.
+    Torn,
     TooLarge,
     /// Reading failed. That holds only for as long as it fails again.
     Failed(io::ErrorKind),
@@ -158,6 +160,11 @@ impl Record {
         self.failures().any(|kind| kind != io::ErrorKind::PermissionDenied)
     }
 
+    /// Whether a file was written between two reads of it.
+    pub fn has_torn_file(&self) -> bool {
+        self.paths.values().any(|seen| matches!(seen.content, Content::Torn))
+    }
+
     /// Whether the load was cut short by an [`Interruptible`](super::Interruptible).
     pub fn was_interrupted(&self) -> bool {
         self.failures().any(|kind| kind == io::ErrorKind::Interrupted)
@@ -202,14 +209,14 @@ impl Seen {
     /// Whether it holds without a look at the content.
     fn is_untouched(&self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
         let is_settled = !matches!(self.stat, Stat::File { stamp, .. } | Stat::Dir { stamp } if stamp.recent);
-        is_settled && !matches!(self.content, Content::Failed(_)) && fs.stat(path) == self.stat
+        is_settled && !matches!(self.content, Content::Failed(_) | Content::Torn) && fs.stat(path) == self.stat
     }
 
     /// Says whether it still holds, and if so takes the path's new stamp.
     fn renew(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> bool {
         let now = fs.stat(path);
         let holds = match (&self.stat, &now) {
-            _ if !self.fails_as_before(fs, path) => false,
+            _ if matches!(self.content, Content::Torn) || !self.fails_as_before(fs, path) => false,
             (Stat::File { stamp: old, .. }, Stat::File { stamp: new, .. }) if old.executable != new.executable => false,
             (Stat::File { stamp: old, .. }, Stat::File { stamp: new, .. })
             | (Stat::Dir { stamp: old }, Stat::Dir { stamp: new }) => {

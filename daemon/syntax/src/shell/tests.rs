@@ -26,7 +26,7 @@ fn part() -> impl Strategy<Value = (String, String)> {
     ]
 }
 
-/// With the one call that it makes.
+/// A command, with the one call that it makes.
 fn command() -> impl Strategy<Value = (String, Call)> {
     let parts = prop::collection::vec(part(), 0..4);
     (select(RUNNERS), select(VARIABLES), parts, select(GAPS), select(ENDINGS)).prop_map(

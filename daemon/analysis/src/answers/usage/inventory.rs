@@ -86,8 +86,8 @@ impl<'a> Inventory<'a> {
         only((0..self.items.len()).filter(|&position| matches(&self.items[position])))
     }
 
-    /// Only the hooks that run in every session are in `stock`, but the command of any other is still known.
-    pub fn name_without_stock(&self, thing: &Thing) -> String {
+    /// Only the hooks that run in every session are in `items`, but the command of any other is still known.
+    pub fn name_without_item(&self, thing: &Thing) -> String {
         if thing.sort != Sort::Hook {
             return thing.name.clone();
         }

@@ -109,7 +109,7 @@ impl ItemTable {
         let row = self.by_key.entry(ItemKey { kind, name, path }).or_default();
         row.count.add(count);
         if row.name.is_empty() {
-            row.name = inventory.map_or_else(|| thing.name.clone(), |inventory| inventory.name_without_stock(thing));
+            row.name = inventory.map_or_else(|| thing.name.clone(), |inventory| inventory.name_without_item(thing));
         }
         row.is_current |= !is_gone && count.carried.until >= latest_start;
     }
