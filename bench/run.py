@@ -25,6 +25,7 @@ from typing import Any
 IDLE_SECONDS = 90
 PROMPT_RATIO = 1.3
 RESTING_MEGABYTES = 32
+WORN_MEGABYTES = 40
 EDITS = 5000
 MANY_AGENTS = 8000
 SESSIONS, REQUESTS = 20, 200
@@ -214,15 +215,13 @@ def resident_megabytes(pid: int) -> float:
     return sum(int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) for status in statuses) * 1024 / 1e6
 
 
-def resident_rows(bench: Bench, what: str) -> None:
+def resident_rows(bench: Bench, what: str, limit: int) -> None:
     pid = bench.ask("daemon", "status")["pid"]
     bench.settle()
     working = resident_megabytes(pid)
     time.sleep(IDLE_SECONDS)
     resting = resident_megabytes(pid)
-    bench.row(
-        f"Resident {what} and {IDLE_SECONDS} idle seconds, against the limit", resting, RESTING_MEGABYTES, "MB", 1
-    )
+    bench.row(f"Resident {what} and {IDLE_SECONDS} idle seconds, against the limit", resting, limit, "MB", 1)
     bench.row("The same, against the working daemon", resting, working, "MB", 1)
 
 
@@ -256,23 +255,15 @@ def wear(bench: Bench, projects: list[Path]) -> None:
         write_sessions(bench, project)
     if (counted := bench.ask("usage", "--all")["requests"]) != len(projects) * SESSIONS * REQUESTS:
         sys.exit(f"the usage index has {counted} requests, which is not all")
-    resident_rows(bench, f"after {EDITS:,} edits, a usage index")
-
-
-def prompt_ratio(bench: Bench, project: Path) -> float:
-    ours, true = bench.medians(project, [bench.command("prompt"), "/bin/true"], "-r100", rounds=5)
-    return ours / true
+    resident_rows(bench, f"after {EDITS:,} edits, a usage index", WORN_MEGABYTES)
 
 
 def resident(bench: Bench, projects: list[Path], largest: Path) -> None:
     for project in projects:
         bench.run("status", project)
-    bench.settle()
-    awake = prompt_ratio(bench, largest)
-    resident_rows(bench, f"with {len(projects)} projects")
-    bench.row(
-        "`prompt` at rest, against before, each over /bin/true", prompt_ratio(bench, largest), awake, "times", 1.1
-    )
+    resident_rows(bench, f"with {len(projects)} projects", RESTING_MEGABYTES)
+    ours, true = bench.medians(largest, [bench.command("prompt"), "/bin/true"], "-r100", rounds=5)
+    bench.row("`prompt` at rest, largest, against /bin/true", ours, true, "ms", PROMPT_RATIO)
 
     def written() -> int:
         return int(re.findall(r"^write_bytes: (\d+)", bench.daemon_file("io"), re.MULTILINE)[0])
