@@ -1,11 +1,11 @@
 //! Skills, commands and workflows, which share one listing.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use camino::Utf8PathBuf;
 use ctxc_proto::entry::{Kind, Scope};
 use ctxc_syntax::markdown::links::FileLink;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::agent::Agent;
 use super::line::SentLine;
@@ -124,6 +124,8 @@ pub struct Skills {
     pub names: FxHashSet<String>,
     /// The names of the project's skills that lie where Claude Code doesn't look.
     pub lost_names: FxHashSet<String>,
+    /// The position in `all` for each name that an agent can preload. It is made on first use, after loading.
+    pub(crate) preloadable: OnceLock<FxHashMap<String, usize>>,
 }
 
 impl Skills {
@@ -135,19 +137,22 @@ impl Skills {
     /// Returns the skills that an agent starts with, as often as it names them.
     pub fn preloaded_by<'s>(&'s self, agent: &'s Agent) -> impl Iterator<Item = &'s Skill> {
         let names = agent.doc.markdown.frontmatter.names("skills").unwrap_or_default();
-        names.into_iter().filter_map(|name| self.preloaded_as(name))
+        let positions = self.preloadable.get_or_init(|| self.preloadable_positions());
+        names.into_iter().filter_map(|name| Some(&self.all[*positions.get(name)?]))
     }
 
-    /// Returns what an agent gets for a name under its `skills`.
-    fn preloaded_as(&self, name: &str) -> Option<&Skill> {
-        if let Some(skill) = self.listed().find(|skill| skill.name == name) {
-            return Some(skill);
+    /// The first listed skill with that full name wins, and else the first that has it as another name.
+    fn preloadable_positions(&self) -> FxHashMap<String, usize> {
+        let listed: Vec<_> = self.all.iter().enumerate().filter(|(_, skill)| skill.status.is_listed()).collect();
+        let mut positions = FxHashMap::default();
+        for (position, skill) in &listed {
+            positions.entry(skill.name.clone()).or_insert(*position);
         }
-        self.listed()
-            .find(|skill| skill.own_name() == name || skill.doc.markdown.frontmatter.scalar("name") == Some(name))
-    }
-
-    fn listed(&self) -> impl Iterator<Item = &Skill> {
-        self.all.iter().filter(|skill| skill.status.is_listed())
+        for (position, skill) in &listed {
+            for name in [Some(skill.own_name()), skill.doc.markdown.frontmatter.scalar("name")].into_iter().flatten() {
+                positions.entry(name.to_owned()).or_insert(*position);
+            }
+        }
+        positions
     }
 }
