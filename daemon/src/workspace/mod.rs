@@ -65,7 +65,7 @@ impl Workspace {
 
     /// A workspace with no background work, whose files would all be in `dir`.
     #[cfg(test)]
-    fn in_scratch_folder(dir: &std::path::Path) -> Self {
+    pub fn in_scratch_folder(dir: &std::path::Path) -> Self {
         Self {
             config: ConfigFile::new(dir.join("config.toml")),
             cache: Cache::default(),

@@ -6,7 +6,7 @@ use std::{panic, thread};
 use anyhow::Result;
 use camino::Utf8PathBuf;
 use ctxc_analysis::{
-    Focus, LoadedProject, Loader, PackageCache, Packages, Past, Preferences, Record, Stale, Today, Viewpoint,
+    Error, Focus, LoadedProject, Loader, PackageCache, Packages, Past, Preferences, Record, Stale, Today, Viewpoint,
 };
 use ctxc_proto::audit::{AgentAudit, ChangedTools, SkillAudit};
 use ctxc_proto::context::{Context, Section};
@@ -20,6 +20,8 @@ use super::usage::{UsageQuery, default_since};
 use crate::git::{self, GitPast};
 use crate::process::job::RequestJob;
 use crate::workspace::Workspace;
+
+const AUDIT_ATTEMPTS: usize = 3;
 
 pub struct Queries<'a> {
     pub workspace: &'a Workspace,
@@ -104,22 +106,34 @@ impl Queries<'_> {
     }
 
     pub fn skills(&self, request::Skills { query, dir }: &request::Skills) -> Result<SkillAudit> {
-        let project = self.load(query)?;
-        let usage = self.figures(&project, &Packages::default(), default_since());
-        let language = project.language.unwrap_or_default();
-        match dir {
-            Some(dir) => Ok(project.loaded.audit_skills_in(self.loader, dir, &usage, language)?),
-            None => Ok(project.loaded.audit_skills(self.loader, &usage, language)?),
-        }
+        self.audit(query, |project, usage, language| match dir {
+            Some(dir) => project.audit_skills_in(self.loader, dir, usage, language),
+            None => project.audit_skills(self.loader, usage, language),
+        })
     }
 
     pub fn agents(&self, request::Agents { query, dir }: &request::Agents) -> Result<AgentAudit> {
-        let project = self.load(query)?;
-        let usage = self.figures(&project, &Packages::default(), default_since());
-        let language = project.language.unwrap_or_default();
-        match dir {
-            Some(dir) => Ok(project.loaded.audit_agents_in(self.loader, dir, &usage, language)?),
-            None => Ok(project.loaded.audit_agents(self.loader, &usage, language)?),
+        self.audit(query, |project, usage, language| match dir {
+            Some(dir) => project.audit_agents_in(self.loader, dir, usage, language),
+            None => project.audit_agents(self.loader, usage, language),
+        })
+    }
+
+    /// An audit reads its files a second time, and fails if one was saved since the load. It then starts over.
+    fn audit<T>(
+        &self,
+        query: &Query,
+        run: impl Fn(&LoadedProject, &Figures, Language) -> Result<T, Error>,
+    ) -> Result<T> {
+        let mut attempts_left = AUDIT_ATTEMPTS;
+        loop {
+            let project = self.load(query)?;
+            let usage = self.figures(&project, &Packages::default(), default_since());
+            let audit = run(&project.loaded, &usage, project.language.unwrap_or_default());
+            attempts_left -= 1;
+            if audit.is_ok() || attempts_left == 0 {
+                return Ok(audit?);
+            }
         }
     }
 
@@ -220,5 +234,53 @@ impl Queries<'_> {
 
     fn usage_since(&self, since: u64) -> UsageQuery<'_> {
         UsageQuery { workspace: self.workspace, job: self.job, since }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::{fs, io};
+
+    use camino::Utf8Path;
+    use ctxc_analysis::{DirEntry, Disk, FileSystem, Stat};
+
+    use super::*;
+    use crate::history::test_project::TestProject;
+
+    /// The disk, on which the agent is saved just before it is read for the second time.
+    struct SavedMeanwhile(AtomicUsize);
+
+    impl FileSystem for SavedMeanwhile {
+        fn stat(&self, path: &Utf8Path) -> Stat {
+            Disk.stat(path)
+        }
+
+        fn list(&self, dir: &Utf8Path) -> io::Result<Vec<DirEntry>> {
+            Disk.list(dir)
+        }
+
+        fn read(&self, file: &Utf8Path, limit: u64) -> io::Result<Vec<u8>> {
+            if file.ends_with("judge.md") && self.0.fetch_add(1, Ordering::Relaxed) == 1 {
+                fs::write(file, fs::read_to_string(file)? + "Be fair.\n")?;
+            }
+            Disk.read(file, limit)
+        }
+    }
+
+    #[test]
+    fn a_save_in_the_middle_of_an_audit_is_in_its_answer() {
+        let state_dir = tempfile::tempdir().unwrap();
+        let workspace = Workspace::in_scratch_folder(state_dir.path());
+        let project = TestProject::new();
+        fs::create_dir_all(project.launch.dir.join(".claude/agents")).unwrap();
+        project.write(".claude/agents/judge.md", "---\nname: judge\ndescription: Judges.\n---\nJudge.\n");
+
+        let disk = SavedMeanwhile(AtomicUsize::new(0));
+        let loader = Loader { fs: &disk, ..workspace.loader() };
+        let queries = Queries { workspace: &workspace, loader, job: &RequestJob::default() };
+        let query = Query { launch: project.launch.clone(), choices: Default::default(), progress: false };
+        let audit = queries.agents(&request::Agents { query, dir: None }).unwrap();
+        assert_eq!(audit.agents[0].prompt_lines, 2);
     }
 }
