@@ -38,7 +38,7 @@ pub struct Assessment<'a> {
 impl LoadedProject {
     pub fn assess(&self, preferences: &Preferences) -> Assessment<'_> {
         let counted = Counted::new(&self.loaded, preferences);
-        let judge = Judge::new(&counted, &self.policy, Occasion::Launch, Judged::at_launch(&self.loaded, &self.probes));
+        let judge = Judge::new(&counted, &self.policy, Occasion::Launch, self.judged());
         let judgement = self.memo.judge(&judge, preferences, catalog::all());
         Assessment { counted, probes: &self.probes, policy: &self.policy, judgement, installed: self.installed }
     }

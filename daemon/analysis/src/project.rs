@@ -91,11 +91,16 @@ impl LoadedProject {
         let policy = Policy::read(&mut reader.files, &loaded.site, |name| Ok(rules::find(name)?.id.clone()))?;
         let project = Self { loaded, probes, policy, installed: Installed::default(), memo: Memo::default() };
         if project.needs_requested_facts() {
-            let judged = Judged::at_launch(&project.loaded, &project.probes);
+            let judged = project.judged();
             judged.complete_skill_facts(&mut reader.files)?;
             judged.complete_agent_facts(&mut reader.files)?;
         }
         Ok(project)
+    }
+
+    /// The files that the rules judge at the launch.
+    pub(crate) fn judged(&self) -> Judged<'_> {
+        Judged::at_launch(&self.loaded, &self.probes)
     }
 
     /// Whether the project has brought a rule of the audits that reads bodies into the report.

@@ -75,9 +75,9 @@ impl<'a> Stage<'a> {
     /// Judges the stage, also by the rules that need transcripts, and lets `work` write fixes for the findings.
     /// Runs the rules for their fixes, and hands their verdicts to `work` with an editor for this stage.
     pub fn with_editor<T>(&self, safety: &Safety, work: impl FnOnce(&RuleVerdicts, &Editor) -> T) -> T {
-        let LoadedProject { loaded, probes, policy, .. } = &self.project;
+        let LoadedProject { loaded, policy, .. } = &self.project;
         let counted = Counted::new(loaded, self.inputs.preferences);
-        let judged = Judged { uses: UsesByFile::new(self.inputs.usage), ..Judged::at_launch(loaded, probes) };
+        let judged = Judged { uses: UsesByFile::new(self.inputs.usage), ..self.project.judged() };
         let judge = Judge::new(&counted, policy, Occasion::Launch, judged);
         let mut verdicts: Vec<_> =
             catalog::all().filter(|rule| judge.runs(rule)).map(|rule| (rule, judge.verdict(rule))).collect();

@@ -46,7 +46,7 @@ pub(super) const RUBRIC: Rubric = Rubric {
 
 impl LoadedProject {
     pub fn audit_agents(&self, loader: Loader, usage: &Figures, language: Language) -> Result<AgentAudit, Error> {
-        self.audit_fleet(loader, Judged::at_launch(&self.loaded, &self.probes), usage, language)
+        self.audit_fleet(loader, self.judged(), usage, language)
     }
 
     /// Audits the agents in any folder, as a fleet of their own.
@@ -60,11 +60,7 @@ impl LoadedProject {
         let mut reader = loader.like(self).reader(Record::default());
         let top = reader.files.find(dir).map_err(|_| Error(format!("{dir} does not exist")))?;
         let agents = agents::settle_names(vec![agents::read_dir(&mut reader, &top, Scope::Project, None)]);
-        let judged = Judged {
-            agents: agents.iter().collect(),
-            problems: &reader.problems,
-            ..Judged::at_launch(&self.loaded, &self.probes)
-        };
+        let judged = Judged { agents: agents.iter().collect(), problems: &reader.problems, ..self.judged() };
         self.audit_fleet(loader, judged, usage, language)
     }
 

@@ -39,7 +39,7 @@ pub(super) const RUBRIC: Rubric = Rubric {
 impl LoadedProject {
     /// Audits the skills of every scope but installed plugins, whose files the user doesn't own.
     pub fn audit_skills(&self, loader: Loader, usage: &Figures, language: Language) -> Result<SkillAudit, Error> {
-        self.audit_these_skills(loader, Judged::at_launch(&self.loaded, &self.probes), usage, language)
+        self.audit_these_skills(loader, self.judged(), usage, language)
     }
 
     /// Audits the skills in any folder and its plugins, or the one that it is the folder of.
@@ -61,7 +61,7 @@ impl LoadedProject {
             let folders: Vec<_> = entries.iter().filter_map(|entry| reader.files.dir_in(&top, &entry.name)).collect();
             published.extend(folders.iter().map(|folder| Published::read(&mut reader, site, folder)));
         }
-        let mut judged = Judged::at_launch(&self.loaded, &self.probes).with_skills(&plain, &reader.problems);
+        let mut judged = self.judged().with_skills(&plain, &reader.problems);
         published.iter().for_each(|published| judged.add_plugins(published));
         self.audit_these_skills(loader, judged, usage, language)
     }
